@@ -1,0 +1,1 @@
+"""Research on bot strength in Go Fish."""

@@ -1,0 +1,1 @@
+"""What every layer needs and no game rule touches: errors, specs, text and files."""

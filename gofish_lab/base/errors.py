@@ -1,0 +1,32 @@
+"""The errors that reach users, and help in wording them."""
+
+import difflib
+import numbers
+from collections.abc import Iterable
+
+
+class UsageError(ValueError):
+    """A mistake in what the user wrote. The message is one line and names the cause."""
+
+
+class RunError(RuntimeError):
+    """A run that could not finish, such as one whose worker died. Finished work is kept."""
+
+
+class BotError(RunError):
+    """A bot raised an exception or broke the protocol. The message says in which game."""
+
+
+def suggest(word: str, known: Iterable[str]) -> str:
+    """Offer the nearest known name, or else all of them."""
+    names = list(known)
+    nearest = difflib.get_close_matches(word.lower(), names, n=1)
+    return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"
+
+
+def whole_number(name: str, value: object, low: int, high: int) -> int:
+    """Check a count. `1e6` and NumPy integers are whole numbers; `True` and `2.5` are not."""
+    is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)
+    if is_number and low <= value <= high and value == int(value):  # type: ignore[operator,call-overload]
+        return int(value)  # type: ignore[call-overload]
+    raise UsageError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r:.60}")

@@ -1,0 +1,35 @@
+"""Writing files so that a crash loses nothing, and finding the cache."""
+
+import os
+import tempfile
+import uuid
+from pathlib import Path
+
+import platformdirs
+
+
+def write_atomic(path: Path, data: bytes) -> None:
+    """Replace a file in one move: a reader finds the old bytes or the new, never a part."""
+    scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
+    try:
+        with scratch.open("wb") as file:
+            file.write(data)
+            file.flush()
+            os.fsync(file.fileno())
+        scratch.replace(path)
+    except OSError as error:
+        raise OSError(error.errno, error.strerror, str(path)) from None
+    finally:
+        scratch.unlink(missing_ok=True)
+
+
+def cache_folder(name: str) -> Path | None:
+    """Return a writable folder in the user's cache, or None where there can be none."""
+    root = os.environ.get("GOFISH_LAB_CACHE") or platformdirs.user_cache_dir("gofish-lab")
+    folder = Path(root, name)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+        tempfile.TemporaryFile(dir=folder).close()
+    except OSError:
+        return None
+    return folder

@@ -1,0 +1,124 @@
+"""The one way to write a bot or a rule set: `name` or `name(key=value, ...)`.
+
+Specs are parsed, never evaluated. A value is a number, true, false, none or text, which
+needs quotes only when it would read as something else. A value may itself be a spec.
+"""
+
+import itertools
+import math
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, field
+from typing import TypeAlias
+
+from gofish_lab.base.errors import UsageError, suggest
+
+Value: TypeAlias = bool | int | float | str | None
+
+MAX_LENGTH = 10_000
+MAX_DEPTH = 8
+MAX_CELLS = 10_000
+
+_WORDS: dict[str, Value] = {"true": True, "false": False, "none": None}
+_NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
+# A file's path may hold brackets and spaces, so its form is tried first.
+_FILE_NAME = re.compile(r"(?!\w+\s*\([^()]*$)[^=]*?\.py\s*:\s*[\w.]+", re.IGNORECASE)
+_NAME = re.compile(r"[\w.\-]+(\s*:\s*[\w.]+)?")
+_TOKEN = re.compile(r"""(?<![^\s=,(\[])("[^"]*"|'[^']*')|[][(),]""")
+_KEYWORD = re.compile(r"\s*(\w+)\s*=(.*)", re.DOTALL)
+_LIST = re.compile(r"""(?<![^\s=,(\[])(?:"[^"]*"|'[^']*')|(?<==)\s*\[([^][]*)\]""")
+
+
+@dataclass(frozen=True)
+class Spec:
+    """A parsed spec. `str(spec)` is its tidy spelling, which parses to the same spec."""
+
+    name: str
+    params: Mapping[str, Value] = field(default_factory=dict)
+
+    def __str__(self) -> str:
+        inside = ", ".join(f"{key}={_spell(value)}" for key, value in self.params.items())
+        return f"{self.name}({inside})" if inside else self.name
+
+    def checked(self, allowed: Iterable[str]) -> dict[str, Value]:
+        """Return the parameters under lower-case keys, refusing any that is not allowed."""
+        names = list(allowed)
+        for key in self.params:
+            if key.lower() not in names:
+                hint = suggest(key, names) if names else "it takes none"
+                raise UsageError(f"{self.name} has no parameter '{key}'; {hint}")
+        return {key.lower(): value for key, value in self.params.items()}
+
+
+def parse_spec(text: str) -> Spec:
+    """Parse one spec. Letter case is kept, since it matters in paths and Python names."""
+    text = text.strip()
+    if len(text) > MAX_LENGTH:
+        raise UsageError(f"a spec may have {MAX_LENGTH:,} characters at most")
+    head = _NAME.match(text)
+    if not (head and ":" not in head[0] and re.fullmatch(r"\s*\(.*\)", text[head.end() :], re.S)):
+        head = _FILE_NAME.match(text) or head
+    rest = text[head.end() :].strip() if head else text
+    if head is None or (rest and not (rest[0] == "(" and rest[-1] == ")")):
+        raise UsageError(f"cannot read {text!r:.80}: expected name or name(key=value, ...)")
+    params: dict[str, Value] = {}
+    for item in _items(rest[1:-1]):
+        keyword = _KEYWORD.fullmatch(item)
+        if keyword is None or not keyword[2].strip():
+            raise UsageError(f"cannot read '{item}' in '{text}': expected key=value")
+        if keyword[1].lower() in map(str.lower, params):
+            raise UsageError(f"'{keyword[1]}' is given twice in '{text}'")
+        if keyword[2].strip().startswith("["):
+            raise UsageError(f"'{text}' holds a list, but only one value fits here")
+        params[keyword[1]] = _read(keyword[2].strip())
+    return Spec(re.sub(r"\s*:\s*(?=[\w.]+$)", ":", head[0]), params)
+
+
+def expand(text: str) -> list[str]:
+    """Turn each `key=[a, b]` into an axis, and list the specs of the sweep."""
+    pieces: list[list[str]] = []
+    position = 0
+    for found in _LIST.finditer(text):
+        if found[1] is not None:
+            values = list(_items(found[1]))
+            if not values:
+                raise UsageError(f"'{text}' holds an empty list")
+            pieces += [[text[position : found.start()]], values]
+            position = found.end()
+    if math.prod(map(len, pieces)) > MAX_CELLS:
+        raise UsageError(f"the sweep {text!r:.60} is over the limit of {MAX_CELLS:,} cells")
+    return ["".join(parts) + text[position:] for parts in itertools.product(*pieces)]
+
+
+def _items(text: str) -> Iterator[str]:
+    """Split at the commas that lie outside quotes and brackets."""
+    depth = start = 0
+    for token in _TOKEN.finditer(text):
+        depth += (token[0] in "([") - (token[0] in ")]")
+        if not 0 <= depth <= MAX_DEPTH:
+            break
+        if token[0] == "," and depth == 0:
+            yield text[start : token.start()].strip()
+            start = token.end()
+    if depth:
+        raise UsageError(f"the brackets in {text!r:.80} do not match, or nest too deeply")
+    if text[start:].strip():
+        yield text[start:].strip()
+
+
+def _read(text: str) -> Value:
+    if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
+        return text[1:-1]
+    if _NUMBER.fullmatch(text) and len(text) < 100:
+        return float(text) if set(text) & set(".eE") else int(text)
+    return _WORDS.get(text.lower(), text)
+
+
+def _spell(value: Value) -> str:
+    if not isinstance(value, str):
+        return str(value).lower()
+    try:
+        is_bare = list(_items(value)) == [value] == [_read(value)] and value[0] not in "['\""
+    except UsageError:
+        is_bare = False
+    return value if is_bare else f"'{value}'" if '"' in value else f'"{value}"'

@@ -1,0 +1,1 @@
+"""Bots for classic Go Fish, and the ways to name one."""

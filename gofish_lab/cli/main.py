@@ -1,0 +1,55 @@
+"""The `gofish-lab` command: gathers the subcommands and turns errors into exit codes."""
+
+import logging
+import os
+import sys
+from typing import NoReturn
+
+import typer
+
+from gofish_lab.base.errors import RunError, UsageError
+from gofish_lab.base.text import printable
+
+app = typer.Typer(
+    help="Measure the strength of Go Fish bots.",
+    add_completion=False,
+    rich_markup_mode=None,
+    pretty_exceptions_enable=False,
+    no_args_is_help=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
+
+
+@app.callback()
+def _options() -> None:
+    pass
+
+
+class _Messages(logging.Handler):
+    def emit(self, record: logging.LogRecord) -> None:
+        _say(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
+
+
+def _say(message: str) -> None:
+    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+
+
+def _fail(message: str, code: int) -> NoReturn:
+    _say(f"error: {message}")
+    sys.exit(code)
+
+
+def main() -> None:
+    """Exit with 0 on success, 1 if a run or a claim failed, 2 on a mistake, 130 on Ctrl-C."""
+    logger = logging.getLogger("gofish_lab")
+    logger.handlers[:] = [_Messages()]
+    logger.setLevel(logging.INFO)
+    logger.propagate = False
+    try:
+        app(prog_name="gofish-lab")
+    except UsageError as error:
+        _fail(str(error), 2)
+    except RunError as error:
+        _fail(str(error), 1)
+    except OSError as error:
+        _fail(f"{os.fspath(error.filename)}: {error.strerror}" if error.filename else str(error), 1)

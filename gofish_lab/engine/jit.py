@@ -1,0 +1,67 @@
+"""Compiling with Numba, behind a cache that cannot go stale.
+
+Numba's own cache notices an edit to a kernel's file, but not to a function that the kernel
+calls in another file. So the cache folder is named after a hash of every source that a kernel
+may use: those of the engine and of the kernel's own subpackage.
+"""
+
+import functools
+import hashlib
+import logging
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import event
+from numba.extending import register_jitable
+
+from gofish_lab.base.files import cache_folder
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_ENGINE = Path(__file__).parent
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and checks no bounds."""
+    folder = _cache_for(Path(function.__code__.co_filename).parent)
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        compiled = numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function)
+    finally:
+        numba.config.CACHE_DIR = usual
+    return compiled
+
+
+def inline(function: F) -> F:
+    """Mark a function that kernels call. It is compiled into each of them."""
+    return register_jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
+@functools.cache
+def _cache_for(package: Path) -> Path | None:
+    digest = hashlib.sha256(numba.__version__.encode())
+    for source in sorted({*_ENGINE.glob("*.py"), *package.glob("*.py")}):
+        digest.update(source.read_bytes())
+    return cache_folder(f"kernels/{digest.hexdigest()[:16]}")
+
+
+class _CompileNotice(event.Listener):
+    """Explain the first wait for the compiler."""
+
+    told = False
+
+    def on_start(self, started: event.Event) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if not self.told and module.startswith("gofish_lab."):
+            self.told = True
+            logging.getLogger("gofish_lab").info(
+                "Compiling the simulator for this machine. It takes some seconds, on first use."
+            )
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

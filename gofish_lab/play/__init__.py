@@ -1,0 +1,1 @@
+"""Single games: replays, and a person at the table."""

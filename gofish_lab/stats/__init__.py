@@ -1,0 +1,1 @@
+"""Intervals and sequential tests: arrays in, estimates out."""
