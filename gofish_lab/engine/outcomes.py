@@ -22,3 +22,6 @@ class Outcomes(NamedTuple):
     def blank(cls, seatings: int, players: int, deals: int) -> "Outcomes":
         share, books, asks, hits = np.zeros((4, seatings, players, deals), np.int16)
         return cls(share, books, asks, hits, np.zeros((seatings, deals), np.int16))
+
+    def first(self, deals: int) -> "Outcomes":
+        return Outcomes(*(np.ascontiguousarray(array[..., :deals]) for array in self))

@@ -1,0 +1,84 @@
+"""From a spec or an object to a bot."""
+
+from collections.abc import Callable
+from importlib import metadata
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.bots import memory, user
+from gofish_lab.bots.protocol import Bot
+from gofish_lab.bots.user_code import find_user_code
+
+ENTRY_POINTS = "gofish_lab.bots"
+
+
+class _Entry(NamedTuple):
+    usage: str
+    about: str
+    make: Callable[[Spec, Path], Bot]  # The path is where relative paths start.
+
+
+def _rung(name: str, about: str, **window: int) -> _Entry:
+    def make(spec: Spec, base: Path) -> Bot:
+        spec.checked(())
+        return memory.memory_bot(name, **window)
+
+    return _Entry(name, about, make)
+
+
+def _limit(spec: Spec, base: Path) -> Bot:
+    given = spec.checked(("bot", "events", "turns"))
+    if "bot" not in given:
+        raise UsageError("limit needs a bot, as in limit(bot=my_bots.py:hoarder, events=6)")
+    return user.limited(resolve_bot(given["bot"], base), given.get("events"), given.get("turns"))
+
+
+_ENTRIES = {
+    "random": _rung("random", "The reference: any legal ask, uniformly.", events=0),
+    "casual": _rung("casual", "Remembers the last 6 events.", events=6),
+    "steady": _rung("steady", "Remembers the last 20 turns.", turns=20),
+    "sharp": _rung("sharp", "Remembers the whole log."),
+    "memory": _Entry(
+        "memory(events=K, turns=K)",
+        "Asks where it remembers a card, and avoids where it remembers none.",
+        lambda spec, base: memory.from_spec(spec),
+    ),
+    "limit": _Entry(
+        "limit(bot=BOT, events=K, turns=K)", "Any stateless bot, shown only a window.", _limit
+    ),
+}
+
+BUILT_IN = {entry.usage: entry.about for entry in _ENTRIES.values()}
+
+
+def installed() -> dict[str, str]:
+    """The bots that other packages offer, as name: `module:attribute`."""
+    points = metadata.entry_points(group=ENTRY_POINTS)
+    return {point.name.lower(): f"{point.module}:{point.attr}" for point in points}
+
+
+def resolve_bot(bot: Any, base: Path) -> Bot:
+    """Make a bot. Naming a user's bot runs the module that holds it."""
+    if isinstance(bot, Bot):
+        return bot
+    if not isinstance(bot, str):
+        return user.from_object(bot)
+    spec = parse_spec(bot)
+    if ":" in spec.name:
+        return user.from_code(str(spec), find_user_code(spec, base))
+    spec = Spec(spec.name.lower(), spec.params)
+    if spec.name in _ENTRIES:
+        return _ENTRIES[spec.name].make(spec, base)
+    if spec.name in (plugins := installed()):
+        code = find_user_code(Spec(plugins[spec.name], spec.params), base)
+        return user.from_code(str(spec), code)
+    if spec.name.endswith(".py"):
+        raise UsageError(f"name the bot inside the file too, as in {bot.strip()}:my_bot")
+    raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, [*_ENTRIES, *plugins])}")
+
+
+def limit(bot: Any, *, events: int | None = None, turns: int | None = None) -> Bot:
+    """Give a stateless bot a memory limit: it sees only the last events, or the last turns."""
+    return user.limited(resolve_bot(bot, Path()), events, turns)

@@ -1,0 +1,115 @@
+"""Bots in their chairs at a batch of tables: ask each once for all its games, then step."""
+
+import shlex
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.base.errors import BotError
+from gofish_lab.bots.memory_kernels import MINDS, choose_asks
+from gofish_lab.bots.protocol import Bot, Foul, Policy, checked_scores
+from gofish_lab.bots.user_code import own_traceback
+from gofish_lab.engine.knowledge import FOREVER
+from gofish_lab.engine.lanes import LANES
+from gofish_lab.engine.packs import blank_packs
+from gofish_lab.engine.tables import Tables
+from gofish_lab.engine.view import View
+
+
+def minds_for(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
+    """One pack for each seating, with the windows of its memory bots."""
+    minds = blank_packs(MINDS, len(seatings) * LANES)
+    for index, chairs in enumerate(seatings):
+        for chair, bot in enumerate(chairs):
+            if bot and bot.window:
+                minds["events"][index, chair], minds["turns"][index, chair] = bot.window
+    return minds
+
+
+def times_needed(bots: Sequence[Bot | None]) -> dict[str, bool]:
+    """Which times the tables must keep for these bots' windows, as keywords for `Tables`."""
+    windows = [bot.window for bot in bots if bot and bot.window]
+    return {
+        "event_times": any(0 < events < FOREVER for events, _ in windows),
+        "turn_times": any(0 < turns < FOREVER for _, turns in windows),
+    }
+
+
+class Seated:
+    """Plays the bots' asks at tables made with `times_needed(chairs)`.
+
+    A chair that holds None is the caller's: its games wait until the caller steps them.
+    """
+
+    def __init__(self, tables: Tables, chairs: Sequence[Bot | None]) -> None:
+        self.tables, self.chairs = tables, chairs
+        self._minds = minds_for([chairs])
+        self._policies: dict[int, Policy] = {}
+        # Indexed by the mover, with a last item for -1: the game is over.
+        self._is_bot = np.array([bot is not None for bot in chairs] + [False])
+
+    def decide(self) -> NDArray[np.int16] | None:
+        """The next ask in each game where a bot is to move, or None if there is no such game."""
+        tables, mover = self.tables, self.tables.mover
+        if not self._is_bot[mover].any():
+            return None
+        asks = tables.no_asks()
+        if any(bot and bot.window for bot in self.chairs):
+            choose_asks(tables.packs, self._minds, tables.setup, tables.records, asks)
+        for chair, bot in enumerate(self.chairs):
+            if (bot and bot.window) or not (games := np.flatnonzero(mover == chair)).size:
+                continue
+            if bot is None:
+                asks[:, games] = -1
+            else:
+                view = tables.view(games, chair)
+                tables.choose(view, self._scores(bot, chair, view), asks)
+        return asks
+
+    def play(self) -> None:
+        """Play on until every game is over or waits for the caller."""
+        while (asks := self.decide()) is not None:
+            self.tables.step(asks)
+
+    def _scores(self, bot: Bot, chair: int, view: View) -> NDArray[np.float64]:
+        try:
+            if chair not in self._policies:
+                self._policies[chair] = bot.start()
+            return checked_scores(self._policies[chair](view), view)
+        except Foul as foul:
+            what, cause, game = str(foul), foul.__cause__, foul.game or 0
+        except (Exception, SystemExit) as error:
+            what, cause = "raised an exception", error
+            game = _first_to_raise(lambda part: bot.start()(part), view, type(error))
+        row, tables = view._sight.row[game], self.tables
+        deal, seating = tables.deals[row], tables.seatings[row]
+        lines = [
+            f"bot {bot.name} {what}",
+            *([own_traceback(cause)] if cause else []),
+            f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {view._sight.asks[game] + 1}"
+            f", {tables.players} players, {tables.rules} rules.",
+        ]
+        if all(self.chairs):
+            seats = [word for bot in self.chairs if bot for word in ("--seat", bot.name)]
+            options = f"--seed {tables.seed} --deal {deal} --seating {seating}".split()
+            command = ["gofish-lab", "replay", *seats, "--rules", str(tables.rules), *options]
+            lines.append(f"Replay it: {shlex.join(command)}")
+        raise BotError("\n".join(lines))
+
+
+def _first_to_raise(call: Callable[[View], object], view: View, kind: type[BaseException]) -> int:
+    """Bisect a batch for a game that raises alone. If none does, blame the first."""
+
+    def raises(start: int, stop: int) -> bool:
+        try:
+            call(view[start:stop])
+        except (Exception, SystemExit) as error:
+            return type(error) is kind
+        return False
+
+    start, stop = 0, len(view)
+    while stop - start > 1:
+        middle = (start + stop) // 2
+        start, stop = (start, middle) if raises(start, middle) else (middle, stop)
+    return start if raises(start, stop) else 0

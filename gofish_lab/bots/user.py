@@ -1,0 +1,100 @@
+"""Users' functions, classes and objects as bots, and memory limits for any bot."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import Spec
+from gofish_lab.bots.per_game import MARK, OneAtATime
+from gofish_lab.bots.protocol import Bot, Policy
+from gofish_lab.bots.user_code import UserCode, fingerprint_object
+from gofish_lab.engine.knowledge import window_size
+
+
+def from_object(thing: Any) -> Bot:
+    inner = getattr(thing, "func", thing)  # through a functools.partial
+    name = getattr(inner, "__name__", type(inner).__name__)
+    label = str(Spec(name, thing.keywords)) if isinstance(thing, partial) else name
+    _check_callable(label, thing, {})
+    return Bot(label, partial(_start, thing, {}), fingerprint_object(thing), _is_function(thing))
+
+
+def from_code(name: str, code: UserCode) -> Bot:
+    thing, params = code.load()
+    if isinstance(thing, Bot) and not params:
+        start = partial(_start_code, code)
+        return replace(thing, name=name, start=start, fingerprint=code.fingerprint)
+    _check_callable(name, thing, params)
+    return Bot(name, partial(_start_code, code), code.fingerprint, _is_function(thing))
+
+
+def limited(bot: Bot, events: Any, turns: Any) -> Bot:
+    """The same bot, shown only a window of the log."""
+    window = window_size("events", events), window_size("turns", turns)
+    limits = {key: int(n) for key, n in (("events", events), ("turns", turns)) if n is not None}
+    if not limits:
+        raise UsageError("limit needs events= or turns=")
+    if not bot.stateless:
+        raise UsageError(
+            f"{bot.name} is a class or an object, which could keep old views, "
+            "so a memory limit cannot be enforced; write it as a function"
+        )
+    return replace(
+        bot,
+        name=str(Spec("limit", {"bot": bot.name, **limits})),
+        start=partial(_start_limited, bot, *window),
+        window=bot.window and (min(bot.window[0], window[0]), min(bot.window[1], window[1])),
+    )
+
+
+def _start_limited(bot: Bot, events: int, turns: int) -> Policy:
+    policy = bot.start()
+    return lambda view: policy(view.window(events=events, turns=turns))
+
+
+def _start_code(code: UserCode) -> Policy:
+    thing, params = code.load()
+    return thing.start() if isinstance(thing, Bot) else _start(thing, params)
+
+
+def _start(thing: Any, params: Mapping[str, Any]) -> Policy:
+    inner = getattr(thing, "func", thing)
+    is_plain = getattr(thing, MARK, False) or getattr(inner, MARK, False)
+
+    def new_player() -> Any:
+        if inspect.isclass(inner):
+            return _playing_method(thing(**params))
+        player = copy.deepcopy(thing) if is_plain and not _is_function(thing) else thing
+        return partial(_playing_method(player), **params)
+
+    return OneAtATime(new_player) if is_plain else new_player()
+
+
+def _playing_method(player: Any) -> Any:
+    return player if callable(player) else player.ask
+
+
+def _is_function(thing: Any) -> bool:
+    return inspect.isfunction(inspect.unwrap(getattr(thing, "func", thing)))
+
+
+def _check_callable(name: str, thing: Any, params: Mapping[str, Any]) -> None:
+    inner = getattr(thing, "func", thing)
+    is_class = inspect.isclass(inner)
+    if not {"__call__", "ask"} & set(dir(inner)):
+        if is_class:
+            raise UsageError(f"{name} is not a bot: it has no __call__(view) or ask(view)")
+        raise UsageError(f"{thing!r:.60} is not a bot: expected a spec, a function or a class")
+    try:
+        signature = inspect.signature(thing if is_class else _playing_method(thing))
+    except ValueError:  # Compiled callables may not say what they take.
+        return
+    try:
+        signature.bind(*(() if is_class else ("view",)), **params)
+    except TypeError as error:
+        how = "made with these parameters" if is_class else "called with a view"
+        raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}") from None
