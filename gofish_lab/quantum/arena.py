@@ -1,0 +1,117 @@
+"""Playing batches of games for the tournament."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gofish_lab.base.errors import BotError
+from gofish_lab.engine import outcomes
+from gofish_lab.engine.outcomes import Outcomes
+from gofish_lab.quantum import policies
+from gofish_lab.quantum.bots import BUILT_IN, Bot, BuiltInBot, resolve_bot
+from gofish_lab.quantum.position import (
+    DRAW,
+    PARADOX,
+    PLAYING,
+    Position,
+    is_asking,
+    mover,
+    opening,
+    step,
+)
+from gofish_lab.quantum.rules import ENGINE_VERSION, Rules, parse_rules
+from gofish_lab.quantum.view import Turn, recorded
+
+__all__ = ["BUILT_IN", "ENGINE_VERSION", "Bot", "Rules", "parse_rules", "play_games", "resolve_bot"]
+
+_WORK_PER_CALL = 500_000  # Keeps a kernel call, which cannot be interrupted, to a fraction of 1 s.
+
+
+def play_games(
+    bots: Sequence[Bot], seatings: ArrayLike, rules: Rules, seed: int, first: int, count: int
+) -> Outcomes:
+    """Play deals `first` to `first + count - 1` once in each seating.
+
+    `seatings` is (seatings, players), of indices into `bots`. This game has no cards to deal, so
+    a deal only names the random numbers of its decisions.
+    """
+    tables = [[bots[index] for index in seating] for seating in np.asarray(seatings)]
+    players = len(tables[0])
+    seed, first = int(seed), int(first)
+    start = opening(players, rules)
+    result = Outcomes.blank(len(tables), players, count)
+    for seating, table in enumerate(tables):
+        for bot in table:
+            bot.check(rules, players)
+        tallies = np.zeros((count, players, 2), np.int16)
+        endings = np.zeros((count, 2), np.int16)
+        if not _play_compiled(table, rules, start, seed, first, seating, tallies, endings):
+            for game in range(count):
+                end = _play_one(table, rules, start, seed, first + game, seating, tallies[game])
+                endings[game] = end.reason, end.winner
+        reasons, winners = endings.T
+        result.share[seating] = outcomes.WIN * (winners == np.arange(players)[:, None])
+        result.asks[seating], result.hits[seating] = tallies.T
+        result.ending[seating] = np.select(
+            [reasons == DRAW, reasons == PARADOX],
+            [outcomes.DRAW, outcomes.PARADOX],
+            outcomes.FINISHED,
+        )
+    return result
+
+
+def _play_compiled(
+    table: Sequence[Bot],
+    rules: Rules,
+    start: Position,
+    seed: int,
+    first: int,
+    seating: int,
+    tallies: NDArray[np.int16],
+    endings: NDArray[np.int16],
+) -> bool:
+    """Play whole games in a kernel, unless a bot is a user's or one game would take too long."""
+    players = len(table)
+    built_in = [bot for bot in table if isinstance(bot, BuiltInBot)]
+    if len(built_in) < players:
+        return False
+    batch = _WORK_PER_CALL // (sum(bot.leaves(players) for bot in built_in) * 2**players)
+    if batch == 0:
+        return False
+    chairs = np.array([(bot.kind, bot.level) for bot in built_in], np.int64)
+    replies = max((bot.replies(rules, players) for bot in built_in), key=lambda r: len(r.keys))
+    for done in range(0, len(endings), batch):
+        part = slice(done, done + batch)
+        policies.play(
+            start, chairs, replies, seed, first + done, seating, tallies[part], endings[part]
+        )
+    return True
+
+
+def _play_one(
+    table: Sequence[Bot],
+    rules: Rules,
+    position: Position,
+    seed: int,
+    deal: int,
+    seating: int,
+    tally: NDArray[np.int16],
+) -> Position:
+    """Play a game move by move. Built-in bots play just as they do in `policies.play`."""
+    history: tuple[Turn, ...] = ()
+    seated = []
+    try:
+        for chair in range(len(table)):
+            seated.append(table[chair].sit(rules, len(table)))
+        while position.reason == PLAYING:
+            chair = mover(position)
+            bits = policies.decision_bits(seed, deal, seating, position)
+            move = seated[chair](position, history, int(bits))
+            tally[position.asker] += (1, 0) if is_asking(position) else (0, move)
+            history = recorded(history, position, move)
+            position = step(position, move)
+    except BotError as error:
+        where = f"seed {seed}, deal {deal}, chair {chair}, turn {position.turn + 1}"
+        raise BotError(f"{table[chair].name} failed at {where}: {error}") from None
+    return position

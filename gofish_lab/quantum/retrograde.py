@@ -1,0 +1,127 @@
+"""Working backwards from the finished games to the value of every state.
+
+The graph has cycles, so no order of states solves it in one pass. Each analysis sweeps the
+states, the deepest first, until a sweep changes nothing. Seats count from the state's asker.
+"""
+
+import math
+from collections.abc import Callable
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.engine.jit import inline, kernel
+from gofish_lab.quantum.graph import FINISHED, Block, Graph
+
+# A state's verdict has two bits for each seat, shifted left by the seat.
+WINS = 0x01  # The seat can force a win.
+LOSES = 0x10  # The other seats together can force a win for one of them.
+
+TOLERANCE = 1e-12
+_DIGITS = round(-math.log10(TOLERANCE))
+
+Progress = Callable[[int, int], None]
+
+
+def verdicts(graph: Graph, progress: Progress) -> NDArray[np.uint8]:
+    """What each seat can force. With neither bit set, it can at best go on for ever."""
+    players = graph.players
+    everyone = (1 << players) - 1
+    found = np.zeros(len(graph.keys), np.uint8)
+    found[FINISHED] = WINS | LOSES * (everyone - 1)
+    every = np.arange(256)
+    turned = np.zeros((players, 256), np.uint8)  # A verdict as seen from before a link.
+    for shift in range(players):
+        for seat in range(players):
+            bits = (every >> seat & (WINS | LOSES)) << (seat + shift) % players
+            turned[shift] |= bits.astype(np.uint8)
+    most = 0
+    while changed := sum(_force(block, turned, found) for block in reversed(graph.blocks)):
+        most = max(most, changed.bit_length())
+        progress(most - changed.bit_length(), most)
+    return found
+
+
+def random_play(graph: Graph, progress: Progress) -> NDArray[np.float64]:
+    """(states, players + 1): each seat's chance of winning, then the mean turns left."""
+    values = np.full((len(graph.keys), graph.players + 1), 1 / graph.players)
+    return _converge(graph, values, False, progress)
+
+
+def best_replies(graph: Graph) -> NDArray[np.float64]:
+    """(states, players): each seat's chance if it alone plays its best and the rest at random."""
+    values = np.zeros((len(graph.keys), graph.players + 1))
+    return _converge(graph, values, True, lambda done, total: None)[:, :-1]
+
+
+def _converge(
+    graph: Graph, values: NDArray[np.float64], best: bool, progress: Progress
+) -> NDArray[np.float64]:
+    values[FINISHED] = 0
+    values[FINISHED, 0] = 1
+    seats = tuple(range(graph.players))  # A tuple's length is compiled in, which unrolls loops.
+    while True:
+        change = max(_expect(block, seats, best, values) for block in reversed(graph.blocks))
+        if change < TOLERANCE:
+            return values
+        progress(max(0, round(-10 * math.log10(change))), 10 * _DIGITS)
+
+
+@kernel
+def _force(block: Block, turned: NDArray[np.uint8], found: NDArray[np.uint8]) -> int:
+    """Sweep one block, and count the verdicts that changed."""
+    first, starts, targets, links = block
+    changed = 0
+    for i in range(len(starts) - 2, -1, -1):
+        some, every = 0, 0xFF
+        for ask in range(starts[i], starts[i + 1]):
+            no = turned[links[ask, 0] & 3, found[links[ask, 0] >> 2]]
+            yes = turned[links[ask, 1] & 3, found[links[ask, 1] >> 2]]
+            after = _chosen_by(targets[ask], no | yes, no & yes)
+            some, every = some | after, every & after
+        verdict = _chosen_by(0, some, every)
+        changed += verdict != found[first + i]
+        found[first + i] = verdict
+    return changed
+
+
+@inline
+def _chosen_by(seat: int, some: int, every: int) -> int:
+    """The verdict before a choice, from the bits set after some move and after every move.
+
+    One move is enough for the chooser's win, and for the loss of anybody else.
+    """
+    wanted = WINS << seat | 0xF0 & ~(LOSES << seat)
+    return every | some & wanted
+
+
+@kernel
+def _expect(block: Block, seats: tuple[int, ...], best: bool, values: NDArray[np.float64]) -> float:
+    """Sweep one block, and return the largest change: in a chance, or relative in the turns."""
+    first, starts, targets, links = block
+    players = len(seats)
+    change = 0.0
+    total = np.empty(players + 1)
+    for i in range(len(starts) - 2, -1, -1):
+        for column in range(players + 1):
+            total[column] = 0.0
+        best_ask = 0.0
+        for ask in range(starts[i], starts[i + 1]):
+            if_no, if_yes = links[ask, 0], links[ask, 1]
+            for seat in range(players):
+                no = values[if_no >> 2, (seat - (if_no & 3)) % players]
+                yes = values[if_yes >> 2, (seat - (if_yes & 3)) % players]
+                chance = max(no, yes) if best and seat == targets[ask] else (no + yes) / 2
+                total[seat] += chance
+                if seat == 0:
+                    best_ask = max(best_ask, chance)
+            total[players] += 1 + (values[if_no >> 2, players] + values[if_yes >> 2, players]) / 2
+        asks = starts[i + 1] - starts[i]
+        for seat in range(players):
+            chance = best_ask if best and seat == 0 else total[seat] / asks
+            change = max(change, abs(chance - values[first + i, seat]))
+            values[first + i, seat] = chance
+        turns = total[players] / asks
+        change = max(change, abs(1 - values[first + i, players] / turns))
+        values[first + i, players] = turns
+    return change
