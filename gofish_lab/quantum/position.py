@@ -129,7 +129,7 @@ def step(position: Position, move: int) -> Position:
     """Make a move in an unfinished game. The target of an ask must satisfy `may_be_asked`."""
     setup, before, turn, asker, target, suit, _, _ = position
     if not is_legal(position, move):
-        return _ended(setup, before, turn, PARADOX, NOBODY)
+        return ended(setup, before, turn, PARADOX, NOBODY)
     if is_asking(position):
         target, suit = divmod(move, setup.players)
         worlds = holding(before, asker, suit)
@@ -141,20 +141,20 @@ def step(position: Position, move: int) -> Position:
     has_four = _next_in(worlds.fours, setup.players, asker)
     if is_asking(position):
         if has_four != NOBODY and setup.four_checked_after_ask:
-            return _ended(setup, worlds, turn, FOUR, has_four)
+            return ended(setup, worlds, turn, FOUR, has_four)
         return Position(setup, worlds, turn, asker, target, suit, PLAYING, NOBODY)
     has_collapsed = worlds.open == 0
     if has_four != NOBODY and (setup.four_beats_collapse or not has_collapsed):
-        return _ended(setup, worlds, turn, FOUR, has_four)
+        return ended(setup, worlds, turn, FOUR, has_four)
     if has_collapsed:
-        return _ended(setup, worlds, turn, COLLAPSE, asker)
+        return ended(setup, worlds, turn, COLLAPSE, asker)
     if turn + 1 == MAX_TURNS:
-        return _ended(setup, worlds, turn, DRAW, NOBODY)
+        return ended(setup, worlds, turn, DRAW, NOBODY)
     return turn_start(setup, worlds, turn + 1, _next_in(possible(worlds), setup.players, asker + 1))
 
 
 @inline
-def _ended(setup: Setup, worlds: Worlds, turn: int, reason: int, winner: int) -> Position:
+def ended(setup: Setup, worlds: Worlds, turn: int, reason: int, winner: int) -> Position:
     return Position(setup, worlds, turn + 1, NOBODY, NOBODY, 0, reason, winner)
 
 

@@ -151,9 +151,9 @@ def _load(path: Path, players: int, rules: Rules) -> Solution | None:
             if versions != (CACHE_VERSION, ENGINE_VERSION):
                 _log.info("The cached solution is from another version, and will be replaced.")
                 return None
-            fields = {k: tuple(v) if isinstance(v, list) else v for k, v in header.items()}
+            header |= {k: tuple(v) for k, v in header.items() if isinstance(v, list)}
             table = Table(stored["keys"], stored["verdicts"], stored["chances"])
-            solution = Solution(**fields, _table=table)
+            solution = Solution(**header, _table=table)
             if (solution.players, solution.rules) == (players, str(rules)):
                 return solution
     except FileNotFoundError:

@@ -1,0 +1,187 @@
+"""`gofish-lab quantum`: the referee, the solver and the table."""
+
+import contextlib
+import logging
+import sys
+from collections.abc import Callable, Iterator
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.text import printable
+from gofish_lab.cli.common import Format, FormatOption, progress_bar
+
+FORMAT_VERSION = 1  # of the JSON
+
+app = typer.Typer(
+    help="Referee, solve or play Quantum Go Fish.", rich_markup_mode=None, no_args_is_help=True
+)
+
+RulesOption = Annotated[
+    str | None,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="Such as 'standard(four_beats_collapse=false)'. The other switches are "
+        "four_checked_after_ask and ask_empty_hands. Replaces a transcript's own rules.",
+    ),
+]
+
+_log = logging.getLogger("gofish_lab")
+
+
+@app.command()
+def referee(
+    file: Annotated[Path, typer.Argument(metavar="FILE", help="A transcript.")],
+    rules: RulesOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Say what each move of a game determines, and who won.
+
+    \b
+    A transcript looks like this:
+        players: Ann, Bo, Cy
+        Ann asks Cy for kings: no
+        Bo asks Cy for queens
+    """
+    from gofish_lab.quantum import display, transcript
+
+    game = transcript.referee(file, rules)
+    data = {"players": game.players, "rules": game.rules, **game.status()}
+    data["steps"] = display.steps(game)
+    _emit(format, data, display.bound_rows(game), display.story(game))
+
+
+@app.command()
+def solve(
+    file: Annotated[
+        Path | None, typer.Argument(metavar="[FILE]", help="A transcript whose moves to rate.")
+    ] = None,
+    players: Annotated[
+        int | None, typer.Option(metavar="N", help="2, 3 or 4. Not needed with a transcript.")
+    ] = None,
+    rules: RulesOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Solve the game, or rate the moves of a transcript.
+
+    Four players take minutes and gigabytes the first time. That solution is then cached.
+    """
+    if file is None and players is None:
+        raise UsageError("give --players 2, 3 or 4, or a transcript to rate")
+    from gofish_lab.quantum import display, rating, solver, transcript
+
+    game = None if file is None else transcript.referee(file, rules)
+    if game is not None:
+        if players not in (None, len(game.players)):
+            raise UsageError(f"{file} has {len(game.players)} players, but --players is {players}")
+        players, rules = len(game.players), game.rules
+    assert players is not None
+    with _stages(announce=players == solver.MAX_SOLVED) as progress:
+        solution = solver.solve(players, "standard" if rules is None else rules, progress=progress)
+    data = solver.summary(solution)
+    if game is None:
+        _emit(format, data, display.seat_rows(data), display.solution_lines(data))
+    else:
+        moves = rating.rate(game, solution)
+        lines = [*display.solution_lines(data), "", *display.rating_lines(moves)]
+        _emit(format, data | {"moves": moves}, moves, lines)
+
+
+@app.command()
+def play(
+    chairs: Annotated[
+        list[str] | None,
+        typer.Argument(
+            metavar="[CHAIR]...",
+            help="2 to 8 chairs, clockwise: each a bot, or else a person's name.  "
+            "[default: You lookahead random]",
+        ),
+    ] = None,
+    rules: RulesOption = None,
+    seed: Annotated[
+        int | None, typer.Option(metavar="S", help="Fixes the bots' choices.  [default: random]")
+    ] = None,
+    warn: Annotated[
+        bool, typer.Option(help="Warn a person who is about to make a paradox.")
+    ] = True,
+    save: Annotated[
+        Path | None,
+        typer.Option(
+            metavar="FILE", help="A new file for the transcript.  [default: quantum-N.txt]"
+        ),
+    ] = None,
+) -> None:
+    """Play at the terminal, with people and bots in any chairs.
+
+    For example: gofish-lab quantum play Ann Bo 'lookahead(depth=2)'
+    """
+    import secrets
+
+    from gofish_lab.base.errors import whole_number
+    from gofish_lab.engine.streams import MAX_SEED
+    from gofish_lab.quantum import table, transcript
+    from gofish_lab.quantum.rules import parse_rules
+
+    seed = whole_number("seed", secrets.randbelow(10**6) if seed is None else seed, 0, MAX_SEED)
+    switches = parse_rules("standard" if rules is None else rules)
+    seated = table.seat(chairs or ["You", "lookahead", "random"], switches, Path.cwd())
+    sitting = table.Table(seated, switches, seed, warn=warn, say=_say, listen=_listen)
+    with transcript.recording(save, sitting.description) as record:
+        sitting.run(record)
+
+
+def _emit(
+    format: Format, data: dict[str, Any], rows: list[dict[str, Any]], lines: list[str]
+) -> None:
+    import csv
+    import json
+
+    if format is Format.JSON:
+        print(json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2))
+    elif format is Format.TABLE:
+        _say("\n".join(lines))
+    elif rows:
+        writer = csv.writer(sys.stdout, lineterminator="\n")
+        writer.writerow(rows[0])
+        writer.writerows(map(_as_text, row.values()) for row in rows)
+
+
+def _as_text(cell: object) -> object:
+    """Keep a spreadsheet from running a name as a formula."""
+    if not isinstance(cell, str):
+        return cell
+    return "'" * cell.startswith(("=", "+", "-", "@")) + printable(cell)
+
+
+def _say(text: str) -> None:
+    print("\n".join(map(printable, text.split("\n"))), flush=True)
+
+
+def _listen(prompt: str) -> str:
+    try:
+        line = input(printable(prompt))
+    except (EOFError, KeyboardInterrupt):
+        print()
+        raise
+    if not sys.stdin.isatty():
+        _say(line)  # A terminal would have echoed it.
+    return line
+
+
+@contextlib.contextmanager
+def _stages(*, announce: bool) -> Iterator[Callable[[str, int, int], None]]:
+    """Yield a function of (stage, done, total) that gives each stage a bar of its own."""
+    bars: dict[str, Callable[[int, int], None]] = {}
+    with contextlib.ExitStack() as shown:
+
+        def progress(stage: str, done: int, total: int) -> None:
+            if stage not in bars:
+                shown.close()
+                _log.info("%s...", stage)
+                bars[stage] = shown.enter_context(progress_bar(""))
+            bars[stage](done, total)
+
+        yield progress if announce else lambda stage, done, total: None

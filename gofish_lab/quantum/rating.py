@@ -1,0 +1,82 @@
+"""Rating the moves of a game against the solution."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.quantum.game import Game
+from gofish_lab.quantum.names import ANSWERS
+from gofish_lab.quantum.position import PLAYING, Position, is_asking, legal_moves, mover, step
+from gofish_lab.quantum.retrograde import LOSES, WINS
+from gofish_lab.quantum.solver import CHANCE_UNITS, Solution, Table
+from gofish_lab.quantum.states import key_of
+
+PROSPECTS = ("paradox", "loss", "draw", "win")
+_PARADOX, _LOSS, _DRAW, _WIN = range(4)
+
+
+class Worth(NamedTuple):
+    """A position's worth to one player. Tuples compare as a player should: prospect first."""
+
+    prospect: int  # The best that the player can force against all the others together.
+    chance: float  # Of winning, if everyone plays at random from here, in CHANCE_UNITS.
+
+
+def rate(game: Game, solution: Solution) -> list[dict[str, Any]]:
+    """One row for each ask and answer: what it was worth to its maker, and what was best."""
+    if (len(game.players), game.rules) != (solution.players, solution.rules):
+        raise UsageError("the solution is for another number of players, or other rules")
+    rows = []
+    suits: dict[int, str] = {}
+    for move in game._moves:
+        before, said = move.before._replace(turn=0), move.said  # The solution has no turn cap.
+        me = mover(before)
+        options = {
+            option: _worth(solution._table, step(before, option), me)
+            for option in legal_moves(before).tolist()
+        }
+        made = options.get(move.number, Worth(_PARADOX, 0))
+        top = max(options.values())
+        best = move.number if made == top else max(options, key=options.__getitem__)
+        if made.prospect < top.prospect:
+            rating = "blunder"
+        else:
+            rating = "forced" if len(options) == 1 else "best" if made == top else "weaker"
+        if is_asking(before):
+            target, suit = divmod(int(best or 0), len(game.players))
+            name = said.name if suit == said.suit else suits.get(suit, "a new suit")
+            played = f"asks {game.players[said.target]} for {said.name}"
+            advice = f"asks {game.players[target]} for {name}"
+        else:
+            played, advice = (f"answers {ANSWERS[bool(n)]}" for n in (said.answer, best))
+        suits[said.suit] = said.name
+        rows.append(
+            {
+                "turn": said.turn,
+                "player": game.players[me],
+                "move": played,
+                "rating": rating,
+                "prospect": PROSPECTS[made.prospect],
+                "chance": made.chance / CHANCE_UNITS,
+                "best_move": advice,
+                "best_prospect": PROSPECTS[top.prospect],
+                "best_chance": top.chance / CHANCE_UNITS,
+            }
+        )
+    return rows
+
+
+def _worth(table: Table, position: Position, me: int) -> Worth:
+    if position.reason != PLAYING:
+        return Worth(_WIN, CHANCE_UNITS) if position.winner == me else Worth(_LOSS, 0)
+    if not is_asking(position):
+        answers = [_worth(table, step(position, a), me) for a in legal_moves(position).tolist()]
+        choose = max if position.target == me else min
+        mean = sum(answer.chance for answer in answers) / len(answers)
+        return Worth(choose(answer.prospect for answer in answers), round(mean))
+    state = np.searchsorted(table.keys, key_of(position))
+    seat = (me - position.asker) % position.setup.players
+    verdict = table.verdicts[state] >> seat
+    prospect = _WIN if verdict & WINS else _LOSS if verdict & LOSES else _DRAW
+    return Worth(prospect, int(table.chances[state, seat]))
