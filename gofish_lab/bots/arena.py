@@ -1,10 +1,12 @@
 """Classic Go Fish as a tournament plays it. See `tournament.games.Game`."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.bots.memory import memory_bot
 from gofish_lab.bots.memory_kernels import play_deals
 from gofish_lab.bots.protocol import Bot
 from gofish_lab.bots.registry import BUILT_IN, resolve_bot
@@ -17,7 +19,7 @@ from gofish_lab.engine.rules import ENGINE_VERSION, Rules, parse_rules, setup_fo
 from gofish_lab.engine.state import TABLE
 from gofish_lab.engine.tables import Tables
 
-__all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot"]
+__all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot", "warm_up"]
 
 BATCH = 4096  # Games in lockstep when some bot needs views.
 
@@ -50,3 +52,8 @@ def play_games(
             for whole, part in zip(out, tables.outcomes(), strict=True):
                 whole[seating, ..., start:stop] = part[0]
     return out.first(count)
+
+
+def warm_up() -> None:
+    on_lanes = memory_bot("sharp")
+    play_games([replace(on_lanes, window=None), on_lanes], np.array([[0, 1]]), Rules(), 0, 0, 1)

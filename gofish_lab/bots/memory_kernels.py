@@ -1,4 +1,4 @@
-"""The memory bots on lanes, for speed. They make the same asks as `memory.memory` does from a view."""
+"""The memory bots on lanes, for speed. They ask just as `memory.memory` does from a view."""
 
 import numpy as np
 from numpy.typing import NDArray

@@ -84,10 +84,11 @@ class Seated:
             game = _first_to_raise(lambda part: bot.start()(part), view, type(error))
         row, tables = view._sight.row[game], self.tables
         deal, seating = tables.deals[row], tables.seatings[row]
+        ask = view._sight.asks[game] + 1
         lines = [
             f"bot {bot.name} {what}",
             *([own_traceback(cause)] if cause else []),
-            f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {view._sight.asks[game] + 1}"
+            f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {ask}"
             f", {tables.players} players, {tables.rules} rules.",
         ]
         if all(self.chairs):

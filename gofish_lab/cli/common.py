@@ -2,11 +2,24 @@
 
 import contextlib
 import enum
+import os
+import re
+import signal
 import sys
+import threading
 from collections.abc import Callable, Iterator
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import progress_bar
+from gofish_lab.base.text import printable
+
+if TYPE_CHECKING:
+    from gofish_lab.experiment.estimates import Estimates
+
+INTERRUPTED = 130
 
 
 class Format(enum.StrEnum):
@@ -15,10 +28,33 @@ class Format(enum.StrEnum):
     CSV = "csv"
 
 
+def count(text: object) -> int:
+    """Read a count as people write it: 1000000, 1_000_000, 1,000,000 or 1e6."""
+    text = str(text).strip()
+    plain = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text) else text
+    with contextlib.suppress(ValueError):
+        if float(plain).is_integer():
+            return int(float(plain))
+    raise typer.BadParameter(f"expected a whole number, not {text!r}")
+
+
+def counts(texts: list[str]) -> list[int]:
+    """Read an option that may be repeated, or given as 2,3,4."""
+    words = [word for text in texts for word in re.split(r"[,\s]+", text.strip())]
+    for word in words:
+        if not re.fullmatch(r"-?\d{1,9}", word):
+            raise UsageError(f"players must be a whole number, not {word!r}")
+    return list(map(int, words))
+
+
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
 ]
 SeedOption = Annotated[int, typer.Option(metavar="S", help="Fixes every deal and decision.")]
+RulesOption = Annotated[
+    str, typer.Option("--rules", metavar="RULES", help="Such as pairs or 'standard(hand_size=4)'.")
+]
+GameOption = Annotated[str, typer.Option("--game", metavar="GAME", help="classic or quantum.")]
 JobsOption = Annotated[
     int | None, typer.Option(metavar="J", help="Workers to use.  [default: all cores]")
 ]
@@ -27,29 +63,77 @@ SchedulerOption = Annotated[
 ]
 
 
-def count(text: str) -> int:
-    """Read a count as people write it: 1000000, 1_000_000, 1,000,000 or 1e6."""
-    import re
+def say(text: str = "") -> None:
+    print("\n".join(map(printable, text.split("\n"))), flush=True)
 
-    plain = text.replace(",", "") if re.fullmatch(r"\d{1,3}(,\d{3})+", text.strip()) else text
+
+def listen(prompt: str) -> str:
     try:
-        if float(plain).is_integer():
-            return int(float(plain))
-    except ValueError:
-        pass
-    raise typer.BadParameter(f"expected a whole number, not {text!r}")
+        line = input(printable(prompt))
+    except (EOFError, KeyboardInterrupt):
+        print()
+        raise
+    if not sys.stdin.isatty():
+        say(line)  # A terminal would have echoed it.
+    return line
+
+
+def quiet_bots() -> contextlib.AbstractContextManager[Any]:
+    """Keep what users' code prints out of the results."""
+    return contextlib.redirect_stdout(sys.stderr)
 
 
 @contextlib.contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Yield a function of (done, total) that draws a bar, if standard error is a terminal."""
-    if not sys.stderr.isatty():
-        yield lambda done, total: None
-        return
-    from rich.console import Console
-    from rich.markup import escape
-    from rich.progress import Progress
+def playing(label: str) -> Iterator[Callable[[int, int], None]]:
+    """Show progress, and let Ctrl-C end the process even if a worker thread cannot stop."""
 
-    with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(label), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+    def interrupt(*_: object) -> None:
+        last_resort = threading.Timer(0.6, os._exit, [INTERRUPTED])
+        last_resort.daemon = True
+        last_resort.start()
+        raise KeyboardInterrupt
+
+    usual = signal.signal(signal.SIGINT, interrupt)
+    try:
+        with quiet_bots(), progress_bar(label) as told:
+            yield told
+    finally:
+        signal.signal(signal.SIGINT, usual)
+
+
+def show(format: Format, *studies: "Estimates", details: bool = False) -> None:
+    """Print estimates. A table leaves out the comparisons if the claims repeat them all."""
+    from gofish_lab.base.csv_text import csv_text
+    from gofish_lab.experiment.estimates import warn_of_stalls
+    from gofish_lab.report import tables, text
+
+    shown = []
+    for found in studies:
+        warn_of_stalls(found)
+        shown.append(tables.strength_table(found))
+        if details or found.rows[0]["game"] == "quantum":
+            shown.append(tables.game_table(found))
+        if len(found.comparisons) > sum(bool(claim["baseline"]) for claim in found.claims):
+            shown.append(tables.comparison_table(found))
+        if found.claims:
+            shown.append(tables.claim_table(found))
+    if format is Format.JSON:
+        print(text.json_text(*studies))
+    elif format is Format.CSV:
+        print(csv_text([row for found in studies for row in found.rows]), end="")
+    else:
+        print("\n\n".join(map(text.terminal, shown)))
+
+
+def emit(format: Format, data: dict[str, Any], rows: list[dict[str, Any]], text: str) -> None:
+    """Print a result that is not a set of estimates."""
+    import json
+
+    from gofish_lab.base.csv_text import csv_text
+
+    if format is Format.JSON:
+        print(json.dumps({"format_version": 1, **data}, indent=2))
+    elif format is Format.CSV:
+        print(csv_text(rows), end="")
+    else:
+        say(text)

@@ -1,5 +1,6 @@
 """The `gofish-lab` command: gathers the subcommands and turns errors into exit codes."""
 
+import io
 import logging
 import os
 import sys
@@ -9,6 +10,13 @@ import typer
 
 from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.base.text import printable
+from gofish_lab.cli import quantum
+from gofish_lab.cli.bots import bots
+from gofish_lab.cli.check_bot import check_bot
+from gofish_lab.cli.match import match
+from gofish_lab.cli.report import report
+from gofish_lab.cli.reproduce import reproduce
+from gofish_lab.cli.run import run
 
 app = typer.Typer(
     help="Measure the strength of Go Fish bots.",
@@ -20,9 +28,9 @@ app = typer.Typer(
 )
 
 
-@app.callback()
-def _options() -> None:
-    pass
+for _command in (reproduce, match, run, report, bots, check_bot):
+    app.command()(_command)
+app.add_typer(quantum.app, name="quantum")
 
 
 class _Messages(logging.Handler):
@@ -45,6 +53,8 @@ def main() -> None:
     logger.handlers[:] = [_Messages()]
     logger.setLevel(logging.INFO)
     logger.propagate = False
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # for terminals that have no ±
     try:
         app(prog_name="gofish-lab")
     except UsageError as error:

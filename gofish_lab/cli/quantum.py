@@ -2,18 +2,15 @@
 
 import contextlib
 import logging
-import sys
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.text import printable
-from gofish_lab.cli.common import Format, FormatOption, progress_bar
-
-FORMAT_VERSION = 1  # of the JSON
+from gofish_lab.base.progress import progress_bar
+from gofish_lab.cli.common import Format, FormatOption, emit, listen, say
 
 app = typer.Typer(
     help="Referee, solve or play Quantum Go Fish.", rich_markup_mode=None, no_args_is_help=True
@@ -51,7 +48,7 @@ def referee(
     game = transcript.referee(file, rules)
     data = {"players": game.players, "rules": game.rules, **game.status()}
     data["steps"] = display.steps(game)
-    _emit(format, data, display.bound_rows(game), display.story(game))
+    emit(format, data, display.bound_rows(game), "\n".join(display.story(game)))
 
 
 @app.command()
@@ -83,11 +80,11 @@ def solve(
         solution = solver.solve(players, "standard" if rules is None else rules, progress=progress)
     data = solver.summary(solution)
     if game is None:
-        _emit(format, data, display.seat_rows(data), display.solution_lines(data))
+        emit(format, data, display.seat_rows(data), "\n".join(display.solution_lines(data)))
     else:
         moves = rating.rate(game, solution)
         lines = [*display.solution_lines(data), "", *display.rating_lines(moves)]
-        _emit(format, data | {"moves": moves}, moves, lines)
+        emit(format, data | {"moves": moves}, moves, "\n".join(lines))
 
 
 @app.command()
@@ -128,47 +125,9 @@ def play(
     seed = whole_number("seed", secrets.randbelow(10**6) if seed is None else seed, 0, MAX_SEED)
     switches = parse_rules("standard" if rules is None else rules)
     seated = table.seat(chairs or ["You", "lookahead", "random"], switches, Path.cwd())
-    sitting = table.Table(seated, switches, seed, warn=warn, say=_say, listen=_listen)
+    sitting = table.Table(seated, switches, seed, warn=warn, say=say, listen=listen)
     with transcript.recording(save, sitting.description) as record:
         sitting.run(record)
-
-
-def _emit(
-    format: Format, data: dict[str, Any], rows: list[dict[str, Any]], lines: list[str]
-) -> None:
-    import csv
-    import json
-
-    if format is Format.JSON:
-        print(json.dumps({"format_version": FORMAT_VERSION, **data}, indent=2))
-    elif format is Format.TABLE:
-        _say("\n".join(lines))
-    elif rows:
-        writer = csv.writer(sys.stdout, lineterminator="\n")
-        writer.writerow(rows[0])
-        writer.writerows(map(_as_text, row.values()) for row in rows)
-
-
-def _as_text(cell: object) -> object:
-    """Keep a spreadsheet from running a name as a formula."""
-    if not isinstance(cell, str):
-        return cell
-    return "'" * cell.startswith(("=", "+", "-", "@")) + printable(cell)
-
-
-def _say(text: str) -> None:
-    print("\n".join(map(printable, text.split("\n"))), flush=True)
-
-
-def _listen(prompt: str) -> str:
-    try:
-        line = input(printable(prompt))
-    except (EOFError, KeyboardInterrupt):
-        print()
-        raise
-    if not sys.stdin.isatty():
-        _say(line)  # A terminal would have echoed it.
-    return line
 
 
 @contextlib.contextmanager

@@ -1,10 +1,11 @@
 """Quantum Go Fish: an exact referee, a solver, and the view that bots play from.
 
-The names in `__all__` are the public ones. Each loads on first use, since Numba is slow to import.
+The names in `__all__` are the public ones.
 """
 
-import importlib
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
+
+from gofish_lab.base.lazy import lazy_names
 
 if TYPE_CHECKING:
     from gofish_lab.quantum.game import Game
@@ -14,14 +15,6 @@ if TYPE_CHECKING:
 
 __all__ = ["Game", "View", "referee", "solve"]
 
-_HOMES = {"Game": "game", "View": "view", "referee": "transcript", "solve": "solver"}
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _HOMES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(importlib.import_module(f"{__name__}.{_HOMES[name]}"), name)
-
-
-def __dir__() -> list[str]:
-    return sorted({*globals(), *__all__})
+__getattr__, __dir__ = lazy_names(
+    __name__, {"game": "Game", "view": "View", "transcript": "referee", "solver": "solve"}
+)

@@ -1,6 +1,7 @@
 """Playing batches of games for the tournament."""
 
 from collections.abc import Sequence
+from pathlib import Path
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -23,7 +24,7 @@ from gofish_lab.quantum.position import (
 from gofish_lab.quantum.rules import ENGINE_VERSION, Rules, parse_rules
 from gofish_lab.quantum.view import Turn, recorded
 
-__all__ = ["BUILT_IN", "ENGINE_VERSION", "Bot", "Rules", "parse_rules", "play_games", "resolve_bot"]
+__all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot", "warm_up"]
 
 _WORK_PER_CALL = 500_000  # Keeps a kernel call, which cannot be interrupted, to a fraction of 1 s.
 
@@ -59,6 +60,11 @@ def play_games(
             outcomes.FINISHED,
         )
     return result
+
+
+def warm_up() -> None:
+    table, rules = [resolve_bot("random", Path())] * 2, Rules()
+    _play_one(table, rules, opening(2, rules), 0, 0, 0, np.zeros((2, 2), np.int16))
 
 
 def _play_compiled(

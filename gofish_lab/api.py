@@ -1,0 +1,94 @@
+"""`match` and `run`, for Python."""
+
+from collections.abc import Mapping
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+import pandas as pd
+
+from gofish_lab.base.progress import progress_bar
+from gofish_lab.experiment.estimates import warn_of_stalls
+from gofish_lab.experiment.plan import DEFAULT_DEALS, make_plan
+from gofish_lab.experiment.resolve import resolve
+from gofish_lab.experiment.runner import play_plan
+from gofish_lab.experiment.store import run_into
+from gofish_lab.report.results import Results
+
+
+def match(
+    bot: Any,
+    field: Any = "random",
+    *,
+    players: Any = 2,
+    rules: Any = "standard",
+    deals: int = DEFAULT_DEALS,
+    seed: int = 0,
+    baseline: Any = None,
+    within: float | None = None,
+    margin: float | None = None,
+    game: str = "classic",
+    jobs: int | None = None,
+    scheduler: Any = None,
+) -> pd.DataFrame:
+    """Measure a bot against a field, playing every deal from every chair.
+
+    `bot`, `field`, `players` and `rules` may each be a list, and every combination gets a row.
+    A `baseline` plays the same deals, and adds the paired difference and its interval as columns.
+    `within` stops once each strength is known to within that much, and `margin` once the bot is
+    shown stronger than the baseline, weaker, or that close to it; `deals` is then the maximum.
+    `jobs` defaults to all cores. `scheduler` is a Dask client or address.
+    """
+    plan = make_plan(
+        base=Path(),
+        game=game,
+        seed=seed,
+        deals=deals,
+        bots=[bot] if bot is None else bot,
+        field=field,
+        players=players,
+        rules=rules,
+        baseline=baseline,
+        compare="none",
+        within=within,
+        margin=margin,
+    )
+    with progress_bar("Playing") as told:
+        found = play_plan(plan, jobs, scheduler, told)
+    warn_of_stalls(found)
+    if baseline is None:
+        return pd.DataFrame(found.rows)
+    return pd.DataFrame(
+        found.rows[pair.row]
+        | {
+            "baseline": compared["baseline"],
+            "baseline_strength": found.rows[pair.baseline]["strength"],
+            "difference": compared["difference"],
+            "difference_low": compared["ci_low"],
+            "difference_high": compared["ci_high"],
+            "verdict": compared["verdict"],
+        }
+        for pair, compared in zip(plan.study.pairs, found.comparisons, strict=True)
+    )
+
+
+def run(
+    config: str | PathLike[str] | Mapping[str, Any],
+    *,
+    out: str | PathLike[str] = "results",
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: Any = None,
+) -> Results:
+    """Run an experiment into `out/<name>`, playing only what is not stored there already.
+
+    `config` is a TOML file, or a dict of the same keys, in which bots may be objects.
+    `force` discards the stored results first.
+    """
+    experiment = resolve(config)
+    with progress_bar(experiment.config.name) as told:
+        stored = run_into(
+            Path(out), experiment, jobs=jobs, scheduler=scheduler, force=force, told=told
+        )
+    warn_of_stalls(stored.estimates)
+    return Results(stored)

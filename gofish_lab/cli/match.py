@@ -1,0 +1,79 @@
+"""`gofish-lab match`."""
+
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+from gofish_lab.cli import common
+from gofish_lab.cli.common import (
+    Format,
+    FormatOption,
+    GameOption,
+    JobsOption,
+    SchedulerOption,
+    SeedOption,
+)
+
+
+def match(
+    bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as sharp or my_bots.py:name.")],
+    field: Annotated[
+        str, typer.Argument(metavar="[FIELD]", help="The bot in every other chair.")
+    ] = "random",
+    players: Annotated[
+        list[str] | None, typer.Option(metavar="N", help="Such as 3, or 2,3,4.  [default: 2]")
+    ] = None,
+    rules: Annotated[
+        list[str] | None,
+        typer.Option(
+            "--rules",
+            metavar="RULES",
+            help="Such as pairs or 'standard(hand_size=4)'. May be repeated.  [default: standard]",
+        ),
+    ] = None,
+    deals: Annotated[
+        int, typer.Option(parser=common.count, metavar="N", help="Each is played from every chair.")
+    ] = 100_000,
+    seed: SeedOption = 0,
+    baseline: Annotated[
+        str | None, typer.Option(metavar="BOT", help="Compare with this bot on the same deals.")
+    ] = None,
+    within: Annotated[
+        float | None,
+        typer.Option(metavar="X", help="Stop once strength is known to ±X, or at --deals."),
+    ] = None,
+    margin: Annotated[
+        float | None,
+        typer.Option(
+            metavar="X",
+            help="Stop once the bot is shown stronger than the baseline, weaker, or within X of "
+            "it, or at --deals.",
+        ),
+    ] = None,
+    game: GameOption = "classic",
+    jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Measure a bot's strength against a field."""
+    from gofish_lab.experiment.plan import make_plan
+    from gofish_lab.experiment.runner import play_plan
+
+    with common.playing("Playing") as told:
+        plan = make_plan(
+            base=Path(),
+            game=game,
+            seed=seed,
+            deals=deals,
+            bots=bot,
+            field=field,
+            players=common.counts(players or ["2"]),
+            rules=rules or "standard",
+            baseline=baseline,
+            compare="none",
+            within=within,
+            margin=margin,
+        )
+        found = play_plan(plan, jobs, scheduler, told)
+    common.show(format, found, details=True)

@@ -1,0 +1,100 @@
+"""Checks that a bot keeps to the protocol, on which every estimate rests."""
+
+import time
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.bots.protocol import Bot
+from gofish_lab.bots.registry import resolve_bot
+from gofish_lab.bots.seated import Seated, times_needed
+from gofish_lab.engine.outcomes import STALLED
+from gofish_lab.engine.rules import MAX_ASKS, Rules, parse_rules
+from gofish_lab.engine.tables import Tables
+from gofish_lab.experiment.estimates import STALL_WARNING
+
+_DEALS = np.arange(200)
+
+
+class Check(NamedTuple):
+    check: str
+    status: str  # ok, warn or FAIL
+    detail: str
+
+    def __str__(self) -> str:
+        return f"{self.status:<5} {self.check:<13} {self.detail}"
+
+
+def check_bot(
+    bot: Any, *, players: int | Iterable[int] = (2, 3, 4), rules: str = "standard"
+) -> None:
+    """Raise `AssertionError` if a bot fails a check of `gofish-lab check-bot`. Made for pytest."""
+    __tracebackhide__ = True
+    checks = run_checks(
+        bot, Path(), list(players) if isinstance(players, Iterable) else [players], rules
+    )
+    if any(check.status == "FAIL" for check in checks):
+        raise AssertionError("\n".join(map(str, checks)))
+
+
+def run_checks(given: Any, base: Path, sizes: Sequence[int], spec: str) -> list[Check]:
+    bot, rules = resolve_bot(given, base), parse_rules(spec)
+    if not sizes:
+        raise UsageError("players must not be empty")
+    for size in sizes:
+        rules.check(size)
+        bot.check(rules, size)
+    try:
+        # Without its window, a memory bot goes through views like any other.
+        return list(_checks(replace(bot, window=None), rules, [int(size) for size in sizes]))
+    except BotError as error:
+        return [Check("output", "FAIL", str(error))]
+
+
+def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
+    reference = resolve_bot("random", Path())
+    lineups = [[reference] * (size - 1) + [bot] for size in sizes]
+
+    def logs(deals: np.ndarray) -> np.ndarray:
+        return np.stack([_play(seats, rules, deals).records.log[: len(deals)] for seats in lineups])
+
+    whole = logs(_DEALS)
+    yield Check("output", "ok", "a usable ask in every position")
+
+    started = time.perf_counter()
+    repeats = np.array_equal(whole, logs(_DEALS))
+    speed = len(sizes) * len(_DEALS) / (time.perf_counter() - started)
+    cure = "the same deals gave other games; take random numbers from view.random"
+    yield _judged("determinism", repeats, "the same deals give the same games", cure)
+
+    if repeats:
+        parts = _DEALS[::-1], _DEALS[3:40:2], _DEALS[5:6]
+        is_alone = all(np.array_equal(whole[:, part], logs(part)) for part in parts)
+        cure = "a game's asks depend on the other games in its batch, or on their order"
+        yield _judged("independence", is_alone, "batch size and order change nothing", cure)
+
+    against, among = (
+        max(
+            float(np.mean(_play(seats, rules, _DEALS).outcomes().ending == STALLED))
+            for seats in group
+        )
+        for group in (lineups, [[bot] * size for size in sizes])
+    )
+    status = "FAIL" if against > STALL_WARNING else "warn" if among > STALL_WARNING else "ok"
+    rates = f"{against:.0%} of games against random, {among:.0%} against itself"
+    yield Check("stalls", status, f"{rates}, reach {MAX_ASKS:,} asks")
+    yield Check("speed", "ok", f"{speed:,.0f} games a second on one core, in small batches")
+
+
+def _judged(name: str, passed: bool, good: str, bad: str) -> Check:
+    return Check(name, "ok", good) if passed else Check(name, "FAIL", bad)
+
+
+def _play(chairs: Sequence[Bot], rules: Rules, deals: np.ndarray) -> Tables:
+    tables = Tables(rules, len(chairs), 0, deals, decks=None, **times_needed(chairs))
+    Seated(tables, chairs).play()
+    return tables

@@ -1,0 +1,160 @@
+"""The config file: its keys, and errors that name the key and what was expected."""
+
+import re
+import tomllib
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import (
+    AfterValidator,
+    BaseModel,
+    BeforeValidator,
+    ConfigDict,
+    Field,
+    ValidationError,
+    model_validator,
+)
+
+from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.text import read_text
+from gofish_lab.experiment.plan import DEFAULT_DEALS
+
+
+def _word(value: Any) -> Any:
+    return value.strip().lower() if isinstance(value, str) else value
+
+
+def _listed(value: Any) -> Any:
+    return list(value) if isinstance(value, list | tuple | range) else [value]
+
+
+def _tables(value: Any) -> Any:
+    return value if any(isinstance(item, list | tuple) for item in _listed(value)) else [value]
+
+
+def _folder_name(name: str) -> str:
+    if not re.fullmatch(r"\w([\w .+-]*[\w+-])?", name) or len(name.encode()) > 100:
+        raise ValueError(
+            "expected a folder's name: up to 100 letters, digits, spaces and . _ + -, "
+            f"starting with a letter or digit, not {name!r:.60}"
+        )
+    return name
+
+
+Word, Many = BeforeValidator(_word), BeforeValidator(_listed)
+Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
+
+
+class _Section(BaseModel):
+    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+
+    @model_validator(mode="before")
+    @classmethod
+    def _tidy_keys(cls, given: Any) -> Any:
+        if not isinstance(given, Mapping):
+            raise ValueError(f"expected a table of keys, not {given!r:.60}")
+        tidy = {_word(str(key)): value for key, value in given.items()}
+        if len(tidy) < len(given):
+            raise ValueError("a key is given twice, in different letter cases")
+        for key in tidy:
+            if key not in cls.model_fields:
+                is_stray = cls is not Config and key in Config.model_fields
+                hint = "put it above this table" if is_stray else suggest(key, cls.model_fields)
+                raise ValueError(f"unknown key '{key}'; {hint}")
+        return tidy
+
+
+class Stop(_Section):
+    within: Number | None = None
+    margin: Number | None = None
+
+
+class ClaimConfig(_Section):
+    text: str
+    bot: Any = None
+    baseline: Any = None
+    field: Any = None
+    players: Annotated[list[int], Many] | None = None
+    rules: str | None = None
+    about: Number | None = None
+    within: Annotated[Number, Field(gt=0)] | None = None
+    above: Number | None = None
+    below: Number | None = None
+
+    @model_validator(mode="after")
+    def _one_band(self) -> Self:
+        is_centred = self.about is not None or self.within is not None
+        is_bounded = self.above is not None or self.below is not None
+        if is_centred == is_bounded or (self.about is None) != (self.within is None):
+            raise ValueError("expected either about and within, or above, below or both")
+        if self.above is not None and self.below is not None and self.above >= self.below:
+            raise ValueError("above must be less than below")
+        return self
+
+
+class Config(_Section):
+    """Keys typed `Any` are checked when the plan is made, as they are for `match`."""
+
+    format_version: Literal[1] = 1
+    name: Annotated[str, AfterValidator(_folder_name)]
+    title: str = ""
+    description: str = ""
+    game: Annotated[str, Word] = "classic"
+    seed: Any = 0
+    deals: Any = DEFAULT_DEALS
+    bots: Any = None
+    field: Any = "random"
+    players: Any = 2
+    rules: Any = "standard"
+    lineup: Annotated[list[list[Any]], BeforeValidator(_tables)] = []
+    seatings: Annotated[Literal["all", "rotations", "fixed"], Word] = "all"
+    baseline: Any = None
+    compare: Annotated[Literal["adjacent", "all", "none"], Word] = "adjacent"
+    stop: Stop = Stop()
+    per_game: Any = False
+    claim: Annotated[list[ClaimConfig], Many] = []
+
+    @model_validator(mode="after")
+    def _no_idle_keys(self) -> Self:
+        given = self.model_fields_set
+        if self.bots is None and not self.lineup:
+            raise ValueError("expected the key bots or the key lineup")
+        if self.bots is None and "field" in given:
+            raise ValueError("field goes with bots; a lineup is its own field")
+        if self.bots is None and "players" in given:
+            sizes = {len(lineup) for lineup in self.lineup}
+            if any(size not in list(sizes) for size in _listed(self.players)):
+                raise ValueError("players differs from the length of the lineup; leave it out")
+        if "seatings" in given and not self.lineup:
+            raise ValueError("seatings goes with a lineup")
+        if {"baseline", "compare"} <= given:
+            raise ValueError("give baseline or compare, not both")
+        return self
+
+
+def read_config(path: Path) -> Config:
+    """Read a TOML file. The name defaults to the file's."""
+    text = read_text(path)
+    try:
+        keys = tomllib.loads(text)
+    except (ValueError, RecursionError) as error:
+        raise UsageError(f"{path}: not valid TOML: {error}") from None
+    if "name" not in map(_word, keys):
+        keys["name"] = path.stem
+    return parse_config(keys, str(path))
+
+
+def parse_config(keys: Mapping[str, Any], source: str) -> Config:
+    try:
+        return Config.model_validate(keys)
+    except ValidationError as error:
+        first = error.errors()[0]
+    key = "".join(f" {p + 1}" if isinstance(p, int) else f": {p}" for p in first["loc"])
+    if first["type"] == "value_error":
+        why = str(first["ctx"]["error"])
+    elif first["type"] == "missing":
+        why = "this key is needed"
+    else:
+        why = f"{first['msg'].replace('Input should be', 'expected')}, not {first['input']!r:.60}"
+    raise UsageError(f"{source}{key}: {why}")

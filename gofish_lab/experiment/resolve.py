@@ -1,0 +1,114 @@
+"""From a config to an experiment that is ready to run, with its claims tied to rows."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.experiment.config import ClaimConfig, Config, parse_config, read_config
+from gofish_lab.experiment.plan import Plan, about, make_plan, peers
+from gofish_lab.experiment.study import Claim, Pair
+from gofish_lab.tournament.games import arena
+from gofish_lab.tournament.sums import MAX_DEALS
+
+MAX_GAME_ROWS = 10_000_000
+REPRODUCE = Path(__file__).with_name("reproduce.toml")
+
+
+@dataclass(frozen=True)
+class Experiment:
+    config: Config
+    plan: Plan
+    per_game: int  # How many deals of each cell get a row for each game and chair.
+
+    def resolved(self) -> dict[str, Any]:
+        """The config with defaults filled in, sweeps spelt out and bots by name."""
+        study, config = self.plan.study, self.config
+        tours = [cell for cell in study.cells if cell.mode == "field"]
+        lineups = (tuple(c.bots[n] for n in c.order) for c in study.cells if c.mode != "field")
+        return {
+            **config.model_dump(include={"name", "title", "description", "game"}),
+            "seed": study.cells[0].seed,
+            "deals": study.deals,
+            "bots": list(dict.fromkeys(cell.bots[0] for cell in tours)),
+            "field": list(dict.fromkeys(cell.bots[1] for cell in tours)),
+            "players": list(dict.fromkeys(cell.players for cell in tours)),
+            "rules": list(dict.fromkeys(cell.rules for cell in study.cells)),
+            "lineup": [list(lineup) for lineup in dict.fromkeys(lineups)],
+            "baseline": self.plan.baseline,
+            **config.model_dump(include={"seatings", "compare", "stop"}),
+            "per_game": self.per_game,
+        }
+
+
+def resolve(source: str | PathLike[str] | Mapping[str, Any], **changes: Any) -> Experiment:
+    """Check a config file, or a dict of the same keys, and load its bots."""
+    if isinstance(source, Mapping):
+        config, label, base = parse_config(source, "config"), "config", Path()
+    else:
+        config, label, base = read_config(Path(source)), str(source), Path(source).parent
+    try:
+        return _resolve(config.model_copy(update=changes), base)
+    except UsageError as error:
+        key = getattr(error, "key", "")
+        if key in changes:
+            raise
+        is_named = not key or str(error).startswith(f"{key} ")
+        raise UsageError(f"{label}: {error}" if is_named else f"{label}: {key}: {error}") from None
+
+
+def _resolve(config: Config, base: Path) -> Experiment:
+    keys = "game seed deals bots field players rules seatings baseline compare"
+    plan = make_plan(
+        base=base,
+        lineups=config.lineup,
+        **{key: getattr(config, key) for key in keys.split()},
+        **config.stop.model_dump(),
+    )
+    claims: list[Claim] = []
+    for number, claim in enumerate(config.claim, 1):
+        with about(f"claim {number}"):
+            if not (found := list(_claims(claim, plan))):
+                raise UsageError("it matches no bot, baseline, field, players and rules that play")
+        claims += found
+    needed = (Pair(claim.row, claim.baseline) for claim in claims if claim.baseline is not None)
+    pairs = tuple(sorted({*plan.study.pairs, *needed}))
+    study = replace(plan.study, pairs=pairs, claims=tuple(claims))
+
+    with about("per_game"):
+        wanted = config.per_game
+        wanted = study.deals * wanted if isinstance(wanted, bool) else wanted
+        per_game = min(whole_number("per_game", wanted, 0, MAX_DEALS), study.deals)
+        seats = sum(cell.seatings.size for cell in study.cells)
+        if per_game * seats > MAX_GAME_ROWS:
+            raise UsageError(
+                f"that is over the limit of {MAX_GAME_ROWS:,} rows; "
+                f"per_game = {MAX_GAME_ROWS // seats:_} keeps that many deals of each cell"
+            )
+    return Experiment(config, replace(plan, study=study), per_game)
+
+
+def _claims(claim: ClaimConfig, plan: Plan) -> Iterator[Claim]:
+    """One for every row that the claim's keys select."""
+    bot, baseline, field = (
+        None if given is None else plan.roster.add(given)
+        for given in (claim.bot, claim.baseline, claim.field)
+    )
+    rules = claim.rules and str(arena(plan.roster.game).parse_rules(claim.rules))
+    low, high = claim.above, claim.below
+    if claim.about is not None and claim.within is not None:
+        low, high = round(claim.about - claim.within, 9), round(claim.about + claim.within, 9)
+    rows = [(plan.study.cells[row.cell], row.subject) for row in plan.study.rows]
+    bases = {peers(cell): n for n, (cell, who) in enumerate(rows) if cell.bots[who] == baseline}
+    for index, (cell, subject) in enumerate(rows):
+        base = bases.get(peers(cell))
+        if (
+            bot in (None, cell.bots[subject])
+            and field in (None, cell.field(subject))
+            and rules in (None, cell.rules)
+            and (claim.players is None or cell.players in claim.players)
+            and (baseline is None or base not in (None, index))
+        ):
+            yield Claim(claim.text, index, base, claim.about, low, high)

@@ -1,0 +1,97 @@
+"""Playing a study to its end: a fixed number of deals, or until its stopping rule is met."""
+
+import contextlib
+from collections.abc import Callable, Iterable
+from typing import Any
+
+import numpy as np
+
+from gofish_lab.experiment.estimates import Estimates, difference, estimate, strength
+from gofish_lab.experiment.plan import Plan
+from gofish_lab.experiment.study import Evidence, Study
+from gofish_lab.stats.decisions import UNDECIDED, looks
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.sums import Sums
+from gofish_lab.tournament.workers import Span, Workers, hire
+
+Progress = Callable[[int, int], None]
+
+REPLAYED_DEALS = 128
+
+
+def play_plan(plan: Plan, jobs: int | None, scheduler: Any, told: Progress) -> Estimates:
+    """Play a study from scratch, and store nothing."""
+    with hire(plan.roster.game, plan.roster.bots, jobs, scheduler) as workers:
+        return estimate(plan.study, play_study(plan.study, workers, {}, told))
+
+
+def play_study(study: Study, workers: Workers, sums: dict[str, Sums], told: Progress) -> Evidence:
+    """Add to `sums` in place, playing only what they lack. `told` hears of every chunk.
+
+    A stopping rule looks only at fixed numbers of deals, so workers cannot move its decision.
+    """
+    for cell in study.cells:
+        sums.setdefault(cell.key, Sums.empty(cell))
+    evidence = Evidence(sums, [0] * len(study.cells), [0] * len(study.pairs))
+    cells, pairs = set(range(len(study.cells))), set(range(len(study.pairs)))
+    for deals in looks(study.deals) if study.is_sequential else [study.deals]:
+        _advance([study.cells[index] for index in sorted(cells)], deals, workers, sums, told)
+        for index in cells:
+            evidence.cell_deals[index] = deals
+        for index in pairs:
+            evidence.pair_deals[index] = deals
+        if deals == study.deals:
+            break
+        cells, pairs = _still_open(study, sums, cells, pairs, deals)
+        if not cells:
+            break
+    return evidence
+
+
+def changed_cells(cells: Iterable[Cell], workers: Workers, sums: dict[str, Sums]) -> list[Cell]:
+    """Play the first stored deals of each cell again, and list those that come out otherwise."""
+    spans = [Span(c, 0, sums[c.key].last_cut(REPLAYED_DEALS)) for c in cells if c.key in sums]
+    again = {cell.key: Sums.empty(cell) for cell, _, _ in spans}
+    for done in workers.play(spans):
+        again[done.key] = again[done.key].joined(done.result)
+    return [
+        cell
+        for cell, _, end in spans
+        if not np.array_equal(again[cell.key].table, sums[cell.key].head(end).table)
+    ]
+
+
+def _advance(
+    cells: list[Cell], deals: int, workers: Workers, sums: dict[str, Sums], told: Progress
+) -> None:
+    """Make each cell's sums reach `deals`, or have a cut there if they go further."""
+    spans = [Span(cell, sums[cell.key].last_cut(deals), deals) for cell in cells]
+    games = {cell.key: len(cell.seatings) for cell in cells}
+    total = deals * sum(games.values())
+    played = sum(first * games[cell.key] for cell, first, _ in spans)
+    with contextlib.closing(workers.play(spans)) as results:
+        for done in results:
+            before = sums[done.key]
+            add = before.joined if done.first == before.end else before.split
+            sums[done.key] = add(done.result)
+            played += done.deals * games[done.key]
+            told(played, total)
+
+
+def _still_open(
+    study: Study, sums: dict[str, Sums], cells: set[int], pairs: set[int], deals: int
+) -> tuple[set[int], set[int]]:
+    """The cells that need more deals, and the comparisons that will use them."""
+    wanting = set()
+    if study.margin is not None:
+        verdicts = {n: difference(study, sums, study.pairs[n], deals)["verdict"] for n in pairs}
+        pairs = {n for n in pairs if verdicts[n] == UNDECIDED}
+        wanting = {study.rows[row].cell for n in pairs for row in study.pairs[n]}
+    if study.within is not None:
+        for row in study.rows:
+            if row.cell in cells:
+                found = strength(study, sums, row, deals)
+                ends = found["ci_low"], found["ci_high"]
+                if max(abs(end - found["strength"]) for end in ends) > study.within:
+                    wanting.add(row.cell)
+    return wanting, {n for n in pairs if all(study.rows[r].cell in wanting for r in study.pairs[n])}

@@ -1,0 +1,56 @@
+"""A study as plain data: what is played, compared and claimed, and the sums that came of it."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.sums import Sums
+
+
+class Row(NamedTuple):
+    """One measured bot of one cell."""
+
+    cell: int
+    subject: int
+
+
+class Pair(NamedTuple):
+    """A paired difference, between two rows."""
+
+    row: int
+    baseline: int
+
+
+class Claim(NamedTuple):
+    """A band for a row's strength, or for its difference from a baseline row."""
+
+    text: str
+    row: int
+    baseline: int | None
+    published: float | None
+    low: float | None
+    high: float | None
+
+
+@dataclass(frozen=True)
+class Study:
+    cells: tuple[Cell, ...]
+    rows: tuple[Row, ...]
+    pairs: tuple[Pair, ...]
+    deals: int  # The maximum, if there is a stopping rule.
+    within: float | None = None
+    margin: float | None = None
+    claims: tuple[Claim, ...] = ()
+
+    @property
+    def is_sequential(self) -> bool:
+        return self.within is not None or self.margin is not None
+
+
+@dataclass
+class Evidence:
+    """Sums by cell key, and how many of their deals count. More may be stored than count."""
+
+    sums: dict[str, Sums] = field(default_factory=dict)
+    cell_deals: list[int] = field(default_factory=list)
+    pair_deals: list[int] = field(default_factory=list)

@@ -1,0 +1,59 @@
+"""A whole report: every table and figure as a file, and one self-contained HTML page."""
+
+import base64
+from collections.abc import Iterable, Mapping
+from pathlib import Path
+from typing import Any
+
+import jinja2
+
+from gofish_lab.base.csv_text import csv_text
+from gofish_lab.base.files import write_atomic
+from gofish_lab.experiment.store import Stored
+from gofish_lab.report import text
+from gofish_lab.report.tables import Table, all_tables
+
+_TEMPLATES = jinja2.Environment(
+    loader=jinja2.PackageLoader("gofish_lab.report", "."),
+    autoescape=True,
+    trim_blocks=True,
+    lstrip_blocks=True,
+)
+
+
+def write_report(stored: Stored, folder: Path) -> Path:
+    """Write the files into a folder, and return the page's path."""
+    from gofish_lab.report.figures import FIGURES, all_figures
+
+    found, tables = stored.estimates, all_tables(stored.estimates)
+    texts = {"tables.md": "\n".join(map(text.markdown, tables.values()))}
+    texts |= {f"{name}.tex": text.latex(table) for name, table in tables.items()}
+    data = {"strength": found.rows, "chairs": found.chairs}
+    data |= {"comparisons": found.comparisons, "claims": found.claims}
+    texts |= {f"{name}.csv": csv_text(records) for name, records in data.items() if records}
+    files: dict[str, bytes] = {}
+    pictures = {}
+    for name, figure in all_figures(found):
+        files |= {f"{name}.{kind}": figure.to_bytes(kind) for kind in ("png", "pdf")}
+        pictures[figure.get_suptitle()] = base64.b64encode(files[f"{name}.png"]).decode()
+    texts["report.html"] = _page(stored.manifest, tables.values(), pictures)
+    files |= {name: content.encode() for name, content in texts.items()}
+
+    folder.mkdir(parents=True, exist_ok=True)
+    for name, content in files.items():
+        write_atomic(folder / name, content)
+    if folder == stored.folder / "report":  # Elsewhere, such files may be the user's own.
+        optional = [f"{name}.{kind}" for name in FIGURES for kind in ("png", "pdf")]
+        optional += [f"{name}.{kind}" for name in data for kind in ("csv", "tex")]
+        for name in set(optional) - set(files):
+            (folder / name).unlink(missing_ok=True)
+    return folder / "report.html"
+
+
+def html_tables(tables: Iterable[Table]) -> str:
+    return _TEMPLATES.get_template("tables.html").render(tables=list(tables))
+
+
+def _page(manifest: Mapping[str, Any], tables: Iterable[Table], pictures: Mapping[str, str]) -> str:
+    page = _TEMPLATES.get_template("report.html")
+    return page.render(manifest, all_tables=list(tables), pictures=pictures)

@@ -1,0 +1,28 @@
+"""What an interval lets one say, and when a sequential run looks at it."""
+
+import itertools
+from collections.abc import Iterator
+
+HOLDS, FAILS, TOO_FEW = "holds", "fails", "too few deals"
+STRONGER, WEAKER, EQUIVALENT, UNDECIDED = "stronger", "weaker", "equivalent", "undecided"
+
+
+def judge_claim(low: float, high: float, band_low: float | None, band_high: float | None) -> str:
+    """A claim holds if the interval is wholly inside its band, and fails if wholly outside."""
+    if (band_low is not None and high < band_low) or (band_high is not None and low > band_high):
+        return FAILS
+    inside = (band_low is None or low > band_low) and (band_high is None or high < band_high)
+    return HOLDS if inside else TOO_FEW
+
+
+def judge_difference(low: float, high: float, margin: float | None) -> str:
+    if low > 0 or high < 0:
+        return STRONGER if low > 0 else WEAKER
+    return EQUIVALENT if margin is not None and -margin < low and high < margin else UNDECIDED
+
+
+def looks(most: int) -> Iterator[int]:
+    """Sample sizes at which to look: four to each doubling from 1,024, and then the maximum."""
+    sizes = (quarters << shift for shift in itertools.count(8) for quarters in range(4, 8))
+    yield from itertools.takewhile(lambda size: size < most, sizes)
+    yield most

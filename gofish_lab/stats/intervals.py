@@ -1,0 +1,70 @@
+"""Intervals for the mean of a bounded score, from sums over independent deals."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy.special import stdtrit
+
+ALPHA = 0.05
+_TUNED_FOR = 1000  # The confidence sequence's mixing variance, in deals.
+_GROUPS = 512
+
+
+class Sample(NamedTuple):
+    """What is known of a score that lies in [lowest, highest]."""
+
+    size: int
+    mean: float
+    variance: float  # of one deal's score
+    freedom: int  # the variance's degrees of freedom
+    lowest: float
+    highest: float
+
+    @property
+    def std_error(self) -> float:
+        """With no variance to go on, that of the widest-spread score possible."""
+        widest = (self.highest - self.lowest) ** 2 / 4
+        return math.sqrt((self.variance if self.freedom else widest) / self.size)
+
+
+def from_moments(size: int, total: int, squares: int, unit: float, highest: float) -> Sample:
+    """A sample from the exact sum and sum of squares of scores, each worth `unit`."""
+    variance = (size * squares - total**2) / (size * (size - 1)) if size > 1 else 0.0
+    return Sample(size, unit * total / size, unit**2 * variance, size - 1, 0.0, highest)
+
+
+def from_blocks(sizes: NDArray[np.integer], totals: NDArray[np.floating], reach: float) -> Sample:
+    """A sample of differences within ±reach, from their totals over blocks of deals.
+
+    The spread of block means, each weighted by its size, estimates the variance without bias.
+    Small blocks are pooled first: where two bots seldom differ, their totals are far from normal.
+    """
+    size = int(sizes.sum())
+    groups = (np.cumsum(sizes) - sizes) * _GROUPS // size
+    starts = np.unique(groups, return_index=True)[1]
+    sizes, totals = np.add.reduceat(sizes, starts), np.add.reduceat(totals, starts)
+    mean, freedom = math.fsum(totals) / size, len(sizes) - 1
+    spread = math.fsum((totals - sizes * mean) ** 2 / sizes)
+    return Sample(size, mean, spread / max(freedom, 1), freedom, -reach, reach)
+
+
+def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> tuple[float, float]:
+    """Student's interval, or with `anytime` one that holds at every sample size at once.
+
+    That is Robbins's normal-mixture confidence sequence. Both are widened to allow for an extreme
+    score too rare to have been seen (the Clopper-Pearson bound for no successes), so a bot that
+    wins every game still gets an interval of some width.
+    """
+    size, mean, _, freedom, lowest, highest = sample
+    if not freedom:
+        return lowest, highest
+    errors = float(stdtrit(freedom, 1 - alpha / 2))
+    if anytime:
+        weight = size + _TUNED_FOR
+        errors = max(errors, math.sqrt(weight / size * math.log(weight / _TUNED_FOR / alpha**2)))
+    unseen = 1 - (alpha / 2) ** (1 / size)
+    below = max(errors * sample.std_error, unseen * (mean - lowest))
+    above = max(errors * sample.std_error, unseen * (highest - mean))
+    return max(mean - below, lowest), min(mean + above, highest)

@@ -1,0 +1,45 @@
+"""A cell: one table of bots under one rule set and seed, played in each of its seatings."""
+
+import itertools
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+from numpy.typing import NDArray
+
+
+@dataclass(frozen=True)
+class Cell:
+    """Plain data, so that it can be stored and sent. Bots appear by name."""
+
+    key: str  # A hash of all that decides its games, bots' code and engine version included.
+    game: str
+    rules: str
+    seed: int
+    bots: tuple[str, ...]
+    order: tuple[int, ...]  # The first seating, as indices into `bots`.
+    mode: str  # "field": bot 0 tours the chairs of a field. Or "all", "rotations" or "fixed".
+
+    @property
+    def players(self) -> int:
+        return len(self.order)
+
+    @property
+    def subjects(self) -> range:
+        """The bots that are measured."""
+        return range(1 if self.mode == "field" else len(self.bots))
+
+    @cached_property
+    def seatings(self) -> NDArray[np.int64]:
+        """(seatings, players): the bot in each chair. Against a field, seating r is chair r."""
+        turns = range(1 if self.mode == "fixed" else self.players)
+        rotations = (self.order[-turn:] + self.order[:-turn] for turn in turns)
+        orders = itertools.permutations(self.order) if self.mode == "all" else rotations
+        return np.array(list(dict.fromkeys(orders)))
+
+    def field(self, subject: int) -> str:
+        """Whom a bot plays against, in words."""
+        if self.mode == "field":
+            return self.bots[1]
+        at = self.order.index(subject)
+        return " + ".join(self.bots[bot] for bot in self.order[at + 1 :] + self.order[:at])

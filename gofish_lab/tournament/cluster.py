@@ -1,0 +1,109 @@
+"""Playing chunks on a Dask cluster.
+
+This uses Dask's own futures. joblib's Dask backend hangs when a task keeps killing its worker.
+"""
+
+import contextlib
+import logging
+import pickle
+import time
+from collections import deque
+from collections.abc import Callable, Generator, Iterator
+from typing import Any
+
+from gofish_lab.base.errors import RunError, UsageError
+from gofish_lab.tournament.chunk import Chunk, Done
+from gofish_lab.tournament.games import arena
+
+CONNECT_SECONDS = 5
+IDLE_SECONDS = 30  # How long a cluster may have no workers.
+
+
+@contextlib.contextmanager
+def connect(scheduler: Any) -> Iterator["Cluster"]:
+    """Use a `distributed.Client`, or make one from an address."""
+    try:
+        import distributed
+    except ImportError:
+        raise UsageError("a cluster needs Dask: install gofish-lab[dask]") from None
+    if isinstance(scheduler, distributed.Client):
+        yield Cluster(scheduler)
+        return
+    try:
+        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+    except (ValueError, TypeError) as error:
+        raise UsageError(f"{scheduler!r} is not a scheduler's address: {error}") from None
+    except (OSError, RuntimeError):
+        raise RunError(f"no Dask scheduler answers at {scheduler}") from None
+    with contextlib.closing(client):
+        yield Cluster(client)
+
+
+class Cluster:
+    is_remote = True
+
+    def __init__(self, client: Any) -> None:
+        self._client = client
+        self.workers = self._count_workers()
+
+    def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:
+        pending: deque[Any] = deque()
+        work = _portable_task()
+        try:
+            for chunk in chunks:
+                game = chunk.cell.game
+                arguments = pickle.dumps(chunk), game, arena(game).ENGINE_VERSION
+                pending.append(self._client.submit(work, *arguments, pure=False))
+                if len(pending) > 3 * self.workers:
+                    yield self._result(pending.popleft())
+            while pending:
+                yield self._result(pending.popleft())
+        finally:
+            pending.clear()  # Dask cancels the futures that nobody holds.
+
+    def _count_workers(self) -> int:
+        deadline = time.monotonic() + IDLE_SECONDS
+        if not self._client.nthreads():
+            logging.getLogger("gofish_lab").info("Waiting for the cluster to have a worker.")
+        while not (threads := sum(self._client.nthreads().values())):
+            if time.monotonic() > deadline:
+                raise RunError(f"the cluster has had no workers for {IDLE_SECONDS} seconds")
+            time.sleep(0.2)
+        return threads
+
+    def _result(self, future: Any) -> Done:
+        from distributed import KilledWorker
+
+        try:
+            while True:
+                with contextlib.suppress(TimeoutError):
+                    result = future.result(timeout=1)
+                    break
+                if self._client.status != "running":
+                    raise RunError("the connection to the Dask scheduler was lost")
+                self.workers = self._count_workers()
+        except KilledWorker:
+            raise RunError("one chunk of games keeps killing its worker; check the bots") from None
+        except RunError:
+            raise
+        except Exception as error:
+            raise RunError(f"the cluster failed: {error!r}") from None
+        if isinstance(result, str):
+            raise RunError(result)
+        return pickle.loads(result)
+
+
+def _portable_task() -> Callable[[bytes, str, int], bytes | str]:
+    """A closure travels by value, so it runs, and can object, whatever a worker has installed."""
+
+    def play(chunk: bytes, game: str, version: int) -> bytes | str:
+        try:
+            from gofish_lab.tournament.chunk import play_chunk
+            from gofish_lab.tournament.games import arena
+        except ImportError as error:
+            return f"a worker cannot import gofish-lab ({error}); install it on every worker"
+        if (theirs := arena(game).ENGINE_VERSION) != version:
+            return f"a worker has engine version {theirs}, not {version}; install the same release"
+        return pickle.dumps(play_chunk(pickle.loads(chunk)))
+
+    return play

@@ -1,0 +1,60 @@
+"""Playing chunks on this machine's cores, with joblib."""
+
+import os
+import signal
+import sys
+import threading
+import time
+import warnings
+from collections.abc import Generator, Iterator
+from typing import Any
+
+import joblib
+from joblib.externals.loky import BrokenProcessPool
+
+from gofish_lab.base.errors import RunError
+from gofish_lab.tournament.chunk import Chunk, Done, play_chunk
+
+
+class Cores:
+    """Threads for compiled bots, as they start at once; processes for bots that hold the GIL."""
+
+    def __init__(self, jobs: int | None, compiled: bool) -> None:
+        self.workers = jobs or joblib.cpu_count()
+        self.is_remote = self.workers > 1 and not compiled
+
+    def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:
+        options: dict[str, Any] = {"backend": "threading"}
+        if self.is_remote:
+            options = {"backend": "loky", "initializer": _serve, "initargs": (os.getpid(),)}
+        parallel = joblib.Parallel(
+            self.workers, return_as="generator", batch_size=1, max_nbytes=None, **options
+        )
+        results = None
+        try:
+            results = parallel(map(joblib.delayed(play_chunk), chunks))
+            for done in results:  # noqa: UP028 - `yield from` would close it outside the filter
+                yield done
+        except BrokenProcessPool:
+            raise RunError(
+                "a worker process died: it was killed, ran out of memory, or a bot crashed it"
+            ) from None
+        finally:
+            if results is not None:
+                with warnings.catch_warnings(action="ignore"):  # of chunks left unplayed
+                    results.close()
+
+
+def _serve(parent: int) -> None:
+    """Set up a worker: Ctrl-C is the parent's business, and no worker outlives it."""
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # What bots print must not mix with results.
+    sys.stdout = sys.stderr
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()
