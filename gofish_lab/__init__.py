@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING
 from gofish_lab.base.lazy import lazy_names
 
 if TYPE_CHECKING:
-    from gofish_lab.api import match, run
+    from gofish_lab.api import match, run, train
     from gofish_lab.base.errors import BotError, RunError, UsageError
     from gofish_lab.bots.per_game import per_game
     from gofish_lab.bots.registry import limit
@@ -13,7 +13,6 @@ if TYPE_CHECKING:
     from gofish_lab.engine.knowledge import HOLDS, LACKS, UNKNOWN
     from gofish_lab.engine.view import View
     from gofish_lab.experiment.checks import check_bot
-    from gofish_lab.experiment.training import train
     from gofish_lab.play.replay import replay
     from gofish_lab.report.results import Results, load
 
@@ -43,7 +42,7 @@ __all__ = [
 __getattr__, __dir__ = lazy_names(
     __name__,
     {
-        "api": "match run",
+        "api": "match run train",
         "base.errors": "BotError RunError UsageError",
         "bots.per_game": "per_game",
         "bots.registry": "limit",
@@ -51,7 +50,6 @@ __getattr__, __dir__ = lazy_names(
         "engine.knowledge": "HOLDS LACKS UNKNOWN",
         "engine.view": "View",
         "experiment.checks": "check_bot",
-        "experiment.training": "train",
         "play.replay": "replay",
         "report.results": "Results load",
     },

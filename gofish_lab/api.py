@@ -1,9 +1,9 @@
-"""`match` and `run`, for Python."""
+"""`match`, `run` and `train`, for Python."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import pandas as pd
 
@@ -13,7 +13,13 @@ from gofish_lab.experiment.plan import DEFAULT_DEALS, make_plan
 from gofish_lab.experiment.resolve import resolve
 from gofish_lab.experiment.runner import play_plan
 from gofish_lab.experiment.store import run_into
+from gofish_lab.experiment.training import DEFAULT_GAMES, Trained, train_policy
 from gofish_lab.report.results import Results
+from gofish_lab.report.tables import strength_table
+from gofish_lab.report.text import terminal
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
 
 
 def match(
@@ -92,3 +98,59 @@ def run(
         )
     warn_of_stalls(stored.estimates)
     return Results(stored)
+
+
+class Training:
+    """What `train` returns: the `bot`, its `curve`, and a `summary` of its play on fresh deals."""
+
+    def __init__(self, trained: Trained) -> None:
+        self._trained, self.bot = trained, trained.bot
+        self.curve = pd.DataFrame(trained.curve)
+        self.summary = pd.DataFrame(trained.estimates.rows)
+
+    def plot(self) -> "Figure":
+        """Draw the learning curve."""
+        from gofish_lab.report.learning_curve import learning_curve
+
+        return learning_curve(self._trained)
+
+    def __repr__(self) -> str:
+        return terminal(strength_table(self._trained.estimates))
+
+
+def train(
+    field: Any = "random",
+    *,
+    players: Any = 2,
+    rules: Any = "standard",
+    out: str | PathLike[str] = "policy.json",
+    games: int = DEFAULT_GAMES,
+    deals: int = 200_000,
+    seed: int = 0,
+    start: str | PathLike[str] | None = None,
+    without: str | Sequence[str] = (),
+    force: bool = False,
+    jobs: int | None = None,
+) -> Training:
+    """Learn a policy from `games` games, save it as `out`, and measure it on `deals` fresh deals.
+
+    `field`, `players` and `rules` may be lists, to train one policy for every combination.
+    `start` is a policy file to go on from, and `without` names groups of features to hide.
+    """
+    with progress_bar("Training, then measuring") as told:
+        trained = train_policy(
+            Path(out),
+            field=field,
+            players=players,
+            rules=rules,
+            games=games,
+            deals=deals,
+            seed=seed,
+            start=None if start is None else Path(start),
+            without=[without] if isinstance(without, str) else without,
+            force=force,
+            jobs=jobs,
+            told=told,
+        )
+    warn_of_stalls(trained.estimates)
+    return Training(trained)

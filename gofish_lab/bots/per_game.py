@@ -9,6 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.bots.protocol import Foul
+from gofish_lab.engine.deduction import Deduction
 from gofish_lab.engine.rules import RANK_NAMES, RANKS
 from gofish_lab.engine.view import View
 
@@ -68,6 +69,10 @@ class GameView:
     def knowledge(self, *, events: int | None = None, turns: int | None = None) -> NDArray[Any]:
         """(players, 13): HOLDS, LACKS or UNKNOWN."""
         return self._call("knowledge", events=events, turns=turns)[self._game]
+
+    def deduction(self) -> Deduction:
+        """`least`, `most`, `chance` and `expected`, each (players, 13)."""
+        return Deduction._make(array[self._game] for array in self._call("deduction"))
 
     def random(self) -> float:
         """A seeded number in [0, 1). Each call gives a new one."""

@@ -1,13 +1,15 @@
 """From a spec or an object to a bot."""
 
 from collections.abc import Callable
+from functools import partial
 from importlib import metadata
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, parse_spec
 from gofish_lab.bots import memory, user
+from gofish_lab.bots.counter import counter
 from gofish_lab.bots.protocol import Bot
 from gofish_lab.bots.user_code import find_user_code
 
@@ -35,6 +37,28 @@ def _limit(spec: Spec, base: Path) -> Bot:
     return user.limited(resolve_bot(given["bot"], base), given.get("events"), given.get("turns"))
 
 
+def _counter(spec: Spec, base: Path) -> Bot:
+    spec.checked(())
+    return Bot("counter", lambda: counter)
+
+
+def _search(spec: Spec, base: Path) -> Bot:
+    from gofish_lab.bots.search import MAX_ROLLOUTS, search
+
+    rollouts = spec.checked(["rollouts"]).get("rollouts", 64)
+    rollouts = whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS)
+    return Bot(f"search(rollouts={rollouts})", lambda: partial(search, rollouts=rollouts))
+
+
+def _learned(spec: Spec, base: Path) -> Bot:
+    from gofish_lab.bots import learned
+
+    if spec.name == "learned":
+        return learned.from_spec(spec, base)
+    spec.checked(())
+    return learned.learned_bot("expert", learned.read_policy(learned.EXPERT))
+
+
 _ENTRIES = {
     "random": _rung("random", "The reference: any legal ask, uniformly.", events=0),
     "casual": _rung("casual", "Remembers the last 6 events.", events=6),
@@ -45,6 +69,14 @@ _ENTRIES = {
         "Asks where it remembers a card, and avoids where it remembers none.",
         lambda spec, base: memory.from_spec(spec),
     ),
+    "counter": _Entry("counter", "Counts cards, and makes the likeliest ask to hit.", _counter),
+    "search": _Entry(
+        "search(rollouts=64)", "Plays each ask out in sampled hands that fit its view.", _search
+    ),
+    "expert": _Entry(
+        "expert", "The strongest: a small network, for any table and rules.", _learned
+    ),
+    "learned": _Entry("learned(path=FILE)", "A policy from gofish-lab train.", _learned),
     "limit": _Entry(
         "limit(bot=BOT, events=K, turns=K)", "Any stateless bot, shown only a window.", _limit
     ),

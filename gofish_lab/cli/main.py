@@ -17,6 +17,7 @@ from gofish_lab.cli.match import match
 from gofish_lab.cli.report import report
 from gofish_lab.cli.reproduce import reproduce
 from gofish_lab.cli.run import run
+from gofish_lab.cli.train import train
 
 app = typer.Typer(
     help="Measure the strength of Go Fish bots.",
@@ -28,7 +29,7 @@ app = typer.Typer(
 )
 
 
-for _command in (reproduce, match, run, report, bots, check_bot):
+for _command in (reproduce, match, run, report, bots, check_bot, train):
     app.command()(_command)
 app.add_typer(quantum.app, name="quantum")
 

@@ -31,8 +31,13 @@ _CACHE_LINE = 64
 
 
 def blank_packs(layout: np.dtype, games: int) -> NDArray[np.void]:
-    """Enough zeroed packs for some games, aligned so that no vector straddles a cache line."""
-    size = -(-games // LANES) * layout.itemsize
+    """Enough zeroed packs for some games."""
+    return aligned_zeros(-(-games // LANES), layout)
+
+
+def aligned_zeros(count: int, layout: np.dtype) -> NDArray[Any]:
+    """Zeros, placed so that no vector straddles a cache line."""
+    size = count * layout.itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
     return memory[start : start + size].view(layout)

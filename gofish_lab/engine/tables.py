@@ -16,6 +16,7 @@ from gofish_lab.engine.sight import Ints, Sight, by_rank, look
 from gofish_lab.engine.state import TABLE
 from gofish_lab.engine.step import step, write_outcomes
 from gofish_lab.engine.streams import below, deck_key, game_key, number
+from gofish_lab.engine.tracking import Notes
 from gofish_lab.engine.view import View
 
 _CHAIR_OF = np.array([seat.bit_length() - 1 for seat in range(64)], np.int32)
@@ -48,6 +49,7 @@ class Tables:
         self.packs = blank_packs(TABLE, self.games)
         log = np.zeros((len(self.packs) * LANES, MAX_EVENTS + 1), np.int32)
         self.records = Records(log, event_times, turn_times)
+        self._notes = Notes(log, players)
         seeds = np.array([seed], np.uint64)
         if decks is None:
             set_field(self.packs, "key", deck_key(seeds, self.deals))
@@ -88,7 +90,7 @@ class Tables:
         if ((sight.chair < 0) | (sight.chair >= self.players)).any():
             raise ValueError("no such chair; a finished game has no mover")
         look(self.packs, sight)
-        return View(self.rules, sight, self.records.log)
+        return View(self.rules, sight, self._notes)
 
     def no_asks(self) -> NDArray[np.int16]:
         """A blank for `step`: row 0 takes the targets' chairs and row 1 the ranks."""

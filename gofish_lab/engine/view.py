@@ -7,11 +7,14 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.engine.deduction import Deduction, deduce
 from gofish_lab.engine.events import Log
+from gofish_lab.engine.floats import FloatRows
 from gofish_lab.engine.knowledge import FOREVER, LACKS, window_size
 from gofish_lab.engine.rules import Rules
 from gofish_lab.engine.sight import Ints, Sight, by_rank, forget, unpack_log
 from gofish_lab.engine.streams import number
+from gofish_lab.engine.tracking import Notes
 
 A = TypeVar("A", bound=np.ndarray)
 
@@ -28,8 +31,8 @@ class View:
     Seat 0 is the viewer and seat 1 moves next. Ranks 0 to 12 are A, 2 ... 10, J, Q, K.
     """
 
-    def __init__(self, rules: Rules, sight: Sight, log: Ints) -> None:
-        self._rules, self._sight, self._log = rules, sight, log
+    def __init__(self, rules: Rules, sight: Sight, notes: Notes) -> None:
+        self._rules, self._sight, self._notes = rules, sight, notes
 
     def __len__(self) -> int:
         """The number of games."""
@@ -38,7 +41,7 @@ class View:
     def __getitem__(self, games: Any) -> "View":
         """The view of some of the games, picked by a slice, a mask or indices."""
         rows = np.atleast_1d(np.arange(len(self))[games])
-        return View(self._rules, Sight._make(field[rows] for field in self._sight), self._log)
+        return View(self._rules, Sight._make(field[rows] for field in self._sight), self._notes)
 
     def __repr__(self) -> str:
         return f"<View of {len(self)} games, {self.players} players, {self.rules} rules>"
@@ -92,7 +95,7 @@ class View:
         longest = (self._sight.events - self._sight.oldest).max(initial=0)
         fields = np.full((len(Log._fields), len(self), longest), -1, np.int32)
         fields[0] = 0
-        unpack_log(self._log, self._sight, fields)
+        unpack_log(self._notes.log, self._sight, fields)
         return Log(*read_only(fields))
 
     def knowledge(self, *, events: int | None = None, turns: int | None = None) -> Ints:
@@ -100,14 +103,22 @@ class View:
         sight = self.window(events=events, turns=turns)._sight
         return read_only(by_rank(sight.holds, sight.lacks, LACKS))
 
+    def deduction(self) -> Deduction:
+        """`least`, `most`, `chance` and `expected`, each (games, players, 13), by counting cards."""
+        found = deduce(self._tracked(), self._sight, self._rules.book_size)
+        return Deduction._make(map(read_only, found))
+
+    def _tracked(self) -> FloatRows:
+        return self._notes.read(self._sight, self._rules.book_size)
+
     def window(self, *, events: int | None = None, turns: int | None = None) -> "View":
         """This view with all but the last events, or the last turns, cut from its log."""
         sizes = window_size("events", events), window_size("turns", turns)
         if sizes == (FOREVER, FOREVER):
             return self
         sight = Sight._make(field.copy() for field in self._sight)
-        forget(self._log, sight, *sizes)
-        return View(self._rules, sight, self._log)
+        forget(self._notes.log, sight, *sizes)
+        return View(self._rules, sight, self._notes)
 
     def random(self, *shape: int, stream: int = 0) -> NDArray[np.float64]:
         """(games, *shape): uniform numbers in [0, 1), fixed by the seed, game and ask.

@@ -25,7 +25,7 @@ MAX_PANELS, MAX_LINES, MAX_LABELS = 8, 8, 40
 # Okabe and Ito's palette, for colour-blind readers. Markers differ too.
 COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _MARKERS = "osD^vPX<"
-_STRENGTH = "strength (% of a fair share)"
+STRENGTH = "strength (% of a fair share)"
 _STYLE = {
     "text.parse_math": False,
     "font.size": 9,
@@ -90,7 +90,7 @@ def ladder(found: Estimates) -> Plot | None:
             points = [c["published"] for c in here], [height(c) for c in here]
             ax.plot(*points, "|", color="black", markersize=14, label="published", zorder=3)
         ax.axvline(100, color="grey", linewidth=0.8, linestyle=":")
-        ax.set(title=f"{players} players", xlabel=_STRENGTH)
+        ax.set(title=f"{players} players", xlabel=STRENGTH)
         ax.grid(axis="y")
         ax.margins(x=0.08)
     axes[0].set_yticks(range(len(labels)), map(_short, labels))
@@ -100,7 +100,7 @@ def ladder(found: Estimates) -> Plot | None:
 
 def memory_curve(found: Estimates) -> Plot | None:
     """Strength against a numeric parameter that the study sweeps, such as a memory window."""
-    return _sweep(found, "strength", _STRENGTH)
+    return _sweep(found, "strength", STRENGTH)
 
 
 def paradoxes(found: Estimates) -> Plot | None:

@@ -47,7 +47,7 @@ def play_chunk(chunk: Chunk) -> Done:
 
 def _play(chunk: Chunk) -> Any:
     cell, game, end = chunk.cell, arena(chunk.cell.game), chunk.first + chunk.deals
-    bots = [_unpickled(name, bot) for name, bot in zip(cell.bots, chunk.bots, strict=True)]
+    bots = [unpickled(name, bot) for name, bot in zip(cell.bots, chunk.bots, strict=True)]
     rules = game.parse_rules(cell.rules)
 
     def play(first: int, deals: int) -> Outcomes:
@@ -74,7 +74,7 @@ def pickled(bot: Player) -> bytes:
         ) from None
 
 
-def _unpickled(name: str, bot: Player | bytes) -> Player:
+def unpickled(name: str, bot: Player | bytes) -> Player:
     try:
         return pickle.loads(bot) if isinstance(bot, bytes) else bot
     except Exception as error:

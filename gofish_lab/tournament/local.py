@@ -6,14 +6,17 @@ import sys
 import threading
 import time
 import warnings
-from collections.abc import Generator, Iterator
-from typing import Any
+from collections.abc import Callable, Generator, Iterable, Iterator
+from typing import Any, TypeVar
 
 import joblib
 from joblib.externals.loky import BrokenProcessPool
 
 from gofish_lab.base.errors import RunError
 from gofish_lab.tournament.chunk import Chunk, Done, play_chunk
+
+T = TypeVar("T")
+R = TypeVar("R")
 
 
 class Cores:
@@ -24,6 +27,9 @@ class Cores:
         self.is_remote = self.workers > 1 and not compiled
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:
+        return self.apply(play_chunk, chunks)
+
+    def apply(self, function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
         options: dict[str, Any] = {"backend": "threading"}
         if self.is_remote:
             options = {"backend": "loky", "initializer": _serve, "initargs": (os.getpid(),)}
@@ -32,7 +38,7 @@ class Cores:
         )
         results = None
         try:
-            results = parallel(map(joblib.delayed(play_chunk), chunks))
+            results = parallel(map(joblib.delayed(function), items))
             for done in results:  # noqa: UP028 - `yield from` would close it outside the filter
                 yield done
         except BrokenProcessPool:
