@@ -1,6 +1,7 @@
 """Reading what users typed, and showing it again safely."""
 
 import codecs
+from collections.abc import Iterable
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
@@ -29,3 +30,13 @@ def read_text(path: Path) -> str:
 def printable(text: str) -> str:
     """Spell out control characters, so that users' text cannot drive the terminal."""
     return "".join(char if char.isprintable() else ascii(char)[1:-1] for char in text)
+
+
+def listed(words: Iterable[str], joint: str = "and") -> str:
+    """Join words as in a sentence: a, b and c."""
+    *others, last = words
+    return f"{', '.join(others)} {joint} {last}" if others else last
+
+
+def counted(number: int, noun: str) -> str:
+    return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -10,14 +10,13 @@ from gofish_lab.bots.memory import memory_bot
 from gofish_lab.bots.memory_kernels import play_deals
 from gofish_lab.bots.protocol import Bot
 from gofish_lab.bots.registry import BUILT_IN, resolve_bot
-from gofish_lab.bots.seated import Seated, minds_for, times_needed
+from gofish_lab.bots.seated import minds_for, seat, times_needed
 from gofish_lab.engine.knowledge import Records
 from gofish_lab.engine.lanes import LANES
 from gofish_lab.engine.outcomes import Outcomes
 from gofish_lab.engine.packs import blank_packs
 from gofish_lab.engine.rules import ENGINE_VERSION, Rules, parse_rules, setup_for
 from gofish_lab.engine.state import TABLE
-from gofish_lab.engine.tables import Tables
 
 __all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot", "warm_up"]
 
@@ -46,9 +45,7 @@ def play_games(
         for start in range(0, count, BATCH):
             stop = min(start + BATCH, count)
             deals = np.arange(first + start, first + stop)
-            times = times_needed(chairs)
-            tables = Tables(rules, players, seed, deals, seating, decks=None, **times)
-            Seated(tables, chairs).play()
+            tables = seat(chairs, rules, seed, deals, seating).play()
             for whole, part in zip(out, tables.outcomes(), strict=True):
                 whole[seating, ..., start:stop] = part[0]
     return out.first(count)

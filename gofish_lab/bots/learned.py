@@ -2,6 +2,7 @@
 
 import hashlib
 import json
+import os
 from collections.abc import Mapping
 from functools import partial
 from pathlib import Path
@@ -19,15 +20,21 @@ FORMAT, FORMAT_VERSION = "gofish-lab policy", 1
 EXPERT = Path(__file__).with_name("expert.json")
 
 
-def learned_bot(name: str, weights: Weights) -> Bot:
-    return Bot(name, partial(_start, weights), _checksum(weights))
+def learned_bot(name: str, weights: Weights, spec: str | None = None) -> Bot:
+    return Bot(name, partial(_start, weights), _checksum(weights), spec=spec)
 
 
 def from_spec(spec: Spec, base: Path) -> Bot:
     path = spec.checked(["path"]).get("path")
     if path is None:
         raise UsageError("learned needs a file, as in learned(path=policy.json)")
-    return learned_bot(str(Spec("learned", {"path": path})), read_policy(base / str(path)))
+    return from_file(str(path), base)
+
+
+def from_file(path: str, base: Path) -> Bot:
+    file = base / os.path.expanduser(path)  # noqa: PTH111 - pathlib's raises on ~unknown
+    name, spec = (str(Spec("learned", {"path": str(p)})) for p in (path, file.resolve()))
+    return learned_bot(name, read_policy(file), spec)
 
 
 def policy_bytes(weights: Weights, training: Mapping[str, Any]) -> bytes:

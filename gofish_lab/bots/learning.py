@@ -12,13 +12,11 @@ from numpy.typing import NDArray
 from gofish_lab.bots.features import FEATURES, HIT_CHANCE
 from gofish_lab.bots.network import HIDDEN, SHAPE, Layers, Weights, score_asks
 from gofish_lab.bots.protocol import Bot
-from gofish_lab.bots.seated import Seated, times_needed
+from gofish_lab.bots.seated import seat
 from gofish_lab.engine.outcomes import WIN
 from gofish_lab.engine.rules import Rules
-from gofish_lab.engine.tables import Tables
+from gofish_lab.engine.streams import TRAINING_DEALS
 from gofish_lab.engine.view import View
-
-TRAINING_DEALS = 2**40  # The first deal that training plays. Tournaments stop short of it.
 
 _TRACE = 0.85
 _LEAD_WORTH = 0.05  # The reward for each book of lead, beside 1 for a win. It steadies learning.
@@ -72,10 +70,7 @@ def learn(lesson: Lesson) -> tuple[Weights, float]:
         "learner", lambda: lambda view: _explore(lesson.weights[0], view, steps)
     )
     deals = TRAINING_DEALS + lesson.first + np.arange(lesson.games)
-    times = times_needed(chairs)
-    tables = Tables(lesson.rules, lesson.players, lesson.seed, deals, decks=None, **times)
-    Seated(tables, chairs).play()
-    outcomes = tables.outcomes()
+    outcomes = seat(chairs, lesson.rules, lesson.seed, deals).play().outcomes()
     shares, books = outcomes.share[0, lesson.chair] / WIN, outcomes.books[0]
     lead = books[lesson.chair] - np.delete(books, lesson.chair, axis=0).max(axis=0)
 
@@ -94,7 +89,8 @@ def learn(lesson: Lesson) -> tuple[Weights, float]:
         push = np.repeat(advantage, sizes) * (chosen - chances) + _ENTROPY * chances * surprise
         matters = np.abs(push) > 1e-4
         gradient[0] += _backward(actor, _layers(actor, features[matters]), push[matters])
-    return gradient / lesson.games, float(100 * lesson.players * shares.mean())
+    gradient /= lesson.games
+    return gradient, float(100 * lesson.players * shares.mean())
 
 
 def _explore(actor: Weights, view: View, steps: list[_Step]) -> NDArray[np.bool_]:

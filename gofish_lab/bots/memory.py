@@ -22,7 +22,7 @@ def _start(events: int, turns: int) -> Policy:
 
 def memory_bot(name: str, *, events: object = None, turns: object = None) -> Bot:
     window = window_size("events", events), window_size("turns", turns)
-    return Bot(name, partial(_start, *window), window=window)
+    return Bot(name, partial(_start, *window), spec=name, memory=window, window=window)
 
 
 def from_spec(spec: Spec) -> Bot:

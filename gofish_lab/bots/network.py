@@ -71,7 +71,7 @@ def score_asks(weights: Weights, view: View, *, keep_features: bool = False) -> 
     rows[:] = weights
     scores = np.full((len(view), players, RANKS), -np.inf)
     kept = np.empty((keep_features * int(np.bitwise_count(sight.legal).sum()), FEATURES), "f4")
-    scratch = float_rows(players, ROWS), *map(float_rows, (FEATURES, 2 * RANKS, 2))
+    scratch = float_rows(players, ROWS), float_rows(FEATURES), float_rows(2 * RANKS), float_rows(2)
     count = _score(view._tracked(), sight, Switches.of(view.rules), rows, *scratch, scores, kept)
     return Scored(scores, kept[:count])
 
@@ -95,7 +95,7 @@ def _score(
         describe_ranks(notes, sight, i, rules, belief, features)
         bias = get(weights, _FIRST_BIAS), get(weights, _FIRST_BIAS + 1)
         position = _add_features(bias, weights, features, 0, (0, OF_RANK))
-        ranks = np.int64(sight.ones[i] | sight.twos[i])
+        ranks = int(sight.ones[i] | sight.twos[i])
         while ranks:
             rank, ranks = _take_lowest(ranks)
             sums = _add_features(position, weights, features, rank, (OF_RANK, OF_TARGET))
@@ -104,7 +104,7 @@ def _score(
         for seat in range(1, len(belief)):
             describe_target(notes, sight, i, seat, belief, features)
             target = _add_features(nothing, weights, features, 0, (OF_TARGET, OF_ASK))
-            ranks = np.int64(sight.legal[i, seat])
+            ranks = int(sight.legal[i, seat])
             while ranks:
                 rank, ranks = _take_lowest(ranks)
                 # With the pond dry a sure miss changes nothing, so two such bots could loop.
@@ -142,7 +142,7 @@ def _add_features(
 
 @inline
 def _finish(sums: tuple[Floats, Floats], weights: FloatRows, hidden: FloatRows) -> float:
-    """From the first layer's sums to the score. Four running sums let the processor overlap them."""
+    """From the first layer's sums to the score, in four sums that the processor can overlap."""
     put(hidden, 0, greater(sums[0], 0))
     put(hidden, 1, greater(sums[1], 0))
     a, b, c, d = get(weights, _SECOND_BIAS), spread(0), spread(0), spread(0)

@@ -7,6 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gofish_lab.engine.knowledge import FOREVER
 from gofish_lab.engine.rules import RANKS, Rules
 from gofish_lab.engine.view import View
 
@@ -33,6 +34,8 @@ class Bot:
     start: Callable[[], Policy]  # Called for each chair of each batch of games.
     fingerprint: str = ""  # Of any code and files from outside this package.
     stateless: bool = True
+    spec: str | None = None  # Names it from any folder. An object from Python has none.
+    memory: tuple[int, int] = (FOREVER, FOREVER)  # The events and turns that it may recall.
     window: tuple[int, int] | None = None  # A memory bot's events and turns: it runs on lanes.
     check: Callable[[Rules, int], None] = _plays_anywhere  # Refuses a table with a UsageError.
 

@@ -39,7 +39,7 @@ def _limit(spec: Spec, base: Path) -> Bot:
 
 def _counter(spec: Spec, base: Path) -> Bot:
     spec.checked(())
-    return Bot("counter", lambda: counter)
+    return Bot("counter", lambda: counter, spec="counter")
 
 
 def _search(spec: Spec, base: Path) -> Bot:
@@ -47,7 +47,8 @@ def _search(spec: Spec, base: Path) -> Bot:
 
     rollouts = spec.checked(["rollouts"]).get("rollouts", 64)
     rollouts = whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS)
-    return Bot(f"search(rollouts={rollouts})", lambda: partial(search, rollouts=rollouts))
+    name = f"search(rollouts={rollouts})"
+    return Bot(name, lambda: partial(search, rollouts=rollouts), spec=name)
 
 
 def _learned(spec: Spec, base: Path) -> Bot:
@@ -56,7 +57,7 @@ def _learned(spec: Spec, base: Path) -> Bot:
     if spec.name == "learned":
         return learned.from_spec(spec, base)
     spec.checked(())
-    return learned.learned_bot("expert", learned.read_policy(learned.EXPERT))
+    return learned.learned_bot("expert", learned.read_policy(learned.EXPERT), "expert")
 
 
 _ENTRIES = {

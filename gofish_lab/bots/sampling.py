@@ -39,7 +39,7 @@ def _sample(notes: FloatRows, sight: Sight, book_size: int, left: FloatRows, out
     owner, allowed = np.empty(CARDS, np.int64), np.empty(CARDS, np.int64)
     card, held = np.empty(CARDS, np.int64), np.empty((players, RANKS), np.int64)
     for i in range(len(sight.row)):
-        pond = slots = np.int64(sight.pond[i])
+        pond = slots = int(sight.pond[i]) + 0
         for slot in range(pond):
             owner[slot], allowed[slot] = POND, ALL_RANKS
         for seat in range(1, players):

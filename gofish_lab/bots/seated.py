@@ -1,18 +1,18 @@
 """Bots in their chairs at a batch of tables: ask each once for all its games, then step."""
 
-import shlex
 from collections.abc import Callable, Sequence
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import BotError
 from gofish_lab.bots.memory_kernels import MINDS, choose_asks
 from gofish_lab.bots.protocol import Bot, Foul, Policy, checked_scores
-from gofish_lab.bots.user_code import own_traceback
+from gofish_lab.bots.user_code import own_traceback, replay_hint
 from gofish_lab.engine.knowledge import FOREVER
 from gofish_lab.engine.lanes import LANES
 from gofish_lab.engine.packs import blank_packs
+from gofish_lab.engine.rules import Rules
 from gofish_lab.engine.tables import Tables
 from gofish_lab.engine.view import View
 
@@ -34,6 +34,19 @@ def times_needed(bots: Sequence[Bot | None]) -> dict[str, bool]:
         "event_times": any(0 < events < FOREVER for events, _ in windows),
         "turn_times": any(0 < turns < FOREVER for _, turns in windows),
     }
+
+
+def seat(
+    chairs: Sequence[Bot | None],
+    rules: Rules,
+    seed: int,
+    deals: ArrayLike,
+    seatings: ArrayLike = 0,
+    decks: ArrayLike | None = None,
+) -> "Seated":
+    """Deal a batch of games to these chairs."""
+    tables = Tables(rules, len(chairs), seed, deals, seatings, decks=decks, **times_needed(chairs))
+    return Seated(tables, chairs)
 
 
 class Seated:
@@ -67,10 +80,11 @@ class Seated:
                 tables.choose(view, self._scores(bot, chair, view), asks)
         return asks
 
-    def play(self) -> None:
+    def play(self) -> Tables:
         """Play on until every game is over or waits for the caller."""
         while (asks := self.decide()) is not None:
             self.tables.step(asks)
+        return self.tables
 
     def _scores(self, bot: Bot, chair: int, view: View) -> NDArray[np.float64]:
         try:
@@ -83,7 +97,7 @@ class Seated:
             what, cause = "raised an exception", error
             game = _first_to_raise(lambda part: bot.start()(part), view, type(error))
         row, tables = view._sight.row[game], self.tables
-        deal, seating = tables.deals[row], tables.seatings[row]
+        deal, seating = int(tables.deals[row]), int(tables.seatings[row])
         ask = view._sight.asks[game] + 1
         lines = [
             f"bot {bot.name} {what}",
@@ -91,11 +105,9 @@ class Seated:
             f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {ask}"
             f", {tables.players} players, {tables.rules} rules.",
         ]
-        if all(self.chairs):
-            seats = [word for bot in self.chairs if bot for word in ("--seat", bot.name)]
-            options = f"--seed {tables.seed} --deal {deal} --seating {seating}".split()
-            command = ["gofish-lab", "replay", *seats, "--rules", str(tables.rules), *options]
-            lines.append(f"Replay it: {shlex.join(command)}")
+        if len(bots := [bot for bot in self.chairs if bot]) == tables.players:
+            game_id = {"rules": str(tables.rules), "seed": tables.seed, "deal": deal}
+            lines.append(replay_hint(bots, **game_id, seating=seating))
         raise BotError("\n".join(lines))
 
 

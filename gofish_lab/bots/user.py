@@ -26,10 +26,12 @@ def from_object(thing: Any) -> Bot:
 def from_code(name: str, code: UserCode) -> Bot:
     thing, params = code.load()
     if isinstance(thing, Bot) and not params:
-        start = partial(_start_code, code)
-        return replace(thing, name=name, start=start, fingerprint=code.fingerprint)
-    _check_callable(name, thing, params)
-    return Bot(name, partial(_start_code, code), code.fingerprint, _is_function(thing))
+        bot = thing
+    else:
+        _check_callable(name, thing, params)
+        bot = Bot(name, thing, stateless=_is_function(thing))
+    start, spec = partial(_start_code, code), code.absolute_spec
+    return replace(bot, name=name, start=start, fingerprint=code.fingerprint, spec=spec)
 
 
 def limited(bot: Bot, events: Any, turns: Any) -> Bot:
@@ -43,11 +45,14 @@ def limited(bot: Bot, events: Any, turns: Any) -> Bot:
             f"{bot.name} is a class or an object, which could keep old views, "
             "so a memory limit cannot be enforced; write it as a function"
         )
+    memory = min(bot.memory[0], window[0]), min(bot.memory[1], window[1])
     return replace(
         bot,
+        spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
+        memory=memory,
         name=str(Spec("limit", {"bot": bot.name, **limits})),
         start=partial(_start_limited, bot, *window),
-        window=bot.window and (min(bot.window[0], window[0]), min(bot.window[1], window[1])),
+        window=bot.window and memory,
     )
 
 

@@ -7,12 +7,14 @@ import importlib
 import inspect
 import marshal
 import os
+import shlex
 import shutil
 import sys
 import tempfile
+import threading
 import traceback
 import types
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
@@ -20,6 +22,7 @@ from typing import Any
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.specs import Spec, Value
 
+_loading = threading.RLock()  # A cluster's worker may have several threads.
 _loaded: dict[str, tuple[types.ModuleType, dict[Path, bytes]]] = {}
 
 
@@ -37,11 +40,20 @@ class UserCode:
     files: Mapping[Path, bytes]
     fingerprint: str
 
+    @property
+    def absolute_spec(self) -> str:
+        """A spec that names the same code from any folder."""
+        name = (
+            f"{self.script}:{self.spec.name.rpartition(':')[2]}" if self.script else self.spec.name
+        )
+        return str(Spec(name, {**self.spec.params, **{k: str(p) for k, p in self.named.items()}}))
+
     def load(self) -> tuple[Any, dict[str, Value]]:
         """Return the object and its parameters, with files as absolute paths on this machine."""
-        where = _locate(self.files, self.fingerprint)
         source, _, name = self.spec.name.rpartition(":")
-        module = _run_script(where[self.script])[0] if self.script else _import(source)
+        with _loading:
+            where = _locate(self.files, self.fingerprint)
+            module = _run_script(where[self.script])[0] if self.script else _import(source)
         paths = {key: str(where[path]) for key, path in self.named.items()}
         return _attribute(module, name, source), {**self.spec.params, **paths}
 
@@ -87,6 +99,17 @@ def own_traceback(error: BaseException) -> str:
     ours = (f"{Path(__file__).parents[1]}{os.sep}", "<frozen importlib")
     summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(ours)]
     return "".join(summary.format()).rstrip()
+
+
+def replay_hint(chairs: Sequence[Any], **game: object) -> str:
+    """How to see a game again: a command, or a Python call if some bot is an object."""
+    if all(bot.spec for bot in chairs):
+        words = [word for bot in chairs for word in ("--seat", bot.spec)]
+        words += [word for key, value in game.items() for word in (f"--{key}", str(value))]
+        return f"Replay it: gofish-lab replay {shlex.join(words)}"
+    seats = ", ".join(repr(bot.spec) if bot.spec else bot.name for bot in chairs)
+    options = ", ".join(f"{key}={value!r}" for key, value in game.items())
+    return f"Replay it: gofish_lab.replay([{seats}], {options})"
 
 
 def _is_file(path: Path) -> bool:

@@ -14,6 +14,8 @@ from gofish_lab.cli import quantum
 from gofish_lab.cli.bots import bots
 from gofish_lab.cli.check_bot import check_bot
 from gofish_lab.cli.match import match
+from gofish_lab.cli.play import play
+from gofish_lab.cli.replay import replay
 from gofish_lab.cli.report import report
 from gofish_lab.cli.reproduce import reproduce
 from gofish_lab.cli.run import run
@@ -29,7 +31,7 @@ app = typer.Typer(
 )
 
 
-for _command in (reproduce, match, run, report, bots, check_bot, train):
+for _command in (reproduce, match, run, report, bots, check_bot, train, replay, play):
     app.command()(_command)
 app.add_typer(quantum.app, name="quantum")
 

@@ -152,7 +152,7 @@ def _eliminate(belief: FloatRows, left: Floats) -> Floats:
 
 @inline
 def _share_out(belief: FloatRows, left: Floats) -> None:
-    """Spread the remaining cards over the places open to them, by iterative proportional fitting."""
+    """Spread the remaining cards over their open places, by iterative proportional fitting."""
     for seat in range(len(belief)):
         low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
         put(belief, (seat, _SIZE), get(belief, (seat, _SIZE)) - total(low))

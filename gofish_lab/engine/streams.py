@@ -18,6 +18,7 @@ from gofish_lab.engine.jit import inline
 Bits: TypeAlias = Any
 
 MAX_SEED = 2**63 - 1
+TRAINING_DEALS = 2**40  # The first deal that training plays. Tournaments stop short of it.
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)

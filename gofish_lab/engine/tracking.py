@@ -21,7 +21,7 @@ from gofish_lab.engine.sight import Ints, Sight
 from gofish_lab.engine.state import ALL_RANKS
 
 # Notes are (rows, games, chairs, 16). For each rank: the cards that a chair is known to hold, and
-# how many of its unseen cards may be of that rank. Then tallies, and the unseen cards, oldest first.
+# how many of its unseen cards may be of that rank. Then tallies, and unseen cards, oldest first.
 KNOWN, OPEN, TALLIES, LIKELIHOODS = range(4)
 # Unseen cards; asks worse than one that everyone knew it had; sure hits taken; asks made.
 UNSEEN, LAPSES, TAKEN, ASKED = range(4)

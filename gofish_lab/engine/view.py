@@ -104,7 +104,7 @@ class View:
         return read_only(by_rank(sight.holds, sight.lacks, LACKS))
 
     def deduction(self) -> Deduction:
-        """`least`, `most`, `chance` and `expected`, each (games, players, 13), by counting cards."""
+        """`least`, `most`, `chance` and `expected`, each (games, players, 13): see `Deduction`."""
         found = deduce(self._tracked(), self._sight, self._rules.book_size)
         return Deduction._make(map(read_only, found))
 

@@ -11,7 +11,7 @@ import numpy as np
 from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.bots.protocol import Bot
 from gofish_lab.bots.registry import resolve_bot
-from gofish_lab.bots.seated import Seated, times_needed
+from gofish_lab.bots.seated import seat
 from gofish_lab.engine.outcomes import STALLED
 from gofish_lab.engine.rules import MAX_ASKS, Rules, parse_rules
 from gofish_lab.engine.tables import Tables
@@ -95,6 +95,4 @@ def _judged(name: str, passed: bool, good: str, bad: str) -> Check:
 
 
 def _play(chairs: Sequence[Bot], rules: Rules, deals: np.ndarray) -> Tables:
-    tables = Tables(rules, len(chairs), 0, deals, decks=None, **times_needed(chairs))
-    Seated(tables, chairs).play()
-    return tables
+    return seat(chairs, rules, 0, deals).play()

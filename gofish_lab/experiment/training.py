@@ -10,9 +10,8 @@ import numpy as np
 
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.files import write_atomic
-from gofish_lab.base.specs import Spec
 from gofish_lab.bots.features import GROUPS
-from gofish_lab.bots.learned import learned_bot, policy_bytes, read_policy
+from gofish_lab.bots.learned import from_file, policy_bytes, read_policy
 from gofish_lab.bots.learning import Lesson, first_weights, learn
 from gofish_lab.bots.network import Layers, Weights
 from gofish_lab.bots.protocol import Bot
@@ -79,7 +78,7 @@ def train_policy(
     }
     write_atomic(out, policy_bytes(weights[0], record))
 
-    bot = learned_bot(str(Spec("learned", {"path": str(out)})), weights[0])
+    bot = from_file(str(out), Path())
     found = play_plan(make_plan(base=Path(), bots=bot, **axes), jobs, None, told)
     return Trained(bot, curve, found)
 

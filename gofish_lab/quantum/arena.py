@@ -7,6 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import BotError
+from gofish_lab.bots.user_code import replay_hint
 from gofish_lab.engine import outcomes
 from gofish_lab.engine.outcomes import Outcomes
 from gofish_lab.quantum import policies
@@ -119,5 +120,7 @@ def _play_one(
             position = step(position, move)
     except BotError as error:
         where = f"seed {seed}, deal {deal}, chair {chair}, turn {position.turn + 1}"
-        raise BotError(f"{table[chair].name} failed at {where}: {error}") from None
+        game = {"game": "quantum", "rules": str(rules), "seed": seed, "deal": deal}
+        hint = replay_hint(table, **game, seating=seating)
+        raise BotError(f"{table[chair].name} failed at {where}: {error}\n{hint}") from None
     return position

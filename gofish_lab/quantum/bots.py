@@ -44,6 +44,10 @@ class BuiltInBot:
     fingerprint = ""
     compiled = True
 
+    @property
+    def spec(self) -> str:
+        return self.name
+
     def check(self, rules: Rules, players: int) -> None:
         rules.check(players)
         if self.kind == policies.BEST_RESPONSE and players > _MAX_BEST_RESPONSE:
@@ -83,6 +87,10 @@ class UserBot:
     source: object  # The thing itself, or the UserCode that names it.
 
     compiled = False
+
+    @property
+    def spec(self) -> str | None:
+        return self.source.absolute_spec if isinstance(self.source, UserCode) else None
 
     def check(self, rules: Rules, players: int) -> None:
         rules.check(players)

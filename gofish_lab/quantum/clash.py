@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gofish_lab.quantum.names import counted, listed
+from gofish_lab.base.text import counted, listed
 from gofish_lab.quantum.rules import CARDS
 
 

@@ -5,9 +5,9 @@ from typing import Any
 
 from rich.cells import cell_len
 
-from gofish_lab.base.text import printable
+from gofish_lab.base.text import counted, listed, printable
 from gofish_lab.quantum.game import Game
-from gofish_lab.quantum.names import ANSWERS, counted, listed
+from gofish_lab.quantum.names import ANSWERS
 from gofish_lab.quantum.rules import CARDS, MAX_TURNS
 
 Row = dict[str, Any]

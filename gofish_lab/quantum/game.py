@@ -58,6 +58,7 @@ class Game:
         numbers = (str(seat + 1) for seat in range(self._opening.setup.players))
         self.players = player_names(players if isinstance(players, Sequence) else numbers)
         self._moves: list[Move] = []
+        self.fault: str | None = None  # In a replay: the error of the bot that stopped the game.
 
     def __repr__(self) -> str:
         return f"<Game of {', '.join(self.players)} at turn {self.turn}: {self.reason or 'open'}>"

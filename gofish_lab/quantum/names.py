@@ -45,16 +45,6 @@ def player_names(texts: Iterable[str]) -> tuple[str, ...]:
     return names
 
 
-def listed(words: Iterable[str], joint: str = "and") -> str:
-    """Join words as in a sentence: a, b and c."""
-    *others, last = words
-    return f"{', '.join(others)} {joint} {last}" if others else last
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _name(what: str, text: str, forbidden: str) -> str:
     if not isinstance(text, str):
         raise UsageError(f"the name of {what} must be text, not {text!r:.60}")

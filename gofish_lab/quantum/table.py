@@ -1,12 +1,13 @@
 """A game at the terminal, with people and bots in any chairs."""
 
+import re
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
 from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.quantum import display
-from gofish_lab.quantum.bots import NAMES, Bot, resolve_bot
+from gofish_lab.quantum.bots import NAMES, Bot, Player, resolve_bot
 from gofish_lab.quantum.game import Game
 from gofish_lab.quantum.names import MAX_NAME, folded, read_answer, tidy
 from gofish_lab.quantum.policies import decision_bits
@@ -40,11 +41,43 @@ def seat(texts: Sequence[str], rules: Rules, base: Path) -> list[Chair]:
         if text.strip().lower() in NAMES or set(text) & set("(:") or text.endswith(".py"):
             bot = resolve_bot(text, base)
             bot.check(rules, len(texts))
-            stem = bot.name.partition("(")[0].rpartition(":")[2]
-            chairs.append(Chair(f"{stem[: MAX_NAME - 1]}{number}", bot))
+            chairs.append(Chair(_label(bot, number), bot))
         else:
             chairs.append(Chair(text))
     return chairs
+
+
+def replay_game(bots: Sequence[Bot], rules: Rules, seed: int, deal: int, seating: int) -> Game:
+    """One game of a tournament. A bot's fault ends it, and is kept as its `fault`."""
+    game = Game([_label(bot, number) for number, bot in enumerate(bots, 1)], rules)
+    try:
+        players = [bot.sit(rules, len(bots)) for bot in bots]
+        while not game.reason:
+            _move(game, players[mover(game._position)], seed, deal, seating)
+    except BotError as error:
+        game.fault = str(error)
+    return game
+
+
+def _label(bot: Bot, number: int) -> str:
+    stem = re.sub(r"\W", "", bot.name.partition("(")[0].rpartition(":")[2])
+    return f"{stem[: MAX_NAME - 1]}{number}"
+
+
+def _move(game: Game, player: Player, seed: int, deal: int, seating: int) -> None:
+    now = game._position
+    said = [move.said for move in game._moves if move.said.answer is not None]
+    history = tuple(Turn(s.asker, s.target, s.suit, bool(s.answer)) for s in said)
+    try:
+        move = player(now, history, int(decision_bits(seed, deal, seating, now)))
+    except BotError as error:
+        raise BotError(f"{game.mover} failed at seed {seed}, turn {game.turn}: {error}") from None
+    if is_asking(now):
+        taken = {folded(name).removesuffix("s") for name in game._suits.values()}
+        fresh = next((name for name in _BOT_SUITS if name[:-1] not in taken), "")
+        game._ask(*divmod(move, len(game.players)), fresh)
+    else:
+        game.answer(bool(move))
 
 
 class Table:
@@ -86,20 +119,7 @@ class Table:
             pass
 
     def _bot_moves(self) -> None:
-        game, now = self.game, self.game._position
-        said = [move.said for move in game._moves if move.said.answer is not None]
-        history = tuple(Turn(s.asker, s.target, s.suit, bool(s.answer)) for s in said)
-        try:
-            move = self.bots[mover(now)](now, history, int(decision_bits(self.seed, 0, 0, now)))
-        except BotError as error:
-            where = f"seed {self.seed}, turn {game.turn}"
-            raise BotError(f"{game.mover} failed at {where}: {error}") from None
-        if is_asking(now):
-            taken = {folded(name).removesuffix("s") for name in game._suits.values()}
-            fresh = next((name for name in _BOT_SUITS if name[:-1] not in taken), "")
-            game._ask(*divmod(move, len(game.players)), fresh)
-        else:
-            game.answer(bool(move))
+        _move(self.game, self.bots[mover(self.game._position)], self.seed, 0, 0)
         self._moved()
 
     def _person_moves(self) -> None:

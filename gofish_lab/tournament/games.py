@@ -1,7 +1,7 @@
 """The two games, behind the one interface that a tournament needs."""
 
 import importlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 from typing import Any, Protocol, cast
 
@@ -17,11 +17,17 @@ _MODULES = {"classic": "gofish_lab.bots.arena", "quantum": "gofish_lab.quantum.a
 class Player(Protocol):
     """A bot of either game."""
 
-    name: str
-    fingerprint: str
-    compiled: bool
+    @property
+    def name(self) -> str: ...
 
-    def check(self, rules: Any, players: int) -> None: ...
+    @property
+    def fingerprint(self) -> str: ...
+
+    @property
+    def compiled(self) -> bool: ...
+
+    @property
+    def check(self) -> Callable[[Any, int], None]: ...
 
 
 class Game(Protocol):

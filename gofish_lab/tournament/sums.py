@@ -13,7 +13,7 @@ from numpy.typing import NDArray
 from gofish_lab.engine.outcomes import DRAW, PARADOX, STALLED, WIN, Outcomes
 from gofish_lab.tournament.cell import Cell
 
-MAX_DEALS = 10**12  # Training uses deal numbers from 2**40, which is more.
+MAX_DEALS = 10**12  # This is short of `TRAINING_DEALS`.
 MAX_CHAIRS = 8
 
 # A score is a bot's win shares in all games of one deal, in sixtieths.

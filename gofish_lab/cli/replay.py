@@ -1,0 +1,88 @@
+"""`gofish-lab replay`."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.cli import common
+from gofish_lab.cli.common import Format, FormatOption
+
+
+def replay(
+    source: Annotated[
+        str | None, typer.Argument(metavar="BOT|FOLDER", help="A bot, or stored results.")
+    ] = None,
+    field: Annotated[str | None, typer.Argument(metavar="[FIELD]", help="As for match.")] = None,
+    deal: Annotated[
+        int, typer.Option(parser=common.count, metavar="D", help="The deal, from 0.")
+    ] = 0,
+    chair: Annotated[
+        int | None, typer.Option(metavar="C", help="Where the bot sat.  [default: 0]")
+    ] = None,
+    players: Annotated[int | None, typer.Option(metavar="N", help="As for match.")] = None,
+    rules: Annotated[
+        str | None, typer.Option("--rules", metavar="RULES", help="As for match.")
+    ] = None,
+    seed: Annotated[int | None, typer.Option(metavar="S", help="As for match.")] = None,
+    game: Annotated[
+        str | None, typer.Option("--game", metavar="GAME", help="As for match.")
+    ] = None,
+    row: Annotated[
+        int | None, typer.Option(metavar="R", help="The row of stored results, from 0.")
+    ] = None,
+    seat: Annotated[
+        list[str] | None,
+        typer.Option(metavar="BOT", help="In place of BOT and FIELD: repeat it for each chair."),
+    ] = None,
+    seating: Annotated[
+        int | None, typer.Option(metavar="N", help="With --seat or a lineup: which seating.")
+    ] = None,
+    html: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Write the viewer to this file.")
+    ] = None,
+    format: FormatOption = Format.TABLE,
+) -> None:
+    """Show any one game of a match or of stored results."""
+    if (source is None) == (not seat):
+        raise UsageError("name a bot or a results folder, or else give --seat for each chair")
+    from gofish_lab.play import replay as replaying
+
+    with common.quiet_bots():
+        found = replaying.replay(
+            seat or source,
+            field,
+            deal=deal,
+            chair=chair,
+            players=players,
+            rules=rules,
+            seed=seed,
+            game=game,
+            row=row,
+            seating=seating,
+        )
+    if not isinstance(found, replaying.Replay):
+        _show_quantum(found, html, format)
+    else:
+        if html:
+            found.to_html(html)
+            logging.getLogger("gofish_lab").info(f"Wrote {html}.")
+        if not html or format is not Format.TABLE:
+            data = {key: getattr(found, key) for key in ("bots", "books", "shares", "fault")}
+            common.emit(format, data | {"events": found._records()}, found._records(), str(found))
+    if found.fault:
+        raise BotError(found.fault)
+
+
+def _show_quantum(game: Any, html: Path | None, format: Format) -> None:
+    from gofish_lab.quantum import display, transcript
+
+    if html:
+        raise UsageError("the viewer shows classic games only; leave out --html")
+    status = game.status()
+    text = transcript.write(game, "\n".join(display.outcome(status) if game.reason else []))
+    common.emit(
+        format, status | {"steps": display.steps(game)}, display.bound_rows(game), text[:-1]
+    )

@@ -1,0 +1,86 @@
+"""One game at a time, as a PettingZoo AEC environment."""
+
+from typing import Any, ClassVar
+
+import numpy as np
+from gymnasium import spaces
+from pettingzoo import AECEnv
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.engine.rules import RANK_NAMES, RANKS
+from gofish_lab.engine.view import View
+from gofish_lab.env.batch import BatchEnv
+from gofish_lab.env.observations import action_mask, observe
+
+
+class GoFishEnv(AECEnv):
+    """Agent `player_n` sits in chair n. Its reward is its win share, when the game ends."""
+
+    metadata: ClassVar[dict[str, Any]] = {
+        "name": "go_fish_v1",
+        "render_modes": ["ansi"],
+        "is_parallelizable": False,
+    }
+
+    def __init__(self, players: int, rules: Any, render_mode: str | None) -> None:
+        super().__init__()
+        if render_mode not in (None, "ansi"):
+            raise UsageError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
+        self._batch, self.render_mode = BatchEnv(1, players, rules), render_mode
+        self.possible_agents = [f"player_{chair}" for chair in range(self._batch.players)]
+        actions, size = RANKS * self._batch.players, self._batch.reset().observation.shape[1]
+        self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
+        self.observation_spaces = {
+            agent: spaces.Dict(
+                observation=spaces.Box(-1, 1, (size,), np.float32),
+                action_mask=spaces.Box(0, 1, (actions,), np.int8),
+            )
+            for agent in self.possible_agents
+        }
+
+    def observation_space(self, agent: str) -> spaces.Space:
+        return self.observation_spaces[agent]
+
+    def action_space(self, agent: str) -> spaces.Space:
+        return self.action_spaces[agent]
+
+    def reset(self, seed: int | None = None, options: Any = None) -> None:
+        step = self._batch.reset(seed)
+        while step.done[0]:  # Some house rules can end a game at the deal.
+            step = self._batch.reset()
+        self.agents = list(self.possible_agents)
+        self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in "ab")
+        self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in "ab")
+        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.agent_selection = self.agents[step.chair[0]]
+
+    def observe(self, agent: str) -> dict[str, Any]:
+        view = self._view(agent)
+        return {"observation": observe(view)[0], "action_mask": action_mask(view)[0]}
+
+    def step(self, action: Any) -> None:
+        if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
+            self._was_dead_step(action)
+            return
+        step = self._batch.step(np.reshape(action, -1))
+        self.rewards = dict(zip(self.agents, step.reward[0].tolist(), strict=True))
+        self.truncations = dict.fromkeys(self.agents, bool(step.stalled[0]))
+        self.terminations = dict.fromkeys(self.agents, bool(step.done[0] and not step.stalled[0]))
+        self.agent_selection = self.agents[step.chair[0]]
+        self._accumulate_rewards()
+
+    def render(self) -> str | None:
+        """What the agent to move can see."""
+        if self.render_mode is None:
+            return None
+        view = self._view(self.agent_selection)
+        hand = " ".join(np.repeat(RANK_NAMES, view.hand[0]))
+        counts, books = view.counts[0].tolist(), view.books[0].sum(axis=1).tolist()
+        return f"{self.agent_selection}: {hand}; cards {counts}; books {books}; pond {view.pond[0]}"
+
+    def close(self) -> None:
+        """There is nothing to release."""
+
+    def _view(self, agent: str) -> View:
+        assert self._batch._seated
+        return self._batch._seated.tables.view(chairs=self.possible_agents.index(agent))

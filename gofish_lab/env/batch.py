@@ -1,0 +1,94 @@
+"""Many games at once, with reset and step."""
+
+from pathlib import Path
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.bots.registry import resolve_bot
+from gofish_lab.bots.seated import Seated, seat
+from gofish_lab.engine.outcomes import STALLED, WIN
+from gofish_lab.engine.rules import RANKS, parse_rules
+from gofish_lab.engine.streams import MAX_SEED, TRAINING_DEALS
+from gofish_lab.engine.view import View
+from gofish_lab.env.observations import action_mask, observe
+
+MAX_GAMES = 100_000
+
+
+class Step(NamedTuple):
+    observation: NDArray[np.float32]  # (games, size): what `chair` sees
+    action_mask: NDArray[np.int8]  # (games, 13 * players): all zero once a game is done
+    reward: NDArray[np.float32]  # Win shares, paid once: (games,), or (games, players) in self-play
+    done: NDArray[np.bool_]  # (games,)
+    stalled: NDArray[np.bool_]  # (games,): done, but only because it reached the cap on asks
+    chair: NDArray[np.int32]  # (games,): whose action is wanted
+    view: View  # The same games, in full.
+
+
+class BatchEnv:
+    """A batch of games that start together. A finished game waits for the next `reset`.
+
+    With a `field`, the caller plays one chair, which moves on by one at each reset. Without,
+    the caller plays every chair. The deals are never those of a tournament.
+    """
+
+    def __init__(
+        self,
+        games: int,
+        players: int = 2,
+        rules: Any = "standard",
+        *,
+        field: Any = None,
+        seed: int = 0,
+    ) -> None:
+        self._rules = parse_rules(rules)
+        self._rules.check(players)
+        self.games, self.players = whole_number("games", games, 1, MAX_GAMES), int(players)
+        self._field = None if field is None else resolve_bot(field, Path())
+        self._seed, self._resets = whole_number("seed", seed, 0, MAX_SEED), 0
+        self._seated: Seated | None = None
+
+    def reset(self, seed: int | None = None) -> Step:
+        """Start new deals. A seed starts the sequence of deals again."""
+        if seed is not None:
+            self._seed, self._resets = whole_number("seed", seed, 0, MAX_SEED), 0
+        self._own = self._resets % self.players
+        chairs = [None if chair == self._own else self._field for chair in range(self.players)]
+        deals = TRAINING_DEALS + self._resets * self.games + np.arange(self.games)
+        self._seated = seat(chairs, self._rules, self._seed, deals)
+        self._resets += 1
+        self._paid = np.zeros(self.games, np.bool_)
+        return self._advance(self._seated)
+
+    def step(self, actions: ArrayLike) -> Step:
+        """Play `13 * target + rank` in each game that is not done. An illegal one plays none."""
+        if self._seated is None:
+            raise UsageError("call reset() before step()")
+        tables, chosen = self._seated.tables, np.asarray(actions)
+        if chosen.shape != (self.games,) or chosen.dtype.kind not in "iu":
+            raise UsageError(
+                f"actions must be {self.games} integers, not {chosen.dtype} of shape {chosen.shape}"
+            )
+        live = np.flatnonzero(tables.mover >= 0)
+        chosen, view = chosen[live].astype(np.int64), tables.view(live)
+        mask = action_mask(view)
+        is_legal = mask[np.arange(len(live)), chosen % mask.shape[1]] == 1
+        for game in np.flatnonzero(~is_legal | (chosen < 0) | (chosen >= mask.shape[1])):
+            raise UsageError(f"action {chosen[game]} is illegal in game {live[game]}")
+        asks = tables.no_asks()
+        asks[:, live] = (view.chair + chosen // RANKS) % self.players, chosen % RANKS
+        tables.step(asks)
+        return self._advance(self._seated)
+
+    def _advance(self, seated: Seated) -> Step:
+        tables = seated.play()
+        done, outcomes = tables.mover < 0, tables.outcomes()
+        reward = (outcomes.share[0] / WIN * (done & ~self._paid)).T.astype(np.float32)
+        self._paid = done.copy()
+        view = tables.view(chairs=np.where(done, self._own, tables.mover))
+        reward = reward if self._field is None else reward[:, self._own]
+        stalled = outcomes.ending[0] == STALLED
+        return Step(observe(view), action_mask(view), reward, done, stalled, view.chair, view)

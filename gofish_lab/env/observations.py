@@ -1,0 +1,44 @@
+"""Views as flat vectors, and policies over those vectors as bots."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.bots.protocol import Bot, Foul
+from gofish_lab.bots.user import from_object
+from gofish_lab.bots.user_code import fingerprint_object
+from gofish_lab.engine.rules import CARDS, RANKS
+from gofish_lab.engine.view import View
+
+
+def observe(view: View) -> NDArray[np.float32]:
+    """(games, 14 + 27 * players), within [-1, 1].
+
+    In order: hand / 4, knowledge, books / 2, counts / 52 and pond / 52, each flattened.
+    """
+    flat = len(view), view.players * RANKS
+    known, books = view.knowledge().reshape(flat), view.books.reshape(flat)
+    parts = view.hand / 4, known, books / 2, view.counts / CARDS, view.pond[:, None] / CARDS
+    return np.concatenate(parts, axis=1, dtype=np.float32)
+
+
+def action_mask(view: View) -> NDArray[np.int8]:
+    """(games, 13 * players): action `13 * target + rank` is legal where this is 1."""
+    return view.legal.reshape(len(view), view.players * RANKS).astype(np.int8)
+
+
+def as_bot(policy: Callable[[NDArray[np.float32]], Any], name: str = "policy") -> Bot:
+    """Make a bot of a function from a batch of observations to a score for each action."""
+
+    def bot(view: View) -> NDArray[Any]:
+        scores, wanted = np.asarray(policy(observe(view))), (len(view), view.players * RANKS)
+        if scores.shape != wanted:
+            raise Foul(f"returned shape {scores.shape}; expected (games, actions), here {wanted}")
+        return scores.reshape(len(view), view.players, RANKS)
+
+    stateless = from_object(policy).stateless
+    fingerprint = fingerprint_object(policy)
+    return replace(from_object(bot), name=name, fingerprint=fingerprint, stateless=stateless)

@@ -1,0 +1,133 @@
+"""What is kept in the user's data folder: settings, games in progress and finished games.
+
+Every game is a small JSON file of its own, so damage to one cannot reach another.
+"""
+
+import datetime
+import itertools
+import json
+import logging
+import os
+from pathlib import Path
+from typing import Annotated, Literal, TypeVar
+
+import platformdirs
+from pydantic import AfterValidator, BaseModel, Field
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import write_atomic
+from gofish_lab.base.text import read_text
+from gofish_lab.engine.rules import MAX_PLAYERS, RANKS, parse_rules
+from gofish_lab.engine.streams import MAX_SEED
+
+FORMAT_VERSION = 1
+
+Chair = Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
+Rank = Annotated[int, Field(ge=0, lt=RANKS)]
+Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
+RulesSpec = Annotated[str, AfterValidator(lambda spec: str(parse_rules(spec)))]
+Opponents = Annotated[list[str], Field(min_length=1, max_length=MAX_PLAYERS - 1)]
+
+
+class _File(BaseModel):
+    format_version: Literal[1] = 1
+
+
+class Settings(_File):
+    bots: Opponents = ["steady"]
+    rules: RulesSpec = "standard"
+    panel: bool = True
+
+
+class Game(_File):
+    """The deck and all asks are kept, so a game resumes as it stood under any later bots."""
+
+    id: Annotated[str, Field(pattern=r"^[\w-]{1,60}$")]
+    bots: Opponents  # clockwise from the person
+    rules: RulesSpec
+    daily: datetime.date | None
+    chair: Chair
+    seed: Seed
+    deal: Seed
+    deck: Annotated[list[Rank], Field(min_length=52, max_length=52)]
+    asks: list[tuple[Chair, Rank]]
+
+
+class Finished(_File):
+    bots: Opponents
+    rules: RulesSpec
+    daily: datetime.date | None
+    chair: Chair
+    books: list[int]
+    share: Annotated[float, Field(ge=0, le=1)]
+
+
+F = TypeVar("F", bound=_File)
+
+
+class Saves:
+    def __init__(self) -> None:
+        named = os.environ.get("GOFISH_LAB_DATA")
+        self.folder = Path(named or platformdirs.user_data_dir("gofish-lab"))
+        self._settings = self.folder / "settings.json"
+        self._games, self._record = self.folder / "games", self.folder / "record"
+
+    def settings(self) -> Settings:
+        return (self._settings.exists() and _read(self._settings, Settings)) or Settings()
+
+    def keep_settings(self, settings: Settings) -> None:
+        _write(self._settings, settings)
+
+    def games(self) -> list[Game]:
+        """The games in progress, the most recently played first."""
+        paths = sorted(self._games.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
+        found = ((path, _read(path, Game)) for path in paths)
+        return [game for path, game in found if game and game.id == path.stem]
+
+    def keep(self, game: Game) -> None:
+        _write(self._games / f"{game.id}.json", game)
+
+    def drop(self, game: Game) -> None:
+        (self._games / f"{game.id}.json").unlink(missing_ok=True)
+
+    def set_aside(self, game: Game) -> None:
+        _set_aside(self._games / f"{game.id}.json")
+
+    def finish(self, game: Game, finished: Finished) -> bool:
+        """Add a game to the record, unless it is there: each day's daily deal counts once."""
+        path = self._record / f"{game.id}.json"
+        if is_new := not path.exists():
+            _write(path, finished)
+        self.drop(game)
+        return is_new
+
+    def record(self) -> list[Finished]:
+        return [game for p in sorted(self._record.glob("*.json")) if (game := _read(p, Finished))]
+
+    def reset(self) -> None:
+        places = (self.folder, "settings"), (self._games, "*"), (self._record, "*")
+        for (folder, stem), ending in itertools.product(places, (".json", ".json.damaged*")):
+            for path in folder.glob(stem + ending):
+                path.unlink()
+
+
+def _write(path: Path, data: _File) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    write_atomic(path, data.model_dump_json().encode() + b"\n")
+
+
+def _read(path: Path, kind: type[F]) -> F | None:
+    try:
+        data = json.loads(read_text(path))
+        if not data["format_version"] > FORMAT_VERSION:
+            return kind.model_validate(data)
+    except (ValueError, LookupError, TypeError, RecursionError):
+        _set_aside(path)
+        return None
+    raise UsageError(f"{path} is from a newer gofish-lab; upgrade to use it")
+
+
+def _set_aside(path: Path) -> None:
+    names = (path.with_name(f"{path.name}.damaged{n or ''}") for n in itertools.count())
+    aside = path.rename(next(name for name in names if not name.exists()))
+    logging.getLogger("gofish_lab").warning(f"a damaged file was set aside as {aside}")
