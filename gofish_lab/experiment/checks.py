@@ -60,7 +60,7 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     lineups = [[reference] * (size - 1) + [bot] for size in sizes]
 
     def logs(deals: np.ndarray) -> np.ndarray:
-        return np.stack([_play(seats, rules, deals).records.log[: len(deals)] for seats in lineups])
+        return np.stack([_log(_play(seats, rules, deals)) for seats in lineups])
 
     whole = logs(_DEALS)
     yield Check("output", "ok", "a usable ask in every position")
@@ -92,6 +92,11 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
 
 def _judged(name: str, passed: bool, good: str, bad: str) -> Check:
     return Check(name, "ok", good) if passed else Check(name, "FAIL", bad)
+
+
+def _log(tables: Tables) -> np.ndarray:
+    words = tables.records.log[: tables.games]
+    return words * (np.arange(words.shape[1]) < tables.field("events")[:, None])
 
 
 def _play(chairs: Sequence[Bot], rules: Rules, deals: np.ndarray) -> Tables:

@@ -1,0 +1,73 @@
+import csv
+import subprocess
+import sys
+
+import pytest
+
+from gofish_lab.experiment import resolve
+
+PROMISED = """game bot field players rules seed deals games strength ci_low ci_high mean_books
+    mean_asks tie_rate stalled"""
+
+
+def test_reproduce_judges_each_claim_from_its_own_run(cli):
+    found = cli("reproduce", "--deals", 20_000, "--format", "json").json
+    assert list(found) == ["format_version", "rows", "comparisons", "claims"]
+    assert (len(found["rows"]), len(found["comparisons"])) == (24, 18)
+    assert set(PROMISED.split()) <= set(found["rows"][0])
+    published = [(c["published"], c["verdict"]) for c in found["claims"][:3]]
+    assert published == [(130, "holds"), (240, "holds"), (345, "holds")]
+    tiny = cli("reproduce", "--deals", 1, "--format", "json").json
+    assert {claim["verdict"] for claim in tiny["claims"]} == {"too few deals"}
+
+
+def test_reproduce_exits_1_when_a_claim_fails(cli, write, monkeypatch):
+    wrong = write("wrong.toml", resolve.REPRODUCE.read_text().replace("about = 240", "about = 180"))
+    monkeypatch.setattr(resolve, "REPRODUCE", wrong)
+    ran = cli("reproduce", "--deals", 500)
+    assert (ran.code, "1 fail" in ran.err) == (1, True)
+    assert max(map(len, ran.out.splitlines())) <= 100
+
+
+def test_formats_agree(cli):
+    args = "match", "Sharp", "casual", "--players", "2,3", "--deals", "1e3", "--format"
+    rows = cli(*args, "json").json["rows"]
+    as_csv = list(csv.DictReader(cli(*args, "csv").out.splitlines()))
+    assert as_csv == [{key: str(value) for key, value in row.items()} for row in rows]
+    assert f"{rows[1]['strength']:.1f} ±" in cli(*args, "table").out
+
+
+@pytest.mark.parametrize(
+    ("args", "words"),
+    [
+        ("match shrap", "did you mean 'sharp'"),
+        ("match sharp --players 1", "from 2 to 6"),
+        ("match sharp --players 7", "from 2 to 6"),
+        ("match sharp --deals 0", "deals must be"),
+        ("match sharp --jobs 0", "jobs must be"),
+        ("match sharp --seed -1", "seed must be"),
+        ("match memory(events=-1)", "events must be"),
+        ("match sharp --rules pears", "did you mean 'pairs'"),
+        ("match sharp --rules standard(hand_size=9) --players 6", "54 cards"),
+        ("match absent.py:bot", "no bot file"),
+        ("match sharp --game quantum", "no bot 'sharp'"),
+        ("reproduce --deals 0", "error: deals must be"),
+        ("run absent.toml", "absent.toml"),
+        ("report absent", "not a results folder"),
+    ],
+)
+def test_a_mistake_gets_one_line_and_exit_2(cli, args, words):
+    ran = cli(*args.split())
+    assert (ran.code, ran.out, ran.err.count("\n")) == (2, "", 1)
+    assert words in ran.err
+
+
+def test_bots_lists_both_games(cli):
+    assert "sharp" in cli("bots").out
+    assert "best_response" in cli("bots", "--game", "quantum").out
+
+
+def test_help_imports_nothing_slow():
+    code = "import sys, gofish_lab.cli.main; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
+    assert not {"numpy", "numba", "pandas", "matplotlib", "pydantic"} & set(loaded)

@@ -1,0 +1,66 @@
+import logging
+import sys
+import textwrap
+from io import StringIO
+from json import loads
+from typing import NamedTuple
+
+import pytest
+from hypothesis import settings
+
+from gofish_lab.cli.main import main
+
+settings.register_profile(
+    "seeded", derandomize=True, deadline=None, max_examples=100, database=None
+)
+settings.load_profile("seeded")
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        assert self.code == 0, self.err
+        return loads(self.out)
+
+
+@pytest.fixture(autouse=True)
+def _own_folders(tmp_path, monkeypatch):
+    """Each test works in an empty folder, away from the user's data."""
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("GOFISH_LAB_DATA", str(tmp_path / "data"))
+
+
+@pytest.fixture
+def cli(capsys, monkeypatch):
+    """Run the command in this process."""
+
+    def run(*args, typed=""):
+        capsys.readouterr()
+        monkeypatch.setattr(sys, "argv", ["gofish-lab", *map(str, args)])
+        monkeypatch.setattr(sys, "stdin", StringIO(typed) if isinstance(typed, str) else typed)
+        with pytest.raises(SystemExit) as stop:
+            main()
+        out, err = capsys.readouterr()
+        notices = ("Compiling the simulator",)
+        lines = [line for line in err.splitlines(True) if not line.startswith(notices)]
+        return Ran(stop.value.code or 0, out, "".join(lines))
+
+    yield run
+    logger = logging.getLogger("gofish_lab")
+    logger.handlers.clear()
+    logger.propagate = True
+
+
+@pytest.fixture
+def write(tmp_path):
+    def write(name, text):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(textwrap.dedent(text).lstrip("\n"), encoding="utf-8")
+        return path
+
+    return write

@@ -1,0 +1,41 @@
+import os
+import shutil
+import subprocess
+import sys
+
+from tests.processes import ROOT
+
+PROBE = """
+from gofish_lab.engine.jit import kernel
+from gofish_lab.engine.callee import answer
+
+@kernel
+def probe():
+    return answer()
+
+print(probe(), sum(probe.stats.cache_hits.values()))
+"""
+CALLEE = "from gofish_lab.engine.jit import inline\n@inline\ndef answer():\n    return {}\n"
+
+
+def probe(tmp_path, answer, cache):
+    """Run a kernel that calls a function in another file, in a copy of the engine."""
+    package = tmp_path / "gofish_lab"
+    if not package.exists():
+        shutil.copytree(ROOT / "gofish_lab", package, ignore=shutil.ignore_patterns("__pycache__"))
+        (package / "bots/probe.py").write_text(PROBE)
+        (package / "bots/__pycache__").touch()  # Nothing can be written beside the source.
+    (package / "engine/callee.py").write_text(CALLEE.format(answer))
+    command = [sys.executable, "-B", "-m", "gofish_lab.bots.probe"]
+    env = os.environ | {"GOFISH_LAB_CACHE": str(cache)}
+    return subprocess.check_output(command, env=env, text=True).split()
+
+
+def test_an_edited_callee_is_never_served_from_the_cache(tmp_path):
+    runs = [probe(tmp_path, answer, tmp_path / "cache") for answer in (1, 1, 2)]
+    assert runs == [["1", "0"], ["1", "1"], ["2", "0"]]
+
+
+def test_kernels_run_with_nowhere_to_write(tmp_path):
+    (tmp_path / "file").touch()
+    assert probe(tmp_path, 1, tmp_path / "file/cache") == ["1", "0"]

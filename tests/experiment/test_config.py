@@ -1,0 +1,91 @@
+from pathlib import Path
+
+import pytest
+
+import gofish_lab as gl
+
+CLEAN = 'name = "a"\ndeals = 1000\nbots = ["sharp", "memory(events=2)"]\nplayers = [3]\n'
+MESSY = (
+    'Name = " a"  \r\n\r\nDEALS = 1e3\r\nbots = [" Sharp", "MEMORY( Events=2 )",]\r\nplayers = 3'
+)
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_people_save_it_reads_like_a_clean_one(cli, encoding):
+    Path("clean.toml").write_text(CLEAN)
+    Path("messy.toml").write_bytes(MESSY.encode(encoding))
+    clean = cli("run", "clean.toml", "--format", "json").json
+    assert cli("run", "messy.toml", "--out", "other", "--format", "json").json == clean
+
+
+@pytest.mark.parametrize(
+    ("text", "words"),
+    [
+        ('bots = "sharp"\ndeal = 5', ["'deal'", "did you mean 'deals'"]),
+        ('bots = "shrap"', ["bots", "did you mean 'sharp'"]),
+        ('bots = "sharp"\nfield = 3', ["field", "not a bot"]),
+        ("bots = []", ["bots", "empty"]),
+        ("seed = 1", ["bots", "lineup"]),
+        ('bots = "sharp"\ndeals = 2.5', ["deals", "whole number"]),
+        ('bots = "sharp"\nseed = true', ["seed", "whole number"]),
+        ('bots = "sharp"\nplayers = [2, 7]', ["players", "2 to 6"]),
+        ('bots = "sharp"\nrules = "standard(ends=1)"', ["rules", "did you mean 'end'"]),
+        ('bots = "sharp"\ncompare = "some"', ["compare", "expected 'adjacent'"]),
+        ('bots = "sharp"\n[stop]\nwithin = 0', ["stop", "within", "above 0"]),
+        ('bots = "sharp"\n[stop]\nmargin = 1', ["stop", "baseline"]),
+        ('bots = "sharp"\n[stop]\ndeals = 1', ["stop", "above this table"]),
+        ('bots = "sharp"\n[[claim]]\ntext = "x"\nabout = 1', ["claim 1", "within"]),
+        ('bots = "sharp"\n[[claim]]\ntext = "x"\nbot = "casual"\nabove = 1', ["matches no"]),
+        ('bots = "sharp"\nper_game = true\ndeals = 1e9', ["per_game", "limit"]),
+        ('lineup = ["sharp"]', ["lineup", "2 to 6"]),
+        ('bots = "sharp"\nname = "../up"', ["name", "folder's name"]),
+        ('bots = "sharp"\nname = "/up"', ["name", "folder's name"]),
+        ('bots = "sharp"\nname = ".."', ["name", "folder's name"]),
+        ("bots = sharp", ["TOML", "line 1"]),
+        pytest.param("#" * 1_000_001, ["1 MB"], id="large"),
+        pytest.param(
+            f'bots = "memory(events={list(range(80))}, turns={list(range(80))})"\nplayers = [2, 3]',
+            ["10,000 cells"],
+            id="wide",
+        ),
+    ],
+)
+def test_a_bad_config_names_the_file_the_key_and_the_cure(cli, write, text, words):
+    write("bad.toml", text)
+    ran = cli("run", "bad.toml")
+    assert (ran.code, ran.err.count("\n")) == (2, 1)
+    assert all(word in ran.err for word in ["bad.toml", *words]), ran.err
+    assert not Path("results").exists()
+
+
+def test_a_dry_run_lists_the_sweep_and_writes_nothing(cli, write):
+    write("a.toml", 'bots = "memory(events=[0, 2])"\nplayers = [2, 3]\nfield = ["random", "sharp"]')
+    cells = cli("run", "a.toml", "--dry-run", "--format", "json").json["cells"]
+    assert len({(c["bot"], c["field"], c["players"]) for c in cells}) == 8
+    assert "Games: 2,000,000" in cli("run", "a.toml", "--dry-run").out
+    assert not Path("results").exists()
+
+
+def test_a_lineups_strengths_add_up_to_the_whole_table():
+    found = gl.run({"name": "a", "lineup": ["sharp", "casual", "random", "random"], "deals": 200})
+    assert found.summary.strength @ [1, 1, 2] == pytest.approx(400)
+    assert found.summary.games.tolist() == [2400] * 3
+    assert found.comparisons.difference.tolist() == pytest.approx(found.summary.strength.diff()[1:])
+
+
+def test_more_comparisons_widen_each_interval():
+    config = {"bots": ["random", "casual", "steady", "sharp"], "deals": 2000}
+    few = gl.run(config | {"name": "a"}).comparisons
+    many = gl.run(config | {"name": "b", "compare": "all"}).comparisons
+    assert (few.confidence[0], many.confidence[0]) == pytest.approx((1 - 0.05 / 3, 1 - 0.05 / 6))
+    assert many.ci_low[0] < few.ci_low[0] < few.difference[0] == many.difference[0]
+
+
+def test_per_game_rows_and_chairs_add_up_to_the_summary():
+    config = {"name": "a", "bots": ["sharp", "random"], "players": 3, "deals": 300}
+    found = gl.run(config | {"per_game": True})
+    own = found.games.query("measured")
+    assert len(found.games) == 2 * 300 * 9
+    assert (300 * own.groupby("row").share.mean()).tolist() == pytest.approx(found.summary.strength)
+    by_chair = 300 * own.groupby(["row", "chair"]).share.mean()
+    assert by_chair.tolist() == pytest.approx(found.chairs.strength)

@@ -1,0 +1,56 @@
+import csv
+import re
+from pathlib import Path
+
+import pytest
+
+import gofish_lab as gl
+from gofish_lab.bots import arena
+
+NASTY = "=<script>|$x_1$ 50% \\bad\x1b[2J"
+
+
+@pytest.fixture
+def results():
+    bots = ["memory(events=[0, 4, 8])", "sharp"]
+    return gl.run({"name": "a", "bots": bots, "field": ["random", "sharp"], "deals": 300})
+
+
+def test_a_report_needs_no_simulation_and_holds_the_stored_numbers(cli, results, monkeypatch):
+    monkeypatch.delattr(arena, "play_games")
+    rows = cli("report", "results/a", "--format", "json").json["rows"]
+    assert rows == results.summary.to_dict("records")
+    folder = Path("results/a/report")
+    for name in ("tables.md", "strength.tex", "report.html"):
+        assert all(f"{row['strength']:.1f}" in (folder / name).read_text() for row in rows)
+    assert {path.stem for path in folder.glob("*.png")} == {"memory", "crosstable", "chairs"}
+    page = (folder / "report.html").read_text()
+    assert {link[:5] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
+
+
+def test_figures_plot_the_numbers_on_labelled_axes(results):
+    (ax,) = results.plot("memory").axes
+    against_random = results.summary.query("field == 'random'").strength[:3]
+    assert ax.lines[0].get_xydata().tolist() == [
+        *map(list, zip([0, 4, 8], against_random, strict=True))
+    ]
+    (ax,) = results.plot("crosstable").axes
+    assert ax.images[0].get_array().T.ravel().tolist() == results.summary.strength.tolist()
+    assert (ax.get_xlabel(), ax.get_ylabel()) == ("field", "bot")
+    with pytest.raises(gl.UsageError, match="no paradoxes figure"):
+        results.plot("paradoxes")
+
+
+def test_users_text_stays_text_everywhere(cli):
+    def bot(view):
+        return view.legal
+
+    bot.__name__ = NASTY
+    config = {"name": "a", "title": NASTY, "bots": [bot, "sharp"], "deals": 20}
+    folder = gl.run(config, jobs=1).report().parent
+    assert "<script>" not in (folder / "report.html").read_text()
+    assert r"=\<script\>\|\$x_1\$ 50% \\bad" in (folder / "tables.md").read_text()
+    assert r"\$x\_1\$ 50\% \textbackslash{}bad" in (folder / "strength.tex").read_text()
+    for path in folder / "strength.csv", folder.parent / "summary.csv":
+        assert next(csv.DictReader(path.read_text().splitlines()))["bot"].startswith("'=<script>")
+    assert r"\x1b[2J" in cli("report", "results/a").out

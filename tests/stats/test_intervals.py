@@ -1,0 +1,69 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from gofish_lab.stats.decisions import judge_claim, judge_difference, looks
+from gofish_lab.stats.intervals import from_blocks, from_moments, interval
+from gofish_lab.tournament.sums import _STARTS
+
+
+def sample_of(scores, highest):
+    return from_moments(len(scores), int(scores.sum()), int((scores**2).sum()), 1, highest)
+
+
+def test_an_ordinary_interval_is_students():
+    scores = np.random.default_rng(0).integers(0, 3, 500)
+    expected = stats.ttest_1samp(scores, 0).confidence_interval()
+    assert interval(sample_of(scores, 2)) == pytest.approx(tuple(expected))
+
+
+@pytest.mark.parametrize(("size", "chance"), [(1, 0.5), (5, 0.9), (30, 0.03), (400, 0.998)])
+def test_small_and_lopsided_samples_are_still_covered(size, chance):
+    wins = np.arange(size + 1)
+    ends = np.array([interval(from_moments(size, int(n), int(n), 1, 1)) for n in wins])
+    assert (ends[:, 0] < ends[:, 1]).all()
+    covers = (ends[:, 0] <= chance) & (chance <= ends[:, 1])
+    assert stats.binom.pmf(wins, size, chance)[covers].sum() > 0.94
+
+
+def block_totals(rng, runs, size, odds):
+    """Differences of -1, 0 or 1, summed over the real blocks."""
+    sizes = np.diff(np.append(_STARTS[size > _STARTS], size))
+    counts = rng.multinomial(sizes, odds, (runs, len(sizes)))
+    return sizes, (counts[..., 2] - counts[..., 0]).astype(float)
+
+
+@pytest.mark.parametrize("odds", [(0.3, 0.3, 0.4), (0.004, 0.99, 0.006)])
+def test_paired_intervals_from_blocks_cover_95_percent(odds):
+    sizes, runs = block_totals(np.random.default_rng(1), 2000, 100_000, odds)
+    ends = np.array([interval(from_blocks(sizes, totals, 1)) for totals in runs])
+    truth = odds[2] - odds[0]
+    assert 0.935 < np.mean((ends[:, 0] < truth) & (truth < ends[:, 1])) < 0.965
+
+
+@pytest.mark.parametrize("odds", [(0.3, 0.4, 0.3), (0.005, 0.99, 0.005)])
+def test_repeated_looks_keep_the_error_rate_only_with_a_confidence_sequence(odds):
+    sizes, runs = block_totals(np.random.default_rng(2), 400, 2**20, odds)
+    stops = np.searchsorted(np.cumsum(sizes), list(looks(2**20))) + 1
+    errors = np.zeros(2)
+    for totals in runs:
+        samples = [from_blocks(sizes[:n], totals[:n], 1) for n in stops]
+        for anytime in (False, True):
+            verdicts = {judge_difference(*interval(s, anytime=anytime), None) for s in samples}
+            errors[int(anytime)] += verdicts != {"undecided"}
+    assert errors[1] / len(runs) < 0.05 < 0.2 < errors[0] / len(runs)
+
+
+@pytest.mark.parametrize(
+    ("ends", "band", "verdict"),
+    [
+        ((2, 3), (1, 4), "holds"),
+        ((0, 3), (1, 4), "too few deals"),
+        ((0, 5), (1, 4), "too few deals"),
+        ((5, 6), (1, 4), "fails"),
+        ((-2, -1), (0, None), "fails"),
+        ((0, 1), (0, None), "too few deals"),
+    ],
+)
+def test_verdicts(ends, band, verdict):
+    assert judge_claim(*ends, *band) == verdict

@@ -1,0 +1,88 @@
+"""A real Dask cluster on the loopback address."""
+
+import logging
+import os
+import socket
+from pathlib import Path
+
+import pandas as pd
+import pytest
+from distributed import Client, LocalCluster
+
+import gofish_lab as gl
+from gofish_lab.bots import arena
+from gofish_lab.tournament import cluster
+
+pytestmark = pytest.mark.xdist_group("cluster")
+
+
+@pytest.fixture(scope="module")
+def client():
+    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
+    with (
+        LocalCluster(2, 1, scheduler_kwargs={"allowed_failures": 1}, **options) as local,
+        Client(local, set_as_default=False) as client,
+    ):
+        yield client
+
+
+def test_files_travel_with_their_bot_and_results_equal_local_ones(client, write, monkeypatch):
+    files = [
+        write("mine.py", "from helper import recall"),
+        write("window.txt", "5"),
+        write(
+            "helper.py",
+            "def recall(view, file):\n    return view.knowledge(events=int(open(file).read()))",
+        ),
+    ]
+    options = {"baseline": "sharp", "players": [2, 3], "deals": 700}
+    local = gl.match("mine.py:recall(file=window.txt)", jobs=1, **options)
+    connect = cluster.connect
+    monkeypatch.setattr(cluster, "connect", lambda at: [*map(Path.unlink, files), connect(at)][-1])
+    remote = gl.match(
+        "mine.py:recall(file=window.txt)", scheduler=client.scheduler.address, **options
+    )
+    pd.testing.assert_frame_equal(remote, local, check_exact=True)
+
+
+def test_a_worker_killed_mid_run_changes_nothing(client, tmp_path):
+    fuse = tmp_path / "fuse"
+    fuse.touch()
+
+    def bot(view):
+        try:
+            fuse.unlink()
+        except FileNotFoundError:
+            return view.knowledge()
+        os.kill(os.getpid(), 9)
+
+    remote = gl.match(bot, deals=2000, scheduler=client)
+    assert not fuse.exists()
+    assert remote.strength[0] == gl.match("sharp", deals=2000).strength[0]
+
+
+def test_another_engine_version_is_refused(client, monkeypatch):
+    monkeypatch.setattr(arena, "ENGINE_VERSION", 999)
+    with pytest.raises(gl.RunError, match=r"engine version \d+, not 999"):
+        gl.match("sharp", scheduler=client)
+
+
+def test_a_bot_that_always_kills_its_worker_is_an_error(client):
+    with pytest.raises(gl.RunError, match="keeps killing its worker"):
+        gl.match(lambda view: os._exit(1), deals=1, scheduler=client)
+
+
+def test_a_cluster_with_no_workers_is_an_error(monkeypatch):
+    monkeypatch.setattr(cluster, "IDLE_SECONDS", 0)
+    with LocalCluster(0, host="127.0.0.1", dashboard_address=None) as empty:
+        with pytest.raises(gl.RunError, match="no workers"):
+            gl.match("sharp", scheduler=empty.scheduler_address)
+
+
+def test_an_unreachable_scheduler_is_an_error(cli, monkeypatch):
+    monkeypatch.setattr(cluster, "CONNECT_SECONDS", 0.3)
+    with socket.socket() as closed:
+        closed.bind(("127.0.0.1", 0))
+        address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
+        ran = cli("match", "sharp", "--scheduler", address)
+    assert (ran.code, ran.err) == (1, f"error: no Dask scheduler answers at {address}\n")
