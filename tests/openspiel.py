@@ -13,7 +13,7 @@ from gofish_lab.engine.tables import Tables
 def position(state, players):
     """Hands and numbers of books, read from OpenSpiel's text of a state."""
     hands, books = np.zeros((players, 13), int), []
-    for player, (cards, laid) in enumerate(re.findall(r"player \d+ (\w*?) ?(\d+)\n", str(state))):
+    for player, (cards, laid) in enumerate(re.findall(r"(\w*):(\d+)\n", str(state))):
         for letter, count in re.findall(r"([a-m])(\d)", cards):
             hands[player, ord(letter) - ord("a")] = int(count)
         books.append(int(laid))

@@ -121,7 +121,9 @@ def crosstable(found: Estimates) -> Plot | None:
         ax.imshow(grid, cmap="RdBu", norm=norm, aspect="auto")
         for (y, x), value in np.ndenumerate(grid):
             ink = "white" if abs(float(norm(value)) - 0.5) > 0.3 else "black"
-            ax.text(x, y, f"{value:.0f}" * (value == value), ha="center", va="center", color=ink)
+            ax.text(
+                x, y, "" if np.isnan(value) else f"{value:.0f}", ha="center", va="center", color=ink
+            )
         ax.set_xticks(range(len(fields)), map(_short, fields), rotation=40, ha="right")
         ax.set_yticks(range(len(bots)), map(_short, bots))
         ax.set(title=_short(title), xlabel="field", ylabel="bot")

@@ -42,7 +42,7 @@ def test_the_gradient_matches_finite_differences():
 
 
 def test_training_learns_and_its_file_plays_as_measured(cli):
-    found = cli("train", "--games", 60_000, "--deals", 3000, "--jobs", 1, "--format", "json").json
+    found = cli("train", "--games", 50_000, "--deals", 3000, "--jobs", 1, "--format", "json").json
     assert found["rows"][0]["ci_low"] > 130  # Sharp gets 128.
     again = gl.match("learned(path=policy.json)", deals=3000, jobs=1)
     assert again.strength[0] == found["rows"][0]["strength"]

@@ -60,7 +60,7 @@ def test_a_hand_over_gives_a_count_and_a_last_card_tells_all():
 def test_with_the_pond_dry_two_players_know_each_others_hands():
     dry = [
         (view.deduction().least[view.pond == 0], hands[view.pond == 0])
-        for view, hands in positions("standard", 2, 30)
+        for view, hands in positions("standard", 2, 100)
     ]
     least, hands = map(np.concatenate, zip(*dry, strict=True))
     assert len(hands) > 30

@@ -15,12 +15,18 @@ from gofish_lab.tournament import cluster
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
+LOOPBACK = {
+    "host": "127.0.0.1",
+    "dashboard_address": "127.0.0.1:0",
+    "silence_logs": logging.CRITICAL,
+    "scheduler_kwargs": {"allowed_failures": 1, "dashboard": False},
+}
+
 
 @pytest.fixture(scope="module")
 def client():
-    options = {"host": "127.0.0.1", "dashboard_address": None, "silence_logs": logging.CRITICAL}
     with (
-        LocalCluster(2, 1, scheduler_kwargs={"allowed_failures": 1}, **options) as local,
+        LocalCluster(n_workers=2, threads_per_worker=1, **LOOPBACK) as local,
         Client(local, set_as_default=False) as client,
     ):
         yield client
@@ -74,9 +80,11 @@ def test_a_bot_that_always_kills_its_worker_is_an_error(client):
 
 def test_a_cluster_with_no_workers_is_an_error(monkeypatch):
     monkeypatch.setattr(cluster, "IDLE_SECONDS", 0)
-    with LocalCluster(0, host="127.0.0.1", dashboard_address=None) as empty:
-        with pytest.raises(gl.RunError, match="no workers"):
-            gl.match("sharp", scheduler=empty.scheduler_address)
+    with (
+        LocalCluster(n_workers=0, **LOOPBACK) as empty,
+        pytest.raises(gl.RunError, match="no workers"),
+    ):
+        gl.match("sharp", scheduler=empty.scheduler_address)
 
 
 def test_an_unreachable_scheduler_is_an_error(cli, monkeypatch):

@@ -1,0 +1,27 @@
+"""Run the benchmarks that are named, or else all but `solve4`, which takes minutes."""
+
+import os
+import platform
+import sys
+
+os.environ["OPENBLAS_NUM_THREADS"] = "1"
+
+from benchmarks import quantum, scale, speed
+
+SECTIONS = {
+    "speed": speed.speed,
+    "scale": scale.scale,
+    "startup": scale.startup,
+    "quantum": quantum.quantum,
+    "solve4": quantum.solve_four,
+}
+
+if __name__ == "__main__":
+    if not set(sys.argv[1:]) <= set(SECTIONS):
+        sys.exit(f"choose from {', '.join(SECTIONS)}")
+    print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
+    for name in sys.argv[1:] or list(SECTIONS)[:-1]:
+        header, *rows = SECTIONS[name]()
+        print(f"\n## {name}\n")
+        for row in header, ["---"] * len(header), *rows:
+            print(f"| {' | '.join(row)} |", flush=True)

@@ -1,0 +1,56 @@
+"""Games a second on one core, through `match`, beside OpenSpiel's fastest path."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+import numpy as np
+import pyspiel
+
+import gofish_lab as gl
+from benchmarks.timing import Rows, interleaved
+
+OPENSPIEL_GAMES = 10_000
+
+
+def hoarder(view: gl.View) -> np.ndarray:
+    return view.hand[:, None, :] + 10 * (view.knowledge() == gl.HOLDS)
+
+
+GAMES: dict[Any, int] = {
+    **dict.fromkeys(("random", "casual", "steady", "sharp"), 1_200_000),
+    hoarder: 120_000,
+    "counter": 60_000,
+    "expert": 60_000,
+}
+
+
+def openspiel(players: int, games: int) -> list[Any]:
+    """Random play with the whole game loop in C++."""
+    game = pyspiel.load_game("go_fish", {"players": players})
+    bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(players)]
+    for seed in range(games):
+        pyspiel.evaluate_bots(state := game.new_initial_state(), bots, seed)
+    return state.full_history()
+
+
+def speed() -> Rows:
+    rows = [["players", "bot", "games/s", "asks/s", "times OpenSpiel"]]
+    for players in (2, 3, 4):
+        jobs: dict[Any, Callable[[], object]] = {
+            bot: partial(gl.match, bot, players=players, deals=games // players, jobs=1)
+            for bot, games in GAMES.items()
+        }
+        seconds = interleaved(
+            {"OpenSpiel": partial(openspiel, players, OPENSPIEL_GAMES), **jobs}, 3
+        )
+        theirs = OPENSPIEL_GAMES / seconds["OpenSpiel"]
+        played = (move for games in range(1, 60) for move in openspiel(players, games))
+        asks = sum(move.player >= 0 for move in played) / 59
+        rows.append([str(players), "OpenSpiel", f"{theirs:,.0f}", f"{theirs * asks:,.0f}", "1"])
+        for bot, games in GAMES.items():
+            rate = games / seconds[bot]
+            asks = gl.match(bot, players=players, deals=1000, jobs=1).mean_asks[0]
+            figures = f"{rate:,.0f}", f"{rate * asks:,.0f}", f"{rate / theirs:.1f}"
+            rows.append([str(players), getattr(bot, "__name__", bot), *figures])
+    return rows
