@@ -1,0 +1,170 @@
+"""The tables that the docs quote, each made from the committed results."""
+
+import re
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache, partial
+from pathlib import Path
+
+import numpy as np
+from scipy import stats
+
+import gofish_lab as gl
+from gofish_lab.bots.registry import resolve_bot
+from gofish_lab.bots.seated import seat
+from gofish_lab.engine.rules import Rules
+from gofish_lab.experiment.estimates import Estimates, Record
+from gofish_lab.experiment.store import read_results
+from gofish_lab.report.tables import Table, claim_table, comparison_table, strength_table
+from gofish_lab.report.text import markdown
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+SIZES = (2, 3, 4)
+
+_SLOT = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- /table -->)", re.DOTALL)
+
+
+def filled(page: str) -> str:
+    """A page with each slot, from `<!-- table: NAME -->` to `<!-- /table -->`, made current."""
+    return _SLOT.sub(lambda slot: slot[1] + markdown(TABLES[slot[2]]()) + slot[3], page)
+
+
+@cache
+def _results(name: str) -> Estimates:
+    return read_results(ROOT / "results" / name).estimates
+
+
+def _part(
+    layout: Callable[[Estimates], Table], name: str, keep: Callable[[Record], object] = bool
+) -> Table:
+    found = _results(name)
+    parts = {key: list(filter(keep, getattr(found, key))) for key in ("rows", "comparisons", "claims")}
+    table = layout(replace(found, **parts))  # type: ignore[arg-type]
+    if layout is comparison_table:  # The correction is for all that the experiment compares.
+        count = len(found.comparisons)
+        table = replace(table, note=re.sub(r"all \d+ at", f"all {count} comparisons at", table.note))
+    return replace(table, note=f"{table.note} Experiment: {name}.")
+
+
+def _by_size(title: str, first: list[str], rows: list[list[str]], note: str) -> Table:
+    sizes = range(2, 2 + len(rows[0]) - len(first))
+    return Table(title, [*first, *(f"{n} players" for n in sizes)], rows, len(first), note)
+
+
+def _rows(name: str, **wanted: object) -> list[Record]:
+    return [row for row in _results(name).rows if wanted.items() <= row.items()]
+
+
+def headline() -> Table:
+    table = _part(strength_table, "reproduce", lambda row: row["rules"] == "standard")
+    published = [f"{claim['published']:g}" for claim in _results("reproduce").claims[:3]]
+    return replace(table, rows=[*table.rows, ["sharp, as published", *published]])
+
+
+def headroom() -> Table:
+    def share(row: Record) -> str:
+        room = row["players"] - 1
+        return f"{(row['strength'] - 100) / room:.1f}% ± {(row['ci_high'] - row['strength']) / room:.2f}"
+
+    rows = [[r, *map(share, _rows("ladder", bot="sharp", rules=r))] for r in ("standard", "pairs")]
+    note = "(strength − 100) / (100 × players − 100), with 95% intervals. Experiment: ladder."
+    return _by_size("Sharp's part of the way from a fair share to the ceiling", ["rules"], rows, note)
+
+
+def ties() -> Table:
+    rows = [
+        [bot, way, *(f"{100 * row['players'] * worth(row):.0f}" for row in found)]
+        for bot in ("sharp", "random")
+        for found in [_rows("reproduce", bot=bot, rules="standard")]
+        for way, worth in {
+            "nothing": lambda row: row["sole_win_rate"],
+            "a whole win": lambda row: row["sole_win_rate"] + row["shared_win_rate"],
+        }.items()
+    ]
+    note = "Sampling error is below the last digit. Experiment: reproduce."
+    return _by_size("Strength if ties were not split", ["bot", "a tie counts"], rows, note)
+
+
+def dry_pond() -> Table:
+    games = gl.load(ROOT / "results/dry-pond").games
+    left = 13 - games.groupby(["bot", "players", "deal"], observed=True).books.sum()
+    rows = []
+    for bot in ("random", "sharp"):
+        samples = [left[bot, n] for n in SIZES]
+        rows.append([bot, "books left", *(_mean(sample, 2) for sample in samples)])
+        rows.append([bot, "% of games with 3 or more", *(_mean(100 * (s >= 3), 1) for s in samples)])
+    note = f"95% intervals over {len(samples[0]):,} deals. Experiment: dry-pond."
+    return _by_size("When the pond runs dry", ["every chair", "measure"], rows, note)
+
+
+def biggest_set() -> Table:
+    def rate(bot: str, field: str, players: int) -> str:
+        chairs = [resolve_bot(name, ROOT) for name in [bot, *[field] * (players - 1)]]
+        seated, counts = seat(chairs, Rules(), 0, np.arange(2000)), np.zeros((2, 2000))
+        while (asks := seated.decide()) is not None:
+            hands = seated.tables.hands[:, 0]
+            most = hands.max(axis=1)
+            has_choice = (seated.tables.mover == 0) & ((hands > 0) & (hands < most[:, None])).any(1)
+            counts += has_choice, has_choice & (hands[np.arange(2000), asks[1, :2000]] == most)
+            seated.tables.step(asks)
+        ratio = counts[1].sum() / counts[0].sum()
+        return _mean(100 * (ratio + (counts[1] - ratio * counts[0]) / counts[0].mean()), 1)
+
+    tables = ("random", "sharp"), ("expert", "random"), ("expert", "sharp")
+    rows = [[*table, *(rate(*table, players) for players in SIZES)] for table in tables]
+    note = "Among asks from a hand of unequal sets; 95% intervals over 2,000 deals, in chair 0."
+    return _by_size("Percentage of asks that name a biggest set", ["bot", "field"], rows, note)
+
+
+def trained() -> Table:
+    def is_at_home(row: Record) -> bool:
+        return row["bot"] == "learned(path=policies/{field}-{players}.json)".format(**row)
+
+    def merged(found: Estimates) -> Table:
+        rows = [row | {"bot": "a policy trained for that table"} for row in found.rows]
+        return strength_table(replace(found, rows=rows))
+
+    return _part(merged, "strong-bots-trained", is_at_home)
+
+
+def paradoxes() -> Table:
+    bots = dict.fromkeys(row["bot"] for row in _results("quantum-paradox").rows)
+    rows = [[b, *(f"{r['paradox_rate']:.1%}" for r in _rows("quantum-paradox", bot=b))] for b in bots]
+    note = "One forgetful bot among random ones; within ±0.5 points at 95%. Experiment: quantum-paradox."
+    return _by_size("Games that end in a paradox", ["bot"], rows, note)
+
+
+def _mean(sample: np.ndarray, digits: int) -> str:
+    half = stats.sem(sample) * stats.t.ppf(0.975, len(sample) - 1)
+    return f"{sample.mean():.{digits}f} ± {half:.{digits}f}"
+
+
+def _bots(pattern: str) -> Callable[[Record], object]:
+    return lambda record: re.search(pattern, record["bot"])
+
+
+_strengths, _differences = partial(_part, strength_table), partial(_part, comparison_table)
+
+TABLES: dict[str, Callable[[], Table]] = {
+    "headline": headline,
+    "published": partial(_part, claim_table, "reproduce", lambda r: not r.get("baseline")),
+    "ladder": partial(_differences, "ladder"),
+    "headroom": headroom,
+    "house-rules": partial(_strengths, "house-rules"),
+    "set-size": partial(_differences, "advice", _bots("set")),
+    "biggest-set": biggest_set,
+    "confession": partial(_differences, "advice", _bots("discreet")),
+    "tell": partial(_differences, "advice", _bots("tell")),
+    "dry-pond": dry_pond,
+    "ties": ties,
+    "tie-break": partial(_strengths, "tie-break"),
+    "lineup": partial(_strengths, "lineup"),
+    "strong-bots": partial(_strengths, "strong-bots", _bots("counter|expert")),
+    "trained": trained,
+    "search": partial(_strengths, "strong-bots-search"),
+    "range": partial(_differences, "strong-bots-range"),
+    "ablation": partial(_differences, "strong-bots-ablation"),
+    "quantum-ladder": partial(_strengths, "quantum-ladder"),
+    "paradoxes": paradoxes,
+}

@@ -1,0 +1,20 @@
+"""Play every shipped experiment again, and rewrite the tables and the figure in the docs.
+
+Run `python -m experiments.regenerate`. With `--resume`, it plays only what is missing.
+"""
+
+import argparse
+
+import gofish_lab as gl
+from experiments.doc_tables import PAGES, ROOT, filled
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--resume", action="store_true", help="keep the stored results")
+    force = not parser.parse_args().resume
+    for config in sorted(ROOT.glob("experiments/*.toml")):
+        print(gl.run(config, out=ROOT / "results", force=force).path.name, flush=True)
+    for page in PAGES:
+        page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")
+    figure = gl.load(ROOT / "results/memory-curve").plot()
+    figure.savefig(ROOT / "docs/memory-curve.png", dpi=110, metadata={"Software": None})

@@ -1,0 +1,64 @@
+"""The code and commands in the docs run, each page in an empty folder beside the results."""
+
+import re
+import shlex
+import shutil
+
+import pytest
+
+import gofish_lab as gl
+from experiments.doc_tables import PAGES
+from gofish_lab.experiment import plan, training
+from tests.processes import ROOT
+
+BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+
+
+@pytest.fixture
+def small_runs(monkeypatch):
+    """Cap deals and training games, and stay in this process."""
+
+    def capped(name, value, low, high, checked=plan.whole_number):
+        return min(checked(name, value, low, high), 64 if name in ("deals", "games") else high)
+
+    for module in plan, training:
+        monkeypatch.setattr(module, "whole_number", capped)
+    monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_examples_run(page, cli, write, small_runs):
+    """A block that starts with a file's name is saved. Only `console` blocks are left alone."""
+    shutil.copytree(ROOT / "results/chairs", "results/chairs")
+    shutil.copytree(ROOT / "experiments", "experiments")
+    names = {}
+    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
+        if named := re.match(r"# (\S+\.(?:py|toml|txt))\n", code):
+            write(named[1], code)
+        elif language == "python":
+            exec(compile(code, page.name, "exec"), names)
+        elif language == "sh":
+            for line in code.splitlines():
+                program, *args = shlex.split(line, comments=True)
+                ran = cli(*args)
+                assert (program, ran.code) == ("gofish-lab", 0), f"{line}\n{ran.err}"
+
+
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda path: path.stem)
+def test_links_lead_somewhere(page):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+        target = page.parent / (file or page.name)
+        assert target.exists(), file
+        if anchor:
+            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
+            assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
+
+
+def test_every_public_name_exists_and_is_in_the_reference():
+    from gofish_lab import env, quantum
+
+    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    for module in gl, env, quantum:
+        for name in module.__all__:
+            assert hasattr(module, name)
+            assert re.search(f"`{name}[`(]", reference), name

@@ -1,0 +1,35 @@
+"""The committed results, and the docs' tables, are what today's code gives."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+import gofish_lab as gl
+from experiments.doc_tables import PAGES, filled
+from gofish_lab.experiment import runner
+from gofish_lab.experiment.resolve import REPRODUCE
+from tests.processes import ROOT
+
+CONFIGS = sorted(ROOT.glob("experiments/*.toml"))
+
+
+@pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
+def test_committed_results_match_the_config_and_the_engine(config, monkeypatch):
+    """Running it again replays the first deals of every cell, and must find nothing to do."""
+    monkeypatch.setattr(runner, "REPLAYED_DEALS", 4 if "search" in config.stem else 64)
+    stored = ROOT / "results" / config.stem
+    copy = Path(shutil.copytree(stored, f"results/{config.stem}"))
+    gl.run(config, jobs=1)
+    for name in ("manifest.json", "summary.csv", "sums.parquet"):
+        assert (copy / name).read_bytes() == (stored / name).read_bytes()
+
+
+def test_the_reproduce_experiment_is_the_commands_config():
+    assert (ROOT / "experiments/reproduce.toml").read_text() == REPRODUCE.read_text()
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+def test_tables_in_the_docs_are_current(page):
+    text = page.read_text(encoding="utf-8")
+    assert filled(text) == text, "run: python -m experiments.regenerate --resume"
