@@ -39,11 +39,15 @@ def _part(
     layout: Callable[[Estimates], Table], name: str, keep: Callable[[Record], object] = bool
 ) -> Table:
     found = _results(name)
-    parts = {key: list(filter(keep, getattr(found, key))) for key in ("rows", "comparisons", "claims")}
+    parts = {
+        key: list(filter(keep, getattr(found, key))) for key in ("rows", "comparisons", "claims")
+    }
     table = layout(replace(found, **parts))  # type: ignore[arg-type]
     if layout is comparison_table:  # The correction is for all that the experiment compares.
         count = len(found.comparisons)
-        table = replace(table, note=re.sub(r"all \d+ at", f"all {count} comparisons at", table.note))
+        table = replace(
+            table, note=re.sub(r"all \d+ at", f"all {count} comparisons at", table.note)
+        )
     return replace(table, note=f"{table.note} Experiment: {name}.")
 
 
@@ -69,7 +73,9 @@ def headroom() -> Table:
 
     rows = [[r, *map(share, _rows("ladder", bot="sharp", rules=r))] for r in ("standard", "pairs")]
     note = "(strength − 100) / (100 × players − 100), with 95% intervals. Experiment: ladder."
-    return _by_size("Sharp's part of the way from a fair share to the ceiling", ["rules"], rows, note)
+    return _by_size(
+        "Sharp's part of the way from a fair share to the ceiling", ["rules"], rows, note
+    )
 
 
 def ties() -> Table:
@@ -93,7 +99,9 @@ def dry_pond() -> Table:
     for bot in ("random", "sharp"):
         samples = [left[bot, n] for n in SIZES]
         rows.append([bot, "books left", *(_mean(sample, 2) for sample in samples)])
-        rows.append([bot, "% of games with 3 or more", *(_mean(100 * (s >= 3), 1) for s in samples)])
+        rows.append(
+            [bot, "% of games with 3 or more", *(_mean(100 * (s >= 3), 1) for s in samples)]
+        )
     note = f"95% intervals over {len(samples[0]):,} deals. Experiment: dry-pond."
     return _by_size("When the pond runs dry", ["every chair", "measure"], rows, note)
 
@@ -130,7 +138,9 @@ def trained() -> Table:
 
 def paradoxes() -> Table:
     bots = dict.fromkeys(row["bot"] for row in _results("quantum-paradox").rows)
-    rows = [[b, *(f"{r['paradox_rate']:.1%}" for r in _rows("quantum-paradox", bot=b))] for b in bots]
+    rows = [
+        [b, *(f"{r['paradox_rate']:.1%}" for r in _rows("quantum-paradox", bot=b))] for b in bots
+    ]
     note = "One forgetful bot among random ones; within ±0.5 points at 95%. Experiment: quantum-paradox."
     return _by_size("Games that end in a paradox", ["bot"], rows, note)
 

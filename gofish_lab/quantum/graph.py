@@ -25,14 +25,13 @@ from gofish_lab.quantum.position import (
 from gofish_lab.quantum.states import key_of, position_of
 
 FINISHED, OPENING = 0, 1  # The numbers of two states. FINISHED is also the key of the first.
-_BLOCK = 50_000  # States for each kernel call, few enough for Ctrl-C to be heard.
+BLOCK = 50_000  # States for each kernel call, few enough for Ctrl-C to be heard.
 
 
-class Block(NamedTuple):
-    """The legal asks of consecutive states."""
+class Moves(NamedTuple):
+    """The legal asks of every state."""
 
-    first: int
-    starts: NDArray[np.int32]  # The asks of state first + i are starts[i] to starts[i + 1].
+    starts: NDArray[np.int32]  # The asks of state i are starts[i] to starts[i + 1].
     targets: NDArray[np.int8]  # (asks,)
     links: NDArray[np.int32]  # (asks, 2), by answer. Both are the same if there is no choice.
 
@@ -40,23 +39,25 @@ class Block(NamedTuple):
 class Graph(NamedTuple):
     players: int
     keys: NDArray[np.int64]
-    blocks: list[Block]
+    moves: Moves
 
 
 def explore(start: Position, progress: Callable[[int, int], None]) -> Graph:
     """Search breadth first from a position, reporting (states expanded, states found)."""
     index = _Index()
     index.add(np.array([FINISHED, key_of(start)]))
-    blocks = []
+    moves = Moves(np.zeros(OPENING + 1, np.int32), np.zeros(0, np.int8), np.zeros((0, 2), np.int32))
     done = OPENING
     while done < index.size:
-        keys = index.keys[done : min(done + _BLOCK, index.size)]
+        keys = index.keys[done : min(done + BLOCK, index.size)]
         starts, targets, children = _expand(start.setup, keys)
         links = index.add(children.ravel() >> 2).reshape(-1, 2) << 2 | children & 3
-        blocks.append(Block(done, starts, targets.copy(), links.astype(np.int32)))
+        for whole, part in zip(moves, (starts[1:] + len(moves.links), targets, links), strict=True):
+            whole.resize((len(whole) + len(part), *whole.shape[1:]), refcheck=False)  # No copy.
+            whole[len(whole) - len(part) :] = part
         done += len(keys)
         progress(done, index.size)
-    return Graph(start.setup.players, index.keys[: index.size], blocks)
+    return Graph(start.setup.players, index.keys[: index.size], moves)
 
 
 class _Index:
@@ -78,8 +79,8 @@ class _Index:
         old, self.size = self.keys[: self.size], 0
         self.keys = np.empty(capacity, np.int64)
         self.slots = np.full(2 * capacity, -1, np.int32)
-        for first in range(0, len(old), 20 * _BLOCK):
-            self.add(old[first : first + 20 * _BLOCK])
+        for first in range(0, len(old), 20 * BLOCK):
+            self.add(old[first : first + 20 * BLOCK])
 
 
 @kernel

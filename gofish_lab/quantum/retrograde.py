@@ -1,24 +1,24 @@
 """Working backwards from the finished games to the value of every state.
 
-The graph has cycles, so no order of states solves it in one pass. Each analysis sweeps the
-states, the deepest first, until a sweep changes nothing. Seats count from the state's asker.
+The graph has cycles, so no order of states solves it in one pass. Forced results sweep all the
+states until nothing changes. Chances need many more sweeps, so they take one small component at
+a time. Seats count from the state's asker.
 """
 
-import math
 from collections.abc import Callable
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.engine.jit import inline, kernel
-from gofish_lab.quantum.graph import FINISHED, Block, Graph
+from gofish_lab.quantum.components import Ints, components
+from gofish_lab.quantum.graph import BLOCK, FINISHED, OPENING, Graph, Moves
 
 # A state's verdict has two bits for each seat, shifted left by the seat.
 WINS = 0x01  # The seat can force a win.
 LOSES = 0x10  # The other seats together can force a win for one of them.
 
 TOLERANCE = 1e-12
-_DIGITS = round(-math.log10(TOLERANCE))
 
 Progress = Callable[[int, int], None]
 
@@ -35,8 +35,8 @@ def verdicts(graph: Graph, progress: Progress) -> NDArray[np.uint8]:
         for seat in range(players):
             bits = (every >> seat & (WINS | LOSES)) << (seat + shift) % players
             turned[shift] |= bits.astype(np.uint8)
-    most = 0
-    while changed := sum(_force(block, turned, found) for block in reversed(graph.blocks)):
+    most, ends = 0, range(len(found), OPENING, -BLOCK)
+    while changed := sum(_force(graph.moves, end, turned, found) for end in ends):
         most = max(most, changed.bit_length())
         progress(most - changed.bit_length(), most)
     return found
@@ -60,19 +60,20 @@ def _converge(
     values[FINISHED] = 0
     values[FINISHED, 0] = 1
     seats = tuple(range(graph.players))  # A tuple's length is compiled in, which unrolls loops.
-    while True:
-        change = max(_expect(block, seats, best, values) for block in reversed(graph.blocks))
-        if change < TOLERANCE:
-            return values
-        progress(max(0, round(-10 * math.log10(change))), 10 * _DIGITS)
+    done = 0
+    for states, edges in components(graph.moves):
+        _settle(graph.moves, states, edges, seats, best, values)
+        done += len(states)
+        progress(done, len(values) - OPENING)
+    return values
 
 
 @kernel
-def _force(block: Block, turned: NDArray[np.uint8], found: NDArray[np.uint8]) -> int:
-    """Sweep one block, and count the verdicts that changed."""
-    first, starts, targets, links = block
+def _force(moves: Moves, end: int, turned: NDArray[np.uint8], found: NDArray[np.uint8]) -> int:
+    """Sweep the block of states before `end`, and count the verdicts that changed."""
+    starts, targets, links = moves
     changed = 0
-    for i in range(len(starts) - 2, -1, -1):
+    for i in range(end - 1, max(OPENING, end - BLOCK) - 1, -1):
         some, every = 0, 0xFF
         for ask in range(starts[i], starts[i + 1]):
             no = turned[links[ask, 0] & 3, found[links[ask, 0] >> 2]]
@@ -80,8 +81,8 @@ def _force(block: Block, turned: NDArray[np.uint8], found: NDArray[np.uint8]) ->
             after = _chosen_by(targets[ask], no | yes, no & yes)
             some, every = some | after, every & after
         verdict = _chosen_by(0, some, every)
-        changed += verdict != found[first + i]
-        found[first + i] = verdict
+        changed += verdict != found[i]
+        found[i] = verdict
     return changed
 
 
@@ -96,13 +97,35 @@ def _chosen_by(seat: int, some: int, every: int) -> int:
 
 
 @kernel
-def _expect(block: Block, seats: tuple[int, ...], best: bool, values: NDArray[np.float64]) -> float:
-    """Sweep one block, and return the largest change: in a chance, or relative in the turns."""
-    first, starts, targets, links = block
+def _settle(
+    moves: Moves,
+    states: Ints,
+    edges: Ints,
+    seats: tuple[int, ...],
+    best: bool,
+    values: NDArray[np.float64],
+) -> None:
+    total = np.empty(len(seats) + 1)
+    for n in range(len(edges) - 1):
+        members = states[edges[n] : edges[n + 1]]
+        while _expect(moves, members, seats, best, values, total) >= TOLERANCE:
+            pass
+
+
+@inline
+def _expect(
+    moves: Moves,
+    members: Ints,
+    seats: tuple[int, ...],
+    best: bool,
+    values: NDArray[np.float64],
+    total: NDArray[np.float64],
+) -> float:
+    """Sweep some states, and return the largest change: in a chance, or relative in the turns."""
+    starts, targets, links = moves
     players = len(seats)
     change = 0.0
-    total = np.empty(players + 1)
-    for i in range(len(starts) - 2, -1, -1):
+    for i in members:
         for column in range(players + 1):
             total[column] = 0.0
         best_ask = 0.0
@@ -119,9 +142,9 @@ def _expect(block: Block, seats: tuple[int, ...], best: bool, values: NDArray[np
         asks = starts[i + 1] - starts[i]
         for seat in range(players):
             chance = best_ask if best and seat == 0 else total[seat] / asks
-            change = max(change, abs(chance - values[first + i, seat]))
-            values[first + i, seat] = chance
+            change = max(change, abs(chance - values[i, seat]))
+            values[i, seat] = chance
         turns = total[players] / asks
-        change = max(change, abs(1 - values[first + i, players] / turns))
-        values[first + i, players] = turns
+        change = max(change, abs(1 - values[i, players] / turns))
+        values[i, players] = turns
     return change

@@ -118,20 +118,21 @@ def _analyse(players: int, rules: Rules, progress: Callable[[str, int, int], Non
     graph = explore(opening(players, rules), functools.partial(progress, "Listing states"))
     verdicts = retrograde.verdicts(graph, functools.partial(progress, "Finding forced results"))
     values = retrograde.random_play(graph, functools.partial(progress, "Valuing random play"))
-    graph.blocks.clear()  # The links take most of the memory.
+    keys = graph.keys
+    del graph  # The links take most of the memory.
     *chances, turns = (round(value, 10) for value in values[OPENING].tolist())
     units = np.rint(values[:, :players] * CHANCE_UNITS).astype(np.uint16)
-    order = np.argsort(graph.keys)
+    order = np.argsort(keys)
     return Solution(
         players=players,
         rules=str(rules),
-        states=len(graph.keys) - OPENING,
+        states=len(keys) - OPENING,
         asker_wins=int(np.count_nonzero(verdicts[OPENING:] & WINS)),
         can_force_win=tuple(bool(verdicts[OPENING] & WINS << seat) for seat in range(players)),
         can_avoid_loss=tuple(not verdicts[OPENING] & LOSES << seat for seat in range(players)),
         random_win_probability=tuple(chances),
         random_mean_turns=turns,
-        _table=Table(graph.keys[order], verdicts[order], units[order]),
+        _table=Table(keys[order], verdicts[order], units[order]),
     )
 
 

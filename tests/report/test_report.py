@@ -23,7 +23,12 @@ def test_a_report_needs_no_simulation_and_holds_the_stored_numbers(cli, results,
     folder = Path("results/a/report")
     for name in ("tables.md", "strength.tex", "report.html"):
         assert all(f"{row['strength']:.1f}" in (folder / name).read_text() for row in rows)
-    assert {path.stem for path in folder.glob("*.png")} == {"memory", "crosstable", "chairs", "ladder"}
+    assert {path.stem for path in folder.glob("*.png")} == {
+        "memory",
+        "crosstable",
+        "chairs",
+        "ladder",
+    }
     page = (folder / "report.html").read_text()
     assert {link[:5] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
 
