@@ -146,7 +146,7 @@ def paradoxes() -> Table:
 
 
 def _mean(sample: np.ndarray, digits: int) -> str:
-    half = stats.sem(sample) * stats.t.ppf(0.975, len(sample) - 1)
+    half = max(stats.sem(sample) * stats.t.ppf(0.975, len(sample) - 1), 10**-digits)
     return f"{sample.mean():.{digits}f} ± {half:.{digits}f}"
 
 

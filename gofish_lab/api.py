@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gofish_lab.base.progress import progress_bar
-from gofish_lab.experiment.estimates import warn_of_stalls
+from gofish_lab.experiment.estimates import warn_of_trouble
 from gofish_lab.experiment.plan import DEFAULT_DEALS, make_plan
 from gofish_lab.experiment.resolve import resolve
 from gofish_lab.experiment.runner import play_plan
@@ -61,7 +61,7 @@ def match(
     )
     with progress_bar("Playing") as told:
         found = play_plan(plan, jobs, scheduler, told)
-    warn_of_stalls(found)
+    warn_of_trouble(found)
     if baseline is None:
         return pd.DataFrame(found.rows)
     return pd.DataFrame(
@@ -96,7 +96,7 @@ def run(
         stored = run_into(
             Path(out), experiment, jobs=jobs, scheduler=scheduler, force=force, told=told
         )
-    warn_of_stalls(stored.estimates)
+    warn_of_trouble(stored.estimates)
     return Results(stored)
 
 
@@ -152,5 +152,5 @@ def train(
             jobs=jobs,
             told=told,
         )
-    warn_of_stalls(trained.estimates)
+    warn_of_trouble(trained.estimates)
     return Training(trained)

@@ -104,12 +104,12 @@ def playing(label: str) -> Iterator[Callable[[int, int], None]]:
 def show(format: Format, *studies: "Estimates", details: bool = False) -> None:
     """Print estimates. A table leaves out the comparisons if the claims repeat them all."""
     from gofish_lab.base.csv_text import csv_text
-    from gofish_lab.experiment.estimates import warn_of_stalls
+    from gofish_lab.experiment.estimates import warn_of_trouble
     from gofish_lab.report import tables, text
 
     shown = []
     for found in studies:
-        warn_of_stalls(found)
+        warn_of_trouble(found)
         shown.append(tables.strength_table(found))
         if details or found.rows[0]["game"] == "quantum":
             shown.append(tables.game_table(found))

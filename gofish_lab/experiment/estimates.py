@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.engine.outcomes import WIN
 from gofish_lab.experiment.study import Claim, Evidence, Pair, Row, Study
-from gofish_lab.stats.decisions import judge_claim, judge_difference
+from gofish_lab.stats.decisions import UNDECIDED, judge_claim, judge_difference
 from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments, interval
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import COLUMNS, Sums
@@ -36,6 +36,7 @@ class Estimates:
     comparisons: list[Record]
     claims: list[Record]
     is_sequential: bool
+    fell_short: bool  # The maximum number of deals came before the stopping rule was met.
 
 
 def estimate(study: Study, evidence: Evidence) -> Estimates:
@@ -49,13 +50,24 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
         for pair, deals in zip(study.pairs, evidence.pair_deals, strict=True)
     }
     claims = [_verdict(claim, rows, comparisons) for claim in study.claims]
-    return Estimates(rows, chairs, list(comparisons.values()), claims, study.is_sequential)
+    compared = list(comparisons.values())
+    is_open = study.margin is not None and any(c["verdict"] == UNDECIDED for c in compared)
+    fell_short = is_open or any(is_too_wide(row, study.within) for row in rows)
+    return Estimates(rows, chairs, compared, claims, study.is_sequential, fell_short)
 
 
-def warn_of_stalls(estimates: Estimates) -> None:
+def is_too_wide(row: Record, within: float | None) -> bool:
+    reach = max(row["ci_high"] - row["strength"], row["strength"] - row["ci_low"])
+    return within is not None and reach > within
+
+
+def warn_of_trouble(estimates: Estimates) -> None:
+    log = logging.getLogger("gofish_lab")
+    if estimates.fell_short:
+        log.warning("the deals ran out before the stopping rule was met; allow more deals")
     for row in estimates.rows:
         if row["stalled"] > STALL_WARNING:
-            logging.getLogger("gofish_lab").warning(
+            log.warning(
                 "{stalled:.1%} of games stalled and were scored as they stood: "
                 "{bot} against {field}, {players} players, {rules} rules".format(**row)
             )

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from gofish_lab.experiment.estimates import Estimates, difference, estimate, strength
+from gofish_lab.experiment.estimates import Estimates, difference, estimate, is_too_wide, strength
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.stats.decisions import UNDECIDED, looks
@@ -87,11 +87,7 @@ def _still_open(
         verdicts = {n: difference(study, sums, study.pairs[n], deals)["verdict"] for n in pairs}
         pairs = {n for n in pairs if verdicts[n] == UNDECIDED}
         wanting = {study.rows[row].cell for n in pairs for row in study.pairs[n]}
-    if study.within is not None:
-        for row in study.rows:
-            if row.cell in cells:
-                found = strength(study, sums, row, deals)
-                ends = found["ci_low"], found["ci_high"]
-                if max(abs(end - found["strength"]) for end in ends) > study.within:
-                    wanting.add(row.cell)
+    for row in study.rows:
+        if row.cell in cells and is_too_wide(strength(study, sums, row, deals), study.within):
+            wanting.add(row.cell)
     return wanting, {n for n in pairs if all(study.rows[r].cell in wanting for r in study.pairs[n])}

@@ -144,8 +144,7 @@ def _search(
     """Score each legal move by the mover's chance of winning, if the others play at random.
 
     The tree ends after `turns` turns. A game that is unfinished there is worth its value in
-    `replies` if `solved`, and otherwise an even share that fades towards the cap on turns, or
-    else a search that is short of a sure win could put off every risk until the game is drawn.
+    `replies` if `solved`, and otherwise an even share.
     """
     me, players = mover(root), root.setup.players
     # Breadth first: the children of node i are the nodes from firsts[i] up to firsts[i + 1].
@@ -172,7 +171,7 @@ def _search(
                 _find(replies.keys, key_of(node)), (me - node.asker) % players
             ]
         else:
-            worth[i] = (1 - node.turn / MAX_TURNS) / players
+            worth[i] = 1 / players
     child = 1
     for move in range(len(scores)):
         if is_legal(root, move):

@@ -18,7 +18,7 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import parse_spec
 from gofish_lab.base.text import printable
 from gofish_lab.experiment.estimates import Estimates, Record
-from gofish_lab.report.tables import distinct, in_common
+from gofish_lab.report.tables import distinct, titled
 
 MAX_PANELS, MAX_LINES, MAX_LABELS = 8, 8, 40
 
@@ -149,7 +149,7 @@ def chairs(found: Estimates) -> Plot | None:
         ax.axhline(0, color="grey", linewidth=0.8, linestyle=":")
         ax.set_xticks(range(int(players)))
         ax.set(title=f"{players} players", xlabel="chair (0 moves first)")
-        ax.set_ylabel("strength less the mean of all chairs")
+        ax.set_ylabel("strength minus its mean")
     return _finished(figure, "Chair effects with 95% intervals", found.rows)
 
 
@@ -234,7 +234,7 @@ def _finished(figure: Plot, title: str, rows: Sequence[Record]) -> Plot:
         figure.legend(
             list(entries.values()), list(entries), loc="outside lower center", ncols=columns
         )
-    title = printable(": ".join(filter(None, [title, in_common(rows)])))
+    title = printable(titled(title, rows))
     figure.suptitle(textwrap.fill(title, int(12 * figure.get_figwidth())), fontsize=10)
     return figure
 

@@ -94,7 +94,7 @@ def distinct(records: Sequence[Record], key: str) -> list:
     return list(dict.fromkeys(record[key] for record in records))
 
 
-def in_common(records: Sequence[Record]) -> str:
+def _in_common(records: Sequence[Record]) -> str:
     """What all the records share, such as "sharp against random, standard rules"."""
     shared = {
         k: p.format(records[0][k]) for k, p in _PHRASES.items() if len(distinct(records, k)) == 1
@@ -119,7 +119,11 @@ def _grid(
     note: str,
 ) -> Table:
     keys, heads = _label_keys(records, across) or ["bot"], distinct(records, across)
-    heads = heads if across == "field" else sorted(heads)
+    if across == "field":
+        keys.sort(key="bot".__eq__)
+        records = sorted(records, key=lambda record: record["players"])
+    else:
+        heads.sort()
     flag, warning = _stall_flags(found)
     lines: dict[tuple[object, ...], dict[object, str]] = {}
     for record in records:
@@ -129,7 +133,7 @@ def _grid(
         lines.setdefault((copy, *label), {})[record[across]] = spell(record) + flag(record)
     rows = [[*map(str, k[1:]), *(line.get(h, "") for h in heads)] for k, line in lines.items()]
     header = [(_PHRASES | {"chair": "chair {}", "field": "v {}"})[across].format(h) for h in heads]
-    return Table(_titled(title, records), keys + header, rows, len(keys), note + warning)
+    return Table(titled(title, records), keys + header, rows, len(keys), note + warning)
 
 
 def _listing(
@@ -151,11 +155,12 @@ def _listing(
     ]
     for row, record in zip(rows, records, strict=True):
         row[len(keys)] += flag(record)
-    return Table(_titled(title, records), [*keys, *columns], rows, len(keys), note + warning)
+    return Table(titled(title, records), [*keys, *columns], rows, len(keys), note + warning)
 
 
-def _titled(title: str, records: list[Record]) -> str:
-    return ": ".join(filter(None, [title, in_common(records)]))
+def titled(title: str, records: Sequence[Record]) -> str:
+    shared = _in_common(records)
+    return f"{title}{' ' if shared.startswith('against ') else ': '}{shared}" if shared else title
 
 
 def _stall_flags(found: Estimates) -> tuple[Callable[[Record], str], str]:

@@ -33,9 +33,10 @@ def test_a_comparison_stops_once_decided_whatever_the_workers(bot, baseline, ver
     )
 
 
-def test_the_maximum_ends_an_open_question():
+def test_the_maximum_ends_an_open_question(caplog):
     row = gl.match("sharp", baseline="memory(turns=40)", margin=1e-6, deals=1500).iloc[0]
     assert (row.deals, row.verdict) == (1500, "undecided")
+    assert "ran out" in caplog.text
 
 
 @pytest.mark.parametrize(("winner", "strength"), [(0, 200), (1, 0)])
