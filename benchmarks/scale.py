@@ -37,7 +37,10 @@ def scale() -> Rows:
             peak = command("run", config, "--out", folder).megabytes
             rows.append([f"peak memory of `run`, {deals:,} deals", f"{peak:.0f} MB"])
         bots, axes = ["casual", "steady", "sharp"], {"players": [2, 3, 4], "deals": 10**6}
-        stored = partial(gl.run, {"name": "b", "bots": bots, **axes}, out=folder, force=True)
+
+        def stored() -> object:
+            return gl.run({"name": "b", "bots": bots, **axes}, out=tempfile.mkdtemp(dir=folder))
+
         times = interleaved({"run": stored, "match": partial(gl.match, bots, **axes)}, 3)
     rows.append(
         ["`run` against `match`: storing 9 cells", f"{times['run'] / times['match'] - 1:+.1%} time"]

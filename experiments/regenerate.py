@@ -4,6 +4,7 @@ Run `python -m experiments.regenerate`. With `--resume`, it plays only what is m
 """
 
 import argparse
+import shutil
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES, ROOT, filled
@@ -11,9 +12,11 @@ from experiments.doc_tables import PAGES, ROOT, filled
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resume", action="store_true", help="keep the stored results")
-    force = not parser.parse_args().resume
+    resume = parser.parse_args().resume
     for config in sorted(ROOT.glob("experiments/*.toml")):
-        print(gl.run(config, out=ROOT / "results", force=force).path.name, flush=True)
+        if not resume:
+            shutil.rmtree(ROOT / "results" / config.stem, ignore_errors=True)
+        print(gl.run(config, out=ROOT / "results").path.name, flush=True)
     for page in PAGES:
         page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")
     figure = gl.load(ROOT / "results/memory-curve").plot()

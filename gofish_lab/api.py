@@ -89,7 +89,7 @@ def run(
     """Run an experiment into `out/<name>`, playing only what is not stored there already.
 
     `config` is a TOML file, or a dict of the same keys, in which bots may be objects.
-    `force` discards the stored results first.
+    `force` replaces stored results that differ, and all those of users' bots.
     """
     experiment = resolve(config)
     with progress_bar(experiment.config.name) as told:

@@ -88,7 +88,7 @@ def playing(label: str) -> Iterator[Callable[[int, int], None]]:
     """Show progress, and let Ctrl-C end the process even if a worker thread cannot stop."""
 
     def interrupt(*_: object) -> None:
-        last_resort = threading.Timer(0.6, os._exit, [INTERRUPTED])
+        last_resort = threading.Timer(0.5, os._exit, [INTERRUPTED])
         last_resort.daemon = True
         last_resort.start()
         raise KeyboardInterrupt

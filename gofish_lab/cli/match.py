@@ -19,7 +19,7 @@ from gofish_lab.cli.common import (
 def match(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as sharp or my_bots.py:name.")],
     field: Annotated[
-        str, typer.Argument(metavar="[FIELD]", help="The bot in every other chair.")
+        str, typer.Argument(metavar="FIELD", help="The bot in every other chair.")
     ] = "random",
     players: Annotated[
         list[str] | None, typer.Option(metavar="N", help="Such as 3, or 2,3,4.  [default: 2]")

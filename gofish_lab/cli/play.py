@@ -13,7 +13,7 @@ from gofish_lab.cli.common import Format, FormatOption, emit, listen, say
 def play(
     bots: Annotated[
         list[str] | None,
-        typer.Argument(metavar="[BOT]...", help="Your opponents, clockwise. One fills the table."),
+        typer.Argument(metavar="BOT", help="Your opponents, clockwise. One fills the table."),
     ] = None,
     players: Annotated[int | None, typer.Option(metavar="N", help="2 to 6, with you.")] = None,
     rules: Annotated[

@@ -54,7 +54,7 @@ def referee(
 @app.command()
 def solve(
     file: Annotated[
-        Path | None, typer.Argument(metavar="[FILE]", help="A transcript whose moves to rate.")
+        Path | None, typer.Argument(metavar="FILE", help="A transcript whose moves to rate.")
     ] = None,
     players: Annotated[
         int | None, typer.Option(metavar="N", help="2, 3 or 4. Not needed with a transcript.")
@@ -92,7 +92,7 @@ def play(
     chairs: Annotated[
         list[str] | None,
         typer.Argument(
-            metavar="[CHAIR]...",
+            metavar="CHAIR",
             help="2 to 8 chairs, clockwise: each a bot, or else a person's name.  "
             "[default: You lookahead random]",
         ),

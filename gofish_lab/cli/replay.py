@@ -15,7 +15,7 @@ def replay(
     source: Annotated[
         str | None, typer.Argument(metavar="BOT|FOLDER", help="A bot, or stored results.")
     ] = None,
-    field: Annotated[str | None, typer.Argument(metavar="[FIELD]", help="As for match.")] = None,
+    field: Annotated[str | None, typer.Argument(metavar="FIELD", help="As for match.")] = None,
     deal: Annotated[
         int, typer.Option(parser=common.count, metavar="D", help="The deal, from 0.")
     ] = 0,

@@ -15,12 +15,13 @@ if TYPE_CHECKING:
 
 
 def run(
-    configs: Annotated[list[Path], typer.Argument(metavar="CONFIG...", help="TOML files.")],
+    configs: Annotated[list[Path], typer.Argument(metavar="CONFIG", help="TOML files.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Results go in DIR/<name>.")] = Path(
         "results"
     ),
     force: Annotated[
-        bool, typer.Option("--force", help="Discard the stored results and start again.")
+        bool,
+        typer.Option("--force", help="Replace stored results that differ, and all of users' bots."),
     ] = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List the cells and games, and play none.")

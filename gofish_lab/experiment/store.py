@@ -23,6 +23,7 @@ from gofish_lab.experiment import formats
 from gofish_lab.experiment.estimates import Estimates, estimate
 from gofish_lab.experiment.formats import DamagedError
 from gofish_lab.experiment.game_rows import game_rows
+from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.runner import Progress, changed_cells, play_study
 from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.tournament.games import arena
@@ -35,7 +36,7 @@ if TYPE_CHECKING:
 MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv", "games.parquet"
 SAVE_SECONDS = 2.0
 
-_FORCE = "Use --force to discard the stored results, or give this run another name."
+_FORCE = "Use --force to replace them, or give this run another name."
 _log = logging.getLogger("gofish_lab")
 
 
@@ -88,19 +89,23 @@ def run_into(
     """Bring `out/<name>` up to date with an experiment, playing only what is missing."""
     folder, plan, jobs = out / experiment.config.name, experiment.plan, checked_jobs(jobs)
     with _locked(folder):
-        old, sums = (None, {}) if force else _earlier_work(folder)
-        new = _manifest(experiment, folder, old)
+        new = _manifest(experiment, folder)
+        old, sums = (None, _worth_keeping(folder, plan)) if force else _earlier_work(folder)
+        if old and (changes := _contradictions(old, new, sums)):
+            raise UsageError(f"{folder} holds other results: {'; '.join(changes)}. {_FORCE}")
         with hire(plan.roster.game, plan.roster.bots, jobs, scheduler) as workers:
             for cell in changed_cells(plan.study.cells, workers, sums):
-                raise UsageError(
-                    f"{folder} holds games of {' and '.join(cell.bots)} that now come out "
-                    f"differently: a bot has changed, or is not deterministic. {_FORCE}"
-                )
+                if not force:
+                    raise UsageError(
+                        f"{folder} holds games of {' and '.join(cell.bots)} that now come out "
+                        f"differently: a bot has changed, or is not deterministic. {_FORCE}"
+                    )
+                del sums[cell.key]
+            if force:
+                _save(folder, sums)
             if old and _is_current(folder, old, new):
                 _log.info(f"{folder} is up to date.")
             else:
-                if force:
-                    (folder / SUMS).unlink(missing_ok=True)
                 _play(folder, experiment, new, workers, sums, told)
         stored = read_results(folder)
         summary, path = csv_text(stored.estimates.rows).encode(), folder / SUMMARY
@@ -142,31 +147,43 @@ def _earlier_work(folder: Path) -> tuple[dict[str, Any] | None, dict[str, Sums]]
         return manifest, {}
 
 
-def _manifest(experiment: "Experiment", folder: Path, old: dict[str, Any] | None) -> dict[str, Any]:
-    """The manifest of a run about to start. It refuses to follow one that it would contradict."""
-    roster, config = experiment.plan.roster, experiment.resolved()
-    engine = arena(roster.game).ENGINE_VERSION
-    prints = {name: bot.fingerprint for name, bot in roster.bots.items() if bot.fingerprint}
-    if old and (folder / SUMS).exists():
-        facts = [(key, old["config"][key], config[key]) for key in ("game", "seed")]
-        facts.append(("engine version", old["engine_version"], engine))
-        changes = [
-            f"the {what} was {was} and is now {now}" for what, was, now in facts if was != now
-        ]
-        changes += [
+def _worth_keeping(folder: Path, plan: Plan) -> dict[str, Sums]:
+    """What even `force` need not play again: cells with no code or files from outside."""
+    try:
+        sums, bots = formats.read_sums(folder / SUMS), plan.roster.bots
+    except DamagedError:
+        return {}
+    plain = (c.key for c in plan.study.cells if not any(bots[b].fingerprint for b in c.bots))
+    return {key: sums[key] for key in plain if key in sums}
+
+
+def _contradictions(old: dict[str, Any], new: dict[str, Any], sums: dict[str, Sums]) -> list[str]:
+    facts = [(key, old["config"][key], new["config"][key]) for key in ("game", "seed")]
+    facts.append(("engine version", old["engine_version"], new["engine_version"]))
+    played = {bot for cell in old["study"]["cells"] if cell["key"] in sums for bot in cell["bots"]}
+    return [
+        *(
+            f"the {what} was {was} and is now {now}"
+            for what, was, now in facts
+            if sums and was != now
+        ),
+        *(
             f"the code or files of {name} have changed"
-            for name, now in prints.items()
-            if old["fingerprints"].get(name, now) != now
-        ]
-        if changes:
-            raise UsageError(f"{folder} holds other results: {'; '.join(changes)}. {_FORCE}")
-        prints = old["fingerprints"] | prints  # Bots that left the config keep their sums.
+            for name, now in new["fingerprints"].items()
+            if name in played and old["fingerprints"].get(name) != now
+        ),
+    ]
+
+
+def _manifest(experiment: "Experiment", folder: Path) -> dict[str, Any]:
+    """The manifest of a run about to start."""
+    roster = experiment.plan.roster
     return {
-        "config": config,
+        "config": experiment.resolved(),
         "config_folder": Path(os.path.relpath(roster.base.resolve(), folder.resolve())).as_posix(),
-        "engine_version": engine,
+        "engine_version": arena(roster.game).ENGINE_VERSION,
         "packages": {name: metadata.version(name) for name in ("gofish-lab", "numpy", "numba")},
-        "fingerprints": prints,
+        "fingerprints": {n: bot.fingerprint for n, bot in roster.bots.items() if bot.fingerprint},
         "study": formats.study_to_json(experiment.plan.study),
         "finished": None,
     }
@@ -187,6 +204,13 @@ def _is_current(folder: Path, old: dict[str, Any], new: dict[str, Any]) -> bool:
     return True
 
 
+def _save(folder: Path, sums: dict[str, Sums]) -> None:
+    if any(part.end for part in sums.values()):
+        write_atomic(folder / SUMS, formats.sums_bytes(sums))
+    else:
+        (folder / SUMS).unlink(missing_ok=True)
+
+
 def _play(
     folder: Path,
     experiment: "Experiment",
@@ -197,15 +221,11 @@ def _play(
 ) -> None:
     study, due = experiment.plan.study, time.monotonic() + SAVE_SECONDS
 
-    def save() -> None:
-        if any(part.end for part in sums.values()):
-            write_atomic(folder / SUMS, formats.sums_bytes(sums))
-
     def on_chunk(done: int, total: int) -> None:
         nonlocal due
         told(done, total)
         if (started := time.monotonic()) >= due:
-            save()
+            _save(folder, sums)
             due = time.monotonic() + max(SAVE_SECONDS, 30 * (time.monotonic() - started))
 
     write_atomic(folder / MANIFEST, formats.manifest_bytes(manifest))
@@ -215,9 +235,9 @@ def _play(
         evidence = play_study(study, workers, sums, on_chunk)
     except BaseException:
         with contextlib.suppress(OSError):
-            save()
+            _save(folder, sums)
         raise
-    save()
+    _save(folder, sums)
     finished: dict[str, Any] = {
         "cell_deals": evidence.cell_deals,
         "pair_deals": evidence.pair_deals,

@@ -1,5 +1,6 @@
 """Playing chunks on this machine's cores, with joblib."""
 
+import contextlib
 import os
 import signal
 import sys
@@ -7,10 +8,12 @@ import threading
 import time
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
+from multiprocessing import resource_tracker
 from typing import Any, TypeVar
 
 import joblib
 from joblib.externals.loky import BrokenProcessPool
+from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
 from gofish_lab.base.errors import RunError
 from gofish_lab.tournament.chunk import Chunk, Done, play_chunk
@@ -38,7 +41,8 @@ class Cores:
         )
         results = None
         try:
-            results = parallel(map(joblib.delayed(function), items))
+            with _workers_born_deaf() if self.is_remote else contextlib.nullcontext():
+                results = parallel(map(joblib.delayed(function), items))
             for done in results:  # noqa: UP028 - `yield from` would close it outside the filter
                 yield done
         except BrokenProcessPool:
@@ -49,6 +53,21 @@ class Cores:
             if results is not None:
                 with warnings.catch_warnings(action="ignore"):  # of chunks left unplayed
                     results.close()
+
+
+@contextlib.contextmanager
+def _workers_born_deaf() -> Iterator[None]:
+    """New processes inherit a blocked Ctrl-C, which covers the seconds before `_serve` runs."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting either of these would lift the block.
+    loky_tracker.ensure_running()
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
 
 
 def _serve(parent: int) -> None:

@@ -29,7 +29,8 @@ def files():
 
 
 def assert_as_if_undisturbed(config):
-    found, fresh = gl.run(config, jobs=1), gl.run(config, out="fresh", force=True, jobs=1)
+    shutil.rmtree("fresh", ignore_errors=True)
+    found, fresh = gl.run(config, jobs=1), gl.run(config, out="fresh", jobs=1)
     for name in ("summary", "comparisons", "chairs"):
         pd.testing.assert_frame_equal(getattr(found, name), getattr(fresh, name), check_exact=True)
     assert (FOLDER / "summary.csv").read_text() == (fresh.path / "summary.csv").read_text()
@@ -144,3 +145,16 @@ def test_work_finished_before_a_fault_is_kept(played):
     played.clear()
     gl.run(CONFIG | {"bots": "sharp"})
     assert sum(played) == REPLAYED_DEALS
+
+
+def test_mending_a_bot_does_not_cost_its_baseline(write, played):
+    config = write("a.toml", 'bots = ["sharp", "mine.py:bot"]\ndeals = 500')
+    write("mine.py", "def bot(view):\n    return None")
+    with pytest.raises(gl.BotError):
+        gl.run(config, jobs=1)
+    for body, force in ("view.legal", False), ("view.knowledge()", True):
+        write("mine.py", f"def bot(view):\n    return {body}")
+        played.clear()
+        found = gl.run(config, jobs=1, force=force)
+        assert sum(played) == REPLAYED_DEALS + 500
+    assert found.comparisons.difference[0] == 0
