@@ -69,7 +69,8 @@ def headline() -> Table:
 def headroom() -> Table:
     def share(row: Record) -> str:
         room = row["players"] - 1
-        return f"{(row['strength'] - 100) / room:.1f}% ± {(row['ci_high'] - row['strength']) / room:.2f}"
+        half = (row["ci_high"] - row["strength"]) / room
+        return f"{(row['strength'] - 100) / room:.2f}% ± {half:.2f}"
 
     rows = [[r, *map(share, _rows("ladder", bot="sharp", rules=r))] for r in ("standard", "pairs")]
     note = "(strength − 100) / (100 × players − 100), with 95% intervals. Experiment: ladder."
@@ -141,7 +142,7 @@ def paradoxes() -> Table:
     rows = [
         [b, *(f"{r['paradox_rate']:.1%}" for r in _rows("quantum-paradox", bot=b))] for b in bots
     ]
-    note = "One forgetful bot among random ones; within ±0.5 points at 95%. Experiment: quantum-paradox."
+    note = "One such bot among random ones; ±0.5 points at 95%. Experiment: quantum-paradox."
     return _by_size("Games that end in a paradox", ["bot"], rows, note)
 
 

@@ -11,8 +11,8 @@ from gofish_lab.base.progress import progress_bar
 from gofish_lab.experiment.estimates import warn_of_trouble
 from gofish_lab.experiment.plan import DEFAULT_DEALS, make_plan
 from gofish_lab.experiment.resolve import resolve
+from gofish_lab.experiment.resume import run_into
 from gofish_lab.experiment.runner import play_plan
-from gofish_lab.experiment.store import run_into
 from gofish_lab.experiment.training import DEFAULT_GAMES, Trained, train_policy
 from gofish_lab.report.results import Results
 from gofish_lab.report.tables import strength_table

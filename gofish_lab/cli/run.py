@@ -35,7 +35,7 @@ def run(
     Running one again plays only what is missing.
     """
     from gofish_lab.experiment.resolve import resolve
-    from gofish_lab.experiment.store import run_into
+    from gofish_lab.experiment.resume import run_into
 
     with common.quiet_bots():
         experiments = [resolve(config) for config in dict.fromkeys(configs)]

@@ -52,12 +52,18 @@ def explore(start: Position, progress: Callable[[int, int], None]) -> Graph:
         keys = index.keys[done : min(done + BLOCK, index.size)]
         starts, targets, children = _expand(start.setup, keys)
         links = index.add(children.ravel() >> 2).reshape(-1, 2) << 2 | children & 3
-        for whole, part in zip(moves, (starts[1:] + len(moves.links), targets, links), strict=True):
-            whole.resize((len(whole) + len(part), *whole.shape[1:]), refcheck=False)  # No copy.
-            whole[len(whole) - len(part) :] = part
+        _extend(moves.starts, starts[1:] + len(moves.links))
+        _extend(moves.targets, targets)
+        _extend(moves.links, links)
         done += len(keys)
         progress(done, index.size)
     return Graph(start.setup.players, index.keys[: index.size], moves)
+
+
+def _extend(whole: NDArray[np.integer], part: NDArray[np.integer]) -> None:
+    """Grow in place: a copy of the links would double the memory that is needed."""
+    whole.resize((len(whole) + len(part), *whole.shape[1:]), refcheck=False)
+    whole[len(whole) - len(part) :] = part
 
 
 class _Index:

@@ -9,7 +9,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.bots import arena
-from gofish_lab.experiment import store
+from gofish_lab.experiment import resume
 from gofish_lab.experiment.runner import REPLAYED_DEALS
 
 CONFIG = {"name": "a", "bots": ["steady", "sharp"], "players": 3, "deals": 3001}
@@ -92,7 +92,7 @@ def test_other_results_are_never_mixed_in_or_overwritten(cli, write, monkeypatch
 @pytest.mark.parametrize("start", [None, {"deals": 1000}, {"seed": 5}])
 def test_a_full_disk_at_any_write_is_survived(monkeypatch, start):
     config, sync = CONFIG | {"per_game": 5}, os.fsync
-    monkeypatch.setattr(store, "SAVE_SECONDS", 0)
+    monkeypatch.setattr(resume, "SAVE_SECONDS", 0)
     for allowed in itertools.count():
         shutil.rmtree(FOLDER, ignore_errors=True)
         if start:
