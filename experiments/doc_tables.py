@@ -127,14 +127,11 @@ def biggest_set() -> Table:
 
 
 def trained() -> Table:
-    def is_at_home(row: Record) -> bool:
-        return row["bot"] == "learned(path=policies/{field}-{players}.json)".format(**row)
-
     def merged(found: Estimates) -> Table:
-        rows = [row | {"bot": "a policy trained for that table"} for row in found.rows]
-        return strength_table(replace(found, rows=rows))
+        names = ({"bot": "a trained policy", "field": r["field"].split()[0]} for r in found.rows)
+        return strength_table(replace(found, rows=list(map(dict.__or__, found.rows, names))))
 
-    return _part(merged, "strong-bots-trained", is_at_home)
+    return _part(merged, "strong-bots-trained", _bots("learned"))
 
 
 def paradoxes() -> Table:
@@ -172,6 +169,7 @@ TABLES: dict[str, Callable[[], Table]] = {
     "tie-break": partial(_strengths, "tie-break"),
     "lineup": partial(_strengths, "lineup"),
     "strong-bots": partial(_strengths, "strong-bots", _bots("counter|expert")),
+    "expert": partial(_strengths, "strong-bots-expert"),
     "trained": trained,
     "search": partial(_strengths, "strong-bots-search"),
     "range": partial(_differences, "strong-bots-range"),

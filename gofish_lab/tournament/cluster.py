@@ -9,6 +9,7 @@ import pickle
 import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
+from concurrent.futures import CancelledError
 from typing import Any
 
 from gofish_lab.base.errors import RunError, UsageError
@@ -30,9 +31,12 @@ def connect(scheduler: Any) -> Iterator["Cluster"]:
         yield Cluster(scheduler)
         return
     try:
+        distributed.comm.get_address_host_port(scheduler)
+    except (ValueError, TypeError):
+        raise UsageError(f"{scheduler!r} is not an address such as tcp://host:8786") from None
+    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # Errors are told below.
+    try:
         client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (ValueError, TypeError) as error:
-        raise UsageError(f"{scheduler!r} is not a scheduler's address: {error}") from None
     except (OSError, RuntimeError):
         raise RunError(f"no Dask scheduler answers at {scheduler}") from None
     with contextlib.closing(client):
@@ -86,6 +90,8 @@ class Cluster:
             raise RunError("one chunk of games keeps killing its worker; check the bots") from None
         except RunError:
             raise
+        except CancelledError:
+            raise RunError("the Dask scheduler went away, or cancelled the work") from None
         except Exception as error:
             raise RunError(f"the cluster failed: {error!r}") from None
         if isinstance(result, str):

@@ -52,6 +52,7 @@ def test_formats_agree(cli):
         ("match absent.py:bot", "no bot file"),
         ("match sharp --game quantum", "no bot 'sharp'"),
         ("reproduce --deals 0", "error: deals must be"),
+        ("match sharp --scheduler foo://127.0.0.1:1", "not an address"),
         ("run absent.toml", "absent.toml"),
         ("report absent", "not a results folder"),
     ],
