@@ -8,6 +8,7 @@ may use: those of the engine and of the kernel's own subpackage.
 import functools
 import hashlib
 import logging
+import sys
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -21,6 +22,7 @@ from gofish_lab.base.files import cache_folder
 F = TypeVar("F", bound=Callable[..., Any])
 
 _ENGINE = Path(__file__).parent
+_NOTICE = "Compiling the simulator for this machine. It takes some seconds, on first use."
 
 
 def kernel(function: F) -> F:
@@ -56,9 +58,11 @@ class _CompileNotice(event.Listener):
         module = started.data["dispatcher"].py_func.__module__ or ""
         if not self.told and module.startswith("gofish_lab."):
             self.told = True
-            logging.getLogger("gofish_lab").info(
-                "Compiling the simulator for this machine. It takes some seconds, on first use."
-            )
+            log = logging.getLogger("gofish_lab")
+            if log.hasHandlers():
+                log.info(_NOTICE)
+            else:
+                print(_NOTICE, file=sys.stderr)
 
     def on_end(self, ended: event.Event) -> None:
         pass
