@@ -2,12 +2,17 @@
 
 import os
 import tempfile
+import time
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import Any
+from unittest import mock
 
 import gofish_lab as gl
 from benchmarks.speed import hoarder
 from benchmarks.timing import Rows, command, interleaved
+from gofish_lab.experiment import resume
 
 
 def scale() -> Rows:
@@ -22,11 +27,11 @@ def scale() -> Rows:
             )
 
     play = partial(gl.match, "sharp", players=3, jobs=1)
-    seconds = interleaved({n: partial(play, deals=n) for n in (10**6, 10**7)}, 3)
+    seconds = interleaved({n: partial(play, deals=n) for n in (500_000, 5_000_000)}, 5)
     rows.append(
         [
-            "10 million deals against 1 million",
-            f"{seconds[10**7] / seconds[10**6]:.1f} times the time",
+            "5 million deals against 500,000",
+            f"{seconds[5_000_000] / seconds[500_000]:.1f} times the time",
         ]
     )
 
@@ -36,16 +41,28 @@ def scale() -> Rows:
             config.write_text(f'bots = "sharp"\nplayers = 3\ndeals = {deals}')
             peak = command("run", config, "--out", folder).megabytes
             rows.append([f"peak memory of `run`, {deals:,} deals", f"{peak:.0f} MB"])
-        bots, axes = ["casual", "steady", "sharp"], {"players": [2, 3, 4], "deals": 10**6}
-
-        def stored() -> object:
-            return gl.run({"name": "b", "bots": bots, **axes}, out=tempfile.mkdtemp(dir=folder))
-
-        times = interleaved({"run": stored, "match": partial(gl.match, bots, **axes)}, 3)
-    rows.append(
-        ["`run` against `match`: storing 9 cells", f"{times['run'] / times['match'] - 1:+.1%} time"]
-    )
+        rows.append(["storing results, as a part of a run", f"{storing(folder):.1%}"])
     return rows
+
+
+def storing(folder: str) -> float:
+    """The part of a nine-cell run that goes on writing its files and reading them back."""
+    spent = 0.0
+
+    def timed(function: Callable[..., Any], *args: object) -> Any:
+        nonlocal spent
+        started = time.perf_counter()
+        result = function(*args)
+        spent += time.perf_counter() - started
+        return result
+
+    config = {"bots": ["casual", "steady", "sharp"], "players": [2, 3, 4], "deals": 10**6}
+    gl.run(config | {"name": "warm", "deals": 1}, out=folder)
+    names = "_save", "write_atomic", "read_results"
+    with mock.patch.multiple(resume, **{n: partial(timed, getattr(resume, n)) for n in names}):
+        started = time.perf_counter()
+        gl.run(config | {"name": "timed"}, out=folder)
+    return spent / (time.perf_counter() - started)
 
 
 def startup() -> Rows:

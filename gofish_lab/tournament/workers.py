@@ -12,7 +12,9 @@ from gofish_lab.tournament.local import Cores
 
 MAX_JOBS = 1024
 SMALLEST_CHUNK = 128
-_SECONDS_HERE, _SECONDS_REMOTE = 0.1, 0.5  # Threads cannot be killed, so their chunks are short.
+# Threads cannot be killed, so their chunks are short. Python bots need large batches to be fast.
+_SECONDS_ON_THREADS, _SECONDS_OTHERWISE = 0.1, 1.5
+_FULL_BATCH = 4096
 
 
 class Executor(Protocol):
@@ -38,15 +40,17 @@ class Workers:
         self._executor = executor
         self._bots = {name: pickled(b) if executor.is_remote else b for name, b in bots.items()}
         self._sizes: dict[str, int] = {}
+        on_threads = not executor.is_remote and all(bot.compiled for bot in bots.values())
+        self._seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
 
     def play(self, spans: Iterable[Span], *, summed: bool = True) -> Generator[Done, None, None]:
-        seconds = _SECONDS_REMOTE if self._executor.is_remote else _SECONDS_HERE
         with contextlib.closing(self._executor.map(self._chunks(spans, summed))) as results:
             for done in results:
                 if isinstance(done.result, Exception):
                     raise done.result
-                fitting = min(int(done.deals * seconds / max(done.seconds, 1e-6)), 32 * done.deals)
-                self._sizes[done.key] = max(1, fitting // SMALLEST_CHUNK) * SMALLEST_CHUNK
+                fitting = int(done.deals * min(self._seconds / max(done.seconds, 1e-6), 32))
+                unit = _FULL_BATCH if fitting >= _FULL_BATCH else SMALLEST_CHUNK
+                self._sizes[done.key] = max(1, fitting // unit) * unit
                 yield done
 
     def _chunks(self, spans: Iterable[Span], summed: bool) -> Iterator[Chunk]:
