@@ -1,5 +1,7 @@
 """The `gofish-lab` command: gathers the subcommands and turns errors into exit codes."""
 
+import atexit
+import gc
 import io
 import logging
 import os
@@ -58,6 +60,7 @@ def main() -> None:
     logger.propagate = False
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(errors="replace")  # for terminals that have no ±
+    atexit.register(gc.freeze)  # Spares a last sweep of all that Numba and SciPy have loaded.
     try:
         app(prog_name="gofish-lab")
     except UsageError as error:

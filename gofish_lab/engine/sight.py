@@ -107,5 +107,6 @@ def unpack_ranks(first: Ints, second: Ints, weight: int, out: Ints) -> None:
 def by_rank(first: NDArray[np.integer], second: NDArray[np.integer], weight: int) -> Ints:
     """Turn two arrays of sets into `first + weight * second`, with a last axis of 13 ranks."""
     out = np.empty((first.size, RANKS), np.int32)
-    unpack_ranks(first.astype(np.int32).ravel(), second.astype(np.int32).ravel(), weight, out)
+    ones, others = (np.ascontiguousarray(sets, np.int32).ravel() for sets in (first, second))
+    unpack_ranks(ones, others, weight, out)
     return out.reshape(*first.shape, RANKS)
