@@ -20,4 +20,4 @@ if __name__ == "__main__":
     for page in PAGES:
         page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")
     figure = gl.load(ROOT / "results/memory-curve").plot()
-    figure.savefig(ROOT / "docs/memory-curve.png", dpi=110, metadata={"Software": None})
+    figure.savefig(ROOT / "docs/memory.png", dpi=110, metadata={"Software": None})

@@ -1,4 +1,5 @@
 import logging
+import os
 import sys
 import textwrap
 from io import StringIO
@@ -9,6 +10,9 @@ import pytest
 from hypothesis import settings
 
 from gofish_lab.cli.main import main
+
+# Tests run in several processes already, and BLAS threads would only fight them for the cores.
+os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None
