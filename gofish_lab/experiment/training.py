@@ -1,5 +1,6 @@
 """Training a policy against some fields, and measuring it on deals that it never saw."""
 
+import functools
 import itertools
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,6 +8,7 @@ from pathlib import Path
 from typing import Any, cast
 
 import numpy as np
+from threadpoolctl import ThreadpoolController
 
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.files import write_atomic
@@ -27,6 +29,8 @@ DEFAULT_GAMES = 2_000_000
 _LESSONS, _LESSON_GAMES = 4, 768  # in one update, however many workers there are
 _RATE = 0.01
 _CURVE_POINTS = 50
+
+_thread_pools = functools.cache(ThreadpoolController)
 
 
 @dataclass(frozen=True)
@@ -136,4 +140,5 @@ def _descend(
 
 def _learn(task: tuple[str, Any, tuple[Any, ...]]) -> tuple[Weights, float]:
     name, field, (weights, *rest) = task
-    return learn(Lesson(weights, cast(Bot, unpickled(name, field)), *rest))
+    with _thread_pools().limit(limits=1):  # More BLAS threads would round differently.
+        return learn(Lesson(weights, cast(Bot, unpickled(name, field)), *rest))

@@ -51,14 +51,14 @@ def test_training_learns_and_its_file_plays_as_measured(cli):
 
 
 def test_training_is_seeded_and_hides_what_it_is_told_to():
-    def weights(seed, out):
-        options = {"games": 400, "deals": 10, "without": "pond", "jobs": 1}
+    def weights(seed, out, jobs=1):
+        options = {"games": 400, "deals": 10, "without": "pond", "jobs": jobs}
         trained = gl.train("sharp", players=[2, 3], seed=seed, out=out, **options)
         assert trained.curve.games.tolist() == [400]
         return read_policy(Path(out))
 
     first = weights(1, "a.json")
-    assert (first == weights(1, "b.json")).all()
+    assert (first == weights(1, "b.json", jobs=2)).all()
     assert (first != weights(2, "c.json")).any()
     assert np.flatnonzero(~Layers.of(first).first.any(axis=1)).tolist() == list(GROUPS["pond"])
 
