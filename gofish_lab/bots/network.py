@@ -31,6 +31,7 @@ from gofish_lab.engine.jit import inline, kernel
 from gofish_lab.engine.lanes import popcount
 from gofish_lab.engine.rules import RANKS
 from gofish_lab.engine.sight import Sight
+from gofish_lab.engine.tracking import fetch_ahead
 from gofish_lab.engine.view import View
 
 HIDDEN = 2 * WIDTH
@@ -91,6 +92,7 @@ def _score(
 ) -> int:
     count, nothing = 0, (spread(0), spread(0))
     for i in range(len(scores)):
+        fetch_ahead(notes, sight, i + 1)
         believe(notes, sight, i, rules.book_size, belief)
         describe_ranks(notes, sight, i, rules, belief, features)
         bias = get(weights, _FIRST_BIAS), get(weights, _FIRST_BIAS + 1)

@@ -22,7 +22,7 @@ from gofish_lab.engine.lanes import where
 from gofish_lab.engine.rules import RANKS
 from gofish_lab.engine.sight import Ints, Sight
 from gofish_lab.engine.state import ALL_RANKS
-from gofish_lab.engine.tracking import KNOWN, LIKELIHOODS, OPEN, unseen
+from gofish_lab.engine.tracking import KNOWN, LIKELIHOODS, OPEN, fetch_ahead, unseen
 
 # A belief is (seats, ROWS, 16). The viewer knows its own hand, so the pond takes seat 0.
 LEAST, MOST, CHANCE, EXPECTED, _LOW, _HIGH, _SIZE, _SLOTS, ROWS = range(9)
@@ -54,6 +54,7 @@ def _deduce_all(
     notes: FloatRows, sight: Sight, book_size: int, belief: FloatRows, out: FloatRows
 ) -> None:
     for i in range(len(sight.row)):
+        fetch_ahead(notes, sight, i + 1)
         believe(notes, sight, i, book_size, belief)
         for row in range(4):
             hand = own_hand(sight, i)

@@ -8,6 +8,7 @@ import operator
 from typing import Any, TypeAlias
 
 import numpy as np
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
@@ -185,3 +186,17 @@ def lane(typing: Any, lanes: Any, index: Any) -> Any:
         return builder.zext(builder.extract_element(*args), cgutils.intp_t)
 
     return types.intp(lanes, index), emit
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start to fetch an item that will soon be read."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = _item_address(context, builder, signature, args)
+        builder.call(fetch, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, keep, as data
+        return context.get_dummy_value()
+
+    return types.none(array, index), emit

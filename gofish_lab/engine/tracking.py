@@ -16,6 +16,7 @@ import numpy as np
 from gofish_lab.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, NO_RANK, decode
 from gofish_lab.engine.floats import FloatRows, flags, float_rows, get, greater, put, spread, total
 from gofish_lab.engine.jit import inline, kernel
+from gofish_lab.engine.packs import prefetch
 from gofish_lab.engine.rules import CARDS, RANKS
 from gofish_lab.engine.sight import Ints, Sight
 from gofish_lab.engine.state import ALL_RANKS
@@ -52,10 +53,22 @@ def unseen(notes: FloatRows, game: int, chair: int) -> int:
     return int(notes[TALLIES, game, chair, UNSEEN])
 
 
+@inline
+def fetch_ahead(notes: FloatRows, sight: Sight, i: int) -> np.int64:
+    """Start loading the notes of a later game, since a batch's outgrow the cache. Returns it."""
+    game = np.int64(sight.row[min(i, len(sight.row) - 1)])
+    for chair in range(notes.shape[2]):
+        for row in range(LIKELIHOODS + 4):
+            prefetch(notes, (row, game, chair, np.int64(0)))
+    return game
+
+
 @kernel
 def _catch_up(log: Ints, sight: Sight, book_size: int, notes: FloatRows, spans: Ints) -> None:
     for i in range(len(sight.row)):
         game, end = sight.row[i], sight.events[i]
+        soon = fetch_ahead(notes, sight, i + 2)
+        prefetch(log, (soon, max(spans[soon, 1], 0)))
         if spans[game, 0] != sight.oldest[i] or spans[game, 1] > end:
             _start(log, sight, i, book_size, notes)
             spans[game, 0] = spans[game, 1] = sight.oldest[i]
