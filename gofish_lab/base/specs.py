@@ -74,6 +74,11 @@ def parse_spec(text: str) -> Spec:
     return Spec(re.sub(r"\s*:\s*(?=[\w.]+$)", ":", head[0]), params)
 
 
+def short_name(spec: str) -> str:
+    """A spec without its file and parameters, for labels."""
+    return spec.partition("(")[0].rpartition(":")[2]
+
+
 def expand(text: str) -> list[str]:
     """Turn each `key=[a, b]` into an axis, and list the specs of the sweep."""
     pieces: list[list[str]] = []

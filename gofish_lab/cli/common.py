@@ -54,6 +54,17 @@ SeedOption = Annotated[int, typer.Option(metavar="S", help="Fixes every deal and
 RulesOption = Annotated[
     str, typer.Option("--rules", metavar="RULES", help="Such as pairs or 'standard(hand_size=4)'.")
 ]
+RuleSetsOption = Annotated[
+    list[str] | None,
+    typer.Option(
+        "--rules",
+        metavar="RULES",
+        help="Such as pairs or 'standard(hand_size=4)'. May be repeated.  [default: standard]",
+    ),
+]
+PlayersOption = Annotated[
+    list[str] | None, typer.Option(metavar="N", help="Such as 3, or 2,3,4.  [default: 2]")
+]
 GameOption = Annotated[str, typer.Option("--game", metavar="GAME", help="classic or quantum.")]
 JobsOption = Annotated[
     int | None, typer.Option(metavar="J", help="Workers to use.  [default: all cores]")

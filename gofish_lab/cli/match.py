@@ -21,17 +21,8 @@ def match(
     field: Annotated[
         str, typer.Argument(metavar="FIELD", help="The bot in every other chair.")
     ] = "random",
-    players: Annotated[
-        list[str] | None, typer.Option(metavar="N", help="Such as 3, or 2,3,4.  [default: 2]")
-    ] = None,
-    rules: Annotated[
-        list[str] | None,
-        typer.Option(
-            "--rules",
-            metavar="RULES",
-            help="Such as pairs or 'standard(hand_size=4)'. May be repeated.  [default: standard]",
-        ),
-    ] = None,
+    players: common.PlayersOption = None,
+    rules: common.RuleSetsOption = None,
     deals: Annotated[
         int, typer.Option(parser=common.count, metavar="N", help="Each is played from every chair.")
     ] = 100_000,

@@ -15,13 +15,8 @@ def train(
         list[str] | None,
         typer.Option(metavar="BOT", help="The opponent. May be repeated.  [default: random]"),
     ] = None,
-    players: Annotated[
-        list[str] | None, typer.Option(metavar="N", help="Such as 3, or 2,3,4.  [default: 2]")
-    ] = None,
-    rules: Annotated[
-        list[str] | None,
-        typer.Option("--rules", metavar="RULES", help="May be repeated.  [default: standard]"),
-    ] = None,
+    players: common.PlayersOption = None,
+    rules: common.RuleSetsOption = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the policy.")] = Path(
         "policy.json"
     ),

@@ -8,6 +8,7 @@ import numpy as np
 from rich.cells import chop_cells
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
 from gofish_lab.bots.registry import resolve_bot
 from gofish_lab.engine.outcomes import STALLED, WIN
@@ -44,7 +45,7 @@ class Terminal:
     ) -> None:
         self._sitting, self._saves, self._settings = sitting, saves, settings
         self._write, self._listen = say, listen
-        stems = (bot.name.partition("(")[0].rpartition(":")[2] for bot in sitting.bots)
+        stems = (short_name(bot.name) for bot in sitting.bots)
         labels = (f"{number} {printable(stem)}" for number, stem in enumerate(stems, 2))
         self._seats = [words.YOU, *(chop_cells(label, screen.NAME_WIDTH)[0] for label in labels)]
         self._chairs = [self._seats[sitting.seat_of(chair)] for chair in range(sitting.players)]

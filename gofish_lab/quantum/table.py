@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.base.specs import short_name
 from gofish_lab.quantum import display
 from gofish_lab.quantum.bots import NAMES, Bot, Player, resolve_bot
 from gofish_lab.quantum.game import Game
@@ -60,7 +61,7 @@ def replay_game(bots: Sequence[Bot], rules: Rules, seed: int, deal: int, seating
 
 
 def _label(bot: Bot, number: int) -> str:
-    stem = re.sub(r"\W", "", bot.name.partition("(")[0].rpartition(":")[2])
+    stem = re.sub(r"\W", "", short_name(bot.name))
     return f"{stem[: MAX_NAME - 1]}{number}"
 
 
