@@ -15,6 +15,7 @@ from gofish_lab.bots.seated import seat
 from gofish_lab.engine.rules import Rules
 from gofish_lab.experiment.estimates import Estimates, Record
 from gofish_lab.experiment.store import read_results
+from gofish_lab.report.rounding import half_width
 from gofish_lab.report.tables import Table, claim_table, comparison_table, strength_table
 from gofish_lab.report.text import markdown
 
@@ -70,7 +71,7 @@ def headroom() -> Table:
     def share(row: Record) -> str:
         room = row["players"] - 1
         half = (row["ci_high"] - row["strength"]) / room
-        return f"{(row['strength'] - 100) / room:.2f}% ± {half:.2f}"
+        return f"{(row['strength'] - 100) / room:.2f}% ± {half_width(half, 2)}"
 
     rows = [[r, *map(share, _rows("ladder", bot="sharp", rules=r))] for r in ("standard", "pairs")]
     note = "(strength − 100) / (100 × players − 100), with 95% intervals. Experiment: ladder."
@@ -144,8 +145,8 @@ def paradoxes() -> Table:
 
 
 def _mean(sample: np.ndarray, digits: int) -> str:
-    half = max(stats.sem(sample) * stats.t.ppf(0.975, len(sample) - 1), 10**-digits)
-    return f"{sample.mean():.{digits}f} ± {half:.{digits}f}"
+    half = stats.sem(sample) * stats.t.ppf(0.975, len(sample) - 1)
+    return f"{sample.mean():.{digits}f} ± {half_width(half, digits)}"
 
 
 def _bots(pattern: str) -> Callable[[Record], object]:

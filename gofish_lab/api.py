@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gofish_lab.base.progress import progress_bar
-from gofish_lab.experiment.estimates import warn_of_trouble
+from gofish_lab.experiment.estimates import rows_with_differences, warn_of_trouble
 from gofish_lab.experiment.plan import DEFAULT_DEALS, make_plan
 from gofish_lab.experiment.resolve import resolve
 from gofish_lab.experiment.resume import run_into
@@ -64,18 +64,7 @@ def match(
     warn_of_trouble(found)
     if baseline is None:
         return pd.DataFrame(found.rows)
-    return pd.DataFrame(
-        found.rows[pair.row]
-        | {
-            "baseline": compared["baseline"],
-            "baseline_strength": found.rows[pair.baseline]["strength"],
-            "difference": compared["difference"],
-            "difference_low": compared["ci_low"],
-            "difference_high": compared["ci_high"],
-            "verdict": compared["verdict"],
-        }
-        for pair, compared in zip(plan.study.pairs, found.comparisons, strict=True)
-    )
+    return pd.DataFrame(list(rows_with_differences(plan.study, found).values()))
 
 
 def run(

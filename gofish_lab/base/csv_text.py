@@ -9,11 +9,11 @@ from gofish_lab.base.text import printable
 
 
 def csv_text(records: Sequence[Mapping[str, Any]]) -> str:
-    """A header from the first record's keys, then a line for each record."""
-    out = io.StringIO()
+    """A header of all the records' keys, then a line for each record."""
+    out, keys = io.StringIO(), list({key: None for record in records for key in record})
     writer = csv.writer(out, lineterminator="\n")
-    writer.writerows([list(record) for record in records[:1]])
-    writer.writerows([map(_cell, record.values()) for record in records])
+    writer.writerows([keys] if records else [])
+    writer.writerows([_cell(record.get(key)) for key in keys] for record in records)
     return out.getvalue()
 
 

@@ -1,10 +1,20 @@
-"""A progress bar, where someone is there to see it."""
+"""A progress bar, where someone is there to see it, and notices."""
 
 import contextlib
+import logging
 import sys
 from collections.abc import Callable, Iterator
 
 from gofish_lab.base.text import printable
+
+
+def notify(message: str) -> None:
+    """Tell the user something that is no warning, even if logging has not been set up."""
+    log = logging.getLogger("gofish_lab")
+    if log.hasHandlers():
+        log.info(message)
+    else:
+        print(printable(message), file=sys.stderr)
 
 
 @contextlib.contextmanager

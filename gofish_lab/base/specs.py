@@ -12,6 +12,7 @@ from dataclasses import dataclass, field
 from typing import TypeAlias
 
 from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES
 
 Value: TypeAlias = bool | int | float | str | None
 
@@ -60,7 +61,10 @@ def parse_spec(text: str) -> Spec:
         head = _FILE_NAME.match(text) or head
     rest = text[head.end() :].strip() if head else text
     if head is None or (rest and not (rest[0] == "(" and rest[-1] == ")")):
-        raise UsageError(f"cannot read {text!r:.80}: expected name or name(key=value, ...)")
+        why = (
+            STRAIGHT_QUOTES if SMART_QUOTE.search(text) else "expected name or name(key=value, ...)"
+        )
+        raise UsageError(f"cannot read {text!r:.80}: {why}")
     params: dict[str, Value] = {}
     for item in _items(rest[1:-1]):
         keyword = _KEYWORD.fullmatch(item)

@@ -1,12 +1,15 @@
 """Reading what users typed, and showing it again safely."""
 
 import codecs
+import re
 from collections.abc import Iterable
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 
 MAX_BYTES = 1_000_000
+SMART_QUOTE = re.compile("[\u2018-\u201f\u00ab\u00bb]")
+STRAIGHT_QUOTES = "it has smart quotes, as word processors type them; use straight ones, \" or '"
 
 
 def read_text(path: Path) -> str:

@@ -1,5 +1,6 @@
 """`gofish-lab match`."""
 
+from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -48,6 +49,7 @@ def match(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Measure a bot's strength against a field."""
+    from gofish_lab.experiment.estimates import rows_with_differences
     from gofish_lab.experiment.plan import make_plan
     from gofish_lab.experiment.runner import play_plan
 
@@ -67,4 +69,7 @@ def match(
             margin=margin,
         )
         found = play_plan(plan, jobs, scheduler, told)
+    if format is Format.CSV:  # It has no place for comparisons but the rows.
+        compared = rows_with_differences(plan.study, found)
+        found = replace(found, rows=[compared.get(n, row) for n, row in enumerate(found.rows)])
     common.show(format, found, details=True)

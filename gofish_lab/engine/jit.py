@@ -5,19 +5,20 @@ calls in another file. So the cache folder is named after a hash of every source
 may use: those of the engine and of the kernel's own subpackage.
 """
 
+import contextlib
 import functools
 import hashlib
-import logging
-import sys
+import pickle
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
-from numba.core import event
+from numba.core import caching, event
 from numba.extending import register_jitable
 
 from gofish_lab.base.files import cache_folder
+from gofish_lab.base.progress import notify
 
 F = TypeVar("F", bound=Callable[..., Any])
 
@@ -30,7 +31,9 @@ def kernel(function: F) -> F:
     folder = _cache_for(Path(function.__code__.co_filename).parent)
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        compiled = numba.njit(cache=folder is not None, nogil=True, error_model="numpy")(function)
+        compiled = numba.njit(nogil=True, error_model="numpy")(function)
+        if folder is not None:
+            compiled._cache = _ForgivingCache(function)
     finally:
         numba.config.CACHE_DIR = usual
     return compiled
@@ -49,6 +52,22 @@ def _cache_for(package: Path) -> Path | None:
     return cache_folder(f"kernels/{digest.hexdigest()[:16]}")
 
 
+class _ForgivingCache(caching.FunctionCache):
+    """Numba's cache, except that an entry which cannot be read is compiled again."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):  # as on a full disk
+            super().save_overload(signature, compiled)
+
+
 class _CompileNotice(event.Listener):
     """Explain the first wait for the compiler."""
 
@@ -58,11 +77,7 @@ class _CompileNotice(event.Listener):
         module = started.data["dispatcher"].py_func.__module__ or ""
         if not self.told and module.startswith("gofish_lab."):
             self.told = True
-            log = logging.getLogger("gofish_lab")
-            if log.hasHandlers():
-                log.info(_NOTICE)
-            else:
-                print(_NOTICE, file=sys.stderr)
+            notify(_NOTICE)
 
     def on_end(self, ended: event.Event) -> None:
         pass

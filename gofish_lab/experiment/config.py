@@ -17,8 +17,14 @@ from pydantic import (
 )
 
 from gofish_lab.base.errors import UsageError, suggest
-from gofish_lab.base.text import read_text
+from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES, read_text
 from gofish_lab.experiment.plan import DEFAULT_DEALS
+
+_NAME_BYTES = 255
+_BACKSLASH = (
+    "between double quotes a backslash starts an escape, so write a path in single quotes, "
+    r"as 'C:\bots\mine.py:bot', or with forward slashes"
+)
 
 
 def _word(value: Any) -> Any:
@@ -34,12 +40,17 @@ def _tables(value: Any) -> Any:
 
 
 def _folder_name(name: str) -> str:
-    if not re.fullmatch(r"\w([\w .+-]*[\w+-])?", name) or len(name.encode()) > 100:
+    if name != _safe_name(name) or not name or len(name.encode()) > _NAME_BYTES:
         raise ValueError(
-            "expected a folder's name: up to 100 letters, digits, spaces and . _ + -, "
-            f"starting with a letter or digit, not {name!r:.60}"
+            f"expected a folder's name: up to {_NAME_BYTES} bytes, with none of "
+            f'/ \\ : * ? " < > | and no dot at either end, not {name!r:.60}'
         )
     return name
+
+
+def _safe_name(name: str) -> str:
+    """Without what some system forbids in a folder's name."""
+    return re.sub(r'[/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]', "_", name).strip(". ")
 
 
 Word, Many = BeforeValidator(_word), BeforeValidator(_listed)
@@ -139,10 +150,29 @@ def read_config(path: Path) -> Config:
     try:
         keys = tomllib.loads(text)
     except (ValueError, RecursionError) as error:
-        raise UsageError(f"{path}: not valid TOML: {error}") from None
+        raise UsageError(f"{path}: not valid TOML: {error}{_cure(text, error)}") from None
+    for key, value in keys.items():
+        if _word(key) in ("bots", "field", "lineup", "baseline") and _has_escape(value):
+            raise UsageError(f"{path}: {key}: {_BACKSLASH}")
     if "name" not in map(_word, keys):
-        keys["name"] = path.stem
+        keys["name"] = _safe_name(path.stem)
     return parse_config(keys, str(path))
+
+
+def _cure(text: str, error: Exception) -> str:
+    """Advice for the line at which TOML gave up, if it holds a common slip."""
+    place = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    if re.search("Invalid hex|Unescaped|Escaped character", str(error)):
+        return f"; {_BACKSLASH}"
+    return f"; {STRAIGHT_QUOTES}" if SMART_QUOTE.search(line) else ""
+
+
+def _has_escape(value: Any) -> bool:
+    r"""Whether a path such as "bots\new.py" was read with a control character in it."""
+    if isinstance(value, list):
+        return any(map(_has_escape, value))
+    return isinstance(value, str) and bool(re.search(r"[\w:.][\b\t\n\f\r][\w.]", value))
 
 
 def parse_config(keys: Mapping[str, Any], source: str) -> Config:

@@ -56,6 +56,23 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
     return Estimates(rows, chairs, compared, claims, study.is_sequential, fell_short)
 
 
+def rows_with_differences(study: Study, found: Estimates) -> dict[int, Record]:
+    """Each row that is compared with a baseline, by its number, with the comparison in it."""
+    return {
+        pair.row: found.rows[pair.row]
+        | {
+            "baseline": compared["baseline"],
+            "baseline_strength": found.rows[pair.baseline]["strength"],
+            "difference": compared["difference"],
+            "difference_low": compared["ci_low"],
+            "difference_high": compared["ci_high"],
+            "verdict": compared["verdict"],
+            "difference_deals": compared["deals"],
+        }
+        for pair, compared in zip(study.pairs, found.comparisons, strict=True)
+    }
+
+
 def is_too_wide(row: Record, within: float | None) -> bool:
     reach = max(row["ci_high"] - row["strength"], row["strength"] - row["ci_low"])
     return within is not None and reach > within

@@ -4,6 +4,7 @@ from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
 from gofish_lab.experiment.estimates import STALL_WARNING, Estimates, Record
+from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
 
 _WHO = ("rules", "field", "bot", "players")
@@ -51,6 +52,8 @@ def comparison_table(found: Estimates) -> Table:
     note += f" that hold for all {len(records)} at once." if len(records) > 1 else "."
     if len(records) <= _LISTED_COMPARISONS:
         columns = {"difference": spell, "verdict": lambda record: record["verdict"]}
+        if len(distinct([*records, *found.rows], "deals")) > 1:
+            columns["deals"] = "{deals:,}".format_map
         return _listing(title, found, records, columns, note)
     marks = {UNDECIDED: " ?", EQUIVALENT: " ="}
     verdicts = distinct(records, "verdict")
@@ -174,18 +177,12 @@ def _stall_flags(found: Estimates) -> tuple[Callable[[Record], str], str]:
 
 
 def _spelling(records: Sequence[Record], key: str, sign: str = "") -> Callable[[Record], str]:
-    """Show `value ± half`, or both ends where they are uneven, to the decimals that they need."""
+    """Spell estimates alike, to the decimals that most of them need."""
     halves = sorted((record["ci_high"] - record["ci_low"]) / 2 for record in records)
-    digits = 1 + (halves[len(halves) // 4] < 0.095) + (halves[len(halves) // 4] < 0.0095)
-
-    def spell(record: Record) -> str:
-        value, low, high = record[key], record["ci_low"], record["ci_high"]
-        half = max(high - value, value - low, 10**-digits)
-        if abs(high + low - 2 * value) < 10**-digits:
-            return f"{value:{sign}.{digits}f} ± {half:.{digits}f}"
-        return "{:{s}.{d}f} [{:{s}.{d}f}, {:{s}.{d}f}]".format(value, low, high, s=sign, d=digits)
-
-    return spell
+    digits = decimals_for(halves[len(halves) // 4])
+    return lambda record: with_interval(
+        record[key], record["ci_low"], record["ci_high"], digits, sign
+    )
 
 
 def _deals(records: Sequence[Record]) -> str:

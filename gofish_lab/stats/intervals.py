@@ -5,11 +5,12 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import stdtrit
+from scipy.special import gammainccinv, ndtr, stdtrit
 
 ALPHA = 0.05
 _TUNED_FOR = 1000  # The confidence sequence's mixing variance, in deals.
 _GROUPS = 512
+_FEW = 100  # With fewer events than this, their count is too skewed for Student's interval.
 
 
 class Sample(NamedTuple):
@@ -55,7 +56,7 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
 
     That is Robbins's normal-mixture confidence sequence. Both are widened to allow for an extreme
     score too rare to have been seen (the Clopper-Pearson bound for no successes), so a bot that
-    wins every game still gets an interval of some width.
+    wins every game still gets an interval of some width, and for scores that are mostly alike.
     """
     size, mean, _, freedom, lowest, highest = sample
     if not freedom:
@@ -67,4 +68,24 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
     unseen = 1 - (alpha / 2) ** (1 / size)
     below = max(errors * sample.std_error, unseen * (mean - lowest))
     above = max(errors * sample.std_error, unseen * (highest - mean))
+    for usual in {lowest, 0, highest}:
+        reach = _poisson_reach(sample, usual, ndtr(-errors) if anytime else alpha / 2)
+        below = max(below, reach if mean <= usual else 0)
+        above = max(above, reach if mean >= usual else 0)
     return max(mean - below, lowest), min(mean + above, highest)
+
+
+def _poisson_reach(sample: Sample, usual: float, tail: float) -> float:
+    """How much further from `usual` the mean may be, if all but a few scores are `usual`.
+
+    A sample with too few rare events also shows too little variance, so Student's interval falls
+    short on that side. The mean and variance give the events' size and count, and the count has
+    an exact Poisson bound.
+    """
+    size, mean, variance, _, lowest, highest = sample
+    if not variance:
+        return 0.0
+    largest, gap = max(highest - usual, usual - lowest), abs(mean - usual)
+    jump = min(variance / gap, largest) if gap else largest
+    count = size * variance / jump**2
+    return jump * (gammainccinv(count + 1, tail) - count) / size if count < _FEW else 0.0

@@ -38,8 +38,16 @@ class Cell:
         return np.array(list(dict.fromkeys(orders)))
 
     def field(self, subject: int) -> str:
-        """Whom a bot plays against, in words."""
+        """Whom a bot plays against, clockwise, in words."""
         if self.mode == "field":
             return self.bots[1]
-        at = self.order.index(subject)
-        return " + ".join(self.bots[bot] for bot in self.order[at + 1 :] + self.order[:at])
+        orders = dict.fromkeys(
+            (*seating[at + 1 :], *seating[:at])
+            for seating in self.seatings.tolist()
+            for at, bot in enumerate(seating)
+            if bot == subject
+        )
+        words = [" + ".join(self.bots[bot] for bot in order) for order in orders]
+        if len(orders) > 1 and len(orders) == len(set(itertools.permutations(next(iter(orders))))):
+            return f"{words[0]} in any order"
+        return " or ".join(words)

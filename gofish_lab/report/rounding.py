@@ -1,0 +1,29 @@
+"""Rounding an estimate and its interval, so that the interval never looks much narrower."""
+
+import math
+
+_NARROWEST = 0.9  # A printed interval is at least this part of the true one.
+
+
+def decimals_for(half: float) -> int:
+    """Enough decimals, from one to three, that rounding moves this half-width by a tenth at most."""
+    return 1 + (half < 0.5) + (half < 0.05)
+
+
+def half_width(half: float, digits: int) -> str:
+    """Round to the nearest, or else up if that would lose too much."""
+    shown = round(half, digits)
+    if shown < _NARROWEST * half or not shown:
+        shown += 10**-digits
+    return f"{shown:.{digits}f}"
+
+
+def with_interval(value: float, low: float, high: float, digits: int, sign: str = "") -> str:
+    """`value ± half`, or both ends where they are uneven."""
+    form, scale = f"{sign}.{digits}f", 10**digits
+    if abs(high + low - 2 * value) < 1 / scale:
+        return f"{value:{form}} ± {half_width(max(high - value, value - low), digits)}"
+    ends = round(low, digits), round(high, digits)
+    if ends[1] - ends[0] < _NARROWEST * (high - low):
+        ends = math.floor(low * scale) / scale, math.ceil(high * scale) / scale
+    return f"{value:{form}} [{ends[0]:{form}}, {ends[1]:{form}}]"
