@@ -1,5 +1,6 @@
 """More cores, more deals, storage, and the cost of starting."""
 
+import contextlib
 import os
 import tempfile
 import time
@@ -12,7 +13,7 @@ from unittest import mock
 import gofish_lab as gl
 from benchmarks.speed import hoarder
 from benchmarks.timing import Rows, command, interleaved
-from gofish_lab.experiment import resume
+from gofish_lab.experiment import formats, resume, writing
 
 
 def scale() -> Rows:
@@ -58,8 +59,12 @@ def storing(folder: str) -> float:
 
     config = {"bots": ["casual", "steady", "sharp"], "players": [2, 3, 4], "deals": 10**6}
     gl.run(config | {"name": "warm", "deals": 1}, out=folder)
-    names = "_save", "write_atomic", "read_results"
-    with mock.patch.multiple(resume, **{n: partial(timed, getattr(resume, n)) for n in names}):
+    steps = (formats, "sums_bytes"), (writing, "write_atomic"), (resume, "read_results")
+    with contextlib.ExitStack() as patches:
+        for home, name in steps:
+            patches.enter_context(
+                mock.patch.object(home, name, partial(timed, getattr(home, name)))
+            )
         started = time.perf_counter()
         gl.run(config | {"name": "timed"}, out=folder)
     return spent / (time.perf_counter() - started)

@@ -17,6 +17,7 @@ from gofish_lab.experiment.training import DEFAULT_GAMES, Trained, train_policy
 from gofish_lab.report.results import Results
 from gofish_lab.report.tables import strength_table
 from gofish_lab.report.text import terminal
+from gofish_lab.tournament.workers import WorkerOptions
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,6 +37,8 @@ def match(
     game: str = "classic",
     jobs: int | None = None,
     scheduler: Any = None,
+    timeout: float | None = None,
+    wait: float | None = None,
 ) -> pd.DataFrame:
     """Measure a bot against a field, playing every deal from every chair.
 
@@ -43,8 +46,10 @@ def match(
     A `baseline` plays the same deals, and adds the paired difference and its interval as columns.
     `within` stops once each strength is known to within that much, and `margin` once the bot is
     shown stronger than the baseline, weaker, or that close to it; `deals` is then the maximum.
-    `jobs` defaults to all cores. `scheduler` is a Dask client or address.
+    `jobs` defaults to all cores. `scheduler` is a Dask client or address, whose cluster may have no
+    workers for `wait` seconds. `timeout` is the most seconds that a bot may take for a decision.
     """
+    options = WorkerOptions(jobs, scheduler, timeout, wait)
     plan = make_plan(
         base=Path(),
         game=game,
@@ -60,7 +65,7 @@ def match(
         margin=margin,
     )
     with progress_bar("Playing") as told:
-        found = play_plan(plan, jobs, scheduler, told)
+        found = play_plan(plan, options, told)
     warn_of_trouble(found)
     if baseline is None:
         return pd.DataFrame(found.rows)
@@ -74,17 +79,18 @@ def run(
     force: bool = False,
     jobs: int | None = None,
     scheduler: Any = None,
+    timeout: float | None = None,
+    wait: float | None = None,
 ) -> Results:
     """Run an experiment into `out/<name>`, playing only what is not stored there already.
 
     `config` is a TOML file, or a dict of the same keys, in which bots may be objects.
     `force` replaces stored results that differ, and all those of users' bots.
+    The other arguments are as for `match`.
     """
-    experiment = resolve(config)
+    options, experiment = WorkerOptions(jobs, scheduler, timeout, wait), resolve(config)
     with progress_bar(experiment.config.name) as told:
-        stored = run_into(
-            Path(out), experiment, jobs=jobs, scheduler=scheduler, force=force, told=told
-        )
+        stored = run_into(Path(out), experiment, options, force=force, told=told)
     warn_of_trouble(stored.estimates)
     return Results(stored)
 

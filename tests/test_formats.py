@@ -1,11 +1,14 @@
 """Files stored by a release open whole in every later one. Never edit a fixture; add another."""
 
+import importlib
 import shutil
+import sys
 
 import pandas as pd
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.experiment import formats
 from gofish_lab.quantum import referee
 from tests.processes import ROOT
 
@@ -19,6 +22,42 @@ def test_results():
     assert results.claims.verdict.tolist() == ["holds", "fails"]
     assert len(results.games) == 2 * (2 * 4 + 4)
     assert results.report("report").exists()
+
+
+@pytest.mark.parametrize("name", ["files", "quantum"])
+def test_results_of_users_bots_replay_and_extend(cli, tmp_path, name):
+    shutil.copytree(V1 / "users", tmp_path, dirs_exist_ok=True)
+    assert cli("replay", name, "--row", 0).code == 0
+    before = formats.read_sums(tmp_path / name / "sums.parquet")
+    gl.run(f"{name}.toml", out=".", jobs=1)
+    assert len(formats.read_sums(tmp_path / name / "sums.parquet")) == len(before)  # none is new
+
+    for file, more in ("mine.py", "# A comment.\n"), (f"{name}.toml", "0"):
+        (tmp_path / file).write_text((tmp_path / file).read_text().rstrip() + more)
+    extended, fresh = (gl.run(f"{name}.toml", out=out, jobs=1).summary for out in (".", "fresh"))
+    assert extended.deals[0] == {"files": 2010, "quantum": 210}[name]
+    pd.testing.assert_frame_equal(extended, fresh, check_exact=True)
+    assert cli("replay", name, "--row", 0).code == 0
+
+
+def test_results_of_an_object_extend(tmp_path, monkeypatch, caplog):
+    shutil.copytree(V1 / "users", tmp_path, dirs_exist_ok=True)
+    monkeypatch.syspath_prepend(tmp_path)
+    bot = importlib.import_module("mine").Tilted(0.5)
+    try:
+        found = gl.run({"name": "object", "bots": bot, "deals": 300}, out=".", jobs=1)
+    finally:
+        del sys.modules["mine"], sys.modules["weights"]
+    assert found.summary.strength[0] == gl.match(bot, deals=300, jobs=1).strength[0]
+    assert "did not record the data of Tilted" in caplog.text
+
+
+def test_results_of_an_edited_bot_are_still_refused(cli, tmp_path):
+    shutil.copytree(V1 / "users", tmp_path, dirs_exist_ok=True)
+    (tmp_path / "weights.py").write_text("SURE = 11\n")
+    for command in "run files.toml --out .", "replay files --row 0":
+        ran = cli(*command.split())
+        assert (ran.code, "changed" in ran.err) == (2, True)
 
 
 def test_config():

@@ -1,6 +1,7 @@
 """The errors that reach users, and help in wording them."""
 
 import difflib
+import math
 import numbers
 from collections.abc import Iterable
 
@@ -22,6 +23,15 @@ def suggest(word: str, known: Iterable[str]) -> str:
     names = list(known)
     nearest = difflib.get_close_matches(word.lower(), names, n=1)
     return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"
+
+
+def positive(name: str, value: object) -> float | None:
+    """Check an optional amount."""
+    if value is None:
+        return None
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 < value < math.inf:  # type: ignore[operator]
+        raise UsageError(f"{name} must be a number above 0, not {value!r:.60}")
+    return float(value)
 
 
 def whole_number(name: str, value: object, low: int, high: int) -> int:

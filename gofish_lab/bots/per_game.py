@@ -12,10 +12,12 @@ from gofish_lab.bots.protocol import Foul
 from gofish_lab.engine.deduction import Deduction
 from gofish_lab.engine.rules import RANK_NAMES, RANKS
 from gofish_lab.engine.view import View
+from gofish_lab.loading import deadline
 
 T = TypeVar("T")
 
 MARK = "_gofish_lab_per_game"
+FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @gofish_lab.per_game."
 
 
 def per_game(bot: T) -> T:
@@ -92,17 +94,33 @@ class OneAtATime:
         self._players: dict[int, Callable[[GameView], Any]] = {}
 
     def __call__(self, view: View) -> NDArray[np.bool_]:
-        shared = cache(lambda method, **options: getattr(view, method)(**options))
+        shared = _cached_methods(view)
         scores = np.zeros(view.legal.shape, np.bool_)
         for game, row in enumerate(view._sight.row.tolist()):
             try:
                 if row not in self._players:
                     self._players[row] = self._new_player()
+                deadline.restart(game)
                 ask = self._players[row](GameView(view, game, shared))
             except (Exception, SystemExit) as error:
                 raise Foul("raised an exception", game) from error
             scores[game, *_legal_ask(ask, view, game)] = True
         return scores
+
+
+def answers_one_game(policy: Any, view: View, error: BaseException | None) -> bool:
+    """Whether a bot that failed on a batch was written for the plain form."""
+    if isinstance(error, AttributeError) and isinstance(error.obj, View):
+        return hasattr(GameView, error.name or "")
+    try:
+        _legal_ask(policy(GameView(view, 0, _cached_methods(view))), view, 0)
+    except (Exception, SystemExit):
+        return False
+    return True
+
+
+def _cached_methods(view: View) -> Callable[..., Any]:
+    return cache(lambda method, **options: getattr(view, method)(**options))
 
 
 def _legal_ask(ask: Any, view: View, game: int) -> tuple[int, int]:

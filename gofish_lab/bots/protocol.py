@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike, NDArray
 from gofish_lab.engine.knowledge import FOREVER
 from gofish_lab.engine.rules import RANKS, Rules
 from gofish_lab.engine.view import View
+from gofish_lab.loading.code import UserCode
 
 Policy: TypeAlias = Callable[[View], ArrayLike]
 
@@ -38,6 +39,7 @@ class Bot:
     memory: tuple[int, int] = (FOREVER, FOREVER)  # The events and turns that it may recall.
     window: tuple[int, int] | None = None  # A memory bot's events and turns: it runs on lanes.
     check: Callable[[Rules, int], None] = _plays_anywhere  # Refuses a table with a UsageError.
+    code: UserCode | None = None  # if it is a user's
 
     @property
     def compiled(self) -> bool:

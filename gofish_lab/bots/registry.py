@@ -11,7 +11,7 @@ from gofish_lab.base.specs import Spec, parse_spec
 from gofish_lab.bots import memory, user
 from gofish_lab.bots.counter import counter
 from gofish_lab.bots.protocol import Bot
-from gofish_lab.bots.user_code import find_user_code
+from gofish_lab.loading import finding
 
 ENTRY_POINTS = "gofish_lab.bots"
 
@@ -95,17 +95,17 @@ def installed() -> dict[str, str]:
 def resolve_bot(bot: Any, base: Path) -> Bot:
     """Make a bot. Naming a user's bot runs the module that holds it."""
     if isinstance(bot, Bot):
-        return bot
+        return user.renewed(bot)
     if not isinstance(bot, str):
         return user.from_object(bot)
     spec = parse_spec(bot)
     if ":" in spec.name:
-        return user.from_code(str(spec), find_user_code(spec, base))
+        return user.from_code(str(spec), finding.from_spec(spec, base))
     spec = Spec(spec.name.lower(), spec.params)
     if spec.name in _ENTRIES:
         return _ENTRIES[spec.name].make(spec, base)
     if spec.name in (plugins := installed()):
-        code = find_user_code(Spec(plugins[spec.name], spec.params), base)
+        code = finding.from_spec(Spec(plugins[spec.name], spec.params), base)
         return user.from_code(str(spec), code)
     if spec.name.endswith(".py"):
         raise UsageError(f"name the bot inside the file too, as in {bot.strip()}:my_bot")

@@ -7,14 +7,16 @@ from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import BotError
 from gofish_lab.bots.memory_kernels import MINDS, choose_asks
+from gofish_lab.bots.per_game import FORGOT_MARK, answers_one_game
 from gofish_lab.bots.protocol import Bot, Foul, Policy, checked_scores
-from gofish_lab.bots.user_code import own_traceback, replay_hint
 from gofish_lab.engine.knowledge import FOREVER
 from gofish_lab.engine.lanes import LANES
 from gofish_lab.engine.packs import blank_packs
 from gofish_lab.engine.rules import Rules
 from gofish_lab.engine.tables import Tables
 from gofish_lab.engine.view import View
+from gofish_lab.loading import deadline
+from gofish_lab.loading.faults import own_traceback, replay_hint
 
 
 def minds_for(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
@@ -90,25 +92,36 @@ class Seated:
         try:
             if chair not in self._policies:
                 self._policies[chair] = bot.start()
+            deadline.start(lambda game: f"{bot.name}\n{self._where(chair, view, game)}")
             return checked_scores(self._policies[chair](view), view)
         except Foul as foul:
             what, cause, game = str(foul), foul.__cause__, foul.game or 0
+            is_unmarked = foul.game is None and "per_game" not in what
         except (Exception, SystemExit) as error:
-            what, cause = "raised an exception", error
+            deadline.stop()
+            what, cause, is_unmarked = "raised an exception", error, True
             game = _first_to_raise(lambda part: bot.start()(part), view, type(error))
-        row, tables = view._sight.row[game], self.tables
-        deal, seating = int(tables.deals[row]), int(tables.seatings[row])
-        ask = view._sight.asks[game] + 1
-        lines = [
-            f"bot {bot.name} {what}",
-            *([own_traceback(cause)] if cause else []),
-            f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {ask}"
-            f", {tables.players} players, {tables.rules} rules.",
-        ]
+        finally:
+            deadline.stop()
+        lines = [f"bot {bot.name} {what}", *([own_traceback(cause)] if cause else [])]
+        if is_unmarked and answers_one_game(self._policies.get(chair), view[game], cause):
+            lines.append(FORGOT_MARK)
+        raise BotError("\n".join([*lines, self._where(chair, view, game)]))
+
+    def _where(self, chair: int, view: View, game: int | None) -> str:
+        """Which game of a view this is, and how to see it again. None stands for any of them."""
+        tables, rows = self.tables, view._sight.row
+        table = f"{tables.players} players, {tables.rules} rules."
+        if game is None and len(view) > 1:
+            deals = f"{len(view)} deals from {tables.deals[rows[0]]} to {tables.deals[rows[-1]]}"
+            return f"Games: seed {tables.seed}, {deals} at once, chair {chair}, {table}"
+        deal, seating = int(tables.deals[rows[game or 0]]), int(tables.seatings[rows[game or 0]])
+        ask = view._sight.asks[game or 0] + 1
+        lines = [f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {ask}, {table}"]
         if len(bots := [bot for bot in self.chairs if bot]) == tables.players:
             game_id = {"rules": str(tables.rules), "seed": tables.seed, "deal": deal}
             lines.append(replay_hint(bots, **game_id, seating=seating))
-        raise BotError("\n".join(lines))
+        return "\n".join(lines)
 
 
 def _first_to_raise(call: Callable[[View], object], view: View, kind: type[BaseException]) -> int:

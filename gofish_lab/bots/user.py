@@ -2,17 +2,21 @@
 
 import copy
 import inspect
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import Any
+
+from numpy.typing import ArrayLike
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec
 from gofish_lab.bots.per_game import MARK, OneAtATime
 from gofish_lab.bots.protocol import Bot, Policy
-from gofish_lab.bots.user_code import UserCode, fingerprint_object
-from gofish_lab.engine.knowledge import window_size
+from gofish_lab.engine.knowledge import FOREVER, window_size
+from gofish_lab.engine.view import View
+from gofish_lab.loading import finding
+from gofish_lab.loading.code import UserCode
 
 
 def from_object(thing: Any) -> Bot:
@@ -20,18 +24,29 @@ def from_object(thing: Any) -> Bot:
     name = getattr(inner, "__name__", type(inner).__name__)
     label = str(Spec(name, thing.keywords)) if isinstance(thing, partial) else name
     _check_callable(label, thing, {})
-    return Bot(label, partial(_start, thing, {}), fingerprint_object(thing), _is_function(thing))
+    return _playing(Bot(label, thing, stateless=_is_function(thing)), finding.from_object(thing))
 
 
 def from_code(name: str, code: UserCode) -> Bot:
-    thing, params = code.load()
+    _, thing, params = code.load()
     if isinstance(thing, Bot) and not params:
-        bot = thing
+        bot = replace(thing, name=name)
     else:
         _check_callable(name, thing, params)
         bot = Bot(name, thing, stateless=_is_function(thing))
-    start, spec = partial(_start_code, code), code.absolute_spec
-    return replace(bot, name=name, start=start, fingerprint=code.fingerprint, spec=spec)
+    return replace(_playing(bot, code), spec=str(code.spec))
+
+
+def renewed(bot: Bot) -> Bot:
+    """A bot from `limit` or `as_bot` may have been made long ago, and its data changed since."""
+    return _playing(bot, finding.renewed(bot.code)) if bot.code else bot
+
+
+def _playing(bot: Bot, code: UserCode) -> Bot:
+    start: Any = partial(_start_code, code)
+    if bot.memory != (FOREVER, FOREVER):
+        start = partial(_start_limited, start, *bot.memory)
+    return replace(bot, start=start, fingerprint=code.fingerprint, code=code)
 
 
 def limited(bot: Bot, events: Any, turns: Any) -> Bot:
@@ -51,19 +66,26 @@ def limited(bot: Bot, events: Any, turns: Any) -> Bot:
         spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
         memory=memory,
         name=str(Spec("limit", {"bot": bot.name, **limits})),
-        start=partial(_start_limited, bot, *window),
+        start=partial(_start_limited, bot.start, *window),
         window=bot.window and memory,
     )
 
 
-def _start_limited(bot: Bot, events: int, turns: int) -> Policy:
-    policy = bot.start()
+def _start_limited(start: Callable[[], Policy], events: int, turns: int) -> Policy:
+    policy = start()
     return lambda view: policy(view.window(events=events, turns=turns))
 
 
 def _start_code(code: UserCode) -> Policy:
-    thing, params = code.load()
-    return thing.start() if isinstance(thing, Bot) else _start(thing, params)
+    workspace, thing, params = code.load()
+    with workspace:
+        policy = thing.start() if isinstance(thing, Bot) else _start(thing, params)
+
+    def play(view: View) -> ArrayLike:
+        with workspace:
+            return policy(view)
+
+    return play
 
 
 def _start(thing: Any, params: Mapping[str, Any]) -> Policy:

@@ -19,7 +19,7 @@ from gofish_lab.base.text import printable
 if TYPE_CHECKING:
     from gofish_lab.experiment.estimates import Estimates
 
-INTERRUPTED = 130
+_SECONDS_TO_SAVE = 5
 
 
 class Format(enum.StrEnum):
@@ -72,6 +72,14 @@ JobsOption = Annotated[
 SchedulerOption = Annotated[
     str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster at this address.")
 ]
+WaitOption = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="How long a cluster may have no workers.  [default: 30]"),
+]
+TimeoutOption = Annotated[
+    float | None,
+    typer.Option(metavar="SECONDS", help="Stop the run if a bot takes longer for one decision."),
+]
 
 
 def say(text: str = "") -> None:
@@ -95,21 +103,33 @@ def quiet_bots() -> contextlib.AbstractContextManager[Any]:
 
 
 @contextlib.contextmanager
-def playing(label: str) -> Iterator[Callable[[int, int], None]]:
-    """Show progress, and let Ctrl-C end the process even if a worker thread cannot stop."""
+def playing(label: str, saves: bool = False) -> Iterator[Callable[[int, int], None]]:
+    """Show progress, and let Ctrl-C end the process even if a worker thread cannot stop.
 
-    def interrupt(*_: object) -> None:
-        last_resort = threading.Timer(0.5, os._exit, [INTERRUPTED])
-        last_resort.daemon = True
-        last_resort.start()
-        raise KeyboardInterrupt
+    If the work `saves`, SIGTERM is handled alike, so that it has the chance to.
+    """
+    caught: list[int] = []
 
-    usual = signal.signal(signal.SIGINT, interrupt)
+    def interrupt(number: int, frame: object) -> None:
+        caught.append(number)
+        if len(caught) == 1:  # A second signal would cut the saving short.
+            last_resort = threading.Timer(
+                _SECONDS_TO_SAVE if saves else 0.5, os._exit, [128 + number]
+            )
+            last_resort.daemon = True
+            last_resort.start()
+            raise KeyboardInterrupt
+
+    numbers = [signal.SIGINT, signal.SIGTERM] if saves else [signal.SIGINT]
+    usual = {number: signal.signal(number, interrupt) for number in numbers}
     try:
         with quiet_bots(), progress_bar(label) as told:
             yield told
+    except KeyboardInterrupt:
+        raise typer.Exit(128 + [*caught, signal.SIGINT][0]) from None
     finally:
-        signal.signal(signal.SIGINT, usual)
+        for number, handler in usual.items():
+            signal.signal(number, handler)
 
 
 def show(format: Format, *studies: "Estimates", details: bool = False) -> None:

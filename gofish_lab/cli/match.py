@@ -46,12 +46,15 @@ def match(
     game: GameOption = "classic",
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
+    wait: common.WaitOption = None,
+    timeout: common.TimeoutOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Measure a bot's strength against a field."""
     from gofish_lab.experiment.estimates import rows_with_differences
     from gofish_lab.experiment.plan import make_plan
     from gofish_lab.experiment.runner import play_plan
+    from gofish_lab.tournament.workers import WorkerOptions
 
     with common.playing("Playing") as told:
         plan = make_plan(
@@ -68,7 +71,7 @@ def match(
             within=within,
             margin=margin,
         )
-        found = play_plan(plan, jobs, scheduler, told)
+        found = play_plan(plan, WorkerOptions(jobs, scheduler, timeout, wait), told)
     if format is Format.CSV:  # It has no place for comparisons but the rows.
         compared = rows_with_differences(plan.study, found)
         found = replace(found, rows=[compared.get(n, row) for n, row in enumerate(found.rows)])

@@ -15,13 +15,16 @@ def report(
     out: Annotated[
         Path | None, typer.Option(metavar="DIR", help="Where to write.  [default: FOLDER/report]")
     ] = None,
+    unfinished: Annotated[
+        bool, typer.Option("--unfinished", help="Show what a stopped or running run has played.")
+    ] = False,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Make tables, figures and a web page from stored results."""
-    from gofish_lab.experiment.store import read_results
+    from gofish_lab.experiment.store import open_results
     from gofish_lab.report.document import write_report
 
-    stored = read_results(folder)
-    page = write_report(stored, out or folder / "report")
+    stored = open_results(folder, unfinished)
+    page = write_report(stored, out or stored.report)
     common.show(format, stored.estimates)
     logging.getLogger("gofish_lab").info(f"\nWrote {page}, with its tables and figures beside it.")

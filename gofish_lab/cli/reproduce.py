@@ -17,6 +17,7 @@ def reproduce(
     seed: SeedOption = 0,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
+    wait: common.WaitOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Simulate the published strength table and judge each claim.
@@ -26,10 +27,11 @@ def reproduce(
     from gofish_lab.experiment.resolve import REPRODUCE, resolve
     from gofish_lab.experiment.runner import play_plan
     from gofish_lab.stats.decisions import FAILS, HOLDS
+    from gofish_lab.tournament.workers import WorkerOptions
 
     experiment = resolve(REPRODUCE, seed=seed, **({} if deals is None else {"deals": deals}))
     with common.playing("Playing") as told:
-        found = play_plan(experiment.plan, jobs, scheduler, told)
+        found = play_plan(experiment.plan, WorkerOptions(jobs, scheduler, wait=wait), told)
     common.show(format, found)
     verdicts = [claim["verdict"] for claim in found.claims]
     held, failed = verdicts.count(HOLDS), verdicts.count(FAILS)

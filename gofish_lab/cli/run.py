@@ -28,6 +28,8 @@ def run(
     ] = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
+    wait: common.WaitOption = None,
+    timeout: common.TimeoutOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run experiments and store their results.
@@ -36,7 +38,9 @@ def run(
     """
     from gofish_lab.experiment.resolve import resolve
     from gofish_lab.experiment.resume import run_into
+    from gofish_lab.tournament.workers import WorkerOptions
 
+    options = WorkerOptions(jobs, scheduler, timeout, wait)
     with common.quiet_bots():
         experiments = [resolve(config) for config in dict.fromkeys(configs)]
     names = [experiment.config.name.casefold() for experiment in experiments]
@@ -48,10 +52,8 @@ def run(
         return
     found = []
     for experiment in experiments:
-        with common.playing(experiment.config.name) as told:
-            stored = run_into(
-                out, experiment, jobs=jobs, scheduler=scheduler, force=force, told=told
-            )
+        with common.playing(experiment.config.name, saves=True) as told:
+            stored = run_into(out, experiment, options, force=force, told=told)
         found.append(stored.estimates)
         logging.getLogger("gofish_lab").info(f"Results are in {stored.folder}.")
     common.show(format, *found)

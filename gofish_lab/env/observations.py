@@ -9,7 +9,6 @@ from numpy.typing import NDArray
 
 from gofish_lab.bots.protocol import Bot, Foul
 from gofish_lab.bots.user import from_object
-from gofish_lab.bots.user_code import fingerprint_object
 from gofish_lab.engine.rules import CARDS, RANKS
 from gofish_lab.engine.view import View
 
@@ -32,13 +31,17 @@ def action_mask(view: View) -> NDArray[np.int8]:
 
 def as_bot(policy: Callable[[NDArray[np.float32]], Any], name: str = "policy") -> Bot:
     """Make a bot of a function from a batch of observations to a score for each action."""
+    return replace(
+        from_object(_Observer(policy)), name=name, stateless=from_object(policy).stateless
+    )
 
-    def bot(view: View) -> NDArray[Any]:
-        scores, wanted = np.asarray(policy(observe(view))), (len(view), view.players * RANKS)
+
+class _Observer:
+    def __init__(self, policy: Callable[[NDArray[np.float32]], Any]) -> None:
+        self.func = policy  # As in a partial, this is what counts as the user's code.
+
+    def __call__(self, view: View) -> NDArray[Any]:
+        scores, wanted = np.asarray(self.func(observe(view))), (len(view), view.players * RANKS)
         if scores.shape != wanted:
             raise Foul(f"returned shape {scores.shape}; expected (games, actions), here {wanted}")
         return scores.reshape(len(view), view.players, RANKS)
-
-    stateless = from_object(policy).stateless
-    fingerprint = fingerprint_object(policy)
-    return replace(from_object(bot), name=name, fingerprint=fingerprint, stateless=stateless)

@@ -37,6 +37,8 @@ class Estimates:
     claims: list[Record]
     is_sequential: bool
     fell_short: bool  # The maximum number of deals came before the stopping rule was met.
+    unseeded: tuple[tuple[str, ...], ...] = ()  # The seed does not fix the play of one in each.
+    is_unfinished: bool = False
 
 
 def estimate(study: Study, evidence: Evidence) -> Estimates:
@@ -80,7 +82,7 @@ def is_too_wide(row: Record, within: float | None) -> bool:
 
 def warn_of_trouble(estimates: Estimates) -> None:
     log = logging.getLogger("gofish_lab")
-    if estimates.fell_short:
+    if estimates.fell_short and not estimates.is_unfinished:
         log.warning("the deals ran out before the stopping rule was met; allow more deals")
     for row in estimates.rows:
         if row["stalled"] > STALL_WARNING:

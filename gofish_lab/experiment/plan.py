@@ -1,20 +1,19 @@
 """From the axes of a sweep to cells and comparisons, with every bot resolved and checked."""
 
 import contextlib
-import hashlib
 import itertools
 import math
-import numbers
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.errors import UsageError, positive, whole_number
 from gofish_lab.base.specs import MAX_CELLS, expand
 from gofish_lab.engine.streams import MAX_SEED
 from gofish_lab.experiment.study import Pair, Row, Study
+from gofish_lab.loading import legacy
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.games import Player, arena, game_name
 from gofish_lab.tournament.sums import MAX_DEALS
@@ -47,14 +46,19 @@ class Roster:
         self.game, self.base = game, base
         self.bots: dict[str, Player] = {}
         self._names: dict[object, str] = {}
+        self._given: dict[object, tuple[object, str]] = {}
 
     def add(self, given: Any) -> str:
+        """A user's bot is loaded once, however often it is given."""
+        if (key := given if isinstance(given, str) else id(given)) in self._given:
+            return self._given[key][1]
         bot = arena(self.game).resolve_bot(given, self.base)
-        identity = bot.name if isinstance(given, str) else id(given)
+        identity = bot.name if isinstance(given, str) else key
         if identity not in self._names:
             numbered = (f"{bot.name}#{n}" for n in itertools.count(2))
             name = next(n for n in itertools.chain([bot.name], numbered) if n not in self.bots)
             self._names[identity], self.bots[name] = name, bot
+        self._given[key] = given, self._names[identity]  # Held, so that its id stays its own.
         return self._names[identity]
 
     def distinct(self, bots: Iterable[Any]) -> list[str]:
@@ -68,9 +72,14 @@ class Roster:
         with about("bots" if mode == "field" else "lineup"):
             for name in bots:
                 self.bots[name].check(rules, len(order))
-        parts = self.game, str(rules), seed, tuple(bots), tuple(order), mode
-        code = arena(self.game).ENGINE_VERSION, [self.bots[name].fingerprint for name in bots]
-        return Cell(hashlib.sha256(repr((parts, code)).encode()).hexdigest()[:16], *parts)
+        cell = Cell("", self.game, str(rules), seed, tuple(bots), tuple(order), mode)
+        return replace(cell, key=cell.key_for(self.bots[name].fingerprint for name in bots))
+
+    def earlier_keys(self, cell: Cell) -> set[str]:
+        """Those under which the first release may have stored a cell."""
+        bots = [self.bots[name] for name in cell.bots]
+        ways = (legacy.fingerprints(bot.code) if bot.code else [bot.fingerprint] for bot in bots)
+        return set(map(cell.key_for, itertools.product(*ways)))
 
 
 @dataclass(frozen=True)
@@ -96,16 +105,17 @@ def make_plan(
     compare: str = "adjacent",
     within: float | None = None,
     margin: float | None = None,
+    roster: Roster | None = None,
 ) -> Plan:
-    """Relative paths start from `base`. Nothing is played."""
+    """Relative paths start from `base`. Nothing is played. A `roster` has bots already loaded."""
     with about("game"):
-        roster = Roster(game_name(game), base)
+        roster = roster or Roster(game_name(game), base)
     with about("seed"):
         seed = whole_number("seed", seed, 0, MAX_SEED)
     with about("deals"):
         deals = whole_number("deals", deals, 1, MAX_DEALS)
     with about("stop"):
-        within, margin = _positive("within", within), _positive("margin", margin)
+        within, margin = positive("within", within), positive("margin", margin)
 
     rule_axis, field_axis, size_axis = _axis("rules", rules), _axis("field", field), []
     bot_axis = [] if bots is None and lineups else _axis("bots", bots)
@@ -176,14 +186,6 @@ def _limit_cells(count: int) -> None:
 def _table_size(size: object, game: str) -> int:
     arena(game).parse_rules("standard").check(size)
     return whole_number("players", size, 2, 8)
-
-
-def _positive(name: str, value: Any) -> float | None:
-    if value is None:
-        return None
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 < value < math.inf:  # type: ignore[operator]
-        raise UsageError(f"{name} must be a number above 0, not {value!r:.60}")
-    return float(value)
 
 
 def _lineup_cell(roster: Roster, rules: Any, seed: int, lineup: Sequence[Any], mode: str) -> Cell:

@@ -1,162 +1,125 @@
-"""Running an experiment into a results folder, and resuming it.
-
-The manifest is written first, so sums never lie there unexplained, and again last, to mark the
-run finished. Every file is replaced in one move, so a kill at any moment leaves a usable folder.
-"""
+"""Running an experiment into a results folder, and resuming it."""
 
 import contextlib
 import logging
 import os
 import time
-from collections.abc import Iterator
 from importlib import metadata
 from pathlib import Path
 from typing import Any
 
-import filelock
-
-from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import write_atomic
-from gofish_lab.experiment import formats
+from gofish_lab.base.progress import notify
+from gofish_lab.base.text import listed
+from gofish_lab.experiment import formats, writing
+from gofish_lab.experiment.earlier import FORCE, Work, built_in_work, earlier_work
 from gofish_lab.experiment.formats import DamagedError
 from gofish_lab.experiment.game_rows import game_rows
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.runner import Progress, changed_cells, play_study
 from gofish_lab.experiment.store import (
-    GAMES,
-    MANIFEST,
-    SUMMARY,
-    SUMS,
+    UNFINISHED,
     Stored,
+    files_key,
     read_game_rows,
     read_results,
 )
+from gofish_lab.experiment.study import Study
 from gofish_lab.tournament.games import arena
-from gofish_lab.tournament.sums import Sums
-from gofish_lab.tournament.workers import Workers, checked_jobs, hire
+from gofish_lab.tournament.witness import Witness, warn_of_unseeded
+from gofish_lab.tournament.workers import WorkerOptions, Workers, hire
 
 SAVE_SECONDS = 2.0
 
-_FORCE = "Use --force to replace them, or give this run another name."
+_LOOKS = (
+    "this adds deals to a finished run. Repeated looks inflate errors: if you extend until an "
+    "interval excludes a value, it does so wrongly about 20% of the time after five doublings, not "
+    "5%. A [stop] table gives intervals that hold however often you look."
+)
 _log = logging.getLogger("gofish_lab")
 
 
 def run_into(
-    out: Path,
-    experiment: Experiment,
-    *,
-    jobs: int | None,
-    scheduler: Any,
-    force: bool,
-    told: Progress,
+    out: Path, experiment: Experiment, options: WorkerOptions, *, force: bool, told: Progress
 ) -> Stored:
     """Bring `out/<name>` up to date with an experiment, playing only what is missing."""
-    folder, plan, jobs = out / experiment.config.name, experiment.plan, checked_jobs(jobs)
-    with _locked(folder):
-        new = _manifest(experiment, folder)
-        old, sums = (None, _worth_keeping(folder, plan)) if force else _earlier_work(folder)
-        if old and (changes := _contradictions(old, new, sums)):
-            raise UsageError(f"{folder} holds other results: {'; '.join(changes)}. {_FORCE}")
-        with hire(plan.roster.game, plan.roster.bots, jobs, scheduler) as workers:
-            for cell in changed_cells(plan.study.cells, workers, sums):
-                if not force:
-                    raise UsageError(
-                        f"{folder} holds games of {' and '.join(cell.bots)} that now come out "
-                        f"differently: a bot has changed, or is not deterministic. {_FORCE}"
-                    )
-                del sums[cell.key]
-            if force:
-                _save(folder, sums)
-            if old and _is_current(folder, old, new):
-                _log.info(f"{folder} is up to date.")
-            else:
-                _play(folder, experiment, new, workers, sums, told)
+    folder, plan = out / experiment.config.name, experiment.plan
+    with writing.locked(folder):
+        work = built_in_work(folder, plan) if force else earlier_work(folder, plan)
+        manifest = _manifest(experiment, folder)
+        try:
+            with hire(plan.roster.game, plan.roster.bots, options) as workers:
+                _verify(folder, plan, work, workers, force)
+                if _is_current(folder, work.manifest, manifest):
+                    _log.info(f"{folder} is up to date.")
+                    for suspects in work.manifest.get("unseeded", ()):
+                        warn_of_unseeded(suspects)
+                else:
+                    manifest |= _going_on(folder, plan.study, work)
+                    _play(writing.Draft(folder), experiment, manifest, workers, work, told)
+        except KeyboardInterrupt:
+            notify(
+                f"Stopped. The work so far is saved in {folder}, and the same command "
+                f"continues it{', without --force' * force}."
+            )
+            raise
         stored = read_results(folder)
-        summary, path = csv_text(stored.estimates.rows).encode(), folder / SUMMARY
-        if not path.exists() or path.read_bytes().replace(b"\r\n", b"\n") != summary:
-            if path.exists():
-                _log.warning(f"{path} did not match the stored sums, and was written again")
-            write_atomic(path, summary)
+        writing.write_summary(stored)
         return stored
 
 
-@contextlib.contextmanager
-def _locked(folder: Path) -> Iterator[None]:
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except (FileExistsError, NotADirectoryError):
-        raise UsageError(f"{folder} cannot be made: a file is in the way") from None
-    try:
-        held = filelock.FileLock(folder / ".lock").acquire(blocking=False)
-    except filelock.Timeout:
-        raise UsageError(f"another run is writing to {folder}; wait for it or stop it") from None
-    with held:
-        for scratch in folder.glob(f".{'[0-9a-f]' * 32}.tmp"):  # left by a kill
-            scratch.unlink()
-        yield
-
-
-def _earlier_work(folder: Path) -> tuple[dict[str, Any] | None, dict[str, Sums]]:
-    if not any((folder / name).exists() for name in (MANIFEST, SUMS, SUMMARY, GAMES)):
-        return None, {}
-    try:
-        manifest = formats.read_manifest(folder / MANIFEST)
-    except DamagedError as error:
-        raise UsageError(f"{error}. {_FORCE}") from None
-    try:
-        return manifest, formats.read_sums(folder / SUMS)
-    except DamagedError as error:
-        if manifest["finished"] or (folder / SUMS).exists():
-            _log.warning(f"{error}, so its games will be played again")
-        return manifest, {}
-
-
-def _worth_keeping(folder: Path, plan: Plan) -> dict[str, Sums]:
-    """What even `force` need not play again: cells with no code or files from outside."""
-    try:
-        sums, bots = formats.read_sums(folder / SUMS), plan.roster.bots
-    except DamagedError:
-        return {}
-    plain = (c.key for c in plan.study.cells if not any(bots[b].fingerprint for b in c.bots))
-    return {key: sums[key] for key in plain if key in sums}
-
-
-def _contradictions(old: dict[str, Any], new: dict[str, Any], sums: dict[str, Sums]) -> list[str]:
-    facts = [(key, old["config"][key], new["config"][key]) for key in ("game", "seed")]
-    facts.append(("engine version", old["engine_version"], new["engine_version"]))
-    played = {bot for cell in old["study"]["cells"] if cell["key"] in sums for bot in cell["bots"]}
-    return [
-        *(
-            f"the {what} was {was} and is now {now}"
-            for what, was, now in facts
-            if sums and was != now
-        ),
-        *(
-            f"the code or files of {name} have changed"
-            for name, now in new["fingerprints"].items()
-            if name in played and old["fingerprints"].get(name) != now
-        ),
-    ]
+def _verify(folder: Path, plan: Plan, work: Work, workers: Workers, force: bool) -> None:
+    """Replay the first stored deals of each cell, for what a fingerprint cannot see."""
+    for cell in changed_cells(plan.study.cells, workers, work.sums):
+        if not force:
+            raise UsageError(
+                f"{folder} holds games of {' and '.join(cell.bots)} that now come out "
+                f"differently: a bot has changed, or is not deterministic. {FORCE}"
+            )
+        del work.sums[cell.key]
+    for name in sorted(work.played & plan.roster.bots.keys()):
+        if (code := plan.roster.bots[name].code) and code.opaque:
+            _log.warning(
+                f"the data in the {listed(sorted(code.opaque))} of {name} cannot be fingerprinted, "
+                "so its stored results are kept; use force if that data has changed"
+            )
 
 
 def _manifest(experiment: Experiment, folder: Path) -> dict[str, Any]:
     """The manifest of a run about to start."""
     roster = experiment.plan.roster
+    try:
+        config_folder = Path(os.path.relpath(roster.base.resolve(), folder.resolve()))
+    except ValueError:  # They are on different drives.
+        config_folder = roster.base.resolve()
     return {
         "config": experiment.resolved(),
-        "config_folder": Path(os.path.relpath(roster.base.resolve(), folder.resolve())).as_posix(),
+        "config_folder": config_folder.as_posix(),
         "engine_version": arena(roster.game).ENGINE_VERSION,
         "packages": {name: metadata.version(name) for name in ("gofish-lab", "numpy", "numba")},
         "fingerprints": {n: bot.fingerprint for n, bot in roster.bots.items() if bot.fingerprint},
         "study": formats.study_to_json(experiment.plan.study),
-        "finished": None,
     }
 
 
+def _going_on(folder: Path, study: Study, work: Work) -> dict[str, Any]:
+    """Say what a run goes on from, and return the manifest's record of earlier finishes."""
+    ends = [min(work.sums[c.key].end, study.deals) for c in study.cells if c.key in work.sums]
+    if not (ends and work.manifest):
+        return {}
+    if not work.manifest["finished"] or (folder / UNFINISHED).exists():
+        notify(f"Resuming {folder}, where {sum(ends):,} deals of these cells are stored.")
+    looks, finished = work.manifest.get("extended_from", []), writing.finished_manifest(folder)
+    if finished and not study.is_sequential and study.deals > (was := finished["study"]["deals"]):
+        if not looks:
+            _log.warning(_LOOKS)
+        looks = sorted({*looks, was})
+    return {"extended_from": looks} if looks else {}
+
+
 def _is_current(folder: Path, old: dict[str, Any], new: dict[str, Any]) -> bool:
-    if any(old[key] != new[key] for key in ("config", "study")):
+    if any(old.get(key) != new[key] for key in ("config", "study")) or not old["finished"]:
         return False
     try:
         read_results(folder)
@@ -167,49 +130,50 @@ def _is_current(folder: Path, old: dict[str, Any], new: dict[str, Any]) -> bool:
         return False
     except UsageError:
         return False
-    return True
+    return not (folder / UNFINISHED).exists()
 
 
-def _save(folder: Path, sums: dict[str, Sums]) -> None:
-    if any(part.end for part in sums.values()):
-        write_atomic(folder / SUMS, formats.sums_bytes(sums))
-    else:
-        (folder / SUMS).unlink(missing_ok=True)
+def _findings(plan: Plan, work: Work, witness: Witness) -> dict[str, Any]:
+    """For the manifest: the files that bots read in the stored games, and who is unseeded."""
+    cells = (c for c in plan.study.cells if c.key in work.sums and work.sums[c.key].end)
+    played, files = {name for cell in cells for name in cell.bots}, dict(work.files)
+    for name in played & witness.reads.keys():
+        key = files_key(name, plan.roster.bots[name].fingerprint)
+        files[key] = dict(sorted((files.get(key, {}) | witness.reads[name]).items()))
+    suspects = {*map(tuple, work.manifest.get("unseeded", ())), *witness.unseeded}
+    unseeded = sorted(names for names in suspects if played.issuperset(names))
+    found = {"files": dict(sorted(files.items())), "unseeded": unseeded}
+    return {key: value for key, value in found.items() if value}
 
 
 def _play(
-    folder: Path,
+    draft: writing.Draft,
     experiment: Experiment,
     manifest: dict[str, Any],
     workers: Workers,
-    sums: dict[str, Sums],
+    work: Work,
     told: Progress,
 ) -> None:
     study, due = experiment.plan.study, time.monotonic() + SAVE_SECONDS
+
+    def described() -> dict[str, Any]:
+        return manifest | _findings(experiment.plan, work, workers.witness)
 
     def on_chunk(done: int, total: int) -> None:
         nonlocal due
         told(done, total)
         if (started := time.monotonic()) >= due:
-            _save(folder, sums)
+            draft.save(described(), work.sums)
             due = time.monotonic() + max(SAVE_SECONDS, 30 * (time.monotonic() - started))
 
-    write_atomic(folder / MANIFEST, formats.manifest_bytes(manifest))
-    for name in (SUMMARY, GAMES):  # Both follow from the sums and the config.
-        (folder / name).unlink(missing_ok=True)
+    draft.begin(described(), work.sums)
     try:
-        evidence = play_study(study, workers, sums, on_chunk)
+        evidence = play_study(study, workers, work.sums, on_chunk)
     except BaseException:
         with contextlib.suppress(OSError):
-            _save(folder, sums)
+            draft.save(described(), work.sums)
         raise
-    _save(folder, sums)
-    finished: dict[str, Any] = {
-        "cell_deals": evidence.cell_deals,
-        "pair_deals": evidence.pair_deals,
-    }
-    if experiment.per_game:
-        data = game_rows(study, [min(n, experiment.per_game) for n in evidence.cell_deals], workers)
-        write_atomic(folder / GAMES, data)
-        finished["games_checksum"] = formats.checksum(data)
-    write_atomic(folder / MANIFEST, formats.manifest_bytes(manifest | {"finished": finished}))
+    draft.save(described(), work.sums)
+    deals = [min(n, experiment.per_game) for n in evidence.cell_deals]
+    games = game_rows(study, deals, workers) if experiment.per_game else None
+    draft.finish(described(), evidence, games)

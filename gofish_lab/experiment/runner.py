@@ -2,7 +2,7 @@
 
 import contextlib
 from collections.abc import Callable, Iterable
-from typing import Any
+from dataclasses import replace
 
 import numpy as np
 
@@ -12,17 +12,18 @@ from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.stats.decisions import UNDECIDED, looks
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
-from gofish_lab.tournament.workers import Span, Workers, hire
+from gofish_lab.tournament.workers import Span, WorkerOptions, Workers, hire
 
 Progress = Callable[[int, int], None]
 
-REPLAYED_DEALS = 128
+REPLAYED_DEALS, REPLAY_SECONDS = 128, 3.0  # for each cell
 
 
-def play_plan(plan: Plan, jobs: int | None, scheduler: Any, told: Progress) -> Estimates:
+def play_plan(plan: Plan, options: WorkerOptions, told: Progress) -> Estimates:
     """Play a study from scratch, and store nothing."""
-    with hire(plan.roster.game, plan.roster.bots, jobs, scheduler) as workers:
-        return estimate(plan.study, play_study(plan.study, workers, {}, told))
+    with hire(plan.roster.game, plan.roster.bots, options) as workers:
+        found = estimate(plan.study, play_study(plan.study, workers, {}, told))
+    return replace(found, unseeded=tuple(workers.witness.unseeded))
 
 
 def play_study(study: Study, workers: Workers, sums: dict[str, Sums], told: Progress) -> Evidence:
@@ -49,15 +50,28 @@ def play_study(study: Study, workers: Workers, sums: dict[str, Sums], told: Prog
 
 
 def changed_cells(cells: Iterable[Cell], workers: Workers, sums: dict[str, Sums]) -> list[Cell]:
-    """Play the first stored deals of each cell again, and list those that come out otherwise."""
-    spans = [Span(c, 0, sums[c.key].last_cut(REPLAYED_DEALS)) for c in cells if c.key in sums]
-    again = {cell.key: Sums.empty(cell) for cell, _, _ in spans}
-    for done in workers.play(spans):
-        again[done.key] = again[done.key].joined(done.result)
+    """Play the first stored deals of each cell again, and list those that come out otherwise.
+
+    A slow bot replays only as many as fit in a few seconds, and at least one.
+    """
+    stored = [cell for cell in cells if cell.key in sums]
+    again = {cell.key: Sums.empty(cell) for cell in stored}
+    spent = dict.fromkeys(again, 0.0)
+
+    def next_span(cell: Cell) -> Span:
+        done, deals = again[cell.key].end, REPLAYED_DEALS
+        if not workers.is_compiled(cell):
+            deals = min(deals, max(int(done * REPLAY_SECONDS / (spent[cell.key] + 1e-9)), 1))
+        return Span(cell, done, sums[cell.key].last_cut(deals))
+
+    while spans := [span for span in map(next_span, stored) if span.first < span.end]:
+        for done in workers.play(spans):
+            again[done.key] = again[done.key].joined(done.result)
+            spent[done.key] += done.seconds
     return [
         cell
-        for cell, _, end in spans
-        if not np.array_equal(again[cell.key].table, sums[cell.key].head(end).table)
+        for cell in stored
+        if not np.array_equal(again[cell.key].table, sums[cell.key].head(again[cell.key].end).table)
     ]
 
 
@@ -69,7 +83,7 @@ def _advance(
     games = {cell.key: len(cell.seatings) for cell in cells}
     total = deals * sum(games.values())
     played = sum(first * games[cell.key] for cell, first, _ in spans)
-    with contextlib.closing(workers.play(spans)) as results:
+    with contextlib.closing(workers.play(spans, checked=True)) as results:
         for done in results:
             before = sums[done.key]
             add = before.joined if done.first == before.end else before.split

@@ -1,6 +1,11 @@
-"""Reading a results folder."""
+"""Reading a results folder.
 
-from dataclasses import dataclass
+A run that would change a finished study works in the subfolder `unfinished`, laid out alike, so
+the study stays readable whatever becomes of that run.
+"""
+
+import logging
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
@@ -8,9 +13,20 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.experiment import formats
 from gofish_lab.experiment.estimates import Estimates, estimate
 from gofish_lab.experiment.formats import DamagedError
+from gofish_lab.experiment.partial import played_part
 from gofish_lab.experiment.study import Evidence, Study
 
 MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv", "games.parquet"
+UNFINISHED, REPORT = "unfinished", "report"
+
+_TABLES = ("strength", "comparisons", "claims", "chairs", "games")
+_FIGURES = ("paradoxes", "memory", "crosstable", "ladder", "chairs")
+REPORT_FILES = (
+    *("report.html", "tables.md"),
+    *(f"{name}.{kind}" for name in _TABLES for kind in ("csv", "tex")),
+    *(f"{name}.{kind}" for name in _FIGURES for kind in ("png", "pdf")),
+)
+_ON_REQUEST = "--unfinished, or unfinished=True, opens what has been played"
 
 
 @dataclass(frozen=True)
@@ -19,30 +35,64 @@ class Stored:
     manifest: dict[str, Any]
     study: Study
     estimates: Estimates
+    report: Path  # the folder for its report
 
 
-def read_results(folder: Path) -> Stored:
+def files_key(name: str, fingerprint: str) -> str:
+    """Under this, the manifest's `files` has the digests of what a bot read in its stored games."""
+    return f"{name} {fingerprint}"
+
+
+def read_results(folder: Path, unfinished: bool = False) -> Stored:
     """Estimates come from the checksummed sums. The summary file is only a copy for other tools."""
     if not (folder / MANIFEST).is_file():
         raise UsageError(f"{folder} is not a results folder: it has no {MANIFEST}")
-    manifest = formats.read_manifest(folder / MANIFEST)
-    if not (finished := manifest["finished"]):
-        raise UsageError(f"the run in {folder} is unfinished; run its config again to finish it")
+    is_extension = unfinished and (folder / UNFINISHED / MANIFEST).is_file()
+    source = folder / UNFINISHED if is_extension else folder
+    manifest = formats.read_manifest(source / MANIFEST)
+    if not (finished := manifest["finished"]) and not unfinished:
+        raise UsageError(
+            f"the run in {folder} is unfinished; run its config again to finish it. {_ON_REQUEST}"
+        )
     study = formats.study_from_json(manifest["study"])
     try:
-        sums = formats.read_sums(folder / SUMS)
-        for cell, deals in zip(study.cells, finished["cell_deals"], strict=True):
+        sums = formats.read_sums(source / SUMS) if finished or (source / SUMS).exists() else {}
+        for cell, deals in zip(
+            study.cells, finished["cell_deals"] if finished else (), strict=False
+        ):
             if cell.key not in sums or sums[cell.key].last_cut(deals) != deals:
-                raise DamagedError(folder / SUMS)
+                raise DamagedError(source / SUMS)
     except DamagedError as error:
         raise UsageError(f"{error}; run the config again to mend it") from None
-    evidence = Evidence(sums, finished["cell_deals"], finished["pair_deals"])
-    return Stored(folder, manifest, study, estimate(study, evidence))
+    if finished:
+        evidence = Evidence(sums, finished["cell_deals"], finished["pair_deals"])
+    else:
+        study, evidence = played_part(study, sums)
+        if not study.cells:
+            raise UsageError(f"the unfinished run in {folder} has played no games yet")
+    found = replace(
+        estimate(study, evidence),
+        unseeded=tuple(map(tuple, manifest.get("unseeded", ()))),
+        is_unfinished=not finished,
+    )
+    return Stored(folder, manifest, study, found, source / REPORT)
+
+
+def open_results(folder: Path, unfinished: bool) -> Stored:
+    """Read results for a person, who should hear of a run that has not finished."""
+    stored, log = read_results(folder, unfinished), logging.getLogger("gofish_lab")
+    if stored.estimates.is_unfinished:
+        log.warning(f"the run in {folder} is unfinished, and these are the deals played so far")
+    elif (folder / UNFINISHED / MANIFEST).exists():
+        log.warning(f"these are the finished results; a later run is unfinished. {_ON_REQUEST}")
+    return stored
 
 
 def read_game_rows(folder: Path, manifest: dict[str, Any]) -> bytes:
     if not manifest["config"]["per_game"]:
         raise UsageError(f"{folder} has no per-game rows; set per_game in its config and run it")
+    if not manifest["finished"]:
+        raise UsageError(f"the run in {folder} is unfinished, and per-game rows come last")
     path = folder / GAMES
     data = path.read_bytes() if path.is_file() else b""
     if formats.checksum(data) != manifest["finished"]["games_checksum"]:

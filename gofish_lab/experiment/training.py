@@ -2,6 +2,7 @@
 
 import functools
 import itertools
+import uuid
 from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
@@ -21,9 +22,10 @@ from gofish_lab.engine.rules import Rules, parse_rules
 from gofish_lab.experiment.estimates import Estimates, Record
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.runner import Progress, play_plan
-from gofish_lab.tournament.chunk import pickled, unpickled
+from gofish_lab.loading.shipping import packed
+from gofish_lab.tournament.chunk import unpickled
 from gofish_lab.tournament.local import Cores
-from gofish_lab.tournament.workers import checked_jobs
+from gofish_lab.tournament.workers import WorkerOptions
 
 DEFAULT_GAMES = 2_000_000
 _LESSONS, _LESSON_GAMES = 4, 768  # in one update, however many workers there are
@@ -58,7 +60,7 @@ def train_policy(
     """Lists of fields, table sizes and rules train one policy for all their combinations."""
     axes = {"field": field, "players": players, "rules": rules, "seed": seed, "deals": deals}
     plan = make_plan(base=Path(), bots="random", **axes)
-    games, jobs = whole_number("games", games, 1, 10**10), checked_jobs(jobs)
+    games, jobs = whole_number("games", games, 1, 10**10), WorkerOptions(jobs).jobs
     weights = first_weights(np.random.default_rng(plan.study.cells[0].seed))
     if start is not None:
         weights[0] = read_policy(start)
@@ -83,7 +85,9 @@ def train_policy(
     write_atomic(out, policy_bytes(weights[0], record))
 
     bot = from_file(str(out), Path())
-    found = play_plan(make_plan(base=Path(), bots=bot, **axes), jobs, None, told)
+    found = play_plan(
+        make_plan(base=Path(), bots=bot, roster=plan.roster, **axes), WorkerOptions(jobs), told
+    )
     return Trained(bot, curve, found)
 
 
@@ -105,7 +109,8 @@ def _descend(
 ) -> list[Record]:
     """Adam, in place, with a rate that warms up and then falls to zero."""
     cores = Cores(min(Cores(jobs, False).workers, _LESSONS), compiled=False)
-    sent = {bot.name: pickled(bot) if cores.is_remote else bot for bot, _, _ in tables}
+    fields, run = {bot for bot, _, _ in tables}, uuid.uuid4().hex
+    sent = {bot: packed(bot, False) if cores.is_remote else bot for bot in fields}
     rng, size = np.random.default_rng(seed), min(_LESSON_GAMES, -(-games // _LESSONS))
     rota = (tables[n] for _ in itertools.count() for n in rng.permutation(len(tables)))
     updates = -(-games // (_LESSONS * size))
@@ -117,7 +122,7 @@ def _descend(
             bot, rules, players = next(rota)
             chair = int(rng.integers(players))
             lessons.append(
-                (bot.name, sent[bot.name], (weights, rules, players, chair, seed, n * size, size))
+                ((bot.name, sent[bot], run), (weights, rules, players, chair, seed, n * size, size))
             )
         gradients, strengths = zip(*cores.apply(_learn, lessons), strict=True)
         gradient = np.mean(gradients, axis=0)
@@ -138,7 +143,7 @@ def _descend(
     ]
 
 
-def _learn(task: tuple[str, Any, tuple[Any, ...]]) -> tuple[Weights, float]:
-    name, field, (weights, *rest) = task
+def _learn(task: tuple[tuple[str, Any, str], tuple[Any, ...]]) -> tuple[Weights, float]:
+    field, (weights, *rest) = task
     with _thread_pools().limit(limits=1):  # More BLAS threads would round differently.
-        return learn(Lesson(weights, cast(Bot, unpickled(name, field)), *rest))
+        return learn(Lesson(weights, cast(Bot, unpickled(*field)), *rest))

@@ -166,6 +166,8 @@ def _is_folder(text: str) -> bool:
 def _stored_game(
     stored: "Stored", row: int | None, deal: int, chair: int | None, seating: int | None
 ) -> Any:
+    from gofish_lab.experiment.store import files_key
+
     study, rows = stored.study, stored.estimates.rows
     if row is None and len(rows) > 1:
         listing = [
@@ -190,7 +192,12 @@ def _stored_game(
         names = [roster.add(name) for name in cell.bots]
     except UsageError as error:
         raise UsageError(f"{error}. To replay it, give the bot and its field yourself") from None
-    if roster.cell(rules, cell.seed, names, cell.order, cell.mode).key != cell.key:
+    now = roster.cell(rules, cell.seed, names, cell.order, cell.mode)
+    files, codes = stored.manifest.get("files", {}), {n: roster.bots[n].code for n in names}
+    if (now.key != cell.key and cell.key not in roster.earlier_keys(now)) or any(
+        code and code.changed_files(files.get(files_key(name, code.fingerprint), {}))
+        for name, code in codes.items()
+    ):
         raise UsageError(f"a bot or the engine has changed since {stored.folder} was run")
     chairs = [roster.bots[names[index]] for index in cell.seatings[seating]]
     return _play(cell.game, chairs, rules, cell.seed, deal, seating)

@@ -7,9 +7,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import BotError
-from gofish_lab.bots.user_code import replay_hint
 from gofish_lab.engine import outcomes
 from gofish_lab.engine.outcomes import Outcomes
+from gofish_lab.loading import deadline
+from gofish_lab.loading.faults import replay_hint
 from gofish_lab.quantum import policies
 from gofish_lab.quantum.bots import BUILT_IN, Bot, BuiltInBot, resolve_bot
 from gofish_lab.quantum.position import (
@@ -108,19 +109,25 @@ def _play_one(
     """Play a game move by move. Built-in bots play just as they do in `policies.play`."""
     history: tuple[Turn, ...] = ()
     seated = []
+
+    def where() -> str:
+        return f"seed {seed}, deal {deal}, chair {chair}, turn {position.turn + 1}"
+
     try:
         for chair in range(len(table)):
             seated.append(table[chair].sit(rules, len(table)))
         while position.reason == PLAYING:
             chair = mover(position)
             bits = policies.decision_bits(seed, deal, seating, position)
+            deadline.start(lambda _, name=table[chair].name: f"{name}\nGame: {where()}.")  # type: ignore[misc]
             move = seated[chair](position, history, int(bits))
             tally[position.asker] += (1, 0) if is_asking(position) else (0, move)
             history = recorded(history, position, move)
             position = step(position, move)
     except BotError as error:
-        where = f"seed {seed}, deal {deal}, chair {chair}, turn {position.turn + 1}"
         game = {"game": "quantum", "rules": str(rules), "seed": seed, "deal": deal}
         hint = replay_hint(table, **game, seating=seating)
-        raise BotError(f"{table[chair].name} failed at {where}: {error}\n{hint}") from None
+        raise BotError(f"{table[chair].name} failed at {where()}: {error}\n{hint}") from None
+    finally:
+        deadline.stop()
     return position

@@ -13,7 +13,9 @@ import numpy as np
 
 from gofish_lab.base.errors import BotError, UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, parse_spec
-from gofish_lab.bots.user_code import UserCode, find_user_code, fingerprint_object, own_traceback
+from gofish_lab.loading import finding
+from gofish_lab.loading.code import Loaded, UserCode
+from gofish_lab.loading.faults import own_traceback
 from gofish_lab.quantum import policies
 from gofish_lab.quantum.position import Position, is_asking, mover
 from gofish_lab.quantum.rules import MAX_TURNS, Rules
@@ -42,6 +44,7 @@ class BuiltInBot:
     level: int = 0  # The turns that it recalls, or looks ahead.
 
     fingerprint = ""
+    code = None
     compiled = True
 
     @property
@@ -83,25 +86,29 @@ class UserBot:
     """An object with `ask(view)` and `answer(view)`, or a class or function that makes one."""
 
     name: str
-    fingerprint: str
-    source: object  # The thing itself, or the UserCode that names it.
+    code: UserCode
 
     compiled = False
 
     @property
     def spec(self) -> str | None:
-        return self.source.absolute_spec if isinstance(self.source, UserCode) else None
+        return str(self.code.spec) if self.code.spec else None
+
+    @property
+    def fingerprint(self) -> str:
+        return self.code.fingerprint
 
     def check(self, rules: Rules, players: int) -> None:
         rules.check(players)
 
     def sit(self, rules: Rules, players: int) -> Player:
-        with _blamed():
-            bot = self.maker()
+        loaded = self.code.load()
+        with _blamed(), loaded.workspace:
+            bot = self.maker(loaded)()
 
         def move(position: Position, history: tuple[Turn, ...], bits: int) -> int:
             view = View(position, history, mover(position), bits)
-            with _blamed():
+            with _blamed(), loaded.workspace:
                 chosen = bot.ask(view) if is_asking(position) else bot.answer(view)
             try:
                 return read_move(position, mover(position), chosen)
@@ -110,20 +117,14 @@ class UserBot:
 
         return move
 
-    @functools.cached_property
-    def maker(self) -> Callable[[], Any]:
+    def maker(self, loaded: Loaded) -> Callable[[], Any]:
         """What supplies the bot for one chair of one game."""
-        found, params = (
-            self.source.load() if isinstance(self.source, UserCode) else (self.source, {})
-        )
+        _, found, params = loaded
         if inspect.isclass(found) or (callable(found) and not _is_bot(found)):
             return functools.partial(found, **params)
         if params:
             raise UsageError(f"{self.name} takes no parameters, as it is not a class or function")
         return lambda: found
-
-    def __reduce__(self) -> tuple[type, tuple[object, ...]]:
-        return UserBot, (self.name, self.fingerprint, self.source)  # A worker loads its own maker.
 
 
 Bot: TypeAlias = BuiltInBot | UserBot
@@ -136,12 +137,11 @@ def resolve_bot(bot: str | object, base: Path) -> Bot:
     if not isinstance(bot, str):
         names = (getattr(bot, key, None) for key in ("name", "__name__"))
         name = next((name for name in names if isinstance(name, str)), type(bot).__name__)
-        return _checked(UserBot(name, fingerprint_object(bot), bot))
+        return _checked(UserBot(name, finding.from_object(bot)))
     spec = parse_spec(bot)
     if ":" not in spec.name:
         return _built_in(spec)
-    code = find_user_code(spec, base)
-    return _checked(UserBot(str(spec), code.fingerprint, code))
+    return _checked(UserBot(str(spec), finding.from_spec(spec, base)))
 
 
 def _built_in(spec: Spec) -> BuiltInBot:
@@ -173,14 +173,16 @@ def _is_bot(thing: object) -> bool:
 def _checked(bot: UserBot) -> UserBot:
     """Make the bot once, so that a mistake shows before any game is played."""
     wanted = "a quantum bot is an object with ask(view) and answer(view), or a class of them"
-    maker = bot.maker
+    loaded = bot.code.load()
+    maker = bot.maker(loaded)
     try:
         inspect.signature(maker).bind()
     except (TypeError, ValueError) as error:
         cause = error.__cause__ or error
         raise UsageError(f"{bot.name} cannot be set up ({cause}); {wanted}") from None
     try:
-        made = maker()
+        with loaded.workspace:
+            made = maker()
     except (Exception, SystemExit) as error:
         raise UsageError(f"{bot.name} failed to start:\n{own_traceback(error)}") from None
     if not _is_bot(made):

@@ -9,7 +9,7 @@ import jinja2
 
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.files import write_atomic
-from gofish_lab.experiment.store import Stored
+from gofish_lab.experiment.store import REPORT_FILES, Stored
 from gofish_lab.report import text
 from gofish_lab.report.tables import Table, all_tables
 
@@ -23,7 +23,7 @@ _TEMPLATES = jinja2.Environment(
 
 def write_report(stored: Stored, folder: Path) -> Path:
     """Write the files into a folder, and return the page's path."""
-    from gofish_lab.report.figures import FIGURES, all_figures
+    from gofish_lab.report.figures import all_figures
 
     found, tables = stored.estimates, all_tables(stored.estimates)
     texts = {"tables.md": "\n".join(map(text.markdown, tables.values()))}
@@ -42,10 +42,8 @@ def write_report(stored: Stored, folder: Path) -> Path:
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         write_atomic(folder / name, content)
-    if folder == stored.folder / "report":  # Elsewhere, such files may be the user's own.
-        optional = [f"{name}.{kind}" for name in FIGURES for kind in ("png", "pdf")]
-        optional += [f"{name}.{kind}" for name in data for kind in ("csv", "tex")]
-        for name in set(optional) - set(files):
+    if folder == stored.report:  # Elsewhere, such files may be the user's own.
+        for name in set(REPORT_FILES) - set(files):
             (folder / name).unlink(missing_ok=True)
     return folder / "report.html"
 

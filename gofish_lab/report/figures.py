@@ -18,7 +18,7 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import parse_spec
 from gofish_lab.base.text import printable
 from gofish_lab.experiment.estimates import Estimates, Record
-from gofish_lab.report.tables import distinct, titled
+from gofish_lab.report.tables import distinct, heading
 
 MAX_PANELS, MAX_LINES, MAX_LABELS = 8, 8, 40
 
@@ -95,7 +95,7 @@ def ladder(found: Estimates) -> Plot | None:
         ax.margins(x=0.08)
     axes[0].set_yticks(range(len(labels)), map(_short, labels))
     axes[0].set(ylim=(len(labels) - 0.5, -0.5), ylabel=", ".join(keys or ["bot"]))
-    return _finished(figure, "Strength with 95% intervals", found.rows)
+    return _finished(figure, found, "Strength with 95% intervals", found.rows)
 
 
 def memory_curve(found: Estimates) -> Plot | None:
@@ -128,7 +128,7 @@ def crosstable(found: Estimates) -> Plot | None:
         ax.set_yticks(range(len(bots)), map(_short, bots))
         ax.set(title=_short(title), xlabel="field", ylabel="bot")
     return _finished(
-        figure, "Strength (blue is over a fair share of 100, red is under)", found.rows
+        figure, found, "Strength (blue is over a fair share of 100, red is under)", found.rows
     )
 
 
@@ -150,7 +150,7 @@ def chairs(found: Estimates) -> Plot | None:
         ax.set_xticks(range(int(players)))
         ax.set(title=f"{players} players", xlabel="chair (0 moves first)")
         ax.set_ylabel("strength minus its mean")
-    return _finished(figure, "Chair effects with 95% intervals", found.rows)
+    return _finished(figure, found, "Chair effects with 95% intervals", found.rows)
 
 
 FIGURES: dict[str, Callable[[Estimates], Plot | None]] = {
@@ -197,7 +197,7 @@ def _sweep(found: Estimates, column: str, meaning: str) -> Plot | None:
         ax.set(title=_short(family), xlabel=f"k ({records[0]['key']})", ylabel=meaning)
         ax.grid()
     title = "Strength with 95% intervals" if column == "strength" else "Paradoxes"
-    return _finished(figure, title, everything)
+    return _finished(figure, found, title, everything)
 
 
 def _cross_tables(found: Estimates) -> dict[str, list[Record]]:
@@ -224,7 +224,7 @@ def _panels(count: int, width: float, height: float) -> tuple[Plot, list[Axes]]:
     return figure, [figure.add_subplot(lines, columns, n + 1) for n in range(count)]
 
 
-def _finished(figure: Plot, title: str, rows: Sequence[Record]) -> Plot:
+def _finished(figure: Plot, found: Estimates, title: str, rows: Sequence[Record]) -> Plot:
     entries: dict[str, Artist] = {}
     for ax in figure.axes:
         handles, labels = ax.get_legend_handles_labels()
@@ -234,7 +234,7 @@ def _finished(figure: Plot, title: str, rows: Sequence[Record]) -> Plot:
         figure.legend(
             list(entries.values()), list(entries), loc="outside lower center", ncols=columns
         )
-    title = printable(titled(title, rows))
+    title = printable(heading(found, title, rows))
     figure.suptitle(textwrap.fill(title, int(12 * figure.get_figwidth())), fontsize=10)
     return figure
 

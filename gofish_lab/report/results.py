@@ -10,7 +10,7 @@ import pandas as pd
 
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.experiment.estimates import CLAIM_COLUMNS, COMPARISON_COLUMNS
-from gofish_lab.experiment.store import Stored, read_game_rows, read_results
+from gofish_lab.experiment.store import Stored, open_results, read_game_rows
 from gofish_lab.report import text
 from gofish_lab.report.document import html_tables, write_report
 from gofish_lab.report.tables import strength_table
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 
 class Results:
-    """One finished experiment, as `load` and `run` return it."""
+    """One experiment, as `load` and `run` return it."""
 
     def __init__(self, stored: Stored) -> None:
         self._stored, self._found = stored, stored.estimates
@@ -34,6 +34,11 @@ class Results:
     def config(self) -> dict[str, Any]:
         """Its config, with defaults filled in."""
         return dict(self._stored.manifest["config"])
+
+    @property
+    def unfinished(self) -> bool:
+        """Whether these are only the deals that a run has played so far."""
+        return self._found.is_unfinished
 
     @cached_property
     def summary(self) -> pd.DataFrame:
@@ -75,7 +80,7 @@ class Results:
 
     def report(self, out: str | PathLike[str] | None = None) -> Path:
         """Write the tables, figures and HTML page, as `gofish-lab report` does."""
-        return write_report(self._stored, self.path / "report" if out is None else Path(out))
+        return write_report(self._stored, self._stored.report if out is None else Path(out))
 
     def __repr__(self) -> str:
         return text.terminal(strength_table(self._found))
@@ -84,6 +89,9 @@ class Results:
         return html_tables([strength_table(self._found)])
 
 
-def load(path: str | PathLike[str]) -> Results:
-    """Open a results folder. It simulates nothing and runs no bot's code."""
-    return Results(read_results(Path(path)))
+def load(path: str | PathLike[str], *, unfinished: bool = False) -> Results:
+    """Open a results folder. It simulates nothing and runs no bot's code.
+
+    With `unfinished`, a run that was stopped or is still going gives what it has played so far.
+    """
+    return Results(open_results(Path(path), unfinished))

@@ -6,7 +6,7 @@ _NARROWEST = 0.9  # A printed interval is at least this part of the true one.
 
 
 def decimals_for(half: float) -> int:
-    """Enough decimals, from one to three, that rounding moves this half-width by a tenth at most."""
+    """From one to three: enough that rounding moves this half-width by a tenth at most."""
     return 1 + (half < 0.5) + (half < 0.05)
 
 

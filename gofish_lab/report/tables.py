@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
 
+from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import STALL_WARNING, Estimates, Record
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
@@ -136,7 +137,7 @@ def _grid(
         lines.setdefault((copy, *label), {})[record[across]] = spell(record) + flag(record)
     rows = [[*map(str, k[1:]), *(line.get(h, "") for h in heads)] for k, line in lines.items()]
     header = [(_PHRASES | {"chair": "chair {}", "field": "v {}"})[across].format(h) for h in heads]
-    return Table(titled(title, records), keys + header, rows, len(keys), note + warning)
+    return Table(heading(found, title, records), keys + header, rows, len(keys), note + warning)
 
 
 def _listing(
@@ -158,11 +159,11 @@ def _listing(
     ]
     for row, record in zip(rows, records, strict=True):
         row[len(keys)] += flag(record)
-    return Table(titled(title, records), [*keys, *columns], rows, len(keys), note + warning)
+    return Table(heading(found, title, records), [*keys, *columns], rows, len(keys), note + warning)
 
 
-def titled(title: str, records: Sequence[Record]) -> str:
-    shared = _in_common(records)
+def heading(found: Estimates, title: str, records: Sequence[Record]) -> str:
+    shared, title = _in_common(records), "Unfinished run. " * found.is_unfinished + title
     return f"{title}{' ' if shared.startswith('against ') else ': '}{shared}" if shared else title
 
 
@@ -196,4 +197,7 @@ def _kind(found: Estimates) -> str:
 
 def _method(found: Estimates) -> str:
     seed = found.rows[0]["seed"]
-    return f"100 is a fair share. {_kind(found)}; deals a cell: {_deals(found.rows)}; seed {seed}."
+    bots = [listed(suspects, "or") for suspects in found.unseeded]
+    loose = f", which does not fix the play of {listed(bots)}" if bots else ""
+    deals = _deals(found.rows)
+    return f"100 is a fair share. {_kind(found)}; deals a cell: {deals}; seed {seed}{loose}."

@@ -74,4 +74,11 @@ def json_text(*studies: Estimates) -> str:
         key: [record for found in studies for record in getattr(found, key)]
         for key in ("rows", "comparisons", "claims")
     }
-    return json.dumps({"format_version": JSON_VERSION, **parts}, indent=2, allow_nan=False)
+    labels = {
+        "unfinished": any(found.is_unfinished for found in studies),
+        "unseeded": [bot for found in studies for bots in found.unseeded for bot in bots],
+    }
+    labels = {key: value for key, value in labels.items() if value}
+    return json.dumps(
+        {"format_version": JSON_VERSION, **parts, **labels}, indent=2, allow_nan=False
+    )

@@ -1,11 +1,15 @@
 """A cell: one table of bots under one rule set and seed, played in each of its seatings."""
 
+import hashlib
 import itertools
+from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import cached_property
 
 import numpy as np
 from numpy.typing import NDArray
+
+from gofish_lab.tournament.games import arena
 
 
 @dataclass(frozen=True)
@@ -36,6 +40,11 @@ class Cell:
         rotations = (self.order[-turn:] + self.order[:-turn] for turn in turns)
         orders = itertools.permutations(self.order) if self.mode == "all" else rotations
         return np.array(list(dict.fromkeys(orders)))
+
+    def key_for(self, fingerprints: Iterable[str]) -> str:
+        parts = self.game, self.rules, self.seed, self.bots, self.order, self.mode
+        code = arena(self.game).ENGINE_VERSION, list(fingerprints)
+        return hashlib.sha256(repr((parts, code)).encode()).hexdigest()[:16]
 
     def field(self, subject: int) -> str:
         """Whom a bot plays against, clockwise, in words."""

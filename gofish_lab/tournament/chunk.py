@@ -2,20 +2,19 @@
 
 import contextlib
 import pickle
-import sys
 import time
-from collections.abc import Iterator, Sequence
-from pathlib import Path
-from types import ModuleType
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-import cloudpickle
+from numba.core import event
 
 from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.engine.outcomes import Outcomes
+from gofish_lab.loading import shipping
+from gofish_lab.loading.code import unload
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.games import Player, arena
-from gofish_lab.tournament.sums import tally
+from gofish_lab.tournament.sums import Sums, tally
 
 _SEATS_AT_ONCE = 2**18  # Outcomes are summed while they are still in the processor's cache.
 
@@ -26,6 +25,9 @@ class Chunk(NamedTuple):
     first: int
     deals: int
     summed: bool = True
+    run: str = ""  # A worker keeps its users' bots loaded until it sees another.
+    repeat: int = 0  # So many of the cell's first deals are played again afterwards, as a check,
+    reload: bool = False  # and then once more, with the bots' files run anew.
 
 
 class Done(NamedTuple):
@@ -33,71 +35,65 @@ class Done(NamedTuple):
     first: int
     deals: int
     result: Any  # Sums, Outcomes, or an error: as a value it arrives in order, after earlier work.
-    seconds: float
+    seconds: float = 0.0  # without loading or compiling
+    repeats: Sequence[Sums] = ()
+    reads: Mapping[str, Mapping[str, str]] = {}  # For each user's bot, the files that it has read.
 
 
 def play_chunk(chunk: Chunk) -> Done:
-    started = time.perf_counter()
     try:
-        result = _play(chunk)
+        return _play_and_check(chunk)
     except (RunError, UsageError) as error:
-        result = error
-    return Done(chunk.cell.key, chunk.first, chunk.deals, result, time.perf_counter() - started)
+        return Done(chunk.cell.key, chunk.first, chunk.deals, error)
 
 
-def _play(chunk: Chunk) -> Any:
-    cell, game, end = chunk.cell, arena(chunk.cell.game), chunk.first + chunk.deals
-    bots = [unpickled(name, bot) for name, bot in zip(cell.bots, chunk.bots, strict=True)]
-    rules = game.parse_rules(cell.rules)
+def _play_and_check(chunk: Chunk) -> Done:
+    cell = chunk.cell
+    bots = [
+        unpickled(name, bot, chunk.run) for name, bot in zip(cell.bots, chunk.bots, strict=True)
+    ]
+    codes = {name: bot.code for name, bot in zip(cell.bots, bots, strict=True) if bot.code}
+    reads = {name: code.load().workspace.reads.digests for name, code in codes.items()}
 
-    def play(first: int, deals: int) -> Outcomes:
-        return game.play_games(bots, cell.seatings, rules, cell.seed, first, deals)
+    compiling: list[float] = []
+    timer = event.install_timer("numba:compiler_lock", compiling.append)
+    started = time.perf_counter()
+    with contextlib.nullcontext() if all(bot.compiled for bot in bots) else timer:
+        result = (_sums if chunk.summed else _outcomes)(cell, bots, chunk.first, chunk.deals)
+    seconds = time.perf_counter() - started - sum(compiling)
 
-    if not chunk.summed:
-        return play(chunk.first, chunk.deals)
-    step = max(1024, _SEATS_AT_ONCE // cell.seatings.size // 4096 * 4096)
-    starts = range(chunk.first, end, step)
-    head, *rest = (tally(cell, play(first, min(step, end - first)), first) for first in starts)
+    repeats = [_sums(cell, bots, 0, chunk.repeat)] if chunk.repeat else []
+    if chunk.reload:
+        unload(*(code.token for code in codes.values()))
+        repeats.append(_sums(cell, bots, 0, chunk.repeat))
+    return Done(cell.key, chunk.first, chunk.deals, result, seconds, repeats, reads)
+
+
+def _outcomes(cell: Cell, bots: Sequence[Player], first: int, deals: int) -> Outcomes:
+    game = arena(cell.game)
+    return game.play_games(
+        bots, cell.seatings, game.parse_rules(cell.rules), cell.seed, first, deals
+    )
+
+
+def _sums(cell: Cell, bots: Sequence[Player], first: int, deals: int) -> Sums:
+    step, end = max(1024, _SEATS_AT_ONCE // cell.seatings.size // 4096 * 4096), first + deals
+    head, *rest = (
+        tally(cell, _outcomes(cell, bots, start, min(step, end - start)), start)
+        for start in range(first, end, step)
+    )
     return head.joined(*rest)
 
 
-def pickled(bot: Player) -> bytes:
-    """Pack a bot with the code of the user's own modules, which a worker may not have."""
-    with contextlib.suppress(Exception), _own_modules_by_value():
-        return cloudpickle.dumps(bot)
+def unpickled(name: str, sent: Player | bytes, run: str) -> Player:
+    if not isinstance(sent, bytes):
+        return sent
     try:
-        return cloudpickle.dumps(bot)
+        bot = pickle.loads(sent)
+        if bot.code:
+            shipping.receive(bot.code, run)
+            bot.code.load()
     except Exception as error:
-        raise UsageError(
-            f"bot {bot.name} cannot be sent to workers ({error}); "
-            "use jobs=1, or name it as file.py:name"
-        ) from None
-
-
-def unpickled(name: str, bot: Player | bytes) -> Player:
-    try:
-        return pickle.loads(bot) if isinstance(bot, bytes) else bot
-    except Exception as error:
-        raise RunError(f"a worker could not load bot {name}: {error!r}") from None
-
-
-@contextlib.contextmanager
-def _own_modules_by_value() -> Iterator[None]:
-    already = cloudpickle.list_registry_pickle_by_value()
-    own = {m for name, m in sys.modules.copy().items() if name not in already and _is_own(name, m)}
-    for module in own:
-        cloudpickle.register_pickle_by_value(module)
-    try:
-        yield
-    finally:
-        for module in own:
-            cloudpickle.unregister_pickle_by_value(module)
-
-
-def _is_own(name: str, module: object) -> bool:
-    top = name.partition(".")[0]
-    if type(module) is not ModuleType or top in ("gofish_lab", *sys.stdlib_module_names):
-        return False
-    file = vars(module).get("__file__") or ""
-    is_source = file.endswith(".py") and module.__name__ == name
-    return is_source and not {"site-packages", "dist-packages"} & set(Path(file).parts)
+        why = error if isinstance(error, UsageError) else repr(error)
+        raise RunError(f"a worker could not load bot {name}: {why}") from None
+    return bot

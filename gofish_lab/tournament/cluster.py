@@ -13,11 +13,13 @@ from concurrent.futures import CancelledError
 from typing import Any
 
 from gofish_lab.base.errors import RunError, UsageError
+from gofish_lab.base.progress import notify
 from gofish_lab.tournament.chunk import Chunk, Done
 from gofish_lab.tournament.games import arena
 
 CONNECT_SECONDS = 5
-IDLE_SECONDS = 30  # How long a cluster may have no workers.
+IDLE_SECONDS = 30  # How long a cluster may have no workers, unless told otherwise.
+_AHEAD = 6  # Chunks for each worker. An adaptive cluster grows only if they are many.
 
 
 @contextlib.contextmanager
@@ -48,7 +50,10 @@ class Cluster:
 
     def __init__(self, client: Any) -> None:
         self._client = client
-        self.workers = self._count_workers()
+        self.workers = max(sum(client.nthreads().values()), 1)
+        self.timeout: float | None = None
+        self.wait: float = IDLE_SECONDS
+        self._idle_since: float | None = None
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:
         pending: deque[Any] = deque()
@@ -56,24 +61,27 @@ class Cluster:
         try:
             for chunk in chunks:
                 game = chunk.cell.game
-                arguments = pickle.dumps(chunk), game, arena(game).ENGINE_VERSION
+                arguments = pickle.dumps(chunk), game, arena(game).ENGINE_VERSION, self.timeout
                 pending.append(self._client.submit(work, *arguments, pure=False))
-                if len(pending) > 3 * self.workers:
+                while len(pending) > _AHEAD * self.workers:
                     yield self._result(pending.popleft())
             while pending:
                 yield self._result(pending.popleft())
         finally:
             pending.clear()  # Dask cancels the futures that nobody holds.
 
-    def _count_workers(self) -> int:
-        deadline = time.monotonic() + IDLE_SECONDS
-        if not self._client.nthreads():
-            logging.getLogger("gofish_lab").info("Waiting for the cluster to have a worker.")
-        while not (threads := sum(self._client.nthreads().values())):
-            if time.monotonic() > deadline:
-                raise RunError(f"the cluster has had no workers for {IDLE_SECONDS} seconds")
-            time.sleep(0.2)
-        return threads
+    def _count_workers(self) -> None:
+        """Work is sent before there are workers, as an adaptive cluster starts them only then."""
+        if threads := sum(self._client.nthreads().values()):
+            self.workers, self._idle_since = threads, None
+        elif self._idle_since is None:
+            self._idle_since = time.monotonic()
+            notify(f"Waiting up to {self.wait:g} seconds for the cluster to have a worker.")
+        elif time.monotonic() > self._idle_since + self.wait:
+            raise RunError(
+                f"the cluster has had no workers for {self.wait:g} seconds; "
+                "--wait, or wait=, allows longer"
+            )
 
     def _result(self, future: Any) -> Done:
         from distributed import KilledWorker
@@ -85,7 +93,7 @@ class Cluster:
                     break
                 if self._client.status != "running":
                     raise RunError("the connection to the Dask scheduler was lost")
-                self.workers = self._count_workers()
+                self._count_workers()
         except KilledWorker:
             raise RunError("one chunk of games keeps killing its worker; check the bots") from None
         except RunError:
@@ -94,22 +102,27 @@ class Cluster:
             raise RunError("the Dask scheduler went away, or cancelled the work") from None
         except Exception as error:
             raise RunError(f"the cluster failed: {error!r}") from None
+        self._idle_since = None
         if isinstance(result, str):
             raise RunError(result)
         return pickle.loads(result)
 
 
-def _portable_task() -> Callable[[bytes, str, int], bytes | str]:
+def _portable_task() -> Callable[[bytes, str, int, float | None], bytes | str]:
     """A closure travels by value, so it runs, and can object, whatever a worker has installed."""
 
-    def play(chunk: bytes, game: str, version: int) -> bytes | str:
+    def play(chunk: bytes, game: str, version: int, timeout: float | None) -> bytes | str:
         try:
             from gofish_lab.tournament.chunk import play_chunk
             from gofish_lab.tournament.games import arena
+            from gofish_lab.tournament.processes import play_timed
         except ImportError as error:
-            return f"a worker cannot import gofish-lab ({error}); install it on every worker"
+            return (
+                f"a worker cannot import gofish-lab ({error}); install this release on every worker"
+            )
         if (theirs := arena(game).ENGINE_VERSION) != version:
             return f"a worker has engine version {theirs}, not {version}; install the same release"
-        return pickle.dumps(play_chunk(pickle.loads(chunk)))
+        work = pickle.loads(chunk)
+        return pickle.dumps(play_timed(work, timeout) if timeout else play_chunk(work))
 
     return play

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.engine.outcomes import Outcomes
+from gofish_lab.loading.code import UserCode
 
 _MODULES = {"classic": "gofish_lab.bots.arena", "quantum": "gofish_lab.quantum.arena"}
 
@@ -22,6 +23,9 @@ class Player(Protocol):
 
     @property
     def fingerprint(self) -> str: ...
+
+    @property
+    def code(self) -> UserCode | None: ...
 
     @property
     def compiled(self) -> bool: ...

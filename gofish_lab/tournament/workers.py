@@ -1,20 +1,42 @@
 """Cutting work into chunks, and getting it back in order from cores or a cluster."""
 
 import contextlib
+import uuid
 from collections.abc import Generator, Iterable, Iterator, Mapping
+from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
-from gofish_lab.base.errors import whole_number
+from gofish_lab.base.errors import positive, whole_number
+from gofish_lab.loading import finding, shipping
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.chunk import Chunk, Done, pickled
+from gofish_lab.tournament.chunk import Chunk, Done
 from gofish_lab.tournament.games import Player, arena
 from gofish_lab.tournament.local import Cores
+from gofish_lab.tournament.pace import SMALL_BATCH, Pace
+from gofish_lab.tournament.witness import Witness
 
 MAX_JOBS = 1024
-SMALLEST_CHUNK = 128
+MAX_SECONDS = 10**6
 # Threads cannot be killed, so their chunks are short. Python bots need large batches to be fast.
 _SECONDS_ON_THREADS, _SECONDS_OTHERWISE = 0.1, 1.5
-_FULL_BATCH = 4096
+_TIMEOUTS_IN_A_CHUNK = 10  # A chunk has over 50 calls, so no batch is large enough to run out.
+
+
+@dataclass
+class WorkerOptions:
+    """Where a run is played, which changes no result."""
+
+    jobs: int | None = None  # None means all cores, and so does -1, as in joblib.
+    scheduler: Any = None
+    timeout: float | None = None  # seconds for one decision
+    wait: float | None = None  # seconds for which a cluster may have no workers
+
+    def __post_init__(self) -> None:
+        self.jobs = (
+            None if self.jobs in (None, -1) else whole_number("jobs", self.jobs, 1, MAX_JOBS)
+        )
+        self.timeout, self.wait = positive("timeout", self.timeout), positive("wait", self.wait)
+        self.timeout = self.timeout and min(self.timeout, MAX_SECONDS)
 
 
 class Executor(Protocol):
@@ -34,54 +56,70 @@ class Span(NamedTuple):
 
 
 class Workers:
-    """Sizes each chunk by how long the cell's last one took. No result depends on the sizes."""
+    def __init__(
+        self, executor: Executor, bots: Mapping[str, Player], options: WorkerOptions
+    ) -> None:
+        self._executor, self._run = executor, uuid.uuid4().hex
+        self._compiled = {name for name, bot in bots.items() if bot.compiled}
+        self._bots = {
+            name: shipping.packed(bot, options.scheduler is not None) if executor.is_remote else bot
+            for name, bot in bots.items()
+        }
+        self.witness = Witness({name: bot.code for name, bot in bots.items() if bot.code})
+        on_threads = not executor.is_remote and len(self._compiled) == len(bots)
+        seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
+        self._pace = Pace(min(seconds, _TIMEOUTS_IN_A_CHUNK * (options.timeout or seconds)))
 
-    def __init__(self, executor: Executor, bots: Mapping[str, Player]) -> None:
-        self._executor = executor
-        self._bots = {name: pickled(b) if executor.is_remote else b for name, b in bots.items()}
-        self._sizes: dict[str, int] = {}
-        on_threads = not executor.is_remote and all(bot.compiled for bot in bots.values())
-        self._seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
+    def is_compiled(self, cell: Cell) -> bool:
+        return self._compiled.issuperset(cell.bots)
 
-    def play(self, spans: Iterable[Span], *, summed: bool = True) -> Generator[Done, None, None]:
-        with contextlib.closing(self._executor.map(self._chunks(spans, summed))) as results:
+    def play(
+        self, spans: Iterable[Span], *, summed: bool = True, checked: bool = False
+    ) -> Generator[Done, None, None]:
+        """With `checked`, a few deals of users' bots are played twice, and compared."""
+        spans = list(spans)
+        cells = {span.cell.key: span.cell for span in spans}
+        with contextlib.closing(
+            self._executor.map(self._chunks(spans, summed, checked))
+        ) as results:
             for done in results:
                 if isinstance(done.result, Exception):
                     raise done.result
-                fitting = int(done.deals * min(self._seconds / max(done.seconds, 1e-6), 32))
-                unit = _FULL_BATCH if fitting >= _FULL_BATCH else SMALLEST_CHUNK
-                self._sizes[done.key] = max(1, fitting // unit) * unit
+                self.witness.see(cells[done.key], done)
+                self._pace.learn(cells[done.key], done)
                 yield done
 
-    def _chunks(self, spans: Iterable[Span], summed: bool) -> Iterator[Chunk]:
+    def _chunks(self, spans: Iterable[Span], summed: bool, checked: bool) -> Iterator[Chunk]:
         for cell, first, end in spans:
             bots = [self._bots[name] for name in cell.bots]
-            share = -(-(end - first) // self._executor.workers)
+            share = max(-(-(end - first) // self._executor.workers), SMALL_BATCH)
             while first < end:
-                size = self._sizes.get(cell.key, SMALLEST_CHUNK)
-                deals = min(size, max(share, SMALLEST_CHUNK), end - first)
-                yield Chunk(cell, bots, first, deals, summed)
+                deals = min(self._pace.size(cell, self.is_compiled(cell)), share, end - first)
+                chunk = Chunk(cell, bots, first, deals, summed, self._run)
                 first += deals
+                yield self.witness.with_checks(chunk, first == end) if checked else chunk
 
 
 @contextlib.contextmanager
-def hire(
-    game: str, bots: Mapping[str, Player], jobs: int | None, scheduler: Any
-) -> Iterator[Workers]:
+def hire(game: str, bots: Mapping[str, Player], options: WorkerOptions) -> Iterator[Workers]:
     """Workers for these bots: a cluster's if there is a scheduler, else this machine's."""
-    if scheduler is not None:
+    is_compiled = all(bot.compiled for bot in bots.values())
+    timeout = None if is_compiled else options.timeout
+    if options.scheduler is not None:
         from gofish_lab.tournament.cluster import connect
 
-        with connect(scheduler) as cluster:
-            yield Workers(cluster, bots)
+        with connect(options.scheduler) as cluster:
+            cluster.timeout, cluster.wait = timeout, options.wait or cluster.wait
+            yield Workers(cluster, bots, options)
         return
-    cores = Cores(checked_jobs(jobs), all(bot.compiled for bot in bots.values()))
-    workers = Workers(cores, bots)
+    cores = Cores(options.jobs, is_compiled, timeout)
+    workers = Workers(cores, bots, options)
     if cores.is_remote:
         arena(game).warm_up()
-    yield workers
-
-
-def checked_jobs(jobs: object) -> int | None:
-    """None means all cores, and so does -1, as in joblib."""
-    return None if jobs in (None, -1) else whole_number("jobs", jobs, 1, MAX_JOBS)
+    try:
+        yield workers
+    finally:
+        unseeded = {name for names in workers.witness.unseeded for name in names}
+        for name, bot in bots.items():
+            if bot.code and not cores.is_remote and name not in unseeded:
+                finding.forgive_changes(bot.code)

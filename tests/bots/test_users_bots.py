@@ -113,6 +113,8 @@ def test_infinities_order_as_usual():
         (lambda view: view.legal * np.nan, "NaN"),
         (lambda view: None, "returned None"),
         (lambda view: (1, 2), "per_game"),
+        (lambda view: view.choice(view.asks), "mark it @gofish_lab.per_game"),
+        (lambda view: (1, next(r for r in range(13) if view.hand[r] > 0)), "mark it @gofish_lab"),
         (lambda view: view.hand.fill(0), "read-only"),
         (gl.per_game(lambda view: (0, 1)), "seat 0 is the bot itself"),
         (gl.per_game(lambda view: (1, int(view.hand.argmin()))), "it holds no"),
@@ -131,6 +133,7 @@ def test_a_fault_prints_its_own_traceback_and_a_command_that_replays_it(cli, wri
     assert ran.code == 1
     assert "return 1 / 0" in ran.err
     assert "seated.py" not in ran.err
+    assert "per_game" not in ran.err
     again = cli(*shlex.split(ran.err.partition("Replay it: gofish-lab")[2]))
     assert again.code == 1
     assert "Stopped by a fault" in again.out

@@ -4,6 +4,7 @@ import sys
 
 import pytest
 
+import gofish_lab as gl
 from gofish_lab.experiment import resolve
 
 PROMISED = """game bot field players rules seed deals games strength ci_low ci_high mean_books
@@ -37,6 +38,21 @@ def test_formats_agree(cli):
     assert f"{rows[1]['strength']:.1f} ±" in cli(*args, "table").out
 
 
+def test_a_difference_shows_its_own_deals_in_every_format(cli):
+    args = "match", "sharp", "--baseline", "casual", "--players", 4, "--within", 2, "--margin", 1
+    found = cli(*args, "--format", "json").json
+    (compared,), deals = found["comparisons"], found["rows"][0]["deals"]
+    assert compared["deals"] < deals
+    assert f"stronger  {compared['deals']:,}" in cli(*args).out
+    row, baseline = csv.DictReader(cli(*args, "--format", "csv").out.splitlines())
+    (record,) = gl.match("sharp", baseline="casual", players=4, within=2, margin=1).to_dict(
+        "records"
+    )
+    assert row == {key: str(value) for key, value in record.items()}
+    assert (record["deals"], record["difference_deals"]) == (deals, compared["deals"])
+    assert (baseline["bot"], baseline["difference"]) == ("casual", "")
+
+
 @pytest.mark.parametrize(
     ("args", "words"),
     [
@@ -45,6 +61,8 @@ def test_formats_agree(cli):
         ("match sharp --players 7", "from 2 to 6"),
         ("match sharp --deals 0", "deals must be"),
         ("match sharp --jobs 0", "jobs must be"),
+        ("match sharp --timeout 0", "timeout must be"),
+        ("match sharp --wait nan", "wait must be"),
         ("match sharp --seed -1", "seed must be"),
         ("match memory(events=-1)", "events must be"),
         ("match sharp --rules pears", "did you mean 'pairs'"),

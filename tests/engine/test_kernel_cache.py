@@ -3,6 +3,8 @@ import shutil
 import subprocess
 import sys
 
+import pytest
+
 from tests.processes import ROOT
 
 PROBE = """
@@ -34,6 +36,14 @@ def probe(tmp_path, answer, cache):
 def test_an_edited_callee_is_never_served_from_the_cache(tmp_path):
     runs = [probe(tmp_path, answer, tmp_path / "cache") for answer in (1, 1, 2)]
     assert runs == [["1", "0"], ["1", "1"], ["2", "0"]]
+
+
+@pytest.mark.parametrize(("pattern", "size"), [("*.nbi", 0), ("*.nbi", 40), ("*.nbc", 500)])
+def test_an_empty_or_cut_entry_is_compiled_again(tmp_path, pattern, size):
+    probe(tmp_path, 1, tmp_path / "cache")
+    (entry,) = (tmp_path / "cache").rglob(pattern)
+    os.truncate(entry, size)
+    assert [probe(tmp_path, 1, tmp_path / "cache") for _ in "ab"] == [["1", "0"], ["1", "1"]]
 
 
 def test_kernels_run_with_nowhere_to_write(tmp_path):

@@ -42,6 +42,12 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(cli, encoding):
         ('bots = "sharp"\nname = "/up"', ["name", "folder's name"]),
         ('bots = "sharp"\nname = ".."', ["name", "folder's name"]),
         ("bots = sharp", ["TOML", "line 1"]),
+        ("seed = 1\nbots = \u201csharp\u201d", ["line 2", "smart quotes", "straight"]),
+        ('bots = ["sharp\u201d, "casual"]', ["smart quotes"]),
+        ('bots = "\u2018sharp\u2019"', ["smart quotes"]),
+        (r'bots = "C:\Users\me\mine.py:bot"', ["backslash", "single quotes"]),
+        (r'bots = "my\mine.py:bot"', ["backslash", "single quotes"]),
+        (r'bots = ["C:\temp\bots.py:bot"]', ["bots", "backslash", "single quotes"]),
         pytest.param("#" * 1_000_001, ["1 MB"], id="large"),
         pytest.param(
             f'bots = "memory(events={list(range(80))}, turns={list(range(80))})"\nplayers = [2, 3]',
@@ -56,6 +62,34 @@ def test_a_bad_config_names_the_file_the_key_and_the_cure(cli, write, text, word
     assert (ran.code, ran.err.count("\n")) == (2, 1)
     assert all(word in ran.err for word in ["bad.toml", *words]), ran.err
     assert not Path("results").exists()
+
+
+@pytest.mark.parametrize(
+    "name", ["study (1)", "Bob's study", "R&D, #2 [new]", "अध्ययन", "การศึกษา", "研究" * 30, "a?b"]
+)
+def test_a_config_may_have_any_name(cli, write, name):
+    write(f"{name}.toml", 'bots = "sharp"\ndeals = 10')
+    assert cli("run", f"{name}.toml").code == 0
+    assert cli("replay", f"results/{name.replace('?', '_')}").code == 0
+
+
+@pytest.mark.parametrize(
+    ("lineup", "seatings", "field"),
+    [
+        ("sharp casual random", "all", "casual + random in any order"),
+        ("sharp casual random", "rotations", "casual + random"),
+        ("sharp random random", "all", "random + random"),
+        ("sharp sharp random", "rotations", "sharp + random in any order"),
+        (
+            "sharp sharp casual random",
+            "fixed",
+            "sharp + casual + random or casual + random + sharp",
+        ),
+    ],
+)
+def test_a_lineups_row_names_the_orders_that_it_pools(lineup, seatings, field):
+    found = gl.run({"name": "a", "lineup": lineup.split(), "seatings": seatings, "deals": 2})
+    assert found.summary.field[0] == field
 
 
 def test_a_dry_run_lists_the_sweep_and_writes_nothing(cli, write):

@@ -1,7 +1,9 @@
 """Signals sent to real processes."""
 
 import os
+import re
 import signal
+import sys
 from pathlib import Path
 
 import pytest
@@ -28,7 +30,7 @@ def workers(count):
     return [int(path.stem) for path in Path().glob("*.pid")]
 
 
-@pytest.mark.parametrize("blow", ["kill", "kill a worker", "ctrl-c"])
+@pytest.mark.parametrize("blow", ["kill", "kill a worker", "ctrl-c", "terminate"])
 def test_a_stopped_run_leaves_no_workers_and_resumes_to_the_same_numbers(cli, write, blow):
     write("mine.py", BOT), write("hold", "")
     write("a.toml", 'bots = "mine.py:bot"\ndeals = 30_000')
@@ -39,16 +41,63 @@ def test_a_stopped_run_leaves_no_workers_and_resumes_to_the_same_numbers(cli, wr
         assert (second.code, "another run" in second.err) == (2, True)
         if blow == "ctrl-c":
             os.killpg(run.pid, signal.SIGINT)
+        elif blow == "terminate":
+            run.terminate()
         else:
             os.kill(run.pid if blow == "kill" else pids[0], signal.SIGKILL)
         _, err = run.communicate(timeout=120)
-    assert run.returncode == {"kill": -9, "kill a worker": 1, "ctrl-c": 130}[blow]
+    assert run.returncode == {"kill": -9, "kill a worker": 1, "ctrl-c": 130, "terminate": 143}[blow]
+    assert ("the same command continues" in err) == (blow in ("ctrl-c", "terminate"))
     assert ("worker process died" in err) == (blow == "kill a worker")
     assert "Traceback" not in err
     wait_for(lambda: all(map(is_gone, pids)))
     Path("hold").unlink()
-    resumed = gl.run("a.toml", jobs=1).summary.drop(columns="bot")
+    assert "Resuming" in cli("run", "a.toml", "--jobs", 1).err
+    resumed = gl.load("results/a").summary.drop(columns="bot")
     assert resumed.equals(gl.match("sharp", deals=30_000).drop(columns="bot"))
+
+
+# A regular expression that backtracks for ever keeps the GIL, as compiled code may.
+STUCK = """
+    import os, pathlib, re
+    import gofish_lab as gl
+
+    def bot(view):
+        pathlib.Path(f"{os.getpid()}.pid").touch()
+        re.fullmatch("(a+)+", "a" * 99 + "b")
+
+    plain = gl.per_game(lambda view: bot(view))
+
+    class Quantum:
+        ask = answer = staticmethod(bot)
+"""
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="only Linux can end such a worker")
+def test_a_worker_stuck_in_compiled_code_dies_with_its_parent(write):
+    write("mine.py", STUCK)
+    with started("match", "mine.py:bot", "--jobs", 2) as run:
+        pids = workers(2)
+        run.kill()
+    wait_for(lambda: all(map(is_gone, pids)))
+
+
+@pytest.mark.parametrize(
+    "args", ["mine.py:bot --jobs 1", "mine.py:plain --jobs 2", "mine.py:Quantum --game quantum"]
+)
+def test_a_timeout_stops_a_stuck_bot_and_says_where(cli, write, args):
+    write("mine.py", STUCK)
+    ran = cli("match", *args.split(), "--timeout", 0.5)
+    assert ran.code == 1
+    assert f"bot {args.split()[0]} took over 0.5 s for one decision" in ran.err
+    assert re.search(r'mine.py", line 6 in bot\n(.*\n)*Game: seed 0, deal \d', ran.err), ran.err
+    assert "gofish_lab" not in ran.err
+    wait_for(lambda: all(map(is_gone, workers(1))))
+
+
+def test_a_timeout_that_is_not_reached_changes_nothing():
+    found = gl.match(lambda view: view.knowledge(), deals=500, jobs=1, timeout=600)
+    assert found.strength[0] == gl.match("sharp", deals=500).strength[0]
 
 
 def test_ctrl_c_stops_threads(write):

@@ -111,6 +111,9 @@ def test_a_full_disk_at_any_write_is_survived(monkeypatch, start):
                 break
             except OSError as error:
                 assert error.filename.startswith(str(FOLDER))
+        if start:
+            assert gl.load(FOLDER).config["deals"] in (start.get("deals"), 3001)
+            gl.run(config, jobs=1, force=start == {"seed": 5})
         assert_as_if_undisturbed(config)
     assert allowed >= 5
 
@@ -156,5 +159,5 @@ def test_mending_a_bot_does_not_cost_its_baseline(write, played):
         write("mine.py", f"def bot(view):\n    return {body}")
         played.clear()
         found = gl.run(config, jobs=1, force=force)
-        assert sum(played) == REPLAYED_DEALS + 500
+        assert REPLAYED_DEALS + 500 < sum(played) <= REPLAYED_DEALS + 500 * 17 / 16 + 1
     assert found.comparisons.difference[0] == 0

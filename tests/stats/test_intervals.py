@@ -3,7 +3,7 @@ import pytest
 from scipy import stats
 
 from gofish_lab.stats.decisions import judge_claim, judge_difference, looks
-from gofish_lab.stats.intervals import from_blocks, from_moments, interval
+from gofish_lab.stats.intervals import Sample, from_blocks, from_moments, interval
 from gofish_lab.tournament.sums import _STARTS
 
 
@@ -26,6 +26,35 @@ def test_small_and_lopsided_samples_are_still_covered(size, chance):
     assert stats.binom.pmf(wins, size, chance)[covers].sum() > 0.94
 
 
+@pytest.mark.parametrize("size", [10, 50, 200, 1000, 100_000])
+@pytest.mark.parametrize("is_losing", [False, True])
+def test_every_small_count_of_wins_or_losses_is_covered(size, is_losing):
+    counts = np.arange(min(size, 400) + 1)
+    wins = (size - counts if is_losing else counts).tolist()
+    low, high = np.array([interval(from_moments(size, n, n, 1, 1)) for n in wins]).T
+    for expected in np.arange(0.1, min(size, 250), 0.37):
+        truth = 1 - expected / size if is_losing else expected / size
+        covers = (low <= truth) & (truth <= high)
+        coverage = stats.binom.pmf(counts, size, expected / size)[covers].sum()
+        assert coverage > (0.95 if expected < 50 else 0.94), expected
+
+
+def test_ordinary_intervals_looked_at_after_each_of_five_doublings_err_a_fifth_of_the_time():
+    sizes = 2 ** np.arange(6)
+    steps = np.random.default_rng(3).normal(0, np.diff(sizes, prepend=0) ** 0.5, (100_000, 6))
+    misses = np.abs(steps.cumsum(axis=1)) > stats.norm.ppf(0.975) * sizes**0.5
+    assert misses.any(axis=1).mean() == pytest.approx(0.2, abs=0.015)
+
+
+@pytest.mark.parametrize(
+    ("size", "ratio"), [(100, 4.1), (1000, 1.9), (10**4, 1.6), (10**7, 2.0), (10**9, 2.3)]
+)
+def test_the_price_of_a_confidence_sequence(size, ratio):
+    sample = Sample(size, 50, 50**2, size - 1, 0, 100)
+    fixed, anytime = (sample.mean - interval(sample, anytime=a)[0] for a in (False, True))
+    assert round(anytime / fixed, 1) == ratio
+
+
 def block_totals(rng, runs, size, odds):
     """Differences of -1, 0 or 1, summed over the real blocks."""
     sizes = np.diff(np.append(_STARTS[size > _STARTS], size))
@@ -39,6 +68,14 @@ def test_paired_intervals_from_blocks_cover_95_percent(odds):
     ends = np.array([interval(from_blocks(sizes, totals, 1)) for totals in runs])
     truth = odds[2] - odds[0]
     assert 0.935 < np.mean((ends[:, 0] < truth) & (truth < ends[:, 1])) < 0.965
+
+
+@pytest.mark.parametrize("differing", [3, 7, 20])
+def test_bots_that_seldom_differ_are_covered(differing):
+    chance = differing / 1000
+    sizes, runs = block_totals(np.random.default_rng(4), 1000, 1000, (0, 1 - chance, chance))
+    ends = np.array([interval(from_blocks(sizes, totals, 1)) for totals in runs])
+    assert np.mean((ends[:, 0] < chance) & (chance < ends[:, 1])) > 0.95
 
 
 @pytest.mark.parametrize("odds", [(0.3, 0.4, 0.3), (0.005, 0.99, 0.005)])

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 import socket
 from pathlib import Path
 
@@ -12,6 +13,7 @@ from distributed import Client, LocalCluster
 import gofish_lab as gl
 from gofish_lab.bots import arena
 from gofish_lab.tournament import cluster
+from tests.loading.bots import LAZY, READER, worth
 
 pytestmark = pytest.mark.xdist_group("cluster")
 
@@ -51,6 +53,26 @@ def test_files_travel_with_their_bot_and_results_equal_local_ones(client, write,
     pd.testing.assert_frame_equal(remote, local, check_exact=True)
 
 
+def test_bots_keep_their_own_helpers_and_this_folders_data(client, write, monkeypatch):
+    for folder, sign in ("up", 1), ("down", -1):
+        write(f"{folder}/bot.py", LAZY), write(f"{folder}/helpers.py", f"SIGN = {sign}")
+    found = gl.match(["up/bot.py:bot", "down/bot.py:bot"], deals=300, scheduler=client)
+    assert found.strength.tolist() == [worth(1), worth(-1)]
+    write("mine.py", READER)
+    for folder, sign in ("up", 1), ("down", -1):
+        monkeypatch.chdir(write(f"{folder}/w.txt", str(sign)).parent)
+        assert gl.match("../mine.py:Bot", deals=300, scheduler=client).strength[0] == worth(sign)
+
+
+def test_a_timeout_spares_the_clusters_workers(client):
+    before = client.run(os.getpid)
+    with pytest.raises(gl.BotError, match=r"took over 0\.5 s"):
+        gl.match(
+            lambda view: re.match("(a+)+$", "a" * 99 + "b"), deals=1, scheduler=client, timeout=0.5
+        )
+    assert client.run(os.getpid) == before
+
+
 def test_a_worker_killed_mid_run_changes_nothing(client, tmp_path):
     fuse = tmp_path / "fuse"
     fuse.touch()
@@ -78,13 +100,19 @@ def test_a_bot_that_always_kills_its_worker_is_an_error(client):
         gl.match(lambda view: os._exit(1), deals=1, scheduler=client)
 
 
-def test_a_cluster_with_no_workers_is_an_error(monkeypatch):
-    monkeypatch.setattr(cluster, "IDLE_SECONDS", 0)
+def test_an_adaptive_cluster_starts_its_workers():
+    with LocalCluster(n_workers=0, processes=False, **LOOPBACK) as empty:
+        empty.adapt(minimum=0, maximum=1, interval="100ms")
+        found = gl.match("sharp", deals=500, scheduler=empty.scheduler_address, wait=120)
+    assert found.equals(gl.match("sharp", deals=500))
+
+
+def test_a_cluster_with_no_workers_is_an_error():
     with (
         LocalCluster(n_workers=0, **LOOPBACK) as empty,
-        pytest.raises(gl.RunError, match="no workers"),
+        pytest.raises(gl.RunError, match="no workers for 0.1 seconds"),
     ):
-        gl.match("sharp", scheduler=empty.scheduler_address)
+        gl.match("sharp", scheduler=empty.scheduler_address, wait=0.1)
 
 
 def test_an_unreachable_scheduler_is_an_error(cli, monkeypatch):

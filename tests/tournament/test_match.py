@@ -7,7 +7,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.engine.rules import Rules
 from gofish_lab.experiment.plan import make_plan
-from gofish_lab.tournament import workers
+from gofish_lab.tournament import pace
 from tests import model
 
 # From independent prototypes, at 2, 3 and 4 players: 300,000 deals, so about ±0.3.
@@ -71,7 +71,7 @@ def test_workers_and_chunk_sizes_change_nothing(monkeypatch):
 
     alone = play(1)
     for jobs, size in (2, 128), (3, 37), (1, 5000):
-        monkeypatch.setattr(workers, "SMALLEST_CHUNK", size)
+        monkeypatch.setattr(pace, "SMALL_BATCH", size)
         pd.testing.assert_frame_equal(play(jobs), alone, check_exact=True)
     assert play(1, seed=1).strength[0] != alone.strength[0]
 

@@ -1,0 +1,107 @@
+"""A user's bot as a run holds it: what to load, from where, and what identifies it."""
+
+import importlib
+import pickle
+import uuid
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.specs import Spec, Value
+from gofish_lab.loading import faults, mirror
+from gofish_lab.loading.digests import file_digest
+from gofish_lab.loading.sources import Source, absolute
+from gofish_lab.loading.workspace import Place, Workspace, lock
+
+_MOST_LOADED = 32  # Each holds its own weights, and a sweep may have thousands.
+
+
+class Loaded(NamedTuple):
+    workspace: Workspace  # to be entered around every call
+    thing: Any
+    params: dict[str, Value]
+
+
+@dataclass(frozen=True, eq=False)
+class UserCode:
+    """Made anew each time that a bot is given, so nothing loaded for one run serves another."""
+
+    place: Place
+    sources: Mapping[str, Source]
+    spec: Spec | None = None  # It names the code from any folder. An object has none.
+    module: str = ""  # that the spec's name is in
+    thing: Any = None  # An object, or `Pickled` on its way to a worker.
+    shared: frozenset[str] = frozenset()  # The caller's own modules, which an object may use.
+    files: Mapping[str, bytes] = field(default_factory=dict)  # Copies of data files, by path.
+    fingerprint: str = ""
+    reads: Mapping[str, str] = field(default_factory=dict)  # as it loaded: see `Reads`
+    words: frozenset[str] = frozenset()  # Its strings and names, some of which may name files.
+    opaque: frozenset[str] = frozenset()  # Types of data that the fingerprint cannot see.
+    is_far: bool = False  # It is on a cluster, which may not have the caller's files.
+    token: str = field(default_factory=lambda: uuid.uuid4().hex)
+
+    def load(self) -> Loaded:
+        """Run its module, unless this process has done so for this very bot."""
+        with lock:
+            found = _loaded.pop(self.token, None)
+            loaded = _loaded[self.token] = found or self._load()
+            if len(_loaded) > _MOST_LOADED:
+                del _loaded[next(iter(_loaded))]
+        params = dict(self.spec.params) if self.spec else {}
+        for key, value in params.items():
+            if isinstance(value, str) and value in self.files:
+                params[key] = str(Path(mirror.holding(value, self.files[value], self.token)))
+                loaded.workspace.reads.ignored.add(Path(str(params[key])).as_posix())
+        return loaded._replace(params=params)
+
+    def path_of(self, read: str) -> str:
+        """Where a file is, given its name in `Reads`."""
+        return absolute(Path(self.place.cwd if read.startswith("./") else self.place.home, read))
+
+    def changed_files(self, reads: Mapping[str, str]) -> list[str]:
+        """Which files are not as they were. One that is not here may be a cluster's."""
+        now = {name: file_digest(self.path_of(name)) for name in reads}
+        return [name.removeprefix("./") for name in reads if now[name] not in (reads[name], None)]
+
+    def _load(self) -> Loaded:
+        place, sources = self.place, self.sources
+        if self.is_far:
+            place, sources = mirror.settle(place, sources, self.files, self.token)
+        workspace = Workspace(place, sources, self.shared)
+        workspace.missing_file_note = mirror.NOT_SENT * self.is_far
+        if self.spec is None and not isinstance(self.thing, Pickled):
+            return Loaded(workspace, self.thing, {})
+        if self.spec is None:
+            with faults.loading("a copy of the bot"), workspace:
+                thing, modules = pickle.loads(self.thing)
+            workspace.adopt(modules)
+            return Loaded(workspace, thing, {})
+        source, _, name = self.spec.name.rpartition(":")
+        with faults.loading(source), workspace:
+            module = importlib.import_module(self.module)
+        return Loaded(workspace, _attribute(module, name, source), {})
+
+
+class Pickled(bytes):
+    """An object, and the caller's modules that it imports as it plays."""
+
+
+_loaded: dict[str, Loaded] = {}  # by token, the least recently used first
+
+
+def unload(*tokens: str) -> None:
+    """Forget what was loaded for these bots, so that the next `load` starts afresh."""
+    for token in tokens:
+        _loaded.pop(token, None)
+
+
+def _attribute(found: Any, dotted: str, source: str) -> Any:
+    for name in dotted.split("."):
+        if not hasattr(found, name):
+            names = [key for key in dir(found) if key[0] != "_" and callable(getattr(found, key))]
+            hint = suggest(name, names) if names else "it defines no bot"
+            raise UsageError(f"{source} has no '{dotted}'; {hint}")
+        found = getattr(found, name)
+    return found

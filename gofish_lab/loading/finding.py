@@ -1,0 +1,184 @@
+"""From a spec or an object to `UserCode`."""
+
+import inspect
+import os
+import sys
+import weakref
+from dataclasses import replace
+from pathlib import Path
+from typing import Any
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import Spec
+from gofish_lab.loading import reads
+from gofish_lab.loading.code import UserCode, unload
+from gofish_lab.loading.digests import content_digest, digest, file_digest
+from gofish_lab.loading.objects import Survey
+from gofish_lab.loading.sources import (
+    Source,
+    absolute,
+    imported_names,
+    is_installed,
+    is_outdated,
+    is_own,
+    is_reserved,
+    loaded_under,
+    mentions,
+    warn_if_outdated,
+)
+from gofish_lab.loading.workspace import Place
+
+_before_play: dict[str, str] = {}  # An object's fingerprint after it played here, and before.
+_is_file = os.path.isfile  # Unlike pathlib's, it takes any text for a path.
+
+
+def from_spec(spec: Spec, base: Path) -> UserCode:
+    """Run the module that `file.py:name` or `module:name` names. Paths start from `base`."""
+    source, _, name = spec.name.rpartition(":")
+    named = {
+        key: absolute(path.resolve())
+        for key, value in spec.params.items()
+        if isinstance(value, str) and _is_file(path := base / os.path.expanduser(value))  # noqa: PTH111
+    }
+    module, place, sources = _locate(source, base)
+    source = sources[module].file or source if module in sources else source
+    files = {file: Path(file).read_bytes() for file in named.values()}
+    code = UserCode(place, sources, Spec(f"{source}:{name}", {**spec.params, **named}), module)
+    workspace, thing, _ = code.load()
+    with workspace:
+        workspace.gather(list(workspace.imported))
+    texts = [(s.file, s.data) for s in workspace.imported.values() if s.file]
+    parts = [content_digest(*text) for text in (*texts, *files.items())]
+    if module not in workspace.imported:  # It is installed, or lives only in this process.
+        parts.append(_surveyed(thing).fingerprint)
+    parts.append(getattr(thing, "fingerprint", "") if hasattr(thing, "stateless") else "")
+    return _kept(
+        replace(
+            code,
+            sources=dict(workspace.sources),
+            files=files,
+            fingerprint=digest(*map(str.encode, parts)),
+            reads=dict(workspace.reads.digests),
+            words=frozenset().union(*(mentions(s.data).words for s in workspace.sources.values())),
+        )
+    )
+
+
+def from_object(thing: Any) -> UserCode:
+    """An object plays as it is now, with the modules that the caller has imported.
+
+    The exception is a module that it imports as it plays, and whose file has been edited since.
+    """
+    survey = _surveyed(thing)
+    tops = {name.partition(".")[0] for name in survey.imports}
+    stale = {top for top in tops if _is_stale(top)}
+    live = {name for name, module in sys.modules.copy().items() if is_own(module)}
+    code = UserCode(_here(Path()), {}, thing=thing, shared=frozenset(live - stale))
+    workspace = code.load().workspace
+    with workspace:
+        used = (name for module in survey.modules for name in imported_names("", 0, module, ()))
+        workspace.gather([*survey.imports, *(name for name in used if name in live)])
+    return _kept(
+        replace(
+            code,
+            sources=dict(workspace.sources),
+            fingerprint=_before_play.get(survey.fingerprint, survey.fingerprint),
+            words=frozenset(survey.words),
+            opaque=frozenset(survey.opaque),
+        )
+    )
+
+
+def renewed(code: UserCode) -> UserCode:
+    """The same spec or object, as it is now."""
+    return from_spec(code.spec, Path()) if code.spec else from_object(code.thing)
+
+
+def forgive_changes(code: UserCode) -> None:
+    """An object that only filled a cache, or counted its calls, is still the same bot."""
+    if code.spec is None:
+        _before_play[_surveyed(code.thing, warn=False).fingerprint] = code.fingerprint
+
+
+def live_imports(survey: Survey) -> dict[str, Any]:
+    """The caller's own modules that an object will get, where it imports as it plays."""
+    names = (name for name in survey.imports if is_own(sys.modules.get(name)))
+    return {name: sys.modules[name] for name in names if not _is_stale(name.partition(".")[0])}
+
+
+def survey_of(thing: Any) -> Survey:
+    survey, added = Survey(), set[str]()
+    survey.add([thing])
+    while modules := {n: m for n, m in live_imports(survey).items() if n not in added}:
+        added |= modules.keys()
+        survey.add(modules.values())
+    return survey
+
+
+def _surveyed(thing: Any, warn: bool = True) -> Survey:
+    with reads.unheard():
+        survey = survey_of(thing)
+        inner = getattr(thing, "func", thing)
+        is_code = inspect.isclass(inner) or inspect.isroutine(inner)
+        home = sys.modules.get(getattr(inner if is_code else type(inner), "__module__", ""))
+        file = getattr(home, "__file__", None) or ""
+        if home and is_installed(file) and not is_reserved(home.__name__):
+            survey.add([file_digest(file)])  # Of installed code, the bot's own module counts.
+            survey.modules[home.__name__] = home
+        if warn:
+            theirs = (m for m in survey.modules.values() if is_own(m) or m is home)
+            warn_if_outdated(m for m in theirs if m.__name__ != "__main__")
+    return survey
+
+
+def _is_stale(top: str) -> bool:
+    if not is_own(sys.modules.get(top)):
+        return False
+    return any([is_outdated(module) for module in loaded_under(top).values()])  # noqa: C419 - it notes each
+
+
+def _kept(code: UserCode) -> UserCode:
+    weakref.finalize(code, unload, code.token)
+    return code
+
+
+def _here(home: Path, first: tuple[Path, ...] = (), last: tuple[Path, ...] = ()) -> Place:
+    path = dict.fromkeys(absolute(str(entry)) for entry in (*first, *sys.path, *last))
+    return Place(absolute(home), absolute(Path()), tuple(path))
+
+
+def _locate(source: str, base: Path) -> tuple[str, Place, dict[str, Source]]:
+    """A module's name, where it runs, and a copy of its file and its packages, if it is a file."""
+    is_path = source.lower().endswith(".py")
+    relative = source if is_path else source.replace(".", "/") + ".py"
+    script = base / os.path.expanduser(relative)  # noqa: PTH111 - pathlib's raises on ~unknown
+    if not _is_file(script):
+        if is_path:
+            raise UsageError(f"there is no bot file {script}")
+        return source, _here(base.resolve(), last=(base.resolve(),)), {}
+    script = script.resolve()
+    data = script.read_bytes()
+    depth = max([0 if is_path else source.count("."), *(i[0] for i in mentions(data).imports)])
+    folders: list[Path] = []
+    for folder in script.parents[:-1]:
+        if len(folders) >= depth and not _is_file(folder / "__init__.py"):
+            break
+        folders.insert(0, folder)
+    files = [folder / "__init__.py" for folder in folders]
+    files += [] if script in files else [script]
+    name, sources = "", {}
+    for file in files:
+        is_package = file.name == "__init__.py"
+        part = (file.parent.name if is_package else file.stem).replace(".", "_")
+        name = f"{name}.{part}" if name else _unused(part)
+        inside = (absolute(file.parent),) if is_package else None
+        path, text = (absolute(file), file.read_bytes()) if _is_file(file) else (None, b"")
+        sources[name] = Source(path, text, inside, is_pinned=True)
+    home = script.parents[len(folders)]
+    return name, _here(home, (script.parent, home), (base.resolve(),)), sources
+
+
+def _unused(name: str) -> str:
+    """A bot's file may be called `random.py`, and still import Python's `random`."""
+    file = getattr(sys.modules.get(name), "__file__", None)
+    return f"_bot_{name}" if is_reserved(name) or (file and is_installed(file)) else name

@@ -1,0 +1,84 @@
+"""Copies of the caller's files, for a worker that does not find them as they were."""
+
+import atexit
+import functools
+import shutil
+import sys
+import tempfile
+from collections.abc import Mapping
+from pathlib import Path
+
+from gofish_lab.loading import reads
+from gofish_lab.loading.digests import content_digest, file_digest
+from gofish_lab.loading.sources import Source
+from gofish_lab.loading.workspace import Place
+
+NOT_SENT = (
+    "This was on a cluster's worker. To have a file sent there, name it in one of the bot's "
+    "parameters. Installed packages are not sent."
+)
+
+
+def settle(
+    place: Place, sources: Mapping[str, Source], files: Mapping[str, bytes], token: str
+) -> tuple[Place, Mapping[str, Source]]:
+    """Use the caller's folders if this machine shares them, and otherwise a copy of them."""
+    texts = {source.file: source.data for source in sources.values() if source.file}
+    needed = map(Path, (place.home, place.cwd, *texts))
+    if all(path.is_absolute() and path.exists() for path in needed) and all(
+        _holds(file, data) for file, data in files.items()
+    ):
+        return place._replace(path=(*place.path, *sys.path)), sources
+
+    def moved(path: str) -> str:
+        return _copy_of(path, token).as_posix()
+
+    for file, data in (texts | dict(files)).items():
+        _write(file, data, token)
+    for folder in place.home, place.cwd:
+        _copy_of(folder, token).mkdir(parents=True, exist_ok=True)
+    copies = {
+        name: s._replace(
+            file=s.file and moved(s.file), folders=s.folders and tuple(map(moved, s.folders))
+        )
+        for name, s in sources.items()
+    }
+    return Place(moved(place.home), moved(place.cwd), (*map(moved, place.path), *sys.path)), copies
+
+
+def holding(file: str, data: bytes, token: str) -> str:
+    """The path of a file with this content: the one named, or else a copy."""
+    with reads.unheard():
+        return file if _holds(file, data) else _write(file, data, token).as_posix()
+
+
+def discard(token: str) -> None:
+    if _root.cache_info().currsize:
+        shutil.rmtree(_root() / token, ignore_errors=True)
+
+
+def _holds(file: str, data: bytes) -> bool:
+    return Path(file).is_absolute() and file_digest(file) == _digest(file, data)
+
+
+_digest = functools.lru_cache(8)(content_digest)
+
+
+def _write(file: str, data: bytes, token: str) -> Path:
+    if not (copy := _copy_of(file, token)).exists():
+        copy.parent.mkdir(parents=True, exist_ok=True)
+        copy.write_bytes(data)
+    return copy
+
+
+def _copy_of(path: str, token: str) -> Path:
+    """A drive, such as `C:`, becomes a folder."""
+    drive, _, rest = path.partition("/")
+    return _root().joinpath(token, drive.removesuffix(":"), *rest.split("/"))
+
+
+@functools.cache
+def _root() -> Path:
+    root = Path(tempfile.mkdtemp(prefix="gofish-lab-")).resolve()
+    atexit.register(shutil.rmtree, root, ignore_errors=True)
+    return root

@@ -1,0 +1,184 @@
+"""Fingerprinting a Python object by all that it holds and uses."""
+
+import contextlib
+import dis
+import functools
+import hashlib
+import sys
+from collections import deque
+from collections.abc import Iterable, Iterator
+from pathlib import PurePath
+from types import CodeType, FunctionType, MethodType, ModuleType
+from typing import Any
+
+import numpy as np
+
+from gofish_lab.loading.sources import imported_names, is_installed, is_own, named_in_strings
+
+_PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
+_NOT_BEHAVIOUR = {
+    *("__dict__", "__weakref__", "__module__", "__doc__", "__firstlineno__", "__slotnames__"),
+    *("__annotations__", "__annotate_func__", "__annotations_cache__", "__dataclass_fields__"),
+    *("__orig_bases__", "__parameters__", "_abc_impl"),
+}
+_WITHOUT_DATA = ("builtins", "_thread", "_io", "weakref", "ipykernel")  # locks, streams and such
+
+
+class Survey:
+    """Follows an object to its data, closures, and the globals and modules that its code names.
+
+    The user's own code counts by its bytecode, which holds no comments, and installed code by its
+    name. Pickled bytes would not do: they hold line numbers, and sets in any order.
+    """
+
+    def __init__(self) -> None:
+        self.words: set[str] = set()  # strings, and names in code
+        self.imports: list[str] = []  # that run inside its functions
+        self.modules: dict[str, ModuleType] = {}  # of the user's own, that it reaches
+        self.opaque: set[str] = set()  # types whose data cannot be seen
+        self._hash = hashlib.sha256()
+        self._seen: dict[int, tuple[int, object]] = {}
+        self._namespaces: list[ModuleType] = []
+
+    def add(self, things: Iterable[object]) -> None:
+        waiting, looked_up = deque(things), set()
+        while waiting:
+            while waiting:
+                label, parts = self._describe(waiting.popleft())
+                self._hash.update(ascii((label, len(parts))).encode())
+                waiting += parts
+            for module in self._namespaces:  # Of a module, only what some code names counts.
+                for name in sorted(self.words & vars(module).keys()):
+                    if not name.startswith("__") and (id(module), name) not in looked_up:
+                        looked_up.add((id(module), name))
+                        waiting += name, vars(module)[name]
+
+    @property
+    def fingerprint(self) -> str:
+        return self._hash.hexdigest()[:16]
+
+    def _describe(self, thing: Any) -> tuple[object, list[Any]]:
+        """A label, and the objects that it is made of."""
+        kind = type(thing)
+        if kind in _PLAIN:
+            if kind is str:
+                self.words.add(thing)
+            return hex(thing) if kind is int else thing, []
+        if kind is tuple:
+            return "tuple", list(thing)
+        if isinstance(thing, PurePath):
+            return "path", [thing.as_posix()]
+        if id(thing) in self._seen:
+            return ("again", self._seen[id(thing)][0]), []
+        self._seen[id(thing)] = len(self._seen), thing
+        if kind is list or kind is dict:
+            return kind.__name__, list(thing.items() if kind is dict else thing)
+        if kind is set or kind is frozenset:
+            return "set", sorted(thing, key=_order)
+        if kind is CodeType:
+            return self._code(thing)
+        if kind is FunctionType:
+            return self._function(thing)
+        if kind is MethodType:
+            return "method", [thing.__func__, thing.__self__]
+        if isinstance(thing, ModuleType):
+            if is_own(thing) or thing.__name__ == "__main__":
+                self._namespaces.append(thing)
+            self._note_module(thing.__name__)
+            return ("module", thing.__name__), []
+        if isinstance(thing, type):
+            return self._class(thing)
+        return self._instance(thing)
+
+    def _code(self, code: CodeType) -> tuple[object, list[Any]]:
+        """Instructions with their arguments, so that an unused docstring does not count."""
+        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        constants = [step.argval for step in steps if step.opcode in dis.hasconst]
+        others = [(s.opname, None if s.opcode in dis.hasconst else s.arg) for s in steps]
+        self.words.update(code.co_names)
+        arguments = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
+        return (others, code.co_names, arguments, code.co_exceptiontable), constants
+
+    def _function(self, function: FunctionType) -> tuple[object, list[Any]]:
+        parts: list[Any] = [function.__defaults__, function.__kwdefaults__, vars(function)]
+        for cell in function.__closure__ or ():
+            with contextlib.suppress(ValueError):  # It is empty.
+                parts.append(cell.cell_contents)
+        if is_installed(function.__code__.co_filename):
+            return _name(function), parts
+        space, names = function.__globals__, {}
+        self._note_module(space.get("__name__"))
+        for code in _nested(function.__code__):
+            steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+            for at, step in enumerate(steps):
+                if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in space:
+                    names[step.argval] = space[step.argval]
+                elif step.opname == "IMPORT_NAME":
+                    level, wanted = steps[at - 2].argval, steps[at - 1].argval or ()
+                    package = space.get("__package__") or ""
+                    self.imports += imported_names(package, level, step.argval, wanted)
+            self.imports += named_in_strings({*code.co_names, *map(str, code.co_consts)})
+        names.pop("__file__", None)  # What it reads beside that file counts instead.
+        return "function", [function.__code__, names, *parts]
+
+    def _class(self, kind: type) -> tuple[object, list[Any]]:
+        module = sys.modules.get(kind.__module__)
+        is_theirs = module is None or is_own(module) or kind.__module__ == "__main__"
+        methods = (m for m in vars(kind).values() if isinstance(m, FunctionType))
+        if not is_theirs and (
+            kind.__module__ != "builtins"
+            or all(is_installed(m.__code__.co_filename) for m in methods)
+        ):
+            return _name(kind), []
+        self._note_module(kind.__module__)
+        members = {key: value for key, value in vars(kind).items() if key not in _NOT_BEHAVIOUR}
+        return ("class", kind.__name__), [kind.__bases__, members]
+
+    def _instance(self, thing: Any) -> tuple[object, list[Any]]:
+        kind = type(thing)
+        if isinstance(thing, property):
+            return "property", [thing.fget, thing.fset]
+        if isinstance(thing, functools.cached_property):
+            return "property", [thing.func]
+        with contextlib.suppress(Exception):
+            if _name(kind)[0] in ("builtins", "functools", "numba") and hasattr(
+                thing, "__wrapped__"
+            ):
+                return _name(kind), [thing.__wrapped__]  # Caches and compilers add only noise.
+            if hasattr(kind, "detach") and hasattr(kind, "__array__"):  # Tensors pickle an address.
+                thing = np.asarray(thing.detach().cpu())
+            if type(thing) in (np.ndarray, np.memmap) and not thing.dtype.hasobject:
+                return (str(thing.dtype), thing.shape, hashlib.sha256(thing.tobytes()).digest()), []
+        with contextlib.suppress(Exception):
+            recipe = thing.__reduce_ex__(4)
+            if isinstance(recipe, str):
+                return recipe, [kind]
+            return "object", [*recipe[:3], *(list(items or ()) for items in recipe[3:5])]
+        if _name(kind)[0] not in _WITHOUT_DATA:
+            self.opaque.add(kind.__name__)
+        return "opaque", [kind]
+
+    def _note_module(self, name: str | None) -> None:
+        if name in sys.modules:
+            self.modules[name] = sys.modules[name]
+
+
+def _name(thing: Any) -> tuple[str, str]:
+    """Without the submodule, which libraries rename."""
+    return str(thing.__module__).partition(".")[0], thing.__qualname__
+
+
+def _nested(code: CodeType) -> Iterator[CodeType]:
+    yield code
+    for constant in code.co_consts:
+        if isinstance(constant, CodeType):
+            yield from _nested(constant)
+
+
+def _order(thing: object) -> tuple[str, str]:
+    """An order for the members of a set that is the same in every process."""
+    if isinstance(thing, tuple | frozenset):
+        inside = map(_order, thing)
+        return "group", ascii(list(inside) if isinstance(thing, tuple) else sorted(inside))
+    has_address = type(thing).__repr__ is object.__repr__
+    return type(thing).__name__, ascii(getattr(thing, "__dict__", None) if has_address else thing)

@@ -1,0 +1,97 @@
+"""Noting which files a bot reads, as Python's audit events tell of them."""
+
+import contextlib
+import functools
+import os
+import sys
+import threading
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from pathlib import Path
+from types import FrameType
+from typing import Any
+
+from gofish_lab.loading.digests import file_digest
+from gofish_lab.loading.sources import absolute, is_installed
+
+CHANGED = "changed"  # in place of the digest of a file that was read with two contents
+
+_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/")
+_MACHINERY = ("importlib", "_frozen_importlib", "numba", "linecache")  # They read for themselves.
+
+listeners: list["Reads"] = []
+_busy = threading.local()
+
+
+@dataclass
+class Reads:
+    """Digests of files, under names that still hold once a project has moved.
+
+    A name is absolute, or relative to the bot's `home` folder, or starts with `./` if the bot
+    looked in the working folder.
+    """
+
+    home: str
+    digests: dict[str, str] = field(default_factory=dict)
+    ignored: set[str] = field(default_factory=set)  # such as the bot's own logs and caches
+    thread: int = 0  # that is running the bot
+
+    def note(self, opened: str, found: str | None = None) -> None:
+        file = absolute(opened)
+        if file not in self.ignored and (found := found or file_digest(file)):
+            name = self.name(opened)
+            self.digests[name] = found if self.digests.get(name, found) == found else CHANGED
+
+    def ignore(self, opened: str) -> None:
+        self.ignored.add(absolute(opened))
+        self.digests.pop(self.name(opened), None)
+
+    def name(self, opened: str) -> str:
+        path = Path(os.path.normpath(opened))
+        if not path.is_absolute():
+            return f"./{path.as_posix()}"
+        is_near = path.is_relative_to(Path(self.home).parent)
+        return Path(os.path.relpath(path, self.home) if is_near else path).as_posix()
+
+
+@contextlib.contextmanager
+def unheard() -> Iterator[None]:
+    """What is read in here is not the bot's doing."""
+    usual, _busy.now = getattr(_busy, "now", False), True
+    try:
+        yield
+    finally:
+        _busy.now = usual
+
+
+@functools.cache
+def start_listening() -> None:
+    """An audit hook cannot be removed, so none is added until a user's bot is loaded."""
+    sys.addaudithook(_hear)
+
+
+def _hear(event: str, args: tuple[Any, ...]) -> None:
+    if event not in ("open", "exec") or not listeners or getattr(_busy, "now", False):
+        return
+    with unheard():  # Hashing a file opens it.
+        if event == "exec":  # as by runpy, or a module loaded from a path
+            path, writes, frame = getattr(args[0], "co_filename", ""), False, None
+        else:
+            path, writes, frame = args[0], args[2] & (os.O_WRONLY | os.O_RDWR), sys._getframe(1)
+        if not isinstance(path, int) and _counts(opened := os.fsdecode(path), frame):
+            for reads in listeners:
+                reads.ignore(opened) if writes else reads.note(opened)
+
+
+def _counts(opened: str, frame: FrameType | None) -> bool:
+    file = absolute(opened)
+    if is_installed(file) or file.startswith(_SYSTEM) or "/__pycache__/" in file:
+        return False
+    while frame:
+        if not is_installed(frame.f_code.co_filename):
+            return True
+        name = str(frame.f_globals.get("__name__"))
+        if name.partition(".")[0] in _MACHINERY and not name.startswith("importlib.resources"):
+            return False
+        frame = frame.f_back
+    return threading.get_ident() == listeners[-1].thread

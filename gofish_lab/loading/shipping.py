@@ -1,0 +1,141 @@
+"""Packing a user's bot for another process, or for another machine."""
+
+import contextlib
+import functools
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterator
+from dataclasses import replace
+from pathlib import Path, PurePath
+from typing import Any
+
+import cloudpickle
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.loading import mirror
+from gofish_lab.loading.code import Pickled, UserCode, unload
+from gofish_lab.loading.finding import live_imports, survey_of
+from gofish_lab.loading.sources import absolute, is_installed, is_own
+
+LARGEST_GUESS = 10_000_000  # bytes, of a file that is sent only because the code mentions it
+
+_CACHED = type(functools.cache(int))
+_log = logging.getLogger("gofish_lab")
+_guests: dict[str, str] = {}  # The run of each bot that this worker has loaded, by token.
+
+
+def packed(bot: Any, is_far: bool) -> bytes:
+    """Pickle a bot of either game. Its code is run only when it is loaded, in its workspace."""
+    out = io.BytesIO()
+    _Pickler(out, bot.code and _portable(bot.name, bot.code, is_far)).dump(bot)
+    return out.getvalue()
+
+
+def receive(code: UserCode, run: str) -> None:
+    """Note a bot that has arrived at a worker, and let go of those of earlier runs."""
+    for token, its_run in list(_guests.items()):
+        if its_run != run:
+            _guests.pop(token, None)
+            unload(token)
+            mirror.discard(token)
+    _guests[code.token] = run
+
+
+def _portable(name: str, code: UserCode, is_far: bool) -> UserCode:
+    if code.spec is None:
+        code = replace(code, thing=_pickled(name, code.thing), shared=frozenset())
+    if is_far:
+        if code.words & {"environ", "getenv"} and (names := code.words & os.environ.keys()):
+            _log.warning(f"{name} may read {min(names)}, and a cluster has its own environment")
+        own = tuple(entry for entry in code.place.path if not is_installed(entry))
+        files = {file: Path(file).read_bytes() for file in _data_files(code)} | dict(code.files)
+        code = replace(code, place=code.place._replace(path=own), files=files, is_far=True)
+    return replace(code, words=frozenset(), token=f"{code.token}-sent")
+
+
+def _data_files(code: UserCode) -> set[str]:
+    """Those that it read as it loaded, and any of modest size that its strings lead to."""
+    home, cwd, _ = code.place
+    texts = {source.file for source in code.sources.values() if source.file}
+    found = set(map(code.path_of, code.reads))
+    words = [word for word in code.words if 0 < len(word) < 256 and word.strip("./\\")]
+    folders = list({home, cwd, *(absolute(Path(file).parent) for file in texts)})
+    for folder in folders:
+        for path in (absolute(Path(folder, word)) for word in words if "\0" not in word):
+            if os.path.isdir(path) and path not in folders and len(folders) < 50:  # noqa: PTH112
+                folders.append(path)
+            elif os.path.isfile(path) and Path(path).stat().st_size <= LARGEST_GUESS:  # noqa: PTH113
+                found.add(path)
+    return {f for f in found - texts if os.access(f, os.R_OK) and not f.startswith("/proc/")}
+
+
+def _pickled(name: str, thing: Any) -> Pickled:
+    """An object travels with the code of the user's own modules, as this process has them."""
+
+    def dumped(modules: dict[str, Any]) -> Pickled:
+        out = io.BytesIO()
+        _Pickler(out).dump((thing, modules))
+        return Pickled(out.getvalue())
+
+    try:
+        with _own_modules_by_value():
+            return dumped(live_imports(survey_of(thing)))
+    except Exception as error:
+        obstacle = error
+    try:
+        by_name = dumped({})
+    except Exception as error:
+        raise UsageError(
+            f"bot {name} cannot be sent to workers ({error}); use jobs=1 with no timeout, "
+            "or name it as file.py:name"
+        ) from None
+    _log.warning(
+        f"the modules of {name} cannot be copied ({obstacle}), so workers import them afresh, "
+        "without any change that this process has made to them"
+    )
+    return by_name
+
+
+class _Pickler(cloudpickle.Pickler):
+    def __init__(self, file: io.BytesIO, code: UserCode | None = None) -> None:
+        super().__init__(file)
+        self._code = code
+
+    def reducer_override(self, thing: Any) -> Any:
+        if isinstance(thing, UserCode) and self._code and thing is not self._code:
+            return _same, (self._code,)
+        if isinstance(thing, Path) and type(thing).__module__.startswith("pathlib"):
+            return Path, (PurePath.as_posix(thing),)  # A WindowsPath cannot be made on Linux.
+        if isinstance(thing, _CACHED):  # It would go by name, and miss its module's globals.
+            module = sys.modules.get(thing.__module__)
+            if is_own(module) or thing.__module__ == "__main__":
+                return _cached, (thing.__wrapped__, thing.cache_parameters())
+        return super().reducer_override(thing)
+
+
+def _same(code: UserCode) -> UserCode:
+    return code
+
+
+def _cached(function: Any, options: dict[str, Any]) -> Any:
+    return functools.lru_cache(**options)(function)
+
+
+@contextlib.contextmanager
+def _own_modules_by_value() -> Iterator[None]:
+    already = cloudpickle.list_registry_pickle_by_value()
+    own = [
+        module
+        for name, module in sys.modules.copy().items()
+        if name not in already and is_own(module) and module.__name__ == name
+        if (vars(module).get("__file__") or ".py").endswith(".py")
+    ]
+    for module in own:
+        cloudpickle.register_pickle_by_value(module)
+    try:
+        yield
+    finally:
+        for module in own:
+            cloudpickle.unregister_pickle_by_value(module)

@@ -1,0 +1,168 @@
+"""What makes one process look, to each bot, like a fresh one of its own."""
+
+import contextlib
+import importlib
+import os
+import sys
+import threading
+from collections.abc import Iterable, Mapping, Sequence
+from importlib.machinery import ModuleSpec
+from pathlib import Path
+from types import ModuleType
+from typing import NamedTuple
+
+from gofish_lab.loading import reads
+from gofish_lab.loading.digests import content_digest
+from gofish_lab.loading.sources import Source, find_source, imports_of, is_own, loaded_under
+
+lock = threading.RLock()  # A cluster's worker may have several threads.
+_extensions: dict[str, bytes] = {}  # Compiled modules, which a process loads once and for all.
+
+
+class Place(NamedTuple):
+    """Where a bot was named."""
+
+    home: str  # the folder of its file, or of its outermost package
+    cwd: str
+    path: tuple[str, ...]  # its `sys.path`
+
+
+class Workspace:
+    """A bot's own modules, `sys.path` and working folder, which are in force inside `with`.
+
+    Its modules keep their real names, so that pickle and `importlib` find them, but they are in
+    `sys.modules` only while the bot runs. Two bots may thus each have a `helpers`, and neither sees
+    the caller's. Installed packages are shared with the caller, as are those named in `shared`.
+
+    `sources` are copies, which stand in for their files: an edit during a run changes nothing.
+    """
+
+    def __init__(
+        self, place: Place, sources: Mapping[str, Source], shared: Iterable[str] = ()
+    ) -> None:
+        self.sources = dict(sources)
+        self.modules: dict[str, ModuleType] = {}
+        self.imported: dict[str, Source] = {}
+        self.reads = reads.Reads(place.home)
+        self.missing_file_note = ""
+        self._home, self._cwd, self._shared = place.home, place.cwd, set(shared)
+        self._path = [str(Path(entry)) for entry in place.path]
+        beside = {name.removesuffix(".py") for name in _listing(place.home)}
+        self._private = {name for name in beside if is_own(sys.modules.get(name))}
+        self._private = (self._private | set(map(_top, sources))) - self._shared
+        self._hidden: dict[str, ModuleType] = {}
+        self._outside: list[tuple[list[str], str]] = []
+        importlib.invalidate_caches()
+        reads.start_listening()
+
+    def __enter__(self) -> None:
+        lock.acquire()
+        self._outside.append((sys.path, _change_folder(self._cwd)))
+        if len(self._outside) > 1:
+            return
+        sys.path = self._path
+        for top in self._private:
+            self._hide(top)
+        sys.modules.update(self.modules)
+        sys.meta_path.insert(0, self)
+        self.reads.thread = threading.get_ident()
+        reads.listeners.append(self.reads)
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        try:
+            path, cwd = self._outside.pop()
+            self._cwd = _change_folder(cwd)
+            if self._outside:
+                return
+            reads.listeners.pop()
+            sys.meta_path.remove(self)
+            own = (name for name in {*self.modules, *self.imported} if _top(name) in self._private)
+            self.modules = {name: sys.modules.pop(name) for name in own if name in sys.modules}
+            sys.modules.update(self._hidden)
+            self._hidden, self._path, sys.path = {}, sys.path, path
+        finally:
+            lock.release()
+        cause = error and (error.__cause__ or error)
+        if self.missing_file_note and isinstance(cause, FileNotFoundError | ModuleNotFoundError):
+            cause.__notes__ = [self.missing_file_note]
+
+    def adopt(self, modules: Mapping[str, ModuleType]) -> None:
+        self.modules |= modules
+        self._private |= set(map(_top, modules))
+
+    def gather(self, names: Iterable[str]) -> None:
+        """Copy these modules and all that they may import, where they are the user's own."""
+        waiting, seen = list(names), set()
+        for name in waiting:
+            parent = name.rpartition(".")[0]
+            folders = self.sources[parent].folders if parent in self.sources else None
+            if name not in seen and (folders is not None or not parent):
+                seen.add(name)
+                if source := self.sources.get(name) or self._find(name, folders):
+                    self.sources[name] = source
+                    self._claim(_top(name))
+                    waiting += imports_of(name, source)
+
+    def find_spec(
+        self, name: str, path: Sequence[str] | None, target: object = None
+    ) -> ModuleSpec | None:
+        """As an import finder, load the user's modules from their copies."""
+        parent = name.rpartition(".")[0]
+        if reads.listeners[-1] is not self.reads or (parent and parent not in self.sources):
+            return None
+        copy = self.sources.get(name)
+        found = None if copy and copy.is_pinned else self._find(name, path)
+        # The bot may have changed `sys.path` since the copy was made, and mean another file.
+        if not (source := copy if not found or (copy and copy.file == found.file) else found):
+            return None
+        self.sources[name] = self.imported[name] = source
+        self._claim(_top(name))
+        for top in set(map(_top, imports_of(name, source))) & sys.modules.keys() - self._private:
+            if is_own(sys.modules[top]) or self._find(top, None):
+                self._claim(top)
+        if file := source.file:
+            if (
+                not file.endswith(".py")
+                and _extensions.setdefault(file, source.data) != source.data
+            ):
+                raise ImportError(f"{file} was rebuilt after it was loaded; restart Python")
+            for listener in reads.listeners:
+                listener.note(file, content_digest(file, source.data))
+                listener.ignored.add(file)
+        return source.spec(name)
+
+    def _find(self, name: str, folders: Sequence[str] | None) -> Source | None:
+        with reads.unheard():
+            return find_source(name, folders, self._home)
+
+    def _claim(self, top: str) -> None:
+        if top not in self._private and top not in self._shared:
+            self._private.add(top)
+            self._hide(top)
+
+    def _hide(self, top: str) -> None:
+        for name in loaded_under(top):
+            self._hidden[name] = sys.modules.pop(name)
+
+
+def _top(name: str) -> str:
+    return name.partition(".")[0]
+
+
+def _listing(folder: str) -> list[str]:
+    try:
+        return [path.name for path in Path(folder).iterdir()]
+    except OSError:
+        return []
+
+
+def _change_folder(folder: str) -> str:
+    """Return the folder that was left. One that has been deleted cannot be entered."""
+    try:
+        left = os.getcwd()  # noqa: PTH109 - this runs for every decision
+    except OSError:
+        left = ""
+    if left != folder:
+        with contextlib.suppress(OSError):
+            os.chdir(folder)
+    return left

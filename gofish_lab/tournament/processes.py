@@ -1,0 +1,113 @@
+"""Worker processes: how they start, how they end with their parent, and their time limit."""
+
+import contextlib
+import ctypes
+import multiprocessing
+import os
+import signal
+import sys
+import tempfile
+import threading
+import time
+from collections.abc import Iterator
+from multiprocessing import resource_tracker
+from typing import Any
+
+from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
+from joblib.externals.loky.backend import resource_tracker as loky_tracker
+
+from gofish_lab.base.errors import BotError, RunError
+from gofish_lab.loading import deadline
+from gofish_lab.tournament.chunk import Chunk, Done, play_chunk
+
+_PR_SET_PDEATHSIG = 1
+_IDLE_SECONDS = 60
+
+_is_worker = False
+_child = threading.local()
+
+
+def start_options(is_thread_lasting: bool) -> dict[str, Any]:
+    """A pool is reused only with equal options, so a changed environment gets new workers."""
+    environment = hash(frozenset(os.environ.items()))
+    return {"initializer": _serve, "initargs": (os.getpid(), is_thread_lasting, environment)}
+
+
+def play_timed(chunk: Chunk, seconds: float, notes: str | None = None) -> Done:
+    """Running out of time ends a process. So unless this is a worker, a child of it plays."""
+    if _is_worker and notes:
+        with deadline.limited(seconds, notes):
+            return play_chunk(chunk)
+    try:
+        with explaining_deaths(seconds) as notes:
+            return _in_child(chunk, seconds, notes)
+    except RunError as error:
+        return Done(chunk.cell.key, chunk.first, chunk.deals, error)
+
+
+@contextlib.contextmanager
+def explaining_deaths(seconds: float | None) -> Iterator[str]:
+    """Yield a folder for workers' notes, if there is a time limit, and word a worker's death."""
+    with tempfile.TemporaryDirectory() if seconds else contextlib.nullcontext("") as notes:
+        try:
+            yield notes
+        except BrokenProcessPool:
+            if seconds and (overrun := deadline.overrun(seconds, notes)):
+                raise BotError(overrun) from None
+            raise RunError(
+                "a worker process died: it was killed, ran out of memory, or a bot crashed it"
+            ) from None
+
+
+def _in_child(chunk: Chunk, seconds: float, notes: str) -> Done:
+    options = start_options(True)
+    if getattr(_child, "options", None) != options:
+        _child.pool = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, **options)
+        _child.options = options
+    this = multiprocessing.current_process()
+    is_daemon, this.daemon = this.daemon, False  # as Dask's workers are; they may have no children
+    try:
+        with workers_born_deaf():
+            future = _child.pool.submit(play_timed, chunk, seconds, notes)
+        return future.result()
+    except BaseException:
+        _child.options = None
+        _child.pool.shutdown(kill_workers=True)
+        raise
+    finally:
+        this.daemon = is_daemon
+
+
+@contextlib.contextmanager
+def workers_born_deaf() -> Iterator[None]:
+    """New processes inherit a blocked Ctrl-C, which covers the seconds before `_serve` runs."""
+    if os.name != "posix":
+        yield
+        return
+    resource_tracker.ensure_running()  # Starting either of these would lift the block.
+    loky_tracker.ensure_running()
+    usual = signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, usual)
+
+
+def _serve(parent: int, is_thread_lasting: bool, environment: int) -> None:
+    """Set up a worker: Ctrl-C is the parent's business, and no worker outlives it."""
+    global _is_worker
+    _is_worker = True
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.dup2(2, 1)  # What bots print must not mix with results.
+    sys.stdout = sys.stderr
+    # Linux ends even a worker that keeps the GIL, but does so when the *thread* that made it ends.
+    if sys.platform == "linux" and is_thread_lasting:
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+
+    def watch() -> None:
+        while os.getppid() == parent:
+            time.sleep(0.2)
+        os._exit(1)
+
+    if os.name == "posix":
+        threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,32 @@
+"""Chunk sizes, for bots whose costs are made up: nothing here is timed."""
+
+import numpy as np
+import pytest
+
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.chunk import Done
+from gofish_lab.tournament.pace import Pace
+
+CELL = Cell("key", "classic", "standard", 0, ("mine", "random"), (0, 1), "field")
+
+
+def chunks(fixed, each, count):
+    pace, rng, found = Pace(1.5), np.random.default_rng(0), []
+    for _ in range(count):
+        deals = pace.size(CELL, is_compiled=False)
+        seconds = (fixed + each * deals) * rng.uniform(0.8, 1.2)
+        pace.learn(CELL, Done(CELL.key, 0, deals, None, seconds))
+        found.append((deals, seconds))
+    return found
+
+
+@pytest.mark.parametrize("each", [0.05, 1, 5.6])
+def test_a_bot_that_is_slow_in_each_game_reports_within_seconds(each):
+    found = chunks(0.02, each, 200)
+    assert found[0][0] == 1
+    assert max(seconds for _, seconds in found) < max(4, 5 * each)
+
+
+@pytest.mark.parametrize(("fixed", "count"), [(0.02, 4), (5.6, 9)])
+def test_a_bot_whose_cost_is_in_each_call_soon_gets_full_batches(fixed, count):
+    assert chunks(fixed, 2e-5, count)[-1][0] >= 4096
