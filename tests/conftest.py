@@ -57,6 +57,7 @@ def cli(capsys, monkeypatch):
     logger = logging.getLogger("gofish_lab")
     logger.handlers.clear()
     logger.propagate = True
+    logger.setLevel(logging.NOTSET)
 
 
 @pytest.fixture

@@ -7,7 +7,7 @@ import re
 import signal
 import sys
 import threading
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
@@ -132,7 +132,12 @@ def playing(label: str, saves: bool = False) -> Iterator[Callable[[int, int], No
             signal.signal(number, handler)
 
 
-def show(format: Format, *studies: "Estimates", details: bool = False) -> None:
+def show(
+    format: Format,
+    *studies: "Estimates",
+    details: bool = False,
+    csv_rows: Sequence[dict[str, Any]] = (),
+) -> None:
     """Print estimates. A table leaves out the comparisons if the claims repeat them all."""
     from gofish_lab.base.csv_text import csv_text
     from gofish_lab.experiment.estimates import warn_of_trouble
@@ -151,7 +156,7 @@ def show(format: Format, *studies: "Estimates", details: bool = False) -> None:
     if format is Format.JSON:
         print(text.json_text(*studies))
     elif format is Format.CSV:
-        print(csv_text([row for found in studies for row in found.rows]), end="")
+        print(csv_text(csv_rows or [row for found in studies for row in found.rows]), end="")
     else:
         print("\n\n".join(map(text.terminal, shown)))
 

@@ -1,6 +1,5 @@
 """`gofish-lab match`."""
 
-from dataclasses import replace
 from pathlib import Path
 from typing import Annotated
 
@@ -72,7 +71,6 @@ def match(
             margin=margin,
         )
         found = play_plan(plan, WorkerOptions(jobs, scheduler, timeout, wait), told)
-    if format is Format.CSV:  # It has no place for comparisons but the rows.
-        compared = rows_with_differences(plan.study, found)
-        found = replace(found, rows=[compared.get(n, row) for n, row in enumerate(found.rows)])
-    common.show(format, found, details=True)
+    compared = rows_with_differences(plan.study, found)
+    csv_rows = [compared.get(n, row) for n, row in enumerate(found.rows)]
+    common.show(format, found, details=True, csv_rows=csv_rows)

@@ -36,6 +36,7 @@ class Done(NamedTuple):
     deals: int
     result: Any  # Sums, Outcomes, or an error: as a value it arrives in order, after earlier work.
     seconds: float = 0.0  # without loading or compiling
+    asks: int = 0
     repeats: Sequence[Sums] = ()
     reads: Mapping[str, Mapping[str, str]] = {}  # For each user's bot, the files that it has read.
 
@@ -59,14 +60,17 @@ def _play_and_check(chunk: Chunk) -> Done:
     timer = event.install_timer("numba:compiler_lock", compiling.append)
     started = time.perf_counter()
     with contextlib.nullcontext() if all(bot.compiled for bot in bots) else timer:
-        result = (_sums if chunk.summed else _outcomes)(cell, bots, chunk.first, chunk.deals)
+        result: Any = (_sums if chunk.summed else _outcomes)(cell, bots, chunk.first, chunk.deals)
     seconds = time.perf_counter() - started - sum(compiling)
 
     repeats = [_sums(cell, bots, 0, chunk.repeat)] if chunk.repeat else []
     if chunk.reload:
         unload(*(code.token for code in codes.values()))
         repeats.append(_sums(cell, bots, 0, chunk.repeat))
-    return Done(cell.key, chunk.first, chunk.deals, result, seconds, repeats, reads)
+    asks = result.column(0, "table_asks") if chunk.summed else result.asks
+    return Done(
+        cell.key, chunk.first, chunk.deals, result, seconds, int(asks.sum()), repeats, reads
+    )
 
 
 def _outcomes(cell: Cell, bots: Sequence[Player], first: int, deals: int) -> Outcomes:

@@ -12,7 +12,7 @@ class Pace:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._sizes: dict[object, int] = {}  # by cell, and as a first guess by its bots
-        self._quickest: dict[str, float] = {}
+        self._alone: dict[tuple[str, ...], Done] = {}  # by bots: their chunk of a single deal
 
     def size(self, cell: Cell, is_compiled: bool) -> int:
         """A bot in Python may take any time, so it starts with a single deal."""
@@ -20,15 +20,17 @@ class Pace:
         return self._sizes.get(cell.key, guess)
 
     def learn(self, cell: Cell, done: Done) -> None:
-        """A bot whose time goes into each call, and not each game, must still get large batches.
+        """A slow bot whose time goes into each call, and not each game, still needs large batches.
 
-        So the quickest chunk so far stands for a fixed cost, and only the rest grows with deals.
+        So its chunks also grow for as long as that makes an ask cheaper, up to a point.
         """
-        fixed = self._quickest[cell.key] = min(self._quickest.get(cell.key, 1e9), done.seconds)
-        most = 32 if 2 * fixed < self._seconds else 2 if done.seconds == fixed else 8
-        growth = self._seconds / max(done.seconds, 1e-6)
-        if most < 32:
-            growth = max(growth, 2 * fixed / max(done.seconds - fixed, 1e-6))
-        fitting = max(1, int(done.deals * min(growth, most)))
+        seconds = max(done.seconds, 1e-6)
+        wanted = done.deals * self._seconds / seconds
+        if done.deals == 1:
+            self._alone[cell.bots] = done
+        if alone := self._alone.get(cell.bots):
+            saving = (alone.seconds / max(alone.asks, 1)) / (seconds / max(done.asks, 1))
+            wanted = max(wanted, min(2 * saving**2, done.deals * 8 * alone.seconds / seconds))
+        fitting = max(1, min(round(wanted), 32 * done.deals))
         unit = next(size for size in (_FULL_BATCH, SMALL_BATCH, 1) if size <= fitting)
         self._sizes[cell.key] = self._sizes[cell.bots] = fitting // unit * unit

@@ -87,7 +87,8 @@ def test_an_object_is_known_by_all_that_it_uses(old, new, is_same):
 
 
 def test_an_object_has_the_same_fingerprint_in_every_process():
-    script = f"{NOTEBOOK}\nfrom gofish_lab.loading import finding\nprint(finding.from_object(bot).fingerprint)"
+    script = f"{NOTEBOOK}\nfrom gofish_lab.loading import finding\n"
+    script += "print(finding.from_object(bot).fingerprint)"
     found = {
         subprocess.check_output(
             [sys.executable, "-c", script], env=os.environ | {"PYTHONHASHSEED": n}
@@ -209,7 +210,8 @@ def test_numbers_drawn_as_a_file_loads_are_warned_of(write, caplog):
 def test_a_seeded_bot_is_not(write, caplog):
     write(
         "mine.py",
-        "import numpy as np\nW = np.random.default_rng(0).random(13)\nbot = lambda view: W * view.random(2, 13)",
+        "import numpy as np\nW = np.random.default_rng(0).random(13)\n"
+        "bot = lambda view: W * view.random(2, 13)",
     )
     strengths(["mine.py:bot", gl.per_game(lambda view: view.choice(view.asks))], deals=40)
     assert not caplog.text

@@ -63,7 +63,7 @@ def strength(data):
 @pytest.mark.parametrize("is_windows", [False, True])
 def test_modules_and_data_travel_with_paths_as_text(pack, tmp_path, is_windows):
     data = pack("pkg.mine:Bot(file=given.txt)")
-    assert not any("pathlib" in str(arg)[:20] for _, arg, _ in pickletools.genops(data))
+    assert not any(str(arg).startswith("pathlib") for _, arg, _ in pickletools.genops(data))
     if is_windows:
         root = tmp_path.as_posix()
         drive = PureWindowsPath("C:\\" + "u" * (len(root) - 3)).as_posix()

@@ -47,12 +47,12 @@ def test_ordinary_intervals_looked_at_after_each_of_five_doublings_err_a_fifth_o
 
 
 @pytest.mark.parametrize(
-    ("size", "ratio"), [(100, 4.1), (1000, 1.9), (10**4, 1.6), (10**7, 2.0), (10**9, 2.3)]
+    ("size", "ratio"), [(100, 4.1), (1000, 1.9), (10**4, 1.55), (10**7, 2.0), (10**9, 2.3)]
 )
 def test_the_price_of_a_confidence_sequence(size, ratio):
     sample = Sample(size, 50, 50**2, size - 1, 0, 100)
     fixed, anytime = (sample.mean - interval(sample, anytime=a)[0] for a in (False, True))
-    assert round(anytime / fixed, 1) == ratio
+    assert anytime / fixed == pytest.approx(ratio, abs=0.04)
 
 
 def block_totals(rng, runs, size, odds):

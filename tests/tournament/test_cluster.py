@@ -101,7 +101,7 @@ def test_a_bot_that_always_kills_its_worker_is_an_error(client):
 
 
 def test_an_adaptive_cluster_starts_its_workers():
-    with LocalCluster(n_workers=0, processes=False, **LOOPBACK) as empty:
+    with LocalCluster(n_workers=0, **LOOPBACK) as empty:
         empty.adapt(minimum=0, maximum=1, interval="100ms")
         found = gl.match("sharp", deals=500, scheduler=empty.scheduler_address, wait=120)
     assert found.equals(gl.match("sharp", deals=500))
@@ -110,7 +110,7 @@ def test_an_adaptive_cluster_starts_its_workers():
 def test_a_cluster_with_no_workers_is_an_error():
     with (
         LocalCluster(n_workers=0, **LOOPBACK) as empty,
-        pytest.raises(gl.RunError, match="no workers for 0.1 seconds"),
+        pytest.raises(gl.RunError, match=r"no workers for 0\.1 seconds"),
     ):
         gl.match("sharp", scheduler=empty.scheduler_address, wait=0.1)
 

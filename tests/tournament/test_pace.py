@@ -14,8 +14,10 @@ def chunks(fixed, each, count):
     pace, rng, found = Pace(1.5), np.random.default_rng(0), []
     for _ in range(count):
         deals = pace.size(CELL, is_compiled=False)
-        seconds = (fixed + each * deals) * rng.uniform(0.8, 1.2)
-        pace.learn(CELL, Done(CELL.key, 0, deals, None, seconds))
+        asks = int(rng.normal(110, 10, min(deals, 99)).mean() * deals)
+        calls = 3 - 2 / deals**0.6  # A batch is called until its longest game ends.
+        seconds = (fixed * calls + each * asks / 110) * rng.uniform(0.9, 1.1)
+        pace.learn(CELL, Done(CELL.key, 0, deals, None, seconds, asks))
         found.append((deals, seconds))
     return found
 
@@ -24,9 +26,9 @@ def chunks(fixed, each, count):
 def test_a_bot_that_is_slow_in_each_game_reports_within_seconds(each):
     found = chunks(0.02, each, 200)
     assert found[0][0] == 1
-    assert max(seconds for _, seconds in found) < max(4, 5 * each)
+    assert max(seconds for _, seconds in found) < max(4, 4 * each)
 
 
-@pytest.mark.parametrize(("fixed", "count"), [(0.02, 4), (5.6, 9)])
+@pytest.mark.parametrize(("fixed", "count"), [(0.02, 4), (5.6, 12)])
 def test_a_bot_whose_cost_is_in_each_call_soon_gets_full_batches(fixed, count):
     assert chunks(fixed, 2e-5, count)[-1][0] >= 4096
