@@ -11,6 +11,7 @@ ALPHA = 0.05
 _TUNED_FOR = 1000  # The confidence sequence's mixing variance, in deals.
 _GROUPS = 512
 _FEW = 100  # With fewer events than this, their count is too skewed for Student's interval.
+_FEW_DIFFERENCES = 40  # These cancel in part, so they are more than they seem.
 
 
 class Sample(NamedTuple):
@@ -83,9 +84,9 @@ def _poisson_reach(sample: Sample, usual: float, tail: float) -> float:
     an exact Poisson bound.
     """
     size, mean, variance, _, lowest, highest = sample
-    if not variance:
-        return 0.0
     largest, gap = max(highest - usual, usual - lowest), abs(mean - usual)
-    jump = min(variance / gap, largest) if gap else largest
-    count = size * variance / jump**2
-    return jump * (gammainccinv(count + 1, tail) - count) / size if count < _FEW else 0.0
+    if not 0 < variance <= 2 * largest * gap:  # More means events on both sides, and little skew.
+        return 0.0
+    jump = min(variance / gap, largest)
+    count, few = size * variance / jump**2, _FEW_DIFFERENCES if lowest else _FEW
+    return jump * (gammainccinv(count + 1, tail) - count) / size if count < few else 0.0

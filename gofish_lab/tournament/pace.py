@@ -30,7 +30,7 @@ class Pace:
             self._alone[cell.bots] = done
         if alone := self._alone.get(cell.bots):
             saving = (alone.seconds / max(alone.asks, 1)) / (seconds / max(done.asks, 1))
-            wanted = max(wanted, min(2 * saving**2, done.deals * 8 * alone.seconds / seconds))
+            wanted = max(wanted, min(2 * saving**3, done.deals * 16 * alone.seconds / seconds))
         fitting = max(1, min(round(wanted), 32 * done.deals))
         unit = next(size for size in (_FULL_BATCH, SMALL_BATCH, 1) if size <= fitting)
         self._sizes[cell.key] = self._sizes[cell.bots] = fitting // unit * unit
