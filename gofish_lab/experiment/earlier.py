@@ -12,6 +12,7 @@ from gofish_lab.experiment.formats import DamagedError
 from gofish_lab.experiment.plan import Plan, Roster
 from gofish_lab.experiment.store import GAMES, MANIFEST, SUMMARY, SUMS, UNFINISHED, files_key
 from gofish_lab.loading import legacy
+from gofish_lab.loading.code import UserCode
 from gofish_lab.tournament.games import arena
 from gofish_lab.tournament.sums import Sums
 
@@ -24,6 +25,7 @@ class Work:
     manifest: dict[str, Any] = field(default_factory=dict)  # Empty if there was none.
     sums: dict[str, Sums] = field(default_factory=dict)
     files: dict[str, dict[str, str]] = field(default_factory=dict)  # by `files_key`
+    is_resumed: bool = False  # Some of it is from a run that did not finish.
 
     @property
     def played(self) -> set[str]:
@@ -51,10 +53,12 @@ def earlier_work(folder: Path, plan: Plan) -> Work:
             reasons.append(why)
     if reasons:
         raise UsageError(f"{folder} holds other results: {'; '.join(reasons)}. {FORCE}")
+    if later.sums and (others := _changed_facts(later, plan)):
+        _log.warning(f"the unfinished run in {folder} is discarded: {'; '.join(others)}")
     # An extension that failed on a bot, since mended, may have finished other cells.
     for cell in plan.study.cells:
         if cell.key in later.sums and not changed.keys() & {*cell.bots}:
-            work.sums[cell.key] = later.sums[cell.key]
+            work.sums[cell.key], work.is_resumed = later.sums[cell.key], True
             keys = {files_key(name, plan.roster.bots[name].fingerprint) for name in cell.bots}
             work.files |= {key: later.files[key] for key in keys & later.files.keys()}
     return _rekeyed(work, plan)
@@ -78,7 +82,12 @@ def _read(folder: Path) -> Work:
         return Work()
     manifest = formats.read_manifest(folder / MANIFEST)
     try:
-        return Work(manifest, formats.read_sums(folder / SUMS), manifest.get("files", {}))
+        return Work(
+            manifest,
+            formats.read_sums(folder / SUMS),
+            manifest.get("files", {}),
+            not manifest["finished"],
+        )
     except DamagedError as error:
         if manifest["finished"] or (folder / SUMS).exists():
             _log.warning(f"{error}, so its games will be played again")
@@ -105,10 +114,15 @@ def _changed_bots(work: Work, roster: Roster) -> dict[str, str]:
             is_same = is_same or was in legacy.fingerprints(code)
             files = code.changed_files(work.files.get(files_key(name, was), {}))
         if files or not is_same:
-            what = "code, data or files" if code and not code.spec else "code or files"
+            what = "code, globals, data or files" if code and not code.spec else "code or files"
             which = f" ({listed(files)})" if files else ""
             changed[name] = f"the {what} of {name} have changed{which}"
     return changed
+
+
+def _has_data(code: UserCode) -> bool:
+    read = (code.path_of(name) for name in code.reads if not name.endswith(".py"))
+    return code.spec is None or any(file not in code.files for file in read)
 
 
 def _rekeyed(work: Work, plan: Plan) -> Work:
@@ -118,7 +132,7 @@ def _rekeyed(work: Work, plan: Plan) -> Work:
         if cell.key not in work.sums:
             for key in plan.roster.earlier_keys(cell) & work.sums.keys():
                 work.sums[cell.key] = work.sums.pop(key)
-                objects |= {n for n in cell.bots if (code := bots[n].code) and not code.spec}
+                objects |= {n for n in cell.bots if (code := bots[n].code) and _has_data(code)}
     if objects:
         _log.warning(
             f"the release that stored these results did not record the data of "

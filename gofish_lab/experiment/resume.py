@@ -26,8 +26,9 @@ from gofish_lab.experiment.store import (
     read_results,
 )
 from gofish_lab.experiment.study import Study
+from gofish_lab.loading.reads import WRITTEN
 from gofish_lab.tournament.games import arena
-from gofish_lab.tournament.witness import Witness, warn_of_unseeded
+from gofish_lab.tournament.witness import Witness
 from gofish_lab.tournament.workers import WorkerOptions, Workers, hire
 
 SAVE_SECONDS = 2.0
@@ -47,21 +48,20 @@ def run_into(
     folder, plan = out / experiment.config.name, experiment.plan
     with writing.locked(folder):
         work = built_in_work(folder, plan) if force else earlier_work(folder, plan)
-        manifest = _manifest(experiment, folder)
+        manifest, has_forced = _manifest(experiment, folder), False
         try:
             with hire(plan.roster.game, plan.roster.bots, options) as workers:
                 _verify(folder, plan, work, workers, force)
                 if _is_current(folder, work.manifest, manifest):
                     _log.info(f"{folder} is up to date.")
-                    for suspects in work.manifest.get("unseeded", ()):
-                        warn_of_unseeded(suspects)
                 else:
                     manifest |= _going_on(folder, plan.study, work)
+                    has_forced = force
                     _play(writing.Draft(folder), experiment, manifest, workers, work, told)
         except KeyboardInterrupt:
             notify(
                 f"Stopped. The work so far is saved in {folder}, and the same command "
-                f"continues it{', without --force' * force}."
+                f"continues it{', without --force' * has_forced}."
             )
             raise
         stored = read_results(folder)
@@ -71,15 +71,28 @@ def run_into(
 
 def _verify(folder: Path, plan: Plan, work: Work, workers: Workers, force: bool) -> None:
     """Replay the first stored deals of each cell, for what a fingerprint cannot see."""
-    for cell in changed_cells(plan.study.cells, workers, work.sums):
+    witness, played = workers.witness, work.played & plan.roster.bots.keys()
+    for suspects in work.manifest.get("unseeded", ()):
+        if played.issuperset(suspects):
+            witness.note_unseeded(tuple(suspects))
+    seeded = (cell for cell in plan.study.cells if not witness.is_unseeded(cell))
+    for cell in changed_cells(seeded, workers, work.sums):
         if not force:
             raise UsageError(
                 f"{folder} holds games of {' and '.join(cell.bots)} that now come out "
                 f"differently: a bot has changed, or is not deterministic. {FORCE}"
             )
         del work.sums[cell.key]
-    for name in sorted(work.played & plan.roster.bots.keys()):
-        if (code := plan.roster.bots[name].code) and code.opaque:
+    for name, code in ((name, plan.roster.bots[name].code) for name in sorted(played)):
+        if code and code.spec and (was := work.files.get(files_key(name, code.fingerprint))):
+            known = {WRITTEN, *was.values()}
+            for file, digest in witness.reads[name].items():
+                if file not in was and digest not in known:
+                    raise UsageError(
+                        f"{folder} holds other results: the files of {name} have changed (it now "
+                        f"reads {file.removeprefix('./')}). {FORCE}"
+                    )
+        if code and code.opaque:
             _log.warning(
                 f"the data in the {listed(sorted(code.opaque))} of {name} cannot be fingerprinted, "
                 "so its stored results are kept; use force if that data has changed"
@@ -108,7 +121,7 @@ def _going_on(folder: Path, study: Study, work: Work) -> dict[str, Any]:
     ends = [min(work.sums[c.key].end, study.deals) for c in study.cells if c.key in work.sums]
     if not (ends and work.manifest):
         return {}
-    if not work.manifest["finished"] or (folder / UNFINISHED).exists():
+    if work.is_resumed:
         notify(f"Resuming {folder}, where {sum(ends):,} deals of these cells are stored.")
     looks, finished = work.manifest.get("extended_from", []), writing.finished_manifest(folder)
     if finished and not study.is_sequential and study.deals > (was := finished["study"]["deals"]):
@@ -140,8 +153,7 @@ def _findings(plan: Plan, work: Work, witness: Witness) -> dict[str, Any]:
     for name in played & witness.reads.keys():
         key = files_key(name, plan.roster.bots[name].fingerprint)
         files[key] = dict(sorted((files.get(key, {}) | witness.reads[name]).items()))
-    suspects = {*map(tuple, work.manifest.get("unseeded", ())), *witness.unseeded}
-    unseeded = sorted(names for names in suspects if played.issuperset(names))
+    unseeded = sorted(names for names in witness.unseeded if played.issuperset(names))
     found = {"files": dict(sorted(files.items())), "unseeded": unseeded}
     return {key: value for key, value in found.items() if value}
 

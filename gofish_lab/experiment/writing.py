@@ -22,6 +22,7 @@ from gofish_lab.experiment.store import (
     SUMS,
     UNFINISHED,
     Stored,
+    read_results,
 )
 from gofish_lab.experiment.study import Evidence
 from gofish_lab.tournament.sums import Sums
@@ -116,10 +117,17 @@ def _remove_copies(folder: Path) -> None:
         (folder / REPORT).rmdir()
 
 
+def _has_same_figures(folder: Path) -> bool:
+    with contextlib.suppress(UsageError):
+        return read_results(folder).estimates == read_results(folder / UNFINISHED).estimates
+    return False
+
+
 def _move_into_place(folder: Path) -> None:
     """Replace a study with its successor, once finished. If cut short, it can be done again."""
     if manifest := finished_manifest(folder / UNFINISHED):
-        _remove_copies(folder)
+        if manifest != finished_manifest(folder) or not _has_same_figures(folder):
+            _remove_copies(folder)
         if not manifest["config"]["per_game"]:
             (folder / GAMES).unlink(missing_ok=True)
         for name in SUMS, GAMES, MANIFEST:

@@ -5,13 +5,14 @@ import pickle
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from pathlib import Path
+from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple
 
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.specs import Spec, Value
 from gofish_lab.loading import faults, mirror
 from gofish_lab.loading.digests import file_digest
+from gofish_lab.loading.reads import WRITTEN
 from gofish_lab.loading.sources import Source, absolute
 from gofish_lab.loading.workspace import Place, Workspace, lock
 
@@ -52,18 +53,32 @@ class UserCode:
         params = dict(self.spec.params) if self.spec else {}
         for key, value in params.items():
             if isinstance(value, str) and value in self.files:
-                params[key] = str(Path(mirror.holding(value, self.files[value], self.token)))
-                loaded.workspace.reads.ignored.add(Path(str(params[key])).as_posix())
+                params[key] = str(
+                    Path(
+                        mirror.holding(value, self.files[value], self.token, loaded.workspace.reads)
+                    )
+                )
         return loaded._replace(params=params)
+
+    @property
+    def folders(self) -> set[str]:
+        """Where it may look for data."""
+        beside = (absolute(Path(s.file).parent) for s in self.sources.values() if s.file)
+        return {self.place.home, self.place.cwd, *beside}
 
     def path_of(self, read: str) -> str:
         """Where a file is, given its name in `Reads`."""
         return absolute(Path(self.place.cwd if read.startswith("./") else self.place.home, read))
 
     def changed_files(self, reads: Mapping[str, str]) -> list[str]:
-        """Which files are not as they were. One that is not here may be a cluster's."""
-        now = {name: file_digest(self.path_of(name)) for name in reads}
-        return [name.removeprefix("./") for name in reads if now[name] not in (reads[name], None)]
+        """Which files are not as they were. A missing one from far away may be a cluster's."""
+
+        def is_changed(name: str, was: str) -> bool:
+            is_near = ".." not in name and not PureWindowsPath(name).root
+            now = file_digest(self.path_of(name))
+            return was not in (now, WRITTEN) and bool(now or is_near)
+
+        return [name.removeprefix("./") for name, was in reads.items() if is_changed(name, was)]
 
     def _load(self) -> Loaded:
         place, sources = self.place, self.sources

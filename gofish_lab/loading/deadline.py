@@ -8,6 +8,7 @@ import contextlib
 import faulthandler
 import os
 import re
+import signal
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import BinaryIO
@@ -45,6 +46,8 @@ _clock: _Clock | None = None
 @contextlib.contextmanager
 def limited(seconds: float, folder: str) -> Iterator[None]:
     global _clock
+    if os.name == "posix":
+        os.setpgid(0, 0)  # So that the processes which a bot starts can be ended with it.
     with Path(folder, f"{os.getpid()}.txt").open("wb", buffering=0) as note:
         _clock = _Clock(seconds, note)
         try:
@@ -76,10 +79,12 @@ def stop() -> None:
 
 
 def overrun(seconds: float, folder: str) -> str | None:
-    """What a worker was doing when its time ran out, if that is why it ended."""
+    """What a worker was doing when its time ran out, if that is why it ended. Its children end."""
     for note in sorted(Path(folder).glob("*.txt")):
         data = note.read_bytes()
         if dump := data[_HEAD:].decode(errors="replace"):
+            with contextlib.suppress(OSError, AttributeError):
+                os.killpg(int(note.stem), signal.SIGKILL)
             name, _, game = data[:_HEAD].decode(errors="replace").strip().partition("\n")
             stack = next((part for part in dump.split("\n\n") if "_play" in part), dump)
             inner = stack.partition(f'  File "{PACKAGE}tournament')[0]

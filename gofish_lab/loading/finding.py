@@ -19,13 +19,12 @@ from gofish_lab.loading.sources import (
     absolute,
     imported_names,
     is_installed,
-    is_outdated,
     is_own,
     is_reserved,
     loaded_under,
     mentions,
-    warn_if_outdated,
 )
+from gofish_lab.loading.staleness import is_outdated, warn_of_old_code
 from gofish_lab.loading.workspace import Place
 
 _before_play: dict[str, str] = {}  # An object's fingerprint after it played here, and before.
@@ -47,6 +46,8 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
     workspace, thing, _ = code.load()
     with workspace:
         workspace.gather(list(workspace.imported))
+    for file in files:
+        workspace.reads.note(file)
     texts = [(s.file, s.data) for s in workspace.imported.values() if s.file]
     parts = [content_digest(*text) for text in (*texts, *files.items())]
     if module not in workspace.imported:  # It is installed, or lives only in this process.
@@ -96,8 +97,7 @@ def renewed(code: UserCode) -> UserCode:
 
 def forgive_changes(code: UserCode) -> None:
     """An object that only filled a cache, or counted its calls, is still the same bot."""
-    if code.spec is None:
-        _before_play[_surveyed(code.thing, warn=False).fingerprint] = code.fingerprint
+    _before_play[_surveyed(code.thing, warn=False).fingerprint] = code.fingerprint
 
 
 def live_imports(survey: Survey) -> dict[str, Any]:
@@ -127,7 +127,7 @@ def _surveyed(thing: Any, warn: bool = True) -> Survey:
             survey.modules[home.__name__] = home
         if warn:
             theirs = (m for m in survey.modules.values() if is_own(m) or m is home)
-            warn_if_outdated(m for m in theirs if m.__name__ != "__main__")
+            warn_of_old_code((m for m in theirs if m.__name__ != "__main__"), survey.compiled)
     return survey
 
 

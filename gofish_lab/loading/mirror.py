@@ -1,6 +1,7 @@
 """Copies of the caller's files, for a worker that does not find them as they were."""
 
 import atexit
+import contextlib
 import functools
 import shutil
 import sys
@@ -46,10 +47,19 @@ def settle(
     return Place(moved(place.home), moved(place.cwd), (*map(moved, place.path), *sys.path)), copies
 
 
-def holding(file: str, data: bytes, token: str) -> str:
-    """The path of a file with this content: the one named, or else a copy."""
+def holding(file: str, data: bytes, token: str, seen: reads.Reads) -> str:
+    """The file that a parameter names, or a copy of it as it was, unless it is the bot's log."""
     with reads.unheard():
-        return file if _holds(file, data) else _write(file, data, token).as_posix()
+        if _holds(file, data) or file in seen.ignored or _has_grown(file, data):
+            return file
+        seen.ignored.add(copy := _write(file, data, token).as_posix())
+        return copy
+
+
+def _has_grown(file: str, data: bytes) -> bool:
+    with contextlib.suppress(OSError), Path(file).open("rb") as now:
+        return now.read(len(data)) == data
+    return False
 
 
 def discard(token: str) -> None:

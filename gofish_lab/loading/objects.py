@@ -36,6 +36,7 @@ class Survey:
         self.imports: list[str] = []  # that run inside its functions
         self.modules: dict[str, ModuleType] = {}  # of the user's own, that it reaches
         self.opaque: set[str] = set()  # types whose data cannot be seen
+        self.compiled: list[Any] = []  # Numba's functions
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}
         self._namespaces: list[ModuleType] = []
@@ -144,6 +145,7 @@ class Survey:
             if _name(kind)[0] in ("builtins", "functools", "numba") and hasattr(
                 thing, "__wrapped__"
             ):
+                self.compiled += [thing] * (_name(kind)[0] == "numba")
                 return _name(kind), [thing.__wrapped__]  # Caches and compilers add only noise.
             if hasattr(kind, "detach") and hasattr(kind, "__array__"):  # Tensors pickle an address.
                 thing = np.asarray(thing.detach().cpu())

@@ -14,9 +14,11 @@ from typing import Any
 from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.sources import absolute, is_installed
 
-CHANGED = "changed"  # in place of the digest of a file that was read with two contents
+# In place of a digest: the file was read with two contents; the bot writes it, as a log or cache.
+CHANGED, WRITTEN = "changed", "written"
+SYSTEM = ("/proc/", "/sys/", "/etc/")
 
-_SYSTEM = ("/proc/", "/sys/", "/dev/", "/etc/")
+_MOST_FILES = 100  # beyond which written files are not listed
 _MACHINERY = ("importlib", "_frozen_importlib", "numba", "linecache")  # They read for themselves.
 
 listeners: list["Reads"] = []
@@ -33,7 +35,7 @@ class Reads:
 
     home: str
     digests: dict[str, str] = field(default_factory=dict)
-    ignored: set[str] = field(default_factory=set)  # such as the bot's own logs and caches
+    ignored: set[str] = field(default_factory=set)
     thread: int = 0  # that is running the bot
 
     def note(self, opened: str, found: str | None = None) -> None:
@@ -42,9 +44,10 @@ class Reads:
             name = self.name(opened)
             self.digests[name] = found if self.digests.get(name, found) == found else CHANGED
 
-    def ignore(self, opened: str) -> None:
+    def note_write(self, opened: str) -> None:
         self.ignored.add(absolute(opened))
-        self.digests.pop(self.name(opened), None)
+        if (name := self.name(opened)) in self.digests or len(self.digests) < _MOST_FILES:
+            self.digests[name] = WRITTEN
 
     def name(self, opened: str) -> str:
         path = Path(os.path.normpath(opened))
@@ -71,21 +74,23 @@ def start_listening() -> None:
 
 
 def _hear(event: str, args: tuple[Any, ...]) -> None:
-    if event not in ("open", "exec") or not listeners or getattr(_busy, "now", False):
+    if event not in ("open", "exec", "os.rename") or not listeners or getattr(_busy, "now", False):
         return
     with unheard():  # Hashing a file opens it.
         if event == "exec":  # as by runpy, or a module loaded from a path
             path, writes, frame = getattr(args[0], "co_filename", ""), False, None
+        elif event == "os.rename":
+            path, writes, frame = args[1], True, sys._getframe(1)
         else:
             path, writes, frame = args[0], args[2] & (os.O_WRONLY | os.O_RDWR), sys._getframe(1)
         if not isinstance(path, int) and _counts(opened := os.fsdecode(path), frame):
             for reads in listeners:
-                reads.ignore(opened) if writes else reads.note(opened)
+                reads.note_write(opened) if writes else reads.note(opened)
 
 
 def _counts(opened: str, frame: FrameType | None) -> bool:
     file = absolute(opened)
-    if is_installed(file) or file.startswith(_SYSTEM) or "/__pycache__/" in file:
+    if is_installed(file) or file.startswith(SYSTEM) or "/__pycache__/" in file:
         return False
     while frame:
         if not is_installed(frame.f_code.co_filename):

@@ -7,8 +7,9 @@ import logging
 import os
 import sys
 from collections.abc import Iterator
-from dataclasses import replace
+from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
+from types import ModuleType
 from typing import Any
 
 import cloudpickle
@@ -17,7 +18,8 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.loading import mirror
 from gofish_lab.loading.code import Pickled, UserCode, unload
 from gofish_lab.loading.finding import live_imports, survey_of
-from gofish_lab.loading.sources import absolute, is_installed, is_own
+from gofish_lab.loading.reads import SYSTEM, WRITTEN
+from gofish_lab.loading.sources import files_named, is_installed, is_own
 
 LARGEST_GUESS = 10_000_000  # bytes, of a file that is sent only because the code mentions it
 
@@ -57,18 +59,11 @@ def _portable(name: str, code: UserCode, is_far: bool) -> UserCode:
 
 def _data_files(code: UserCode) -> set[str]:
     """Those that it read as it loaded, and any of modest size that its strings lead to."""
-    home, cwd, _ = code.place
-    texts = {source.file for source in code.sources.values() if source.file}
-    found = set(map(code.path_of, code.reads))
-    words = [word for word in code.words if 0 < len(word) < 256 and word.strip("./\\")]
-    folders = list({home, cwd, *(absolute(Path(file).parent) for file in texts)})
-    for folder in folders:
-        for path in (absolute(Path(folder, word)) for word in words if "\0" not in word):
-            if os.path.isdir(path) and path not in folders and len(folders) < 50:  # noqa: PTH112
-                folders.append(path)
-            elif os.path.isfile(path) and Path(path).stat().st_size <= LARGEST_GUESS:  # noqa: PTH113
-                found.add(path)
-    return {f for f in found - texts if os.access(f, os.R_OK) and not f.startswith("/proc/")}
+    named = files_named(code.words, code.folders, deep=True)
+    found = {file for file in named if Path(file).stat().st_size <= LARGEST_GUESS}
+    found |= {code.path_of(name) for name, digest in code.reads.items() if digest != WRITTEN}
+    found -= {source.file for source in code.sources.values()}
+    return {file for file in found if os.access(file, os.R_OK) and not file.startswith(SYSTEM)}
 
 
 def _pickled(name: str, thing: Any) -> Pickled:
@@ -102,10 +97,17 @@ class _Pickler(cloudpickle.Pickler):
     def __init__(self, file: io.BytesIO, code: UserCode | None = None) -> None:
         super().__init__(file)
         self._code = code
+        # Left alone, cloudpickle gives a copied module and its functions separate globals.
+        names = cloudpickle.list_registry_pickle_by_value() & sys.modules.keys()
+        self._shells = {id(sys.modules[name]): _Shell(sys.modules[name]) for name in names}
+        for shell in self._shells.values():
+            self.globals_ref[id(vars(shell.module))] = _GlobalsOf(shell)
 
     def reducer_override(self, thing: Any) -> Any:
         if isinstance(thing, UserCode) and self._code and thing is not self._code:
             return _same, (self._code,)
+        if shell := self._shells.get(id(thing)):
+            return _same, (shell,), {k: v for k, v in vars(thing).items() if k != "__builtins__"}
         if isinstance(thing, Path) and type(thing).__module__.startswith("pathlib"):
             return Path, (PurePath.as_posix(thing),)  # A WindowsPath cannot be made on Linux.
         if isinstance(thing, _CACHED):  # It would go by name, and miss its module's globals.
@@ -115,8 +117,27 @@ class _Pickler(cloudpickle.Pickler):
         return super().reducer_override(thing)
 
 
-def _same(code: UserCode) -> UserCode:
-    return code
+@dataclass
+class _Shell:
+    """Unpickles as an empty module of the same name."""
+
+    module: ModuleType
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        keys = {"__file__", "__package__", "__path__"} & vars(self.module).keys()
+        return ModuleType, (self.module.__name__,), {key: vars(self.module)[key] for key in keys}
+
+
+@dataclass
+class _GlobalsOf:
+    shell: _Shell
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return vars, (self.shell,)
+
+
+def _same(thing: Any) -> Any:
+    return thing
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:

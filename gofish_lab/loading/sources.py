@@ -7,7 +7,6 @@ worker on another system.
 import ast
 import functools
 import importlib.util
-import logging
 import os
 import sys
 import sysconfig
@@ -17,10 +16,9 @@ from pathlib import Path
 from types import CodeType, ModuleType
 from typing import NamedTuple
 
-from gofish_lab.loading.digests import file_digest, source_digest, syntax_tree
+from gofish_lab.loading.digests import syntax_tree
 
 _NOT_OWN = (sysconfig.get_path("stdlib"), str(Path(__file__).parents[1]))
-_first_seen: dict[str, tuple[ModuleSpec | None, str | None]] = {}
 
 
 class Source(NamedTuple):
@@ -34,13 +32,13 @@ class Source(NamedTuple):
     def spec(self, name: str) -> ModuleSpec:
         spec = ModuleSpec(name, None)
         if self.file:
-            loader = _Snapshot(name, self.file, self.data) if self.file.endswith(".py") else None
+            loader = Snapshot(name, self.file, self.data) if self.file.endswith(".py") else None
             spec = importlib.util.spec_from_file_location(name, self.file, loader=loader) or spec
         spec.submodule_search_locations = None if self.folders is None else list(self.folders)
         return spec
 
 
-class _Snapshot(SourceFileLoader):
+class Snapshot(SourceFileLoader):
     """Runs the bytes that it was given, and never a `.pyc`, which can miss a quick edit."""
 
     def __init__(self, name: str, file: str, data: bytes) -> None:
@@ -141,6 +139,18 @@ def imported_names(package: str, level: int, module: str, names: Iterable[str]) 
     return found + [f"{found[-1]}.{name}" for name in names if found]
 
 
+def files_named(words: Iterable[str], folders: Iterable[str], deep: bool) -> Iterator[str]:
+    """The files that these strings name. With `deep`, also those in folders that they name."""
+    names = [word for word in words if len(word) < 256 and word.strip("./\\") and "\0" not in word]
+    places = list(folders)
+    for folder in places:
+        for path in (os.path.join(folder, name) for name in names):  # noqa: PTH118 - it is quicker
+            if os.path.isfile(path):  # noqa: PTH113
+                yield absolute(path)
+            elif deep and len(places) < 50 and os.path.isdir(path):  # noqa: PTH112
+                places += {absolute(path)} - {*places}
+
+
 class Mentions(NamedTuple):
     imports: list[tuple[int, str, list[str]]]  # level, module and names, as in `ast.ImportFrom`
     words: set[str]  # its strings, and the names of attributes
@@ -159,34 +169,3 @@ def mentions(source: bytes) -> Mentions:
             case ast.Constant(str() as word) | ast.Attribute(attr=word) | ast.Name(word):
                 found.words.add(word)
     return found
-
-
-def is_outdated(module: ModuleType) -> bool:
-    """Whether a module's file is known to have been edited since this process imported it."""
-    file, spec = vars(module).get("__file__"), vars(module).get("__spec__")
-    if not (isinstance(file, str) and spec and (now := file_digest(file))):
-        return False
-    if isinstance(spec.loader, _Snapshot):
-        return source_digest(spec.loader.data) != now
-    if file not in _first_seen or _first_seen[file][0] is not spec:  # A reload makes a new spec.
-        _first_seen[file] = spec, None if _has_outgrown_bytecode(file, spec) else now
-    return _first_seen[file][1] != now
-
-
-def _has_outgrown_bytecode(file: str, spec: ModuleSpec) -> bool:
-    """An import writes the time and size of the source in its `.pyc`."""
-    if sys.dont_write_bytecode or not spec.cached or not Path(spec.cached).is_file():
-        return False
-    stat, header = Path(file).stat(), Path(spec.cached).read_bytes()[4:16]
-    numbers = 0, int(stat.st_mtime), stat.st_size
-    is_writable = os.access(Path(spec.cached).parent, os.W_OK)
-    stamp = b"".join((n % 2**32).to_bytes(4, "little") for n in numbers)
-    return is_writable and not header[0] and header != stamp
-
-
-def warn_if_outdated(modules: Iterable[ModuleType]) -> None:
-    for module in filter(is_outdated, modules):
-        logging.getLogger("gofish_lab").warning(
-            f"{module.__file__} has changed since Python imported it, so a bot may play with the "
-            "old code; reload it, restart Python, or name the bot as file.py:name"
-        )

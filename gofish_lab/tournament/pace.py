@@ -1,5 +1,7 @@
 """How many deals go in a chunk. No result depends on it."""
 
+from collections import deque
+
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Done
 
@@ -12,7 +14,7 @@ class Pace:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._sizes: dict[object, int] = {}  # by cell, and as a first guess by its bots
-        self._alone: dict[tuple[str, ...], Done] = {}  # by bots: their chunk of a single deal
+        self._singles: dict[tuple[str, ...], deque[Done]] = {}  # by bots: chunks of one deal
 
     def size(self, cell: Cell, is_compiled: bool) -> int:
         """A bot in Python may take any time, so it starts with a single deal."""
@@ -26,11 +28,17 @@ class Pace:
         """
         seconds = max(done.seconds, 1e-6)
         wanted = done.deals * self._seconds / seconds
+        singles = self._singles.setdefault(cell.bots, deque(maxlen=3))
         if done.deals == 1:
-            self._alone[cell.bots] = done
-        if alone := self._alone.get(cell.bots):
-            saving = (alone.seconds / max(alone.asks, 1)) / (seconds / max(done.asks, 1))
+            singles.append(done)
+        if len(singles) == singles.maxlen:  # By now, some work has been saved.
+            alone = sorted(singles, key=_cost)[1]
+            saving = _cost(alone) / _cost(done)
             wanted = max(wanted, min(2 * saving**3, done.deals * 16 * alone.seconds / seconds))
         fitting = max(1, min(round(wanted), 32 * done.deals))
         unit = next(size for size in (_FULL_BATCH, SMALL_BATCH, 1) if size <= fitting)
         self._sizes[cell.key] = self._sizes[cell.bots] = fitting // unit * unit
+
+
+def _cost(done: Done) -> float:
+    return max(done.seconds, 1e-6) / max(done.asks, 1)

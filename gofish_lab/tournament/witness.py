@@ -1,15 +1,16 @@
 """Watching that each user's bot stays the same bot for a whole run."""
 
 import logging
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 import numpy as np
 
 from gofish_lab.base.errors import RunError
 from gofish_lab.base.text import listed
+from gofish_lab.loading import finding, staleness
 from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.digests import file_digest
-from gofish_lab.loading.reads import CHANGED
+from gofish_lab.loading.reads import CHANGED, WRITTEN
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk, Done
 from gofish_lab.tournament.sums import Sums
@@ -54,18 +55,40 @@ class Witness:
         for again in done.repeats:
             deals = min(again.end, opening.end)
             if not np.array_equal(again.table[:deals], opening.table[:deals]):
-                self.unseeded.append(suspects)
-                warn_of_unseeded(suspects)
+                self.note_unseeded(suspects)
                 return
+
+    def note_unseeded(self, suspects: tuple[str, ...]) -> None:
+        self.unseeded.append(suspects)
+        logging.getLogger("gofish_lab").warning(
+            f"the seed does not fix the play of {listed(suspects, 'or')}: the same deals came out "
+            "differently, so its figures vary with the run and with jobs. It may draw on random or "
+            "np.random in place of view.random, change itself between calls, or depend on the "
+            "other games in its batch."
+        )
+
+    def is_unseeded(self, cell: Cell) -> bool:
+        return any({*known} <= {*cell.bots} for known in self.unseeded)
+
+    def close(self, is_here: bool) -> None:
+        """Objects outlive a run, and what is known of them must be kept for the next."""
+        for name, code in self._codes.items():
+            if code.spec is None:
+                staleness.warn_of_old_data(name, code, set(map(code.path_of, self.reads[name])))
+                if is_here and not any(name in names for names in self.unseeded):
+                    finding.forgive_changes(code)
 
     def _suspects(self, cell: Cell) -> tuple[str, ...]:
         """The users' bots at a table, unless it is already known not to repeat."""
         names = tuple(name for name in dict.fromkeys(cell.bots) if name in self._codes)
-        return () if any({*known} <= {*names} for known in self.unseeded) else names
+        return () if self.is_unseeded(cell) else names
 
     def _check_read(self, name: str, file: str, digest: str) -> None:
         code, known = self._codes[name], self.reads[name]
         path = code.path_of(file)
+        if WRITTEN in (digest, known.get(file)):
+            known[file] = WRITTEN
+            return
         if file not in known:
             is_copied = any(source.file == path for source in code.sources.values())
             known[file] = digest if is_copied else file_digest(path) or digest
@@ -75,12 +98,3 @@ class Witness:
                 "so its games would be those of two bots. A file that a parameter names is "
                 "copied, and may change."
             )
-
-
-def warn_of_unseeded(suspects: Sequence[str]) -> None:
-    logging.getLogger("gofish_lab").warning(
-        f"the seed does not fix the play of {listed(suspects, 'or')}: the same deals came out "
-        "differently, so its figures vary with the run and with jobs. It may draw on random or "
-        "np.random in place of view.random, change itself between calls, or depend on the other "
-        "games in its batch."
-    )

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from typing import Any, NamedTuple, Protocol
 
 from gofish_lab.base.errors import positive, whole_number
-from gofish_lab.loading import finding, shipping
+from gofish_lab.loading import shipping
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk, Done
 from gofish_lab.tournament.games import Player, arena
@@ -105,21 +105,17 @@ def hire(game: str, bots: Mapping[str, Player], options: WorkerOptions) -> Itera
     """Workers for these bots: a cluster's if there is a scheduler, else this machine's."""
     is_compiled = all(bot.compiled for bot in bots.values())
     timeout = None if is_compiled else options.timeout
-    if options.scheduler is not None:
-        from gofish_lab.tournament.cluster import connect
+    with contextlib.ExitStack() as stack:
+        executor: Executor
+        if options.scheduler is None:
+            executor = Cores(options.jobs, is_compiled, timeout)
+        else:
+            from gofish_lab.tournament.cluster import connect
 
-        with connect(options.scheduler) as cluster:
+            executor = cluster = stack.enter_context(connect(options.scheduler))
             cluster.timeout, cluster.wait = timeout, options.wait or cluster.wait
-            yield Workers(cluster, bots, options)
-        return
-    cores = Cores(options.jobs, is_compiled, timeout)
-    workers = Workers(cores, bots, options)
-    if cores.is_remote:
-        arena(game).warm_up()
-    try:
+        workers = Workers(executor, bots, options)
+        if executor.is_remote and options.scheduler is None:
+            arena(game).warm_up()
+        stack.callback(workers.witness.close, not executor.is_remote)
         yield workers
-    finally:
-        unseeded = {name for names in workers.witness.unseeded for name in names}
-        for name, bot in bots.items():
-            if bot.code and not cores.is_remote and name not in unseeded:
-                finding.forgive_changes(bot.code)

@@ -3,6 +3,7 @@
 import os
 import re
 import signal
+import subprocess
 import sys
 from pathlib import Path
 
@@ -92,6 +93,17 @@ def test_a_timeout_stops_a_stuck_bot_and_says_where(cli, write, args):
     assert f"bot {args.split()[0]} took over 0.5 s for one decision" in ran.err
     assert re.search(r'mine.py", line 6 in bot\n(.*\n)*Game: seed 0, deal \d', ran.err), ran.err
     assert "gofish_lab" not in ran.err
+    wait_for(lambda: all(map(is_gone, workers(1))))
+
+
+def test_a_timeout_ends_what_the_bot_started():
+    def bot(view):
+        child = subprocess.Popen(["sleep", "600"])
+        Path(f"{child.pid}.pid").touch()
+        child.wait()
+
+    with pytest.raises(gl.BotError, match="took over"):
+        gl.match(bot, deals=1, jobs=1, timeout=1)
     wait_for(lambda: all(map(is_gone, workers(1))))
 
 

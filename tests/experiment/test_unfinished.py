@@ -42,6 +42,16 @@ def test_a_failed_extension_leaves_the_study_and_its_report(cli, write, change, 
     assert not (FOLDER / "unfinished").exists()
 
 
+@pytest.mark.parametrize("seed", [0, 1])
+def test_going_back_to_the_finished_config_keeps_its_report(write, caplog, seed):
+    page = gl.run(CONFIG).report()
+    write("mine.py", TYPO)
+    fail({"bots": ["steady", "sharp", "mine.py:bot"], "seed": seed}, force=bool(seed))
+    gl.run(CONFIG)
+    assert (page.exists(), (FOLDER / "unfinished").exists()) == (True, False)
+    assert ("is discarded: the seed was 1" in caplog.text) == bool(seed)
+
+
 def test_mending_an_added_bot_keeps_what_the_extension_played(write, monkeypatch):
     gl.run(CONFIG)
     write("mine.py", TYPO)

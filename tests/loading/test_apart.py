@@ -93,6 +93,71 @@ def test_an_object_from_an_edited_module_is_warned_of(write, imported, caplog):
     assert "helpers.py has changed since Python imported it" in caplog.text
 
 
+def test_a_module_and_its_functions_share_their_globals_in_a_worker(write, imported):
+    write("helpers.py", "SIGN = 0\ndef load():\n global SIGN\n SIGN = -1")
+    write(
+        "mine.py", "import helpers\nbot = lambda v: helpers.load() or helpers.SIGN * v.knowledge()"
+    )
+    assert strengths(imported("mine").bot, jobs=2) == [worth(-1)]
+
+
+def test_a_module_edited_before_its_first_run_is_known_by_its_bytecode(
+    write, imported, monkeypatch
+):
+    monkeypatch.setattr(sys, "dont_write_bytecode", False)
+    write("lazy.py", LAZY), write("helpers.py", "SIGN = 1")
+    imported("helpers")
+    write("helpers.py", "SIGN = -1")
+    assert strengths(imported("lazy").bot) == [worth(-1)]
+
+
+CACHED = """
+    import functools, numpy as np
+    sign = functools.cache(lambda: np.loadtxt("w.txt"))
+    bot = lambda view: sign() * view.knowledge()
+"""
+
+
+@pytest.mark.parametrize(("source", "name"), [(BESIDE, "bot"), (CACHED, "bot"), (READER, "Bot")])
+def test_an_object_plays_with_new_weights_or_is_warned_of(write, imported, caplog, source, name):
+    write("mine.py", source), write("w.txt", "1")
+    bot = getattr(imported("mine"), name)
+    assert (strengths(bot), strengths(bot), caplog.text) == ([worth(1)], [worth(1)], "")
+    write("w.txt", "-1")
+    is_stale = strengths(bot) != [worth(-1)]
+    assert is_stale == ("w.txt has changed since" in caplog.text) == (source is not READER)
+
+
+def test_a_global_that_numba_has_frozen_is_warned_of(write, imported, caplog):
+    write(
+        "mine.py", "import numba\nW = 1\nw = numba.njit(lambda: W)\nbot = lambda v: w() * v.legal"
+    )
+    mine = imported("mine")
+    strengths(mine.bot, deals=1), strengths(mine.bot, deals=1)
+    assert not caplog.text
+    mine.W = -1
+    strengths(mine.bot, deals=1)
+    assert "Numba keeps the value" in caplog.text
+
+
+def test_a_bot_may_append_to_a_log_and_replace_its_cache(write, jobs):
+    write("out.log", ""), write("cache.txt", "0")
+    source = """
+        import os, pathlib
+
+        def bot(view, log):
+            with open(log, "a") as file:
+                file.write("x" * len(view))
+            new = pathlib.Path(f"{os.getpid()}.new")
+            new.write_text(str(int(pathlib.Path("cache.txt").read_text()) + 1))
+            new.replace("cache.txt")
+            return view.knowledge()
+    """
+    write("mine.py", source)
+    assert strengths("mine.py:bot(log=out.log)", jobs=jobs) == [worth(1)]
+    assert Path("out.log").stat().st_size > 20 * 2 * 300  # It asks over 20 times a game.
+
+
 def test_workers_follow_the_working_folder_and_the_environment(write, imported, monkeypatch):
     spec = f"{write('mine.py', READER)}:Bot"
     bots = [spec, imported("mine").Bot]

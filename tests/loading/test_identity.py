@@ -165,6 +165,24 @@ def test_a_changed_file_is_named_and_force_plays_the_new_one(cli, write, source,
     assert run(spec, force=True) == worth(-1)
 
 
+@pytest.mark.parametrize("change", ["add", "delete"])
+def test_a_bot_that_turns_to_another_file_is_refused(write, change):
+    write("w1.txt", "1"), write("w2.txt", "2")
+    write("mine.py", READER.replace('"w.txt"', 'max(__import__("glob").glob("w*.txt"))'))
+    run("mine.py:Bot")
+    write("w3.txt", "3") if change == "add" else Path("w2.txt").unlink()
+    with pytest.raises(gl.UsageError, match=r"changed.*w[23]\.txt"):
+        run("mine.py:Bot")
+
+
+def test_an_unseeded_bot_extends_with_a_warning(write, caplog):
+    write("mine.py", "import numpy as np\nbot = lambda view: np.random.random(view.legal.shape)")
+    for deals in 100, 200:
+        found = gl.run({"name": "a", "bots": "mine.py:bot", "deals": deals}, jobs=1)
+    assert caplog.text.count("does not fix") == 2
+    assert "which does not fix" in " ".join(repr(found).split())
+
+
 def test_a_project_may_move_and_a_bot_may_keep_a_log(write, monkeypatch):
     write("here/w.txt", "1"), write("here/a.toml", 'bots = "mine.py:bot"\ndeals = 9')
     write("here/mine.py", BESIDE + "    with open('log', 'a+') as log: log.write('loaded')")
