@@ -52,7 +52,8 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
     parts = [content_digest(*text) for text in (*texts, *files.items())]
     if module not in workspace.imported:  # It is installed, or lives only in this process.
         parts.append(_surveyed(thing).fingerprint)
-    parts.append(getattr(thing, "fingerprint", "") if hasattr(thing, "stateless") else "")
+    is_ours = type(thing).__module__.startswith("gofish_lab.")  # as from `limit`, perhaps of a file
+    parts.append(getattr(thing, "fingerprint", "") if is_ours else "")
     return _kept(
         replace(
             code,

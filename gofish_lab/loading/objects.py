@@ -13,7 +13,13 @@ from typing import Any
 
 import numpy as np
 
-from gofish_lab.loading.sources import imported_names, is_installed, is_own, named_in_strings
+from gofish_lab.loading.sources import (
+    imported_names,
+    is_installed,
+    is_library,
+    is_own,
+    named_in_strings,
+)
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
 _NOT_BEHAVIOUR = {
@@ -105,7 +111,8 @@ class Survey:
         for cell in function.__closure__ or ():
             with contextlib.suppress(ValueError):  # It is empty.
                 parts.append(cell.cell_contents)
-        if is_installed(function.__code__.co_filename):
+        file = function.__code__.co_filename
+        if is_installed(file) or is_library(function.__globals__.get("__name__")):
             return _name(function), parts
         space, names = function.__globals__, {}
         self._note_module(space.get("__name__"))

@@ -2,9 +2,11 @@
 
 import contextlib
 import functools
+import itertools
 import os
 import sys
 import threading
+import traceback
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -25,7 +27,7 @@ listeners: list["Reads"] = []
 _busy = threading.local()
 
 
-@dataclass
+@dataclass(eq=False)
 class Reads:
     """Digests of files, under names that still hold once a project has moved.
 
@@ -77,7 +79,9 @@ def _hear(event: str, args: tuple[Any, ...]) -> None:
     if event not in ("open", "exec", "os.rename") or not listeners or getattr(_busy, "now", False):
         return
     with unheard():  # Hashing a file opens it.
-        if event == "exec":  # as by runpy, or a module loaded from a path
+        if event == "exec":  # It counts from runpy or a path; workspaces tell of usual imports.
+            if any(caller.f_code.co_name == "_load_unlocked" for caller in _callers(3)):
+                return
             path, writes, frame = getattr(args[0], "co_filename", ""), False, None
         elif event == "os.rename":
             path, writes, frame = args[1], True, sys._getframe(1)
@@ -86,6 +90,12 @@ def _hear(event: str, args: tuple[Any, ...]) -> None:
         if not isinstance(path, int) and _counts(opened := os.fsdecode(path), frame):
             for reads in listeners:
                 reads.note_write(opened) if writes else reads.note(opened)
+
+
+def _callers(count: int) -> Iterator[FrameType]:
+    """Those of whatever raised an audit event."""
+    frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(2)))
+    return itertools.islice(frames, count)
 
 
 def _counts(opened: str, frame: FrameType | None) -> bool:

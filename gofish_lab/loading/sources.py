@@ -73,8 +73,13 @@ def is_own(module: object) -> bool:
     if not isinstance(file := vars(module).get("__file__"), str):
         folders = list(vars(module).get("__path__", ()))
         return bool(folders) and not any(map(is_installed, folders))
-    top = sys.modules.get(module.__name__.partition(".")[0])
-    return not is_installed(file) and not _is_built_in_place(getattr(top, "__file__", None) or "")
+    return not is_installed(file) and not is_library(module.__name__)
+
+
+def is_library(name: object) -> bool:
+    """Whether an imported module is part of a package that was built in place."""
+    top = sys.modules.get(str(name).partition(".")[0])
+    return _is_built_in_place(getattr(top, "__file__", None) or "")
 
 
 def loaded_under(top: str) -> dict[str, ModuleType]:

@@ -13,7 +13,14 @@ from typing import NamedTuple
 
 from gofish_lab.loading import reads
 from gofish_lab.loading.digests import content_digest
-from gofish_lab.loading.sources import Source, find_source, imports_of, is_own, loaded_under
+from gofish_lab.loading.sources import (
+    Source,
+    find_source,
+    imports_of,
+    is_installed,
+    is_own,
+    loaded_under,
+)
 
 lock = threading.RLock()  # A cluster's worker may have several threads.
 _extensions: dict[str, bytes] = {}  # Compiled modules, which a process loads once and for all.
@@ -60,11 +67,11 @@ class Workspace:
         self._outside.append((sys.path, _change_folder(self._cwd)))
         if len(self._outside) > 1:
             return
-        sys.path = self._path
+        sys.path, self._entries = self._path, len(self._path)
         for top in self._private:
             self._hide(top)
         sys.modules.update(self.modules)
-        sys.meta_path.insert(0, self)
+        sys.meta_path = [self, *sys.meta_path]  # A new list, as another thread may be importing.
         self.reads.thread = threading.get_ident()
         reads.listeners.append(self.reads)
 
@@ -75,7 +82,9 @@ class Workspace:
             if self._outside:
                 return
             reads.listeners.pop()
-            sys.meta_path.remove(self)
+            sys.meta_path = [finder for finder in sys.meta_path if finder is not self]
+            if len(sys.path) != self._entries:  # What a shared package adds is for everyone.
+                path += [e for e in sys.path if e not in path and is_installed(str(e))]
             own = (name for name in {*self.modules, *self.imported} if _top(name) in self._private)
             self.modules = {name: sys.modules.pop(name) for name in own if name in sys.modules}
             sys.modules.update(self._hidden)
@@ -108,7 +117,7 @@ class Workspace:
     ) -> ModuleSpec | None:
         """As an import finder, load the user's modules from their copies."""
         parent = name.rpartition(".")[0]
-        if reads.listeners[-1] is not self.reads or (parent and parent not in self.sources):
+        if reads.listeners[-1:] != [self.reads] or (parent and parent not in self.sources):
             return None
         copy = self.sources.get(name)
         found = None if copy and copy.is_pinned else self._find(name, path)

@@ -6,12 +6,14 @@ import shutil
 import subprocess
 import sys
 import threading
+from importlib.machinery import EXTENSION_SUFFIXES
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.base.specs import Spec
 from gofish_lab.env import as_bot
 from gofish_lab.loading import finding
 from tests.loading.bots import BESIDE, DEALS, EAGER, LAZY, READER, strengths, worth
@@ -181,6 +183,18 @@ def test_an_unseeded_bot_extends_with_a_warning(write, caplog):
         found = gl.run({"name": "a", "bots": "mine.py:bot", "deals": deals}, jobs=1)
     assert caplog.text.count("does not fix") == 2
     assert "which does not fix" in " ".join(repr(found).split())
+
+
+def test_code_loaded_from_a_path_counts_but_a_library_with_compiled_parts_does_not(
+    write, monkeypatch
+):
+    write("site/built/__init__.py", ""), write(f"site/built/core{EXTENSION_SUFFIXES[-1]}", "")
+    monkeypatch.syspath_prepend("site")
+    write("bot/extra.py", "SIGN = 1")
+    write("bot/mine.py", "import built, runpy\nrunpy.run_path('bot/extra.py')\nbot = print")
+    code = finding.from_spec(Spec("bot/mine.py:bot"), Path())
+    assert sys.modules.pop("built")
+    assert {Path(name).name for name in code.reads} == {"mine.py", "extra.py"}
 
 
 def test_a_project_may_move_and_a_bot_may_keep_a_log(write, monkeypatch):
