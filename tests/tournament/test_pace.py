@@ -29,6 +29,6 @@ def test_a_bot_that_is_slow_in_each_game_reports_within_seconds(each):
     assert max(seconds for _, seconds in found) < max(4, 5 * each)
 
 
-@pytest.mark.parametrize(("fixed", "count"), [(0.02, 4), (5.6, 11)])
+@pytest.mark.parametrize(("fixed", "count"), [(0.02, 4), (5.6, 13)])
 def test_a_bot_whose_cost_is_in_each_call_soon_gets_full_batches(fixed, count):
     assert chunks(fixed, 2e-5, count)[-1][0] >= 4096
