@@ -20,11 +20,16 @@ from gofish_lab.loading.code import UserCode
 
 
 def from_object(thing: Any) -> Bot:
+    return _playing(outline(thing), finding.from_object(thing))
+
+
+def outline(thing: Any) -> Bot:
+    """An object checked and named, without the cost of its fingerprint. It cannot play yet."""
     inner = getattr(thing, "func", thing)  # through a functools.partial
     name = getattr(inner, "__name__", type(inner).__name__)
     label = str(Spec(name, thing.keywords)) if isinstance(thing, partial) else name
     _check_callable(label, thing, {})
-    return _playing(Bot(label, thing, stateless=_is_function(thing)), finding.from_object(thing))
+    return Bot(label, thing, stateless=_is_function(thing))
 
 
 def from_code(name: str, code: UserCode) -> Bot:

@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.bots.protocol import Bot, Foul
-from gofish_lab.bots.user import from_object
+from gofish_lab.bots.user import from_object, outline
 from gofish_lab.engine.rules import CARDS, RANKS
 from gofish_lab.engine.view import View
 
@@ -31,9 +31,7 @@ def action_mask(view: View) -> NDArray[np.int8]:
 
 def as_bot(policy: Callable[[NDArray[np.float32]], Any], name: str = "policy") -> Bot:
     """Make a bot of a function from a batch of observations to a score for each action."""
-    return replace(
-        from_object(_Observer(policy)), name=name, stateless=from_object(policy).stateless
-    )
+    return replace(from_object(_Observer(policy)), name=name, stateless=outline(policy).stateless)
 
 
 class _Observer:

@@ -40,7 +40,8 @@ def earlier_work(folder: Path, plan: Plan) -> Work:
     except DamagedError:
         later = Work()
     changed = _changed_bots(later, plan.roster)
-    if later.manifest and not changed and not _changed_facts(later, plan):
+    others = _changed_facts(later, plan) if later.manifest else []
+    if later.manifest and not changed and not others:
         return _rekeyed(later, plan)
     try:
         work = _read(folder)
@@ -53,7 +54,7 @@ def earlier_work(folder: Path, plan: Plan) -> Work:
             reasons.append(why)
     if reasons:
         raise UsageError(f"{folder} holds other results: {'; '.join(reasons)}. {FORCE}")
-    if later.sums and (others := _changed_facts(later, plan)):
+    if later.sums and others:
         _log.warning(f"the unfinished run in {folder} is discarded: {'; '.join(others)}")
     # An extension that failed on a bot, since mended, may have finished other cells.
     for cell in plan.study.cells:

@@ -26,6 +26,7 @@ from gofish_lab.experiment.store import (
     read_results,
 )
 from gofish_lab.experiment.study import Study
+from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.reads import WRITTEN
 from gofish_lab.tournament.games import arena
 from gofish_lab.tournament.witness import Witness
@@ -83,20 +84,28 @@ def _verify(folder: Path, plan: Plan, work: Work, workers: Workers, force: bool)
                 f"differently: a bot has changed, or is not deterministic. {FORCE}"
             )
         del work.sums[cell.key]
-    for name, code in ((name, plan.roster.bots[name].code) for name in sorted(played)):
-        if code and code.spec and (was := work.files.get(files_key(name, code.fingerprint))):
-            known = {WRITTEN, *was.values()}
-            for file, digest in witness.reads[name].items():
-                if file not in was and digest not in known:
-                    raise UsageError(
-                        f"{folder} holds other results: the files of {name} have changed (it now "
-                        f"reads {file.removeprefix('./')}). {FORCE}"
-                    )
-        if code and code.opaque:
-            _log.warning(
-                f"the data in the {listed(sorted(code.opaque))} of {name} cannot be fingerprinted, "
-                "so its stored results are kept; use force if that data has changed"
-            )
+    for name in sorted(played):
+        if code := plan.roster.bots[name].code:
+            _verify_data(folder, name, code, work, witness.reads[name])
+
+
+def _verify_data(
+    folder: Path, name: str, code: UserCode, work: Work, reads: dict[str, str]
+) -> None:
+    """Refuse a bot that has turned to another file, and warn of data that cannot be checked."""
+    if code.spec and (was := work.files.get(files_key(name, code.fingerprint))):
+        known = {WRITTEN, *was.values()}
+        for file, digest in reads.items():
+            if file not in was and digest not in known:
+                raise UsageError(
+                    f"{folder} holds other results: the files of {name} have changed (it now "
+                    f"reads {file.removeprefix('./')}). {FORCE}"
+                )
+    if code.opaque:
+        _log.warning(
+            f"the data in the {listed(sorted(code.opaque))} of {name} cannot be fingerprinted, "
+            "so its stored results are kept; use force if that data has changed"
+        )
 
 
 def _manifest(experiment: Experiment, folder: Path) -> dict[str, Any]:

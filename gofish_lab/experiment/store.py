@@ -57,11 +57,10 @@ def read_results(folder: Path, unfinished: bool = False) -> Stored:
     study = formats.study_from_json(manifest["study"])
     try:
         sums = formats.read_sums(source / SUMS) if finished or (source / SUMS).exists() else {}
-        for cell, deals in zip(
-            study.cells, finished["cell_deals"] if finished else (), strict=False
-        ):
-            if cell.key not in sums or sums[cell.key].last_cut(deals) != deals:
-                raise DamagedError(source / SUMS)
+        if finished:
+            for cell, deals in zip(study.cells, finished["cell_deals"], strict=True):
+                if cell.key not in sums or sums[cell.key].last_cut(deals) != deals:
+                    raise DamagedError(source / SUMS)
     except DamagedError as error:
         raise UsageError(f"{error}; run the config again to mend it") from None
     if finished:

@@ -53,11 +53,8 @@ class UserCode:
         params = dict(self.spec.params) if self.spec else {}
         for key, value in params.items():
             if isinstance(value, str) and value in self.files:
-                params[key] = str(
-                    Path(
-                        mirror.holding(value, self.files[value], self.token, loaded.workspace.reads)
-                    )
-                )
+                file = mirror.holding(value, self.files[value], self.token, loaded.workspace.reads)
+                params[key] = str(Path(file))
         return loaded._replace(params=params)
 
     @property
@@ -76,9 +73,10 @@ class UserCode:
         def is_changed(name: str, was: str) -> bool:
             is_near = ".." not in name and not PureWindowsPath(name).root
             now = file_digest(self.path_of(name))
-            return was not in (now, WRITTEN) and bool(now or is_near)
+            return now != was and bool(now or is_near)
 
-        return [name.removeprefix("./") for name, was in reads.items() if is_changed(name, was)]
+        inputs = {name: was for name, was in reads.items() if was != WRITTEN}
+        return [name.removeprefix("./") for name, was in inputs.items() if is_changed(name, was)]
 
     def _load(self) -> Loaded:
         place, sources = self.place, self.sources

@@ -99,7 +99,7 @@ class Survey:
 
     def _code(self, code: CodeType) -> tuple[object, list[Any]]:
         """Instructions with their arguments, so that an unused docstring does not count."""
-        steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+        steps = _steps(code)
         constants = [step.argval for step in steps if step.opcode in dis.hasconst]
         others = [(s.opname, None if s.opcode in dis.hasconst else s.arg) for s in steps]
         self.words.update(code.co_names)
@@ -117,7 +117,7 @@ class Survey:
         space, names = function.__globals__, {}
         self._note_module(space.get("__name__"))
         for code in _nested(function.__code__):
-            steps = [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
+            steps = _steps(code)
             for at, step in enumerate(steps):
                 if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in space:
                     names[step.argval] = space[step.argval]
@@ -175,6 +175,10 @@ class Survey:
 def _name(thing: Any) -> tuple[str, str]:
     """Without the submodule, which libraries rename."""
     return str(thing.__module__).partition(".")[0], thing.__qualname__
+
+
+def _steps(code: CodeType) -> list[dis.Instruction]:
+    return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
 
 
 def _nested(code: CodeType) -> Iterator[CodeType]:

@@ -23,14 +23,14 @@ _AHEAD = 6  # Chunks for each worker. An adaptive cluster grows only if they are
 
 
 @contextlib.contextmanager
-def connect(scheduler: Any) -> Iterator["Cluster"]:
+def connect(scheduler: Any, timeout: float | None, wait: float | None) -> Iterator["Cluster"]:
     """Use a `distributed.Client`, or make one from an address."""
     try:
         import distributed
     except ImportError:
         raise UsageError("a cluster needs Dask: install gofish-lab[dask]") from None
     if isinstance(scheduler, distributed.Client):
-        yield Cluster(scheduler)
+        yield Cluster(scheduler, timeout, wait)
         return
     try:
         distributed.comm.get_address_host_port(scheduler)
@@ -42,17 +42,16 @@ def connect(scheduler: Any) -> Iterator["Cluster"]:
     except (OSError, RuntimeError):
         raise RunError(f"no Dask scheduler answers at {scheduler}") from None
     with contextlib.closing(client):
-        yield Cluster(client)
+        yield Cluster(client, timeout, wait)
 
 
 class Cluster:
     is_remote = True
 
-    def __init__(self, client: Any) -> None:
+    def __init__(self, client: Any, timeout: float | None, wait: float | None) -> None:
         self._client = client
         self.workers = max(sum(client.nthreads().values()), 1)
-        self.timeout: float | None = None
-        self.wait: float = IDLE_SECONDS
+        self.timeout, self.wait = timeout, wait or IDLE_SECONDS
         self._idle_since: float | None = None
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:

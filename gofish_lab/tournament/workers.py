@@ -112,8 +112,7 @@ def hire(game: str, bots: Mapping[str, Player], options: WorkerOptions) -> Itera
         else:
             from gofish_lab.tournament.cluster import connect
 
-            executor = cluster = stack.enter_context(connect(options.scheduler))
-            cluster.timeout, cluster.wait = timeout, options.wait or cluster.wait
+            executor = stack.enter_context(connect(options.scheduler, timeout, options.wait))
         workers = Workers(executor, bots, options)
         if executor.is_remote and options.scheduler is None:
             arena(game).warm_up()

@@ -6,6 +6,8 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.bots import arena
+from gofish_lab.experiment.store import REPORT_FILES
+from gofish_lab.report.figures import FIGURES
 
 NASTY = "=<script>|$x_1$ 50% \\bad\x1b[2J"
 
@@ -29,6 +31,8 @@ def test_a_report_needs_no_simulation_and_holds_the_stored_numbers(cli, results,
         "chairs",
         "ladder",
     }
+    listed = set(REPORT_FILES)  # A run that outdates a report removes these, and only these.
+    assert {path.name for path in folder.iterdir()} | {f"{name}.png" for name in FIGURES} <= listed
     page = (folder / "report.html").read_text()
     assert {link[:5] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
 

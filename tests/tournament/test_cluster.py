@@ -46,7 +46,9 @@ def test_files_travel_with_their_bot_and_results_equal_local_ones(client, write,
     options = {"baseline": "sharp", "players": [2, 3], "deals": 700}
     local = gl.match("mine.py:recall(file=window.txt)", jobs=1, **options)
     connect = cluster.connect
-    monkeypatch.setattr(cluster, "connect", lambda at: [*map(Path.unlink, files), connect(at)][-1])
+    monkeypatch.setattr(
+        cluster, "connect", lambda *at: [*map(Path.unlink, files), connect(*at)][-1]
+    )
     remote = gl.match(
         "mine.py:recall(file=window.txt)", scheduler=client.scheduler.address, **options
     )
