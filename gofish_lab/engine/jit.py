@@ -1,14 +1,15 @@
 """Compiling with Numba, behind a cache that cannot go stale.
 
-Numba's own cache notices an edit to a kernel's file, but not to a function that the kernel
-calls in another file. So the cache folder is named after a hash of every source that a kernel
-may use: those of the engine and of the kernel's own subpackage.
+Numba's own cache notices an edit to a kernel's file, but not to a function or constant that the
+kernel takes from another. So each module's cache folder is named after a hash of its source and
+of every source in this package that it imports, directly or not.
 """
 
 import contextlib
 import functools
 import hashlib
 import pickle
+import re
 from collections.abc import Callable
 from pathlib import Path
 from typing import Any, TypeVar
@@ -22,13 +23,14 @@ from gofish_lab.base.progress import notify
 
 F = TypeVar("F", bound=Callable[..., Any])
 
-_ENGINE = Path(__file__).parent
+_PACKAGE = Path(__file__).parents[1]
+_IMPORT = re.compile(rb"^\s*(?:from|import) gofish_lab\.?([\w.]*)", re.MULTILINE)
 _NOTICE = "Compiling the simulator for this machine. It takes some seconds, on first use."
 
 
 def kernel(function: F) -> F:
     """Compile a function that Python calls. It releases the GIL and checks no bounds."""
-    folder = _cache_for(Path(function.__code__.co_filename).parent)
+    folder = _cache_for(Path(function.__code__.co_filename))
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
         compiled = numba.njit(nogil=True, error_model="numpy")(function)
@@ -45,11 +47,23 @@ def inline(function: F) -> F:
 
 
 @functools.cache
-def _cache_for(package: Path) -> Path | None:
+def _cache_for(module: Path) -> Path | None:
+    reached = [module]
+    for source in reached:
+        reached += _imported_by(source) - {*reached}
     digest = hashlib.sha256(numba.__version__.encode())
-    for source in sorted({*_ENGINE.glob("*.py"), *package.glob("*.py")}):
+    for source in sorted(reached):
         digest.update(source.read_bytes())
     return cache_folder(f"kernels/{digest.hexdigest()[:16]}")
+
+
+@functools.cache
+def _imported_by(source: Path) -> set[Path]:
+    """An import from a folder counts as all of it. Ruff keeps out relative imports."""
+    names = _IMPORT.findall(source.read_bytes())
+    paths = [_PACKAGE.joinpath(*name.decode().split(".")) for name in names]
+    modules = {path.with_suffix(".py") for path in paths if not path.is_dir()}
+    return modules.union(*(path.rglob("*.py") for path in paths))
 
 
 class _ForgivingCache(caching.FunctionCache):

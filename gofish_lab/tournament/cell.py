@@ -42,9 +42,14 @@ class Cell:
         return np.array(list(dict.fromkeys(orders)))
 
     def key_for(self, fingerprints: Iterable[str]) -> str:
-        parts = self.game, self.rules, self.seed, self.bots, self.order, self.mode
-        code = arena(self.game).ENGINE_VERSION, list(fingerprints)
-        return hashlib.sha256(repr((parts, code)).encode()).hexdigest()[:16]
+        """Sums are stored under this hash, so the text that is hashed can never change.
+
+        Every part is made a plain `str` or `int`, since other types spell themselves otherwise.
+        """
+        bots, order = tuple(map(str, self.bots)), tuple(map(int, self.order))
+        table = str(self.game), str(self.rules), int(self.seed), bots, order, str(self.mode)
+        code = int(arena(self.game).ENGINE_VERSION), list(map(str, fingerprints))
+        return hashlib.sha256(f"({table}, {code})".encode()).hexdigest()[:16]
 
     def field(self, subject: int) -> str:
         """Whom a bot plays against, clockwise, in words."""

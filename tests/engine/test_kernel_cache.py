@@ -17,17 +17,26 @@ def probe():
 
 print(probe(), sum(probe.stats.cache_hits.values()))
 """
-CALLEE = "from gofish_lab.engine.jit import inline\n@inline\ndef answer():\n    return {}\n"
+CALLEE = """
+from gofish_lab.engine.jit import inline
+from gofish_lab.far.away import constants
+
+@inline
+def answer():
+    return constants.ANSWER
+"""
 
 
 def probe(tmp_path, answer, cache):
-    """Run a kernel that calls a function in another file, in a copy of the engine."""
+    """In a copy of the package, run a kernel whose answer is two imports and folders away."""
     package = tmp_path / "gofish_lab"
     if not package.exists():
         shutil.copytree(ROOT / "gofish_lab", package, ignore=shutil.ignore_patterns("__pycache__"))
         (package / "bots/probe.py").write_text(PROBE)
         (package / "bots/__pycache__").touch()  # Nothing can be written beside the source.
-    (package / "engine/callee.py").write_text(CALLEE.format(answer))
+        (package / "engine/callee.py").write_text(CALLEE)
+        (package / "far/away").mkdir(parents=True)
+    (package / "far/away/constants.py").write_text(f"ANSWER = {answer}")
     command = [sys.executable, "-B", "-m", "gofish_lab.bots.probe"]
     env = os.environ | {"GOFISH_LAB_CACHE": str(cache)}
     return subprocess.check_output(command, env=env, text=True).split()
@@ -36,6 +45,12 @@ def probe(tmp_path, answer, cache):
 def test_an_edited_callee_is_never_served_from_the_cache(tmp_path):
     runs = [probe(tmp_path, answer, tmp_path / "cache") for answer in (1, 1, 2)]
     assert runs == [["1", "0"], ["1", "1"], ["2", "0"]]
+
+
+def test_an_edit_that_no_kernel_can_reach_compiles_nothing(tmp_path):
+    probe(tmp_path, 1, tmp_path / "cache")
+    (tmp_path / "gofish_lab/report/tables.py").write_text("")
+    assert probe(tmp_path, 1, tmp_path / "cache") == ["1", "1"]
 
 
 @pytest.mark.parametrize(("pattern", "size"), [("*.nbi", 0), ("*.nbi", 40), ("*.nbc", 500)])
