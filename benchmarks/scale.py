@@ -13,7 +13,7 @@ from unittest import mock
 import gofish_lab as gl
 from benchmarks.speed import hoarder
 from benchmarks.timing import Rows, command, interleaved
-from gofish_lab.experiment import formats, resume, writing
+from gofish_lab.store import resume, writing
 
 
 def scale() -> Rows:
@@ -59,7 +59,7 @@ def storing(folder: str) -> float:
 
     config = {"bots": ["casual", "steady", "sharp"], "players": [2, 3, 4], "deals": 10**6}
     gl.run(config | {"name": "warm", "deals": 1}, out=folder)
-    steps = (formats, "sums_bytes"), (writing, "write_atomic"), (resume, "read_results")
+    steps = (writing, "sums_bytes"), (writing, "write_atomic"), (resume, "read_results")
     with contextlib.ExitStack() as patches:
         for home, name in steps:
             patches.enter_context(

@@ -10,14 +10,16 @@ import numpy as np
 from scipy import stats
 
 import gofish_lab as gl
-from gofish_lab.bots.registry import resolve_bot
-from gofish_lab.bots.seated import seat
-from gofish_lab.engine.rules import Rules
-from gofish_lab.experiment.estimates import Estimates, Record
-from gofish_lab.experiment.store import read_results
+from gofish_lab.classic.bots.registry import resolve_bot
+from gofish_lab.classic.bots.seated import seat
+from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.experiment.rows import Matchup, StrengthRow
 from gofish_lab.report.rounding import half_width
-from gofish_lab.report.tables import Table, claim_table, comparison_table, strength_table
+from gofish_lab.report.tables import claim_table, comparison_table, strength_table
 from gofish_lab.report.text import markdown
+from gofish_lab.report.text_table import TextTable
+from gofish_lab.store.reading import read_results
 
 ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
@@ -37,8 +39,8 @@ def _results(name: str) -> Estimates:
 
 
 def _part(
-    layout: Callable[[Estimates], Table], name: str, keep: Callable[[Record], object] = bool
-) -> Table:
+    layout: Callable[[Estimates], TextTable], name: str, keep: Callable[[Matchup], object] = bool
+) -> TextTable:
     found = _results(name)
     parts = {
         key: list(filter(keep, getattr(found, key))) for key in ("rows", "comparisons", "claims")
@@ -52,26 +54,26 @@ def _part(
     return replace(table, note=f"{table.note} Experiment: {name}.")
 
 
-def _by_size(title: str, first: list[str], rows: list[list[str]], note: str) -> Table:
+def _by_size(title: str, first: list[str], rows: list[list[str]], note: str) -> TextTable:
     sizes = range(2, 2 + len(rows[0]) - len(first))
-    return Table(title, [*first, *(f"{n} players" for n in sizes)], rows, len(first), note)
+    return TextTable(title, [*first, *(f"{n} players" for n in sizes)], rows, len(first), note)
 
 
-def _rows(name: str, **wanted: object) -> list[Record]:
-    return [row for row in _results(name).rows if wanted.items() <= row.items()]
+def _rows(name: str, **wanted: object) -> list[StrengthRow]:
+    return [row for row in _results(name).rows if wanted.items() <= vars(row).items()]
 
 
-def headline() -> Table:
-    table = _part(strength_table, "reproduce", lambda row: row["rules"] == "standard")
-    published = [f"{claim['published']:g}" for claim in _results("reproduce").claims[:3]]
+def headline() -> TextTable:
+    table = _part(strength_table, "reproduce", lambda row: row.rules == "standard")
+    published = [f"{claim.published:g}" for claim in _results("reproduce").claims[:3]]
     return replace(table, rows=[*table.rows, ["sharp, as published", *published]])
 
 
-def headroom() -> Table:
-    def share(row: Record) -> str:
-        room = row["players"] - 1
-        half = (row["ci_high"] - row["strength"]) / room
-        return f"{(row['strength'] - 100) / room:.2f}% ± {half_width(half, 2)}"
+def headroom() -> TextTable:
+    def share(row: StrengthRow) -> str:
+        room = row.players - 1
+        half = (row.ci_high - row.strength) / room
+        return f"{(row.strength - 100) / room:.2f}% ± {half_width(half, 2)}"
 
     rows = [[r, *map(share, _rows("ladder", bot="sharp", rules=r))] for r in ("standard", "pairs")]
     note = "(strength − 100) / (100 × players − 100), with 95% intervals. Experiment: ladder."
@@ -80,21 +82,21 @@ def headroom() -> Table:
     )
 
 
-def ties() -> Table:
+def ties() -> TextTable:
     rows = [
-        [bot, way, *(f"{100 * row['players'] * worth(row):.0f}" for row in found)]
+        [bot, way, *(f"{100 * row.players * worth(row):.0f}" for row in found)]
         for bot in ("sharp", "random")
         for found in [_rows("reproduce", bot=bot, rules="standard")]
         for way, worth in {
-            "nothing": lambda row: row["sole_win_rate"],
-            "a whole win": lambda row: row["sole_win_rate"] + row["shared_win_rate"],
+            "nothing": lambda row: row.sole_win_rate,
+            "a whole win": lambda row: row.sole_win_rate + row.shared_win_rate,
         }.items()
     ]
     note = "Sampling error is below the last digit. Experiment: reproduce."
     return _by_size("Strength if ties were not split", ["bot", "a tie counts"], rows, note)
 
 
-def dry_pond() -> Table:
+def dry_pond() -> TextTable:
     games = gl.load(ROOT / "results/dry-pond").games
     left = 13 - games.groupby(["bot", "players", "deal"], observed=True).books.sum()
     rows = []
@@ -108,7 +110,7 @@ def dry_pond() -> Table:
     return _by_size("When the pond runs dry", ["every chair", "measure"], rows, note)
 
 
-def biggest_set() -> Table:
+def biggest_set() -> TextTable:
     def rate(bot: str, field: str, players: int) -> str:
         chairs = [resolve_bot(name, ROOT) for name in [bot, *[field] * (players - 1)]]
         seated, counts = seat(chairs, Rules(), 0, np.arange(2000)), np.zeros((2, 2000))
@@ -127,19 +129,17 @@ def biggest_set() -> Table:
     return _by_size("Percentage of asks that name a biggest set", ["bot", "field"], rows, note)
 
 
-def trained() -> Table:
-    def merged(found: Estimates) -> Table:
-        names = ({"bot": "a trained policy", "field": r["field"].split()[0]} for r in found.rows)
-        return strength_table(replace(found, rows=list(map(dict.__or__, found.rows, names))))
+def trained() -> TextTable:
+    def merged(found: Estimates) -> TextTable:
+        rows = [replace(r, bot="a trained policy", field=r.field.split()[0]) for r in found.rows]
+        return strength_table(replace(found, rows=rows))
 
     return _part(merged, "strong-bots-trained", _bots("learned"))
 
 
-def paradoxes() -> Table:
-    bots = dict.fromkeys(row["bot"] for row in _results("quantum-paradox").rows)
-    rows = [
-        [b, *(f"{r['paradox_rate']:.1%}" for r in _rows("quantum-paradox", bot=b))] for b in bots
-    ]
+def paradoxes() -> TextTable:
+    bots = dict.fromkeys(row.bot for row in _results("quantum-paradox").rows)
+    rows = [[b, *(f"{r.paradox_rate:.1%}" for r in _rows("quantum-paradox", bot=b))] for b in bots]
     note = "One such bot among random ones; ±0.5 points at 95%. Experiment: quantum-paradox."
     return _by_size("Games that end in a paradox", ["bot"], rows, note)
 
@@ -149,15 +149,17 @@ def _mean(sample: np.ndarray, digits: int) -> str:
     return f"{sample.mean():.{digits}f} ± {half_width(half, digits)}"
 
 
-def _bots(pattern: str) -> Callable[[Record], object]:
-    return lambda record: re.search(pattern, record["bot"])
+def _bots(pattern: str) -> Callable[[Matchup], object]:
+    return lambda record: re.search(pattern, record.bot)
 
 
 _strengths, _differences = partial(_part, strength_table), partial(_part, comparison_table)
 
-TABLES: dict[str, Callable[[], Table]] = {
+TABLES: dict[str, Callable[[], TextTable]] = {
     "headline": headline,
-    "published": partial(_part, claim_table, "reproduce", lambda r: not r.get("baseline")),
+    "published": partial(
+        _part, claim_table, "reproduce", lambda r: not getattr(r, "baseline", None)
+    ),
     "ladder": partial(_differences, "ladder"),
     "headroom": headroom,
     "house-rules": partial(_strengths, "house-rules"),

@@ -3,20 +3,22 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 import pandas as pd
 
+from gofish_lab.base import defaults
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.experiment.estimates import rows_with_differences, warn_of_trouble
-from gofish_lab.experiment.plan import DEFAULT_DEALS, make_plan
+from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.resolve import resolve
-from gofish_lab.experiment.resume import run_into
+from gofish_lab.experiment.rows import ComparedRow, StrengthRow
 from gofish_lab.experiment.runner import play_plan
-from gofish_lab.experiment.training import DEFAULT_GAMES, Trained, train_policy
-from gofish_lab.report.results import Results
+from gofish_lab.report.results import Results, as_frame
 from gofish_lab.report.tables import strength_table
 from gofish_lab.report.text import terminal
+from gofish_lab.research.training.trainer import Trained, train_policy
+from gofish_lab.store.resume import run_into
 from gofish_lab.tournament.workers import WorkerOptions
 
 if TYPE_CHECKING:
@@ -24,19 +26,19 @@ if TYPE_CHECKING:
 
 
 def match(
-    bot: Any,
-    field: Any = "random",
+    bot: object,
+    field: object = defaults.FIELD,
     *,
-    players: Any = 2,
-    rules: Any = "standard",
-    deals: int = DEFAULT_DEALS,
-    seed: int = 0,
-    baseline: Any = None,
+    players: object = defaults.PLAYERS,
+    rules: object = defaults.RULES,
+    deals: int = defaults.DEALS,
+    seed: int = defaults.SEED,
+    baseline: object = None,
     within: float | None = None,
     margin: float | None = None,
-    game: str = "classic",
+    game: str = defaults.GAME,
     jobs: int | None = None,
-    scheduler: Any = None,
+    scheduler: object = None,
     timeout: float | None = None,
     wait: float | None = None,
 ) -> pd.DataFrame:
@@ -64,21 +66,21 @@ def match(
         within=within,
         margin=margin,
     )
-    with progress_bar("Playing") as told:
-        found = play_plan(plan, options, told)
+    with progress_bar("Playing") as on_progress:
+        found = play_plan(plan, options, on_progress)
     warn_of_trouble(found)
     if baseline is None:
-        return pd.DataFrame(found.rows)
-    return pd.DataFrame(list(rows_with_differences(plan.study, found).values()))
+        return as_frame(found.rows, StrengthRow)
+    return as_frame(rows_with_differences(plan.study, found).values(), ComparedRow)
 
 
 def run(
-    config: str | PathLike[str] | Mapping[str, Any],
+    config: str | PathLike[str] | Mapping[str, object],
     *,
-    out: str | PathLike[str] = "results",
+    out: str | PathLike[str] = defaults.RESULTS,
     force: bool = False,
     jobs: int | None = None,
-    scheduler: Any = None,
+    scheduler: object = None,
     timeout: float | None = None,
     wait: float | None = None,
 ) -> Results:
@@ -89,8 +91,8 @@ def run(
     The other arguments are as for `match`.
     """
     options, experiment = WorkerOptions(jobs, scheduler, timeout, wait), resolve(config)
-    with progress_bar(experiment.config.name) as told:
-        stored = run_into(Path(out), experiment, options, force=force, told=told)
+    with progress_bar(experiment.config.name) as on_progress:
+        stored = run_into(Path(out), experiment, options, force=force, on_progress=on_progress)
     warn_of_trouble(stored.estimates)
     return Results(stored)
 
@@ -101,7 +103,7 @@ class Training:
     def __init__(self, trained: Trained) -> None:
         self._trained, self.bot = trained, trained.bot
         self.curve = pd.DataFrame(trained.curve)
-        self.summary = pd.DataFrame(trained.estimates.rows)
+        self.summary = as_frame(trained.estimates.rows, StrengthRow)
 
     def plot(self) -> "Figure":
         """Draw the learning curve."""
@@ -114,14 +116,14 @@ class Training:
 
 
 def train(
-    field: Any = "random",
+    field: object = defaults.FIELD,
     *,
-    players: Any = 2,
-    rules: Any = "standard",
-    out: str | PathLike[str] = "policy.json",
-    games: int = DEFAULT_GAMES,
-    deals: int = 200_000,
-    seed: int = 0,
+    players: object = defaults.PLAYERS,
+    rules: object = defaults.RULES,
+    out: str | PathLike[str] = defaults.POLICY_FILE,
+    games: int = defaults.TRAINING_GAMES,
+    deals: int = defaults.DEALS_AFTER_TRAINING,
+    seed: int = defaults.SEED,
     start: str | PathLike[str] | None = None,
     without: str | Sequence[str] = (),
     force: bool = False,
@@ -132,7 +134,7 @@ def train(
     `field`, `players` and `rules` may be lists, to train one policy for every combination.
     `start` is a policy file to go on from, and `without` names groups of features to hide.
     """
-    with progress_bar("Training, then measuring") as told:
+    with progress_bar("Training, then measuring") as on_progress:
         trained = train_policy(
             Path(out),
             field=field,
@@ -145,7 +147,7 @@ def train(
             without=[without] if isinstance(without, str) else without,
             force=force,
             jobs=jobs,
-            told=told,
+            on_progress=on_progress,
         )
     warn_of_trouble(trained.estimates)
     return Training(trained)

@@ -3,12 +3,14 @@
 import re
 import shlex
 import shutil
+import tomllib
 
 import pytest
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES
-from gofish_lab.experiment import plan, training
+from gofish_lab.experiment import plan
+from gofish_lab.research.training import trainer
 from tests.processes import ROOT
 
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -21,7 +23,7 @@ def small_runs(monkeypatch):
     def capped(name, value, low, high, checked=plan.whole_number):
         return min(checked(name, value, low, high), 64 if name in ("deals", "games") else high)
 
-    for module in plan, training:
+    for module in plan, trainer:
         monkeypatch.setattr(module, "whole_number", capped)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
 
@@ -62,3 +64,18 @@ def test_every_public_name_exists_and_is_in_the_reference():
         for name in module.__all__:
             assert hasattr(module, name)
             assert re.search(f"`{name}[`(]", reference), name
+
+
+def test_the_architecture_page_has_the_layers_and_the_files_that_exist():
+    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
+    enforced = [
+        set(layer.split(" | ")) for c in contracts["contracts"] for layer in c["layers"][::-1]
+    ]
+    cells = re.findall(r"^\| (`.*?) \|", page, re.MULTILINE)
+    assert [set(re.findall(r"`(\w+)", cell)) for cell in cells] == enforced
+    files = {
+        path.as_posix() for top in ("gofish_lab", "tests") for path in (ROOT / top).rglob("*.py")
+    }
+    for name in re.findall(r"`([\w/]+\.py)`", page):
+        assert any(file.endswith(f"/{name}") for file in files), name

@@ -8,8 +8,8 @@ import pandas as pd
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.experiment import formats
 from gofish_lab.quantum import referee
+from gofish_lab.store.sums_file import read_sums
 from tests.processes import ROOT
 
 V1 = ROOT / "tests/fixtures/v1"
@@ -28,9 +28,9 @@ def test_results():
 def test_results_of_users_bots_replay_and_extend(cli, tmp_path, name):
     shutil.copytree(V1 / "users", tmp_path, dirs_exist_ok=True)
     assert cli("replay", name, "--row", 0).code == 0
-    before = formats.read_sums(tmp_path / name / "sums.parquet")
+    before = read_sums(tmp_path / name / "sums.parquet")
     gl.run(f"{name}.toml", out=".", jobs=1)
-    assert len(formats.read_sums(tmp_path / name / "sums.parquet")) == len(before)  # none is new
+    assert len(read_sums(tmp_path / name / "sums.parquet")) == len(before)  # none is new
 
     for file, more in ("mine.py", "# A comment.\n"), (f"{name}.toml", "0"):
         (tmp_path / file).write_text((tmp_path / file).read_text().rstrip() + more)

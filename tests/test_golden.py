@@ -8,12 +8,13 @@ import pandas as pd
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.bots.learned import read_policy
-from gofish_lab.bots.network import Layers, score_asks
-from gofish_lab.bots.registry import resolve_bot
+from gofish_lab.classic.bots.learned.feature_names import Feature
+from gofish_lab.classic.bots.learned.network import Layers, score_asks
+from gofish_lab.classic.bots.learned.policy_file import read_policy
+from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.env import BatchEnv
+from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.games import arena
 from tests.processes import ROOT
 
 FIXTURES = ROOT / "tests/fixtures"
@@ -93,4 +94,4 @@ def test_those_scores_depend_on_every_feature_that_can_matter():
         scores = legal_scores(lambda view: score_asks(weights, view).scores, views)
         return np.allclose(scores, golden, atol=1e-3)
 
-    assert list(filter(is_missed, range(48))) == [27]
+    assert list(filter(is_missed, Feature)) == [Feature.KNOWN_TO_LACK]

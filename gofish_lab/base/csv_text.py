@@ -3,12 +3,11 @@
 import csv
 import io
 from collections.abc import Mapping, Sequence
-from typing import Any
 
 from gofish_lab.base.text import printable
 
 
-def csv_text(records: Sequence[Mapping[str, Any]]) -> str:
+def csv_text(records: Sequence[Mapping[str, object]]) -> str:
     """A header of all the records' keys, then a line for each record."""
     out, keys = io.StringIO(), list({key: None for record in records for key in record})
     writer = csv.writer(out, lineterminator="\n")
@@ -17,7 +16,7 @@ def csv_text(records: Sequence[Mapping[str, Any]]) -> str:
     return out.getvalue()
 
 
-def _cell(value: Any) -> Any:
+def _cell(value: object) -> object:
     if not isinstance(value, str):
         return value
     is_formula = value.lstrip().startswith(("=", "+", "-", "@"))  # as a spreadsheet reads it

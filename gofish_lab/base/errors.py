@@ -4,6 +4,7 @@ import difflib
 import math
 import numbers
 from collections.abc import Iterable
+from typing import NamedTuple
 
 
 class UsageError(ValueError):
@@ -14,8 +15,27 @@ class RunError(RuntimeError):
     """A run that could not finish, such as one whose worker died. Finished work is kept."""
 
 
+class Fault(NamedTuple):
+    """What a bot did wrong, in the parts that a message about it has."""
+
+    summary: str
+    details: tuple[str, ...] = ()  # such as its traceback, and the game
+    replay_hint: str = ""
+
+    def __str__(self) -> str:
+        return "\n".join(filter(None, [self.summary, *self.details, self.replay_hint]))
+
+
 class BotError(RunError):
     """A bot raised an exception or broke the protocol. The message says in which game."""
+
+    fault: Fault | None = None
+
+    @classmethod
+    def of(cls, fault: Fault) -> "BotError":
+        error = cls(str(fault))
+        error.fault = fault
+        return error
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

@@ -4,8 +4,11 @@ import contextlib
 import logging
 import sys
 from collections.abc import Callable, Iterator
+from typing import TypeAlias
 
 from gofish_lab.base.text import printable
+
+OnProgress: TypeAlias = Callable[[int, int], None]  # It hears how much is done, and of how much.
 
 
 def notify(message: str) -> None:
@@ -18,7 +21,7 @@ def notify(message: str) -> None:
 
 
 @contextlib.contextmanager
-def progress_bar(label: str) -> Iterator[Callable[[int, int], None]]:
+def progress_bar(label: str) -> Iterator[OnProgress]:
     """Yield a function of (done, total) that draws a bar, if standard error is a terminal."""
     if not sys.stderr.isatty():
         yield lambda done, total: None

@@ -1,18 +1,19 @@
 """`gofish-lab bots`."""
 
-from gofish_lab.cli import common
-from gofish_lab.cli.common import Format, FormatOption, GameOption
+from gofish_lab.base import defaults
+from gofish_lab.cli.options import FormatOption, GameOption
+from gofish_lab.cli.output import Format, emit
 
 
-def bots(game: GameOption = "classic", format: FormatOption = Format.TABLE) -> None:
+def bots(game: GameOption = defaults.GAME, format: FormatOption = Format.TABLE) -> None:
     """List the built-in and installed bots."""
-    from gofish_lab.bots.registry import installed
-    from gofish_lab.tournament.games import arena, game_name
+    from gofish_lab.classic.bots.registry import installed
+    from gofish_lab.tournament.arenas import arena, game_name
 
     listed = dict(arena(game).BUILT_IN)
     if game_name(game) == "classic":
         listed |= {name: f"Installed, from {source}." for name, source in installed().items()}
-    records = [{"bot": name, "about": about} for name, about in listed.items()]
-    lines = [f"{name}\n    {about}" for name, about in listed.items()]
+    records = [{"bot": name, "about": text} for name, text in listed.items()]
+    lines = [f"{name}\n    {text}" for name, text in listed.items()]
     lines.append("FILE.py:NAME(KEY=VALUE, ...)\n    Your own. Naming it runs that file.")
-    common.emit(format, {"bots": records}, records, "\n".join(lines))
+    emit(format, {"bots": records}, records, "\n".join(lines))

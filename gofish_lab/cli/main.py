@@ -11,10 +11,10 @@ from typing import NoReturn
 import typer
 
 from gofish_lab.base.errors import RunError, UsageError
-from gofish_lab.base.text import printable
 from gofish_lab.cli import quantum
 from gofish_lab.cli.bots import bots
 from gofish_lab.cli.check_bot import check_bot
+from gofish_lab.cli.console import say
 from gofish_lab.cli.match import match
 from gofish_lab.cli.play import play
 from gofish_lab.cli.replay import replay
@@ -40,15 +40,11 @@ app.add_typer(quantum.app, name="quantum")
 
 class _Messages(logging.Handler):
     def emit(self, record: logging.LogRecord) -> None:
-        _say(("warning: " if record.levelno >= logging.WARNING else "") + record.getMessage())
-
-
-def _say(message: str) -> None:
-    print("\n".join(map(printable, message.split("\n"))), file=sys.stderr, flush=True)
+        say("warning: " * (record.levelno >= logging.WARNING) + record.getMessage(), sys.stderr)
 
 
 def _fail(message: str, code: int) -> NoReturn:
-    _say(f"error: {message}")
+    say(f"error: {message}", sys.stderr)
     sys.exit(code)
 
 

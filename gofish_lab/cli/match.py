@@ -5,28 +5,35 @@ from typing import Annotated
 
 import typer
 
-from gofish_lab.cli import common
-from gofish_lab.cli.common import (
-    Format,
+from gofish_lab.base import defaults
+from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.options import (
     FormatOption,
     GameOption,
     JobsOption,
+    PlayersOption,
+    RuleSetsOption,
     SchedulerOption,
     SeedOption,
+    TimeoutOption,
+    WaitOption,
+    count,
+    table_sizes,
 )
+from gofish_lab.cli.output import Format, emit_estimates
 
 
 def match(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as sharp or my_bots.py:name.")],
     field: Annotated[
         str, typer.Argument(metavar="FIELD", help="The bot in every other chair.")
-    ] = "random",
-    players: common.PlayersOption = None,
-    rules: common.RuleSetsOption = None,
+    ] = defaults.FIELD,
+    players: PlayersOption = None,
+    rules: RuleSetsOption = None,
     deals: Annotated[
-        int, typer.Option(parser=common.count, metavar="N", help="Each is played from every chair.")
-    ] = 100_000,
-    seed: SeedOption = 0,
+        int, typer.Option(parser=count, metavar="N", help="Each is played from every chair.")
+    ] = defaults.DEALS,
+    seed: SeedOption = defaults.SEED,
     baseline: Annotated[
         str | None, typer.Option(metavar="BOT", help="Compare with this bot on the same deals.")
     ] = None,
@@ -42,11 +49,11 @@ def match(
             "it, or at --deals.",
         ),
     ] = None,
-    game: GameOption = "classic",
+    game: GameOption = defaults.GAME,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    wait: common.WaitOption = None,
-    timeout: common.TimeoutOption = None,
+    wait: WaitOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Measure a bot's strength against a field."""
@@ -55,7 +62,7 @@ def match(
     from gofish_lab.experiment.runner import play_plan
     from gofish_lab.tournament.workers import WorkerOptions
 
-    with common.playing("Playing") as told:
+    with playing("Playing") as on_progress:
         plan = make_plan(
             base=Path(),
             game=game,
@@ -63,14 +70,14 @@ def match(
             deals=deals,
             bots=bot,
             field=field,
-            players=common.counts(players or ["2"]),
-            rules=rules or "standard",
+            players=table_sizes(players) if players else defaults.PLAYERS,
+            rules=rules or defaults.RULES,
             baseline=baseline,
             compare="none",
             within=within,
             margin=margin,
         )
-        found = play_plan(plan, WorkerOptions(jobs, scheduler, timeout, wait), told)
+        found = play_plan(plan, WorkerOptions(jobs, scheduler, timeout, wait), on_progress)
     compared = rows_with_differences(plan.study, found)
     csv_rows = [compared.get(n, row) for n, row in enumerate(found.rows)]
-    common.show(format, found, details=True, csv_rows=csv_rows)
+    emit_estimates(format, found, details=True, csv_rows=csv_rows)

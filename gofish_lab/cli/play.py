@@ -7,7 +7,9 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.cli.common import Format, FormatOption, emit, listen, say
+from gofish_lab.cli.console import listen, say
+from gofish_lab.cli.options import FormatOption
+from gofish_lab.cli.output import Format, emit
 
 
 def play(
@@ -42,10 +44,11 @@ def play(
     It resumes your latest unfinished game that fits the options. A new game takes what you
     leave out from your last.
     """
+    from gofish_lab.classic.engine.rules import parse_rules
     from gofish_lab.play import record
+    from gofish_lab.play.opening import GameOptions, open_game
     from gofish_lab.play.saves import Saves
-    from gofish_lab.play.sitting import Wish, sit_down
-    from gofish_lab.play.terminal import Terminal
+    from gofish_lab.play.terminal.classic import ClassicTerminal
 
     saves = Saves()
     if reset:
@@ -58,14 +61,16 @@ def play(
         say("Nothing was cleared.")
     elif stats:
         rows = record.summarise(saves.record())
-        emit(format, {"records": rows}, rows, record.as_text(rows))
+        records = [row._asdict() for row in rows]
+        emit(format, {"records": records}, records, record.as_text(rows))
     else:
-        wish = Wish(bots or (), players, rules, seed, chair, _day(date) if daily or date else None)
+        day, rule_set = _day(date) if daily or date else None, parse_rules(rules) if rules else None
+        options = GameOptions(bots or (), players, rule_set, seed, chair, day)
         settings = saves.settings()
-        sitting = sit_down(saves, settings, wish, new=new)
+        game = open_game(saves, settings, options, new=new)
         settings.panel = settings.panel if panel is None else panel
         saves.keep_settings(settings)
-        Terminal(sitting, saves, settings, say, listen).run()
+        ClassicTerminal(game, saves, settings, say, listen).run()
 
 
 def _day(text: str | None) -> datetime.date:

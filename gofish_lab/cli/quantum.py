@@ -8,9 +8,12 @@ from typing import Annotated
 
 import typer
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.progress import progress_bar
-from gofish_lab.cli.common import Format, FormatOption, emit, listen, say
+from gofish_lab.base.progress import OnProgress, progress_bar
+from gofish_lab.cli.console import listen, say
+from gofish_lab.cli.options import FormatOption
+from gofish_lab.cli.output import Format, emit
 
 app = typer.Typer(
     help="Referee, solve or play Quantum Go Fish.", rich_markup_mode=None, no_args_is_help=True
@@ -43,7 +46,7 @@ def referee(
         Ann asks Cy for kings: no
         Bo asks Cy for queens
     """
-    from gofish_lab.quantum import display, transcript
+    from gofish_lab.quantum.refereeing import display, transcript
 
     game = transcript.referee(file, rules)
     data = {"players": game.players, "rules": game.rules, **game.status()}
@@ -68,23 +71,30 @@ def solve(
     """
     if file is None and players is None:
         raise UsageError("give --players 2, 3 or 4, or a transcript to rate")
-    from gofish_lab.quantum import display, rating, solver, transcript
+    from gofish_lab.quantum.refereeing import rating, transcript
+    from gofish_lab.quantum.refereeing.solution_display import (
+        rating_lines,
+        seat_rows,
+        solution_lines,
+    )
+    from gofish_lab.quantum.solver import solving, states, values
 
     game = None if file is None else transcript.referee(file, rules)
     if game is not None:
         if players not in (None, len(game.players)):
             raise UsageError(f"{file} has {len(game.players)} players, but --players is {players}")
-        players, rules = len(game.players), game.rules
+        players = len(game.players)
     assert players is not None
-    with _stages(announce=players == solver.MAX_SOLVED) as progress:
-        solution = solver.solve(players, "standard" if rules is None else rules, progress=progress)
-    data = solver.summary(solution)
+    rule_set = game.log.rules if game else defaults.RULES if rules is None else rules
+    with _stages(announce=players == states.MAX_SOLVED) as progress:
+        solution = solving.solve(players, rule_set, progress=progress)
+    data, lines = values.summary(solution), solution_lines(solution)
     if game is None:
-        emit(format, data, display.seat_rows(data), "\n".join(display.solution_lines(data)))
+        emit(format, data, seat_rows(solution), "\n".join(lines))
     else:
-        moves = rating.rate(game, solution)
-        lines = [*display.solution_lines(data), "", *display.rating_lines(moves)]
-        emit(format, data | {"moves": moves}, moves, "\n".join(lines))
+        rated = rating.rate(game, solution)
+        moves = [move._asdict() for move in rated]
+        emit(format, data | {"moves": moves}, moves, "\n".join([*lines, "", *rating_lines(rated)]))
 
 
 @app.command()
@@ -118,22 +128,23 @@ def play(
     import secrets
 
     from gofish_lab.base.errors import whole_number
-    from gofish_lab.engine.streams import MAX_SEED
-    from gofish_lab.quantum import table, transcript
-    from gofish_lab.quantum.rules import parse_rules
+    from gofish_lab.play.terminal.quantum import QuantumTerminal, seat_players
+    from gofish_lab.quantum.engine.rules import parse_rules
+    from gofish_lab.quantum.refereeing import transcript
+    from gofish_lab.simd.streams import MAX_SEED
 
     seed = whole_number("seed", secrets.randbelow(10**6) if seed is None else seed, 0, MAX_SEED)
-    switches = parse_rules("standard" if rules is None else rules)
-    seated = table.seat(chairs or ["You", "lookahead", "random"], switches, Path.cwd())
-    sitting = table.Table(seated, switches, seed, warn=warn, say=say, listen=listen)
-    with transcript.recording(save, sitting.description) as record:
-        sitting.run(record)
+    switches = parse_rules(defaults.RULES if rules is None else rules)
+    seated = seat_players(chairs or ["You", "lookahead", "random"], switches, Path.cwd())
+    terminal = QuantumTerminal(seated, switches, seed, warn=warn, say=say, listen=listen)
+    with transcript.recording(save, terminal.description) as record:
+        terminal.run(record)
 
 
 @contextlib.contextmanager
 def _stages(*, announce: bool) -> Iterator[Callable[[str, int, int], None]]:
     """Yield a function of (stage, done, total) that gives each stage a bar of its own."""
-    bars: dict[str, Callable[[int, int], None]] = {}
+    bars: dict[str, OnProgress] = {}
     with contextlib.ExitStack() as shown:
 
         def progress(stage: str, done: int, total: int) -> None:

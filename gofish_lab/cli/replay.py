@@ -2,13 +2,17 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Any
+from typing import TYPE_CHECKING, Annotated
 
 import typer
 
 from gofish_lab.base.errors import BotError, UsageError
-from gofish_lab.cli import common
-from gofish_lab.cli.common import Format, FormatOption
+from gofish_lab.cli.console import quiet_bots
+from gofish_lab.cli.options import FormatOption, count
+from gofish_lab.cli.output import Format, emit
+
+if TYPE_CHECKING:
+    from gofish_lab.quantum.refereeing.game import Game
 
 
 def replay(
@@ -16,9 +20,7 @@ def replay(
         str | None, typer.Argument(metavar="BOT|FOLDER", help="A bot, or stored results.")
     ] = None,
     field: Annotated[str | None, typer.Argument(metavar="FIELD", help="As for match.")] = None,
-    deal: Annotated[
-        int, typer.Option(parser=common.count, metavar="D", help="The deal, from 0.")
-    ] = 0,
+    deal: Annotated[int, typer.Option(parser=count, metavar="D", help="The deal, from 0.")] = 0,
     chair: Annotated[
         int | None, typer.Option(metavar="C", help="Where the bot sat.  [default: 0]")
     ] = None,
@@ -48,10 +50,10 @@ def replay(
     """Show any one game of a match or of stored results."""
     if (source is None) == (not seat):
         raise UsageError("name a bot or a results folder, or else give --seat for each chair")
-    from gofish_lab.play import replay as replaying
+    from gofish_lab.replays import lookup, viewer
 
-    with common.quiet_bots():
-        found = replaying.replay(
+    with quiet_bots():
+        found = lookup.replay(
             seat or source,
             field,
             deal=deal,
@@ -63,7 +65,7 @@ def replay(
             row=row,
             seating=seating,
         )
-    if not isinstance(found, replaying.Replay):
+    if not isinstance(found, viewer.Replay):
         _show_quantum(found, html, format)
     else:
         if html:
@@ -71,18 +73,23 @@ def replay(
             logging.getLogger("gofish_lab").info(f"Wrote {html}.")
         if not html or format is not Format.TABLE:
             data = {key: getattr(found, key) for key in ("bots", "books", "shares", "fault")}
-            common.emit(format, data | {"events": found._records()}, found._records(), str(found))
+            events = viewer.event_rows(found.recording)
+            emit(format, data | {"events": events}, events, str(found))
     if found.fault:
         raise BotError(found.fault)
 
 
-def _show_quantum(game: Any, html: Path | None, format: Format) -> None:
-    from gofish_lab.quantum import display, transcript
+def _show_quantum(game: "Game", html: Path | None, format: Format) -> None:
+    from gofish_lab.quantum.refereeing import display, transcript
+    from gofish_lab.quantum.refereeing.game import status_of
 
     if html:
         raise UsageError("the viewer shows classic games only; leave out --html")
-    status = game.status()
+    status = status_of(game)
     text = transcript.write(game, "\n".join(display.outcome(status) if game.reason else []))
-    common.emit(
-        format, status | {"steps": display.steps(game)}, display.bound_rows(game), text[:-1]
+    emit(
+        format,
+        status.as_dict() | {"steps": display.steps(game)},
+        display.bound_rows(game),
+        text[:-1],
     )

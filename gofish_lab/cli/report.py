@@ -6,8 +6,8 @@ from typing import Annotated
 
 import typer
 
-from gofish_lab.cli import common
-from gofish_lab.cli.common import Format, FormatOption
+from gofish_lab.cli.options import FormatOption
+from gofish_lab.cli.output import Format, emit_estimates
 
 
 def report(
@@ -21,10 +21,10 @@ def report(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Make tables, figures and a web page from stored results."""
-    from gofish_lab.experiment.store import open_results
     from gofish_lab.report.document import write_report
+    from gofish_lab.store.reading import open_results
 
     stored = open_results(folder, unfinished)
     page = write_report(stored, out or stored.report)
-    common.show(format, stored.estimates)
+    emit_estimates(format, stored.estimates)
     logging.getLogger("gofish_lab").info(f"\nWrote {page}, with its tables and figures beside it.")

@@ -5,19 +5,28 @@ from typing import Annotated
 
 import typer
 
-from gofish_lab.cli import common
-from gofish_lab.cli.common import Format, FormatOption, JobsOption, SchedulerOption, SeedOption
+from gofish_lab.base import defaults
+from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.options import (
+    FormatOption,
+    JobsOption,
+    SchedulerOption,
+    SeedOption,
+    WaitOption,
+    count,
+)
+from gofish_lab.cli.output import Format, emit_estimates
 
 
 def reproduce(
     deals: Annotated[
         int | None,
-        typer.Option(parser=common.count, metavar="N", help="Deals a cell.  [default: 1,000,000]"),
+        typer.Option(parser=count, metavar="N", help="Deals a cell.  [default: 1,000,000]"),
     ] = None,
-    seed: SeedOption = 0,
+    seed: SeedOption = defaults.SEED,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    wait: common.WaitOption = None,
+    wait: WaitOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Simulate the published strength table and judge each claim.
@@ -30,10 +39,10 @@ def reproduce(
     from gofish_lab.tournament.workers import WorkerOptions
 
     experiment = resolve(REPRODUCE, seed=seed, **({} if deals is None else {"deals": deals}))
-    with common.playing("Playing") as told:
-        found = play_plan(experiment.plan, WorkerOptions(jobs, scheduler, wait=wait), told)
-    common.show(format, found)
-    verdicts = [claim["verdict"] for claim in found.claims]
+    with playing("Playing") as on_progress:
+        found = play_plan(experiment.plan, WorkerOptions(jobs, scheduler, wait=wait), on_progress)
+    emit_estimates(format, found)
+    verdicts = [claim.verdict for claim in found.claims]
     held, failed = verdicts.count(HOLDS), verdicts.count(FAILS)
     logging.getLogger("gofish_lab").info(
         f"\nOf {len(verdicts)} claims, {held} hold, {failed} fail "

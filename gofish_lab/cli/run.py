@@ -6,9 +6,18 @@ from typing import TYPE_CHECKING, Annotated
 
 import typer
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.cli import common
-from gofish_lab.cli.common import Format, FormatOption, JobsOption, SchedulerOption
+from gofish_lab.cli.console import quiet_bots
+from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.options import (
+    FormatOption,
+    JobsOption,
+    SchedulerOption,
+    TimeoutOption,
+    WaitOption,
+)
+from gofish_lab.cli.output import Format, emit, emit_estimates
 
 if TYPE_CHECKING:
     from gofish_lab.experiment.resolve import Experiment
@@ -17,7 +26,7 @@ if TYPE_CHECKING:
 def run(
     configs: Annotated[list[Path], typer.Argument(metavar="CONFIG", help="TOML files.")],
     out: Annotated[Path, typer.Option(metavar="DIR", help="Results go in DIR/<name>.")] = Path(
-        "results"
+        defaults.RESULTS
     ),
     force: Annotated[
         bool,
@@ -28,8 +37,8 @@ def run(
     ] = False,
     jobs: JobsOption = None,
     scheduler: SchedulerOption = None,
-    wait: common.WaitOption = None,
-    timeout: common.TimeoutOption = None,
+    wait: WaitOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Run experiments and store their results.
@@ -37,11 +46,11 @@ def run(
     Running one again plays only what is missing.
     """
     from gofish_lab.experiment.resolve import resolve
-    from gofish_lab.experiment.resume import run_into
+    from gofish_lab.store.resume import run_into
     from gofish_lab.tournament.workers import WorkerOptions
 
     options = WorkerOptions(jobs, scheduler, timeout, wait)
-    with common.quiet_bots():
+    with quiet_bots():
         experiments = [resolve(config) for config in dict.fromkeys(configs)]
     names = [experiment.config.name.casefold() for experiment in experiments]
     for name in names:
@@ -52,16 +61,16 @@ def run(
         return
     found = []
     for experiment in experiments:
-        with common.playing(experiment.config.name, saves=True) as told:
-            stored = run_into(out, experiment, options, force=force, told=told)
+        with playing(experiment.config.name, saves=True) as on_progress:
+            stored = run_into(out, experiment, options, force=force, on_progress=on_progress)
         found.append(stored.estimates)
         logging.getLogger("gofish_lab").info(f"Results are in {stored.folder}.")
-    common.show(format, *found)
+    emit_estimates(format, *found)
 
 
 def _list_cells(experiments: list["Experiment"], format: Format) -> None:
-    from gofish_lab.report.tables import Table
     from gofish_lab.report.text import terminal
+    from gofish_lab.report.text_table import TextTable
 
     records, texts = [], []
     for experiment in experiments:
@@ -80,6 +89,6 @@ def _list_cells(experiments: list["Experiment"], format: Format) -> None:
         games = study.deals * sum(len(cell.seatings) for cell in study.cells)
         note = f"Cells: {len(cells):,}. Games: {'at most ' * study.is_sequential}{games:,}."
         rows = [[x if isinstance(x, str) else f"{x:,}" for x in cell.values()] for cell in cells]
-        texts.append(terminal(Table(name, list(cells[0]), rows, 3, note)))
+        texts.append(terminal(TextTable(name, list(cells[0]), rows, 3, note)))
         records += [{"name": name} | cell for cell in cells]
-    common.emit(format, {"cells": records}, records, "\n\n".join(texts))
+    emit(format, {"cells": records}, records, "\n\n".join(texts))

@@ -6,27 +6,39 @@ from typing import Annotated
 
 import typer
 
-from gofish_lab.cli import common
-from gofish_lab.cli.common import Format, FormatOption, JobsOption, SeedOption
+from gofish_lab.base import defaults
+from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.options import (
+    FormatOption,
+    JobsOption,
+    PlayersOption,
+    RuleSetsOption,
+    SeedOption,
+    count,
+    table_sizes,
+)
+from gofish_lab.cli.output import Format, emit_estimates
 
 
 def train(
     field: Annotated[
         list[str] | None,
-        typer.Option(metavar="BOT", help="The opponent. May be repeated.  [default: random]"),
+        typer.Option(
+            metavar="BOT", help=f"The opponent. May be repeated.  [default: {defaults.FIELD}]"
+        ),
     ] = None,
-    players: common.PlayersOption = None,
-    rules: common.RuleSetsOption = None,
+    players: PlayersOption = None,
+    rules: RuleSetsOption = None,
     out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the policy.")] = Path(
-        "policy.json"
+        defaults.POLICY_FILE
     ),
     games: Annotated[
-        int, typer.Option(parser=common.count, metavar="N", help="Games to learn from.")
-    ] = 2_000_000,
+        int, typer.Option(parser=count, metavar="N", help="Games to learn from.")
+    ] = defaults.TRAINING_GAMES,
     deals: Annotated[
-        int, typer.Option(parser=common.count, metavar="N", help="Fresh deals to measure it on.")
-    ] = 200_000,
-    seed: SeedOption = 0,
+        int, typer.Option(parser=count, metavar="N", help="Fresh deals to measure it on.")
+    ] = defaults.DEALS_AFTER_TRAINING,
+    seed: SeedOption = defaults.SEED,
     start: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Go on from this policy.")
     ] = None,
@@ -45,15 +57,15 @@ def train(
     Its strength is a lower bound on how exploitable that field is.
     """
     from gofish_lab.base.files import write_atomic
-    from gofish_lab.experiment.training import train_policy
     from gofish_lab.report.learning_curve import learning_curve
+    from gofish_lab.research.training.trainer import train_policy
 
-    with common.playing("Training, then measuring") as told:
+    with playing("Training, then measuring") as on_progress:
         trained = train_policy(
             out,
-            field=field or "random",
-            players=common.counts(players or ["2"]),
-            rules=rules or "standard",
+            field=field or defaults.FIELD,
+            players=table_sizes(players) if players else defaults.PLAYERS,
+            rules=rules or defaults.RULES,
             games=games,
             deals=deals,
             seed=seed,
@@ -61,11 +73,11 @@ def train(
             without=without or (),
             force=force,
             jobs=jobs,
-            told=told,
+            on_progress=on_progress,
         )
     picture = out.with_name(f"{out.stem}-curve.png")
     write_atomic(picture, learning_curve(trained).to_bytes("png"))
-    common.show(format, trained.estimates)
+    emit_estimates(format, trained.estimates)
     logging.getLogger("gofish_lab").info(
         f"\nPlay it as '{trained.bot.name}'. Its learning curve is in {picture}."
     )

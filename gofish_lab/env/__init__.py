@@ -1,8 +1,10 @@
 """Go Fish for reinforcement learning. The names in `__all__` are the public ones."""
 
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
+from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.env.batch import BatchEnv
 from gofish_lab.env.observations import as_bot, observe
 
@@ -12,7 +14,12 @@ if TYPE_CHECKING:
 __all__ = ["BatchEnv", "as_bot", "env", "observe"]
 
 
-def env(players: int = 2, rules: Any = "standard", *, render_mode: str | None = None) -> "AECEnv":
+def env(
+    players: int = defaults.PLAYERS,
+    rules: str | Rules = defaults.RULES,
+    *,
+    render_mode: str | None = None,
+) -> "AECEnv":
     """A PettingZoo AEC environment. It needs the extra `pettingzoo`."""
     try:
         from gofish_lab.env.aec import GoFishEnv

@@ -1,14 +1,15 @@
 """One game at a time, as a PettingZoo AEC environment."""
 
-from typing import Any, ClassVar
+from typing import ClassVar
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import ArrayLike
 from pettingzoo import AECEnv
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.engine.rules import RANK_NAMES, RANKS
-from gofish_lab.engine.view import View
+from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS, Rules
+from gofish_lab.classic.views.batched import View
 from gofish_lab.env.batch import BatchEnv
 from gofish_lab.env.observations import action_mask, observe
 
@@ -16,13 +17,13 @@ from gofish_lab.env.observations import action_mask, observe
 class GoFishEnv(AECEnv):
     """Agent `player_n` sits in chair n. Its reward is its win share, when the game ends."""
 
-    metadata: ClassVar[dict[str, Any]] = {
+    metadata: ClassVar[dict[str, object]] = {
         "name": "go_fish_v1",
         "render_modes": ["ansi"],
         "is_parallelizable": False,
     }
 
-    def __init__(self, players: int, rules: Any, render_mode: str | None) -> None:
+    def __init__(self, players: int, rules: str | Rules, render_mode: str | None) -> None:
         super().__init__()
         if render_mode not in (None, "ansi"):
             raise UsageError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
@@ -44,25 +45,25 @@ class GoFishEnv(AECEnv):
     def action_space(self, agent: str) -> spaces.Space:
         return self.action_spaces[agent]
 
-    def reset(self, seed: int | None = None, options: Any = None) -> None:
+    def reset(self, seed: int | None = None, options: object = None) -> None:
         step = self._batch.reset(seed)
         while step.done[0]:  # Some house rules can end a game at the deal.
             step = self._batch.reset()
         self.agents = list(self.possible_agents)
         self.rewards, self._cumulative_rewards = (dict.fromkeys(self.agents, 0.0) for _ in "ab")
         self.terminations, self.truncations = (dict.fromkeys(self.agents, False) for _ in "ab")
-        self.infos: dict[str, dict[str, Any]] = {agent: {} for agent in self.agents}
+        self.infos: dict[str, dict[str, object]] = {agent: {} for agent in self.agents}
         self.agent_selection = self.agents[step.chair[0]]
 
-    def observe(self, agent: str) -> dict[str, Any]:
+    def observe(self, agent: str) -> dict[str, np.ndarray]:
         view = self._view(agent)
         return {"observation": observe(view)[0], "action_mask": action_mask(view)[0]}
 
-    def step(self, action: Any) -> None:
+    def step(self, action: ArrayLike | None) -> None:
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
-        step = self._batch.step(np.reshape(action, -1))
+        step = self._batch.step(np.asarray(action).reshape(-1))
         self.rewards = dict(zip(self.agents, step.reward[0].tolist(), strict=True))
         self.truncations = dict.fromkeys(self.agents, bool(step.stalled[0]))
         self.terminations = dict.fromkeys(self.agents, bool(step.done[0] and not step.stalled[0]))
@@ -82,5 +83,4 @@ class GoFishEnv(AECEnv):
         """There is nothing to release."""
 
     def _view(self, agent: str) -> View:
-        assert self._batch._seated
-        return self._batch._seated.tables.view(chairs=self.possible_agents.index(agent))
+        return self._batch.seen_from(self.possible_agents.index(agent))

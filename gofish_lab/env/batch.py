@@ -1,19 +1,20 @@
 """Many games at once, with reset and step."""
 
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
-from gofish_lab.bots.registry import resolve_bot
-from gofish_lab.bots.seated import Seated, seat
-from gofish_lab.engine.outcomes import STALLED, WIN
-from gofish_lab.engine.rules import RANKS, parse_rules
-from gofish_lab.engine.streams import MAX_SEED, TRAINING_DEALS
-from gofish_lab.engine.view import View
+from gofish_lab.base.outcomes import STALLED, WIN
+from gofish_lab.classic.bots.registry import resolve_bot
+from gofish_lab.classic.bots.seated import SeatedBots, seat
+from gofish_lab.classic.engine.rules import RANKS, Rules, parse_rules
+from gofish_lab.classic.views.batched import View
 from gofish_lab.env.observations import action_mask, observe
+from gofish_lab.simd.streams import MAX_SEED, TRAINING_DEALS
 
 MAX_GAMES = 100_000
 
@@ -38,18 +39,18 @@ class BatchEnv:
     def __init__(
         self,
         games: int,
-        players: int = 2,
-        rules: Any = "standard",
+        players: int = defaults.PLAYERS,
+        rules: str | Rules = defaults.RULES,
         *,
-        field: Any = None,
-        seed: int = 0,
+        field: object = None,
+        seed: int = defaults.SEED,
     ) -> None:
         self._rules = parse_rules(rules)
         self._rules.check(players)
         self.games, self.players = whole_number("games", games, 1, MAX_GAMES), int(players)
         self._field = None if field is None else resolve_bot(field, Path())
         self._seed, self._resets = whole_number("seed", seed, 0, MAX_SEED), 0
-        self._seated: Seated | None = None
+        self._seated: SeatedBots | None = None
 
     def reset(self, seed: int | None = None) -> Step:
         """Start new deals. A seed starts the sequence of deals again."""
@@ -73,7 +74,7 @@ class BatchEnv:
                 f"actions must be {self.games} integers, not {chosen.dtype} of shape {chosen.shape}"
             )
         live = np.flatnonzero(tables.mover >= 0)
-        chosen, view = chosen[live].astype(np.int64), tables.view(live)
+        chosen, view = chosen[live].astype(np.int64), self._seated.border.view(live)
         mask = action_mask(view)
         is_legal = mask[np.arange(len(live)), chosen % mask.shape[1]] == 1
         for game in np.flatnonzero(~is_legal | (chosen < 0) | (chosen >= mask.shape[1])):
@@ -83,12 +84,17 @@ class BatchEnv:
         tables.step(asks)
         return self._advance(self._seated)
 
-    def _advance(self, seated: Seated) -> Step:
+    def seen_from(self, chair: int) -> View:
+        """Any chair's view, for the PettingZoo environment. It is no part of the public surface."""
+        assert self._seated
+        return self._seated.border.view(chairs=chair)
+
+    def _advance(self, seated: SeatedBots) -> Step:
         tables = seated.play()
         done, outcomes = tables.mover < 0, tables.outcomes()
         reward = (outcomes.share[0] / WIN * (done & ~self._paid)).T.astype(np.float32)
         self._paid = done.copy()
-        view = tables.view(chairs=np.where(done, self._own, tables.mover))
+        view = seated.border.view(chairs=np.where(done, self._own, tables.mover))
         reward = reward if self._field is None else reward[:, self._own]
         stalled = outcomes.ending[0] == STALLED
         return Step(observe(view), action_mask(view), reward, done, stalled, view.chair, view)

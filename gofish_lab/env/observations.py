@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 from dataclasses import replace
-from typing import Any
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
-from gofish_lab.bots.protocol import Bot, Foul
-from gofish_lab.bots.user import from_object, outline
-from gofish_lab.engine.rules import CARDS, RANKS
-from gofish_lab.engine.view import View
+from gofish_lab.classic.bots.protocol import Bot, ProtocolError
+from gofish_lab.classic.bots.user import from_object, outline
+from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.classic.views.batched import View
 
 
 def observe(view: View) -> NDArray[np.float32]:
@@ -29,17 +28,19 @@ def action_mask(view: View) -> NDArray[np.int8]:
     return view.legal.reshape(len(view), view.players * RANKS).astype(np.int8)
 
 
-def as_bot(policy: Callable[[NDArray[np.float32]], Any], name: str = "policy") -> Bot:
+def as_bot(policy: Callable[[NDArray[np.float32]], ArrayLike], name: str = "policy") -> Bot:
     """Make a bot of a function from a batch of observations to a score for each action."""
     return replace(from_object(_Observer(policy)), name=name, stateless=outline(policy).stateless)
 
 
 class _Observer:
-    def __init__(self, policy: Callable[[NDArray[np.float32]], Any]) -> None:
+    def __init__(self, policy: Callable[[NDArray[np.float32]], ArrayLike]) -> None:
         self.func = policy  # As in a partial, this is what counts as the user's code.
 
-    def __call__(self, view: View) -> NDArray[Any]:
+    def __call__(self, view: View) -> np.ndarray:
         scores, wanted = np.asarray(self.func(observe(view))), (len(view), view.players * RANKS)
         if scores.shape != wanted:
-            raise Foul(f"returned shape {scores.shape}; expected (games, actions), here {wanted}")
+            raise ProtocolError(
+                f"returned shape {scores.shape}; expected (games, actions), here {wanted}"
+            )
         return scores.reshape(len(view), view.players, RANKS)

@@ -4,7 +4,7 @@ import re
 import tomllib
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import (
     AfterValidator,
@@ -16,9 +16,9 @@ from pydantic import (
     model_validator,
 )
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES, read_text
-from gofish_lab.experiment.plan import DEFAULT_DEALS
 
 _NAME_BYTES = 255
 _BACKSLASH = (
@@ -27,15 +27,15 @@ _BACKSLASH = (
 )
 
 
-def _word(value: Any) -> Any:
+def _word(value: object) -> object:
     return value.strip().lower() if isinstance(value, str) else value
 
 
-def _listed(value: Any) -> Any:
+def _listed(value: object) -> list[object]:
     return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
-def _tables(value: Any) -> Any:
+def _tables(value: object) -> object:
     return value if any(isinstance(item, list | tuple) for item in _listed(value)) else [value]
 
 
@@ -62,10 +62,10 @@ class _Section(BaseModel):
 
     @model_validator(mode="before")
     @classmethod
-    def _tidy_keys(cls, given: Any) -> Any:
+    def _tidy_keys(cls, given: object) -> object:
         if not isinstance(given, Mapping):
             raise ValueError(f"expected a table of keys, not {given!r:.60}")
-        tidy = {_word(str(key)): value for key, value in given.items()}
+        tidy = {str(key).strip().lower(): value for key, value in given.items()}
         if len(tidy) < len(given):
             raise ValueError("a key is given twice, in different letter cases")
         for key in tidy:
@@ -83,9 +83,9 @@ class Stop(_Section):
 
 class ClaimConfig(_Section):
     text: str
-    bot: Any = None
-    baseline: Any = None
-    field: Any = None
+    bot: object = None
+    baseline: object = None
+    field: object = None
     players: Annotated[list[int], Many] | None = None
     rules: str | None = None
     about: Number | None = None
@@ -105,25 +105,25 @@ class ClaimConfig(_Section):
 
 
 class Config(_Section):
-    """Keys typed `Any` are checked when the plan is made, as they are for `match`."""
+    """Keys typed `object` are checked when the plan is made, as they are for `match`."""
 
     format_version: Literal[1] = 1
     name: Annotated[str, AfterValidator(_folder_name)]
     title: str = ""
     description: str = ""
-    game: Annotated[str, Word] = "classic"
-    seed: Any = 0
-    deals: Any = DEFAULT_DEALS
-    bots: Any = None
-    field: Any = "random"
-    players: Any = 2
-    rules: Any = "standard"
-    lineup: Annotated[list[list[Any]], BeforeValidator(_tables)] = []
-    seatings: Annotated[Literal["all", "rotations", "fixed"], Word] = "all"
-    baseline: Any = None
-    compare: Annotated[Literal["adjacent", "all", "none"], Word] = "adjacent"
+    game: Annotated[str, Word] = defaults.GAME
+    seed: object = defaults.SEED
+    deals: object = defaults.DEALS
+    bots: object = None
+    field: object = defaults.FIELD
+    players: object = defaults.PLAYERS
+    rules: object = defaults.RULES
+    lineup: Annotated[list[list[object]], BeforeValidator(_tables)] = []
+    seatings: Annotated[Literal["all", "rotations", "fixed"], Word] = defaults.SEATINGS
+    baseline: object = None
+    compare: Annotated[Literal["adjacent", "all", "none"], Word] = defaults.COMPARE
     stop: Stop = Stop()
-    per_game: Any = False
+    per_game: object = False
     claim: Annotated[list[ClaimConfig], Many] = []
 
     @model_validator(mode="after")
@@ -168,14 +168,14 @@ def _cure(text: str, error: Exception) -> str:
     return f"; {STRAIGHT_QUOTES}" if SMART_QUOTE.search(line) else ""
 
 
-def _has_escape(value: Any) -> bool:
+def _has_escape(value: object) -> bool:
     r"""Whether a path such as "bots\new.py" was read with a control character in it."""
     if isinstance(value, list):
         return any(map(_has_escape, value))
     return isinstance(value, str) and bool(re.search(r"[\w:.][\b\t\n\f\r][\w.]", value))
 
 
-def parse_config(keys: Mapping[str, Any], source: str) -> Config:
+def parse_config(keys: Mapping[str, object], source: str) -> Config:
     try:
         return Config.model_validate(keys)
     except ValidationError as error:

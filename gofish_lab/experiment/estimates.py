@@ -1,44 +1,43 @@
 """From sums to estimates: the rows, comparisons and verdicts that users see."""
 
 import logging
-from dataclasses import dataclass
-from typing import Any
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.engine.outcomes import WIN
+from gofish_lab.base.outcomes import STALL_WARNING, WIN
+from gofish_lab.base.specs import Spec
+from gofish_lab.experiment.rows import ChairRow, ClaimRow, ComparedRow, ComparisonRow, StrengthRow
 from gofish_lab.experiment.study import Claim, Evidence, Pair, Row, Study
 from gofish_lab.stats.decisions import UNDECIDED, judge_claim, judge_difference
 from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments, interval
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.sums import COLUMNS, Sums
+from gofish_lab.tournament.sums import Sums
 
-STALL_WARNING = 0.01
-
-Record = dict[str, Any]
-
-_WHO = ("game", "bot", "field", "players", "rules", "seed")
-COMPARISON_COLUMNS = (
-    *(*_WHO, "baseline", "deals", "difference", "ci_low", "ci_high"),
-    *("std_error", "confidence", "verdict"),
-)
-CLAIM_COLUMNS = (
-    *("claim", *_WHO, "baseline", "published", "band_low", "band_high"),
-    *("estimate", "ci_low", "ci_high", "verdict"),
-)
+_Matchup = tuple[str, str, str, int, str, int]  # the fields of a `Matchup`
 
 
 @dataclass(frozen=True)
 class Estimates:
-    rows: list[Record]
-    chairs: list[Record]
-    comparisons: list[Record]
-    claims: list[Record]
+    rows: list[StrengthRow]
+    chairs: list[ChairRow]
+    comparisons: list[ComparisonRow]
+    claims: list[ClaimRow]
     is_sequential: bool
     fell_short: bool  # The maximum number of deals came before the stopping rule was met.
     unseeded: tuple[tuple[str, ...], ...] = ()  # The seed does not fix the play of one in each.
     is_unfinished: bool = False
+    specs: Mapping[str, Spec] = field(default_factory=dict)  # of stored results' bots, by name
+
+
+class _Interval(NamedTuple):
+    value: float
+    low: float
+    high: float
+    std_error: float
 
 
 def estimate(study: Study, evidence: Evidence) -> Estimates:
@@ -51,32 +50,32 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
         pair: difference(study, evidence.sums, pair, deals)
         for pair, deals in zip(study.pairs, evidence.pair_deals, strict=True)
     }
-    claims = [_verdict(claim, rows, comparisons) for claim in study.claims]
+    claims = [_verdict(study, claim, rows, comparisons) for claim in study.claims]
     compared = list(comparisons.values())
-    is_open = study.margin is not None and any(c["verdict"] == UNDECIDED for c in compared)
+    is_open = study.margin is not None and any(c.verdict == UNDECIDED for c in compared)
     fell_short = is_open or any(is_too_wide(row, study.within) for row in rows)
     return Estimates(rows, chairs, compared, claims, study.is_sequential, fell_short)
 
 
-def rows_with_differences(study: Study, found: Estimates) -> dict[int, Record]:
+def rows_with_differences(study: Study, found: Estimates) -> dict[int, ComparedRow]:
     """Each row that is compared with a baseline, by its number, with the comparison in it."""
     return {
-        pair.row: found.rows[pair.row]
-        | {
-            "baseline": compared["baseline"],
-            "baseline_strength": found.rows[pair.baseline]["strength"],
-            "difference": compared["difference"],
-            "difference_low": compared["ci_low"],
-            "difference_high": compared["ci_high"],
-            "verdict": compared["verdict"],
-            "difference_deals": compared["deals"],
-        }
+        pair.row: ComparedRow(
+            **vars(found.rows[pair.row]),
+            baseline=compared.baseline,
+            baseline_strength=found.rows[pair.baseline].strength,
+            difference=compared.difference,
+            difference_low=compared.ci_low,
+            difference_high=compared.ci_high,
+            verdict=compared.verdict,
+            difference_deals=compared.deals,
+        )
         for pair, compared in zip(study.pairs, found.comparisons, strict=True)
     }
 
 
-def is_too_wide(row: Record, within: float | None) -> bool:
-    reach = max(row["ci_high"] - row["strength"], row["strength"] - row["ci_low"])
+def is_too_wide(row: StrengthRow, within: float | None) -> bool:
+    reach = max(row.ci_high - row.strength, row.strength - row.ci_low)
     return within is not None and reach > within
 
 
@@ -85,96 +84,93 @@ def warn_of_trouble(estimates: Estimates) -> None:
     if estimates.fell_short and not estimates.is_unfinished:
         log.warning("the deals ran out before the stopping rule was met; allow more deals")
     for row in estimates.rows:
-        if row["stalled"] > STALL_WARNING:
-            log.warning(
-                "{stalled:.1%} of games stalled and were scored as they stood: "
-                "{bot} against {field}, {players} players, {rules} rules".format(**row)
-            )
+        if row.stalled > STALL_WARNING:
+            log.warning(f"{row.stalled:.1%} of games stalled and were scored as they stood: {row}")
 
 
-def strength(study: Study, sums: dict[str, Sums], row: Row, deals: int) -> Record:
+def strength(study: Study, sums: dict[str, Sums], row: Row, deals: int) -> StrengthRow:
     cell = study.cells[row.cell]
-    total = _totals(sums[cell.key], row, deals)
+    total = sums[cell.key].head(deals).totals(row.subject)
     seats = int((cell.seatings == row.subject).sum())
     games, seen = deals * len(cell.seatings), deals * seats
-    return _rounded(
-        _who(cell, row.subject),
-        {"deals": deals, "games": games},
-        _strength(study, cell, total, "score", seats),
-        {
-            "sole_win_rate": total["sole_wins"] / seen,
-            "shared_win_rate": total["shared_wins"] / seen,
-            "mean_books": total["books"] / seen,
-            "hit_rate": total["hits"] / max(total["asks"], 1),
-            "mean_asks": total["table_asks"] / games,
-            "tie_rate": total["table_ties"] / games,
-            "stalled": total["stalled"] / games,
-            "draw_rate": total["draws"] / games,
-            "paradox_rate": total["paradoxes"] / games,
-        },
+    return StrengthRow(
+        *_matchup(study, row),
+        deals,
+        games,
+        *_strength(study, cell, deals, seats, total.score, total.score_squared),
+        sole_win_rate=_rounded(total.sole_wins / seen),
+        shared_win_rate=_rounded(total.shared_wins / seen),
+        mean_books=_rounded(total.books / seen),
+        hit_rate=_rounded(total.hits / max(total.asks, 1)),
+        mean_asks=_rounded(total.table_asks / games),
+        tie_rate=_rounded(total.table_ties / games),
+        stalled=_rounded(total.stalled / games),
+        draw_rate=_rounded(total.draws / games),
+        paradox_rate=_rounded(total.paradoxes / games),
     )
 
 
-def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> Record:
+def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> ComparisonRow:
     """Bonferroni's correction makes all of a study's differences hold together at 95%."""
 
     def blocks(row: Row) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
         cell = study.cells[row.cell]
         head = sums[cell.key].head(deals)
         unit = _unit(cell, int((cell.seatings == row.subject).sum()))
-        return head.column(0, "deals"), unit * head.column(row.subject, "score")
+        return head.sizes, unit * head.scores(row.subject)
 
     row, base = study.rows[pair.row], study.rows[pair.baseline]
     (sizes, ours), (_, theirs) = blocks(row), blocks(base)
     cell, alpha = study.cells[row.cell], ALPHA / len(study.pairs)
-    sample = from_blocks(sizes, ours - theirs, 100 * cell.players)
-    record = _rounded(
-        _who(cell, row.subject),
-        {"baseline": study.cells[base.cell].bots[base.subject], "deals": deals},
-        _estimate("difference", sample, alpha, study),
+    found = _interval(from_blocks(sizes, ours - theirs, 100 * cell.players), alpha, study)
+    return ComparisonRow(
+        *_matchup(study, row),
+        study.cells[base.cell].bots[base.subject],
+        deals,
+        *found,
+        confidence=1 - alpha,
+        verdict=judge_difference(found.low, found.high, study.margin),
     )
-    verdict = judge_difference(record["ci_low"], record["ci_high"], study.margin)
-    return record | {"confidence": 1 - alpha, "verdict": verdict}
 
 
-def _by_chair(study: Study, sums: dict[str, Sums], row: Row, deals: int) -> list[Record]:
+def _by_chair(study: Study, sums: dict[str, Sums], row: Row, deals: int) -> list[ChairRow]:
     cell = study.cells[row.cell]
-    total = _totals(sums[cell.key], row, deals)
+    head, matchup = sums[cell.key].head(deals), _matchup(study, row)
     return [
-        _rounded(
-            _who(cell, row.subject),
-            {"chair": chair, "deals": deals, "games": deals * seats},
-            _strength(study, cell, total, f"chair{chair}_score", seats),
+        ChairRow(
+            *matchup,
+            chair,
+            deals,
+            deals * seats,
+            *_strength(study, cell, deals, seats, *head.chair_totals(row.subject, chair)),
         )
         for chair, seats in enumerate((cell.seatings == row.subject).sum(axis=0).tolist())
         if seats
     ]
 
 
-def _verdict(claim: Claim, rows: list[Record], comparisons: dict[Pair, Record]) -> Record:
-    found: Record
-    if claim.baseline is None:
-        found = rows[claim.row] | {"estimate": rows[claim.row]["strength"], "baseline": None}
-    else:
-        found = comparisons[Pair(claim.row, claim.baseline)]
-        found = found | {"estimate": found["difference"]}
-    found |= {
-        "claim": claim.text,
-        "published": claim.published,
-        "band_low": claim.low,
-        "band_high": claim.high,
-        "verdict": judge_claim(found["ci_low"], found["ci_high"], claim.low, claim.high),
-    }
-    return {name: found[name] for name in CLAIM_COLUMNS}
+def _verdict(
+    study: Study, claim: Claim, rows: list[StrengthRow], comparisons: dict[Pair, ComparisonRow]
+) -> ClaimRow:
+    compared = None if claim.baseline is None else comparisons[Pair(claim.row, claim.baseline)]
+    found = compared or rows[claim.row]
+    return ClaimRow(
+        claim.text,
+        *_matchup(study, study.rows[claim.row]),
+        baseline=compared.baseline if compared else None,
+        published=claim.published,
+        band_low=claim.low,
+        band_high=claim.high,
+        estimate=compared.difference if compared else rows[claim.row].strength,
+        ci_low=found.ci_low,
+        ci_high=found.ci_high,
+        verdict=judge_claim(found.ci_low, found.ci_high, claim.low, claim.high),
+    )
 
 
-def _who(cell: Cell, subject: int) -> Record:
-    who = cell.game, cell.bots[subject], cell.field(subject), cell.players, cell.rules, cell.seed
-    return dict(zip(_WHO, who, strict=True))
-
-
-def _totals(sums: Sums, row: Row, deals: int) -> dict[str, int]:
-    return dict(zip(COLUMNS, sums.head(deals).table[:, row.subject].sum(0).tolist(), strict=True))
+def _matchup(study: Study, row: Row) -> _Matchup:
+    cell, subject = study.cells[row.cell], row.subject
+    return cell.game, cell.bots[subject], cell.field(subject), cell.players, cell.rules, cell.seed
 
 
 def _unit(cell: Cell, seats: int) -> float:
@@ -182,19 +178,18 @@ def _unit(cell: Cell, seats: int) -> float:
     return 100 * cell.players / (WIN * seats)
 
 
-def _strength(study: Study, cell: Cell, total: dict[str, int], score: str, seats: int) -> Record:
-    moments = total["deals"], total[score], total[f"{score}_squared"]
-    sample = from_moments(*moments, _unit(cell, seats), 100 * cell.players)
-    return _estimate("strength", sample, ALPHA, study)
+def _strength(
+    study: Study, cell: Cell, deals: int, seats: int, score: int, score_squared: int
+) -> _Interval:
+    sample = from_moments(deals, score, score_squared, _unit(cell, seats), 100 * cell.players)
+    return _interval(sample, ALPHA, study)
 
 
-def _estimate(name: str, sample: Sample, alpha: float, study: Study) -> Record:
+def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:
     low, high = interval(sample, alpha, anytime=study.is_sequential)
-    ends = {"ci_low": float(low), "ci_high": float(high)}
-    return {name: sample.mean, **ends, "std_error": sample.std_error}
+    return _Interval(*map(_rounded, (sample.mean, low, high, sample.std_error)))
 
 
-def _rounded(*parts: Record) -> Record:
+def _rounded(value: float) -> float:
     """Nine decimals hide the last bits, in which maths libraries differ."""
-    items = (item for part in parts for item in part.items())
-    return {key: round(x, 9) + 0.0 if isinstance(x, float) else x for key, x in items}
+    return round(float(value), 9) + 0.0

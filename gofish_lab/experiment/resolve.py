@@ -4,13 +4,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
 
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.experiment.config import ClaimConfig, Config, parse_config, read_config
-from gofish_lab.experiment.plan import Plan, about, make_plan, peers
+from gofish_lab.experiment.keys import ConfigKeyError, blame_key
+from gofish_lab.experiment.pairs import peers
+from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.study import Claim, Pair
-from gofish_lab.tournament.games import arena
+from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.sums import MAX_DEALS
 
 MAX_GAME_ROWS = 10_000_000
@@ -23,27 +24,8 @@ class Experiment:
     plan: Plan
     per_game: int  # How many deals of each cell get a row for each game and chair.
 
-    def resolved(self) -> dict[str, Any]:
-        """The config with defaults filled in, sweeps spelt out and bots by name."""
-        study, config = self.plan.study, self.config
-        tours = [cell for cell in study.cells if cell.mode == "field"]
-        lineups = (tuple(c.bots[n] for n in c.order) for c in study.cells if c.mode != "field")
-        return {
-            **config.model_dump(include={"name", "title", "description", "game"}),
-            "seed": study.cells[0].seed,
-            "deals": study.deals,
-            "bots": list(dict.fromkeys(cell.bots[0] for cell in tours)),
-            "field": list(dict.fromkeys(cell.bots[1] for cell in tours)),
-            "players": list(dict.fromkeys(cell.players for cell in tours)),
-            "rules": list(dict.fromkeys(cell.rules for cell in study.cells)),
-            "lineup": [list(lineup) for lineup in dict.fromkeys(lineups)],
-            "baseline": self.plan.baseline,
-            **config.model_dump(include={"seatings", "compare", "stop"}),
-            "per_game": self.per_game,
-        }
 
-
-def resolve(source: str | PathLike[str] | Mapping[str, Any], **changes: Any) -> Experiment:
+def resolve(source: str | PathLike[str] | Mapping[str, object], **changes: object) -> Experiment:
     """Check a config file, or a dict of the same keys, and load its bots."""
     if isinstance(source, Mapping):
         config, label, base = parse_config(source, "config"), "config", Path()
@@ -52,7 +34,7 @@ def resolve(source: str | PathLike[str] | Mapping[str, Any], **changes: Any) -> 
     try:
         return _resolve(config.model_copy(update=changes), base)
     except UsageError as error:
-        key = getattr(error, "key", "")
+        key = error.key if isinstance(error, ConfigKeyError) else ""
         if key in changes:
             raise
         is_named = not key or str(error).startswith(f"{key} ")
@@ -60,16 +42,25 @@ def resolve(source: str | PathLike[str] | Mapping[str, Any], **changes: Any) -> 
 
 
 def _resolve(config: Config, base: Path) -> Experiment:
-    keys = "game seed deals bots field players rules seatings baseline compare"
     plan = make_plan(
         base=base,
+        game=config.game,
+        seed=config.seed,
+        deals=config.deals,
+        bots=config.bots,
+        field=config.field,
+        players=config.players,
+        rules=config.rules,
         lineups=config.lineup,
-        **{key: getattr(config, key) for key in keys.split()},
-        **config.stop.model_dump(),
+        seatings=config.seatings,
+        baseline=config.baseline,
+        compare=config.compare,
+        within=config.stop.within,
+        margin=config.stop.margin,
     )
     claims: list[Claim] = []
     for number, claim in enumerate(config.claim, 1):
-        with about(f"claim {number}"):
+        with blame_key(f"claim {number}"):
             if not (found := list(_claims(claim, plan))):
                 raise UsageError("it matches no bot, baseline, field, players and rules that play")
         claims += found
@@ -77,7 +68,7 @@ def _resolve(config: Config, base: Path) -> Experiment:
     pairs = tuple(sorted({*plan.study.pairs, *needed}))
     study = replace(plan.study, pairs=pairs, claims=tuple(claims))
 
-    with about("per_game"):
+    with blame_key("per_game"):
         wanted = config.per_game
         wanted = study.deals * wanted if isinstance(wanted, bool) else wanted
         per_game = min(whole_number("per_game", wanted, 0, MAX_DEALS), study.deals)

@@ -1,33 +1,32 @@
 """Playing a study to its end: a fixed number of deals, or until its stopping rule is met."""
 
 import contextlib
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from dataclasses import replace
 
-import numpy as np
-
+from gofish_lab.base.progress import OnProgress
 from gofish_lab.experiment.estimates import Estimates, difference, estimate, is_too_wide, strength
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.stats.decisions import UNDECIDED, looks
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
-from gofish_lab.tournament.workers import Span, WorkerOptions, Workers, hire
-
-Progress = Callable[[int, int], None]
+from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
 
 REPLAYED_DEALS, REPLAY_SECONDS = 128, 3.0  # for each cell
 
 
-def play_plan(plan: Plan, options: WorkerOptions, told: Progress) -> Estimates:
+def play_plan(plan: Plan, options: WorkerOptions, on_progress: OnProgress) -> Estimates:
     """Play a study from scratch, and store nothing."""
-    with hire(plan.roster.game, plan.roster.bots, options) as workers:
-        found = estimate(plan.study, play_study(plan.study, workers, {}, told))
-    return replace(found, unseeded=tuple(workers.witness.unseeded))
+    with plan.roster.open_workers(options) as workers:
+        found = estimate(plan.study, play_study(plan.study, workers, {}, on_progress))
+    return replace(found, unseeded=tuple(workers.monitor.unseeded))
 
 
-def play_study(study: Study, workers: Workers, sums: dict[str, Sums], told: Progress) -> Evidence:
-    """Add to `sums` in place, playing only what they lack. `told` hears of every chunk.
+def play_study(
+    study: Study, workers: Workers, sums: dict[str, Sums], on_progress: OnProgress
+) -> Evidence:
+    """Add to `sums` in place, playing only what they lack. `on_progress` hears of every chunk.
 
     A stopping rule looks only at fixed numbers of deals, so workers cannot move its decision.
     """
@@ -36,7 +35,7 @@ def play_study(study: Study, workers: Workers, sums: dict[str, Sums], told: Prog
     evidence = Evidence(sums, [0] * len(study.cells), [0] * len(study.pairs))
     cells, pairs = set(range(len(study.cells))), set(range(len(study.pairs)))
     for deals in looks(study.deals) if study.is_sequential else [study.deals]:
-        _advance([study.cells[index] for index in sorted(cells)], deals, workers, sums, told)
+        _advance([study.cells[index] for index in sorted(cells)], deals, workers, sums, on_progress)
         for index in cells:
             evidence.cell_deals[index] = deals
         for index in pairs:
@@ -66,17 +65,17 @@ def changed_cells(cells: Iterable[Cell], workers: Workers, sums: dict[str, Sums]
 
     while spans := [span for span in map(next_span, stored) if span.first < span.end]:
         for done in workers.play(spans):
-            again[done.key] = again[done.key].joined(done.result)
+            again[done.key] = again[done.key].joined(done.sums)
             spent[done.key] += done.seconds
     return [
         cell
         for cell in stored
-        if not np.array_equal(again[cell.key].table, sums[cell.key].head(again[cell.key].end).table)
+        if not again[cell.key].agrees_with(sums[cell.key].head(again[cell.key].end))
     ]
 
 
 def _advance(
-    cells: list[Cell], deals: int, workers: Workers, sums: dict[str, Sums], told: Progress
+    cells: list[Cell], deals: int, workers: Workers, sums: dict[str, Sums], on_progress: OnProgress
 ) -> None:
     """Make each cell's sums reach `deals`, or have a cut there if they go further."""
     spans = [Span(cell, sums[cell.key].last_cut(deals), deals) for cell in cells]
@@ -87,9 +86,9 @@ def _advance(
         for done in results:
             before = sums[done.key]
             add = before.joined if done.first == before.end else before.split
-            sums[done.key] = add(done.result)
+            sums[done.key] = add(done.sums)
             played += done.deals * games[done.key]
-            told(played, total)
+            on_progress(played, total)
 
 
 def _still_open(
@@ -98,7 +97,7 @@ def _still_open(
     """The cells that need more deals, and the comparisons that will use them."""
     wanting = set()
     if study.margin is not None:
-        verdicts = {n: difference(study, sums, study.pairs[n], deals)["verdict"] for n in pairs}
+        verdicts = {n: difference(study, sums, study.pairs[n], deals).verdict for n in pairs}
         pairs = {n for n in pairs if verdicts[n] == UNDECIDED}
         wanting = {study.rows[row].cell for n in pairs for row in study.pairs[n]}
     for row in study.rows:

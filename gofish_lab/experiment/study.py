@@ -21,7 +21,8 @@ class Pair(NamedTuple):
     baseline: int
 
 
-class Claim(NamedTuple):
+@dataclass(frozen=True)
+class Claim:
     """A band for a row's strength, or for its difference from a baseline row."""
 
     text: str
@@ -34,6 +35,8 @@ class Claim(NamedTuple):
 
 @dataclass(frozen=True)
 class Study:
+    """Rows point into `cells`, and pairs and claims into `rows`."""
+
     cells: tuple[Cell, ...]
     rows: tuple[Row, ...]
     pairs: tuple[Pair, ...]

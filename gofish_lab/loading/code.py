@@ -6,7 +6,7 @@ import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from pathlib import Path, PureWindowsPath
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, Protocol
 
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.specs import Spec, Value
@@ -97,6 +97,19 @@ class UserCode:
         return Loaded(workspace, _attribute(module, name, source), {})
 
 
+class Loadable(Protocol):
+    """What this package needs of a bot of either game."""
+
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def spec(self) -> str | None: ...
+
+    @property
+    def code(self) -> UserCode | None: ...
+
+
 class Pickled(bytes):
     """An object, and the caller's modules that it imports as it plays."""
 
@@ -110,7 +123,7 @@ def unload(*tokens: str) -> None:
         _loaded.pop(token, None)
 
 
-def _attribute(found: Any, dotted: str, source: str) -> Any:
+def _attribute(found: object, dotted: str, source: str) -> object:
     for name in dotted.split("."):
         if not hasattr(found, name):
             names = [key for key in dir(found) if key[0] != "_" and callable(getattr(found, key))]

@@ -6,9 +6,12 @@ import shlex
 import traceback
 from collections.abc import Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING
 
 from gofish_lab.base.errors import UsageError
+
+if TYPE_CHECKING:
+    from gofish_lab.loading.code import Loadable
 
 PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
@@ -31,10 +34,10 @@ def loading(source: str) -> Iterator[None]:
         raise UsageError(f"{source} failed to load:\n{own_traceback(error)}") from None
 
 
-def replay_hint(chairs: Sequence[Any], **game: object) -> str:
+def replay_hint(chairs: Sequence["Loadable"], **game: object) -> str:
     """How to see a game again: a command, or a Python call if some bot is an object."""
     if all(bot.spec for bot in chairs):
-        words = [word for bot in chairs for word in ("--seat", bot.spec)]
+        words = [word for bot in chairs for word in ("--seat", str(bot.spec))]
         words += [word for key, value in game.items() for word in (f"--{key}", str(value))]
         return f"Replay it: gofish-lab replay {shlex.join(words)}"
     seats = ", ".join(repr(bot.spec) if bot.spec else bot.name for bot in chairs)

@@ -6,7 +6,7 @@ import sys
 import weakref
 from dataclasses import replace
 from pathlib import Path
-from typing import Any
+from types import ModuleType
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec
@@ -66,7 +66,7 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
     )
 
 
-def from_object(thing: Any) -> UserCode:
+def from_object(thing: object) -> UserCode:
     """An object plays as it is now, with the modules that the caller has imported.
 
     The exception is a module that it imports as it plays, and whose file has been edited since.
@@ -101,13 +101,13 @@ def forgive_changes(code: UserCode) -> None:
     _before_play[_surveyed(code.thing, warn=False).fingerprint] = code.fingerprint
 
 
-def live_imports(survey: Survey) -> dict[str, Any]:
+def live_imports(survey: Survey) -> dict[str, ModuleType]:
     """The caller's own modules that an object will get, where it imports as it plays."""
     names = (name for name in survey.imports if is_own(sys.modules.get(name)))
     return {name: sys.modules[name] for name in names if not _is_stale(name.partition(".")[0])}
 
 
-def survey_of(thing: Any) -> Survey:
+def survey_of(thing: object) -> Survey:
     survey, added = Survey(), set[str]()
     survey.add([thing])
     while modules := {n: m for n, m in live_imports(survey).items() if n not in added}:
@@ -116,8 +116,8 @@ def survey_of(thing: Any) -> Survey:
     return survey
 
 
-def _surveyed(thing: Any, warn: bool = True) -> Survey:
-    with reads.unheard():
+def _surveyed(thing: object, warn: bool = True) -> Survey:
+    with reads.unrecorded():
         survey = survey_of(thing)
         inner = getattr(thing, "func", thing)
         is_code = inspect.isclass(inner) or inspect.isroutine(inner)

@@ -14,7 +14,7 @@ from gofish_lab.loading.digests import digest
 def fingerprints(code: UserCode) -> set[str]:
     """There are several, as they depended on how a bot was found and on what was imported."""
     workspace, thing, _ = code.load()
-    with workspace, reads.unheard():
+    with workspace, reads.unrecorded():
         if code.spec is None:
             return {_of_object(thing)}
         file = getattr(sys.modules.get(code.module), "__file__", None)

@@ -49,7 +49,7 @@ def settle(
 
 def holding(file: str, data: bytes, token: str, seen: reads.Reads) -> str:
     """The file that a parameter names, or a copy of it as it was, unless it is the bot's log."""
-    with reads.unheard():
+    with reads.unrecorded():
         if _holds(file, data) or file in seen.ignored or _has_grown(file, data):
             return file
         seen.ignored.add(copy := _write(file, data, token).as_posix())

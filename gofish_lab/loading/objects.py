@@ -64,7 +64,7 @@ class Survey:
     def fingerprint(self) -> str:
         return self._hash.hexdigest()[:16]
 
-    def _describe(self, thing: Any) -> tuple[object, list[Any]]:
+    def _describe(self, thing: Any) -> tuple[object, list[object]]:
         """A label, and the objects that it is made of."""
         kind = type(thing)
         if kind in _PLAIN:
@@ -97,7 +97,7 @@ class Survey:
             return self._class(thing)
         return self._instance(thing)
 
-    def _code(self, code: CodeType) -> tuple[object, list[Any]]:
+    def _code(self, code: CodeType) -> tuple[object, list[object]]:
         """Instructions with their arguments, so that an unused docstring does not count."""
         steps = _steps(code)
         constants = [step.argval for step in steps if step.opcode in dis.hasconst]
@@ -106,8 +106,8 @@ class Survey:
         arguments = code.co_argcount, code.co_kwonlyargcount, code.co_varnames, code.co_freevars
         return (others, code.co_names, arguments, code.co_exceptiontable), constants
 
-    def _function(self, function: FunctionType) -> tuple[object, list[Any]]:
-        parts: list[Any] = [function.__defaults__, function.__kwdefaults__, vars(function)]
+    def _function(self, function: FunctionType) -> tuple[object, list[object]]:
+        parts: list[object] = [function.__defaults__, function.__kwdefaults__, vars(function)]
         for cell in function.__closure__ or ():
             with contextlib.suppress(ValueError):  # It is empty.
                 parts.append(cell.cell_contents)
@@ -129,7 +129,7 @@ class Survey:
         names.pop("__file__", None)  # What it reads beside that file counts instead.
         return "function", [function.__code__, names, *parts]
 
-    def _class(self, kind: type) -> tuple[object, list[Any]]:
+    def _class(self, kind: type) -> tuple[object, list[object]]:
         module = sys.modules.get(kind.__module__)
         is_theirs = module is None or is_own(module) or kind.__module__ == "__main__"
         methods = (m for m in vars(kind).values() if isinstance(m, FunctionType))
@@ -142,7 +142,7 @@ class Survey:
         members = {key: value for key, value in vars(kind).items() if key not in _NOT_BEHAVIOUR}
         return ("class", kind.__name__), [kind.__bases__, members]
 
-    def _instance(self, thing: Any) -> tuple[object, list[Any]]:
+    def _instance(self, thing: Any) -> tuple[object, list[object]]:
         kind = type(thing)
         if isinstance(thing, property):
             return "property", [thing.fget, thing.fset]

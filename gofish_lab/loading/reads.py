@@ -60,7 +60,7 @@ class Reads:
 
 
 @contextlib.contextmanager
-def unheard() -> Iterator[None]:
+def unrecorded() -> Iterator[None]:
     """What is read in here is not the bot's doing."""
     usual, _busy.now = getattr(_busy, "now", False), True
     try:
@@ -72,13 +72,13 @@ def unheard() -> Iterator[None]:
 @functools.cache
 def start_listening() -> None:
     """An audit hook cannot be removed, so none is added until a user's bot is loaded."""
-    sys.addaudithook(_hear)
+    sys.addaudithook(_on_audit_event)
 
 
-def _hear(event: str, args: tuple[Any, ...]) -> None:
+def _on_audit_event(event: str, args: tuple[Any, ...]) -> None:
     if event not in ("open", "exec", "os.rename") or not listeners or getattr(_busy, "now", False):
         return
-    with unheard():  # Hashing a file opens it.
+    with unrecorded():  # Hashing a file opens it.
         if event == "exec":  # It counts from runpy or a path; workspaces tell of usual imports.
             if any(caller.f_code.co_name == "_load_unlocked" for caller in _callers(3)):
                 return

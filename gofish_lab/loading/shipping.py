@@ -16,7 +16,7 @@ import cloudpickle
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.loading import mirror
-from gofish_lab.loading.code import Pickled, UserCode, unload
+from gofish_lab.loading.code import Loadable, Pickled, UserCode, unload
 from gofish_lab.loading.finding import live_imports, survey_of
 from gofish_lab.loading.reads import SYSTEM, WRITTEN
 from gofish_lab.loading.sources import files_named, is_installed, is_own
@@ -28,7 +28,7 @@ _log = logging.getLogger("gofish_lab")
 _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded, by token.
 
 
-def packed(bot: Any, is_far: bool) -> bytes:
+def packed(bot: Loadable, is_far: bool) -> bytes:
     """Pickle a bot of either game. Its code is run only when it is loaded, in its workspace."""
     out = io.BytesIO()
     _Pickler(out, bot.code and _portable(bot.name, bot.code, is_far)).dump(bot)
@@ -66,10 +66,10 @@ def _data_files(code: UserCode) -> set[str]:
     return {file for file in found if os.access(file, os.R_OK) and not file.startswith(SYSTEM)}
 
 
-def _pickled(name: str, thing: Any) -> Pickled:
+def _pickled(name: str, thing: object) -> Pickled:
     """An object travels with the code of the user's own modules, as this process has them."""
 
-    def dumped(modules: dict[str, Any]) -> Pickled:
+    def dumped(modules: dict[str, ModuleType]) -> Pickled:
         out = io.BytesIO()
         _Pickler(out).dump((thing, modules))
         return Pickled(out.getvalue())
@@ -103,7 +103,7 @@ class _Pickler(cloudpickle.Pickler):
         for shell in self._shells.values():
             self.globals_ref[id(vars(shell.module))] = _GlobalsOf(shell)
 
-    def reducer_override(self, thing: Any) -> Any:
+    def reducer_override(self, thing: object) -> object:
         if isinstance(thing, UserCode) and self._code and thing is not self._code:
             return _same, (self._code,)
         if shell := self._shells.get(id(thing)):
@@ -123,7 +123,7 @@ class _Shell:
 
     module: ModuleType
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         keys = {"__file__", "__package__", "__path__"} & vars(self.module).keys()
         return ModuleType, (self.module.__name__,), {key: vars(self.module)[key] for key in keys}
 
@@ -132,11 +132,11 @@ class _Shell:
 class _GlobalsOf:
     shell: _Shell
 
-    def __reduce__(self) -> tuple[Any, ...]:
+    def __reduce__(self) -> tuple[object, ...]:
         return vars, (self.shell,)
 
 
-def _same(thing: Any) -> Any:
+def _same(thing: object) -> object:
     return thing
 
 

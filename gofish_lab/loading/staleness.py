@@ -17,7 +17,7 @@ from gofish_lab.loading.sources import Snapshot, files_named, mentions
 
 _log = logging.getLogger("gofish_lab")
 _first_seen: dict[str, tuple[ModuleSpec, str | None]] = {}  # by a module's file
-_compiled_with: weakref.WeakKeyDictionary[Any, str] = weakref.WeakKeyDictionary()
+_compiled_with: weakref.WeakKeyDictionary[object, str] = weakref.WeakKeyDictionary()
 _data_seen: dict[str, dict[str, str | None]] = {}  # by an object's fingerprint, and then by file
 
 

@@ -141,7 +141,7 @@ class Workspace:
         return source.spec(name)
 
     def _find(self, name: str, folders: Sequence[str] | None) -> Source | None:
-        with reads.unheard():
+        with reads.unrecorded():
             return find_source(name, folders, self._home)
 
     def _claim(self, top: str) -> None:

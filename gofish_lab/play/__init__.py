@@ -1,1 +1,1 @@
-"""Single games: replays, and a person at the table."""
+"""A person at the table: the game in progress, saves and their record."""

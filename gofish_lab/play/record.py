@@ -2,18 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Sequence
-from typing import Any
+from typing import NamedTuple
 
-from gofish_lab.engine.outcomes import WIN
-from gofish_lab.play.saves import Finished
-from gofish_lab.report.tables import Table
+from gofish_lab.base.outcomes import WIN
+from gofish_lab.play.saves import FinishedGame
 from gofish_lab.report.text import terminal
+from gofish_lab.report.text_table import TextTable
 from gofish_lab.stats.intervals import from_moments, interval
 
 _KINDS = ("standard", "pairs", "daily", "house rules")
 
 
-def summarise(games: Sequence[Finished]) -> list[dict[str, Any]]:
+class RecordRow(NamedTuple):
+    record: str  # the kind of game
+    games: int
+    won: int
+    tied: int
+    lost: int
+    strength: float
+    ci_low: float
+    ci_high: float
+
+
+def summarise(games: Sequence[FinishedGame]) -> list[RecordRow]:
     """A row for each kind of game that has been played."""
     kinds = defaultdict(list)
     for game in games:
@@ -22,28 +33,27 @@ def summarise(games: Sequence[Finished]) -> list[dict[str, Any]]:
     return [_row(kind, kinds[kind]) for kind in _KINDS if kind in kinds]
 
 
-def as_text(rows: Sequence[dict[str, Any]]) -> str:
+def as_text(rows: Sequence[RecordRow]) -> str:
     if not rows:
         return "You have finished no games yet."
     counts = ["record", "games", "won", "tied", "lost"]
     cells = [
         [
-            *(str(row[key]) for key in counts),
-            "{strength:.0f}".format(**row),
-            "{ci_low:.0f} to {ci_high:.0f}".format(**row),
+            *map(str, (row.record, row.games, row.won, row.tied, row.lost)),
+            f"{row.strength:.0f}",
+            f"{row.ci_low:.0f} to {row.ci_high:.0f}",
         ]
         for row in rows
     ]
     note = "Strength is 100 x players x your win share, against whichever bots you played."
-    return terminal(Table("Your record", [*counts, "strength", "95% interval"], cells, 1, note))
+    return terminal(TextTable("Your record", [*counts, "strength", "95% interval"], cells, 1, note))
 
 
-def _row(kind: str, games: Sequence[Finished]) -> dict[str, Any]:
+def _row(kind: str, games: Sequence[FinishedGame]) -> RecordRow:
     sizes = [len(game.bots) + 1 for game in games]
     scores = [round(WIN * game.share) * size for game, size in zip(games, sizes, strict=True)]
     squares = sum(score**2 for score in scores)
     sample = from_moments(len(games), sum(scores), squares, 100 / WIN, 100 * max(sizes))
     won, lost = (sum(game.share == share for game in games) for share in (1, 0))
-    low, high = interval(sample)
-    counts = {"games": len(games), "won": won, "tied": len(games) - won - lost, "lost": lost}
-    return {"record": kind, **counts, "strength": sample.mean, "ci_low": low, "ci_high": high}
+    tied = len(games) - won - lost
+    return RecordRow(kind, len(games), won, tied, lost, sample.mean, *interval(sample))

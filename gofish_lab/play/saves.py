@@ -14,11 +14,12 @@ from typing import Annotated, Literal, TypeVar
 import platformdirs
 from pydantic import AfterValidator, BaseModel, Field
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.text import read_text
-from gofish_lab.engine.rules import MAX_PLAYERS, RANKS, parse_rules
-from gofish_lab.engine.streams import MAX_SEED
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, parse_rules
+from gofish_lab.simd.streams import MAX_SEED
 
 FORMAT_VERSION = 1
 
@@ -35,11 +36,11 @@ class _File(BaseModel):
 
 class Settings(_File):
     bots: Opponents = ["steady"]
-    rules: RulesSpec = "standard"
+    rules: RulesSpec = defaults.RULES
     panel: bool = True
 
 
-class Game(_File):
+class SavedGame(_File):
     """The deck and all asks are kept, so a game resumes as it stood under any later bots."""
 
     id: Annotated[str, Field(pattern=r"^[\w-]{1,60}$")]
@@ -53,7 +54,7 @@ class Game(_File):
     asks: list[tuple[Chair, Rank]]
 
 
-class Finished(_File):
+class FinishedGame(_File):
     bots: Opponents
     rules: RulesSpec
     daily: datetime.date | None
@@ -78,22 +79,22 @@ class Saves:
     def keep_settings(self, settings: Settings) -> None:
         _write(self._settings, settings)
 
-    def games(self) -> list[Game]:
+    def games(self) -> list[SavedGame]:
         """The games in progress, the most recently played first."""
         paths = sorted(self._games.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
-        found = ((path, _read(path, Game)) for path in paths)
+        found = ((path, _read(path, SavedGame)) for path in paths)
         return [game for path, game in found if game and game.id == path.stem]
 
-    def keep(self, game: Game) -> None:
+    def keep(self, game: SavedGame) -> None:
         _write(self._games / f"{game.id}.json", game)
 
-    def drop(self, game: Game) -> None:
+    def drop(self, game: SavedGame) -> None:
         (self._games / f"{game.id}.json").unlink(missing_ok=True)
 
-    def set_aside(self, game: Game) -> None:
+    def set_aside(self, game: SavedGame) -> None:
         _set_aside(self._games / f"{game.id}.json")
 
-    def finish(self, game: Game, finished: Finished) -> bool:
+    def finish(self, game: SavedGame, finished: FinishedGame) -> bool:
         """Add a game to the record, unless it is there: each day's daily deal counts once."""
         path = self._record / f"{game.id}.json"
         if is_new := not path.exists():
@@ -101,8 +102,10 @@ class Saves:
         self.drop(game)
         return is_new
 
-    def record(self) -> list[Finished]:
-        return [game for p in sorted(self._record.glob("*.json")) if (game := _read(p, Finished))]
+    def record(self) -> list[FinishedGame]:
+        return [
+            game for p in sorted(self._record.glob("*.json")) if (game := _read(p, FinishedGame))
+        ]
 
     def reset(self) -> None:
         places = (self.folder, "settings"), (self._games, "*"), (self._record, "*")

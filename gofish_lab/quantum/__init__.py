@@ -1,20 +1,8 @@
 """Quantum Go Fish: an exact referee, a solver, and the view that bots play from.
 
-The names in `__all__` are the public ones.
+The public names are listed in `__init__.pyi`. `arena` is how a tournament plays the game.
 """
 
-from typing import TYPE_CHECKING
+import lazy_loader
 
-from gofish_lab.base.lazy import lazy_names
-
-if TYPE_CHECKING:
-    from gofish_lab.quantum.game import Game
-    from gofish_lab.quantum.solver import solve
-    from gofish_lab.quantum.transcript import referee
-    from gofish_lab.quantum.view import View
-
-__all__ = ["Game", "View", "referee", "solve"]
-
-__getattr__, __dir__ = lazy_names(
-    __name__, {"game": "Game", "view": "View", "transcript": "referee", "solver": "solve"}
-)
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

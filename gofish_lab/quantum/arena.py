@@ -1,4 +1,4 @@
-"""Playing batches of games for the tournament."""
+"""Quantum Go Fish as a tournament plays it. See `tournament.arenas.Arena`."""
 
 from collections.abc import Sequence
 from pathlib import Path
@@ -6,14 +6,16 @@ from pathlib import Path
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gofish_lab.base import outcomes
 from gofish_lab.base.errors import BotError
-from gofish_lab.engine import outcomes
-from gofish_lab.engine.outcomes import Outcomes
+from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.loading import deadline
 from gofish_lab.loading.faults import replay_hint
-from gofish_lab.quantum import policies
-from gofish_lab.quantum.bots import BUILT_IN, Bot, BuiltInBot, resolve_bot
-from gofish_lab.quantum.position import (
+from gofish_lab.quantum.bots import policies
+from gofish_lab.quantum.bots.built_in import BUILT_IN, BuiltInBot
+from gofish_lab.quantum.bots.registry import Bot, resolve_bot
+from gofish_lab.quantum.bots.view import Turn, recorded
+from gofish_lab.quantum.engine.position import (
     DRAW,
     PARADOX,
     PLAYING,
@@ -23,8 +25,7 @@ from gofish_lab.quantum.position import (
     opening,
     step,
 )
-from gofish_lab.quantum.rules import ENGINE_VERSION, Rules, parse_rules
-from gofish_lab.quantum.view import Turn, recorded
+from gofish_lab.quantum.engine.rules import ENGINE_VERSION, Rules, parse_rules
 
 __all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot", "warm_up"]
 
@@ -115,7 +116,7 @@ def _play_one(
 
     try:
         for chair in range(len(table)):
-            seated.append(table[chair].sit(rules, len(table)))
+            seated.append(table[chair].start(rules, len(table)))
         while position.reason == PLAYING:
             chair = mover(position)
             bits = policies.decision_bits(seed, deal, seating, position)

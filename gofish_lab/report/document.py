@@ -1,17 +1,20 @@
 """A whole report: every table and figure as a file, and one self-contained HTML page."""
 
 import base64
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
-from typing import Any
 
 import jinja2
 
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.files import write_atomic
-from gofish_lab.experiment.store import REPORT_FILES, Stored
+from gofish_lab.experiment.rows import Matchup, as_dicts
 from gofish_lab.report import text
-from gofish_lab.report.tables import Table, all_tables
+from gofish_lab.report.tables import all_tables
+from gofish_lab.report.text_table import TextTable
+from gofish_lab.store.layout import REPORT_FILES
+from gofish_lab.store.manifest import Manifest
+from gofish_lab.store.reading import Stored
 
 _TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("gofish_lab.report", "."),
@@ -28,9 +31,9 @@ def write_report(stored: Stored, folder: Path) -> Path:
     found, tables = stored.estimates, all_tables(stored.estimates)
     texts = {"tables.md": "\n".join(map(text.markdown, tables.values()))}
     texts |= {f"{name}.tex": text.latex(table) for name, table in tables.items()}
-    data = {"strength": found.rows, "chairs": found.chairs}
+    data: dict[str, Sequence[Matchup]] = {"strength": found.rows, "chairs": found.chairs}
     data |= {"comparisons": found.comparisons, "claims": found.claims}
-    texts |= {f"{name}.csv": csv_text(records) for name, records in data.items() if records}
+    texts |= {f"{name}.csv": csv_text(as_dicts(rows)) for name, rows in data.items() if rows}
     files: dict[str, bytes] = {}
     pictures = {}
     for name, figure in all_figures(found):
@@ -48,10 +51,10 @@ def write_report(stored: Stored, folder: Path) -> Path:
     return folder / "report.html"
 
 
-def html_tables(tables: Iterable[Table]) -> str:
+def html_tables(tables: Iterable[TextTable]) -> str:
     return _TEMPLATES.get_template("tables.html").render(tables=list(tables))
 
 
-def _page(manifest: Mapping[str, Any], tables: Iterable[Table], pictures: Mapping[str, str]) -> str:
+def _page(manifest: Manifest, tables: Iterable[TextTable], pictures: Mapping[str, str]) -> str:
     page = _TEMPLATES.get_template("report.html")
-    return page.render(manifest, all_tables=list(tables), pictures=pictures)
+    return page.render(dict(manifest), all_tables=list(tables), pictures=pictures)

@@ -1,6 +1,8 @@
 """Stored results as DataFrames, tables and plots."""
 
 import io
+from collections.abc import Iterable
+from dataclasses import fields
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -9,11 +11,18 @@ from typing import TYPE_CHECKING, Any
 import pandas as pd
 
 from gofish_lab.base.errors import UsageError, suggest
-from gofish_lab.experiment.estimates import CLAIM_COLUMNS, COMPARISON_COLUMNS
-from gofish_lab.experiment.store import Stored, open_results, read_game_rows
+from gofish_lab.experiment.rows import (
+    ChairRow,
+    ClaimRow,
+    ComparisonRow,
+    Matchup,
+    StrengthRow,
+    as_dicts,
+)
 from gofish_lab.report import text
 from gofish_lab.report.document import html_tables, write_report
 from gofish_lab.report.tables import strength_table
+from gofish_lab.store.reading import Stored, open_results, read_game_rows
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -23,17 +32,18 @@ class Results:
     """One experiment, as `load` and `run` return it."""
 
     def __init__(self, stored: Stored) -> None:
-        self._stored, self._found = stored, stored.estimates
+        self.stored = stored  # For `replay`. It is no part of the public surface.
+        self._found = stored.estimates
 
     @property
     def path(self) -> Path:
         """The folder that holds it."""
-        return self._stored.folder
+        return self.stored.folder
 
     @property
     def config(self) -> dict[str, Any]:
         """Its config, with defaults filled in."""
-        return dict(self._stored.manifest["config"])
+        return self.stored.manifest.config.model_dump()
 
     @property
     def unfinished(self) -> bool:
@@ -43,27 +53,27 @@ class Results:
     @cached_property
     def summary(self) -> pd.DataFrame:
         """A row for each bot in each cell."""
-        return pd.DataFrame(self._found.rows)
+        return as_frame(self._found.rows, StrengthRow)
 
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         """The paired differences."""
-        return pd.DataFrame(self._found.comparisons, columns=COMPARISON_COLUMNS)
+        return as_frame(self._found.comparisons, ComparisonRow)
 
     @cached_property
     def claims(self) -> pd.DataFrame:
         """The config's claims, each with a verdict."""
-        return pd.DataFrame(self._found.claims, columns=CLAIM_COLUMNS)
+        return as_frame(self._found.claims, ClaimRow)
 
     @cached_property
     def chairs(self) -> pd.DataFrame:
         """Strength in each chair."""
-        return pd.DataFrame(self._found.chairs)
+        return as_frame(self._found.chairs, ChairRow)
 
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each chair of each game, if the config set `per_game`."""
-        return pd.read_parquet(io.BytesIO(read_game_rows(self.path, self._stored.manifest)))
+        return pd.read_parquet(io.BytesIO(read_game_rows(self.path, self.stored.manifest)))
 
     def plot(self, kind: str | None = None) -> "Figure":
         """Draw `ladder`, `memory`, `crosstable`, `chairs` or `paradoxes`, or else the best fit."""
@@ -80,13 +90,17 @@ class Results:
 
     def report(self, out: str | PathLike[str] | None = None) -> Path:
         """Write the tables, figures and HTML page, as `gofish-lab report` does."""
-        return write_report(self._stored, self._stored.report if out is None else Path(out))
+        return write_report(self.stored, self.stored.report if out is None else Path(out))
 
     def __repr__(self) -> str:
         return text.terminal(strength_table(self._found))
 
     def _repr_html_(self) -> str:
         return html_tables([strength_table(self._found)])
+
+
+def as_frame(rows: Iterable[Matchup], kind: type[Matchup]) -> pd.DataFrame:
+    return pd.DataFrame(as_dicts(rows), columns=[column.name for column in fields(kind)])
 
 
 def load(path: str | PathLike[str], *, unfinished: bool = False) -> Results:

@@ -9,12 +9,12 @@ from functools import cached_property
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.tournament.games import arena
+from gofish_lab.tournament.arenas import arena
 
 
 @dataclass(frozen=True)
 class Cell:
-    """Plain data, so that it can be stored and sent. Bots appear by name."""
+    """Plain data, so that it can be stored and sent. Bots and rules appear by name."""
 
     key: str  # A hash of all that decides its games, bots' code and engine version included.
     game: str

@@ -10,20 +10,23 @@ import time
 from collections import deque
 from collections.abc import Callable, Generator, Iterator
 from concurrent.futures import CancelledError
-from typing import Any
+from typing import TYPE_CHECKING
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.base.progress import notify
-from gofish_lab.tournament.chunk import Chunk, Done
-from gofish_lab.tournament.games import arena
+from gofish_lab.tournament.arenas import arena
+from gofish_lab.tournament.chunk import Chunk, ChunkResult
+
+if TYPE_CHECKING:
+    from distributed import Client, Future
 
 CONNECT_SECONDS = 5
-IDLE_SECONDS = 30  # How long a cluster may have no workers, unless told otherwise.
 _AHEAD = 6  # Chunks for each worker. An adaptive cluster grows only if they are many.
 
 
 @contextlib.contextmanager
-def connect(scheduler: Any, timeout: float | None, wait: float | None) -> Iterator["Cluster"]:
+def connect(scheduler: object, timeout: float | None, wait: float | None) -> Iterator["Cluster"]:
     """Use a `distributed.Client`, or make one from an address."""
     try:
         import distributed
@@ -48,14 +51,14 @@ def connect(scheduler: Any, timeout: float | None, wait: float | None) -> Iterat
 class Cluster:
     is_remote = True
 
-    def __init__(self, client: Any, timeout: float | None, wait: float | None) -> None:
+    def __init__(self, client: "Client", timeout: float | None, wait: float | None) -> None:
         self._client = client
         self.workers = max(sum(client.nthreads().values()), 1)
-        self.timeout, self.wait = timeout, wait or IDLE_SECONDS
+        self.timeout, self.wait = timeout, wait or defaults.CLUSTER_WAIT
         self._idle_since: float | None = None
 
-    def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:
-        pending: deque[Any] = deque()
+    def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
+        pending: deque[Future] = deque()
         work = _portable_task()
         try:
             for chunk in chunks:
@@ -82,7 +85,7 @@ class Cluster:
                 "--wait, or wait=, allows longer"
             )
 
-    def _result(self, future: Any) -> Done:
+    def _result(self, future: "Future") -> ChunkResult:
         from distributed import KilledWorker
 
         try:
@@ -112,8 +115,8 @@ def _portable_task() -> Callable[[bytes, str, int, float | None], bytes | str]:
 
     def play(chunk: bytes, game: str, version: int, timeout: float | None) -> bytes | str:
         try:
+            from gofish_lab.tournament.arenas import arena
             from gofish_lab.tournament.chunk import play_chunk
-            from gofish_lab.tournament.games import arena
             from gofish_lab.tournament.processes import play_timed
         except ImportError as error:
             return (

@@ -5,27 +5,27 @@ import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
-from typing import Any, TypeVar
+from typing import TypeVar
 
 import joblib
 
 from gofish_lab.tournament import processes
-from gofish_lab.tournament.chunk import Chunk, Done, play_chunk
+from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
 
 T = TypeVar("T")
 R = TypeVar("R")
 
 
-class Cores:
+class LocalExecutor:
     """Threads for compiled bots, as they start at once; processes for bots that hold the GIL."""
 
     def __init__(self, jobs: int | None, compiled: bool, timeout: float | None = None) -> None:
         self.workers, self._timeout = jobs or joblib.cpu_count(), timeout
         self.is_remote = not compiled and (self.workers > 1 or timeout is not None)
 
-    def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:
+    def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
         with processes.explaining_deaths(self._timeout) as notes:
-            play: Callable[[Chunk], Done] = play_chunk
+            play: Callable[[Chunk], ChunkResult] = play_chunk
             if self._timeout:
                 play = partial(processes.play_timed, seconds=self._timeout, notes=notes)
             yield from self._apply(play, chunks)
@@ -35,7 +35,7 @@ class Cores:
             return list(self._apply(function, items))
 
     def _apply(self, function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
-        options: dict[str, Any] = {"backend": "threading"}
+        options: dict[str, object] = {"backend": "threading"}
         if is_pool := self.is_remote and self.workers > 1:
             is_main = threading.current_thread() is threading.main_thread()
             options = {"backend": "loky", **processes.start_options(is_main)}
@@ -44,7 +44,7 @@ class Cores:
         )
         results = None
         try:
-            with processes.workers_born_deaf() if is_pool else contextlib.nullcontext():
+            with processes.sigint_blocked() if is_pool else contextlib.nullcontext():
                 results = parallel(map(joblib.delayed(function), items))
             for done in results:  # noqa: UP028 - `yield from` would close it outside the filter
                 yield done

@@ -3,7 +3,7 @@
 from collections import deque
 
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.chunk import Done
+from gofish_lab.tournament.chunk import ChunkResult
 
 SMALL_BATCH, _FULL_BATCH = 128, 4096
 
@@ -14,14 +14,14 @@ class Pace:
     def __init__(self, seconds: float) -> None:
         self._seconds = seconds
         self._sizes: dict[object, int] = {}  # by cell, and as a first guess by its bots
-        self._singles: dict[tuple[str, ...], deque[Done]] = {}  # by bots: chunks of one deal
+        self._singles: dict[tuple[str, ...], deque[ChunkResult]] = {}  # by bots: chunks of one deal
 
     def size(self, cell: Cell, is_compiled: bool) -> int:
         """A bot in Python may take any time, so it starts with a single deal."""
         guess = SMALL_BATCH if is_compiled else min(self._sizes.get(cell.bots, 1), SMALL_BATCH)
         return self._sizes.get(cell.key, guess)
 
-    def learn(self, cell: Cell, done: Done) -> None:
+    def learn(self, cell: Cell, done: ChunkResult) -> None:
         """A slow bot whose time goes into each call, and not each game, still needs large batches.
 
         So its chunks also grow for as long as that makes an ask cheaper, up to a point.
@@ -40,5 +40,5 @@ class Pace:
         self._sizes[cell.key] = self._sizes[cell.bots] = fitting // unit * unit
 
 
-def _cost(done: Done) -> float:
+def _cost(done: ChunkResult) -> float:
     return max(done.seconds, 1e-6) / max(done.asks, 1)

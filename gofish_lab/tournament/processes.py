@@ -11,14 +11,13 @@ import threading
 import time
 from collections.abc import Iterator
 from multiprocessing import resource_tracker
-from typing import Any
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
 from gofish_lab.base.errors import BotError, RunError
 from gofish_lab.loading import deadline
-from gofish_lab.tournament.chunk import Chunk, Done, play_chunk
+from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
 
 _PR_SET_PDEATHSIG = 1
 _IDLE_SECONDS = 60
@@ -27,13 +26,13 @@ _is_worker = False
 _child = threading.local()
 
 
-def start_options(is_thread_lasting: bool) -> dict[str, Any]:
+def start_options(is_thread_lasting: bool) -> dict[str, object]:
     """A pool is reused only with equal options, so a changed environment gets new workers."""
     environment = hash(frozenset(os.environ.items()))
     return {"initializer": _serve, "initargs": (os.getpid(), is_thread_lasting, environment)}
 
 
-def play_timed(chunk: Chunk, seconds: float, notes: str | None = None) -> Done:
+def play_timed(chunk: Chunk, seconds: float, notes: str | None = None) -> ChunkResult:
     """Running out of time ends a process. So unless this is a worker, a child of it plays."""
     if _is_worker and notes:
         with deadline.limited(seconds, notes):
@@ -42,7 +41,7 @@ def play_timed(chunk: Chunk, seconds: float, notes: str | None = None) -> Done:
         with explaining_deaths(seconds) as notes:
             return _in_child(chunk, seconds, notes)
     except RunError as error:
-        return Done(chunk.cell.key, chunk.first, chunk.deals, error)
+        return ChunkResult(chunk.cell.key, chunk.first, chunk.deals, error)
 
 
 @contextlib.contextmanager
@@ -59,7 +58,7 @@ def explaining_deaths(seconds: float | None) -> Iterator[str]:
             ) from None
 
 
-def _in_child(chunk: Chunk, seconds: float, notes: str) -> Done:
+def _in_child(chunk: Chunk, seconds: float, notes: str) -> ChunkResult:
     options = start_options(True)
     if getattr(_child, "options", None) != options:
         _child.pool = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, **options)
@@ -67,7 +66,7 @@ def _in_child(chunk: Chunk, seconds: float, notes: str) -> Done:
     this = multiprocessing.current_process()
     is_daemon, this.daemon = this.daemon, False  # as Dask's workers are; they may have no children
     try:
-        with workers_born_deaf():
+        with sigint_blocked():
             future = _child.pool.submit(play_timed, chunk, seconds, notes)
         return future.result()
     except BaseException:
@@ -79,7 +78,7 @@ def _in_child(chunk: Chunk, seconds: float, notes: str) -> Done:
 
 
 @contextlib.contextmanager
-def workers_born_deaf() -> Iterator[None]:
+def sigint_blocked() -> Iterator[None]:
     """New processes inherit a blocked Ctrl-C, which covers the seconds before `_serve` runs."""
     if os.name != "posix":
         yield

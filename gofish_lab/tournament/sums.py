@@ -6,24 +6,47 @@ after that has 32, so a billion deals take under a thousand blocks.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.engine.outcomes import DRAW, PARADOX, STALLED, WIN, Outcomes
+from gofish_lab.base.outcomes import DRAW, PARADOX, STALLED, WIN, Outcomes
 from gofish_lab.tournament.cell import Cell
 
 MAX_DEALS = 10**12  # This is short of `TRAINING_DEALS`.
 MAX_CHAIRS = 8
 
-# A score is a bot's win shares in all games of one deal, in sixtieths.
-COLUMNS = (
-    *("deals", "score", "score_squared", "sole_wins", "shared_wins", "books", "asks", "hits"),
-    *("table_asks", "table_ties", "stalled", "draws", "paradoxes"),
-    *(f"chair{n}_{name}" for n in range(MAX_CHAIRS) for name in ("score", "score_squared")),
-)
 
-_STARTS = np.concatenate([np.arange(32), *(np.arange(32, 64) << shift for shift in range(36))])
+class Totals(NamedTuple):
+    """One measured bot's sums. A score is its win shares in all games of a deal, in sixtieths.
+
+    Results that are already stored lack any column added later, so give it the default None.
+    """
+
+    deals: int
+    score: int
+    score_squared: int
+    sole_wins: int
+    shared_wins: int
+    books: int
+    asks: int
+    hits: int
+    table_asks: int
+    table_ties: int
+    stalled: int
+    draws: int
+    paradoxes: int
+
+
+def _chair_columns(chair: int) -> tuple[str, str]:
+    return f"chair{chair}_score", f"chair{chair}_score_squared"
+
+
+COLUMNS = (*Totals._fields, *(name for n in range(MAX_CHAIRS) for name in _chair_columns(n)))
+REQUIRED_COLUMNS = frozenset(COLUMNS) - Totals._field_defaults.keys()
+
+BLOCK_STARTS = np.concatenate([np.arange(32), *(np.arange(32, 64) << shift for shift in range(36))])
 
 Longs = NDArray[np.int64]
 
@@ -33,27 +56,47 @@ class Sums:
     """Sums over a run of deals, in pieces that never cross a block's edge."""
 
     first: Longs  # (pieces,)
-    table: Longs  # (pieces, subjects, COLUMNS)
+    table: Longs  # (pieces, subjects, columns)
+    columns: tuple[str, ...]  # Another release may have stored fewer than `COLUMNS`, or more.
 
     @classmethod
     def empty(cls, cell: Cell) -> "Sums":
         table = np.zeros((0, len(cell.subjects), len(COLUMNS)), np.int64)
-        return cls(np.zeros(0, np.int64), table)
+        return cls(np.zeros(0, np.int64), table, COLUMNS)
 
     @property
     def end(self) -> int:
         """The first deal that is not summed."""
-        return int(self.first[-1] + self.table[-1, 0, 0]) if len(self.first) else 0
+        return int(self.first[-1] + self.sizes[-1]) if len(self.first) else 0
 
-    def column(self, subject: int, name: str) -> Longs:
-        return self.table[:, subject, COLUMNS.index(name)]
+    @property
+    def sizes(self) -> Longs:
+        """(pieces,): the deals in each."""
+        return self._column(0, "deals")
+
+    def scores(self, subject: int) -> Longs:
+        """(pieces,): one bot's score in each."""
+        return self._column(subject, "score")
+
+    def totals(self, subject: int) -> Totals:
+        sums = zip(self.columns, self.table[:, subject].sum(axis=0).tolist(), strict=True)
+        return Totals(**{name: total for name, total in sums if name in Totals._fields})
+
+    def chair_totals(self, subject: int, chair: int) -> tuple[int, int]:
+        """The sum of one bot's scores in one chair, and of their squares."""
+        score, squared = (int(self._column(subject, name).sum()) for name in _chair_columns(chair))
+        return score, squared
+
+    def agrees_with(self, other: "Sums") -> bool:
+        _, (ours, theirs) = _shared_columns(self, other)
+        return np.array_equal(ours, theirs)
 
     def joined(self, *later: "Sums") -> "Sums":
         """These sums and those that follow on from them, as one piece for each block."""
         first = np.concatenate([part.first for part in (self, *later)])
-        table = np.concatenate([part.table for part in (self, *later)])
-        starts = np.unique(np.searchsorted(_STARTS, first, "right"), return_index=True)[1]
-        return Sums(first[starts], np.add.reduceat(table, starts))
+        columns, tables = _shared_columns(self, *later)
+        starts = np.unique(np.searchsorted(BLOCK_STARTS, first, "right"), return_index=True)[1]
+        return Sums(first[starts], np.add.reduceat(np.concatenate(tables), starts), columns)
 
     def last_cut(self, deals: int) -> int:
         """The most deals, up to this many, that whole pieces cover."""
@@ -64,21 +107,34 @@ class Sums:
         if self.last_cut(deals) != deals:
             raise ValueError(f"no piece ends at deal {deals}")
         wanted = self.first < deals
-        return Sums(self.first[wanted], self.table[wanted]).joined()
+        return Sums(self.first[wanted], self.table[wanted], self.columns).joined()
 
     def split(self, front: "Sums") -> "Sums":
         """Cut a piece in two, given the sums of its front part."""
         at = int(np.searchsorted(self.first, front.first[0]))
-        table = np.insert(self.table, at, front.table[0], axis=0)
-        table[at + 1] -= front.table[0]
-        return Sums(np.insert(self.first, at + 1, front.end), table)
+        columns, (whole, (part,)) = _shared_columns(self, front)
+        table = np.insert(whole, at, part, axis=0)
+        table[at + 1] -= part
+        return Sums(np.insert(self.first, at + 1, front.end), table, columns)
+
+    def _column(self, subject: int, name: str) -> Longs:
+        return self.table[:, subject, self.columns.index(name)]
+
+
+def _shared_columns(*parts: Sums) -> tuple[tuple[str, ...], list[Longs]]:
+    """The columns that all have, and each table cut down to them: half a sum would mislead."""
+    columns = parts[0].columns
+    if all(part.columns == columns for part in parts):
+        return columns, [part.table for part in parts]
+    columns = tuple(name for name in columns if all(name in part.columns for part in parts))
+    return columns, [part.table[..., list(map(part.columns.index, columns))] for part in parts]
 
 
 def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
     """Sum the games of the deals that start at `first`."""
     share, books, asks, hits, ending = outcomes
     count = ending.shape[1]
-    starts = np.append(first, _STARTS[(first < _STARTS) & (first + count > _STARTS)])
+    starts = np.append(first, BLOCK_STARTS[(first < BLOCK_STARTS) & (first + count > BLOCK_STARTS)])
     table = np.zeros((len(starts), len(cell.subjects), len(COLUMNS)), np.int64)
 
     def over_games(values: NDArray[np.integer] | NDArray[np.bool_]) -> NDArray[np.int32]:
@@ -112,4 +168,4 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
         for name, values in by_deal.items():
             sums = np.add.reduceat(values, starts - first, dtype=np.int64)
             table[:, subject, COLUMNS.index(name)] = sums
-    return Sums(starts, table)
+    return Sums(starts, table, COLUMNS)

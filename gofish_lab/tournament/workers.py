@@ -4,16 +4,16 @@ import contextlib
 import uuid
 from collections.abc import Generator, Iterable, Iterator, Mapping
 from dataclasses import dataclass
-from typing import Any, NamedTuple, Protocol
+from typing import NamedTuple, Protocol
 
 from gofish_lab.base.errors import positive, whole_number
 from gofish_lab.loading import shipping
+from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.chunk import Chunk, Done
-from gofish_lab.tournament.games import Player, arena
-from gofish_lab.tournament.local import Cores
+from gofish_lab.tournament.chunk import Chunk, ChunkResult
+from gofish_lab.tournament.local import LocalExecutor
+from gofish_lab.tournament.monitor import Monitor
 from gofish_lab.tournament.pace import SMALL_BATCH, Pace
-from gofish_lab.tournament.witness import Witness
 
 MAX_JOBS = 1024
 MAX_SECONDS = 10**6
@@ -27,7 +27,7 @@ class WorkerOptions:
     """Where a run is played, which changes no result."""
 
     jobs: int | None = None  # None means all cores, and so does -1, as in joblib.
-    scheduler: Any = None
+    scheduler: object = None  # a Dask client or address
     timeout: float | None = None  # seconds for one decision
     wait: float | None = None  # seconds for which a cluster may have no workers
 
@@ -43,7 +43,7 @@ class Executor(Protocol):
     workers: int
     is_remote: bool
 
-    def map(self, chunks: Iterator[Chunk]) -> Generator[Done, None, None]:
+    def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
         """Play chunks, drawing on the iterator only a few ahead, and yield them in order."""
 
 
@@ -56,16 +56,22 @@ class Span(NamedTuple):
 
 
 class Workers:
+    """Plays spans of deals for one run, in chunks that are sized by the clock."""
+
     def __init__(
-        self, executor: Executor, bots: Mapping[str, Player], options: WorkerOptions
+        self,
+        executor: Executor,
+        bots: Mapping[str, AnyBot],
+        rules: Mapping[str, AnyRules],
+        options: WorkerOptions,
     ) -> None:
-        self._executor, self._run = executor, uuid.uuid4().hex
+        self._executor, self._rules, self._run = executor, rules, uuid.uuid4().hex
         self._compiled = {name for name, bot in bots.items() if bot.compiled}
         self._bots = {
             name: shipping.packed(bot, options.scheduler is not None) if executor.is_remote else bot
             for name, bot in bots.items()
         }
-        self.witness = Witness({name: bot.code for name, bot in bots.items() if bot.code})
+        self.monitor = Monitor({name: bot.code for name, bot in bots.items() if bot.code})
         on_threads = not executor.is_remote and len(self._compiled) == len(bots)
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
         self._pace = Pace(min(seconds, _TIMEOUTS_IN_A_CHUNK * (options.timeout or seconds)))
@@ -75,7 +81,7 @@ class Workers:
 
     def play(
         self, spans: Iterable[Span], *, summed: bool = True, checked: bool = False
-    ) -> Generator[Done, None, None]:
+    ) -> Generator[ChunkResult, None, None]:
         """With `checked`, a few deals of users' bots are played twice, and compared."""
         spans = list(spans)
         cells = {span.cell.key: span.cell for span in spans}
@@ -85,7 +91,7 @@ class Workers:
             for done in results:
                 if isinstance(done.result, Exception):
                     raise done.result
-                self.witness.see(cells[done.key], done)
+                self.monitor.see(cells[done.key], done)
                 self._pace.learn(cells[done.key], done)
                 yield done
 
@@ -95,26 +101,28 @@ class Workers:
             share = max(-(-(end - first) // self._executor.workers), SMALL_BATCH)
             while first < end:
                 deals = min(self._pace.size(cell, self.is_compiled(cell)), share, end - first)
-                chunk = Chunk(cell, bots, first, deals, summed, self._run)
+                chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, summed, self._run)
                 first += deals
-                yield self.witness.with_checks(chunk, first == end) if checked else chunk
+                yield self.monitor.with_checks(chunk, first == end) if checked else chunk
 
 
 @contextlib.contextmanager
-def hire(game: str, bots: Mapping[str, Player], options: WorkerOptions) -> Iterator[Workers]:
-    """Workers for these bots: a cluster's if there is a scheduler, else this machine's."""
+def open_workers(
+    game: str, bots: Mapping[str, AnyBot], rules: Mapping[str, AnyRules], options: WorkerOptions
+) -> Iterator[Workers]:
+    """Workers for the bots and rules that cells name: a cluster's, or else this machine's."""
     is_compiled = all(bot.compiled for bot in bots.values())
     timeout = None if is_compiled else options.timeout
     with contextlib.ExitStack() as stack:
         executor: Executor
         if options.scheduler is None:
-            executor = Cores(options.jobs, is_compiled, timeout)
+            executor = LocalExecutor(options.jobs, is_compiled, timeout)
         else:
             from gofish_lab.tournament.cluster import connect
 
             executor = stack.enter_context(connect(options.scheduler, timeout, options.wait))
-        workers = Workers(executor, bots, options)
+        workers = Workers(executor, bots, rules, options)
         if executor.is_remote and options.scheduler is None:
             arena(game).warm_up()
-        stack.callback(workers.witness.close, not executor.is_remote)
+        stack.callback(workers.monitor.close, not executor.is_remote)
         yield workers

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from gofish_lab import UsageError
 from gofish_lab.base.specs import Spec, expand, parse_spec
-from gofish_lab.engine.rules import parse_rules
+from gofish_lab.classic.engine.rules import parse_rules
 
 
 @pytest.mark.parametrize(

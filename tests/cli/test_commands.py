@@ -1,10 +1,13 @@
 import csv
 import subprocess
 import sys
+import tomllib
 
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.learned.feature_names import GROUPS
 from gofish_lab.experiment import resolve
 
 PROMISED = """game bot field players rules seed deals games strength ci_low ci_high mean_books
@@ -90,3 +93,9 @@ def test_help_imports_nothing_slow():
     code = "import sys, gofish_lab.cli.main; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"numpy", "numba", "pandas", "matplotlib", "pydantic"} & set(loaded)
+
+
+def test_help_agrees_with_what_it_cannot_import(cli):
+    deals = tomllib.loads(resolve.REPRODUCE.read_text())["deals"]
+    assert f"[default: {deals:,.0f}]" in " ".join(cli("reproduce", "--help").out.split())
+    assert listed(GROUPS, "or") in " ".join(cli("train", "--help").out.split())

@@ -3,10 +3,10 @@ import pytest
 from pettingzoo.test import api_test, seed_test
 
 import gofish_lab as gl
-from gofish_lab.engine.rules import Rules
-from gofish_lab.engine.streams import TRAINING_DEALS
+from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.env import BatchEnv, as_bot, env
-from tests import model
+from gofish_lab.simd.streams import TRAINING_DEALS
+from tests.classic import model
 
 
 @pytest.mark.filterwarnings("ignore:Observation")

@@ -9,7 +9,7 @@ import numpy as np
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.bots import arena
+from gofish_lab.classic import arena
 from gofish_lab.loading import shipping
 from tests.loading.bots import DEALS, worth
 

@@ -5,9 +5,9 @@ from pathlib import Path
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.bots import arena
-from gofish_lab.experiment.store import REPORT_FILES
+from gofish_lab.classic import arena
 from gofish_lab.report.figures import FIGURES
+from gofish_lab.store.layout import REPORT_FILES
 
 NASTY = "=<script>|$x_1$ 50% \\bad\x1b[2J"
 

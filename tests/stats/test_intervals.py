@@ -4,7 +4,7 @@ from scipy import stats
 
 from gofish_lab.stats.decisions import judge_claim, judge_difference, looks
 from gofish_lab.stats.intervals import Sample, from_blocks, from_moments, interval
-from gofish_lab.tournament.sums import _STARTS
+from gofish_lab.tournament.sums import BLOCK_STARTS
 
 
 def sample_of(scores, highest):
@@ -57,7 +57,7 @@ def test_the_price_of_a_confidence_sequence(size, ratio):
 
 def block_totals(rng, runs, size, odds):
     """Differences of -1, 0 or 1, summed over the real blocks."""
-    sizes = np.diff(np.append(_STARTS[size > _STARTS], size))
+    sizes = np.diff(np.append(BLOCK_STARTS[size > BLOCK_STARTS], size))
     counts = rng.multinomial(sizes, odds, (runs, len(sizes)))
     return sizes, (counts[..., 2] - counts[..., 0]).astype(float)
 

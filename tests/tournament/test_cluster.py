@@ -11,7 +11,7 @@ import pytest
 from distributed import Client, LocalCluster
 
 import gofish_lab as gl
-from gofish_lab.bots import arena
+from gofish_lab.classic import arena
 from gofish_lab.tournament import cluster
 from tests.loading.bots import LAZY, READER, worth
 

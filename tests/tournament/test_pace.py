@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.chunk import Done
+from gofish_lab.tournament.chunk import ChunkResult
 from gofish_lab.tournament.pace import Pace
 
 CELL = Cell("key", "classic", "standard", 0, ("mine", "random"), (0, 1), "field")
@@ -17,7 +17,7 @@ def chunks(fixed, each, count):
         asks = int(rng.normal(110, 10, min(deals, 99)).mean() * deals)
         calls = 3 - 2 / deals**0.6  # A batch is called until its longest game ends.
         seconds = (fixed * calls + each * asks / 110) * rng.uniform(0.9, 1.1)
-        pace.learn(CELL, Done(CELL.key, 0, deals, None, seconds, asks))
+        pace.learn(CELL, ChunkResult(CELL.key, 0, deals, None, seconds, asks))
         found.append((deals, seconds))
     return found
 

@@ -1,0 +1,20 @@
+"""What commands, functions and configs assume when they are not told."""
+
+from typing import Final
+
+GAME = "classic"
+RULES = "standard"
+FIELD = "random"
+PLAYERS = 2
+DEALS = 100_000
+SEED = 0
+SEATINGS: Final = "all"  # of a lineup
+COMPARE: Final = "adjacent"
+
+RESULTS = "results"  # the folder that holds a folder for each experiment
+CLUSTER_WAIT = 30  # seconds for which a cluster may have no workers
+CHECKED_PLAYERS = (2, 3, 4)  # the table sizes of `check-bot`
+
+POLICY_FILE = "policy.json"
+TRAINING_GAMES = 2_000_000
+DEALS_AFTER_TRAINING = 200_000

@@ -1,0 +1,28 @@
+"""How games ended: all that a tournament needs from either game."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+WIN = 60  # The share of a sole winner. A tie among up to six splits it into whole numbers.
+FINISHED, STALLED, DRAW, PARADOX = range(4)
+STALL_WARNING = 0.01  # Users are told when more than this part of the games stall.
+
+
+class Outcomes(NamedTuple):
+    """The first four arrays are (seatings, players, deals); `ending` is (seatings, deals)."""
+
+    share: NDArray[np.int16]
+    books: NDArray[np.int16]
+    asks: NDArray[np.int16]
+    hits: NDArray[np.int16]
+    ending: NDArray[np.int16]
+
+    @classmethod
+    def blank(cls, seatings: int, players: int, deals: int) -> "Outcomes":
+        share, books, asks, hits = np.zeros((4, seatings, players, deals), np.int16)
+        return cls(share, books, asks, hits, np.zeros((seatings, deals), np.int16))
+
+    def first(self, deals: int) -> "Outcomes":
+        return Outcomes(*(np.ascontiguousarray(array[..., :deals]) for array in self))

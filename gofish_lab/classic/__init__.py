@@ -1,0 +1,1 @@
+"""Classic Go Fish. `arena` is how a tournament plays it."""

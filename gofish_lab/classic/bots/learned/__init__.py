@@ -1,0 +1,1 @@
+"""Bots that score asks with a small network, such as `expert`."""

@@ -1,0 +1,23 @@
+"""The memory bots as any bot is written: from a view to scores."""
+
+from functools import partial
+
+from gofish_lab.base.specs import Spec
+from gofish_lab.classic.bots.protocol import Bot, Policy
+from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory, memory_limit
+
+
+def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
+    return Bot(name, partial(_start, memory), spec=name, memory=memory, is_fused=True)
+
+
+def memory_from_spec(spec: Spec) -> Bot:
+    given = spec.checked(("events", "turns"))
+    memory = memory_limit(**given)
+    limits = {key: int(size) for key, size in sorted(given.items()) if size is not None}
+    return memory_bot(str(Spec("memory", limits)), memory)
+
+
+def _start(memory: Memory) -> Policy:
+    """Table knowledge is the score, since HOLDS > UNKNOWN > LACKS."""
+    return lambda view: view.knowledge(events=memory.events, turns=memory.turns)

@@ -1,0 +1,83 @@
+"""The plain form: a bot that sees one game at a time and returns `(target, rank)`."""
+
+import operator
+from collections.abc import Callable
+from typing import Any, TypeVar
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.protocol import ProtocolError
+from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS
+from gofish_lab.classic.views.batched import View, info_of
+from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.loading import deadline
+
+T = TypeVar("T")
+
+MARK = "_gofish_lab_per_game"
+FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @gofish_lab.per_game."
+
+
+def per_game(bot: T) -> T:
+    """Mark a function or class that takes the view of one game and returns `(target, rank)`.
+
+    A class gets one instance for each game and seat, and plays through `__call__` or `ask`.
+    """
+    setattr(bot, MARK, True)
+    return bot
+
+
+class OneAtATime:
+    """Turns plain players into a policy. `new_player` is called once for each game."""
+
+    def __init__(self, new_player: Callable[[], Callable[[GameView], object]]) -> None:
+        self._new_player = new_player
+        self._players: dict[int, Callable[[GameView], object]] = {}
+
+    def __call__(self, view: View) -> NDArray[np.bool_]:
+        shared = SharedView(view)
+        scores = np.zeros(view.legal.shape, np.bool_)
+        for game, row in enumerate(info_of(view).row.tolist()):
+            try:
+                if row not in self._players:
+                    self._players[row] = self._new_player()
+                deadline.restart(game)
+                ask = self._players[row](GameView(shared, game))
+            except (Exception, SystemExit) as error:
+                raise ProtocolError("raised an exception", game) from error
+            scores[game, *_legal_ask(ask, view, game)] = True
+        return scores
+
+
+def answers_one_game(
+    policy: Callable[..., object], view: View, error: BaseException | None
+) -> bool:
+    """Whether a bot that failed on a batch was written for the plain form."""
+    if isinstance(error, AttributeError) and isinstance(error.obj, View):
+        return hasattr(GameView, error.name or "")
+    try:
+        _legal_ask(policy(GameView(SharedView(view), 0)), view, 0)
+    except (Exception, SystemExit):
+        return False
+    return True
+
+
+def _legal_ask(ask: Any, view: View, game: int) -> tuple[int, int]:
+    try:
+        target, rank = map(operator.index, ask)
+    except (TypeError, ValueError):
+        raise ProtocolError(
+            f"returned {ask!r:.60}; expected two integers, (target, rank)", game
+        ) from None
+    if not 0 < target < view.players:
+        why = f"targets run from 1 to {view.players - 1}, and seat 0 is the bot itself"
+    elif not 0 <= rank < RANKS:
+        why = "ranks run from 0 (ace) to 12 (king)"
+    elif not view.hand[game, rank]:
+        why = f"it holds no {RANK_NAMES[rank]}"
+    elif not view.legal[game, target, rank]:
+        why = f"under {view.rules} rules that seat may not be asked now"
+    else:
+        return target, rank
+    raise ProtocolError(f"made the illegal ask ({target}, {rank}): {why}", game)

@@ -1,0 +1,84 @@
+"""What every bot is, built in or not: a named way to score the asks in a batch of views."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gofish_lab.classic.engine.rules import RANKS, Rules
+from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
+from gofish_lab.classic.views.batched import View
+from gofish_lab.loading.code import UserCode
+
+Policy: TypeAlias = Callable[[View], ArrayLike]
+
+
+class ProtocolError(Exception):
+    """A breach of the protocol, in one game of a view if `game` is given."""
+
+    def __init__(self, message: str, game: int | None = None, *, has_cure: bool = False) -> None:
+        super().__init__(message)
+        self.game, self.has_cure = game, has_cure
+
+
+def _plays_anywhere(rules: Rules, players: int) -> None:
+    pass
+
+
+@dataclass(frozen=True, eq=False)
+class Bot:
+    """A bot, ready to be seated or pickled."""
+
+    name: str
+    start: Callable[[], Policy]  # Called for each chair of each batch of games.
+    fingerprint: str = ""  # Of any code and files from outside this package.
+    stateless: bool = True
+    spec: str | None = None  # Names it from any folder. An object from Python has none.
+    memory: Memory = UNLIMITED  # How much of the log it may recall.
+    is_fused: bool = False  # It is a memory bot, and asks from inside the engine's kernels.
+    check: Callable[[Rules, int], None] = _plays_anywhere  # Refuses a table with a UsageError.
+    code: UserCode | None = None  # if it is a user's
+
+    @property
+    def compiled(self) -> bool:
+        """Whether it plays without the GIL, so that threads can stand in for processes."""
+        return self.is_fused
+
+    def __repr__(self) -> str:
+        return f"<bot {self.name}>"
+
+
+def checked_scores(result: object, view: View) -> NDArray[np.float64]:
+    """Take what a bot returned as scores, or raise `ProtocolError`."""
+    full = len(view), view.players, RANKS
+    wanted = f"scores of shape (games, players, 13), here {full}, where any axis may have length 1"
+    try:
+        scores = np.asarray(result)
+    except (TypeError, ValueError, RuntimeError) as error:
+        raise ProtocolError(
+            f"returned something that is not an array ({error}); expected {wanted}"
+        ) from None
+    if isinstance(result, tuple) and len(result) == 2 and scores.ndim != 3:
+        raise ProtocolError(
+            "returned a pair; a bot that returns (target, rank) needs @gofish_lab.per_game",
+            has_cure=True,
+        )
+    if scores.dtype.kind not in "biuf":
+        raise ProtocolError(f"returned {result!r:.60}; expected real numbers: {wanted}")
+    if scores.ndim != 3 or any(n not in (1, size) for n, size in zip(scores.shape, full)):  # noqa: B905
+        hints = {
+            (len(view), RANKS): ". To score ranks alone, return scores[:, None, :]",
+            (len(view), view.players): ". To score targets alone, return scores[:, :, None]",
+            (RANKS,): ". To score ranks alike in every game, return scores[None, None, :]",
+        }
+        raise ProtocolError(
+            f"returned shape {scores.shape}; expected {wanted}{hints.get(scores.shape, '')}"
+        )
+    if scores.dtype.kind == "f" and np.isnan(scores).any():
+        game, target, rank = np.argwhere(np.isnan(scores))[0]
+        raise ProtocolError(
+            f"returned NaN as the score for target {target}, rank {rank}", int(game)
+        )
+    return scores.astype(np.float64, copy=False)

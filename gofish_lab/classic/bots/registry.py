@@ -1,0 +1,123 @@
+"""From a spec or an object to a bot."""
+
+from collections.abc import Callable
+from functools import partial
+from importlib import metadata
+from pathlib import Path
+from typing import NamedTuple
+
+from gofish_lab.base.errors import UsageError, suggest, whole_number
+from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.classic.bots import user
+from gofish_lab.classic.bots.counter import counter
+from gofish_lab.classic.bots.limited import limited
+from gofish_lab.classic.bots.memory.bot import memory_bot, memory_from_spec
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
+from gofish_lab.loading import finding
+
+ENTRY_POINTS = "gofish_lab.bots"
+_ROLLOUTS = 64
+
+
+class _Entry(NamedTuple):
+    usage: str
+    description: str
+    make: Callable[[Spec, Path], Bot]  # The path is where relative paths start.
+
+
+def _memory_level(name: str, description: str, memory: Memory) -> _Entry:
+    def make(spec: Spec, base: Path) -> Bot:
+        spec.checked(())
+        return memory_bot(name, memory)
+
+    return _Entry(name, description, make)
+
+
+def _limit(spec: Spec, base: Path) -> Bot:
+    given = spec.checked(("bot", "events", "turns"))
+    if "bot" not in given:
+        raise UsageError("limit needs a bot, as in limit(bot=my_bots.py:hoarder, events=6)")
+    return limited(resolve_bot(given["bot"], base), given.get("events"), given.get("turns"))
+
+
+def _counter(spec: Spec, base: Path) -> Bot:
+    spec.checked(())
+    return Bot("counter", lambda: counter, spec="counter")
+
+
+def _search(spec: Spec, base: Path) -> Bot:
+    from gofish_lab.classic.bots.search import MAX_ROLLOUTS, search
+
+    rollouts = spec.checked(["rollouts"]).get("rollouts", _ROLLOUTS)
+    rollouts = whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS)
+    name = f"search(rollouts={rollouts})"
+    return Bot(name, lambda: partial(search, rollouts=rollouts), spec=name)
+
+
+def _learned(spec: Spec, base: Path) -> Bot:
+    from gofish_lab.classic.bots.learned.bot import expert, learned_from_spec
+
+    if spec.name == "learned":
+        return learned_from_spec(spec, base)
+    spec.checked(())
+    return expert()
+
+
+_ENTRIES = {
+    "random": _memory_level("random", "The reference: any legal ask, uniformly.", Memory(events=0)),
+    "casual": _memory_level("casual", "Remembers the last 6 events.", Memory(events=6)),
+    "steady": _memory_level("steady", "Remembers the last 20 turns.", Memory(turns=20)),
+    "sharp": _memory_level("sharp", "Remembers the whole log.", UNLIMITED),
+    "memory": _Entry(
+        "memory(events=K, turns=K)",
+        "Asks where it remembers a card, and avoids where it remembers none.",
+        lambda spec, base: memory_from_spec(spec),
+    ),
+    "counter": _Entry("counter", "Counts cards, and makes the likeliest ask to hit.", _counter),
+    "search": _Entry(
+        f"search(rollouts={_ROLLOUTS})",
+        "Plays each ask out in sampled hands that fit its view.",
+        _search,
+    ),
+    "expert": _Entry(
+        "expert", "The strongest: a small network, for any table and rules.", _learned
+    ),
+    "learned": _Entry("learned(path=FILE)", "A policy from gofish-lab train.", _learned),
+    "limit": _Entry(
+        "limit(bot=BOT, events=K, turns=K)", "Any stateless bot, shown only a window.", _limit
+    ),
+}
+
+BUILT_IN = {entry.usage: entry.description for entry in _ENTRIES.values()}
+
+
+def installed() -> dict[str, str]:
+    """The bots that other packages offer, as name: `module:attribute`."""
+    points = metadata.entry_points(group=ENTRY_POINTS)
+    return {point.name.lower(): f"{point.module}:{point.attr}" for point in points}
+
+
+def resolve_bot(bot: object, base: Path) -> Bot:
+    """Make a bot. Naming a user's bot runs the module that holds it."""
+    if isinstance(bot, Bot):
+        return user.renewed(bot)
+    if not isinstance(bot, str):
+        return user.from_object(bot)
+    spec = parse_spec(bot)
+    if ":" in spec.name:
+        return user.from_code(str(spec), finding.from_spec(spec, base))
+    spec = Spec(spec.name.lower(), spec.params)
+    if spec.name in _ENTRIES:
+        return _ENTRIES[spec.name].make(spec, base)
+    if spec.name in (plugins := installed()):
+        code = finding.from_spec(Spec(plugins[spec.name], spec.params), base)
+        return user.from_code(str(spec), code)
+    if spec.name.endswith(".py"):
+        raise UsageError(f"name the bot inside the file too, as in {bot.strip()}:my_bot")
+    raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, [*_ENTRIES, *plugins])}")
+
+
+def limit(bot: object, *, events: int | None = None, turns: int | None = None) -> Bot:
+    """Give a stateless bot a memory limit: it sees only the last events, or the last turns."""
+    return limited(resolve_bot(bot, Path()), events, turns)

@@ -1,0 +1,127 @@
+"""Bots in their chairs at a batch of tables: ask each once for all its games, then step."""
+
+from collections.abc import Callable, Sequence
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gofish_lab.base.errors import BotError, Fault
+from gofish_lab.classic.bots.memory.fused import choose_asks, memory_packs, times_needed
+from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
+from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, checked_scores
+from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.engine.tables import Tables
+from gofish_lab.classic.views.batched import View, info_of
+from gofish_lab.classic.views.border import Border
+from gofish_lab.loading import deadline
+from gofish_lab.loading.faults import own_traceback, replay_hint
+
+
+def seat(
+    chairs: Sequence[Bot | None],
+    rules: Rules,
+    seed: int,
+    deals: ArrayLike,
+    seatings: ArrayLike = 0,
+    decks: ArrayLike | None = None,
+) -> "SeatedBots":
+    """Deal a batch of games to these chairs."""
+    tables = Tables(
+        rules, len(chairs), seed, deals, seatings, decks=decks, times=times_needed(chairs)
+    )
+    return SeatedBots(tables, chairs)
+
+
+class SeatedBots:
+    """Plays the bots' asks at tables made with `times_needed(chairs)`.
+
+    A chair that holds None is the caller's: its games wait until the caller steps them.
+    """
+
+    def __init__(self, tables: Tables, chairs: Sequence[Bot | None]) -> None:
+        self.tables, self.border, self.chairs = tables, Border(tables), chairs
+        self._memories = memory_packs([chairs])
+        self._policies: dict[int, Policy] = {}
+        # Indexed by the mover, with a last item for -1: the game is over.
+        self._is_bot = np.array([bot is not None for bot in chairs] + [False])
+
+    def decide(self) -> NDArray[np.int16] | None:
+        """The next ask in each game where a bot is to move, or None if there is no such game."""
+        tables, mover = self.tables, self.tables.mover
+        if not self._is_bot[mover].any():
+            return None
+        asks = tables.no_asks()
+        if any(bot and bot.is_fused for bot in self.chairs):
+            choose_asks(tables.packs, self._memories, tables.setup, tables.log, asks)
+        for chair, bot in enumerate(self.chairs):
+            if (bot and bot.is_fused) or not (games := np.flatnonzero(mover == chair)).size:
+                continue
+            if bot is None:
+                asks[:, games] = -1
+            else:
+                view = self.border.view(games, chair)
+                self.border.choose(view, self._scores(bot, chair, view), asks)
+        return asks
+
+    def play(self) -> Tables:
+        """Play on until every game is over or waits for the caller."""
+        while (asks := self.decide()) is not None:
+            self.tables.step(asks)
+        return self.tables
+
+    def _scores(self, bot: Bot, chair: int, view: View) -> NDArray[np.float64]:
+        try:
+            if chair not in self._policies:
+                self._policies[chair] = bot.start()
+            deadline.start(lambda game: str(self._fault(bot.name, chair, view, game)))
+            return checked_scores(self._policies[chair](view), view)
+        except ProtocolError as breach:
+            what, cause, game = str(breach), breach.__cause__, breach.game or 0
+            is_unmarked = breach.game is None and not breach.has_cure
+        except (Exception, SystemExit) as error:
+            deadline.stop()
+            what, cause, is_unmarked = "raised an exception", error, True
+            game = _first_to_raise(lambda part: bot.start()(part), view, type(error))
+        finally:
+            deadline.stop()
+        details = [own_traceback(cause)] if cause else []
+        policy = self._policies.get(chair)
+        if is_unmarked and policy is not None and answers_one_game(policy, view[game], cause):
+            details.append(FORGOT_MARK)
+        raise BotError.of(self._fault(f"bot {bot.name} {what}", chair, view, game, *details))
+
+    def _fault(
+        self, summary: str, chair: int, view: View, game: int | None, *details: str
+    ) -> Fault:
+        """Add which game of a view this is, and how to see it again. None is any of them."""
+        tables, info = self.tables, info_of(view)
+        table = f"{tables.players} players, {tables.rules} rules."
+        if game is None and len(view) > 1:
+            first, last = tables.deals[info.row[[0, -1]]]
+            batch = f"{len(view)} deals from {first} to {last} at once"
+            where = f"Games: seed {tables.seed}, {batch}, chair {chair}, {table}"
+            return Fault(summary, (*details, where))
+        row, ask, hint = info.row[game or 0], info.asks[game or 0] + 1, ""
+        deal, seating = int(tables.deals[row]), int(tables.seatings[row])
+        if len(bots := [bot for bot in self.chairs if bot]) == tables.players:
+            rules = str(tables.rules)
+            hint = replay_hint(bots, rules=rules, seed=tables.seed, deal=deal, seating=seating)
+        where = f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {ask}, {table}"
+        return Fault(summary, (*details, where), hint)
+
+
+def _first_to_raise(call: Callable[[View], object], view: View, kind: type[BaseException]) -> int:
+    """Bisect a batch for a game that raises alone. If none does, blame the first."""
+
+    def raises(start: int, stop: int) -> bool:
+        try:
+            call(view[start:stop])
+        except (Exception, SystemExit) as error:
+            return type(error) is kind
+        return False
+
+    start, stop = 0, len(view)
+    while stop - start > 1:
+        middle = (start + stop) // 2
+        start, stop = (start, middle) if raises(start, middle) else (middle, stop)
+    return start if raises(start, stop) else 0

@@ -1,0 +1,106 @@
+"""Users' functions, classes and objects as bots."""
+
+import copy
+import inspect
+from collections.abc import Mapping
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from numpy.typing import ArrayLike
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import Spec, Value
+from gofish_lab.classic.bots.limited import start_limited
+from gofish_lab.classic.bots.per_game import MARK, OneAtATime
+from gofish_lab.classic.bots.protocol import Bot, Policy
+from gofish_lab.classic.knowledge.memory import UNLIMITED
+from gofish_lab.classic.views.batched import View
+from gofish_lab.loading import finding
+from gofish_lab.loading.code import UserCode
+
+
+def from_object(thing: object) -> Bot:
+    return _playing(outline(thing), finding.from_object(thing))
+
+
+def outline(thing: Any) -> Bot:
+    """An object checked and named, without the cost of its fingerprint. It cannot play yet."""
+    inner = getattr(thing, "func", thing)  # through a functools.partial
+    name = getattr(inner, "__name__", type(inner).__name__)
+    label = str(Spec(name, thing.keywords)) if isinstance(thing, partial) else name
+    _check_callable(label, thing, {})
+    return Bot(label, thing, stateless=_is_function(thing))
+
+
+def from_code(name: str, code: UserCode) -> Bot:
+    _, thing, params = code.load()
+    if isinstance(thing, Bot) and not params:
+        bot = replace(thing, name=name)
+    else:
+        _check_callable(name, thing, params)
+        bot = Bot(name, thing, stateless=_is_function(thing))
+    return replace(_playing(bot, code), spec=str(code.spec))
+
+
+def renewed(bot: Bot) -> Bot:
+    """A bot from `limit` or `as_bot` may have been made long ago, and its data changed since."""
+    return _playing(bot, finding.renewed(bot.code)) if bot.code else bot
+
+
+def _playing(bot: Bot, code: UserCode) -> Bot:
+    start = partial(_start_code, code)
+    if bot.memory != UNLIMITED:
+        start = partial(start_limited, start, bot.memory)
+    return replace(bot, start=start, fingerprint=code.fingerprint, code=code)
+
+
+def _start_code(code: UserCode) -> Policy:
+    workspace, thing, params = code.load()
+    with workspace:
+        policy = thing.start() if isinstance(thing, Bot) else _start(thing, params)
+
+    def play(view: View) -> ArrayLike:
+        with workspace:
+            return policy(view)
+
+    return play
+
+
+def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
+    inner = getattr(thing, "func", thing)
+    is_plain = getattr(thing, MARK, False) or getattr(inner, MARK, False)
+
+    def new_player() -> Any:
+        if inspect.isclass(inner):
+            return _playing_method(thing(**params))
+        player = copy.deepcopy(thing) if is_plain and not _is_function(thing) else thing
+        return partial(_playing_method(player), **params)
+
+    return OneAtATime(new_player) if is_plain else new_player()
+
+
+def _playing_method(player: Any) -> Any:
+    return player if callable(player) else player.ask
+
+
+def _is_function(thing: Any) -> bool:
+    return inspect.isfunction(inspect.unwrap(getattr(thing, "func", thing)))
+
+
+def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
+    inner = getattr(thing, "func", thing)
+    is_class = inspect.isclass(inner)
+    if not {"__call__", "ask"} & set(dir(inner)):
+        if is_class:
+            raise UsageError(f"{name} is not a bot: it has no __call__(view) or ask(view)")
+        raise UsageError(f"{thing!r:.60} is not a bot: expected a spec, a function or a class")
+    try:
+        signature = inspect.signature(thing if is_class else _playing_method(thing))
+    except ValueError:  # Compiled callables may not say what they take.
+        return
+    try:
+        signature.bind(*(() if is_class else ("view",)), **params)
+    except TypeError as error:
+        how = "made with these parameters" if is_class else "called with a view"
+        raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}") from None

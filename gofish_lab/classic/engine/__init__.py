@@ -1,0 +1,1 @@
+"""The rules, written once, and batches of tables that play by them."""

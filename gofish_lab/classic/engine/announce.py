@@ -1,0 +1,80 @@
+"""Making an event public: it goes in the log, and adds to what the table knows.
+
+Table knowledge is what public events prove about who holds which rank. `learn` is the only
+statement of it. It is here because each table keeps it as it plays, for speed.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.engine.events import ASK, BOOK, DRAW, encode
+from gofish_lab.classic.engine.rules import RANKS, Setup
+from gofish_lab.simd.jit import inline
+from gofish_lab.simd.lanes import LANES, Lanes, where
+from gofish_lab.simd.packs import Pack, Rows, lane
+from gofish_lab.simd.sets import has
+
+
+class EventLog(NamedTuple):
+    """What tables keep of their events besides table knowledge. Each part costs time."""
+
+    words: NDArray[np.int32]  # (games, MAX_EVENTS) packed events, or no rows to keep none
+    event_times: bool  # Whether to note the event at which each fact was last shown,
+    turn_times: bool  # and the turn.
+
+    @classmethod
+    def times_only(cls, event_times: bool = False, turn_times: bool = False) -> "EventLog":
+        return cls(np.zeros((0, 0), np.int32), event_times, turn_times)
+
+
+@inline
+def learn(
+    holds: Lanes, lacks: Lanes, seat: int, kind: int, player: Lanes, target: Lanes, rank: Lanes
+) -> tuple[Lanes, Lanes, Lanes]:
+    """What one event tells about one seat: the ranks it now holds and lacks, and those shown."""
+    acted = has(player, seat)
+    found = where(acted & ((kind == ASK) | (kind == DRAW)), rank, 0)
+    gone = where(has(target, seat) | (acted & (kind == BOOK)), rank, 0)
+    still_lacks = where(acted & (kind == DRAW) & (rank == 0), 0, lacks)  # unless it drew unseen
+    return (holds | found) & ~gone, (still_lacks | gone) & ~found, found | gone
+
+
+@inline
+def announce(
+    t: Pack,
+    rules: Setup,
+    log: EventLog,
+    kind: int,
+    player: Lanes,
+    target: Lanes,
+    rank: Lanes,
+    cards: Lanes,
+) -> None:
+    """Make an event public, in the lanes where `player` is somebody."""
+    if len(log.words):
+        _append(t, log.words, player != 0, encode(kind, player, target, rank, cards))
+    t.events += player != 0
+    may_show = kind != DRAW or rules.lucky_draw_keeps_turn
+    for seat in range(rules.players):
+        t.holds[seat], t.lacks[seat], shown = learn(
+            t.holds[seat], t.lacks[seat], seat, kind, player, target, rank
+        )
+        if may_show and log.event_times:
+            _stamp(t.shown_at_event, seat, shown, t.events)
+        if may_show and log.turn_times:
+            _stamp(t.shown_at_turn, seat, shown, t.turn)
+
+
+@inline
+def _append(t: Pack, log: NDArray[np.int32], happened: Lanes, words: Lanes) -> None:
+    words, places, turns = where(happened, words, 0), t.events, t.turn
+    for game in range(LANES):  # Elsewhere this writes just past the end, which saves a branch.
+        log[game, lane(places, game)] = lane(words, game) | lane(turns, game) << 16
+
+
+@inline
+def _stamp(times: Rows, seat: int, shown: Lanes, now: Lanes) -> None:
+    for rank in range(RANKS):
+        times[seat * RANKS + rank] = where(has(shown, rank), now, times[seat * RANKS + rank])

@@ -1,0 +1,132 @@
+"""Rule sets: the presets, the house-rule switches and their spelling."""
+
+from dataclasses import dataclass, fields, replace
+from typing import Any, NamedTuple
+
+from gofish_lab.base.errors import UsageError, suggest, whole_number
+from gofish_lab.base.specs import Spec, Value, parse_spec
+
+# Raised whenever a seed would give other games, for the rules or for any built-in bot.
+ENGINE_VERSION = 1
+
+RANK_NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")
+RANKS = 13
+CARDS = 52
+MAX_PLAYERS = 6
+MAX_ASKS = 1000
+
+_CHOICES: dict[str, tuple[Value, ...]] = {
+    "book_size": (4, 2),
+    "ask": ("anyone", "neighbour"),
+    "empty_hand": ("draw", "out"),
+    "end": ("all_books", "pond_empty", "first_out"),
+}
+
+
+class Setup(NamedTuple):
+    """The rules at one table size, as kernels read them."""
+
+    players: int
+    hand_size: int
+    pairs: bool
+    hit_keeps_turn: bool
+    lucky_draw_keeps_turn: bool
+    ask_empty_hands: bool
+    neighbour_only: bool
+    refills: bool
+    refill_mid_turn: bool
+    ends_with_pond: bool
+    ends_with_first_out: bool
+
+
+@dataclass(frozen=True, kw_only=True)
+class Rules:
+    """A rule set. `str(rules)` is its spec, such as `pairs(end=pond_empty)`."""
+
+    book_size: int = 4
+    hand_size: int | None = None
+    hit_keeps_turn: bool = True
+    lucky_draw_keeps_turn: bool = False
+    ask_empty_hands: bool = True
+    ask: str = "anyone"
+    empty_hand: str = "draw"
+    refill_mid_turn: bool = True
+    end: str = "all_books"
+
+    def __post_init__(self) -> None:
+        for name, value in list(vars(self).items()):
+            object.__setattr__(self, name, _checked(name, value))
+
+    def __str__(self) -> str:
+        spellings = [
+            Spec(name, {key: new for key, new in vars(self).items() if new != getattr(preset, key)})
+            for name, preset in PRESETS.items()
+            if preset.book_size == self.book_size
+        ]
+        return str(min(spellings, key=lambda spec: len(spec.params)))
+
+    def cards_dealt(self, players: int) -> int:
+        """The size of each hand at the deal."""
+        return self.hand_size or (7 if players == 2 else 5)
+
+    def check(self, players: int) -> None:
+        """Refuse a table that cannot play under these rules."""
+        whole_number("players", players, 2, MAX_PLAYERS)
+        size = self.cards_dealt(players)
+        if players * size > CARDS:
+            raise UsageError(
+                f"{players} hands of {size} need {players * size} cards, but the deck has {CARDS}"
+            )
+        if players * size == CARDS and self.end == "pond_empty":
+            raise UsageError(
+                f"end=pond_empty needs a pond, but {players} hands of {size} leave none"
+            )
+
+
+def _checked(name: str, value: object) -> Value:
+    if name == "hand_size":
+        return None if value is None else whole_number(name, value, 1, CARDS // 2)
+    choices = _CHOICES.get(name, (True, False))
+    word = value.lower().replace("neighbor", "neighbour") if isinstance(value, str) else value
+    if word not in choices:
+        wanted = " or ".join(str(choice).lower() for choice in choices)
+        raise UsageError(f"{name} must be {wanted}, not {value!r}")
+    return choices[choices.index(word)]
+
+
+PRESETS = {
+    "standard": Rules(),
+    "pairs": Rules(book_size=2),
+    "openspiel": Rules(lucky_draw_keeps_turn=True, ask_empty_hands=False),
+}
+
+
+def parse_rules(rules: object) -> Rules:
+    """Read a preset's name, with any switches to change in brackets."""
+    if isinstance(rules, Rules):
+        return rules
+    if not isinstance(rules, str):
+        raise UsageError(f"rules must be a spec such as 'standard', not {rules!r:.60}")
+    spec = parse_spec(rules)
+    if spec.name.lower() not in PRESETS:
+        raise UsageError(f"unknown rules '{spec.name}'; {suggest(spec.name, PRESETS)}")
+    switches: dict[str, Any] = spec.checked(field.name for field in fields(Rules))
+    return replace(PRESETS[spec.name.lower()], **switches)
+
+
+def setup_for(rules: Rules, players: int) -> Setup:
+    """Check a table, and put its rules in the kernels' form."""
+    rules.check(players)
+    return Setup(
+        players=int(players),
+        hand_size=rules.cards_dealt(players),
+        pairs=rules.book_size == 2,
+        hit_keeps_turn=rules.hit_keeps_turn,
+        lucky_draw_keeps_turn=rules.lucky_draw_keeps_turn,
+        ask_empty_hands=rules.ask_empty_hands,
+        neighbour_only=rules.ask == "neighbour",
+        refills=rules.empty_hand == "draw",
+        refill_mid_turn=rules.refill_mid_turn,
+        ends_with_pond=rules.end == "pond_empty",
+        ends_with_first_out=rules.end == "first_out",
+    )

@@ -1,0 +1,123 @@
+"""The course of a game: an ask and all that follows from it, and the final score."""
+
+from gofish_lab.base.outcomes import FINISHED, STALLED, WIN, Outcomes
+from gofish_lab.classic.engine.announce import EventLog, announce
+from gofish_lab.classic.engine.events import ASK, BOOK, DRAW
+from gofish_lab.classic.engine.rules import CARDS, MAX_ASKS, Setup
+from gofish_lab.classic.engine.state import draw, hand_over, receive, seats_with_cards
+from gofish_lab.simd.jit import inline
+from gofish_lab.simd.lanes import Lanes, anywhere, narrow, popcount, where
+from gofish_lab.simd.packs import Pack, write_lanes
+from gofish_lab.simd.sets import has, next_after
+
+
+@inline
+def step(t: Pack, rules: Setup, log: EventLog, target: Lanes, rank: Lanes) -> None:
+    """Play one legal ask in each game. A game whose target is nobody waits."""
+    asking, none = target != 0, narrow(0)
+    asker = where(asking, t.mover, 0)
+
+    ones, twos = hand_over(t, rules, target, rank)
+    hit = ones | twos != 0
+    announce(t, rules, log, ASK, asker, target, rank, popcount(ones) + 2 * popcount(twos))
+    _count_ask(t, rules, asker, hit)
+
+    fishing = asking & ~hit & (t.drawn < CARDS)
+    card = draw(t, rules, fishing)
+    lucky = fishing & (card == rank) & rules.lucky_draw_keeps_turn
+    announce(t, rules, log, DRAW, where(fishing, asker, 0), none, where(lucky, card, 0), none)
+
+    book = receive(t, rules, asker, ones | card, twos)
+    announce(t, rules, log, BOOK, where(book != 0, asker, 0), none, book, none)
+
+    goes_again = (hit & rules.hit_keeps_turn) | lucky
+    find_mover(t, rules, log, asking & ~goes_again)
+
+
+@inline
+def find_mover(t: Pack, rules: Setup, log: EventLog, passing: Lanes) -> None:
+    """Pass the turn where it ends, refill, and stop at a player who can ask or at the end.
+
+    It goes round again only for a player with nobody to ask. Then the next player refills and
+    can ask the first, or else the game is over, so it never spins.
+    """
+    everyone, none = (1 << rules.players) - 1, narrow(0)
+    holding = seats_with_cards(t, rules)
+    if not rules.refill_mid_turn:
+        passing |= (t.has_asked != 0) & (t.mover & holding == 0)
+    while True:
+        able = where((t.drawn < CARDS) & rules.refills, everyone, holding)
+        passing |= t.mover & able == 0
+        t.turn += passing & (t.has_asked != 0)
+        t.has_asked = where(passing, 0, t.has_asked)
+        mover = where(passing, next_after(able, t.mover), t.mover)
+        mover = where((t.mover == 0) | _is_over(t, rules, holding, able), 0, mover)
+
+        refilling = mover & ~holding
+        if anywhere(refilling != 0):
+            receive(t, rules, refilling, draw(t, rules, refilling != 0), none)
+            announce(t, rules, log, DRAW, refilling, none, none, none)
+            holding |= refilling
+            mover = where((t.drawn == CARDS) & rules.ends_with_pond, 0, mover)
+
+        t.mover, t.targets = mover, _targets(t, rules, mover, holding)
+        passing = (mover != 0) & (t.targets == 0)
+        if not anywhere(passing):
+            break
+    stalled = (t.mover != 0) & (t.asks == MAX_ASKS)
+    t.stalled |= stalled
+    t.mover, t.targets = where(stalled, 0, t.mover), where(stalled, 0, t.targets)
+
+
+@inline
+def _is_over(t: Pack, rules: Setup, holding: Lanes, able: Lanes) -> Lanes:
+    over = popcount(able) < (1 if rules.ask_empty_hands else 2)  # nobody can ask or draw
+    over |= (t.drawn == CARDS) & rules.ends_with_pond
+    return over | (popcount(holding) < rules.players) & rules.ends_with_first_out
+
+
+@inline
+def _targets(t: Pack, rules: Setup, mover: Lanes, holding: Lanes) -> Lanes:
+    rivals = holding & ~mover
+    targets = where(rules.ask_empty_hands, (1 << rules.players) - 1, holding) & ~mover
+    if rules.neighbour_only:
+        targets = where((t.drawn < CARDS) & (rivals != 0), next_after(rivals, mover), targets)
+    return where(mover != 0, targets, 0)
+
+
+@inline
+def _count_ask(t: Pack, rules: Setup, asker: Lanes, hit: Lanes) -> None:
+    t.asks += asker != 0
+    t.has_asked |= asker
+    for seat in range(rules.players):
+        t.asks_by[seat] += has(asker, seat)
+        t.hits_by[seat] += has(asker, seat) & hit
+
+
+@inline
+def books_of(t: Pack, seat: int) -> Lanes:
+    return popcount(t.booked[seat]) + popcount(t.booked_twice[seat])
+
+
+@inline
+def share_of(t: Pack, rules: Setup, seat: int) -> Lanes:
+    """A seat's part of the win as the books stand: most books wins, and a tie splits it."""
+    books, ahead, level = books_of(t, seat), narrow(0), narrow(0)
+    for other in range(rules.players):
+        ahead += books_of(t, other) > books
+        level += books_of(t, other) == books
+    share = narrow(0)
+    for winners in range(1, rules.players + 1):
+        share = where((ahead == 0) & (level == winners), WIN // winners, share)
+    return share
+
+
+@inline
+def write_outcomes(t: Pack, rules: Setup, out: Outcomes, seating: int, start: int) -> None:
+    """Copy the results of a pack's games into 32 columns of `out`."""
+    write_lanes(out.ending, (seating, start), where(t.stalled != 0, STALLED, FINISHED))
+    for seat in range(rules.players):
+        write_lanes(out.share, (seating, seat, start), share_of(t, rules, seat))
+        write_lanes(out.books, (seating, seat, start), books_of(t, seat))
+        write_lanes(out.asks, (seating, seat, start), t.asks_by[seat])
+        write_lanes(out.hits, (seating, seat, start), t.hits_by[seat])

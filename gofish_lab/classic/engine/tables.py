@@ -1,0 +1,149 @@
+"""A batch of games that Python advances one ask at a time, with their public logs."""
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from gofish_lab.base.outcomes import Outcomes
+from gofish_lab.classic.engine.announce import EventLog
+from gofish_lab.classic.engine.deal import deal, shuffle
+from gofish_lab.classic.engine.events import MAX_EVENTS
+from gofish_lab.classic.engine.ranks import Ints, by_rank
+from gofish_lab.classic.engine.rules import CARDS, RANKS, Rules, Setup, setup_for
+from gofish_lab.classic.engine.state import TABLE
+from gofish_lab.classic.engine.step import step, write_outcomes
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.lanes import LANES, anywhere, where
+from gofish_lab.simd.packs import blank_packs, get_field, pack, read_lanes, set_field
+from gofish_lab.simd.sets import has
+from gofish_lab.simd.streams import deck_key, game_key
+
+_CHAIR_OF = np.array([seat.bit_length() - 1 for seat in range(64)], np.int32)
+
+
+class Tables:
+    """The full state of some games, hidden cards included. Bots get a `View`, never this.
+
+    Seats here are chairs: chair 0 is dealt to first and moves first. `decks` is (games, 52)
+    ranks from the top, to use in place of the shuffled decks. `times` are as in `EventLog`.
+    """
+
+    def __init__(
+        self,
+        rules: Rules,
+        players: int,
+        seed: int,
+        deals: ArrayLike,
+        seatings: ArrayLike = 0,
+        *,
+        decks: ArrayLike | None = None,
+        times: tuple[bool, bool] = (False, False),
+    ) -> None:
+        self.rules, self.setup, self.seed = rules, setup_for(rules, players), seed
+        self.deals, self.seatings = np.broadcast_arrays(
+            np.array(deals, np.uint64, ndmin=1), np.array(seatings, np.uint64)
+        )
+        self.games, self.players = len(self.deals), players
+        self.packs = blank_packs(TABLE, self.games)
+        words = np.zeros((len(self.packs) * LANES, MAX_EVENTS + 1), np.int32)
+        self.log = EventLog(words, *times)
+        seeds = np.array([seed], np.uint64)
+        if decks is None:
+            set_field(self.packs, "key", deck_key(seeds, self.deals))
+            _shuffle_all(self.packs)
+        else:
+            set_field(self.packs, "deck", pack_decks(np.asarray(decks)))
+        set_field(self.packs, "key", game_key(seeds, self.deals, self.seatings))
+        _deal_all(self.packs, self.setup, self.log)
+        for name in ("mover", "targets"):  # Spare lanes in the last pack never play.
+            set_field(self.packs, name, self.field(name))
+
+    def field(self, name: str) -> NDArray[np.uint16]:
+        """A copy of one field of `TABLE`, as (games,) or (games, rows)."""
+        return get_field(self.packs, name, self.games)
+
+    @property
+    def mover(self) -> Ints:
+        """(games,): the chair that asks next, or -1 where the game is over."""
+        return _CHAIR_OF[self.field("mover")]
+
+    @property
+    def hands(self) -> Ints:
+        """(games, players, 13): everyone's cards."""
+        return by_rank(self.field("ones"), self.field("twos"), 2)[:, : self.players]
+
+    @property
+    def decks(self) -> Ints:
+        """(games, 52): the ranks in the order in which they are dealt and drawn."""
+        nibbles = self.field("deck")[:, :, None] >> np.arange(0, 16, 4) & 15
+        return nibbles.reshape(self.games, CARDS).astype(np.int32)
+
+    def no_asks(self) -> NDArray[np.int16]:
+        """A blank for `step`: row 0 takes the targets' chairs and row 1 the ranks."""
+        return np.full((2, len(self.packs) * LANES), -1, np.int16)
+
+    def step(self, asks: NDArray[np.int16]) -> None:
+        """Play one ask in each game, where a target of -1 waits. An illegal ask plays none."""
+        if asks.shape != (2, len(self.packs) * LANES):
+            raise ValueError("asks must come from no_asks()")
+        if not _step_all(self.packs, self.setup, self.log, asks):
+            raise ValueError("illegal ask")
+
+    def outcomes(self) -> Outcomes:
+        """The scores as they stand, as one seating with a deal for each game."""
+        out = Outcomes.blank(1, self.players, len(self.packs) * LANES)
+        _score_all(self.packs, self.setup, out)
+        return out.first(self.games)
+
+
+def pack_decks(decks: NDArray[np.integer]) -> NDArray[np.integer]:
+    """Turn (games, 52) ranks into the rows of the `deck` field."""
+    if (np.sort(decks, axis=1) != np.arange(CARDS) // 4).any():
+        raise ValueError("a deck holds four each of the ranks 0 to 12")
+    return (decks.reshape(len(decks), -1, 4).astype(np.int64) << np.arange(0, 16, 4)).sum(axis=2)
+
+
+@inline
+def _log_of(log: EventLog, index: int) -> EventLog:
+    words = log.words[index * LANES : (index + 1) * LANES]
+    return EventLog(words, log.event_times, log.turn_times)
+
+
+@kernel
+def _shuffle_all(packs: NDArray[np.void]) -> None:
+    for index in range(len(packs)):
+        shuffle(pack(packs, index), pack(packs, index).key)
+
+
+@kernel
+def _deal_all(packs: NDArray[np.void], rules: Setup, log: EventLog) -> None:
+    for index in range(len(packs)):
+        deal(pack(packs, index), rules, _log_of(log, index))
+
+
+@kernel
+def _step_all(
+    packs: NDArray[np.void], rules: Setup, log: EventLog, asks: NDArray[np.int16]
+) -> bool:
+    for index in range(len(packs)):
+        t = pack(packs, index)
+        chair, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
+        legal = chair == -1
+        for seat in range(rules.players):
+            held = has(t.mover, seat) & ((t.ones[seat] | t.twos[seat]) >> (rank & 15) & 1 != 0)
+            in_range = (chair < rules.players) & (rank < RANKS)
+            legal |= held & in_range & (t.targets >> (chair & 15) & 1 != 0)
+        if anywhere(~legal):
+            return False
+    for index in range(len(packs)):
+        chair, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
+        if anywhere(chair != -1):
+            target = where(chair != -1, 1 << (chair & 15), 0)
+            wanted = where(chair != -1, 1 << (rank & 15), 0)
+            step(pack(packs, index), rules, _log_of(log, index), target, wanted)
+    return True
+
+
+@kernel
+def _score_all(packs: NDArray[np.void], rules: Setup, out: Outcomes) -> None:
+    for index in range(len(packs)):
+        write_outcomes(pack(packs, index), rules, out, 0, index * LANES)

@@ -1,0 +1,81 @@
+"""Memory limits: how much of the log a bot recalls.
+
+Every fact rests on the last event that showed it, so knowledge under a limit is full knowledge less
+the facts last shown before the window.
+"""
+
+from typing import NamedTuple
+
+from gofish_lab.base.errors import whole_number
+from gofish_lab.classic.engine.announce import EventLog
+from gofish_lab.classic.engine.events import MAX_EVENTS, decode
+from gofish_lab.classic.engine.ranks import Ints
+from gofish_lab.classic.engine.rules import RANKS
+from gofish_lab.classic.engine.state import ALL_RANKS
+from gofish_lab.classic.knowledge.facts import fold
+from gofish_lab.classic.knowledge.info_state import InfoState
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.lanes import Lanes, narrow, where
+from gofish_lab.simd.packs import Pack, Rows
+
+FOREVER = MAX_EVENTS + 1  # A window this long leaves nothing out.
+
+
+class Memory(NamedTuple):
+    """A window on the log: its last `events` events, if they are in its last `turns` turns."""
+
+    events: int = FOREVER
+    turns: int = FOREVER
+
+    def within(self, other: "Memory") -> "Memory":
+        return Memory(min(self.events, other.events), min(self.turns, other.turns))
+
+
+UNLIMITED = Memory()
+
+
+def memory_limit(events: object = None, turns: object = None) -> Memory:
+    """Check a limit as a user gives it, where None means no limit."""
+    return Memory(_size("events", events), _size("turns", turns))
+
+
+def _size(name: str, size: object) -> int:
+    return FOREVER if size is None else min(whole_number(name, size, 0, 10**9), FOREVER)
+
+
+@inline
+def recall(t: Pack, log: EventLog, seat: int, events: Lanes, turns: Lanes) -> Lanes:
+    """The ranks on which the last `events` events and `turns` turns say something of a seat.
+
+    A window other than 0 or `FOREVER` needs its times kept.
+    """
+    ranks = where((events == 0) | (turns == 0), 0, ALL_RANKS)
+    if log.event_times:
+        ranks &= _shown_within(t.shown_at_event, seat, events, t.events)
+    if log.turn_times:
+        ranks &= _shown_within(t.shown_at_turn, seat, turns, t.turn)
+    return ranks
+
+
+@inline
+def _shown_within(times: Rows, seat: int, window: Lanes, now: Lanes) -> Lanes:
+    oldest = where(window > now, 0, now + 1 - window)
+    ranks = narrow(0)
+    for rank in range(RANKS):
+        ranks |= where(times[seat * RANKS + rank] >= oldest, 1 << rank, 0)
+    return ranks
+
+
+@kernel
+def forget(log: Ints, info: InfoState, events: int, turns: int) -> None:
+    """Cut an information state down to a window, and work out its knowledge from what is left."""
+    players = info.counts.shape[1]
+    for i in range(len(info.row)):
+        words, end = log[info.row[i]], info.events[i]
+        start = max(info.oldest[i], end - events)
+        while start < end and decode(words[start])[5] <= info.turn[i] - turns:
+            start += 1
+        info.oldest[i] = start
+        for seat in range(players):
+            chair = (info.chair[i] + seat) % players
+            info.holds[i, seat], info.lacks[i, seat] = fold(words[start:end], chair)

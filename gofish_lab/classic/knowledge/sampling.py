@@ -1,0 +1,114 @@
+"""Sampling the hidden cards: hands and a pond that fit everything in a view.
+
+Each unseen card of an opponent, and each card of the pond, is a slot with a set of ranks that it
+may take. The unlocated cards are dealt into the slots, repaired until all fit, and then stirred by
+random swaps that keep them fitting. Opponents' habits play no part.
+"""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gofish_lab.classic.engine.ranks import Ints, by_rank
+from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.classic.engine.state import ALL_RANKS
+from gofish_lab.classic.knowledge.deduction import POND, unlocated
+from gofish_lab.classic.knowledge.info_state import InfoState, chair_of
+from gofish_lab.classic.knowledge.tracking import KNOWN, OPEN, TALLIES, UNSEEN
+from gofish_lab.simd.floats import FloatRows, float_rows, put
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.streams import below, random_bits
+
+
+class HiddenCards(NamedTuple):
+    hands: Ints  # (games, samples, players, 13), with the viewer's own as seat 0
+    ponds: Ints  # (games, samples, 52): ranks from the top, as far as the pond goes
+
+
+def sample_hidden_cards(
+    tracked: FloatRows, info: InfoState, book_size: int, samples: int
+) -> HiddenCards:
+    games, players = info.counts.shape
+    hands = np.zeros((games, samples, players, RANKS), np.int32)
+    hidden = HiddenCards(hands, np.zeros((games, samples, CARDS), np.int32))
+    _sample(tracked, info, book_size, float_rows(1), hidden)
+    hands[:, :, 0] = by_rank(info.ones, info.twos, 2)[:, None]
+    return hidden
+
+
+@kernel
+def _sample(
+    tracked: FloatRows, info: InfoState, book_size: int, left: FloatRows, out: HiddenCards
+) -> None:
+    players = tracked.shape[2]
+    owner, allowed = np.empty(CARDS, np.int64), np.empty(CARDS, np.int64)
+    card, held = np.empty(CARDS, np.int64), np.empty((players, RANKS), np.int64)
+    for i in range(len(info.row)):
+        pond = slots = int(info.pond[i]) + 0
+        for slot in range(pond):
+            owner[slot], allowed[slot] = POND, ALL_RANKS
+        for seat in range(1, players):
+            mine = tracked[:, info.row[i], chair_of(info.chair, i, seat, players)]
+            for age in range(int(mine[TALLIES, UNSEEN])):
+                owner[slots], allowed[slots] = seat, 0
+                for rank in range(RANKS):
+                    allowed[slots] |= (mine[OPEN, rank] > age) << rank
+                slots += 1
+            for rank in range(RANKS):
+                held[seat, rank] = mine[KNOWN, rank]
+        put(left, 0, unlocated(tracked, info, i, book_size))
+        slot = 0
+        for rank in range(RANKS):
+            held[POND, rank] = -CARDS  # The pond may hold any number of a rank.
+            for _ in range(int(left[0, rank])):
+                card[slot] = rank
+                held[owner[slot], rank] += 1
+                slot += 1
+
+        def fits(slot: int, rank: int, extra: int) -> bool:
+            return (allowed[slot] >> rank & 1) & (held[owner[slot], rank] + extra < book_size) != 0
+
+        def swap(a: int, b: int) -> None:
+            held[owner[a], card[a]] -= 1
+            held[owner[b], card[b]] -= 1
+            card[a], card[b] = card[b], card[a]
+            held[owner[a], card[a]] += 1
+            held[owner[b], card[b]] += 1
+
+        def takes(slot: int, other: int) -> bool:
+            return fits(slot, card[other], owner[slot] != owner[other])
+
+        key, draws = info.noise[i], 0
+        # A misfit is swapped for a card that fits its slot, which may move the fault elsewhere.
+        # The real hands are a solution, and the odd free swap lets the walk reach one.
+        slot = pond
+        while slot < slots:
+            if fits(slot, card[slot], 0):
+                slot += 1
+                continue
+            draws += 1
+            other = _pick(key, draws, slots)
+            if takes(slot, other) or draws % 64 == 0:
+                swap(slot, other)
+                slot = pond
+
+        for sample in range(out.hands.shape[1]):
+            for _ in range(2 if sample else 8):
+                for slot in range(pond, slots):
+                    draws += 1
+                    other = _pick(key, draws, slots)
+                    if takes(slot, other) & takes(other, slot):
+                        swap(slot, other)
+            for slot in range(pond):
+                draws += 1
+                other = _pick(key, draws, slot + 1)
+                out.ponds[i, sample, slot] = out.ponds[i, sample, other]
+                out.ponds[i, sample, other] = card[slot]
+            for seat in range(1, players):
+                for rank in range(RANKS):
+                    out.hands[i, sample, seat, rank] = held[seat, rank]
+
+
+@inline
+def _pick(key: np.uint64, draw: int, count: int) -> int:
+    return int(np.int64(below(random_bits(key, np.uint64(draw)), np.uint64(count))))

@@ -1,0 +1,212 @@
+"""Following cards through the public log: the first half of deduction.
+
+A hand is some known cards and some unseen ones. A "go fish" rules a rank out for the unseen cards
+held at the time but not for later draws, so the cards that may be of a rank are always the newest
+few, and one count for each rank says all that is proven. Beside that, each unseen card has a
+likelihood for each rank, which falls whenever its holder asks for something else.
+
+Only public events go in, so all viewers of a game share one tracker, and each call reads only the
+events since the last.
+"""
+
+from functools import cached_property
+
+import numpy as np
+
+from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, NO_RANK, decode
+from gofish_lab.classic.engine.ranks import Ints
+from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.classic.engine.state import ALL_RANKS
+from gofish_lab.classic.knowledge.info_state import InfoState
+from gofish_lab.simd.floats import FloatRows, flags, float_rows, get, greater, put, spread, total
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.packs import prefetch
+
+# What is tracked is (rows, games, chairs, 16). For each rank: the cards that a chair is known to
+# hold, and how many of its unseen cards may be of it. Then tallies, and unseen cards, oldest first.
+KNOWN, OPEN, TALLIES, LIKELIHOODS = range(4)
+# Unseen cards; asks worse than one that everyone knew it had; sure hits taken; asks made.
+UNSEEN, LAPSES, TAKEN, ASKED = range(4)
+
+# The opponent model: see `_weigh_choice`. Until its first lapse, the odds that an asker is careful
+# are its asks, with extra for each sure hit that it took, against a fixed doubt.
+_SURE_HIT_EVIDENCE, _PRIOR_DOUBT = 3, 2
+_NEW_RANKS_PER_CARD = np.float32(0.5)  # Roughly the unnamed ranks held, for each unseen card.
+
+_ONE = np.float32(1)
+
+
+class CardTracker:
+    """The public logs of a batch of games, and what has been read from them so far."""
+
+    def __init__(self, log: Ints, players: int) -> None:
+        self.log, self._players = log, players
+
+    @cached_property
+    def _state(self) -> tuple[FloatRows, Ints]:
+        games = len(self.log) + 3  # Rows a power of two apart would fight over one cache set.
+        return float_rows(LIKELIHOODS + CARDS, games, self._players), np.full((games, 2), -1, "i4")
+
+    def read(self, info: InfoState, book_size: int) -> FloatRows:
+        """What is tracked, made current for these games and their windows."""
+        tracked, spans = self._state
+        _catch_up(self.log, info, book_size, tracked, spans)
+        return tracked
+
+
+@inline
+def unseen(tracked: FloatRows, game: int, chair: int) -> int:
+    return int(tracked[TALLIES, game, chair, UNSEEN])
+
+
+@inline
+def fetch_ahead(tracked: FloatRows, info: InfoState, i: int) -> np.int64:
+    """Start loading a later game's rows, since a batch's outgrow the cache. Returns it."""
+    game = np.int64(info.row[min(i, len(info.row) - 1)])
+    for chair in range(tracked.shape[2]):
+        for row in range(LIKELIHOODS + 4):
+            prefetch(tracked, (row, game, chair, np.int64(0)))
+    return game
+
+
+@kernel
+def _catch_up(log: Ints, info: InfoState, book_size: int, tracked: FloatRows, spans: Ints) -> None:
+    for i in range(len(info.row)):
+        game, end = info.row[i], info.events[i]
+        soon = fetch_ahead(tracked, info, i + 2)
+        prefetch(log, (soon, max(spans[soon, 1], 0)))
+        if spans[game, 0] != info.oldest[i] or spans[game, 1] > end:
+            _start(log, info, i, book_size, tracked)
+            spans[game, 0] = spans[game, 1] = info.oldest[i]
+        for at in range(spans[game, 1], end):
+            kind, player, target, rank, cards, _ = decode(log[game, at])
+            if kind == ASK:
+                _ask(tracked, game, player, target, rank, cards)
+            elif kind == DRAW:
+                if at + 1 < end and decode(log[game, at + 1])[0] == BOOK:
+                    rank = decode(log[game, at + 1])[3]  # The book shows what was drawn.
+                _draw(tracked, game, player, rank)
+            elif kind == BOOK:
+                _give_up(tracked, game, player, rank, book_size)
+            else:
+                _know_nothing(tracked, game, player, unseen(tracked, game, player) - book_size)
+        spans[game, 1] = end
+
+
+@inline
+def _start(log: Ints, info: InfoState, i: int, book_size: int, tracked: FloatRows) -> None:
+    """Find the hands' sizes when the window opens, by undoing its events."""
+    game, players = info.row[i], tracked.shape[2]
+    for seat in range(players):
+        chair, size = (info.chair[i] + seat) % players, info.counts[i, seat] + 0
+        for at in range(info.oldest[i], info.events[i]):
+            kind, player, target, _, cards, _ = decode(log[game, at])
+            gained = cards + (kind == DRAW) - book_size * ((kind == BOOK) | (kind == DEALT_BOOK))
+            size += cards * (target == chair) - gained * (player == chair)
+        _know_nothing(tracked, game, chair, size)
+
+
+@inline
+def _know_nothing(tracked: FloatRows, game: int, chair: int, size: int) -> None:
+    put(tracked, (KNOWN, game, chair), 0)
+    put(tracked, (OPEN, game, chair), size * flags(ALL_RANKS))
+    put(tracked, (TALLIES, game, chair), size * flags(1 << UNSEEN))
+    for card in range(size):
+        put(tracked, (LIKELIHOODS + card, game, chair), flags(ALL_RANKS))
+
+
+@inline
+def _draw(tracked: FloatRows, game: int, chair: int, rank: int) -> None:
+    if rank == NO_RANK:
+        put(tracked, (LIKELIHOODS + unseen(tracked, game, chair), game, chair), flags(ALL_RANKS))
+        _add(tracked, OPEN, game, chair, ALL_RANKS, 1)
+        _add(tracked, TALLIES, game, chair, 1 << UNSEEN, 1)
+    else:
+        _add(tracked, KNOWN, game, chair, 1 << rank, 1)
+
+
+@inline
+def _ask(tracked: FloatRows, game: int, asker: int, target: int, rank: int, cards: int) -> None:
+    _reveal(tracked, game, asker, rank, 1)
+    _weigh_choice(tracked, game, asker, target, rank)
+    _give_up(tracked, game, target, rank, cards)
+    _add(tracked, KNOWN, game, asker, 1 << rank, cards)
+
+
+@inline
+def _weigh_choice(tracked: FloatRows, game: int, asker: int, target: int, rank: int) -> None:
+    """Doubt the ranks that the asker did not name: with one more rank, this ask was less likely.
+
+    The asker is taken to be either careless, picking any rank, or careful like Sharp. One lapse
+    settles that it is careless, and until then each ask makes it look more careful.
+    """
+    own, sure, hopeful = get(tracked, (KNOWN, game, asker)) > 0, spread(0), spread(0)
+    for chair in range(tracked.shape[2]):
+        sure = greater(sure, get(tracked, (KNOWN, game, chair)) * (chair != asker) > 0)
+        hopeful = greater(hopeful, get(tracked, (OPEN, game, chair)) * (chair != asker) > 0)
+    is_sure = tracked[KNOWN, game, target, rank] > 0
+    is_futile = (not is_sure) & (tracked[OPEN, game, target, rank] == 0)
+    lapsed = (not is_sure) & (total(own * (sure + hopeful * is_futile)) > 0)
+    _add(tracked, TALLIES, game, asker, lapsed << LAPSES | is_sure << TAKEN | 1 << ASKED, 1)
+
+    asked, taken = tracked[TALLIES, game, asker, ASKED], tracked[TALLIES, game, asker, TAKEN]
+    odds = asked + _SURE_HIT_EVIDENCE * taken
+    care = (tracked[TALLIES, game, asker, LAPSES] == 0) * odds / (odds + _PRIOR_DOUBT)
+    hidden = unseen(tracked, game, asker)
+    more = _NEW_RANKS_PER_CARD * hidden
+    equals = greater(sure * is_sure + hopeful * (not is_sure), flags(1 << rank))
+    betters = (sure + hopeful * is_futile > 0) * (not is_sure)
+    few, many = total(equals * (own + more / RANKS)), total(own) + more
+    careful, careless = few / (few + equals) * (1 - betters), many / (many + _ONE)
+    doubt = greater(care * careful + (1 - care) * careless, own)
+    for card in range(LIKELIHOODS, LIKELIHOODS + hidden):
+        put(tracked, (card, game, asker), get(tracked, (card, game, asker)) * doubt)
+
+
+@inline
+def _give_up(tracked: FloatRows, game: int, chair: int, rank: int, cards: int) -> None:
+    """A chair loses exactly so many cards of a rank, perhaps none, and has no more."""
+    _reveal(tracked, game, chair, rank, cards)
+    others = flags(~(1 << rank))
+    put(tracked, (KNOWN, game, chair), get(tracked, (KNOWN, game, chair)) * others)
+    put(tracked, (OPEN, game, chair), get(tracked, (OPEN, game, chair)) * others)
+    for card in range(LIKELIHOODS, LIKELIHOODS + unseen(tracked, game, chair)):
+        put(tracked, (card, game, chair), get(tracked, (card, game, chair)) * others)
+
+
+@inline
+def _reveal(tracked: FloatRows, game: int, chair: int, rank: int, cards: int) -> None:
+    """A chair has at least so many of a rank, so some unseen cards may become known.
+
+    For the bounds, the card is taken to be the oldest that could be it. That loses no possible
+    hand, since a newer card can stand in for it as any other rank. For the likelihoods it may be
+    any, so each remaining place becomes a blend of the card that was there and the next.
+    """
+    for _ in range(cards - int(tracked[KNOWN, game, chair, rank])):
+        last = LIKELIHOODS + unseen(tracked, game, chair) - 1
+        eligible = tracked[OPEN, game, chair, rank]
+        oldest, odds, passed = last + 1 - int(eligible), np.float32(0), np.float32(0)
+        for card in range(oldest, last + 1):
+            odds += _odds(tracked, card, game, chair, rank)
+        for card in range(oldest, last):
+            passed += _odds(tracked, card, game, chair, rank) / odds
+            here, after = get(tracked, (card, game, chair)), get(tracked, (card + 1, game, chair))
+            blend = greater(here + passed * (after - here), flags(1 << rank))  # It is not in doubt.
+            put(tracked, (card, game, chair), blend)
+        may_be = get(tracked, (OPEN, game, chair))
+        put(tracked, (OPEN, game, chair), may_be - (may_be >= eligible))
+        _add(tracked, KNOWN, game, chair, 1 << rank, 1)
+        _add(tracked, TALLIES, game, chair, 1 << UNSEEN, -1)
+
+
+@inline
+def _odds(tracked: FloatRows, card: int, game: int, chair: int, rank: int) -> float:
+    tiny = np.float32(1e-9)
+    return (tracked[card, game, chair, rank] + tiny) / (
+        total(get(tracked, (card, game, chair))) + tiny
+    )
+
+
+@inline
+def _add(tracked: FloatRows, row: int, game: int, chair: int, places: int, amount: int) -> None:
+    put(tracked, (row, game, chair), get(tracked, (row, game, chair)) + amount * flags(places))

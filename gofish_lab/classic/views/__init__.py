@@ -1,0 +1,1 @@
+"""What bots are shown, and the border that keeps hidden cards out of it."""

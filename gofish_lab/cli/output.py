@@ -1,0 +1,67 @@
+"""Printing a command's result as a table, JSON or CSV."""
+
+import enum
+import json
+from collections.abc import Mapping, Sequence
+from typing import TYPE_CHECKING
+
+from gofish_lab.base.csv_text import csv_text
+from gofish_lab.cli.console import say
+
+if TYPE_CHECKING:
+    from gofish_lab.experiment.estimates import Estimates
+    from gofish_lab.experiment.rows import Matchup
+
+JSON_VERSION = 1
+
+
+class Format(enum.StrEnum):
+    TABLE = "table"
+    JSON = "json"
+    CSV = "csv"
+
+
+def emit(
+    format: Format, data: Mapping[str, object], rows: Sequence[Mapping[str, object]], text: str
+) -> None:
+    """Print `data` as JSON, `rows` as CSV or else `text`."""
+    if format is Format.JSON:
+        print(json.dumps({"format_version": JSON_VERSION, **data}, indent=2, allow_nan=False))
+    elif format is Format.CSV:
+        print(csv_text(rows), end="")
+    else:
+        say(text)
+
+
+def emit_estimates(
+    format: Format,
+    *studies: "Estimates",
+    details: bool = False,
+    csv_rows: Sequence["Matchup"] = (),
+) -> None:
+    """A table leaves out the comparisons if the claims repeat them all."""
+    from gofish_lab.experiment.estimates import warn_of_trouble
+    from gofish_lab.experiment.rows import as_dicts
+    from gofish_lab.report import tables, text
+
+    shown = []
+    for found in studies:
+        warn_of_trouble(found)
+        shown.append(tables.strength_table(found))
+        if details or found.rows[0].game == "quantum":
+            shown.append(tables.game_table(found))
+        if len(found.comparisons) > sum(bool(claim.baseline) for claim in found.claims):
+            shown.append(tables.comparison_table(found))
+        if found.claims:
+            shown.append(tables.claim_table(found))
+    rows = [row for found in studies for row in found.rows]
+    data: dict[str, object] = {
+        "rows": as_dicts(rows),
+        "comparisons": as_dicts(row for found in studies for row in found.comparisons),
+        "claims": as_dicts(row for found in studies for row in found.claims),
+    }
+    if any(found.is_unfinished for found in studies):
+        data["unfinished"] = True
+    if unseeded := [bot for found in studies for bots in found.unseeded for bot in bots]:
+        data["unseeded"] = unseeded
+    emit(format, data, as_dicts(csv_rows or rows), "\n\n".join(map(text.terminal, shown)))

@@ -1,0 +1,25 @@
+"""The axes of a sweep, from one value or many."""
+
+from collections.abc import Iterable
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import MAX_CELLS, expand
+from gofish_lab.experiment.keys import blame_key
+
+
+def axis(key: str, given: object) -> list[object]:
+    """The values of a key, with each `key=[a, b]` in a spec spelt out."""
+    is_one = isinstance(given, str) or callable(given)
+    values: list[object] = []
+    with blame_key(key):
+        for item in given if isinstance(given, Iterable) and not is_one else [given]:
+            values += expand(item) if isinstance(item, str) else [item]
+            limit_cells(len(values))
+        if not values:
+            raise UsageError(f"{key} must not be empty")
+    return values
+
+
+def limit_cells(count: int) -> None:
+    if count > MAX_CELLS:
+        raise UsageError(f"the sweep is over the limit of {MAX_CELLS:,} cells")

@@ -1,0 +1,38 @@
+"""Which rows of a study are compared with which."""
+
+import itertools
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.experiment.study import Pair, Row
+from gofish_lab.tournament.cell import Cell
+
+MAX_PAIRS = 20_000
+
+
+def peers(cell: Cell) -> tuple[object, ...]:
+    """Rows can be paired where their cells agree in this."""
+    return (cell.rules, cell.players, cell.bots[1]) if cell.mode == "field" else (cell.key,)
+
+
+def choose_pairs(
+    cells: Sequence[Cell], rows: Sequence[Row], baseline: str | None, compare: str, alone: bool
+) -> list[Pair]:
+    groups = defaultdict(list)
+    for index, row in enumerate(rows):
+        groups[peers(cells[row.cell])].append(index)
+    pairs: list[Pair] = []
+    for group in groups.values():
+        found: Iterable[tuple[int, int]] = ()
+        if baseline is not None:
+            bases = [n for n in group if cells[rows[n].cell].bots[rows[n].subject] == baseline]
+            found = [(base, n) for base in bases for n in group if n != base or alone]
+        elif compare != "none":
+            found = (
+                itertools.combinations(group, 2) if compare == "all" else itertools.pairwise(group)
+            )
+        pairs += (Pair(row, base) for base, row in itertools.islice(found, MAX_PAIRS + 1))
+        if len(pairs) > MAX_PAIRS:
+            raise UsageError(f"the sweep is over the limit of {MAX_PAIRS:,} comparisons")
+    return sorted(pairs)

@@ -1,0 +1,61 @@
+"""The bots and rule sets of one run, under the names that its cells use."""
+
+import itertools
+from collections.abc import Iterable, Sequence
+from contextlib import AbstractContextManager
+from dataclasses import replace
+from pathlib import Path
+
+from gofish_lab.experiment.keys import blame_key
+from gofish_lab.loading import legacy
+from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.workers import WorkerOptions, Workers, open_workers
+
+
+class Roster:
+    """Gives each distinct bot one name. Two objects that share a name become `x` and `x#2`."""
+
+    def __init__(self, game: str, base: Path) -> None:
+        self.game, self.base = game, base
+        self.bots: dict[str, AnyBot] = {}
+        self.rules: dict[str, AnyRules] = {}
+        self._names: dict[object, str] = {}
+        self._given: dict[object, tuple[object, str]] = {}
+
+    def add(self, given: object) -> str:
+        """A user's bot is loaded once, however often it is given."""
+        if (key := given if isinstance(given, str) else id(given)) in self._given:
+            return self._given[key][1]
+        bot = arena(self.game).resolve_bot(given, self.base)
+        identity = bot.name if isinstance(given, str) else key
+        if identity not in self._names:
+            numbered = (f"{bot.name}#{n}" for n in itertools.count(2))
+            name = next(n for n in itertools.chain([bot.name], numbered) if n not in self.bots)
+            self._names[identity], self.bots[name] = name, bot
+        self._given[key] = given, self._names[identity]  # Held, so that its id stays its own.
+        return self._names[identity]
+
+    def distinct(self, bots: Iterable[object]) -> list[str]:
+        return list(dict.fromkeys(map(self.add, bots)))
+
+    def cell(
+        self, rules: AnyRules, seed: int, bots: Sequence[str], order: Sequence[int], mode: str
+    ) -> Cell:
+        with blame_key("players" if mode == "field" else "lineup"):
+            rules.check(len(order))
+        with blame_key("bots" if mode == "field" else "lineup"):
+            for name in bots:
+                self.bots[name].check(rules, len(order))
+        self.rules[str(rules)] = rules
+        cell = Cell("", self.game, str(rules), seed, tuple(bots), tuple(order), mode)
+        return replace(cell, key=cell.key_for(self.bots[name].fingerprint for name in bots))
+
+    def open_workers(self, options: WorkerOptions) -> AbstractContextManager[Workers]:
+        return open_workers(self.game, self.bots, self.rules, options)
+
+    def earlier_keys(self, cell: Cell) -> set[str]:
+        """Those under which the first release may have stored a cell."""
+        bots = [self.bots[name] for name in cell.bots]
+        ways = (legacy.fingerprints(bot.code) if bot.code else [bot.fingerprint] for bot in bots)
+        return set(map(cell.key_for, itertools.product(*ways)))

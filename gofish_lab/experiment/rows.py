@@ -1,0 +1,102 @@
+"""The rows of results that users see. Their fields are the columns of docs/reference.md."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Matchup:
+    """Who played whom, and how. Every row has these."""
+
+    game: str
+    bot: str
+    field: str
+    players: int
+    rules: str
+    seed: int
+
+    def __str__(self) -> str:
+        return f"{self.bot} against {self.field}, {self.players} players, {self.rules} rules"
+
+
+@dataclass(frozen=True)
+class StrengthRow(Matchup):
+    deals: int
+    games: int
+    strength: float
+    ci_low: float
+    ci_high: float
+    std_error: float
+    sole_win_rate: float
+    shared_win_rate: float
+    mean_books: float
+    hit_rate: float
+    mean_asks: float
+    tie_rate: float
+    stalled: float
+    draw_rate: float
+    paradox_rate: float
+
+
+@dataclass(frozen=True)
+class ComparedRow(StrengthRow):
+    """A strength with its difference from a baseline's, as `match` gives it."""
+
+    baseline: str
+    baseline_strength: float
+    difference: float
+    difference_low: float
+    difference_high: float
+    verdict: str
+    difference_deals: int
+
+
+@dataclass(frozen=True)
+class ChairRow(Matchup):
+    """A bot's strength in one chair."""
+
+    chair: int
+    deals: int
+    games: int
+    strength: float
+    ci_low: float
+    ci_high: float
+    std_error: float
+
+
+@dataclass(frozen=True)
+class ComparisonRow(Matchup):
+    """A bot's strength less a baseline's, on the same deals."""
+
+    baseline: str
+    deals: int
+    difference: float
+    ci_low: float
+    ci_high: float
+    std_error: float
+    confidence: float
+    verdict: str
+
+
+@dataclass(frozen=True)
+class _ClaimText:
+    claim: str
+
+
+@dataclass(frozen=True)
+class ClaimRow(Matchup, _ClaimText):  # A later base's fields come first.
+    """A claim about a strength or, if it has a baseline, about a difference."""
+
+    baseline: str | None
+    published: float | None
+    band_low: float | None
+    band_high: float | None
+    estimate: float
+    ci_low: float
+    ci_high: float
+    verdict: str
+
+
+def as_dicts(rows: Iterable[Matchup]) -> list[dict[str, object]]:
+    """For JSON, CSV and DataFrames."""
+    return [dict(vars(row)) for row in rows]

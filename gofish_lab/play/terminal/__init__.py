@@ -1,0 +1,1 @@
+"""Playing either game at a prompt."""

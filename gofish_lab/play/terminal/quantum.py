@@ -1,0 +1,186 @@
+"""Quantum Go Fish at a prompt, with people and bots in any chairs."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.quantum.bots.built_in import NAMES
+from gofish_lab.quantum.bots.registry import Bot, resolve_bot
+from gofish_lab.quantum.engine.position import mover
+from gofish_lab.quantum.engine.rules import Rules
+from gofish_lab.quantum.refereeing import display
+from gofish_lab.quantum.refereeing.bot_players import chair_name, play_bot_move
+from gofish_lab.quantum.refereeing.game import Game, status_of
+from gofish_lab.quantum.refereeing.names import folded, read_answer, tidy
+
+HELP = """\
+To ask, type a player and a suit, such as '{other} kings'. A new name makes a new suit.
+To answer, type yes or no. You win by surely holding all four of a suit, or by asking
+the question that settles every card. If the moves contradict each other, everybody loses.
+  moves     list the legal moves
+  undo      go back to the last move that a person made
+  warn off  play a paradox without a warning ('warn on' brings it back)
+  quit      leave; the transcript is saved after every move"""
+
+
+@dataclass(frozen=True)
+class Chair:
+    name: str
+    bot: Bot | None = None
+
+
+def seat_players(texts: Sequence[str], rules: Rules, base: Path) -> list[Chair]:
+    """Read each text as a bot if it is a bot's spec, and otherwise as a person's name."""
+    rules.check(len(texts))
+    chairs = []
+    for number, text in enumerate(texts, start=1):
+        if text.strip().lower() in NAMES or set(text) & set("(:") or text.endswith(".py"):
+            bot = resolve_bot(text, base)
+            bot.check(rules, len(texts))
+            chairs.append(Chair(chair_name(bot, number), bot))
+        else:
+            chairs.append(Chair(text))
+    return chairs
+
+
+class QuantumTerminal:
+    """Runs one game. `listen` shows a prompt and returns a line, or raises EOFError."""
+
+    def __init__(
+        self,
+        chairs: Sequence[Chair],
+        rules: Rules,
+        seed: int,
+        *,
+        warn: bool,
+        say: Callable[[str], None],
+        listen: Callable[[str], str],
+    ) -> None:
+        self.game = Game([chair.name for chair in chairs], rules)
+        self.seed, self.warn = seed, warn
+        self.say, self.listen = say, listen
+        self.bots = {i: c.bot.start(rules, len(chairs)) for i, c in enumerate(chairs) if c.bot}
+        who = zip(self.game.players, chairs, strict=True)
+        seats = [f"{name}: {chair.bot.name if chair.bot else 'a person'}" for name, chair in who]
+        self.description = f"{'; '.join(seats)}. Seed {seed}."
+
+    def run(self, save: Callable[[Game], None]) -> None:
+        """Play until the game is over or a person leaves, calling `save` after each change."""
+        self.say(self.description)
+        if len(self.bots) < len(self.game.players):
+            self.say("Type 'help' to learn how to play.")
+        try:
+            while True:
+                if self.game.reason:
+                    self._conclude()
+                elif mover(self.game.log.position) in self.bots:
+                    self._bot_moves()
+                else:
+                    self._person_moves()
+                save(self.game)
+        except EOFError:
+            pass
+
+    def _bot_moves(self) -> None:
+        play_bot_move(self.game, self.bots[mover(self.game.log.position)], self.seed, 0, 0)
+        self._moved()
+
+    def _person_moves(self) -> None:
+        """Prompt until the game has changed."""
+        game = self.game
+        self._show(["", *display.panel(status_of(game))])
+        prompt = f"{game.mover}, whom do you ask, and for what? "
+        if game.legal_answers:
+            prompt = f"{game.mover}, do you have any {game.log.last.name}? "
+        while True:
+            line = tidy(self.listen(prompt))
+            try:
+                if folded(line) == "undo":
+                    return self._undo()
+                if line and not self._obeyed(folded(line)) and self._played(line):
+                    return self._moved()
+            except UsageError as error:
+                self.say(f"Sorry, {error}")
+
+    def _obeyed(self, command: str) -> bool:
+        """Carry out a command that leaves the game as it is."""
+        if command in ("quit", "q", "exit"):
+            raise EOFError
+        if command in ("help", "h", "?"):
+            self.say(HELP.format(other=self._an_opponent()))
+        elif command == "moves":
+            self.say(display.options(status_of(self.game)))
+        elif command in ("warn on", "warn off"):
+            self.warn = command == "warn on"
+            self.say(f"Paradox warnings are {'on' if self.warn else 'off'}.")
+        else:
+            return False
+        return True
+
+    def _played(self, line: str) -> bool:
+        """Make a person's move, unless a warning changes their mind."""
+        game = self.game
+        if game.legal_answers:
+            game.answer(line)
+        else:
+            game.ask(*self._read_ask(line))
+        if self.warn and (paradox := game.log.paradox):
+            self.say("Careful: that would be a paradox, and everybody would lose.")
+            self._show([f"    {reason}" for reason in paradox.reasons])
+            is_sure = False
+            try:
+                is_sure = bool(read_answer(self.listen("Play it anyway? [y/N] ")))
+            finally:
+                if not is_sure:
+                    game.undo()
+            return is_sure
+        return True
+
+    def _read_ask(self, line: str) -> tuple[str, str]:
+        """Split '[ask] PLAYER [for] SUIT' after the longest name that fits."""
+        words = line.rstrip("?").split()
+        keys = [folded(word) for word in words]
+        players = [folded(name).split() for name in self.game.players]
+        starts = [i + 1 for i, key in enumerate(keys) if key in ("ask", "asks")][:1]
+        for start in [*starts, 0]:
+            fits = [len(name) for name in players if keys[start : start + len(name)] == name]
+            if fits:
+                end = start + max(fits)
+                suit = words[end + (keys[end : end + 1] == ["for"]) :]
+                if suit:
+                    return " ".join(words[start:end]), " ".join(suit)
+        raise UsageError(
+            f"type a player and a suit, such as '{self._an_opponent()} kings', or 'help'"
+        )
+
+    def _undo(self) -> None:
+        game = self.game
+        by_people = [
+            i for i, move in enumerate(game.log.moves) if mover(move.before) not in self.bots
+        ]
+        if not by_people:
+            raise UsageError("no person has made a move to undo")
+        while len(game.log.moves) > by_people[-1]:
+            self.say(f"Undone: {display.last_move(game)}.")
+            game.undo()
+
+    def _conclude(self) -> None:
+        """Show the result, then leave unless a person undoes it."""
+        status = status_of(self.game)
+        panel = [] if status.paradox else display.panel(status)
+        self._show(["", *panel, *display.outcome(status)])
+        if all(mover(move.before) in self.bots for move in self.game.log.moves):
+            raise EOFError
+        if folded(self.listen("Type 'undo' to go back, or press Enter to leave. ")) != "undo":
+            raise EOFError
+        self._undo()
+
+    def _moved(self) -> None:
+        self.say(f"Turn {self.game.log.last.turn}: {display.last_move(self.game)}.")
+
+    def _an_opponent(self) -> str:
+        return next(name for name in self.game.players if name != self.game.mover)
+
+    def _show(self, lines: list[str]) -> None:
+        self.say("\n".join(lines))

@@ -1,0 +1,1 @@
+"""Bots for Quantum Go Fish, and the view that users' bots play from."""

@@ -1,0 +1,97 @@
+"""The built-in bots by name. `policies.py` has their play."""
+
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from gofish_lab.base.errors import UsageError, suggest, whole_number
+from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.quantum.bots import policies
+from gofish_lab.quantum.bots.view import Policy, Turn
+from gofish_lab.quantum.engine.position import Position
+from gofish_lab.quantum.engine.rules import MAX_TURNS, Rules
+from gofish_lab.quantum.solver.solving import best_replies
+
+_TURNS = _DEPTH = 2  # unless a spec says otherwise
+
+BUILT_IN = {
+    "random": "The reference: any legal ask or answer, at random. Never makes a paradox.",
+    f"forgetful(turns={_TURNS})": (
+        "Like random, but recalls only hand sizes and the last few turns."
+    ),
+    f"lookahead(depth={_DEPTH})": (
+        "Searches some turns ahead, expecting the others to play at random."
+    ),
+    "best_response": "The exact best reply to a field of random bots, for 2 or 3 players.",
+}
+NAMES = [parse_spec(spec).name for spec in BUILT_IN]
+
+_MAX_LEAVES = 350_000  # in the tree of one decision
+_MAX_BEST_RESPONSE = 3
+
+
+@dataclass(frozen=True)
+class BuiltInBot:
+    name: str
+    kind: int
+    level: int = 0  # The turns that it recalls, or looks ahead.
+
+    fingerprint = ""
+    code = None
+    compiled = True
+
+    @property
+    def spec(self) -> str:
+        return self.name
+
+    def check(self, rules: Rules, players: int) -> None:
+        rules.check(players)
+        if self.kind == policies.BEST_RESPONSE and players > _MAX_BEST_RESPONSE:
+            raise UsageError(f"best_response plays at tables of 2 or 3, not {players}")
+        if self.leaves(players) > _MAX_LEAVES:
+            deepest = int(math.log(_MAX_LEAVES, _branches(players)))
+            raise UsageError(
+                f"{self.name} is too deep for {players} players: {deepest} is the most"
+            )
+
+    def leaves(self, players: int) -> int:
+        """The most positions that one decision weighs."""
+        searches = self.kind in (policies.LOOKAHEAD, policies.BEST_RESPONSE)
+        return _branches(players) ** self.level if searches else 1
+
+    def replies(self, rules: Rules, players: int) -> policies.Replies:
+        if self.kind == policies.BEST_RESPONSE:
+            return policies.Replies(*best_replies(players, rules))
+        return policies.NO_REPLIES
+
+    def start(self, rules: Rules, players: int) -> Policy:
+        replies = self.replies(rules, players)
+
+        def move(position: Position, history: tuple[Turn, ...], bits: int) -> int:
+            turns = np.array(history, np.int64).reshape(-1, 4)
+            return policies.choose(self.kind, self.level, position, turns, replies, np.uint64(bits))
+
+        return move
+
+
+def built_in_bot(spec: Spec) -> BuiltInBot:
+    name = spec.name.lower()
+    if name == "forgetful":
+        turns = whole_number("turns", spec.checked(["turns"]).get("turns", _TURNS), 0, MAX_TURNS)
+        return BuiltInBot(f"forgetful(turns={turns})", policies.FORGETFUL, turns)
+    if name == "lookahead":
+        depth = whole_number("depth", spec.checked(["depth"]).get("depth", _DEPTH), 1, 9)
+        return BuiltInBot(f"lookahead(depth={depth})", policies.LOOKAHEAD, depth)
+    if name not in NAMES:
+        hint = "write FILE.py:NAME" if name.endswith(".py") else suggest(name, NAMES)
+        raise UsageError(f"Quantum Go Fish has no bot '{spec.name}'; {hint}")
+    spec.checked([])
+    if name == "random":
+        return BuiltInBot(name, policies.RANDOM)
+    return BuiltInBot(name, policies.BEST_RESPONSE, 1)
+
+
+def _branches(players: int) -> int:
+    """The most ways that one turn can go."""
+    return 2 * players * (players - 1)

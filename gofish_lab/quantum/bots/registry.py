@@ -1,0 +1,25 @@
+"""Turning a spec or a user's object into a bot that can sit at a table."""
+
+from pathlib import Path
+from typing import TypeAlias
+
+from gofish_lab.base.specs import parse_spec
+from gofish_lab.loading import finding
+from gofish_lab.quantum.bots.built_in import BuiltInBot, built_in_bot
+from gofish_lab.quantum.bots.user import UserBot, checked_bot
+
+Bot: TypeAlias = BuiltInBot | UserBot
+
+
+def resolve_bot(bot: object, base: Path) -> Bot:
+    """Find the bot that a spec names, with paths relative to `base`, or wrap a user's object."""
+    if isinstance(bot, BuiltInBot | UserBot):
+        return bot
+    if not isinstance(bot, str):
+        names = (getattr(bot, key, None) for key in ("name", "__name__"))
+        name = next((name for name in names if isinstance(name, str)), type(bot).__name__)
+        return checked_bot(UserBot(name, finding.from_object(bot)))
+    spec = parse_spec(bot)
+    if ":" not in spec.name:
+        return built_in_bot(spec)
+    return checked_bot(UserBot(str(spec), finding.from_spec(spec, base)))

@@ -1,0 +1,1 @@
+"""The rules of Quantum Go Fish, over the set of worlds that are still possible."""

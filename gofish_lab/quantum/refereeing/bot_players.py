@@ -1,0 +1,35 @@
+"""Bots as players of a refereed game, where players and suits have names."""
+
+import re
+
+from gofish_lab.base.errors import BotError
+from gofish_lab.base.specs import short_name
+from gofish_lab.quantum.bots.policies import decision_bits
+from gofish_lab.quantum.bots.registry import Bot
+from gofish_lab.quantum.bots.view import Policy, Turn
+from gofish_lab.quantum.engine.position import is_asking
+from gofish_lab.quantum.refereeing.game import Game
+from gofish_lab.quantum.refereeing.names import MAX_NAME, folded
+
+_BOT_SUITS = ("kings", "queens", "aces", "jacks", "tens", "nines", "eights", "sevens")
+
+
+def chair_name(bot: Bot, number: int) -> str:
+    stem = re.sub(r"\W", "", short_name(bot.name))
+    return f"{stem[: MAX_NAME - 1]}{number}"
+
+
+def play_bot_move(game: Game, policy: Policy, seed: int, deal: int, seating: int) -> None:
+    now = game.log.position
+    answers = [s for s in game.log.statements if s.answer is not None]
+    history = tuple(Turn(s.asker, s.target, s.suit, bool(s.answer)) for s in answers)
+    try:
+        move = policy(now, history, int(decision_bits(seed, deal, seating, now)))
+    except BotError as error:
+        raise BotError(f"{game.mover} failed at seed {seed}, turn {game.turn}: {error}") from None
+    if is_asking(now):
+        taken = {folded(name).removesuffix("s") for name in game.log.suits.values()}
+        fresh = next((name for name in _BOT_SUITS if name[:-1] not in taken), "")
+        game.log.ask(*divmod(move, len(game.players)), fresh)
+    else:
+        game.answer(bool(move))

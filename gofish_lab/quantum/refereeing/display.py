@@ -1,0 +1,116 @@
+"""The referee's findings, as lines of text and as rows of data."""
+
+from typing import NamedTuple
+
+from gofish_lab.base.columns import aligned
+from gofish_lab.base.text import counted, listed
+from gofish_lab.quantum.engine.rules import CARDS, MAX_TURNS
+from gofish_lab.quantum.refereeing.game import Game, stages, status_of
+from gofish_lab.quantum.refereeing.names import ANSWERS
+from gofish_lab.quantum.refereeing.status import Status
+
+
+def last_move(game: Game) -> str:
+    """The latest ask or answer, in words."""
+    last, players = game.log.last, game.players
+    if last.answer is None:
+        return f"{players[last.asker]} asks {players[last.target]} for {last.name}"
+    return f"{players[last.target]} answers {ANSWERS[last.answer]}"
+
+
+def panel(status: Status) -> list[str]:
+    """What is determined: each player's cards, and their range for each suit."""
+    unnamed = status.unnamed
+    heads = list(next(iter(status.min.values())))
+    if unnamed.suits:
+        heads.append("(unnamed)" if unnamed.suits == 1 else f"(each of {unnamed.suits} unnamed)")
+    rows: list[list[object]] = [["", "cards", *heads]]
+    for player, cards in status.hand_sizes.items():
+        spans = [
+            str(low) if low == high else f"{low}-{high}" for _, low, high in status.ranges(player)
+        ]
+        rows.append([player, cards, *spans])
+    worlds = [] if status.worlds is None else [f"{counted(status.worlds, 'world')} left."]
+    return [f"    {line}" for line in aligned(rows) + worlds]
+
+
+def options(status: Status) -> str:
+    """The legal moves, in words."""
+    mover = status.mover
+    if status.forced_answer:
+        return f"{mover} must answer {status.forced_answer}: it is forced."
+    if status.legal_answers:
+        return f"{mover} may answer yes or no."
+    targets = dict.fromkeys(ask.target for ask in status.legal_asks)
+    suits = dict.fromkeys(ask.suit or "a new suit" for ask in status.legal_asks)
+    return f"{mover} may ask {listed(targets, 'or')} for {listed(suits, 'or')}."
+
+
+def outcome(status: Status) -> list[str]:
+    """How a finished game ended."""
+    winner, turn = status.winner, status.turn
+    if status.paradox:
+        reasons = (f"    {reason}" for reason in status.paradox.reasons)
+        return [status.paradox.headline, *reasons, "Everybody loses."]
+    if status.reason == "draw":
+        return [f"The game is a draw, having reached {MAX_TURNS} turns."]
+    if status.reason == "collapse":
+        return [f"{winner} wins by collapse in turn {turn}: only one world is left."]
+    suit = next(suit for suit, low, _ in status.ranges(str(winner)) if low == CARDS)
+    return [
+        f"{winner} wins by four in turn {turn}, with all the {suit or 'cards of the unnamed suit'}."
+    ]
+
+
+def steps(game: Game) -> list[dict[str, object]]:
+    """The referee's findings after each move, for JSON."""
+    return [
+        {"move": step.move, **step.status.as_dict(), "turn": step.turn} for step in _steps(game)[1:]
+    ]
+
+
+def story(game: Game) -> list[str]:
+    """The whole game for reading: each move, what it determined and what may follow."""
+    lines = [f"Players: {', '.join(game.players)}. Rules: {game.rules}."]
+    start, *moves = _steps(game)
+    if not moves:
+        return [*lines, *panel(start.status), options(start.status)]
+    for turn, move, status in moves:
+        lines += ["", f"Turn {turn}: {move}."]
+        lines += [] if status.paradox else panel(status)
+        lines += ["", *outcome(status)] if status.reason else [f"    {options(status)}"]
+    return lines
+
+
+def bound_rows(game: Game) -> list[dict[str, object]]:
+    """For CSV: one row for each step, player and suit. Step 0 is the opening."""
+    return [
+        {
+            "step": index,
+            "turn": turn,
+            "move": move,
+            "player": player,
+            "suit": suit,
+            "min": low,
+            "max": high,
+            "worlds": status.worlds,
+            "next": " ".join(outcome(status) if status.reason else [options(status)]),
+            "reason": status.reason,
+            "winner": status.winner,
+        }
+        for index, (turn, move, status) in enumerate(_steps(game))
+        for player in game.players
+        for suit, low, high in status.ranges(player)
+    ]
+
+
+class _Step(NamedTuple):
+    turn: int
+    move: str | None  # None at the opening
+    status: Status
+
+
+def _steps(game: Game) -> list[_Step]:
+    start, *later = stages(game)
+    steps = [_Step(then.log.last.turn, last_move(then), status_of(then)) for then in later]
+    return [_Step(start.turn, None, status_of(start)), *steps]

@@ -1,0 +1,184 @@
+"""The referee: one game, with named players and suits, and all that follows from its moves."""
+
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError
+from gofish_lab.quantum.engine import worlds
+from gofish_lab.quantum.engine.position import (
+    NOBODY,
+    PARADOX,
+    REASONS,
+    is_asking,
+    legal_moves,
+    may_be_asked,
+    mover,
+)
+from gofish_lab.quantum.engine.rules import MAX_COUNTED, Rules, parse_rules
+from gofish_lab.quantum.refereeing.log import MoveLog
+from gofish_lab.quantum.refereeing.names import (
+    ANSWERS,
+    folded,
+    player_names,
+    read_answer,
+    suit_name,
+)
+from gofish_lab.quantum.refereeing.status import Counts, LegalAsk, Status, UnnamedSuits
+
+
+class Game:
+    """A game in progress. `players` is a list of names, clockwise, or a number of players.
+
+    A move that no world fits ends the game in a paradox. A move that the rules have no place
+    for, such as asking oneself, raises `UsageError` and changes nothing.
+    """
+
+    def __init__(self, players: int | Sequence[str], rules: str | Rules = defaults.RULES) -> None:
+        rules = parse_rules(rules)
+        if isinstance(players, str):
+            raise UsageError(f"players must be a number or a list of names, not {players!r:.60}")
+        rules.check(len(players) if isinstance(players, Sequence) else players)
+        if not isinstance(players, Sequence):
+            players = [str(chair + 1) for chair in range(int(players))]
+        self.players = player_names(players)
+        self.log = MoveLog(self.players, rules)  # no part of the public surface
+        self.fault: str | None = None  # In a replay: the error of the bot that stopped the game.
+
+    def __repr__(self) -> str:
+        return f"<Game of {', '.join(self.players)} at turn {self.turn}: {self.reason or 'open'}>"
+
+    def ask(self, target: str, suit: str) -> None:
+        """The player whose turn it is asks for a suit. A new name makes a new suit."""
+        self.log.expect(asking=True)
+        now, chair, name = self.log.position, self.log.chair_of(target), suit_name(suit)
+        if chair == now.asker:
+            raise UsageError(f"{self.mover} cannot ask themselves")
+        if not may_be_asked(now, chair):
+            raise UsageError(f"{self.players[chair]} has no cards, and ask_empty_hands is false")
+        named = self.log.suits
+        same = [index for index in named if folded(named[index]) == folded(name)]
+        index = same[0] if same else min(set(range(len(self.players) + 1)) - set(named))
+        self.log.ask(chair, index, name)
+
+    def answer(self, answer: bool | str) -> None:
+        """The target answers the open ask, with True, False, 'yes' or 'no'."""
+        self.log.expect(asking=False)
+        yes = read_answer(answer) if isinstance(answer, str) else answer
+        if yes not in (True, False):
+            raise UsageError(f"an answer is yes or no (y, n, go fish), not {answer!r:.60}")
+        self.log.answer(bool(yes))
+
+    def undo(self) -> None:
+        """Take back the last ask or answer."""
+        if not self.log.moves:
+            raise UsageError("there is no move to undo")
+        self.log.moves.pop()
+
+    @property
+    def rules(self) -> str:
+        return str(self.log.rules)
+
+    @property
+    def turn(self) -> int:
+        """The turn being played, counting from 1, or the turn in which the game ended."""
+        return self.log.position.turn + (self.reason is None)
+
+    @property
+    def mover(self) -> str | None:
+        """Who must ask or answer now."""
+        return None if self.reason else self.players[mover(self.log.position)]
+
+    @property
+    def reason(self) -> str | None:
+        """How the game ended: four, collapse, paradox or draw."""
+        return REASONS[self.log.position.reason]
+
+    @property
+    def winner(self) -> str | None:
+        return (
+            None if self.log.position.winner == NOBODY else self.players[self.log.position.winner]
+        )
+
+    @property
+    def paradox(self) -> str | None:
+        """Which facts clash, in words, if the game ended in a paradox."""
+        paradox = self.log.paradox
+        return str(paradox) if paradox else None
+
+    @property
+    def worlds(self) -> int | None:
+        """How many worlds are left, or None above six players."""
+        if len(self.players) > MAX_COUNTED:
+            return None
+        if self.log.position.reason == PARADOX:
+            return 0
+        return worlds.count(self.log.position.worlds, len(self.players))
+
+    @property
+    def min(self) -> Counts:
+        """The least that each player can hold of each named suit. A paradox leaves it as it was."""
+        return self._counts(0)
+
+    @property
+    def max(self) -> Counts:
+        """The most that each player can hold of each named suit. A paradox leaves it as it was."""
+        return self._counts(1)
+
+    @property
+    def legal_asks(self) -> list[tuple[str, str | None]]:
+        """Each (target, suit) that makes no paradox. None stands for a suit yet to be named."""
+        moves = legal_moves(self.log.position).tolist() if is_asking(self.log.position) else []
+        pairs = (divmod(move, len(self.players)) for move in moves)
+        named = self.log.suits
+        return list(dict.fromkeys((self.players[who], named.get(suit)) for who, suit in pairs))
+
+    @property
+    def legal_answers(self) -> list[str]:
+        """The answers to the open ask that make no paradox. A single one is forced."""
+        moves = [] if is_asking(self.log.position) else legal_moves(self.log.position).tolist()
+        return [ANSWERS[move] for move in reversed(moves)]
+
+    def status(self) -> dict[str, Any]:
+        """Everything that the referee knows now, as plain data."""
+        return status_of(self).as_dict()
+
+    def _counts(self, side: int) -> Counts:
+        rows = worlds.bounds(self.log.position.worlds, len(self.players))[side].tolist()
+        named = self.log.suits.items()
+        return {
+            player: {name: row[suit] for suit, name in named}
+            for player, row in zip(self.players, rows, strict=True)
+        }
+
+
+def status_of(game: Game) -> Status:
+    players, possible, answers = game.players, game.log.position.worlds, game.legal_answers
+    size, unnamed = len(players), UnnamedSuits(0, {}, {})
+    if spare := sorted(set(range(size)) - set(game.log.suits)):
+        sides = worlds.bounds(possible, size)[:, :, spare[0]].tolist()
+        low, high = (dict(zip(players, side, strict=True)) for side in sides)
+        unnamed = UnnamedSuits(len(spare), low, high)
+    return Status(
+        turn=game.turn,
+        winner=game.winner,
+        reason=game.reason,
+        paradox=game.log.paradox,
+        worlds=game.worlds,
+        mover=game.mover,
+        legal_asks=[LegalAsk(*ask) for ask in game.legal_asks],
+        legal_answers=answers,
+        forced_answer=answers[0] if len(answers) == 1 else None,
+        hand_sizes={name: worlds.hand_size(possible, size, n) for n, name in enumerate(players)},
+        min=game.min,
+        max=game.max,
+        unnamed=unnamed,
+    )
+
+
+def stages(game: Game) -> Iterator[Game]:
+    """The game as it stood at the opening, and after each move."""
+    for count in range(len(game.log.moves) + 1):
+        earlier = Game(game.players, game.log.rules)
+        earlier.log.moves = game.log.moves[:count]
+        yield earlier

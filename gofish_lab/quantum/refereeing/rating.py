@@ -1,0 +1,102 @@
+"""Rating the moves of a game against the solution."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.quantum.engine.position import (
+    PLAYING,
+    Position,
+    is_asking,
+    legal_moves,
+    mover,
+    step,
+)
+from gofish_lab.quantum.refereeing.game import Game
+from gofish_lab.quantum.refereeing.names import ANSWERS
+from gofish_lab.quantum.solver.retrograde import LOSES, WINS
+from gofish_lab.quantum.solver.states import key_of
+from gofish_lab.quantum.solver.values import CHANCE_UNITS, Solution, StateValues
+
+PROSPECTS = ("paradox", "loss", "draw", "win")
+_PARADOX, _LOSS, _DRAW, _WIN = range(4)
+
+
+class Worth(NamedTuple):
+    """A position's worth to one player. Tuples compare as a player should: prospect first."""
+
+    prospect: int  # The best that the player can force against all the others together.
+    chance: float  # Of winning, if everyone plays at random from here, in CHANCE_UNITS.
+
+
+class RatedMove(NamedTuple):
+    """What an ask or answer was worth to its maker, and what was best."""
+
+    turn: int
+    player: str
+    move: str
+    rating: str  # best, forced, weaker or blunder
+    prospect: str
+    chance: float
+    best_move: str
+    best_prospect: str
+    best_chance: float
+
+
+def rate(game: Game, solution: Solution) -> list[RatedMove]:
+    if (len(game.players), game.rules) != (solution.players, solution.rules):
+        raise UsageError("the solution is for another number of players, or other rules")
+    rows = []
+    suits: dict[int, str] = {}
+    for move in game.log.moves:
+        before, statement = move.before._replace(turn=0), move.statement  # Solved with no turn cap.
+        me = mover(before)
+        options = {
+            option: _worth(solution.state_values, step(before, option), me)
+            for option in legal_moves(before).tolist()
+        }
+        made = options.get(move.engine_move, Worth(_PARADOX, 0))
+        top = max(options.values())
+        best = move.engine_move if made == top else max(options, key=options.__getitem__)
+        if made.prospect < top.prospect:
+            rating = "blunder"
+        else:
+            rating = "forced" if len(options) == 1 else "best" if made == top else "weaker"
+        if is_asking(before):
+            target, suit = divmod(int(best or 0), len(game.players))
+            name = statement.name if suit == statement.suit else suits.get(suit, "a new suit")
+            played = f"asks {game.players[statement.target]} for {statement.name}"
+            advice = f"asks {game.players[target]} for {name}"
+        else:
+            played, advice = (f"answers {ANSWERS[bool(n)]}" for n in (statement.answer, best))
+        suits[statement.suit] = statement.name
+        rows.append(
+            RatedMove(
+                turn=statement.turn,
+                player=game.players[me],
+                move=played,
+                rating=rating,
+                prospect=PROSPECTS[made.prospect],
+                chance=made.chance / CHANCE_UNITS,
+                best_move=advice,
+                best_prospect=PROSPECTS[top.prospect],
+                best_chance=top.chance / CHANCE_UNITS,
+            )
+        )
+    return rows
+
+
+def _worth(table: StateValues, position: Position, me: int) -> Worth:
+    if position.reason != PLAYING:
+        return Worth(_WIN, CHANCE_UNITS) if position.winner == me else Worth(_LOSS, 0)
+    if not is_asking(position):
+        answers = [_worth(table, step(position, a), me) for a in legal_moves(position).tolist()]
+        choose = max if position.target == me else min
+        mean = sum(answer.chance for answer in answers) / len(answers)
+        return Worth(choose(answer.prospect for answer in answers), round(mean))
+    state = np.searchsorted(table.keys, key_of(position))
+    seat = (me - position.asker) % position.setup.players
+    verdict = table.verdicts[state] >> seat
+    prospect = _WIN if verdict & WINS else _LOSS if verdict & LOSES else _DRAW
+    return Worth(prospect, int(table.chances[state, seat]))

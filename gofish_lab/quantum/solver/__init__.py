@@ -1,0 +1,1 @@
+"""The exact solution for two to four players."""

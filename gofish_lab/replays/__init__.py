@@ -1,0 +1,1 @@
+"""Finding one game of a tournament, playing it again and showing it."""

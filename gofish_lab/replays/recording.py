@@ -1,0 +1,91 @@
+"""One tournament game played again, with everything about it written down."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gofish_lab.base.errors import BotError, Fault
+from gofish_lab.base.outcomes import STALLED, WIN
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.seated import SeatedBots, seat
+from gofish_lab.classic.engine.events import DRAW, Event
+from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.views.batched import info_of
+
+Grid = list[list[int]]  # (chairs, 13)
+
+
+class Frame(NamedTuple):
+    """The table between two asks."""
+
+    events: int
+    mover: int
+    pond: int
+    hands: Grid
+    books: Grid
+    knowledge: Grid
+    recalled: list[tuple[int, Grid]]  # For each chair: its oldest event, and its knowledge.
+
+
+@dataclass(frozen=True)
+class Recording:
+    """`bots` and `shares` are by chair, and `events` are as from `history`."""
+
+    bots: list[str]
+    rules: Rules
+    seed: int
+    deal: int
+    seating: int
+    deck: list[int]
+    events: list[tuple[Event, int]]
+    frames: list[Frame]
+    shares: list[float]
+    is_stalled: bool
+    fault: Fault | None
+
+
+def history(seated: SeatedBots) -> list[tuple[Event, int]]:
+    """The first game's events by chair, each with the rank that it drew, or else -1."""
+    tables = seated.tables
+    pond = iter(tables.decks[0, tables.players * tables.setup.hand_size :].tolist())
+    events = map(Event._make, np.array(seated.border.view([0], 0).log)[:, 0].T.tolist())
+    return [(event, next(pond) if event.kind == DRAW else -1) for event in events]
+
+
+def record(chairs: Sequence[Bot], rules: Rules, seed: int, deal: int, seating: int) -> Recording:
+    """A bot's fault ends the recording, and is kept with it."""
+    seated, fault = seat(chairs, rules, seed, [deal], seating), None
+    tables = seated.tables
+    frames = [_frame(seated, chairs)]
+    try:
+        while (asks := seated.decide()) is not None:
+            tables.step(asks)
+            frames.append(_frame(seated, chairs))
+    except BotError as error:
+        fault = (error.fault or Fault(str(error)))._replace(replay_hint="")
+    outcomes = tables.outcomes()
+    return Recording(
+        *([bot.name for bot in chairs], rules, seed, deal, seating),
+        deck=tables.decks[0].tolist(),
+        events=history(seated),
+        frames=frames,
+        shares=[] if fault else (outcomes.share[0, :, 0] / WIN).tolist(),
+        is_stalled=bool(outcomes.ending[0, 0] == STALLED),
+        fault=fault,
+    )
+
+
+def _frame(seated: SeatedBots, chairs: Sequence[Bot]) -> Frame:
+    view = seated.border.view(chairs=0)
+    windows = [view.window(events=bot.memory.events, turns=bot.memory.turns) for bot in chairs]
+    return Frame(
+        events=int(info_of(view).events[0]),
+        mover=int(seated.tables.mover[0]),
+        pond=int(view.pond[0]),
+        hands=seated.tables.hands[0].tolist(),
+        books=view.books[0].tolist(),
+        knowledge=view.knowledge()[0].tolist(),
+        recalled=[(int(info_of(w).oldest[0]), w.knowledge()[0].tolist()) for w in windows],
+    )

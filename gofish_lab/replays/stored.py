@@ -1,0 +1,51 @@
+"""Finding a game of stored results, and the very bots that played it."""
+
+from gofish_lab.base.columns import aligned
+from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.replays.game_id import GameId
+from gofish_lab.store.manifest import files_key
+from gofish_lab.store.reading import Stored
+from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
+from gofish_lab.tournament.cell import Cell
+
+_MOST_LISTED = 40
+
+
+def stored_game(
+    stored: Stored, row: int | None, deal: int, chair: int | None, seating: int | None
+) -> GameId:
+    study, rows = stored.study, stored.estimates.rows
+    if row is None and len(rows) > 1:
+        listing = (f"  {line}" for line in aligned(enumerate(rows[:_MOST_LISTED]), right=[0]))
+        raise UsageError("\n".join([f"choose a row, from 0 to {len(rows) - 1}:", *listing]))
+    row = whole_number("row", row or 0, 0, len(rows) - 1)
+    whole_number("deal", deal, 0, rows[row].deals - 1)
+    cell = study.cells[study.rows[row].cell]
+    if chair is not None:
+        chair = whole_number("chair", chair, 0, cell.players - 1)
+        sat = (cell.seatings[:, chair] == study.rows[row].subject).tolist()
+        if True not in sat:
+            raise UsageError(f"{rows[row].bot} never sat in chair {chair}")
+        seating = sat.index(True)
+    seating = whole_number("seating", seating or 0, 0, len(cell.seatings) - 1)
+    rules = arena(cell.game).parse_rules(cell.rules)
+    bots = _unchanged_bots(stored, cell, rules)
+    chairs = [bots[index] for index in cell.seatings[seating]]
+    return GameId(cell.game, chairs, rules, cell.seed, deal, seating)
+
+
+def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]:
+    roster = Roster(cell.game, stored.folder / stored.manifest.config_folder)
+    try:
+        names = [roster.add(name) for name in cell.bots]
+    except UsageError as error:
+        raise UsageError(f"{error}. To replay it, give the bot and its field yourself") from None
+    now = roster.cell(rules, cell.seed, names, cell.order, cell.mode)
+    files, codes = stored.manifest.files, {n: roster.bots[n].code for n in names}
+    if (now.key != cell.key and cell.key not in roster.earlier_keys(now)) or any(
+        code and code.changed_files(files.get(files_key(name, code.fingerprint), {}))
+        for name, code in codes.items()
+    ):
+        raise UsageError(f"a bot or the engine has changed since {stored.folder} was run")
+    return [roster.bots[name] for name in names]

@@ -1,0 +1,100 @@
+"""A recorded game as text, as a DataFrame and in the viewer."""
+
+import html
+from os import PathLike
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import jinja2
+
+from gofish_lab.base.files import write_atomic
+from gofish_lab.base.text import printable
+from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW
+from gofish_lab.classic.engine.rules import RANK_NAMES
+from gofish_lab.replays import words
+from gofish_lab.replays.recording import Recording
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+_KINDS = {ASK: "ask", DRAW: "draw", BOOK: "book", DEALT_BOOK: "dealt book"}
+
+
+class Replay:
+    """One game. `str` gives its transcript, and a notebook shows the viewer."""
+
+    def __init__(self, recording: Recording) -> None:
+        self.recording = game = recording  # no part of the public surface
+        self._names = [f"{bot} ({chair})" for chair, bot in enumerate(game.bots)]
+        self.bots, self.shares = game.bots, game.shares
+        self.fault = str(game.fault) if game.fault else None
+        self.books = [sum(laid) for laid in game.frames[-1].books]
+
+    @property
+    def events(self) -> "pd.DataFrame":
+        """A row for each event. Here the rank of a hidden draw is shown, with `public` false."""
+        import pandas as pd
+
+        return pd.DataFrame(event_rows(self.recording)).astype(
+            {"target": "Int64"} if self.recording.events else {}
+        )
+
+    def to_html(self, path: str | PathLike[str] | None = None) -> str:
+        """The viewer as one self-contained page, which is also written to `path` if given."""
+        game, names = self.recording, self._names
+        log = [
+            (event.player, words.sentence(event, names), words.sentence(event, names, drawn))
+            for event, drawn in game.events
+        ]
+        data = {"names": names, "ranks": RANK_NAMES, "deck": game.deck, "log": log}
+        data |= {"frames": [frame._asdict() for frame in game.frames], "ending": self._ending()}
+        pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+        pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+        page = pages.get_template("viewer.html").render(title=self._title(), game=data)
+        if path is not None:
+            write_atomic(Path(path), page.encode())
+        return page
+
+    def __repr__(self) -> str:
+        lines, turn = [self._title(), ""], None
+        for name, hand in zip(self._names, self.recording.frames[0].hands, strict=True):
+            lines.append(f"{name} starts with {words.cards(hand) or 'no cards'}")
+        for event, drawn in self.recording.events:
+            if event.turn != turn:
+                lines += ["", f"Turn {event.turn}"]
+            lines.append(f"  {words.sentence(event, self._names, drawn)}")
+            turn = event.turn
+        books = ", ".join(f"{name} {n}" for name, n in zip(self._names, self.books, strict=True))
+        return "\n".join(map(printable, [*lines, "", f"Books: {books}.", self._ending()]))
+
+    def _repr_html_(self) -> str:
+        style = f"width: 100%; height: {400 + 85 * len(self.bots)}px; border: 0"
+        page = html.escape(self.to_html())
+        frame = f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{page}">'
+        return f"{frame}</iframe>"
+
+    def _title(self) -> str:
+        game = self.recording
+        return f"Seed {game.seed}, deal {game.deal}, seating {game.seating}, {game.rules} rules"
+
+    def _ending(self) -> str:
+        if fault := self.recording.fault:
+            return f"Stopped by a fault: {fault.summary}"
+        return words.result(self.books, self._names, self.recording.is_stalled)
+
+
+def event_rows(game: Recording) -> list[dict[str, object]]:
+    """For a DataFrame, JSON or CSV."""
+    return [
+        {
+            "turn": event.turn,
+            "kind": _KINDS[event.kind],
+            "player": event.player,
+            "bot": game.bots[event.player],
+            "target": event.target if event.kind == ASK else None,
+            "rank": RANK_NAMES[max(event.rank, drawn)],
+            "cards": event.cards,
+            "public": event.rank >= 0,
+        }
+        for event, drawn in game.events
+    ]

@@ -1,0 +1,45 @@
+"""Cards, events and results in words."""
+
+from collections.abc import Sequence
+
+from gofish_lab.base.text import counted, listed
+from gofish_lab.classic.engine.events import ASK, DEALT_BOOK, DRAW, Event
+from gofish_lab.classic.engine.rules import RANK_NAMES
+
+YOU = "You"
+
+SINGULARS = (
+    *("ace", "two", "three", "four", "five", "six", "seven"),
+    *("eight", "nine", "ten", "jack", "queen", "king"),
+)
+PLURALS = tuple(f"{word}{'es' if word == 'six' else 's'}" for word in SINGULARS)
+
+
+def cards(counts: Sequence[int]) -> str:
+    """Such as `A 7 7 Q`, from a count for each rank."""
+    return " ".join(name for name, n in zip(RANK_NAMES, counts, strict=True) for _ in range(n))
+
+
+def sentence(event: Event, names: Sequence[str], drawn: int = -1) -> str:
+    """Tell an event. `drawn` is the rank of a hidden draw, for a reader who may know it."""
+    who = names[event.player]
+    ending = "" if who == YOU else "s"
+    if event.kind == ASK:
+        whom = "you" if names[event.target] == YOU else names[event.target]
+        answer = f"get{ending} {event.cards}" if event.cards else "go fish"
+        return f"{who} ask{ending} {whom} for {PLURALS[event.rank]}: {answer}."
+    if event.kind == DRAW:
+        rank = max(event.rank, drawn)
+        card = "card" if rank < 0 else SINGULARS[rank]
+        shown = f" and show{ending} it" * (event.rank >= 0)
+        return f"{who} draw{ending} a{'n' * (card[0] in 'ae')} {card}{shown}."
+    dealt = " from the deal" * (event.kind == DEALT_BOOK)
+    return f"{who} lay{ending} a book of {PLURALS[event.rank]}{dealt}."
+
+
+def result(books: Sequence[int], names: Sequence[str], is_stalled: bool) -> str:
+    winners = [name for name, n in zip(names, books, strict=True) if n == max(books)]
+    start = "The game stalled, and is scored as it stands. " * is_stalled
+    if len(winners) > 1:
+        return f"{start}It is a tie: {listed(winners)} have {counted(max(books), 'book')} each."
+    return f"{start}{winners[0]} win{'s' * (winners[0] != YOU)} with {counted(max(books), 'book')}."

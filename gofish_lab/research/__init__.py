@@ -1,0 +1,1 @@
+"""Tools that run many matches to a purpose."""

@@ -1,0 +1,177 @@
+"""Floats: 16 single-precision numbers in a vector register, usually one for each rank.
+
+Inside kernels, arithmetic works element by element and plain numbers broadcast. Comparisons give
+1.0 or 0.0. Every operation is exactly rounded and in a fixed order, so all machines get the same
+bits. They are kept in `float32` arrays whose last axis has length 16.
+"""
+
+import math
+import operator
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, infer_global
+from numba.extending import intrinsic, lower_builtin, models, register_model
+from numpy.typing import NDArray
+
+from gofish_lab.simd.packs import aligned_zeros
+
+Floats: TypeAlias = Any
+FloatRows: TypeAlias = NDArray[np.float32]
+
+WIDTH = 16
+
+_VECTOR = ir.VectorType(ir.FloatType(), WIDTH)
+_INTEGERS = ir.VectorType(cgutils.int32_t, WIDTH)
+_SCALARS = (types.Number, types.Boolean)
+
+
+class _FloatsType(types.Type):
+    pass
+
+
+_FLOATS = _FloatsType("Floats")
+
+
+@register_model(_FloatsType)
+class _FloatsModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, kind: _FloatsType) -> None:
+        super().__init__(manager, kind, _VECTOR)
+
+
+def float_rows(*shape: int) -> FloatRows:
+    """A zeroed array of shape (*shape, 16)."""
+    return aligned_zeros(math.prod(shape) * WIDTH, np.dtype(np.float32)).reshape(*shape, WIDTH)
+
+
+def _splat(builder: Any, value: Any) -> Any:
+    first = builder.insert_element(
+        ir.VectorType(value.type, WIDTH)(None), value, cgutils.int32_t(0)
+    )
+    return builder.shuffle_vector(first, first, _INTEGERS(None))
+
+
+def _vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    if kind == _FLOATS:
+        return value
+    return _splat(builder, context.cast(builder, value, kind, types.float32))
+
+
+def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
+    def lower(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        pairs = zip(args, signature.args, strict=True)
+        return emit(builder, *(_vector(context, builder, *pair) for pair in pairs))
+
+    return lower
+
+
+def _define(function: Any, emit: Callable[..., Any]) -> None:
+    @infer_global(function)
+    class Template(AbstractTemplate):
+        def generic(self, args: tuple[Any, ...], kwargs: Any) -> Any:
+            if _FLOATS in args and all(isinstance(arg, (_FloatsType, *_SCALARS)) for arg in args):
+                return _FLOATS(*args)
+
+    lower_builtin(function, _FloatsType, _FloatsType)(_lowering(emit))
+    for scalar in _SCALARS:
+        lower_builtin(function, _FloatsType, scalar)(_lowering(emit))
+        lower_builtin(function, scalar, _FloatsType)(_lowering(emit))
+
+
+def _comparison(symbol: str) -> Callable[..., Any]:
+    return lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(symbol, a, b), _VECTOR)
+
+
+def _extreme(symbol: str) -> Any:
+    def emit(builder: Any, a: Any, b: Any) -> Any:
+        return builder.select(builder.fcmp_ordered(symbol, a, b), a, b)
+
+    return intrinsic(lambda typing, a, b: (_FLOATS(a, b), _lowering(emit)))
+
+
+for _name, _code in {"add": "fadd", "sub": "fsub", "mul": "fmul", "truediv": "fdiv"}.items():
+    _define(getattr(operator, _name), getattr(ir.IRBuilder, _code))
+    _define(getattr(operator, f"i{_name}"), getattr(ir.IRBuilder, _code))
+for _name, _code in {"eq": "==", "lt": "<", "le": "<=", "gt": ">", "ge": ">="}.items():
+    _define(getattr(operator, _name), _comparison(_code))
+lesser, greater = _extreme("<"), _extreme(">")
+
+
+@intrinsic
+def spread(typing: Any, value: Any) -> Any:
+    """A number in every place."""
+    return _FLOATS(value), _lowering(lambda builder, vector: vector)
+
+
+@intrinsic
+def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
+    """`a * b + c`, rounded once."""
+
+    def emit(builder: Any, *vectors: Any) -> Any:
+        kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
+        fused = cgutils.get_or_insert_function(builder.module, kind, f"llvm.fma.v{WIDTH}f32")
+        return builder.call(fused, vectors)
+
+    return _FLOATS(a, b, c), _lowering(emit)
+
+
+@intrinsic
+def total(typing: Any, floats: Any) -> Any:
+    """The sum of all 16, as a number."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        for stride in (8, 4, 2, 1):
+            partners = _INTEGERS([place ^ stride for place in range(WIDTH)])
+            vector = builder.fadd(vector, builder.shuffle_vector(vector, vector, partners))
+        return builder.extract_element(vector, cgutils.int32_t(0))
+
+    return types.float32(floats), _lowering(emit)
+
+
+@intrinsic
+def flags(typing: Any, members: Any) -> Any:
+    """1.0 for each member of a set given as a bit mask, and 0.0 elsewhere."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        mask = _splat(builder, context.cast(builder, args[0], members, types.int32))
+        bits = builder.and_(mask, _INTEGERS([1 << place for place in range(WIDTH)]))
+        return builder.uitofp(builder.icmp_unsigned("!=", bits, _INTEGERS(None)), _VECTOR)
+
+    return _FLOATS(members), emit
+
+
+def _address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    kind, index_kind = signature.args[:2]
+    is_tuple = isinstance(index_kind, types.BaseTuple)
+    given = cgutils.unpack_tuple(builder, args[1]) if is_tuple else [args[1]]
+    kinds = index_kind if is_tuple else [index_kind]
+    index = [context.cast(builder, *pair, types.intp) for pair in zip(given, kinds, strict=True)]
+    array = context.make_array(kind)(context, builder, args[0])
+    item = cgutils.get_item_pointer(context, builder, kind, array, [*index, cgutils.intp_t(0)])
+    return builder.bitcast(item, _VECTOR.as_pointer())
+
+
+@intrinsic
+def get(typing: Any, rows: Any, index: Any) -> Any:
+    """`rows[index]`, where the index covers all axes but the last."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        return builder.load(_address(context, builder, signature, args), align=4)
+
+    return _FLOATS(rows, index), emit
+
+
+@intrinsic
+def put(typing: Any, rows: Any, index: Any, value: Any) -> Any:
+    """`rows[index] = value`."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        vector = _vector(context, builder, args[2], signature.args[2])
+        builder.store(vector, _address(context, builder, signature, args), align=4)
+        return context.get_dummy_value()
+
+    return types.none(rows, index, value), emit

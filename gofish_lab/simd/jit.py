@@ -1,0 +1,100 @@
+"""Compiling with Numba, behind a cache that cannot go stale.
+
+Numba's own cache notices an edit to a kernel's file, but not to a function or constant that the
+kernel takes from another. So each module's cache folder is named after a hash of its source and
+of every source in this package that it imports, directly or not.
+"""
+
+import contextlib
+import functools
+import hashlib
+import pickle
+import re
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar
+
+import numba
+from numba.core import caching, event
+from numba.extending import register_jitable
+
+from gofish_lab.base.files import cache_folder
+from gofish_lab.base.progress import notify
+
+F = TypeVar("F", bound=Callable[..., Any])
+
+_PACKAGE = Path(__file__).parents[1]
+_IMPORT = re.compile(rb"^\s*(?:from|import) gofish_lab\.?([\w.]*)", re.MULTILINE)
+_NOTICE = "Compiling the simulator for this machine. It takes some seconds, on first use."
+
+
+def kernel(function: F) -> F:
+    """Compile a function that Python calls. It releases the GIL and checks no bounds."""
+    folder = _cache_for(Path(function.__code__.co_filename))
+    usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
+    try:
+        compiled = numba.njit(nogil=True, error_model="numpy")(function)
+        if folder is not None:
+            compiled._cache = _ForgivingCache(function)  # noqa: SLF001 - Numba has no setting
+    finally:
+        numba.config.CACHE_DIR = usual
+    return compiled
+
+
+def inline(function: F) -> F:
+    """Mark a function that kernels call. It is compiled into each of them."""
+    return register_jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
+@functools.cache
+def _cache_for(module: Path) -> Path | None:
+    reached = [module]
+    for source in reached:
+        reached += _imported_by(source) - {*reached}
+    digest = hashlib.sha256(numba.__version__.encode())
+    for source in sorted(reached):
+        digest.update(source.read_bytes())
+    return cache_folder(f"kernels/{digest.hexdigest()[:16]}")
+
+
+@functools.cache
+def _imported_by(source: Path) -> set[Path]:
+    """An import from a folder counts as all of it. Ruff keeps out relative imports."""
+    names = _IMPORT.findall(source.read_bytes())
+    paths = [_PACKAGE.joinpath(*name.decode().split(".")) for name in names]
+    modules = {path.with_suffix(".py") for path in paths if not path.is_dir()}
+    return modules.union(*(path.rglob("*.py") for path in paths))
+
+
+class _ForgivingCache(caching.FunctionCache):
+    """Numba's cache, except that an entry which cannot be read is compiled again."""
+
+    def load_overload(self, signature: object, context: object) -> object:
+        try:
+            return super().load_overload(signature, context)
+        except Exception:  # Unpickling a damaged file can raise anything.
+            with contextlib.suppress(OSError):
+                self.flush()
+            return None
+
+    def save_overload(self, signature: object, compiled: object) -> None:
+        with contextlib.suppress(OSError, EOFError, pickle.UnpicklingError):  # as on a full disk
+            super().save_overload(signature, compiled)
+
+
+class _CompileNotice(event.Listener):
+    """Explain the first wait for the compiler."""
+
+    is_explained = False
+
+    def on_start(self, started: event.Event) -> None:
+        module = started.data["dispatcher"].py_func.__module__ or ""
+        if not self.is_explained and module.startswith("gofish_lab."):
+            self.is_explained = True
+            notify(_NOTICE)
+
+    def on_end(self, ended: event.Event) -> None:
+        pass
+
+
+event.register("numba:compile", _CompileNotice())

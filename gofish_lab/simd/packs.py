@@ -1,0 +1,202 @@
+"""Packs: the state of 32 games as one NumPy record, whose fields kernels use as lanes.
+
+With `t = pack(array, i)`, a field of shape (32,) is read and written as `t.field`, and one of
+shape (rows, 32) as `t.field[row]`. Python sees the same memory as `array["field"]`.
+"""
+
+import operator
+from typing import Any, TypeAlias
+
+import numpy as np
+from llvmlite import ir
+from numba import types
+from numba.core import cgutils
+from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
+from numba.extending import (
+    infer_getattr,
+    intrinsic,
+    lower_builtin,
+    lower_getattr_generic,
+    lower_setattr_generic,
+    models,
+    register_model,
+)
+from numpy.typing import NDArray
+
+from gofish_lab.simd.lanes import LANES, NARROW, LanesType, convert
+
+Pack: TypeAlias = Any
+Rows: TypeAlias = Any
+
+_CACHE_LINE = 64
+
+
+def blank_packs(layout: np.dtype, games: int) -> NDArray[np.void]:
+    """Enough zeroed packs for some games."""
+    return aligned_zeros(-(-games // LANES), layout)
+
+
+def aligned_zeros(count: int, layout: np.dtype) -> NDArray[Any]:
+    """Zeros, placed so that no vector straddles a cache line."""
+    size = count * layout.itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.ctypes.data % _CACHE_LINE
+    return memory[start : start + size].view(layout)
+
+
+def get_field(packs: NDArray[np.void], name: str, games: int) -> NDArray[Any]:
+    """Copy a field out of packs, as (games,) or (games, rows)."""
+    field = np.moveaxis(packs[name], -1, 1).copy()
+    return field.reshape(-1, *field.shape[2:])[:games]
+
+
+def set_field(packs: NDArray[np.void], name: str, values: NDArray[Any]) -> None:
+    """Fill a field from (games,) or (games, rows). Spare lanes and rows become zero."""
+    field = np.moveaxis(packs[name], -1, 1)
+    padded = np.zeros((len(packs) * LANES, *field.shape[2:]), field.dtype)
+    padded[tuple(slice(size) for size in values.shape)] = values
+    field[...] = padded.reshape(field.shape)
+
+
+class _PackType(types.Type):
+    def __init__(self, record: Any) -> None:
+        self.record = record
+        super().__init__(f"Pack{record._code}")  # noqa: SLF001 - Numba's short name for it
+
+    @property
+    def key(self) -> Any:
+        return self.record
+
+    def field(self, name: str) -> Any:
+        nested = self.record.typeof(name)
+        return _ROWS if nested.ndim == 2 else LanesType(nested.dtype.bitwidth)
+
+
+class _RowsType(types.Type):
+    pass
+
+
+_ROWS = _RowsType("Rows")
+register_model(_PackType)(models.OpaqueModel)
+register_model(_RowsType)(models.OpaqueModel)
+
+
+def _load(builder: Any, address: Any, kind: LanesType) -> Any:
+    return builder.load(builder.bitcast(address, kind.vector.as_pointer()), align=2)
+
+
+def _store(builder: Any, address: Any, kind: LanesType, value: Any) -> None:
+    pointer = builder.bitcast(address, kind.vector.as_pointer())
+    builder.store(convert(builder, value, kind), pointer, align=2)
+
+
+def _field_address(builder: Any, kind: _PackType, start: Any, name: str) -> Any:
+    return builder.gep(start, [cgutils.intp_t(kind.record.offset(name))], inbounds=True)
+
+
+def _row_address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    row = context.cast(builder, args[1], signature.args[1], types.intp)
+    return builder.gep(args[0], [builder.mul(row, row.type(2 * LANES))], inbounds=True)
+
+
+@infer_getattr
+class _Fields(AttributeTemplate):
+    key = _PackType
+
+    def generic_resolve(self, kind: _PackType, name: str) -> Any:
+        return kind.field(name) if name in kind.record.fields else None
+
+
+@lower_getattr_generic(_PackType)
+def _get_field(context: Any, builder: Any, kind: _PackType, start: Any, name: str) -> Any:
+    address = _field_address(builder, kind, start, name)
+    return address if kind.field(name) == _ROWS else _load(builder, address, kind.field(name))
+
+
+@lower_setattr_generic(_PackType)
+def _set_field(context: Any, builder: Any, signature: Any, args: list[Any], name: str) -> None:
+    kind = signature.args[0]
+    _store(builder, _field_address(builder, kind, args[0], name), kind.field(name), args[1])
+
+
+@infer_global(operator.getitem)
+class _GetRow(AbstractTemplate):
+    def generic(self, args: tuple[Any, ...], kwargs: Any) -> Any:
+        return NARROW(*args) if args[0] == _ROWS else None
+
+
+@infer_global(operator.setitem)
+class _SetRow(AbstractTemplate):
+    def generic(self, args: tuple[Any, ...], kwargs: Any) -> Any:
+        return types.none(*args) if args[0] == _ROWS else None
+
+
+@lower_builtin(operator.getitem, _RowsType, types.Integer)
+def _get_row(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    return _load(builder, _row_address(context, builder, signature, args), NARROW)
+
+
+@lower_builtin(operator.setitem, _RowsType, types.Integer, types.Any)
+def _set_row(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    _store(builder, _row_address(context, builder, signature, args), NARROW, args[2])
+    return context.get_dummy_value()
+
+
+def _item_address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    kind = signature.args[0]
+    array = context.make_array(kind)(context, builder, args[0])
+    is_tuple = isinstance(signature.args[1], types.BaseTuple)
+    index = cgutils.unpack_tuple(builder, args[1]) if is_tuple else [args[1]]
+    item = cgutils.get_item_pointer(context, builder, kind, array, index)
+    return builder.bitcast(item, cgutils.voidptr_t)
+
+
+@intrinsic
+def pack(typing: Any, packs: Any, index: Any) -> Any:
+    """One pack of an array. The array must outlive it, as a kernel's argument does."""
+    return _PackType(packs.dtype)(packs, index), _item_address
+
+
+@intrinsic
+def read_lanes(typing: Any, array: Any, index: Any) -> Any:
+    """The 32 items of a contiguous 16-bit array that start at an index."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        return _load(builder, _item_address(context, builder, signature, args), NARROW)
+
+    return NARROW(array, index), emit
+
+
+@intrinsic
+def write_lanes(typing: Any, array: Any, index: Any, value: Any) -> Any:
+    """Overwrite the 32 items of a contiguous 16-bit array that start at an index."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        _store(builder, _item_address(context, builder, signature, args), NARROW, args[2])
+        return context.get_dummy_value()
+
+    return types.none(array, index, value), emit
+
+
+@intrinsic
+def lane(typing: Any, lanes: Any, index: Any) -> Any:
+    """The number in one lane."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        return builder.zext(builder.extract_element(*args), cgutils.intp_t)
+
+    return types.intp(lanes, index), emit
+
+
+@intrinsic
+def prefetch(typing: Any, array: Any, index: Any) -> Any:
+    """Start to fetch an item that will soon be read."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [cgutils.voidptr_t, *[cgutils.int32_t] * 3])
+        fetch = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+        address = _item_address(context, builder, signature, args)
+        builder.call(fetch, [address, *map(cgutils.int32_t, (0, 3, 1))])  # to read, keep, as data
+        return context.get_dummy_value()
+
+    return types.none(array, index), emit

@@ -1,0 +1,47 @@
+"""Sets of ranks or seats as bit masks. One rank or seat is a set of one, and nobody is 0."""
+
+from gofish_lab.simd.jit import inline
+from gofish_lab.simd.lanes import Lanes, narrow, popcount, where
+from gofish_lab.simd.packs import Rows
+
+
+@inline
+def has(members: Lanes, index: int) -> Lanes:
+    return members & (1 << index) != 0
+
+
+@inline
+def first(members: Lanes) -> Lanes:
+    """The lowest member, or nothing from an empty set."""
+    return members & (0 - members)
+
+
+@inline
+def index_of(member: Lanes) -> Lanes:
+    return popcount(member - 1)
+
+
+@inline
+def next_after(members: Lanes, member: Lanes) -> Lanes:
+    """The next member clockwise, coming round to `member` itself last."""
+    later = members & ~(member + member - 1)
+    return first(where(later != 0, later, members))
+
+
+@inline
+def nth(members: Lanes, n: Lanes) -> Lanes:
+    """The member that has n members below it, by bisection."""
+    found = narrow(1)
+    for stride in (8, 4, 2, 1):
+        further = found << stride
+        found = where(popcount(members & (further - 1)) <= n, further, found)
+    return found
+
+
+@inline
+def row_of(rows: Rows, seat: Lanes, players: int) -> Lanes:
+    """Look up a different seat's row in each lane. Nobody's row is 0."""
+    found = narrow(0)
+    for index in range(players):
+        found = where(has(seat, index), rows[index], found)
+    return found

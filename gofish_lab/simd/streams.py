@@ -1,0 +1,53 @@
+"""Counter-based randomness: every random number is a pure function of where it is used.
+
+A stream is a 64-bit key, and its n-th number is the n-th output of SplitMix64 started from that
+key. A number serves as the key of a further stream, which gives this tree:
+
+    seed -> deal -> deck -> card
+                 -> game (one for each seating) -> ask
+
+Each function works on `uint64` scalars in kernels, on lanes, and on NumPy `uint64` arrays.
+"""
+
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from gofish_lab.simd.jit import inline
+
+Bits: TypeAlias = Any
+
+MAX_SEED = 2**63 - 1
+TRAINING_DEALS = 2**40  # The first deal that training plays. Tournaments stop short of it.
+
+_GOLDEN = np.uint64(0x9E3779B97F4A7C15)
+_FIRST = np.uint64(0xBF58476D1CE4E5B9)
+_SECOND = np.uint64(0x94D049BB133111EB)
+_ZERO, _ONE = np.uint64(0), np.uint64(1)
+
+
+@inline
+def random_bits(key: Bits, counter: Bits) -> Bits:
+    """The 64 random bits at one place in a stream."""
+    bits = key + (counter + _ONE) * _GOLDEN
+    bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
+    bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
+    return bits ^ (bits >> np.uint64(31))
+
+
+@inline
+def below(bits: Bits, count: Bits) -> Bits:
+    """Scale random bits to 0 .. count - 1. The bias is under count / 2**32."""
+    return ((bits >> np.uint64(32)) * count) >> np.uint64(32)
+
+
+@inline
+def deck_key(seed: Bits, deal: Bits) -> Bits:
+    """The stream that shuffles one deal."""
+    return random_bits(random_bits(random_bits(seed, _ZERO), deal), _ZERO)
+
+
+@inline
+def game_key(seed: Bits, deal: Bits, seating: Bits) -> Bits:
+    """The stream of one game's decisions."""
+    return random_bits(random_bits(random_bits(seed, _ZERO), deal), seating + _ONE)

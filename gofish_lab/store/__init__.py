@@ -1,0 +1,1 @@
+"""The results folder: its files, and running an experiment into it."""

@@ -1,0 +1,139 @@
+"""Which of the work in a results folder belongs to the bots that are about to play."""
+
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.text import listed
+from gofish_lab.experiment.plan import Plan
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.loading import legacy
+from gofish_lab.loading.code import UserCode
+from gofish_lab.store.layout import GAMES, MANIFEST, SUMMARY, SUMS, UNFINISHED, DamagedError
+from gofish_lab.store.manifest import Manifest, files_key, read_manifest
+from gofish_lab.store.sums_file import read_sums
+from gofish_lab.tournament.arenas import arena
+from gofish_lab.tournament.sums import Sums
+
+FORCE = "Use --force to replace them, or give this run another name."
+_log = logging.getLogger("gofish_lab")
+
+
+@dataclass
+class Work:
+    """What a folder already holds that a run can go on from."""
+
+    manifest: Manifest | None = None
+    sums: dict[str, Sums] = field(default_factory=dict)
+    files: dict[str, dict[str, str]] = field(default_factory=dict)  # by `files_key`
+    is_resumed: bool = False  # Some of it is from a run that did not finish.
+
+    @property
+    def played(self) -> set[str]:
+        cells = self.manifest.study.cells if self.manifest else ()
+        return {bot for cell in cells if cell.key in self.sums for bot in cell.bots}
+
+
+def earlier_work(folder: Path, plan: Plan) -> Work:
+    """The work to go on from. Results that the plan contradicts are never mixed in or replaced."""
+    try:
+        later = _read(folder / UNFINISHED)
+    except DamagedError:
+        later = Work()
+    changed = _changed_bots(later, plan.roster)
+    others = _changed_facts(later.manifest, plan) if later.manifest else []
+    if later.manifest and not changed and not others:
+        return _rekeyed(later, plan)
+    try:
+        work = _read(folder)
+    except DamagedError as error:
+        raise UsageError(f"{error}. {FORCE}") from None
+    played = work.played
+    reasons = _changed_facts(work.manifest, plan) if work.manifest and work.sums else []
+    for name, why in _changed_bots(work, plan.roster).items():
+        if name in played or files_key(name, plan.roster.bots[name].fingerprint) in work.files:
+            reasons.append(why)
+    if reasons:
+        raise UsageError(f"{folder} holds other results: {'; '.join(reasons)}. {FORCE}")
+    if later.sums and others:
+        _log.warning(f"the unfinished run in {folder} is discarded: {'; '.join(others)}")
+    # An extension that failed on a bot, since mended, may have finished other cells.
+    for cell in plan.study.cells:
+        if cell.key in later.sums and not changed.keys() & {*cell.bots}:
+            work.sums[cell.key], work.is_resumed = later.sums[cell.key], True
+            keys = {files_key(name, plan.roster.bots[name].fingerprint) for name in cell.bots}
+            work.files |= {key: later.files[key] for key in keys & later.files.keys()}
+    return _rekeyed(work, plan)
+
+
+def built_in_work(folder: Path, plan: Plan) -> Work:
+    """What even `force` need not play again: cells with no code or files from outside."""
+    sums: dict[str, Sums] = {}
+    for place in folder, folder / UNFINISHED:
+        try:
+            sums |= read_sums(place / SUMS)
+        except DamagedError:
+            continue
+    bots = plan.roster.bots
+    plain = (c.key for c in plan.study.cells if not any(bots[b].fingerprint for b in c.bots))
+    return Work(None, {key: sums[key] for key in plain if key in sums})
+
+
+def _read(folder: Path) -> Work:
+    if not any((folder / name).exists() for name in (MANIFEST, SUMS, SUMMARY, GAMES)):
+        return Work()
+    manifest = read_manifest(folder / MANIFEST)
+    try:
+        return Work(manifest, read_sums(folder / SUMS), dict(manifest.files), not manifest.finished)
+    except DamagedError as error:
+        if manifest.finished or (folder / SUMS).exists():
+            _log.warning(f"{error}, so its games will be played again")
+        return Work(manifest)
+
+
+def _changed_facts(manifest: Manifest, plan: Plan) -> list[str]:
+    config, game = manifest.config, plan.roster.game
+    facts = [
+        ("game", config.game, game),
+        ("seed", config.seed, plan.study.cells[0].seed),
+        ("engine version", manifest.engine_version, arena(game).ENGINE_VERSION),
+    ]
+    return [f"the {what} was {was} and is now {now}" for what, was, now in facts if was != now]
+
+
+def _changed_bots(work: Work, roster: Roster) -> dict[str, str]:
+    """Each bot that is not what it was, and how so."""
+    changed, fingerprints = {}, work.manifest.fingerprints if work.manifest else {}
+    for name, bot in roster.bots.items():
+        was, files = fingerprints.get(name, bot.fingerprint), []
+        is_same = was == bot.fingerprint
+        if code := bot.code:
+            is_same = is_same or was in legacy.fingerprints(code)
+            files = code.changed_files(work.files.get(files_key(name, was), {}))
+        if files or not is_same:
+            what = "code, globals, data or files" if code and not code.spec else "code or files"
+            which = f" ({listed(files)})" if files else ""
+            changed[name] = f"the {what} of {name} have changed{which}"
+    return changed
+
+
+def _has_data(code: UserCode) -> bool:
+    read = (code.path_of(name) for name in code.reads if not name.endswith(".py"))
+    return code.spec is None or any(file not in code.files for file in read)
+
+
+def _rekeyed(work: Work, plan: Plan) -> Work:
+    """Move cells that the first release stored to the keys that they have now."""
+    bots, objects = plan.roster.bots, set()
+    for cell in plan.study.cells if work.sums else ():
+        if cell.key not in work.sums:
+            for key in plan.roster.earlier_keys(cell) & work.sums.keys():
+                work.sums[cell.key] = work.sums.pop(key)
+                objects |= {n for n in cell.bots if (code := bots[n].code) and _has_data(code)}
+    if objects:
+        _log.warning(
+            f"the release that stored these results did not record the data of "
+            f"{listed(sorted(objects))}; use force if it has changed since"
+        )
+    return work

@@ -1,0 +1,59 @@
+"""Per-game rows, for notebooks. They are played again on request, as sums do not hold them."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pyarrow as pa
+
+from gofish_lab.base.outcomes import WIN, Outcomes
+from gofish_lab.experiment.study import Study
+from gofish_lab.store.layout import parquet_bytes
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.workers import Span, Workers
+
+_ENDINGS = ("finished", "stalled", "draw", "paradox")
+
+
+def game_rows(study: Study, deals: Sequence[int], workers: Workers) -> bytes:
+    """Parquet with a row for each chair of each game, in the first deals of each cell."""
+    first_row = {
+        study.cells[row.cell].key: n for n, row in enumerate(study.rows) if not row.subject
+    }
+    cells = {cell.key: cell for cell in study.cells}
+    spans = [Span(cell, 0, end) for cell, end in zip(study.cells, deals, strict=True)]
+    tables = [
+        _table(cells[done.key], first_row[done.key], done.first, done.outcomes)
+        for done in workers.play(spans, summed=False)
+    ]
+    whole = pa.concat_tables(tables).combine_chunks()
+    others = [name for name in whole.column_names if name != "deal"]
+    return parquet_bytes(
+        whole, use_dictionary=others, column_encoding={"deal": "DELTA_BINARY_PACKED"}
+    )
+
+
+def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
+    seatings, players, deals = outcomes.share.shape
+    deal, seating, chair = np.indices((deals, seatings, players), np.int32).reshape(3, -1)
+
+    def words(indices: np.ndarray, names: Sequence[str]) -> pa.Array:
+        return pa.DictionaryArray.from_arrays(indices.astype(np.int16), list(names))
+
+    # A bot and its field may share a name, and a dictionary's words must differ.
+    names, name_of = np.unique(cell.bots, return_inverse=True)
+    bot = cell.seatings[seating, chair]
+    return pa.table(
+        {
+            "row": np.full(len(deal), row, np.int32),
+            "rules": words(0 * deal, [cell.rules]),
+            "players": np.full(len(deal), players, np.int16),
+            "deal": deal + first,
+            "seating": seating.astype(np.int16),
+            "chair": chair.astype(np.int16),
+            "bot": words(name_of[bot], names.tolist()),
+            "measured": bot < len(cell.subjects),
+            "share": outcomes.share[seating, chair, deal] / WIN,
+            **{n: getattr(outcomes, n)[seating, chair, deal] for n in ("books", "asks", "hits")},
+            "ending": words(outcomes.ending[seating, deal], _ENDINGS),
+        }
+    )

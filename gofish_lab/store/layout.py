@@ -1,0 +1,41 @@
+"""The files of a results folder, and what they have in common.
+
+A run that would change a finished study works in the subfolder `unfinished`, laid out alike, so
+the study stays readable whatever becomes of that run. Each file has a checksum, so none is misread.
+"""
+
+import hashlib
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gofish_lab.base.errors import UsageError
+
+FORMAT_VERSION = 1  # that is written. Every earlier one is read too.
+
+MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv", "games.parquet"
+UNFINISHED, REPORT = "unfinished", "report"
+
+_TABLES = ("strength", "comparisons", "claims", "chairs", "games")
+_FIGURES = ("paradoxes", "memory", "crosstable", "ladder", "chairs")
+REPORT_FILES = (
+    *("report.html", "tables.md"),
+    *(f"{name}.{kind}" for name in _TABLES for kind in ("csv", "tex")),
+    *(f"{name}.{kind}" for name in _FIGURES for kind in ("png", "pdf")),
+)
+
+
+class DamagedError(UsageError):
+    def __init__(self, path: Path) -> None:
+        super().__init__(f"{path} is {'damaged' if path.exists() else 'missing'}")
+
+
+def checksum(data: bytes) -> str:
+    return hashlib.sha256(data).hexdigest()
+
+
+def parquet_bytes(table: pa.Table, **options: object) -> bytes:
+    sink = pa.BufferOutputStream()
+    pq.write_table(table, sink, compression="zstd", write_statistics=False, **options)
+    return sink.getvalue().to_pybytes()

@@ -1,0 +1,139 @@
+"""The manifest: what was asked for, what played it, and how far it got."""
+
+import contextlib
+import json
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, ValidationError
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.experiment.resolve import Experiment
+from gofish_lab.experiment.study import Study
+from gofish_lab.store.layout import FORMAT_VERSION, DamagedError, checksum
+
+
+class _Record(BaseModel):
+    """Keys that a later release adds are ignored. Fields are stored in the order given here."""
+
+    model_config = ConfigDict(frozen=True)
+
+
+class StopRule(_Record):
+    within: float | None
+    margin: float | None
+
+
+class ResolvedConfig(_Record):
+    """A config with defaults filled in, sweeps spelt out and bots by name."""
+
+    name: str
+    title: str
+    description: str
+    game: str
+    seed: int
+    deals: int
+    bots: list[str]
+    field: list[str]
+    players: list[int]
+    rules: list[str]
+    lineup: list[list[str]]
+    baseline: str | None
+    seatings: str
+    compare: str
+    stop: StopRule
+    per_game: int
+
+    @classmethod
+    def of(cls, experiment: Experiment) -> Self:
+        study, config = experiment.plan.study, experiment.config
+        tours = [cell for cell in study.cells if cell.mode == "field"]
+        lineups = (tuple(c.bots[n] for n in c.order) for c in study.cells if c.mode != "field")
+        return cls(
+            **config.model_dump(
+                include={"name", "title", "description", "game", "seatings", "compare", "stop"}
+            ),
+            seed=study.cells[0].seed,
+            deals=study.deals,
+            bots=list(dict.fromkeys(cell.bots[0] for cell in tours)),
+            field=list(dict.fromkeys(cell.bots[1] for cell in tours)),
+            players=list(dict.fromkeys(cell.players for cell in tours)),
+            rules=list(dict.fromkeys(cell.rules for cell in study.cells)),
+            lineup=[list(lineup) for lineup in dict.fromkeys(lineups)],
+            baseline=experiment.plan.baseline,
+            per_game=experiment.per_game,
+        )
+
+
+class Finish(_Record):
+    """How many deals count, for each cell and each pair of the study."""
+
+    cell_deals: list[int]
+    pair_deals: list[int]
+    games_checksum: str | None = None  # of the per-game rows, if there are any
+
+
+class Manifest(_Record):
+    config: ResolvedConfig
+    config_folder: str  # where bots' paths start, from the results folder
+    engine_version: int
+    packages: dict[str, str]
+    fingerprints: dict[str, str]  # of users' bots and policies, by name
+    study: Study
+    extended_from: list[int] = []  # the numbers of deals at which it finished before
+    files: dict[str, dict[str, str]] = {}  # see `files_key`
+    unseeded: list[tuple[str, ...]] = []
+    finished: Finish | None = None
+
+    def bot_specs(self) -> dict[str, Spec]:
+        """A bot's parameters are stored in its name. An object's name may be no spec at all."""
+        specs = {}
+        for name in {name for cell in self.study.cells for name in cell.bots}:
+            with contextlib.suppress(UsageError):
+                specs[name] = parse_spec(name)
+        return specs
+
+
+def files_key(name: str, fingerprint: str) -> str:
+    """Under this, the manifest's `files` has the digests of what a bot read in its stored games."""
+    return f"{name} {fingerprint}"
+
+
+def manifest_bytes(manifest: Manifest) -> bytes:
+    """JSON with a line for each key, and for each item of the study."""
+    keys = "extended_from", "files", "unseeded"
+    unused: dict[str, Any] = {key: True for key in keys if not getattr(manifest, key)}
+    if manifest.finished and not manifest.finished.games_checksum:
+        unused["finished"] = {"games_checksum"}
+    body = {"format_version": FORMAT_VERSION, **manifest.model_dump(exclude=unused)}
+    return (_json({**body, "checksum": _manifest_checksum(body)}, 0) + "\n").encode()
+
+
+def read_manifest(path: Path) -> Manifest:
+    try:
+        data = json.loads(path.read_bytes())
+        is_newer, stated = data["format_version"] > FORMAT_VERSION, data.pop("checksum", "")
+    except (FileNotFoundError, ValueError, LookupError, TypeError, RecursionError):
+        raise DamagedError(path) from None
+    if is_newer:
+        raise UsageError(f"{path} has a newer format than this release reads; upgrade gofish-lab")
+    with contextlib.suppress(ValidationError):
+        if stated == _manifest_checksum(data):
+            return Manifest.model_validate(data)
+    raise DamagedError(path)
+
+
+def _manifest_checksum(body: Mapping[str, object]) -> str:
+    return checksum(json.dumps(body, sort_keys=True).encode())
+
+
+def _json(value: object, depth: int) -> str:
+    pad = "\n" + " " * (depth + 1)
+    if isinstance(value, dict) and value and depth < 2:
+        items = [f"{json.dumps(key)}: {_json(item, depth + 1)}" for key, item in value.items()]
+        return "{" + pad + f",{pad}".join(items) + pad[:-1] + "}"
+    if isinstance(value, list | tuple) and value and isinstance(value[0], dict):
+        return "[" + pad + f",{pad}".join(map(json.dumps, value)) + pad[:-1] + "]"
+    return json.dumps(value)

@@ -1,0 +1,158 @@
+"""Running an experiment into a results folder, and resuming it."""
+
+import contextlib
+import logging
+import os
+import time
+from importlib import metadata
+from pathlib import Path
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import OnProgress, notify
+from gofish_lab.experiment.plan import Plan
+from gofish_lab.experiment.resolve import Experiment
+from gofish_lab.experiment.runner import play_study
+from gofish_lab.store import writing
+from gofish_lab.store.earlier import Work, built_in_work, earlier_work
+from gofish_lab.store.game_rows import game_rows
+from gofish_lab.store.layout import UNFINISHED, DamagedError
+from gofish_lab.store.manifest import Manifest, ResolvedConfig, files_key
+from gofish_lab.store.reading import Stored, read_game_rows, read_results
+from gofish_lab.store.verify import verify_work
+from gofish_lab.tournament.arenas import arena
+from gofish_lab.tournament.monitor import Monitor
+from gofish_lab.tournament.workers import WorkerOptions, Workers
+
+SAVE_SECONDS = 2.0
+
+_LOOKS = (
+    "this adds deals to a finished run. Repeated looks inflate errors: if you extend until an "
+    "interval excludes a value, it does so wrongly about 20% of the time after five doublings, not "
+    "5%. A [stop] table gives intervals that hold however often you look."
+)
+_log = logging.getLogger("gofish_lab")
+
+
+def run_into(
+    out: Path,
+    experiment: Experiment,
+    options: WorkerOptions,
+    *,
+    force: bool,
+    on_progress: OnProgress,
+) -> Stored:
+    """Bring `out/<name>` up to date with an experiment, playing only what is missing."""
+    folder, plan = out / experiment.config.name, experiment.plan
+    with writing.locked(folder):
+        work = built_in_work(folder, plan) if force else earlier_work(folder, plan)
+        manifest, has_forced = _manifest(experiment, folder), False
+        try:
+            with plan.roster.open_workers(options) as workers:
+                verify_work(folder, plan, work, workers, force)
+                if _is_current(folder, work.manifest, manifest):
+                    _log.info(f"{folder} is up to date.")
+                else:
+                    manifest = _going_on(folder, manifest, work)
+                    has_forced = force
+                    _play(writing.Draft(folder), experiment, manifest, workers, work, on_progress)
+        except KeyboardInterrupt:
+            notify(
+                f"Stopped. The work so far is saved in {folder}, and the same command "
+                f"continues it{', without --force' * has_forced}."
+            )
+            raise
+        stored = read_results(folder)
+        writing.write_summary(stored)
+        return stored
+
+
+def _manifest(experiment: Experiment, folder: Path) -> Manifest:
+    """The manifest of a run about to start."""
+    roster = experiment.plan.roster
+    try:
+        config_folder = Path(os.path.relpath(roster.base.resolve(), folder.resolve()))
+    except ValueError:  # They are on different drives.
+        config_folder = roster.base.resolve()
+    return Manifest(
+        config=ResolvedConfig.of(experiment),
+        config_folder=config_folder.as_posix(),
+        engine_version=arena(roster.game).ENGINE_VERSION,
+        packages={name: metadata.version(name) for name in ("gofish-lab", "numpy", "numba")},
+        fingerprints={n: bot.fingerprint for n, bot in roster.bots.items() if bot.fingerprint},
+        study=experiment.plan.study,
+    )
+
+
+def _going_on(folder: Path, manifest: Manifest, work: Work) -> Manifest:
+    """Say what a run goes on from, and add its earlier finishes to the manifest."""
+    study = manifest.study
+    ends = [min(work.sums[c.key].end, study.deals) for c in study.cells if c.key in work.sums]
+    if not (ends and work.manifest):
+        return manifest
+    if work.is_resumed:
+        notify(f"Resuming {folder}, where {sum(ends):,} deals of these cells are stored.")
+    looks, finished = work.manifest.extended_from, writing.finished_manifest(folder)
+    if finished and not study.is_sequential and study.deals > finished.study.deals:
+        if not looks:
+            _log.warning(_LOOKS)
+        looks = sorted({*looks, finished.study.deals})
+    return manifest.model_copy(update={"extended_from": looks})
+
+
+def _is_current(folder: Path, old: Manifest | None, new: Manifest) -> bool:
+    if not (old and old.finished and (old.config, old.study) == (new.config, new.study)):
+        return False
+    try:
+        read_results(folder)
+        if old.config.per_game:
+            read_game_rows(folder, old)
+    except DamagedError as error:
+        _log.warning(f"{error}, so it will be made again")
+        return False
+    except UsageError:
+        return False
+    return not (folder / UNFINISHED).exists()
+
+
+def _with_findings(manifest: Manifest, plan: Plan, work: Work, monitor: Monitor) -> Manifest:
+    """Add the files that bots read in the stored games, and who is unseeded."""
+    cells = (c for c in plan.study.cells if c.key in work.sums and work.sums[c.key].end)
+    played, files = {name for cell in cells for name in cell.bots}, dict(work.files)
+    for name in played & monitor.reads.keys():
+        key = files_key(name, plan.roster.bots[name].fingerprint)
+        files[key] = dict(sorted((files.get(key, {}) | monitor.reads[name]).items()))
+    unseeded = sorted(names for names in monitor.unseeded if played.issuperset(names))
+    return manifest.model_copy(update={"files": dict(sorted(files.items())), "unseeded": unseeded})
+
+
+def _play(
+    draft: writing.Draft,
+    experiment: Experiment,
+    manifest: Manifest,
+    workers: Workers,
+    work: Work,
+    on_progress: OnProgress,
+) -> None:
+    study, due = experiment.plan.study, time.monotonic() + SAVE_SECONDS
+
+    def described() -> Manifest:
+        return _with_findings(manifest, experiment.plan, work, workers.monitor)
+
+    def on_chunk(done: int, total: int) -> None:
+        nonlocal due
+        on_progress(done, total)
+        if (started := time.monotonic()) >= due:
+            draft.save(described(), work.sums)
+            due = time.monotonic() + max(SAVE_SECONDS, 30 * (time.monotonic() - started))
+
+    draft.begin(described(), work.sums)
+    try:
+        evidence = play_study(study, workers, work.sums, on_chunk)
+    except BaseException:
+        with contextlib.suppress(OSError):
+            draft.save(described(), work.sums)
+        raise
+    draft.save(described(), work.sums)
+    deals = [min(n, experiment.per_game) for n in evidence.cell_deals]
+    games = game_rows(study, deals, workers) if experiment.per_game else None
+    draft.finish(described(), evidence, games)

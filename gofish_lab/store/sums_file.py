@@ -1,0 +1,88 @@
+"""The sums file: Parquet with a row for each cell, measured bot and piece of a block.
+
+Sums are read by their stored names, so a release may add a column within one format version. A cell
+that was begun without that column has nulls in it.
+"""
+
+import hashlib
+import itertools
+from collections.abc import Iterator, Mapping, Sequence
+from pathlib import Path
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gofish_lab.store.layout import FORMAT_VERSION, DamagedError, parquet_bytes
+from gofish_lab.tournament.sums import REQUIRED_COLUMNS, Sums
+
+_PLACE = ("cell", "subject", "first")
+
+
+def sums_bytes(sums: Mapping[str, Sums]) -> bytes:
+    kept = {key: sums[key] for key in sorted(sums) if sums[key].end}
+    columns = tuple(dict.fromkeys(name for s in kept.values() for name in s.columns))
+    kept = {key: _in_order(s, columns) for key, s in kept.items()}
+    parts = [(key, n, s) for key, s in kept.items() for n in range(s.table.shape[1])]
+    sizes = [len(s.first) for _, _, s in parts]
+    values = np.zeros((len(columns), sum(sizes)), np.int64)
+    is_missing = np.ones(values.shape, np.bool_)
+    for (_, subject, s), end in zip(parts, itertools.accumulate(sizes), strict=True):
+        place = list(map(columns.index, s.columns)), slice(end - len(s.first), end)
+        values[place], is_missing[place] = s.table[:, subject].T, False
+    numbers = {
+        "subject": np.repeat([n for _, n, _ in parts], sizes),
+        "first": np.concatenate([s.first for _, _, s in parts]),
+        **{name: pa.array(values[n], mask=is_missing[n]) for n, name in enumerate(columns)},
+    }
+    keys = pa.array([key for key, _, _ in parts]).take(np.repeat(np.arange(len(parts)), sizes))
+    stamp = {"format_version": str(FORMAT_VERSION), "checksum": _sums_checksum(kept)}
+    return parquet_bytes(
+        pa.table({"cell": keys, **numbers}, metadata=stamp),
+        use_dictionary=["cell"],
+        column_encoding=dict.fromkeys(numbers, "DELTA_BINARY_PACKED"),
+    )
+
+
+def read_sums(path: Path) -> dict[str, Sums]:
+    try:
+        table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read()
+        sums = dict(_cells(table))
+        is_whole = all(REQUIRED_COLUMNS.issubset(part.columns) for part in sums.values())
+        if is_whole and table.schema.metadata[b"checksum"].decode() == _sums_checksum(sums):
+            return sums
+    except PermissionError:
+        raise
+    except (OSError, ValueError, LookupError, TypeError, AttributeError, pa.ArrowException):
+        pass
+    raise DamagedError(path)
+
+
+def _cells(table: pa.Table) -> Iterator[tuple[str, Sums]]:
+    keys = table["cell"].combine_chunks().dictionary_encode()
+    subject, first = table["subject"].to_numpy(), table["first"].to_numpy()
+    summed = table.drop_columns(list(_PLACE))
+    values = np.column_stack([column.fill_null(0).to_numpy() for column in summed.columns])
+    is_present = np.column_stack([column.is_valid().to_numpy() for column in summed.columns])
+    edges = np.flatnonzero(np.diff(keys.indices.to_numpy(), prepend=-1, append=-1))
+    names = summed.column_names
+    for key, start, stop in zip(keys.dictionary.to_pylist(), edges, edges[1:], strict=False):
+        columns = tuple(itertools.compress(names, is_present[start]))
+        rows = values[start:stop, is_present[start]]
+        rows = rows.reshape(subject[stop - 1] + 1, -1, len(columns))
+        yield key, Sums(first[start : start + rows.shape[1]], rows.swapaxes(0, 1), columns)
+
+
+def _in_order(sums: Sums, order: Sequence[str]) -> Sums:
+    """The checksum is of a cell's columns as the file has them."""
+    columns = tuple(sorted(sums.columns, key=order.index))
+    return Sums(sums.first, sums.table[..., list(map(sums.columns.index, columns))], columns)
+
+
+def _sums_checksum(sums: Mapping[str, Sums]) -> str:
+    digest = hashlib.sha256()
+    for key, part in sums.items():
+        digest.update(key.encode())
+        for array in (part.first, part.table):
+            digest.update(array.astype("<i8").tobytes())
+    return digest.hexdigest()

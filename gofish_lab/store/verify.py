@@ -1,0 +1,54 @@
+"""Checking stored work against the bots as they now play."""
+
+import logging
+from pathlib import Path
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.text import listed
+from gofish_lab.experiment.plan import Plan
+from gofish_lab.experiment.runner import changed_cells
+from gofish_lab.loading.code import UserCode
+from gofish_lab.loading.reads import WRITTEN
+from gofish_lab.store.earlier import FORCE, Work
+from gofish_lab.store.manifest import files_key
+from gofish_lab.tournament.workers import Workers
+
+_log = logging.getLogger("gofish_lab")
+
+
+def verify_work(folder: Path, plan: Plan, work: Work, workers: Workers, force: bool) -> None:
+    """Replay the first stored deals of each cell, for what a fingerprint cannot see."""
+    monitor, played = workers.monitor, work.played & plan.roster.bots.keys()
+    for suspects in work.manifest.unseeded if work.manifest else ():
+        if played.issuperset(suspects):
+            monitor.note_unseeded(suspects)
+    seeded = (cell for cell in plan.study.cells if not monitor.is_unseeded(cell))
+    for cell in changed_cells(seeded, workers, work.sums):
+        if not force:
+            raise UsageError(
+                f"{folder} holds games of {' and '.join(cell.bots)} that now come out "
+                f"differently: a bot has changed, or is not deterministic. {FORCE}"
+            )
+        del work.sums[cell.key]
+    for name in sorted(played):
+        if code := plan.roster.bots[name].code:
+            _verify_data(folder, name, code, work, monitor.reads[name])
+
+
+def _verify_data(
+    folder: Path, name: str, code: UserCode, work: Work, reads: dict[str, str]
+) -> None:
+    """Refuse a bot that has turned to another file, and warn of data that cannot be checked."""
+    if code.spec and (was := work.files.get(files_key(name, code.fingerprint))):
+        known = {WRITTEN, *was.values()}
+        for file, digest in reads.items():
+            if file not in was and digest not in known:
+                raise UsageError(
+                    f"{folder} holds other results: the files of {name} have changed (it now "
+                    f"reads {file.removeprefix('./')}). {FORCE}"
+                )
+    if code.opaque:
+        _log.warning(
+            f"the data in the {listed(sorted(code.opaque))} of {name} cannot be fingerprinted, "
+            "so its stored results are kept; use force if that data has changed"
+        )

@@ -1,0 +1,139 @@
+"""Writing a results folder. Each file is replaced in one move, so a kill leaves it usable."""
+
+import contextlib
+import logging
+import shutil
+from collections.abc import Iterator
+from pathlib import Path
+
+import filelock
+
+from gofish_lab.base.csv_text import csv_text
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import write_atomic
+from gofish_lab.experiment.rows import as_dicts
+from gofish_lab.experiment.study import Evidence
+from gofish_lab.store.layout import (
+    GAMES,
+    MANIFEST,
+    REPORT,
+    REPORT_FILES,
+    SUMMARY,
+    SUMS,
+    UNFINISHED,
+    checksum,
+)
+from gofish_lab.store.manifest import Finish, Manifest, manifest_bytes, read_manifest
+from gofish_lab.store.reading import Stored, read_results
+from gofish_lab.store.sums_file import sums_bytes
+from gofish_lab.tournament.sums import Sums
+
+
+@contextlib.contextmanager
+def locked(folder: Path) -> Iterator[None]:
+    """Hold a folder for one run, and tidy what a kill left in it."""
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except (FileExistsError, NotADirectoryError):
+        raise UsageError(f"{folder} cannot be made: a file is in the way") from None
+    try:
+        held = filelock.FileLock(folder / ".lock").acquire(blocking=False)
+    except filelock.Timeout:
+        raise UsageError(f"another run is writing to {folder}; wait for it or stop it") from None
+    with held:
+        for scratch in folder.glob(f".{'[0-9a-f]' * 32}.tmp"):
+            scratch.unlink()
+        _move_into_place(folder)
+        yield
+
+
+def finished_manifest(folder: Path) -> Manifest | None:
+    try:
+        manifest = read_manifest(folder / MANIFEST)
+    except UsageError:
+        return None
+    return manifest if manifest.finished else None
+
+
+class Draft:
+    """A run's files until it finishes: in the folder, or beside a finished study that is there."""
+
+    def __init__(self, folder: Path) -> None:
+        self._folder, self._written = folder, b""
+        self._place = folder / UNFINISHED if finished_manifest(folder) else folder
+
+    def begin(self, manifest: Manifest, sums: dict[str, Sums]) -> None:
+        self._place.mkdir(exist_ok=True)
+        _remove_copies(self._place)
+        self._write_sums(sums)  # First, as `force` may have discarded some.
+        self._write_manifest(manifest, None)
+
+    def save(self, manifest: Manifest, sums: dict[str, Sums]) -> None:
+        self._write_manifest(manifest, None)  # It must list each file that these games have read.
+        self._write_sums(sums)
+
+    def finish(self, manifest: Manifest, evidence: Evidence, games: bytes | None) -> None:
+        finished = Finish(
+            cell_deals=evidence.cell_deals,
+            pair_deals=evidence.pair_deals,
+            games_checksum=None if games is None else checksum(games),
+        )
+        if games is None:
+            (self._place / GAMES).unlink(missing_ok=True)
+        else:
+            write_atomic(self._place / GAMES, games)
+        _remove_copies(self._place)
+        self._write_manifest(manifest, finished)
+        _move_into_place(self._folder)
+        shutil.rmtree(self._folder / UNFINISHED, ignore_errors=True)
+
+    def _write_manifest(self, manifest: Manifest, finished: Finish | None) -> None:
+        if (
+            data := manifest_bytes(manifest.model_copy(update={"finished": finished}))
+        ) != self._written:
+            write_atomic(self._place / MANIFEST, data)
+            self._written = data
+
+    def _write_sums(self, sums: dict[str, Sums]) -> None:
+        if any(part.end for part in sums.values()):
+            write_atomic(self._place / SUMS, sums_bytes(sums))
+        else:
+            (self._place / SUMS).unlink(missing_ok=True)
+
+
+def write_summary(stored: Stored) -> None:
+    summary, path = csv_text(as_dicts(stored.estimates.rows)).encode(), stored.folder / SUMMARY
+    if not path.exists() or path.read_bytes().replace(b"\r\n", b"\n") != summary:
+        if path.exists():
+            message = f"{path} did not match what the stored sums give, and was written again"
+            logging.getLogger("gofish_lab").warning(message)
+            _remove_copies(stored.folder)
+        write_atomic(path, summary)
+
+
+def _remove_copies(folder: Path) -> None:
+    """The summary and the report are about to be out of date. Other files are the user's."""
+    (folder / SUMMARY).unlink(missing_ok=True)
+    with contextlib.suppress(OSError):
+        for name in REPORT_FILES:
+            (folder / REPORT / name).unlink(missing_ok=True)
+        (folder / REPORT).rmdir()
+
+
+def _has_same_figures(folder: Path) -> bool:
+    with contextlib.suppress(UsageError):
+        return read_results(folder).estimates == read_results(folder / UNFINISHED).estimates
+    return False
+
+
+def _move_into_place(folder: Path) -> None:
+    """Replace a study with its successor, once finished. If cut short, it can be done again."""
+    if manifest := finished_manifest(folder / UNFINISHED):
+        if manifest != finished_manifest(folder) or not _has_same_figures(folder):
+            _remove_copies(folder)
+        if not manifest.config.per_game:
+            (folder / GAMES).unlink(missing_ok=True)
+        for name in SUMS, GAMES, MANIFEST:
+            with contextlib.suppress(FileNotFoundError):
+                (folder / UNFINISHED / name).replace(folder / name)
+        shutil.rmtree(folder / UNFINISHED)

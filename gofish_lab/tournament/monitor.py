@@ -1,0 +1,100 @@
+"""Watching that each user's bot stays the same bot for a whole run."""
+
+import logging
+from collections.abc import Mapping
+
+import numpy as np
+
+from gofish_lab.base.errors import RunError
+from gofish_lab.base.text import listed
+from gofish_lab.loading import finding, staleness
+from gofish_lab.loading.code import UserCode
+from gofish_lab.loading.digests import file_digest
+from gofish_lab.loading.reads import CHANGED, WRITTEN
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.chunk import Chunk, ChunkResult
+from gofish_lab.tournament.sums import Sums
+
+_MOST_REPEATED = 32  # deals. The first 64 are summed one by one, so they compare exactly.
+_SHARE_REPEATED = 16  # one deal in this many
+
+
+class Monitor:
+    """Sees every chunk. It knows which files each bot has read, and which bots do not repeat."""
+
+    def __init__(self, codes: Mapping[str, UserCode]) -> None:
+        self._codes = codes
+        self.reads = {name: dict(code.reads) for name, code in codes.items()}
+        self.unseeded: list[tuple[str, ...]] = []  # Each holds the users' bots of one table.
+        self._openings: dict[str, Sums] = {}
+        self._reloaded: set[str] = set()
+
+    def with_checks(self, chunk: Chunk, is_last: bool) -> Chunk:
+        """Have the cell's first deals played again: later, in another batch, perhaps elsewhere.
+
+        That shows unseeded random numbers, and a bot that has changed itself.
+        """
+        if not (suspects := self._suspects(chunk.cell)):
+            return chunk
+        repeat = min(max(chunk.deals // _SHARE_REPEATED, is_last), _MOST_REPEATED)
+        # Numbers drawn as a file loads show only on another load, which may be slow.
+        drawing = {name for name in suspects if "random" in self._codes[name].words}
+        reload = is_last and not drawing <= self._reloaded
+        self._reloaded |= drawing if reload else set()
+        return chunk._replace(repeat=repeat, reload=reload)
+
+    def see(self, cell: Cell, done: ChunkResult) -> None:
+        for name, reads in done.reads.items():
+            for file, digest in reads.items():
+                self._check_read(name, file, digest)
+        if not (suspects := self._suspects(cell)) or not isinstance(done.result, Sums):
+            return
+        opening = self._openings.setdefault(cell.key, Sums.empty(cell))
+        if opening.end == done.first < _MOST_REPEATED:
+            opening = self._openings[cell.key] = opening.joined(done.result)
+        for again in done.repeats:
+            deals = min(again.end, opening.end)
+            if not np.array_equal(again.table[:deals], opening.table[:deals]):
+                self.note_unseeded(suspects)
+                return
+
+    def note_unseeded(self, suspects: tuple[str, ...]) -> None:
+        self.unseeded.append(suspects)
+        logging.getLogger("gofish_lab").warning(
+            f"the seed does not fix the play of {listed(suspects, 'or')}: the same deals came out "
+            "differently, so its figures vary with the run and with jobs. It may draw on random or "
+            "np.random in place of view.random, change itself between calls, or depend on the "
+            "other games in its batch."
+        )
+
+    def is_unseeded(self, cell: Cell) -> bool:
+        return any({*known} <= {*cell.bots} for known in self.unseeded)
+
+    def close(self, is_here: bool) -> None:
+        """Objects outlive a run, and what is known of them must be kept for the next."""
+        for name, code in self._codes.items():
+            if code.spec is None:
+                staleness.warn_of_old_data(name, code, set(map(code.path_of, self.reads[name])))
+                if is_here and not any(name in names for names in self.unseeded):
+                    finding.forgive_changes(code)
+
+    def _suspects(self, cell: Cell) -> tuple[str, ...]:
+        """The users' bots at a table, unless it is already known not to repeat."""
+        names = tuple(name for name in dict.fromkeys(cell.bots) if name in self._codes)
+        return () if self.is_unseeded(cell) else names
+
+    def _check_read(self, name: str, file: str, digest: str) -> None:
+        code, known = self._codes[name], self.reads[name]
+        path = code.path_of(file)
+        if WRITTEN in (digest, known.get(file)):
+            known[file] = WRITTEN
+            return
+        if file not in known:
+            is_copied = any(source.file == path for source in code.sources.values())
+            known[file] = digest if is_copied else file_digest(path) or digest
+        if digest == CHANGED or known[file] != digest:
+            raise RunError(
+                f"bot {name} reads {path}, which changed during the run or differs on a worker, "
+                "so its games would be those of two bots. A file that a parameter names is "
+                "copied, and may change."
+            )

@@ -1,0 +1,42 @@
+"""Changing hidden cards changes no view and no decision."""
+
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+from gofish_lab.classic.bots.registry import resolve_bot
+from gofish_lab.classic.bots.seated import seat
+from gofish_lab.classic.engine.rules import Rules
+
+GAMES = 100
+
+
+def seen(view):
+    names = ["hand", "counts", "pond", "books", "legal", "chair", "turn"]
+    arrays = [getattr(view, name) for name in names]
+    return [*arrays, *view.log, view.knowledge(), *view.deduction(), view.random(3)]
+
+
+@pytest.mark.parametrize("spec", ["casual", "sharp", "counter", "search(rollouts=4)", "expert"])
+def test_twin_deals_that_differ_only_in_hidden_cards(spec):
+    """Swap an opponent's card with one deep in the pond, and play on until that shows."""
+    bot, other = resolve_bot(spec, Path()), resolve_bot("random", Path())
+    first = seat([bot, other, other], Rules(), 1, np.arange(GAMES))
+    decks = first.tables.decks
+    decks[:, [1, 51]], decks[:, 40:51] = decks[:, [51, 1]], decks[:, 50:39:-1].copy()
+    twin = seat([bot, other, other], Rules(), 1, np.arange(GAMES), decks=decks)
+    alike, compared = np.ones(GAMES, bool), 0
+    for _ in range(15):
+        views = [game.border.view(chairs=0) for game in (first, twin)]
+        logs = [game.tables.log.words[:GAMES, :60] for game in (first, twin)]
+        alike &= (logs[0] == logs[1]).all(axis=1)
+        asks, twin_asks = first.decide(), twin.decide()
+        for ours, theirs in zip(seen(views[0][alike]), seen(views[1][alike]), strict=True):
+            np.testing.assert_array_equal(ours, theirs)
+        mine = np.flatnonzero(alike & (first.tables.mover == 0))
+        np.testing.assert_array_equal(asks[:, mine], twin_asks[:, mine])
+        compared += (first.tables.hands[mine] != twin.tables.hands[mine]).any(axis=(1, 2)).sum()
+        first.tables.step(asks)
+        twin.tables.step(twin_asks)
+    assert compared > 1.2 * GAMES

@@ -1,0 +1,25 @@
+"""Quantum Go Fish at the prompt."""
+
+from pathlib import Path
+
+from gofish_lab.quantum import referee
+
+
+def test_people_play_with_a_warning_an_undo_and_a_transcript(cli):
+    typed = "Cy kings\nno\nann\nCy queens\nundo\nCy aces\nyes\nAnn kings\nn\nAnn aces\nquit\n"
+    ran = cli("quantum", "play", "Ann", "Bo", "Cy", "--save", "game.txt", typed=typed)
+    for words in "type a player and a suit", "Undone", "would be a paradox", "worlds left":
+        assert words in ran.out
+    game = referee(Path("game.txt"))
+    assert (list(game.min["Ann"]), game.mover, game.reason) == (["kings", "aces"], "Ann", None)
+    assert cli("quantum", "play", "--save", "game.txt").code == 2
+
+
+def test_without_warnings_a_paradox_stands(cli):
+    ran = cli("quantum", "play", "Ann", "Bo", "Cy", "--no-warn", typed="Bo a\nno\nAnn a\n")
+    assert ("Careful" in ran.out, referee(Path("quantum-1.txt")).reason) == (False, "paradox")
+
+
+def test_bots_alone_play_to_the_end(cli):
+    ran = cli("quantum", "play", "lookahead", "random", "random", "--seed", 1)
+    assert f"{referee(Path('quantum-1.txt')).winner} wins by" in ran.out

@@ -1,0 +1,83 @@
+import os
+import shutil
+
+import pytest
+
+import gofish_lab as gl
+
+BOTS = {"bots": ["casual", "counter"], "players": 3, "rules": "pairs"}
+LINEUP = {"lineup": ["sharp", "random", "steady"]}
+
+
+@pytest.mark.parametrize("config", [BOTS, LINEUP])
+def test_a_replay_has_exactly_the_outcome_that_was_scored(config):
+    results = gl.run(config | {"name": "a", "seed": 3, "deals": 3, "per_game": True}, jobs=1)
+    for (row, deal, seating), scored in results.games.groupby(["row", "deal", "seating"]):
+        game = gl.replay(results, row=row, deal=deal, seating=seating)
+        assert (game.bots, game.books) == (scored.bot.tolist(), scored.books.tolist())
+        assert game.shares == scored.share.tolist()
+        assert (game.events.kind == "ask").sum() == scored.asks.sum()
+
+
+def test_a_match_and_its_stored_results_name_the_same_game(cli):
+    gl.run(BOTS | {"name": "a", "deals": 9}, jobs=1)
+    stored = cli("replay", "results/a", "--row", 0, "--deal", 8, "--chair", 2)
+    direct = cli("replay", "casual", "--players", 3, "--rules", "pairs", "--deal", 8, "--chair", 2)
+    assert stored == direct
+    assert "casual (2) asks" in stored.out
+    assert "1  counter against random" in cli("replay", "results/a").err
+    assert cli("replay", "results/a", "--row", 0, "--deal", 9).code == 2
+
+
+def test_a_changed_bot_is_not_passed_off_as_the_stored_one(write):
+    write("study/mine.py", "def bot(view):\n    return view.legal")
+    results = gl.run(write("study/a.toml", 'bots = "mine.py:bot"\ndeals = 1'), jobs=1)
+    assert gl.replay(results).bots == ["mine.py:bot", "random"]
+    write("study/mine.py", "def bot(view):\n    return view.knowledge()")
+    with pytest.raises(gl.UsageError, match="has changed"):
+        gl.replay(results)
+
+
+def test_the_viewer_in_a_browser(tmp_path):
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    def bot(view):
+        return view.knowledge()
+
+    bot.__name__ = "</script><script>alert(1)</script>"
+    game = gl.replay(gl.limit(bot, events=3), "sharp", players=3)
+    game.to_html("game.html")
+    frames, requests, trouble = game.recording.frames, [], []
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(
+            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
+        )
+        page = browser.new_page(offline=True)
+        page.on("request", lambda request: requests.append(request.url))
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+        page.goto((tmp_path / "game.html").as_uri())
+        assert bot.__name__ in page.inner_text("#seats")
+        assert page.locator(".card:not(.back)").count() == 52
+
+        for _ in range(11):
+            page.keyboard.press("ArrowRight")
+        page.click("#next"), page.click("#back"), page.keyboard.press("ArrowLeft")
+        assert page.inner_text("#status").startswith("Ask 10 of")
+        marks = ["✗–✓"[fact + 1] for facts in frames[10].knowledge for fact in facts]
+        assert page.locator("#panel td").all_inner_texts() == marks
+
+        page.select_option("#eyes", "0")
+        assert page.locator(".card:not(.back)").count() == sum(frames[10].hands[0])
+        assert page.locator("#log li:not(.forgotten)").count() == 3
+        assert page.locator("#panel td").all_inner_texts() != marks
+        draws = [line for line in page.locator("#log li").all_inner_texts() if ") draws" in line]
+        assert all(line.endswith("a card.") == line.startswith("sharp") for line in draws)
+
+        page.keyboard.press("End")
+        assert str(game).splitlines()[-1] in page.inner_text("#status")
+        page.set_content(game._repr_html_())
+        assert page.frame_locator("iframe").locator("#status").inner_text().startswith("Ask 0")
+    assert (requests, trouble) == ([(tmp_path / "game.html").as_uri()], [])

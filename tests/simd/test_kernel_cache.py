@@ -1,0 +1,66 @@
+import os
+import shutil
+import subprocess
+import sys
+
+import pytest
+
+from tests.processes import ROOT
+
+PROBE = """
+from gofish_lab.simd.jit import kernel
+from gofish_lab.simd.callee import answer
+
+@kernel
+def probe():
+    return answer()
+
+print(probe(), sum(probe.stats.cache_hits.values()))
+"""
+CALLEE = """
+from gofish_lab.simd.jit import inline
+from gofish_lab.far.away import constants
+
+@inline
+def answer():
+    return constants.ANSWER
+"""
+
+
+def probe(tmp_path, answer, cache):
+    """In a copy of the package, run a kernel whose answer is two imports and folders away."""
+    package = tmp_path / "gofish_lab"
+    if not package.exists():
+        shutil.copytree(ROOT / "gofish_lab", package, ignore=shutil.ignore_patterns("__pycache__"))
+        (package / "classic/probe.py").write_text(PROBE)
+        (package / "classic/__pycache__").touch()  # Nothing can be written beside the source.
+        (package / "simd/callee.py").write_text(CALLEE)
+        (package / "far/away").mkdir(parents=True)
+    (package / "far/away/constants.py").write_text(f"ANSWER = {answer}")
+    command = [sys.executable, "-B", "-m", "gofish_lab.classic.probe"]
+    env = os.environ | {"GOFISH_LAB_CACHE": str(cache)}
+    return subprocess.check_output(command, env=env, text=True).split()
+
+
+def test_an_edited_callee_is_never_served_from_the_cache(tmp_path):
+    runs = [probe(tmp_path, answer, tmp_path / "cache") for answer in (1, 1, 2)]
+    assert runs == [["1", "0"], ["1", "1"], ["2", "0"]]
+
+
+def test_an_edit_that_no_kernel_can_reach_compiles_nothing(tmp_path):
+    probe(tmp_path, 1, tmp_path / "cache")
+    (tmp_path / "gofish_lab/report/tables.py").write_text("")
+    assert probe(tmp_path, 1, tmp_path / "cache") == ["1", "1"]
+
+
+@pytest.mark.parametrize(("pattern", "size"), [("*.nbi", 0), ("*.nbi", 40), ("*.nbc", 500)])
+def test_an_empty_or_cut_entry_is_compiled_again(tmp_path, pattern, size):
+    probe(tmp_path, 1, tmp_path / "cache")
+    (entry,) = (tmp_path / "cache").rglob(pattern)
+    os.truncate(entry, size)
+    assert [probe(tmp_path, 1, tmp_path / "cache") for _ in "ab"] == [["1", "0"], ["1", "1"]]
+
+
+def test_kernels_run_with_nowhere_to_write(tmp_path):
+    (tmp_path / "file").touch()
+    assert probe(tmp_path, 1, tmp_path / "file/cache") == ["1", "0"]
