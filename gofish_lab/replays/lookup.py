@@ -2,19 +2,20 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.replays.game_id import GameId
 from gofish_lab.replays.recording import record
-from gofish_lab.replays.stored import stored_game
 from gofish_lab.replays.viewer import Replay
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.store.layout import MANIFEST
-from gofish_lab.store.reading import Stored, read_results
 from gofish_lab.tournament.arenas import arena, game_name
+
+if TYPE_CHECKING:
+    from gofish_lab.store.reading import Stored
 
 _MAX_DEAL = 2**62
 
@@ -41,10 +42,9 @@ def replay(
     deal = whole_number("deal", deal, 0, _MAX_DEAL)
     if chair is not None and seating is not None:
         raise UsageError("give a chair or a seating, not both")
-    stored = getattr(bot, "stored", None)  # as `Results` has
-    if isinstance(bot, PathLike) or (isinstance(bot, str) and _is_folder(bot)):
-        stored = read_results(Path(bot))
-    if isinstance(stored, Stored):
+    if stored := _stored_results(bot):
+        from gofish_lab.replays.stored import stored_game
+
         if (field, players, rules, seed, game) != (None,) * 5:
             raise UsageError(
                 "stored results fix the field, players, rules, seed and game; give a row"
@@ -66,6 +66,18 @@ def replay(
     seed = whole_number("seed", seed or defaults.SEED, 0, MAX_SEED)
     chairs = [roster.bots[roster.add(seat)] for seat in seats]
     return _play(GameId(roster.game, chairs, rule_set, seed, deal, seating))
+
+
+def _stored_results(source: object) -> "Stored | None":
+    """From `Results` or a folder. A bot needs none of the store's slow imports."""
+    if isinstance(source, str) and _is_folder(source):
+        source = Path(source)
+    if not (isinstance(source, PathLike) or hasattr(source, "stored")):
+        return None
+    from gofish_lab.store.reading import Stored, read_results
+
+    stored = read_results(Path(source)) if isinstance(source, PathLike) else source.stored
+    return stored if isinstance(stored, Stored) else None
 
 
 def _is_folder(text: str) -> bool:

@@ -7,7 +7,7 @@ import pyarrow as pa
 
 from gofish_lab.base.outcomes import WIN, Outcomes
 from gofish_lab.experiment.study import Study
-from gofish_lab.store.layout import parquet_bytes
+from gofish_lab.store.parquet import parquet_bytes
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.workers import Span, Workers
 

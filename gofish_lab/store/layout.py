@@ -7,9 +7,6 @@ the study stays readable whatever becomes of that run. Each file has a checksum,
 import hashlib
 from pathlib import Path
 
-import pyarrow as pa
-import pyarrow.parquet as pq
-
 from gofish_lab.base.errors import UsageError
 
 FORMAT_VERSION = 1  # that is written. Every earlier one is read too.
@@ -33,9 +30,3 @@ class DamagedError(UsageError):
 
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()
-
-
-def parquet_bytes(table: pa.Table, **options: object) -> bytes:
-    sink = pa.BufferOutputStream()
-    pq.write_table(table, sink, compression="zstd", write_statistics=False, **options)
-    return sink.getvalue().to_pybytes()

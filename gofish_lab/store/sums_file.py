@@ -13,7 +13,8 @@ import numpy as np
 import pyarrow as pa
 import pyarrow.parquet as pq
 
-from gofish_lab.store.layout import FORMAT_VERSION, DamagedError, parquet_bytes
+from gofish_lab.store.layout import FORMAT_VERSION, DamagedError
+from gofish_lab.store.parquet import parquet_bytes
 from gofish_lab.tournament.sums import REQUIRED_COLUMNS, Sums
 
 _PLACE = ("cell", "subject", "first")

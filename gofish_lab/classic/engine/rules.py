@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, Value, parse_spec
 
-# Raised whenever a seed would give other games, for the rules or for any built-in bot.
+# Stored results extend only under this version, so a seed must keep giving the same games.
 ENGINE_VERSION = 1
 
 RANK_NAMES = ("A", "2", "3", "4", "5", "6", "7", "8", "9", "10", "J", "Q", "K")

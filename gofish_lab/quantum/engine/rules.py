@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, parse_spec
 
-ENGINE_VERSION = 1  # Raise it whenever the same bots and seed would play a different game.
+# Stored results extend only under this version, so a seed must keep giving the same games.
+ENGINE_VERSION = 1
 
 MIN_PLAYERS, MAX_PLAYERS = 2, 8
 MAX_COUNTED = 6  # The most players whose worlds are counted.
