@@ -13,7 +13,7 @@ done
 gofish-lab train --field random --field sharp --field counter --players 2,3,4,6 \
     --rules standard --rules pairs --rules openspiel --rules 'standard(refill_mid_turn=false)' \
     --rules 'standard(hit_keeps_turn=false, end=pond_empty)' \
-    --games 12e6 --deals 10_000 --force --out ../gofish_lab/bots/expert.json
+    --games 12e6 --deals 10_000 --force --out ../gofish_lab/classic/bots/learned/expert.json
 
 ablate() { gofish-lab train --field sharp --players 3 --games 1e6 --deals 10_000 --force "$@"; }
 ablate --out policies/everything.json

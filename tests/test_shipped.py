@@ -7,6 +7,7 @@ import pytest
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES, filled
+from gofish_lab.classic.bots.learned.bot import EXPERT
 from gofish_lab.experiment import runner
 from gofish_lab.experiment.resolve import REPRODUCE
 from tests.processes import ROOT
@@ -33,3 +34,10 @@ def test_the_reproduce_experiment_is_the_commands_config():
 def test_tables_in_the_docs_are_current(page):
     text = page.read_text(encoding="utf-8")
     assert filled(text) == text, "run: python -m experiments.regenerate --resume"
+
+
+def test_the_training_script_writes_the_expert_where_it_is_read():
+    assert (
+        f"--out ../{EXPERT.relative_to(ROOT).as_posix()}\n"
+        in (ROOT / "experiments/train.sh").read_text()
+    )

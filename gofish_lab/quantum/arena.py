@@ -10,7 +10,7 @@ from gofish_lab.base import outcomes
 from gofish_lab.base.errors import BotError
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.loading import deadline
-from gofish_lab.loading.faults import replay_hint
+from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.quantum.bots import policies
 from gofish_lab.quantum.bots.built_in import BUILT_IN, BuiltInBot
 from gofish_lab.quantum.bots.registry import Bot, resolve_bot

@@ -14,7 +14,8 @@ from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.border import Border
 from gofish_lab.loading import deadline
-from gofish_lab.loading.faults import own_traceback, replay_hint
+from gofish_lab.loading.faults import own_traceback
+from gofish_lab.loading.replay_hint import replay_hint
 
 
 def seat(

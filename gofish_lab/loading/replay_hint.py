@@ -1,0 +1,17 @@
+"""Telling the user how to see a bot's fault again."""
+
+import shlex
+from collections.abc import Sequence
+
+from gofish_lab.loading.code import Loadable
+
+
+def replay_hint(chairs: Sequence[Loadable], **game: object) -> str:
+    """How to see a game again: a command, or a Python call if some bot is an object."""
+    if all(bot.spec for bot in chairs):
+        words = [word for bot in chairs for word in ("--seat", str(bot.spec))]
+        words += [word for key, value in game.items() for word in (f"--{key}", str(value))]
+        return f"Replay it: gofish-lab replay {shlex.join(words)}"
+    seats = ", ".join(repr(bot.spec) if bot.spec else bot.name for bot in chairs)
+    options = ", ".join(f"{key}={value!r}" for key, value in game.items())
+    return f"Replay it: gofish_lab.replay([{seats}], {options})"
