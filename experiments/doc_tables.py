@@ -17,8 +17,7 @@ from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup, StrengthRow
 from gofish_lab.report.rounding import half_width
 from gofish_lab.report.tables import claim_table, comparison_table, strength_table
-from gofish_lab.report.text import markdown
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.text_table import TextTable, markdown
 from gofish_lab.store.reading import read_results
 
 ROOT = Path(__file__).parents[1]

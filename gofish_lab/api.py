@@ -16,7 +16,7 @@ from gofish_lab.experiment.rows import ComparedRow, StrengthRow
 from gofish_lab.experiment.runner import play_plan
 from gofish_lab.report.results import Results, as_frame
 from gofish_lab.report.tables import strength_table
-from gofish_lab.report.text import terminal
+from gofish_lab.report.text_table import terminal
 from gofish_lab.research.training.trainer import Trained, train_policy
 from gofish_lab.store.resume import run_into
 from gofish_lab.tournament.workers import WorkerOptions

@@ -13,6 +13,7 @@ from gofish_lab.classic.bots.learned.network import Layers, score_asks
 from gofish_lab.classic.bots.learned.policy_file import read_policy
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.env import BatchEnv
+from gofish_lab.loading.finding import survey_of
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.cell import Cell
 from tests.processes import ROOT
@@ -95,3 +96,8 @@ def test_those_scores_depend_on_every_feature_that_can_matter():
         return np.allclose(scores, golden, atol=1e-3)
 
     assert list(filter(is_missed, Feature)) == [Feature.KNOWN_TO_LACK]
+
+
+def test_an_object_that_holds_a_bot_keeps_its_fingerprint():
+    holder = [gl.limit("counter", events=3), gl.limit("expert", turns=1)]
+    assert survey_of(holder).fingerprint == "b1abab756620eeaa"

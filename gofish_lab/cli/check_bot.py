@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import FormatOption, RulesOption, table_sizes
 from gofish_lab.cli.output import Format, emit
 
@@ -27,7 +27,7 @@ def check_bot(
     """
     from gofish_lab.classic.bots.check import as_text, run_checks
 
-    with playing("Checking"):
+    with interruptible("Checking"):
         checks = run_checks(bot, Path(), table_sizes(players or [_SIZES]), rules)
     records = [check._asdict() for check in checks]
     emit(format, {"checks": records}, records, as_text(checks))

@@ -15,7 +15,7 @@ _SECONDS_TO_SAVE = 5
 
 
 @contextlib.contextmanager
-def playing(label: str, saves: bool = False) -> Iterator[OnProgress]:
+def interruptible(label: str, saves: bool = False) -> Iterator[OnProgress]:
     """Show progress, and let Ctrl-C end the process even if a worker thread cannot stop.
 
     If the work `saves`, SIGTERM is handled alike, so that it has the chance to.

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import (
     FormatOption,
     GameOption,
@@ -62,7 +62,7 @@ def match(
     from gofish_lab.experiment.runner import play_plan
     from gofish_lab.tournament.workers import WorkerOptions
 
-    with playing("Playing") as on_progress:
+    with interruptible("Playing") as on_progress:
         plan = make_plan(
             base=Path(),
             game=game,

@@ -42,7 +42,7 @@ def emit_estimates(
     """A table leaves out the comparisons if the claims repeat them all."""
     from gofish_lab.experiment.estimates import warn_of_trouble
     from gofish_lab.experiment.rows import as_dicts
-    from gofish_lab.report import tables, text
+    from gofish_lab.report import tables, text_table
 
     shown = []
     for found in studies:
@@ -64,4 +64,4 @@ def emit_estimates(
         data["unfinished"] = True
     if unseeded := [bot for found in studies for bots in found.unseeded for bot in bots]:
         data["unseeded"] = unseeded
-    emit(format, data, as_dicts(csv_rows or rows), "\n\n".join(map(text.terminal, shown)))
+    emit(format, data, as_dicts(csv_rows or rows), "\n\n".join(map(text_table.terminal, shown)))

@@ -49,6 +49,7 @@ def play(
     from gofish_lab.play.opening import GameOptions, open_game
     from gofish_lab.play.saves import Saves
     from gofish_lab.play.terminal.classic import ClassicTerminal
+    from gofish_lab.play.terminal.screen import record_table
 
     saves = Saves()
     if reset:
@@ -62,7 +63,7 @@ def play(
     elif stats:
         rows = record.summarise(saves.record())
         records = [row._asdict() for row in rows]
-        emit(format, {"records": records}, records, record.as_text(rows))
+        emit(format, {"records": records}, records, record_table(rows))
     else:
         day, rule_set = _day(date) if daily or date else None, parse_rules(rules) if rules else None
         options = GameOptions(bots or (), players, rule_set, seed, chair, day)

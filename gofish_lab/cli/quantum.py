@@ -1,4 +1,4 @@
-"""`gofish-lab quantum`: the referee, the solver and the table."""
+"""`gofish-lab quantum`: `referee`, `solve` and `play`."""
 
 import contextlib
 import logging
@@ -72,6 +72,7 @@ def solve(
     if file is None and players is None:
         raise UsageError("give --players 2, 3 or 4, or a transcript to rate")
     from gofish_lab.quantum.refereeing import rating, transcript
+    from gofish_lab.quantum.refereeing.game import log_of
     from gofish_lab.quantum.refereeing.solution_display import (
         rating_lines,
         seat_rows,
@@ -85,7 +86,7 @@ def solve(
             raise UsageError(f"{file} has {len(game.players)} players, but --players is {players}")
         players = len(game.players)
     assert players is not None
-    rule_set = game.log.rules if game else defaults.RULES if rules is None else rules
+    rule_set = log_of(game).rules if game else defaults.RULES if rules is None else rules
     with _stages(announce=players == states.MAX_SOLVED) as progress:
         solution = solving.solve(players, rule_set, progress=progress)
     data, lines = values.summary(solution), solution_lines(solution)

@@ -73,7 +73,7 @@ def replay(
             logging.getLogger("gofish_lab").info(f"Wrote {html}.")
         if not html or format is not Format.TABLE:
             data = {key: getattr(found, key) for key in ("bots", "books", "shares", "fault")}
-            events = viewer.event_rows(found.recording)
+            events = viewer.event_rows(found)
             emit(format, data | {"events": events}, events, str(found))
     if found.fault:
         raise BotError(found.fault)

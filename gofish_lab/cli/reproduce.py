@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import (
     FormatOption,
     JobsOption,
@@ -39,7 +39,7 @@ def reproduce(
     from gofish_lab.tournament.workers import WorkerOptions
 
     experiment = resolve(REPRODUCE, seed=seed, **({} if deals is None else {"deals": deals}))
-    with playing("Playing") as on_progress:
+    with interruptible("Playing") as on_progress:
         found = play_plan(experiment.plan, WorkerOptions(jobs, scheduler, wait=wait), on_progress)
     emit_estimates(format, found)
     verdicts = [claim.verdict for claim in found.claims]

@@ -9,7 +9,7 @@ import typer
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.cli.console import quiet_bots
-from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import (
     FormatOption,
     JobsOption,
@@ -61,7 +61,7 @@ def run(
         return
     found = []
     for experiment in experiments:
-        with playing(experiment.config.name, saves=True) as on_progress:
+        with interruptible(experiment.config.name, saves=True) as on_progress:
             stored = run_into(out, experiment, options, force=force, on_progress=on_progress)
         found.append(stored.estimates)
         logging.getLogger("gofish_lab").info(f"Results are in {stored.folder}.")
@@ -69,8 +69,7 @@ def run(
 
 
 def _list_cells(experiments: list["Experiment"], format: Format) -> None:
-    from gofish_lab.report.text import terminal
-    from gofish_lab.report.text_table import TextTable
+    from gofish_lab.report.text_table import TextTable, terminal
 
     records, texts = [], []
     for experiment in experiments:

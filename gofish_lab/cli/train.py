@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import playing
+from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import (
     FormatOption,
     JobsOption,
@@ -60,7 +60,7 @@ def train(
     from gofish_lab.report.learning_curve import learning_curve
     from gofish_lab.research.training.trainer import train_policy
 
-    with playing("Training, then measuring") as on_progress:
+    with interruptible("Training, then measuring") as on_progress:
         trained = train_policy(
             out,
             field=field or defaults.FIELD,

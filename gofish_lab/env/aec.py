@@ -10,7 +10,7 @@ from pettingzoo import AECEnv
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS, Rules
 from gofish_lab.classic.views.batched import View
-from gofish_lab.env.batch import BatchEnv
+from gofish_lab.env.batch import BatchEnv, seen_from
 from gofish_lab.env.observations import action_mask, observe
 
 
@@ -83,4 +83,4 @@ class GoFishEnv(AECEnv):
         """There is nothing to release."""
 
     def _view(self, agent: str) -> View:
-        return self._batch.seen_from(self.possible_agents.index(agent))
+        return seen_from(self._batch, self.possible_agents.index(agent))

@@ -84,11 +84,6 @@ class BatchEnv:
         tables.step(asks)
         return self._advance(self._seated)
 
-    def seen_from(self, chair: int) -> View:
-        """Any chair's view, for the PettingZoo environment. It is no part of the public surface."""
-        assert self._seated
-        return self._seated.border.view(chairs=chair)
-
     def _advance(self, seated: SeatedBots) -> Step:
         tables = seated.play()
         done, outcomes = tables.mover < 0, tables.outcomes()
@@ -98,3 +93,10 @@ class BatchEnv:
         reward = reward if self._field is None else reward[:, self._own]
         stalled = outcomes.ending[0] == STALLED
         return Step(observe(view), action_mask(view), reward, done, stalled, view.chair, view)
+
+
+def seen_from(batch: BatchEnv, chair: int) -> View:
+    """Any chair's view of a batch that has been reset, for the PettingZoo environment."""
+    seated = batch._seated  # noqa: SLF001
+    assert seated
+    return seated.border.view(chairs=chair)

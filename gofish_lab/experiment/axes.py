@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import MAX_CELLS, expand
-from gofish_lab.experiment.keys import blame_key
+from gofish_lab.experiment.blame import blame_key
 
 
 def axis(key: str, given: object) -> list[object]:

@@ -1,23 +1,27 @@
 """From sums to estimates: the rows, comparisons and verdicts that users see."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
-from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.outcomes import STALL_WARNING, WIN
 from gofish_lab.base.specs import Spec
-from gofish_lab.experiment.rows import ChairRow, ClaimRow, ComparedRow, ComparisonRow, StrengthRow
-from gofish_lab.experiment.study import Claim, Evidence, Pair, Row, Study
+from gofish_lab.experiment.rows import (
+    ChairRow,
+    ClaimRow,
+    ComparedRow,
+    ComparisonRow,
+    Matchup,
+    StrengthRow,
+)
+from gofish_lab.experiment.study import Claim, Evidence, Pair, RowIndex, Study
 from gofish_lab.stats.decisions import UNDECIDED, judge_claim, judge_difference
 from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments, interval
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
-
-_Matchup = tuple[str, str, str, int, str, int]  # the fields of a `Matchup`
 
 
 @dataclass(frozen=True)
@@ -33,15 +37,18 @@ class Estimates:
     specs: Mapping[str, Spec] = field(default_factory=dict)  # of stored results' bots, by name
 
 
-class _Interval(NamedTuple):
-    value: float
-    low: float
-    high: float
+@dataclass(frozen=True)
+class _Interval:
+    """Three columns that every estimate has."""
+
+    ci_low: float
+    ci_high: float
     std_error: float
 
 
 def estimate(study: Study, evidence: Evidence) -> Estimates:
-    rows, chairs = [], []
+    rows: list[StrengthRow] = []
+    chairs: list[ChairRow] = []
     for row in study.rows:
         deals = evidence.cell_deals[row.cell]
         rows.append(strength(study, evidence.sums, row, deals))
@@ -88,16 +95,18 @@ def warn_of_trouble(estimates: Estimates) -> None:
             log.warning(f"{row.stalled:.1%} of games stalled and were scored as they stood: {row}")
 
 
-def strength(study: Study, sums: dict[str, Sums], row: Row, deals: int) -> StrengthRow:
+def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> StrengthRow:
     cell = study.cells[row.cell]
     total = sums[cell.key].head(deals).totals(row.subject)
-    seats = int((cell.seatings == row.subject).sum())
-    games, seen = deals * len(cell.seatings), deals * seats
+    places = int((cell.seatings == row.subject).sum())
+    games, seen = deals * len(cell.seatings), deals * places
+    sample = _sample(cell, deals, places, total.score, total.score_squared)
     return StrengthRow(
-        *_matchup(study, row),
-        deals,
-        games,
-        *_strength(study, cell, deals, seats, total.score, total.score_squared),
+        **vars(_matchup(study, row)),
+        deals=deals,
+        games=games,
+        strength=_rounded(sample.mean),
+        **vars(_interval(sample, ALPHA, study)),
         sole_win_rate=_rounded(total.sole_wins / seen),
         shared_win_rate=_rounded(total.shared_wins / seen),
         mean_books=_rounded(total.books / seen),
@@ -113,7 +122,7 @@ def strength(study: Study, sums: dict[str, Sums], row: Row, deals: int) -> Stren
 def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> ComparisonRow:
     """Bonferroni's correction makes all of a study's differences hold together at 95%."""
 
-    def blocks(row: Row) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
+    def blocks(row: RowIndex) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
         cell = study.cells[row.cell]
         head = sums[cell.key].head(deals)
         unit = _unit(cell, int((cell.seatings == row.subject).sum()))
@@ -122,31 +131,33 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     row, base = study.rows[pair.row], study.rows[pair.baseline]
     (sizes, ours), (_, theirs) = blocks(row), blocks(base)
     cell, alpha = study.cells[row.cell], ALPHA / len(study.pairs)
-    found = _interval(from_blocks(sizes, ours - theirs, 100 * cell.players), alpha, study)
+    sample = from_blocks(sizes, ours - theirs, 100 * cell.players)
+    found = _interval(sample, alpha, study)
     return ComparisonRow(
-        *_matchup(study, row),
-        study.cells[base.cell].bots[base.subject],
-        deals,
-        *found,
+        **vars(_matchup(study, row)),
+        baseline=study.cells[base.cell].bots[base.subject],
+        deals=deals,
+        difference=_rounded(sample.mean),
+        **vars(found),
         confidence=1 - alpha,
-        verdict=judge_difference(found.low, found.high, study.margin),
+        verdict=judge_difference(found.ci_low, found.ci_high, study.margin),
     )
 
 
-def _by_chair(study: Study, sums: dict[str, Sums], row: Row, deals: int) -> list[ChairRow]:
+def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> Iterator[ChairRow]:
     cell = study.cells[row.cell]
     head, matchup = sums[cell.key].head(deals), _matchup(study, row)
-    return [
-        ChairRow(
-            *matchup,
-            chair,
-            deals,
-            deals * seats,
-            *_strength(study, cell, deals, seats, *head.chair_totals(row.subject, chair)),
-        )
-        for chair, seats in enumerate((cell.seatings == row.subject).sum(axis=0).tolist())
-        if seats
-    ]
+    for chair, places in enumerate((cell.seatings == row.subject).sum(axis=0).tolist()):
+        if places:
+            sample = _sample(cell, deals, places, *head.chair_totals(row.subject, chair))
+            yield ChairRow(
+                **vars(matchup),
+                chair=chair,
+                deals=deals,
+                games=deals * places,
+                strength=_rounded(sample.mean),
+                **vars(_interval(sample, ALPHA, study)),
+            )
 
 
 def _verdict(
@@ -155,8 +166,8 @@ def _verdict(
     compared = None if claim.baseline is None else comparisons[Pair(claim.row, claim.baseline)]
     found = compared or rows[claim.row]
     return ClaimRow(
-        claim.text,
-        *_matchup(study, study.rows[claim.row]),
+        claim=claim.text,
+        **vars(_matchup(study, study.rows[claim.row])),
         baseline=compared.baseline if compared else None,
         published=claim.published,
         band_low=claim.low,
@@ -168,26 +179,24 @@ def _verdict(
     )
 
 
-def _matchup(study: Study, row: Row) -> _Matchup:
+def _matchup(study: Study, row: RowIndex) -> Matchup:
     cell, subject = study.cells[row.cell], row.subject
-    return cell.game, cell.bots[subject], cell.field(subject), cell.players, cell.rules, cell.seed
+    bot, opponents = cell.bots[subject], cell.field(subject)
+    return Matchup(cell.game, bot, opponents, cell.players, cell.rules, cell.seed)
 
 
-def _unit(cell: Cell, seats: int) -> float:
-    """Points of strength for each point of score, where a bot has so many seats in a deal."""
-    return 100 * cell.players / (WIN * seats)
+def _unit(cell: Cell, places: int) -> float:
+    """Points of strength for each point of score, where a bot sits so many times in a deal."""
+    return 100 * cell.players / (WIN * places)
 
 
-def _strength(
-    study: Study, cell: Cell, deals: int, seats: int, score: int, score_squared: int
-) -> _Interval:
-    sample = from_moments(deals, score, score_squared, _unit(cell, seats), 100 * cell.players)
-    return _interval(sample, ALPHA, study)
+def _sample(cell: Cell, deals: int, places: int, score: int, score_squared: int) -> Sample:
+    return from_moments(deals, score, score_squared, _unit(cell, places), 100 * cell.players)
 
 
 def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:
     low, high = interval(sample, alpha, anytime=study.is_sequential)
-    return _Interval(*map(_rounded, (sample.mean, low, high, sample.std_error)))
+    return _Interval(*map(_rounded, (low, high, sample.std_error)))
 
 
 def _rounded(value: float) -> float:

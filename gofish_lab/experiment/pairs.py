@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.experiment.study import Pair, Row
+from gofish_lab.experiment.study import Pair, RowIndex
 from gofish_lab.tournament.cell import Cell
 
 MAX_PAIRS = 20_000
@@ -17,7 +17,7 @@ def peers(cell: Cell) -> tuple[object, ...]:
 
 
 def choose_pairs(
-    cells: Sequence[Cell], rows: Sequence[Row], baseline: str | None, compare: str, alone: bool
+    cells: Sequence[Cell], rows: Sequence[RowIndex], baseline: str | None, compare: str, alone: bool
 ) -> list[Pair]:
     groups = defaultdict(list)
     for index, row in enumerate(rows):

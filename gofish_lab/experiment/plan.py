@@ -10,10 +10,10 @@ from typing import cast
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, positive, whole_number
 from gofish_lab.experiment.axes import axis, limit_cells
-from gofish_lab.experiment.keys import blame_key
+from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.pairs import choose_pairs
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.experiment.study import Row, Study
+from gofish_lab.experiment.study import RowIndex, Study
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.tournament.arenas import AnyRules, arena, game_name
 from gofish_lab.tournament.cell import Cell
@@ -90,7 +90,9 @@ def make_plan(
     cells = list(dict.fromkeys(cells))
     limit_cells(len(cells))
 
-    rows = [Row(index, subject) for index, cell in enumerate(cells) for subject in cell.subjects]
+    rows = [
+        RowIndex(index, subject) for index, cell in enumerate(cells) for subject in cell.subjects
+    ]
     with blame_key("compare"):
         pairs = choose_pairs(cells, rows, baseline, compare, alone=names == [baseline])
     if baseline and not pairs:
@@ -99,7 +101,7 @@ def make_plan(
     if margin is not None and not pairs:
         with blame_key("stop"):
             raise UsageError("a margin needs two bots to compare; name a baseline")
-    study = Study(tuple(cells), tuple(rows), tuple(pairs), deals, within, margin)
+    study = Study(tuple(cells), tuple(rows), tuple(pairs), deals, within, margin, claims=())
     return Plan(study, roster, baseline)
 
 

@@ -6,8 +6,8 @@ from os import PathLike
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.experiment.blame import ConfigKeyError, blame_key
 from gofish_lab.experiment.config import ClaimConfig, Config, parse_config, read_config
-from gofish_lab.experiment.keys import ConfigKeyError, blame_key
 from gofish_lab.experiment.pairs import peers
 from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.study import Claim, Pair
@@ -72,11 +72,11 @@ def _resolve(config: Config, base: Path) -> Experiment:
         wanted = config.per_game
         wanted = study.deals * wanted if isinstance(wanted, bool) else wanted
         per_game = min(whole_number("per_game", wanted, 0, MAX_DEALS), study.deals)
-        seats = sum(cell.seatings.size for cell in study.cells)
-        if per_game * seats > MAX_GAME_ROWS:
+        places = sum(cell.seatings.size for cell in study.cells)
+        if per_game * places > MAX_GAME_ROWS:
             raise UsageError(
                 f"that is over the limit of {MAX_GAME_ROWS:,} rows; "
-                f"per_game = {MAX_GAME_ROWS // seats:_} keeps that many deals of each cell"
+                f"per_game = {MAX_GAME_ROWS // places:_} keeps that many deals of each cell"
             )
     return Experiment(config, replace(plan, study=study), per_game)
 

@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
-from gofish_lab.experiment.keys import blame_key
+from gofish_lab.experiment.blame import blame_key
 from gofish_lab.loading import legacy
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell

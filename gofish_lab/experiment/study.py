@@ -7,8 +7,8 @@ from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
 
 
-class Row(NamedTuple):
-    """One measured bot of one cell."""
+class RowIndex(NamedTuple):
+    """Whom a row of the summary is about: one measured bot of one cell."""
 
     cell: int
     subject: int
@@ -38,12 +38,12 @@ class Study:
     """Rows point into `cells`, and pairs and claims into `rows`."""
 
     cells: tuple[Cell, ...]
-    rows: tuple[Row, ...]
+    rows: tuple[RowIndex, ...]
     pairs: tuple[Pair, ...]
     deals: int  # The maximum, if there is a stopping rule.
-    within: float | None = None
-    margin: float | None = None
-    claims: tuple[Claim, ...] = ()
+    within: float | None
+    margin: float | None
+    claims: tuple[Claim, ...]
 
     @property
     def is_sequential(self) -> bool:

@@ -144,6 +144,10 @@ class Survey:
 
     def _instance(self, thing: Any) -> tuple[object, list[object]]:
         kind = type(thing)
+        if _name(kind)[0] == "gofish_lab" and hasattr(thing, "code"):
+            # A bot counts by what it is, and not by the fields that this release gives it.
+            is_object = thing.code and thing.code.spec is None
+            return ("bot", thing.name), [thing.code.thing if is_object else thing.fingerprint]
         if isinstance(thing, property):
             return "property", [thing.fget, thing.fset]
         if isinstance(thing, functools.cached_property):

@@ -6,8 +6,6 @@ from typing import NamedTuple
 
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.play.saves import FinishedGame
-from gofish_lab.report.text import terminal
-from gofish_lab.report.text_table import TextTable
 from gofish_lab.stats.intervals import from_moments, interval
 
 _KINDS = ("standard", "pairs", "daily", "house rules")
@@ -31,22 +29,6 @@ def summarise(games: Sequence[FinishedGame]) -> list[RecordRow]:
         kind = "daily" if game.daily else game.rules
         kinds[kind if kind in _KINDS else "house rules"].append(game)
     return [_row(kind, kinds[kind]) for kind in _KINDS if kind in kinds]
-
-
-def as_text(rows: Sequence[RecordRow]) -> str:
-    if not rows:
-        return "You have finished no games yet."
-    counts = ["record", "games", "won", "tied", "lost"]
-    cells = [
-        [
-            *map(str, (row.record, row.games, row.won, row.tied, row.lost)),
-            f"{row.strength:.0f}",
-            f"{row.ci_low:.0f} to {row.ci_high:.0f}",
-        ]
-        for row in rows
-    ]
-    note = "Strength is 100 x players x your win share, against whichever bots you played."
-    return terminal(TextTable("Your record", [*counts, "strength", "95% interval"], cells, 1, note))
 
 
 def _row(kind: str, games: Sequence[FinishedGame]) -> RecordRow:

@@ -2,13 +2,15 @@
 
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.replays.game_id import GameId
 from gofish_lab.replays.recording import record
+from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.replays.viewer import Replay
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.store.layout import MANIFEST
@@ -65,19 +67,20 @@ def replay(
         seats = [bot if n == seating else field or defaults.FIELD for n in range(int(size))]
     seed = whole_number("seed", seed or defaults.SEED, 0, MAX_SEED)
     chairs = [roster.bots[roster.add(seat)] for seat in seats]
-    return _play(GameId(roster.game, chairs, rule_set, seed, deal, seating))
+    return _play(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating))
 
 
 def _stored_results(source: object) -> "Stored | None":
-    """From `Results` or a folder. A bot needs none of the store's slow imports."""
-    if isinstance(source, str) and _is_folder(source):
-        source = Path(source)
-    if not (isinstance(source, PathLike) or hasattr(source, "stored")):
-        return None
-    from gofish_lab.store.reading import Stored, read_results
+    """From a folder or `Results`. A spec needs none of these slow imports."""
+    if isinstance(source, PathLike) or (isinstance(source, str) and _is_folder(source)):
+        from gofish_lab.store.reading import read_results
 
-    stored = read_results(Path(source)) if isinstance(source, PathLike) else source.stored
-    return stored if isinstance(stored, Stored) else None
+        return read_results(Path(source))
+    if isinstance(source, str | list | tuple):
+        return None
+    from gofish_lab.report.results import Results, stored_of
+
+    return stored_of(source) if isinstance(source, Results) else None
 
 
 def _is_folder(text: str) -> bool:
@@ -87,12 +90,12 @@ def _is_folder(text: str) -> bool:
     return "/" in text or (Path(text[:250]) / MANIFEST).is_file()
 
 
-def _play(game: GameId) -> object:
-    for bot in game.chairs:
-        bot.check(game.rules, len(game.chairs))
-    table: Any = game[1:]  # The bots and rules are those of the game that is named.
-    if game.game == "quantum":
+def _play(found: TournamentGame) -> object:
+    game, chairs, rules, seed, deal, seating = found
+    for bot in chairs:
+        bot.check(rules, len(chairs))
+    if game == "quantum":
         from gofish_lab.replays.quantum import replay_quantum
 
-        return replay_quantum(*table)
-    return Replay(record(*table))
+        return replay_quantum(found)
+    return Replay(record(cast(list[Bot], chairs), cast(Rules, rules), seed, deal, seating))

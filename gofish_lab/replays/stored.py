@@ -3,7 +3,7 @@
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.replays.game_id import GameId
+from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.store.manifest import files_key
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
@@ -14,7 +14,7 @@ _MOST_LISTED = 40
 
 def stored_game(
     stored: Stored, row: int | None, deal: int, chair: int | None, seating: int | None
-) -> GameId:
+) -> TournamentGame:
     study, rows = stored.study, stored.estimates.rows
     if row is None and len(rows) > 1:
         listing = (f"  {line}" for line in aligned(enumerate(rows[:_MOST_LISTED]), right=[0]))
@@ -32,7 +32,7 @@ def stored_game(
     rules = arena(cell.game).parse_rules(cell.rules)
     bots = _unchanged_bots(stored, cell, rules)
     chairs = [bots[index] for index in cell.seatings[seating]]
-    return GameId(cell.game, chairs, rules, cell.seed, deal, seating)
+    return TournamentGame(cell.game, chairs, rules, cell.seed, deal, seating)
 
 
 def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]:

@@ -24,7 +24,7 @@ class Replay:
     """One game. `str` gives its transcript, and a notebook shows the viewer."""
 
     def __init__(self, recording: Recording) -> None:
-        self.recording = game = recording  # no part of the public surface
+        self._recording = game = recording
         self._names = [f"{bot} ({chair})" for chair, bot in enumerate(game.bots)]
         self.bots, self.shares = game.bots, game.shares
         self.fault = str(game.fault) if game.fault else None
@@ -35,13 +35,13 @@ class Replay:
         """A row for each event. Here the rank of a hidden draw is shown, with `public` false."""
         import pandas as pd
 
-        return pd.DataFrame(event_rows(self.recording)).astype(
-            {"target": "Int64"} if self.recording.events else {}
+        return pd.DataFrame(event_rows(self)).astype(
+            {"target": "Int64"} if self._recording.events else {}
         )
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The viewer as one self-contained page, which is also written to `path` if given."""
-        game, names = self.recording, self._names
+        game, names = self._recording, self._names
         log = [
             (event.player, words.sentence(event, names), words.sentence(event, names, drawn))
             for event, drawn in game.events
@@ -57,9 +57,9 @@ class Replay:
 
     def __repr__(self) -> str:
         lines, turn = [self._title(), ""], None
-        for name, hand in zip(self._names, self.recording.frames[0].hands, strict=True):
+        for name, hand in zip(self._names, self._recording.frames[0].hands, strict=True):
             lines.append(f"{name} starts with {words.cards(hand) or 'no cards'}")
-        for event, drawn in self.recording.events:
+        for event, drawn in self._recording.events:
             if event.turn != turn:
                 lines += ["", f"Turn {event.turn}"]
             lines.append(f"  {words.sentence(event, self._names, drawn)}")
@@ -74,17 +74,22 @@ class Replay:
         return f"{frame}</iframe>"
 
     def _title(self) -> str:
-        game = self.recording
+        game = self._recording
         return f"Seed {game.seed}, deal {game.deal}, seating {game.seating}, {game.rules} rules"
 
     def _ending(self) -> str:
-        if fault := self.recording.fault:
+        if fault := self._recording.fault:
             return f"Stopped by a fault: {fault.summary}"
-        return words.result(self.books, self._names, self.recording.is_stalled)
+        return words.result(self.books, self._names, self._recording.is_stalled)
 
 
-def event_rows(game: Recording) -> list[dict[str, object]]:
+def recording_of(replay: Replay) -> Recording:
+    return replay._recording  # noqa: SLF001
+
+
+def event_rows(replay: Replay) -> list[dict[str, object]]:
     """For a DataFrame, JSON or CSV."""
+    game = recording_of(replay)
     return [
         {
             "turn": event.turn,

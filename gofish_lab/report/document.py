@@ -9,7 +9,7 @@ import jinja2
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.files import write_atomic
 from gofish_lab.experiment.rows import Matchup, as_dicts
-from gofish_lab.report import text
+from gofish_lab.report import text_table
 from gofish_lab.report.tables import all_tables
 from gofish_lab.report.text_table import TextTable
 from gofish_lab.store.layout import REPORT_FILES
@@ -29,8 +29,8 @@ def write_report(stored: Stored, folder: Path) -> Path:
     from gofish_lab.report.figures import all_figures
 
     found, tables = stored.estimates, all_tables(stored.estimates)
-    texts = {"tables.md": "\n".join(map(text.markdown, tables.values()))}
-    texts |= {f"{name}.tex": text.latex(table) for name, table in tables.items()}
+    texts = {"tables.md": "\n".join(map(text_table.markdown, tables.values()))}
+    texts |= {f"{name}.tex": text_table.latex(table) for name, table in tables.items()}
     data: dict[str, Sequence[Matchup]] = {"strength": found.rows, "chairs": found.chairs}
     data |= {"comparisons": found.comparisons, "claims": found.claims}
     texts |= {f"{name}.csv": csv_text(as_dicts(rows)) for name, rows in data.items() if rows}

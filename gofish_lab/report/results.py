@@ -19,7 +19,7 @@ from gofish_lab.experiment.rows import (
     StrengthRow,
     as_dicts,
 )
-from gofish_lab.report import text
+from gofish_lab.report import text_table
 from gofish_lab.report.document import html_tables, write_report
 from gofish_lab.report.tables import strength_table
 from gofish_lab.store.reading import Stored, open_results, read_game_rows
@@ -32,18 +32,17 @@ class Results:
     """One experiment, as `load` and `run` return it."""
 
     def __init__(self, stored: Stored) -> None:
-        self.stored = stored  # For `replay`. It is no part of the public surface.
-        self._found = stored.estimates
+        self._stored, self._found = stored, stored.estimates
 
     @property
     def path(self) -> Path:
         """The folder that holds it."""
-        return self.stored.folder
+        return self._stored.folder
 
     @property
     def config(self) -> dict[str, Any]:
         """Its config, with defaults filled in."""
-        return self.stored.manifest.config.model_dump()
+        return self._stored.manifest.config.model_dump()
 
     @property
     def unfinished(self) -> bool:
@@ -73,7 +72,7 @@ class Results:
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each chair of each game, if the config set `per_game`."""
-        return pd.read_parquet(io.BytesIO(read_game_rows(self.path, self.stored.manifest)))
+        return pd.read_parquet(io.BytesIO(read_game_rows(self.path, self._stored.manifest)))
 
     def plot(self, kind: str | None = None) -> "Figure":
         """Draw `ladder`, `memory`, `crosstable`, `chairs` or `paradoxes`, or else the best fit."""
@@ -90,13 +89,17 @@ class Results:
 
     def report(self, out: str | PathLike[str] | None = None) -> Path:
         """Write the tables, figures and HTML page, as `gofish-lab report` does."""
-        return write_report(self.stored, self.stored.report if out is None else Path(out))
+        return write_report(self._stored, self._stored.report if out is None else Path(out))
 
     def __repr__(self) -> str:
-        return text.terminal(strength_table(self._found))
+        return text_table.terminal(strength_table(self._found))
 
     def _repr_html_(self) -> str:
         return html_tables([strength_table(self._found)])
+
+
+def stored_of(results: Results) -> Stored:
+    return results._stored  # noqa: SLF001
 
 
 def as_frame(rows: Iterable[Matchup], kind: type[Matchup]) -> pd.DataFrame:

@@ -1,6 +1,23 @@
-"""A table of text, in no format yet."""
+"""A table of text, and its forms for the terminal, Markdown and LaTeX."""
 
+import re
+import textwrap
 from dataclasses import dataclass
+
+from gofish_lab.base.columns import aligned
+from gofish_lab.base.text import printable
+
+_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
+    "\\": r"\textbackslash{}",
+    "~": r"\textasciitilde{}",
+    "^": r"\textasciicircum{}",
+    "<": r"\textless{}",
+    ">": r"\textgreater{}",
+    "|": r"\textbar{}",
+    "[": "{[}",
+    "]": "{]}",
+    "±": r"$\pm$",
+}
 
 
 @dataclass(frozen=True)
@@ -10,3 +27,40 @@ class TextTable:
     rows: list[list[str]]
     labels: int  # How many columns, from the left, hold text and not numbers.
     note: str
+
+
+def terminal(table: TextTable) -> str:
+    numbers = range(table.labels, len(table.header))
+    body = aligned([table.header, *table.rows], numbers, ruled=True)
+    return "\n".join([printable(table.title), "", *body, "", textwrap.fill(table.note, 80)])
+
+
+def markdown(table: TextTable) -> str:
+    def plain(text: str) -> str:
+        return re.sub(
+            r"([\\`*|<>&$~#]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[]))", r"\\\1", printable(text)
+        )
+
+    rule = ["---" if column < table.labels else "---:" for column in range(len(table.header))]
+    lines = [map(plain, table.header), rule, *(map(plain, row) for row in table.rows)]
+    body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
+    return f"{body}\n\n{plain(table.title)}. {plain(table.note)}\n"
+
+
+def latex(table: TextTable) -> str:
+    """A floating table. It needs the booktabs package."""
+
+    def plain(text: str) -> str:
+        return "".join(_LATEX.get(char, char) for char in printable(text))
+
+    header, *rows = (" & ".join(map(plain, line)) + r" \\" for line in (table.header, *table.rows))
+    columns = "l" * table.labels + "r" * (len(table.header) - table.labels)
+    return "\n".join(
+        [
+            *(r"\begin{table}", r"\centering"),
+            rf"\caption{{{plain(table.title)}. {plain(table.note)}}}",
+            rf"\begin{{tabular}}{{{columns}}}",
+            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
+            *(r"\end{tabular}", r"\end{table}", ""),
+        ]
+    )

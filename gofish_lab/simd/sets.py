@@ -1,4 +1,4 @@
-"""Sets of ranks or seats as bit masks. One rank or seat is a set of one, and nobody is 0."""
+"""Sets of ranks or chairs as bit masks. One rank or chair is a set of one, and nobody is 0."""
 
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import Lanes, narrow, popcount, where
@@ -39,9 +39,9 @@ def nth(members: Lanes, n: Lanes) -> Lanes:
 
 
 @inline
-def row_of(rows: Rows, seat: Lanes, players: int) -> Lanes:
-    """Look up a different seat's row in each lane. Nobody's row is 0."""
+def row_of(rows: Rows, chair: Lanes, players: int) -> Lanes:
+    """Look up a different chair's row in each lane. Nobody's row is 0."""
     found = narrow(0)
     for index in range(players):
-        found = where(has(seat, index), rows[index], found)
+        found = where(has(chair, index), rows[index], found)
     return found

@@ -21,7 +21,7 @@ _log = logging.getLogger("gofish_lab")
 
 
 @dataclass
-class Work:
+class EarlierWork:
     """What a folder already holds that a run can go on from."""
 
     manifest: Manifest | None = None
@@ -35,12 +35,12 @@ class Work:
         return {bot for cell in cells if cell.key in self.sums for bot in cell.bots}
 
 
-def earlier_work(folder: Path, plan: Plan) -> Work:
+def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
     """The work to go on from. Results that the plan contradicts are never mixed in or replaced."""
     try:
         later = _read(folder / UNFINISHED)
     except DamagedError:
-        later = Work()
+        later = EarlierWork()
     changed = _changed_bots(later, plan.roster)
     others = _changed_facts(later.manifest, plan) if later.manifest else []
     if later.manifest and not changed and not others:
@@ -67,8 +67,8 @@ def earlier_work(folder: Path, plan: Plan) -> Work:
     return _rekeyed(work, plan)
 
 
-def built_in_work(folder: Path, plan: Plan) -> Work:
-    """What even `force` need not play again: cells with no code or files from outside."""
+def built_in_work(folder: Path, plan: Plan) -> EarlierWork:
+    """What even `force` need not play again: cells with no outside code, and every column."""
     sums: dict[str, Sums] = {}
     for place in folder, folder / UNFINISHED:
         try:
@@ -77,19 +77,23 @@ def built_in_work(folder: Path, plan: Plan) -> Work:
             continue
     bots = plan.roster.bots
     plain = (c.key for c in plan.study.cells if not any(bots[b].fingerprint for b in c.bots))
-    return Work(None, {key: sums[key] for key in plain if key in sums})
+    return EarlierWork(
+        None, {key: sums[key] for key in plain if key in sums and sums[key].has_all_columns}
+    )
 
 
-def _read(folder: Path) -> Work:
+def _read(folder: Path) -> EarlierWork:
     if not any((folder / name).exists() for name in (MANIFEST, SUMS, SUMMARY, GAMES)):
-        return Work()
+        return EarlierWork()
     manifest = read_manifest(folder / MANIFEST)
     try:
-        return Work(manifest, read_sums(folder / SUMS), dict(manifest.files), not manifest.finished)
+        return EarlierWork(
+            manifest, read_sums(folder / SUMS), dict(manifest.files), not manifest.finished
+        )
     except DamagedError as error:
         if manifest.finished or (folder / SUMS).exists():
             _log.warning(f"{error}, so its games will be played again")
-        return Work(manifest)
+        return EarlierWork(manifest)
 
 
 def _changed_facts(manifest: Manifest, plan: Plan) -> list[str]:
@@ -102,7 +106,7 @@ def _changed_facts(manifest: Manifest, plan: Plan) -> list[str]:
     return [f"the {what} was {was} and is now {now}" for what, was, now in facts if was != now]
 
 
-def _changed_bots(work: Work, roster: Roster) -> dict[str, str]:
+def _changed_bots(work: EarlierWork, roster: Roster) -> dict[str, str]:
     """Each bot that is not what it was, and how so."""
     changed, fingerprints = {}, work.manifest.fingerprints if work.manifest else {}
     for name, bot in roster.bots.items():
@@ -123,7 +127,7 @@ def _has_data(code: UserCode) -> bool:
     return code.spec is None or any(file not in code.files for file in read)
 
 
-def _rekeyed(work: Work, plan: Plan) -> Work:
+def _rekeyed(work: EarlierWork, plan: Plan) -> EarlierWork:
     """Move cells that the first release stored to the keys that they have now."""
     bots, objects = plan.roster.bots, set()
     for cell in plan.study.cells if work.sums else ():

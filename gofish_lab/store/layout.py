@@ -9,7 +9,7 @@ from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 
-FORMAT_VERSION = 1  # that is written. Every earlier one is read too.
+FORMAT_VERSION = 1  # New folders get this version. Every earlier one must still be read.
 
 MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv", "games.parquet"
 UNFINISHED, REPORT = "unfinished", "report"

@@ -4,7 +4,7 @@ import contextlib
 import json
 from collections.abc import Mapping
 from pathlib import Path
-from typing import Any, Self
+from typing import Self
 
 from pydantic import BaseModel, ConfigDict, ValidationError
 
@@ -16,7 +16,7 @@ from gofish_lab.store.layout import FORMAT_VERSION, DamagedError, checksum
 
 
 class _Record(BaseModel):
-    """Keys that a later release adds are ignored. Fields are stored in the order given here."""
+    """Fields are stored in this order, unless at their defaults. Unknown keys are ignored."""
 
     model_config = ConfigDict(frozen=True)
 
@@ -85,7 +85,7 @@ class Manifest(_Record):
     extended_from: list[int] = []  # the numbers of deals at which it finished before
     files: dict[str, dict[str, str]] = {}  # see `files_key`
     unseeded: list[tuple[str, ...]] = []
-    finished: Finish | None = None
+    finished: Finish | None
 
     def bot_specs(self) -> dict[str, Spec]:
         """A bot's parameters are stored in its name. An object's name may be no spec at all."""
@@ -103,11 +103,7 @@ def files_key(name: str, fingerprint: str) -> str:
 
 def manifest_bytes(manifest: Manifest) -> bytes:
     """JSON with a line for each key, and for each item of the study."""
-    keys = "extended_from", "files", "unseeded"
-    unused: dict[str, Any] = {key: True for key in keys if not getattr(manifest, key)}
-    if manifest.finished and not manifest.finished.games_checksum:
-        unused["finished"] = {"games_checksum"}
-    body = {"format_version": FORMAT_VERSION, **manifest.model_dump(exclude=unused)}
+    body = {"format_version": FORMAT_VERSION, **manifest.model_dump(exclude_defaults=True)}
     return (_json({**body, "checksum": _manifest_checksum(body)}, 0) + "\n").encode()
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from gofish_lab.experiment.study import Evidence, Pair, Row, Study
+from gofish_lab.experiment.study import Evidence, Pair, RowIndex, Study
 from gofish_lab.tournament.sums import Sums
 
 
@@ -15,7 +15,7 @@ def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
     part = replace(
         study,
         cells=tuple(study.cells[n] for n in played),
-        rows=tuple(Row(cell_at[study.rows[n].cell], study.rows[n].subject) for n in kept),
+        rows=tuple(RowIndex(cell_at[study.rows[n].cell], study.rows[n].subject) for n in kept),
         pairs=tuple(Pair(*map(row_at.__getitem__, p)) for p in study.pairs if {*p} <= {*row_at}),
         claims=tuple(
             replace(

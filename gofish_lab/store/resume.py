@@ -13,7 +13,7 @@ from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.runner import play_study
 from gofish_lab.store import writing
-from gofish_lab.store.earlier import Work, built_in_work, earlier_work
+from gofish_lab.store.earlier import EarlierWork, built_in_work, earlier_work
 from gofish_lab.store.game_rows import game_rows
 from gofish_lab.store.layout import UNFINISHED, DamagedError
 from gofish_lab.store.manifest import Manifest, ResolvedConfig, files_key
@@ -52,7 +52,7 @@ def run_into(
                 if _is_current(folder, work.manifest, manifest):
                     _log.info(f"{folder} is up to date.")
                 else:
-                    manifest = _going_on(folder, manifest, work)
+                    manifest = _resumed(folder, manifest, work)
                     has_forced = force
                     _play(writing.Draft(folder), experiment, manifest, workers, work, on_progress)
         except KeyboardInterrupt:
@@ -80,10 +80,11 @@ def _manifest(experiment: Experiment, folder: Path) -> Manifest:
         packages={name: metadata.version(name) for name in ("gofish-lab", "numpy", "numba")},
         fingerprints={n: bot.fingerprint for n, bot in roster.bots.items() if bot.fingerprint},
         study=experiment.plan.study,
+        finished=None,
     )
 
 
-def _going_on(folder: Path, manifest: Manifest, work: Work) -> Manifest:
+def _resumed(folder: Path, manifest: Manifest, work: EarlierWork) -> Manifest:
     """Say what a run goes on from, and add its earlier finishes to the manifest."""
     study = manifest.study
     ends = [min(work.sums[c.key].end, study.deals) for c in study.cells if c.key in work.sums]
@@ -114,7 +115,7 @@ def _is_current(folder: Path, old: Manifest | None, new: Manifest) -> bool:
     return not (folder / UNFINISHED).exists()
 
 
-def _with_findings(manifest: Manifest, plan: Plan, work: Work, monitor: Monitor) -> Manifest:
+def _with_findings(manifest: Manifest, plan: Plan, work: EarlierWork, monitor: Monitor) -> Manifest:
     """Add the files that bots read in the stored games, and who is unseeded."""
     cells = (c for c in plan.study.cells if c.key in work.sums and work.sums[c.key].end)
     played, files = {name for cell in cells for name in cell.bots}, dict(work.files)
@@ -130,7 +131,7 @@ def _play(
     experiment: Experiment,
     manifest: Manifest,
     workers: Workers,
-    work: Work,
+    work: EarlierWork,
     on_progress: OnProgress,
 ) -> None:
     study, due = experiment.plan.study, time.monotonic() + SAVE_SECONDS

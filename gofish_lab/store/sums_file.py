@@ -6,7 +6,7 @@ that was begun without that column has nulls in it.
 
 import hashlib
 import itertools
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping
 from pathlib import Path
 
 import numpy as np
@@ -15,7 +15,7 @@ import pyarrow.parquet as pq
 
 from gofish_lab.store.layout import FORMAT_VERSION, DamagedError
 from gofish_lab.store.parquet import parquet_bytes
-from gofish_lab.tournament.sums import REQUIRED_COLUMNS, Sums
+from gofish_lab.tournament.sums import FIRST_COLUMNS, Sums
 
 _PLACE = ("cell", "subject", "first")
 
@@ -23,7 +23,6 @@ _PLACE = ("cell", "subject", "first")
 def sums_bytes(sums: Mapping[str, Sums]) -> bytes:
     kept = {key: sums[key] for key in sorted(sums) if sums[key].end}
     columns = tuple(dict.fromkeys(name for s in kept.values() for name in s.columns))
-    kept = {key: _in_order(s, columns) for key, s in kept.items()}
     parts = [(key, n, s) for key, s in kept.items() for n in range(s.table.shape[1])]
     sizes = [len(s.first) for _, _, s in parts]
     values = np.zeros((len(columns), sum(sizes)), np.int64)
@@ -37,7 +36,7 @@ def sums_bytes(sums: Mapping[str, Sums]) -> bytes:
         **{name: pa.array(values[n], mask=is_missing[n]) for n, name in enumerate(columns)},
     }
     keys = pa.array([key for key, _, _ in parts]).take(np.repeat(np.arange(len(parts)), sizes))
-    stamp = {"format_version": str(FORMAT_VERSION), "checksum": _sums_checksum(kept)}
+    stamp = {"format_version": str(FORMAT_VERSION), **_checksums(kept)}
     return parquet_bytes(
         pa.table({"cell": keys, **numbers}, metadata=stamp),
         use_dictionary=["cell"],
@@ -49,8 +48,8 @@ def read_sums(path: Path) -> dict[str, Sums]:
     try:
         table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read()
         sums = dict(_cells(table))
-        is_whole = all(REQUIRED_COLUMNS.issubset(part.columns) for part in sums.values())
-        if is_whole and table.schema.metadata[b"checksum"].decode() == _sums_checksum(sums):
+        stated = {key.decode(): value.decode() for key, value in table.schema.metadata.items()}
+        if _checksums(sums).items() <= stated.items():
             return sums
     except PermissionError:
         raise
@@ -74,16 +73,16 @@ def _cells(table: pa.Table) -> Iterator[tuple[str, Sums]]:
         yield key, Sums(first[start : start + rows.shape[1]], rows.swapaxes(0, 1), columns)
 
 
-def _in_order(sums: Sums, order: Sequence[str]) -> Sums:
-    """The checksum is of a cell's columns as the file has them."""
-    columns = tuple(sorted(sums.columns, key=order.index))
-    return Sums(sums.first, sums.table[..., list(map(sums.columns.index, columns))], columns)
-
-
-def _sums_checksum(sums: Mapping[str, Sums]) -> str:
-    digest = hashlib.sha256()
+def _checksums(sums: Mapping[str, Sums]) -> dict[str, str]:
+    """Later columns have their own, so that a release which knows none of them reads the rest."""
+    first, later = hashlib.sha256(), hashlib.sha256()
     for key, part in sums.items():
-        digest.update(key.encode())
-        for array in (part.first, part.table):
-            digest.update(array.astype("<i8").tobytes())
-    return digest.hexdigest()
+        first.update(key.encode())
+        for array in (part.first, part.select(FIRST_COLUMNS)):
+            first.update(array.astype("<i8").tobytes())
+        names = sorted({*part.columns} - {*FIRST_COLUMNS})
+        later.update(",".join(names).encode() + part.select(names).astype("<i8").tobytes())
+    has_later = any(len(part.columns) > len(FIRST_COLUMNS) for part in sums.values())
+    return {"checksum": first.hexdigest()} | (
+        {"later_checksum": later.hexdigest()} if has_later else {}
+    )

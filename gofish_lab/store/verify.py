@@ -9,14 +9,14 @@ from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.runner import changed_cells
 from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.reads import WRITTEN
-from gofish_lab.store.earlier import FORCE, Work
+from gofish_lab.store.earlier import FORCE, EarlierWork
 from gofish_lab.store.manifest import files_key
 from gofish_lab.tournament.workers import Workers
 
 _log = logging.getLogger("gofish_lab")
 
 
-def verify_work(folder: Path, plan: Plan, work: Work, workers: Workers, force: bool) -> None:
+def verify_work(folder: Path, plan: Plan, work: EarlierWork, workers: Workers, force: bool) -> None:
     """Replay the first stored deals of each cell, for what a fingerprint cannot see."""
     monitor, played = workers.monitor, work.played & plan.roster.bots.keys()
     for suspects in work.manifest.unseeded if work.manifest else ():
@@ -36,7 +36,7 @@ def verify_work(folder: Path, plan: Plan, work: Work, workers: Workers, force: b
 
 
 def _verify_data(
-    folder: Path, name: str, code: UserCode, work: Work, reads: dict[str, str]
+    folder: Path, name: str, code: UserCode, work: EarlierWork, reads: dict[str, str]
 ) -> None:
     """Refuse a bot that has turned to another file, and warn of data that cannot be checked."""
     if code.spec and (was := work.files.get(files_key(name, code.fingerprint))):

@@ -102,13 +102,18 @@ class Draft:
 
 
 def write_summary(stored: Stored) -> None:
-    summary, path = csv_text(as_dicts(stored.estimates.rows)).encode(), stored.folder / SUMMARY
-    if not path.exists() or path.read_bytes().replace(b"\r\n", b"\n") != summary:
-        if path.exists():
+    rows, path = as_dicts(stored.estimates.rows), stored.folder / SUMMARY
+    summary = csv_text(rows).encode()
+    if path.exists():
+        if (old := path.read_bytes().replace(b"\r\n", b"\n")) == summary:
+            return
+        # One from a release with fewer columns is out of date, but not wrong.
+        columns = old.partition(b"\n")[0].decode(errors="replace").split(",")
+        if old != csv_text([{name: row.get(name) for name in columns} for row in rows]).encode():
             message = f"{path} did not match what the stored sums give, and was written again"
             logging.getLogger("gofish_lab").warning(message)
-            _remove_copies(stored.folder)
-        write_atomic(path, summary)
+        _remove_copies(stored.folder)
+    write_atomic(path, summary)
 
 
 def _remove_copies(folder: Path) -> None:

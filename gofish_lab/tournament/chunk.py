@@ -16,7 +16,7 @@ from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums, tally
 
-_SEATS_AT_ONCE = 2**18  # Outcomes are summed while they are still in the processor's cache.
+_CHAIRS_AT_ONCE = 2**18  # Outcomes are summed while they are still in the processor's cache.
 
 
 class Chunk(NamedTuple):
@@ -89,7 +89,7 @@ def _outcomes(chunk: Chunk, bots: Sequence[AnyBot], first: int, deals: int) -> O
 
 def _sums(chunk: Chunk, bots: Sequence[AnyBot], first: int, deals: int) -> Sums:
     cell = chunk.cell
-    step, end = max(1024, _SEATS_AT_ONCE // cell.seatings.size // 4096 * 4096), first + deals
+    step, end = max(1024, _CHAIRS_AT_ONCE // cell.seatings.size // 4096 * 4096), first + deals
     head, *rest = (
         tally(cell, _outcomes(chunk, bots, start, min(step, end - start)), start)
         for start in range(first, end, step)

@@ -5,6 +5,7 @@ same in every cell, so any two cells pair. The first 64 deals are a block each a
 after that has 32, so a billion deals take under a thousand blocks.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ def _chair_columns(chair: int) -> tuple[str, str]:
 
 
 COLUMNS = (*Totals._fields, *(name for n in range(MAX_CHAIRS) for name in _chair_columns(n)))
-REQUIRED_COLUMNS = frozenset(COLUMNS) - Totals._field_defaults.keys()
+FIRST_COLUMNS = tuple(name for name in COLUMNS if name not in Totals._field_defaults)  # of 0.1
 
 BLOCK_STARTS = np.concatenate([np.arange(32), *(np.arange(32, 64) << shift for shift in range(36))])
 
@@ -70,6 +71,10 @@ class Sums:
         return int(self.first[-1] + self.sizes[-1]) if len(self.first) else 0
 
     @property
+    def has_all_columns(self) -> bool:
+        return {*COLUMNS} <= {*self.columns}
+
+    @property
     def sizes(self) -> Longs:
         """(pieces,): the deals in each."""
         return self._column(0, "deals")
@@ -86,6 +91,10 @@ class Sums:
         """The sum of one bot's scores in one chair, and of their squares."""
         score, squared = (int(self._column(subject, name).sum()) for name in _chair_columns(chair))
         return score, squared
+
+    def select(self, columns: Iterable[str]) -> Longs:
+        """(pieces, subjects, columns): the table with these columns, in this order."""
+        return self.table[..., [self.columns.index(name) for name in columns]]
 
     def agrees_with(self, other: "Sums") -> bool:
         _, (ours, theirs) = _shared_columns(self, other)
@@ -127,7 +136,7 @@ def _shared_columns(*parts: Sums) -> tuple[tuple[str, ...], list[Longs]]:
     if all(part.columns == columns for part in parts):
         return columns, [part.table for part in parts]
     columns = tuple(name for name in columns if all(name in part.columns for part in parts))
-    return columns, [part.table[..., list(map(part.columns.index, columns))] for part in parts]
+    return columns, [part.select(columns) for part in parts]
 
 
 def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
@@ -150,10 +159,10 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
         "paradoxes": over_games(ending == PARADOX),
     }
     for subject in cell.subjects:
-        seats = cell.seatings == subject
-        own = share[seats]
+        is_own = cell.seatings == subject
+        own = share[is_own]
         scores = {"score": over_games(own)} | {
-            f"chair{chair}_score": over_games(share[seats[:, chair], chair])
+            f"chair{chair}_score": over_games(share[is_own[:, chair], chair])
             for chair in range(cell.players)
         }
         by_deal = whole_table | scores
@@ -161,9 +170,9 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
         by_deal |= {
             "sole_wins": over_games(own == WIN),
             "shared_wins": over_games((own > 0) & (own < WIN)),
-            "books": over_games(books[seats]),
-            "asks": over_games(asks[seats]),
-            "hits": over_games(hits[seats]),
+            "books": over_games(books[is_own]),
+            "asks": over_games(asks[is_own]),
+            "hits": over_games(hits[is_own]),
         }
         for name, values in by_deal.items():
             sums = np.add.reduceat(values, starts - first, dtype=np.int64)

@@ -4,6 +4,7 @@ import shutil
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.replays.viewer import recording_of
 
 BOTS = {"bots": ["casual", "counter"], "players": 3, "rules": "pairs"}
 LINEUP = {"lineup": ["sharp", "random", "steady"]}
@@ -49,7 +50,7 @@ def test_the_viewer_in_a_browser(tmp_path):
     bot.__name__ = "</script><script>alert(1)</script>"
     game = gl.replay(gl.limit(bot, events=3), "sharp", players=3)
     game.to_html("game.html")
-    frames, requests, trouble = game.recording.frames, [], []
+    frames, requests, trouble = recording_of(game).frames, [], []
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(
             executable_path=chromium, chromium_sandbox=os.geteuid() != 0

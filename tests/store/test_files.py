@@ -10,7 +10,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.store.layout import checksum
-from gofish_lab.store.manifest import manifest_bytes, read_manifest
+from gofish_lab.store.manifest import Manifest, manifest_bytes, read_manifest
 from gofish_lab.store.sums_file import read_sums, sums_bytes
 from gofish_lab.tournament import sums as summing
 from tests.processes import ROOT
@@ -39,7 +39,10 @@ def assert_as_a_fresh_run(config):
 
 
 def stored_columns():
-    cells, sums = gl.load(FOLDER).stored.study.cells, read_sums(FOLDER / "sums.parquet")
+    cells, sums = (
+        read_manifest(FOLDER / "manifest.json").study.cells,
+        read_sums(FOLDER / "sums.parquet"),
+    )
     return {cell.bots[0]: sums[cell.key].columns for cell in cells}
 
 
@@ -63,13 +66,45 @@ def test_results_with_a_column_from_a_later_release_are_read_and_extended(monkey
     assert "damaged" not in caplog.text
 
 
-def test_a_sums_file_that_lacks_a_needed_column_is_damaged():
+def test_force_fills_in_a_new_column(monkeypatch):
     gl.run(CONFIG)
-    table = pq.read_table(FOLDER / "sums.parquet")
-    renamed = table.rename_columns([name.replace("books", "boots") for name in table.column_names])
+    monkeypatch.setattr(summing, "COLUMNS", (*summing.COLUMNS, "lucky_draws"))
+    gl.run(CONFIG, force=True)
+    assert set(stored_columns().values()) == {summing.COLUMNS}
+
+
+def test_a_new_column_leaves_the_checksum_that_release_0_1_knows(monkeypatch):
+    usual = pq.read_schema(gl.run(CONFIG, out="usual").path / "sums.parquet").metadata
+    monkeypatch.setattr(summing, "COLUMNS", ("lucky_draws", *summing.COLUMNS))
+    assert usual.items() < pq.read_schema(gl.run(CONFIG).path / "sums.parquet").metadata.items()
+
+
+@pytest.mark.parametrize(
+    "names", [{"books": "boots"}, {"books": "hits", "hits": "books"}, {"lucky_draws": "luck"}]
+)
+def test_a_column_under_a_wrong_name_is_damage(monkeypatch, names):
+    monkeypatch.setattr(summing, "COLUMNS", (*summing.COLUMNS, "lucky_draws"))
+    table = pq.read_table(gl.run(CONFIG).path / "sums.parquet")
+    renamed = table.rename_columns([names.get(name, name) for name in table.column_names])
     pq.write_table(renamed.replace_schema_metadata(table.schema.metadata), FOLDER / "sums.parquet")
     with pytest.raises(gl.UsageError, match="is damaged"):
         gl.load(FOLDER)
+
+
+def test_a_summary_with_fewer_columns_is_brought_up_to_date_without_alarm(caplog):
+    summary = gl.run(CONFIG).path / "summary.csv"
+    whole = summary.read_text()
+    summary.write_text("".join(f"{line.rpartition(',')[0]}\n" for line in whole.splitlines()))
+    gl.run(CONFIG)
+    assert (summary.read_text(), caplog.text) == (whole, "")
+
+
+def test_a_new_field_at_its_default_is_not_written():
+    class Later(Manifest):
+        pool: tuple[str, ...] = ()
+
+    manifest = FOLDERS[0] / "manifest.json"
+    assert manifest_bytes(Later(**dict(read_manifest(manifest)))) == manifest.read_bytes()
 
 
 @pytest.mark.parametrize(("change", "opens"), [({"colour": "red"}, True), ({"study": 7}, False)])

@@ -31,12 +31,12 @@ class EventLog(NamedTuple):
 
 @inline
 def learn(
-    holds: Lanes, lacks: Lanes, seat: int, kind: int, player: Lanes, target: Lanes, rank: Lanes
+    holds: Lanes, lacks: Lanes, chair: int, kind: int, player: Lanes, target: Lanes, rank: Lanes
 ) -> tuple[Lanes, Lanes, Lanes]:
-    """What one event tells about one seat: the ranks it now holds and lacks, and those shown."""
-    acted = has(player, seat)
+    """What one event tells about one chair: the ranks it now holds and lacks, and those shown."""
+    acted = has(player, chair)
     found = where(acted & ((kind == ASK) | (kind == DRAW)), rank, 0)
-    gone = where(has(target, seat) | (acted & (kind == BOOK)), rank, 0)
+    gone = where(has(target, chair) | (acted & (kind == BOOK)), rank, 0)
     still_lacks = where(acted & (kind == DRAW) & (rank == 0), 0, lacks)  # unless it drew unseen
     return (holds | found) & ~gone, (still_lacks | gone) & ~found, found | gone
 
@@ -57,14 +57,14 @@ def announce(
         _append(t, log.words, player != 0, encode(kind, player, target, rank, cards))
     t.events += player != 0
     may_show = kind != DRAW or rules.lucky_draw_keeps_turn
-    for seat in range(rules.players):
-        t.holds[seat], t.lacks[seat], shown = learn(
-            t.holds[seat], t.lacks[seat], seat, kind, player, target, rank
+    for chair in range(rules.players):
+        t.holds[chair], t.lacks[chair], shown = learn(
+            t.holds[chair], t.lacks[chair], chair, kind, player, target, rank
         )
         if may_show and log.event_times:
-            _stamp(t.shown_at_event, seat, shown, t.events)
+            _stamp(t.shown_at_event, chair, shown, t.events)
         if may_show and log.turn_times:
-            _stamp(t.shown_at_turn, seat, shown, t.turn)
+            _stamp(t.shown_at_turn, chair, shown, t.turn)
 
 
 @inline
@@ -75,6 +75,6 @@ def _append(t: Pack, log: NDArray[np.int32], happened: Lanes, words: Lanes) -> N
 
 
 @inline
-def _stamp(times: Rows, seat: int, shown: Lanes, now: Lanes) -> None:
+def _stamp(times: Rows, chair: int, shown: Lanes, now: Lanes) -> None:
     for rank in range(RANKS):
-        times[seat * RANKS + rank] = where(has(shown, rank), now, times[seat * RANKS + rank])
+        times[chair * RANKS + rank] = where(has(shown, rank), now, times[chair * RANKS + rank])

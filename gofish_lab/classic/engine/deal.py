@@ -38,20 +38,20 @@ def shuffle(t: Pack, key: Lanes) -> None:
 
 @inline
 def deal(t: Pack, rules: Setup, log: EventLog) -> None:
-    """Start a game from the deck: one card at a time round the table, seat 0 first."""
+    """Start a game from the deck: one card at a time round the table, chair 0 first."""
     none = narrow(0)
     t.asks = t.events = t.turn = t.has_asked = t.stalled = none
-    for seat in range(rules.players):
-        t.ones[seat] = t.twos[seat] = t.booked[seat] = t.booked_twice[seat] = none
-        t.holds[seat] = t.lacks[seat] = t.asks_by[seat] = t.hits_by[seat] = none
-        for card in range(seat, rules.players * rules.hand_size, rules.players):
+    for chair in range(rules.players):
+        t.ones[chair] = t.twos[chair] = t.booked[chair] = t.booked_twice[chair] = none
+        t.holds[chair] = t.lacks[chair] = t.asks_by[chair] = t.hits_by[chair] = none
+        for card in range(chair, rules.players * rules.hand_size, rules.players):
             rank = 1 << (t.deck[card >> 2] >> 4 * (card & 3) & 15)
-            add_to_hand(t, rules, seat, rank, none)
+            add_to_hand(t, rules, chair, rank, none)
         # In rank order: the order in which they were dealt would hint at a third card.
-        books, seconds = t.booked[seat], t.booked_twice[seat]
+        books, seconds = t.booked[chair], t.booked_twice[chair]
         while anywhere(books != 0):
             book = first(books)
-            announce(t, rules, log, DEALT_BOOK, where(book != 0, 1 << seat, 0), none, book, none)
+            announce(t, rules, log, DEALT_BOOK, where(book != 0, 1 << chair, 0), none, book, none)
             books, seconds = books ^ (book & ~seconds), seconds & ~book
     t.drawn, t.mover = narrow(rules.players * rules.hand_size), narrow(1)
     find_mover(t, rules, log, none != 0)

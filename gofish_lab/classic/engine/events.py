@@ -2,7 +2,7 @@
 
     bits 0-2 kind | 3-5 player | 6-8 target | 9-12 rank | 13-14 cards | 16-30 turn
 
-Seats are chairs at the table. A missing target or rank has all its bits set.
+The player and target are chairs. A missing target or rank has all its bits set.
 """
 
 from typing import NamedTuple
@@ -44,7 +44,7 @@ class Log(NamedTuple):
 
 @inline
 def encode(kind: int, player: Lanes, target: Lanes, rank: Lanes, cards: Lanes) -> Lanes:
-    """The low half of the word, from seats and a rank given as sets."""
+    """The low half of the word, from chairs and a rank given as sets."""
     whom = where(target != 0, index_of(target), NO_TARGET)
     what = where(rank != 0, index_of(rank), NO_RANK)
     return kind | index_of(player) << 3 | whom << 6 | what << 9 | cards << 13

@@ -4,7 +4,7 @@ from gofish_lab.base.outcomes import FINISHED, STALLED, WIN, Outcomes
 from gofish_lab.classic.engine.announce import EventLog, announce
 from gofish_lab.classic.engine.events import ASK, BOOK, DRAW
 from gofish_lab.classic.engine.rules import CARDS, MAX_ASKS, Setup
-from gofish_lab.classic.engine.state import draw, hand_over, receive, seats_with_cards
+from gofish_lab.classic.engine.state import chairs_with_cards, draw, hand_over, receive
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import Lanes, anywhere, narrow, popcount, where
 from gofish_lab.simd.packs import Pack, write_lanes
@@ -42,7 +42,7 @@ def find_mover(t: Pack, rules: Setup, log: EventLog, passing: Lanes) -> None:
     can ask the first, or else the game is over, so it never spins.
     """
     everyone, none = (1 << rules.players) - 1, narrow(0)
-    holding = seats_with_cards(t, rules)
+    holding = chairs_with_cards(t, rules)
     if not rules.refill_mid_turn:
         passing |= (t.has_asked != 0) & (t.mover & holding == 0)
     while True:
@@ -89,20 +89,20 @@ def _targets(t: Pack, rules: Setup, mover: Lanes, holding: Lanes) -> Lanes:
 def _count_ask(t: Pack, rules: Setup, asker: Lanes, hit: Lanes) -> None:
     t.asks += asker != 0
     t.has_asked |= asker
-    for seat in range(rules.players):
-        t.asks_by[seat] += has(asker, seat)
-        t.hits_by[seat] += has(asker, seat) & hit
+    for chair in range(rules.players):
+        t.asks_by[chair] += has(asker, chair)
+        t.hits_by[chair] += has(asker, chair) & hit
 
 
 @inline
-def books_of(t: Pack, seat: int) -> Lanes:
-    return popcount(t.booked[seat]) + popcount(t.booked_twice[seat])
+def books_of(t: Pack, chair: int) -> Lanes:
+    return popcount(t.booked[chair]) + popcount(t.booked_twice[chair])
 
 
 @inline
-def share_of(t: Pack, rules: Setup, seat: int) -> Lanes:
-    """A seat's part of the win as the books stand: most books wins, and a tie splits it."""
-    books, ahead, level = books_of(t, seat), narrow(0), narrow(0)
+def share_of(t: Pack, rules: Setup, chair: int) -> Lanes:
+    """A chair's part of the win as the books stand: most books wins, and a tie splits it."""
+    books, ahead, level = books_of(t, chair), narrow(0), narrow(0)
     for other in range(rules.players):
         ahead += books_of(t, other) > books
         level += books_of(t, other) == books
@@ -116,8 +116,8 @@ def share_of(t: Pack, rules: Setup, seat: int) -> Lanes:
 def write_outcomes(t: Pack, rules: Setup, out: Outcomes, seating: int, start: int) -> None:
     """Copy the results of a pack's games into 32 columns of `out`."""
     write_lanes(out.ending, (seating, start), where(t.stalled != 0, STALLED, FINISHED))
-    for seat in range(rules.players):
-        write_lanes(out.share, (seating, seat, start), share_of(t, rules, seat))
-        write_lanes(out.books, (seating, seat, start), books_of(t, seat))
-        write_lanes(out.asks, (seating, seat, start), t.asks_by[seat])
-        write_lanes(out.hits, (seating, seat, start), t.hits_by[seat])
+    for chair in range(rules.players):
+        write_lanes(out.share, (seating, chair, start), share_of(t, rules, chair))
+        write_lanes(out.books, (seating, chair, start), books_of(t, chair))
+        write_lanes(out.asks, (seating, chair, start), t.asks_by[chair])
+        write_lanes(out.hits, (seating, chair, start), t.hits_by[chair])

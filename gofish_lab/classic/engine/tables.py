@@ -17,13 +17,13 @@ from gofish_lab.simd.packs import blank_packs, get_field, pack, read_lanes, set_
 from gofish_lab.simd.sets import has
 from gofish_lab.simd.streams import deck_key, game_key
 
-_CHAIR_OF = np.array([seat.bit_length() - 1 for seat in range(64)], np.int32)
+_CHAIR_OF = np.array([chair.bit_length() - 1 for chair in range(64)], np.int32)
 
 
 class Tables:
     """The full state of some games, hidden cards included. Bots get a `View`, never this.
 
-    Seats here are chairs: chair 0 is dealt to first and moves first. `decks` is (games, 52)
+    Chair 0 is dealt to first and moves first. `decks` is (games, 52)
     ranks from the top, to use in place of the shuffled decks. `times` are as in `EventLog`.
     """
 
@@ -126,19 +126,19 @@ def _step_all(
 ) -> bool:
     for index in range(len(packs)):
         t = pack(packs, index)
-        chair, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
-        legal = chair == -1
-        for seat in range(rules.players):
-            held = has(t.mover, seat) & ((t.ones[seat] | t.twos[seat]) >> (rank & 15) & 1 != 0)
-            in_range = (chair < rules.players) & (rank < RANKS)
-            legal |= held & in_range & (t.targets >> (chair & 15) & 1 != 0)
+        whom, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
+        legal = whom == -1
+        for chair in range(rules.players):
+            held = has(t.mover, chair) & ((t.ones[chair] | t.twos[chair]) >> (rank & 15) & 1 != 0)
+            in_range = (whom < rules.players) & (rank < RANKS)
+            legal |= held & in_range & (t.targets >> (whom & 15) & 1 != 0)
         if anywhere(~legal):
             return False
     for index in range(len(packs)):
-        chair, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
-        if anywhere(chair != -1):
-            target = where(chair != -1, 1 << (chair & 15), 0)
-            wanted = where(chair != -1, 1 << (rank & 15), 0)
+        whom, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
+        if anywhere(whom != -1):
+            target = where(whom != -1, 1 << (whom & 15), 0)
+            wanted = where(whom != -1, 1 << (rank & 15), 0)
             step(pack(packs, index), rules, _log_of(log, index), target, wanted)
     return True
 

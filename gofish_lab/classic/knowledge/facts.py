@@ -12,12 +12,12 @@ HOLDS, UNKNOWN, LACKS = 1, 0, -1
 
 
 @inline
-def fold(words: NDArray[np.int32], seat: int) -> tuple[int, int]:
-    """The ranks that a stretch of one game's log shows a seat to hold and to lack."""
+def fold(words: NDArray[np.int32], chair: int) -> tuple[int, int]:
+    """The ranks that a stretch of one game's log shows a chair to hold and to lack."""
     holds = lacks = 0
     for word in words:
         kind, player, target, rank, _, _ = decode(word)
         holds, lacks, _ = learn(
-            holds, lacks, seat, kind, 1 << player, 1 << target, (1 << rank) & ALL_RANKS
+            holds, lacks, chair, kind, 1 << player, 1 << target, (1 << rank) & ALL_RANKS
         )
     return holds, lacks

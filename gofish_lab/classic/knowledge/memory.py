@@ -44,25 +44,25 @@ def _size(name: str, size: object) -> int:
 
 
 @inline
-def recall(t: Pack, log: EventLog, seat: int, events: Lanes, turns: Lanes) -> Lanes:
-    """The ranks on which the last `events` events and `turns` turns say something of a seat.
+def recall(t: Pack, log: EventLog, chair: int, events: Lanes, turns: Lanes) -> Lanes:
+    """The ranks on which the last `events` events and `turns` turns say something of a chair.
 
     A window other than 0 or `FOREVER` needs its times kept.
     """
     ranks = where((events == 0) | (turns == 0), 0, ALL_RANKS)
     if log.event_times:
-        ranks &= _shown_within(t.shown_at_event, seat, events, t.events)
+        ranks &= _shown_within(t.shown_at_event, chair, events, t.events)
     if log.turn_times:
-        ranks &= _shown_within(t.shown_at_turn, seat, turns, t.turn)
+        ranks &= _shown_within(t.shown_at_turn, chair, turns, t.turn)
     return ranks
 
 
 @inline
-def _shown_within(times: Rows, seat: int, window: Lanes, now: Lanes) -> Lanes:
+def _shown_within(times: Rows, chair: int, window: Lanes, now: Lanes) -> Lanes:
     oldest = where(window > now, 0, now + 1 - window)
     ranks = narrow(0)
     for rank in range(RANKS):
-        ranks |= where(times[seat * RANKS + rank] >= oldest, 1 << rank, 0)
+        ranks |= where(times[chair * RANKS + rank] >= oldest, 1 << rank, 0)
     return ranks
 
 

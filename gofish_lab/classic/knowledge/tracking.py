@@ -61,7 +61,7 @@ def unseen(tracked: FloatRows, game: int, chair: int) -> int:
 
 @inline
 def fetch_ahead(tracked: FloatRows, info: InfoState, i: int) -> np.int64:
-    """Start loading a later game's rows, since a batch's outgrow the cache. Returns it."""
+    """Start loading a later game's rows, as a batch outgrows the cache. Returns that game."""
     game = np.int64(info.row[min(i, len(info.row) - 1)])
     for chair in range(tracked.shape[2]):
         for row in range(LIKELIHOODS + 4):

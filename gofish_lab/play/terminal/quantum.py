@@ -11,7 +11,7 @@ from gofish_lab.quantum.engine.position import mover
 from gofish_lab.quantum.engine.rules import Rules
 from gofish_lab.quantum.refereeing import display
 from gofish_lab.quantum.refereeing.bot_players import chair_name, play_bot_move
-from gofish_lab.quantum.refereeing.game import Game, status_of
+from gofish_lab.quantum.refereeing.game import Game, log_of, status_of
 from gofish_lab.quantum.refereeing.names import folded, read_answer, tidy
 
 HELP = """\
@@ -74,7 +74,7 @@ class QuantumTerminal:
             while True:
                 if self.game.reason:
                     self._conclude()
-                elif mover(self.game.log.position) in self.bots:
+                elif mover(log_of(self.game).position) in self.bots:
                     self._bot_moves()
                 else:
                     self._person_moves()
@@ -83,7 +83,7 @@ class QuantumTerminal:
             pass
 
     def _bot_moves(self) -> None:
-        play_bot_move(self.game, self.bots[mover(self.game.log.position)], self.seed, 0, 0)
+        play_bot_move(self.game, self.bots[mover(log_of(self.game).position)], self.seed, 0, 0)
         self._moved()
 
     def _person_moves(self) -> None:
@@ -92,7 +92,7 @@ class QuantumTerminal:
         self._show(["", *display.panel(status_of(game))])
         prompt = f"{game.mover}, whom do you ask, and for what? "
         if game.legal_answers:
-            prompt = f"{game.mover}, do you have any {game.log.last.name}? "
+            prompt = f"{game.mover}, do you have any {log_of(game).last.name}? "
         while True:
             line = tidy(self.listen(prompt))
             try:
@@ -125,7 +125,7 @@ class QuantumTerminal:
             game.answer(line)
         else:
             game.ask(*self._read_ask(line))
-        if self.warn and (paradox := game.log.paradox):
+        if self.warn and (paradox := log_of(game).paradox):
             self.say("Careful: that would be a paradox, and everybody would lose.")
             self._show([f"    {reason}" for reason in paradox.reasons])
             is_sure = False
@@ -157,11 +157,11 @@ class QuantumTerminal:
     def _undo(self) -> None:
         game = self.game
         by_people = [
-            i for i, move in enumerate(game.log.moves) if mover(move.before) not in self.bots
+            i for i, move in enumerate(log_of(game).moves) if mover(move.before) not in self.bots
         ]
         if not by_people:
             raise UsageError("no person has made a move to undo")
-        while len(game.log.moves) > by_people[-1]:
+        while len(log_of(game).moves) > by_people[-1]:
             self.say(f"Undone: {display.last_move(game)}.")
             game.undo()
 
@@ -170,14 +170,14 @@ class QuantumTerminal:
         status = status_of(self.game)
         panel = [] if status.paradox else display.panel(status)
         self._show(["", *panel, *display.outcome(status)])
-        if all(mover(move.before) in self.bots for move in self.game.log.moves):
+        if all(mover(move.before) in self.bots for move in log_of(self.game).moves):
             raise EOFError
         if folded(self.listen("Type 'undo' to go back, or press Enter to leave. ")) != "undo":
             raise EOFError
         self._undo()
 
     def _moved(self) -> None:
-        self.say(f"Turn {self.game.log.last.turn}: {display.last_move(self.game)}.")
+        self.say(f"Turn {log_of(self.game).last.turn}: {display.last_move(self.game)}.")
 
     def _an_opponent(self) -> str:
         return next(name for name in self.game.players if name != self.game.mover)

@@ -1,4 +1,4 @@
-"""The table as a person sees it. Everything here is made from their view alone."""
+"""What a person is shown: the table, made from their view alone, and their record."""
 
 import sys
 from collections.abc import Sequence
@@ -6,7 +6,9 @@ from collections.abc import Sequence
 from gofish_lab.base.columns import aligned
 from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS
 from gofish_lab.classic.views.batched import View
+from gofish_lab.play.record import RecordRow
 from gofish_lab.replays import words
+from gofish_lab.report.text_table import TextTable, terminal
 
 
 def table(view: View, names: Sequence[str], panel: bool) -> list[str]:
@@ -27,3 +29,19 @@ def table(view: View, names: Sequence[str], panel: bool) -> list[str]:
 def _marks() -> list[str]:
     can_tick = "✓".encode(sys.stdout.encoding or "ascii", "ignore")
     return list("✗-✓" if can_tick else "x-v")
+
+
+def record_table(rows: Sequence[RecordRow]) -> str:
+    if not rows:
+        return "You have finished no games yet."
+    counts = ["record", "games", "won", "tied", "lost"]
+    cells = [
+        [
+            *map(str, (row.record, row.games, row.won, row.tied, row.lost)),
+            f"{row.strength:.0f}",
+            f"{row.ci_low:.0f} to {row.ci_high:.0f}",
+        ]
+        for row in rows
+    ]
+    note = "Strength is 100 x players x your win share, against whichever bots you played."
+    return terminal(TextTable("Your record", [*counts, "strength", "95% interval"], cells, 1, note))

@@ -2,30 +2,17 @@
 
 import math
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from gofish_lab.base.errors import UsageError, suggest, whole_number
-from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.base.specs import Spec
 from gofish_lab.quantum.bots import policies
 from gofish_lab.quantum.bots.view import Policy, Turn
 from gofish_lab.quantum.engine.position import Position
 from gofish_lab.quantum.engine.rules import MAX_TURNS, Rules
 from gofish_lab.quantum.solver.solving import best_replies
-
-_TURNS = _DEPTH = 2  # unless a spec says otherwise
-
-BUILT_IN = {
-    "random": "The reference: any legal ask or answer, at random. Never makes a paradox.",
-    f"forgetful(turns={_TURNS})": (
-        "Like random, but recalls only hand sizes and the last few turns."
-    ),
-    f"lookahead(depth={_DEPTH})": (
-        "Searches some turns ahead, expecting the others to play at random."
-    ),
-    "best_response": "The exact best reply to a field of random bots, for 2 or 3 players.",
-}
-NAMES = [parse_spec(spec).name for spec in BUILT_IN]
 
 _MAX_LEAVES = 350_000  # in the tree of one decision
 _MAX_BEST_RESPONSE = 3
@@ -75,21 +62,58 @@ class BuiltInBot:
         return move
 
 
+class _Entry(NamedTuple):
+    kind: int  # as in `policies`
+    description: str
+    level: int = 0
+    parameter: str = ""  # With this a spec sets the level, from `lowest` to `highest`.
+    lowest: int = 0
+    highest: int = 0
+
+    def spec(self, name: str, level: int) -> str:
+        return str(Spec(name, {self.parameter: level} if self.parameter else {}))
+
+
+_ENTRIES = {
+    "random": _Entry(
+        policies.RANDOM, "The reference: any legal ask or answer, at random. Never makes a paradox."
+    ),
+    "forgetful": _Entry(
+        policies.FORGETFUL,
+        "Like random, but recalls only hand sizes and the last few turns.",
+        level=2,
+        parameter="turns",
+        highest=MAX_TURNS,
+    ),
+    "lookahead": _Entry(
+        policies.LOOKAHEAD,
+        "Searches some turns ahead, expecting the others to play at random.",
+        level=2,
+        parameter="depth",
+        lowest=1,
+        highest=9,
+    ),
+    "best_response": _Entry(
+        policies.BEST_RESPONSE,
+        "The exact best reply to a field of random bots, for 2 or 3 players.",
+        level=1,
+    ),
+}
+
+NAMES = list(_ENTRIES)
+BUILT_IN = {entry.spec(name, entry.level): entry.description for name, entry in _ENTRIES.items()}
+
+
 def built_in_bot(spec: Spec) -> BuiltInBot:
     name = spec.name.lower()
-    if name == "forgetful":
-        turns = whole_number("turns", spec.checked(["turns"]).get("turns", _TURNS), 0, MAX_TURNS)
-        return BuiltInBot(f"forgetful(turns={turns})", policies.FORGETFUL, turns)
-    if name == "lookahead":
-        depth = whole_number("depth", spec.checked(["depth"]).get("depth", _DEPTH), 1, 9)
-        return BuiltInBot(f"lookahead(depth={depth})", policies.LOOKAHEAD, depth)
-    if name not in NAMES:
+    if name not in _ENTRIES:
         hint = "write FILE.py:NAME" if name.endswith(".py") else suggest(name, NAMES)
         raise UsageError(f"Quantum Go Fish has no bot '{spec.name}'; {hint}")
-    spec.checked([])
-    if name == "random":
-        return BuiltInBot(name, policies.RANDOM)
-    return BuiltInBot(name, policies.BEST_RESPONSE, 1)
+    entry = _ENTRIES[name]
+    level = entry.level
+    for key, value in spec.checked([entry.parameter] if entry.parameter else []).items():
+        level = whole_number(key, value, entry.lowest, entry.highest)
+    return BuiltInBot(entry.spec(name, level), entry.kind, level)
 
 
 def _branches(players: int) -> int:

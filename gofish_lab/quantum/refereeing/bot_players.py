@@ -8,7 +8,7 @@ from gofish_lab.quantum.bots.policies import decision_bits
 from gofish_lab.quantum.bots.registry import Bot
 from gofish_lab.quantum.bots.view import Policy, Turn
 from gofish_lab.quantum.engine.position import is_asking
-from gofish_lab.quantum.refereeing.game import Game
+from gofish_lab.quantum.refereeing.game import Game, log_of
 from gofish_lab.quantum.refereeing.names import MAX_NAME, folded
 
 _BOT_SUITS = ("kings", "queens", "aces", "jacks", "tens", "nines", "eights", "sevens")
@@ -20,16 +20,16 @@ def chair_name(bot: Bot, number: int) -> str:
 
 
 def play_bot_move(game: Game, policy: Policy, seed: int, deal: int, seating: int) -> None:
-    now = game.log.position
-    answers = [s for s in game.log.statements if s.answer is not None]
+    now = log_of(game).position
+    answers = [s for s in log_of(game).statements if s.answer is not None]
     history = tuple(Turn(s.asker, s.target, s.suit, bool(s.answer)) for s in answers)
     try:
         move = policy(now, history, int(decision_bits(seed, deal, seating, now)))
     except BotError as error:
         raise BotError(f"{game.mover} failed at seed {seed}, turn {game.turn}: {error}") from None
     if is_asking(now):
-        taken = {folded(name).removesuffix("s") for name in game.log.suits.values()}
+        taken = {folded(name).removesuffix("s") for name in log_of(game).suits.values()}
         fresh = next((name for name in _BOT_SUITS if name[:-1] not in taken), "")
-        game.log.ask(*divmod(move, len(game.players)), fresh)
+        log_of(game).ask(*divmod(move, len(game.players)), fresh)
     else:
         game.answer(bool(move))

@@ -5,14 +5,14 @@ from typing import NamedTuple
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.text import counted, listed
 from gofish_lab.quantum.engine.rules import CARDS, MAX_TURNS
-from gofish_lab.quantum.refereeing.game import Game, stages, status_of
+from gofish_lab.quantum.refereeing.game import Game, log_of, stages, status_of
 from gofish_lab.quantum.refereeing.names import ANSWERS
 from gofish_lab.quantum.refereeing.status import Status
 
 
 def last_move(game: Game) -> str:
     """The latest ask or answer, in words."""
-    last, players = game.log.last, game.players
+    last, players = log_of(game).last, game.players
     if last.answer is None:
         return f"{players[last.asker]} asks {players[last.target]} for {last.name}"
     return f"{players[last.target]} answers {ANSWERS[last.answer]}"
@@ -112,5 +112,5 @@ class _Step(NamedTuple):
 
 def _steps(game: Game) -> list[_Step]:
     start, *later = stages(game)
-    steps = [_Step(then.log.last.turn, last_move(then), status_of(then)) for then in later]
+    steps = [_Step(log_of(then).last.turn, last_move(then), status_of(then)) for then in later]
     return [_Step(start.turn, None, status_of(start)), *steps]

@@ -42,7 +42,7 @@ class Game:
         if not isinstance(players, Sequence):
             players = [str(chair + 1) for chair in range(int(players))]
         self.players = player_names(players)
-        self.log = MoveLog(self.players, rules)  # no part of the public surface
+        self._log = MoveLog(self.players, rules)
         self.fault: str | None = None  # In a replay: the error of the bot that stopped the game.
 
     def __repr__(self) -> str:
@@ -50,60 +50,60 @@ class Game:
 
     def ask(self, target: str, suit: str) -> None:
         """The player whose turn it is asks for a suit. A new name makes a new suit."""
-        self.log.expect(asking=True)
-        now, chair, name = self.log.position, self.log.chair_of(target), suit_name(suit)
+        self._log.expect(asking=True)
+        now, chair, name = self._log.position, self._log.chair_of(target), suit_name(suit)
         if chair == now.asker:
             raise UsageError(f"{self.mover} cannot ask themselves")
         if not may_be_asked(now, chair):
             raise UsageError(f"{self.players[chair]} has no cards, and ask_empty_hands is false")
-        named = self.log.suits
+        named = self._log.suits
         same = [index for index in named if folded(named[index]) == folded(name)]
         index = same[0] if same else min(set(range(len(self.players) + 1)) - set(named))
-        self.log.ask(chair, index, name)
+        self._log.ask(chair, index, name)
 
     def answer(self, answer: bool | str) -> None:
         """The target answers the open ask, with True, False, 'yes' or 'no'."""
-        self.log.expect(asking=False)
+        self._log.expect(asking=False)
         yes = read_answer(answer) if isinstance(answer, str) else answer
         if yes not in (True, False):
             raise UsageError(f"an answer is yes or no (y, n, go fish), not {answer!r:.60}")
-        self.log.answer(bool(yes))
+        self._log.answer(bool(yes))
 
     def undo(self) -> None:
         """Take back the last ask or answer."""
-        if not self.log.moves:
+        if not self._log.moves:
             raise UsageError("there is no move to undo")
-        self.log.moves.pop()
+        self._log.moves.pop()
 
     @property
     def rules(self) -> str:
-        return str(self.log.rules)
+        return str(self._log.rules)
 
     @property
     def turn(self) -> int:
         """The turn being played, counting from 1, or the turn in which the game ended."""
-        return self.log.position.turn + (self.reason is None)
+        return self._log.position.turn + (self.reason is None)
 
     @property
     def mover(self) -> str | None:
         """Who must ask or answer now."""
-        return None if self.reason else self.players[mover(self.log.position)]
+        return None if self.reason else self.players[mover(self._log.position)]
 
     @property
     def reason(self) -> str | None:
         """How the game ended: four, collapse, paradox or draw."""
-        return REASONS[self.log.position.reason]
+        return REASONS[self._log.position.reason]
 
     @property
     def winner(self) -> str | None:
         return (
-            None if self.log.position.winner == NOBODY else self.players[self.log.position.winner]
+            None if self._log.position.winner == NOBODY else self.players[self._log.position.winner]
         )
 
     @property
     def paradox(self) -> str | None:
         """Which facts clash, in words, if the game ended in a paradox."""
-        paradox = self.log.paradox
+        paradox = self._log.paradox
         return str(paradox) if paradox else None
 
     @property
@@ -111,9 +111,9 @@ class Game:
         """How many worlds are left, or None above six players."""
         if len(self.players) > MAX_COUNTED:
             return None
-        if self.log.position.reason == PARADOX:
+        if self._log.position.reason == PARADOX:
             return 0
-        return worlds.count(self.log.position.worlds, len(self.players))
+        return worlds.count(self._log.position.worlds, len(self.players))
 
     @property
     def min(self) -> Counts:
@@ -128,15 +128,15 @@ class Game:
     @property
     def legal_asks(self) -> list[tuple[str, str | None]]:
         """Each (target, suit) that makes no paradox. None stands for a suit yet to be named."""
-        moves = legal_moves(self.log.position).tolist() if is_asking(self.log.position) else []
+        moves = legal_moves(self._log.position).tolist() if is_asking(self._log.position) else []
         pairs = (divmod(move, len(self.players)) for move in moves)
-        named = self.log.suits
+        named = self._log.suits
         return list(dict.fromkeys((self.players[who], named.get(suit)) for who, suit in pairs))
 
     @property
     def legal_answers(self) -> list[str]:
         """The answers to the open ask that make no paradox. A single one is forced."""
-        moves = [] if is_asking(self.log.position) else legal_moves(self.log.position).tolist()
+        moves = [] if is_asking(self._log.position) else legal_moves(self._log.position).tolist()
         return [ANSWERS[move] for move in reversed(moves)]
 
     def status(self) -> dict[str, Any]:
@@ -144,18 +144,23 @@ class Game:
         return status_of(self).as_dict()
 
     def _counts(self, side: int) -> Counts:
-        rows = worlds.bounds(self.log.position.worlds, len(self.players))[side].tolist()
-        named = self.log.suits.items()
+        rows = worlds.bounds(self._log.position.worlds, len(self.players))[side].tolist()
+        named = self._log.suits.items()
         return {
             player: {name: row[suit] for suit, name in named}
             for player, row in zip(self.players, rows, strict=True)
         }
 
 
+def log_of(game: Game) -> MoveLog:
+    """A game's state, for this package. Moves made on it skip the game's checks."""
+    return game._log  # noqa: SLF001
+
+
 def status_of(game: Game) -> Status:
-    players, possible, answers = game.players, game.log.position.worlds, game.legal_answers
+    players, possible, answers = game.players, log_of(game).position.worlds, game.legal_answers
     size, unnamed = len(players), UnnamedSuits(0, {}, {})
-    if spare := sorted(set(range(size)) - set(game.log.suits)):
+    if spare := sorted(set(range(size)) - set(log_of(game).suits)):
         sides = worlds.bounds(possible, size)[:, :, spare[0]].tolist()
         low, high = (dict(zip(players, side, strict=True)) for side in sides)
         unnamed = UnnamedSuits(len(spare), low, high)
@@ -163,7 +168,7 @@ def status_of(game: Game) -> Status:
         turn=game.turn,
         winner=game.winner,
         reason=game.reason,
-        paradox=game.log.paradox,
+        paradox=log_of(game).paradox,
         worlds=game.worlds,
         mover=game.mover,
         legal_asks=[LegalAsk(*ask) for ask in game.legal_asks],
@@ -178,7 +183,7 @@ def status_of(game: Game) -> Status:
 
 def stages(game: Game) -> Iterator[Game]:
     """The game as it stood at the opening, and after each move."""
-    for count in range(len(game.log.moves) + 1):
-        earlier = Game(game.players, game.log.rules)
-        earlier.log.moves = game.log.moves[:count]
+    for count in range(len(log_of(game).moves) + 1):
+        earlier = Game(game.players, log_of(game).rules)
+        log_of(earlier).moves = log_of(game).moves[:count]
         yield earlier

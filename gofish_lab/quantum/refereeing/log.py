@@ -40,7 +40,7 @@ class Move(NamedTuple):
 
 
 class MoveLog:
-    """The state of a `Game`, which the rest of this package works on directly."""
+    """The state of a `Game`."""
 
     def __init__(self, players: tuple[str, ...], rules: Rules) -> None:
         self.players, self.rules = players, rules

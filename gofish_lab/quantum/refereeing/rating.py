@@ -13,11 +13,11 @@ from gofish_lab.quantum.engine.position import (
     mover,
     step,
 )
-from gofish_lab.quantum.refereeing.game import Game
+from gofish_lab.quantum.refereeing.game import Game, log_of
 from gofish_lab.quantum.refereeing.names import ANSWERS
 from gofish_lab.quantum.solver.retrograde import LOSES, WINS
 from gofish_lab.quantum.solver.states import key_of
-from gofish_lab.quantum.solver.values import CHANCE_UNITS, Solution, StateValues
+from gofish_lab.quantum.solver.values import CHANCE_UNITS, Solution, StateValues, values_of
 
 PROSPECTS = ("paradox", "loss", "draw", "win")
 _PARADOX, _LOSS, _DRAW, _WIN = range(4)
@@ -49,11 +49,11 @@ def rate(game: Game, solution: Solution) -> list[RatedMove]:
         raise UsageError("the solution is for another number of players, or other rules")
     rows = []
     suits: dict[int, str] = {}
-    for move in game.log.moves:
+    for move in log_of(game).moves:
         before, statement = move.before._replace(turn=0), move.statement  # Solved with no turn cap.
         me = mover(before)
         options = {
-            option: _worth(solution.state_values, step(before, option), me)
+            option: _worth(values_of(solution), step(before, option), me)
             for option in legal_moves(before).tolist()
         }
         made = options.get(move.engine_move, Worth(_PARADOX, 0))

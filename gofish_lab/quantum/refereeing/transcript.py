@@ -13,7 +13,7 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.text import MAX_BYTES, read_text
 from gofish_lab.quantum.engine.rules import Rules, parse_rules
-from gofish_lab.quantum.refereeing.game import Game
+from gofish_lab.quantum.refereeing.game import Game, log_of
 from gofish_lab.quantum.refereeing.names import ANSWERS, COMMENT, folded, read_answer, tidy
 
 FORMAT_VERSION = 1
@@ -48,7 +48,7 @@ def write(game: Game, comment: str = "") -> str:
     lines = [f"# {tidy(line)}" for line in comment.splitlines()]
     lines += [f"format: {FORMAT_VERSION}", f"players: {', '.join(game.players)}"]
     lines += [f"rules: {game.rules}"]
-    turns = {last.turn: last for last in game.log.statements}  # An answer replaces its ask.
+    turns = {last.turn: last for last in log_of(game).statements}  # An answer replaces its ask.
     for last in turns.values():
         ask = f"{game.players[last.asker]} asks {game.players[last.target]} for {last.name}"
         if last.answer is not None:
@@ -136,11 +136,11 @@ def _start(headers: dict[str, tuple[int, str]], rules: Rules | None) -> Game:
 
 
 def _play(game: Game, line: str) -> None:
-    if paradox := game.log.paradox:
+    if paradox := log_of(game).paradox:
         raise UsageError(
             f"the game is already over. {paradox.headline} End the file there to see why"
         )
-    game.log.expect(asking=True)
+    log_of(game).expect(asking=True)
     asker, *rest = _ASKS.split(line, maxsplit=1)
     target, *rest = _FOR.split("".join(rest), maxsplit=1)
     if not rest:
@@ -148,7 +148,7 @@ def _play(game: Game, line: str) -> None:
     suit, *rest = re.split(r"\? ?:|[:?]", rest[0], maxsplit=1)
     if not rest and _LOOSE_ANSWER.search(suit):
         raise UsageError(f"put a colon after the suit in {suit!r:.70}, as in 'kings: no'")
-    asker = game.players[game.log.chair_of(asker)]
+    asker = game.players[log_of(game).chair_of(asker)]
     if asker != game.mover:
         raise UsageError(f"it is {game.mover}'s turn to ask, not {asker}'s")
     game.ask(target, suit)
@@ -161,7 +161,7 @@ def _play(game: Game, line: str) -> None:
 
 def _warn_of_plurals(game: Game) -> None:
     """'king' beside 'kings' is legal, but more often a slip that changes the whole result."""
-    names = {folded(statement.name): statement.name for statement in game.log.statements}
+    names = {folded(statement.name): statement.name for statement in log_of(game).statements}
     for key, name in names.items():
         for other in (f"{key}s", f"{key}."):
             if other in names:

@@ -10,7 +10,7 @@ import numpy as np
 
 from gofish_lab.base.files import write_atomic
 from gofish_lab.quantum.engine.rules import ENGINE_VERSION, Rules
-from gofish_lab.quantum.solver.values import Solution, StateValues, summary
+from gofish_lab.quantum.solver.values import Solution, StateValues, summary, values_of
 
 _log = logging.getLogger("gofish_lab")
 CACHE_VERSION = 1
@@ -19,7 +19,7 @@ CACHE_VERSION = 1
 def save_solution(path: Path, solution: Solution) -> None:
     header = {"format_version": CACHE_VERSION, "engine_version": ENGINE_VERSION}
     data = io.BytesIO()
-    np.savez(data, header=json.dumps(header | summary(solution)), **vars(solution.state_values))
+    np.savez(data, header=json.dumps(header | summary(solution)), **vars(values_of(solution)))
     write_atomic(path, data.getvalue())
 
 
@@ -34,7 +34,7 @@ def load_solution(path: Path, players: int, rules: Rules) -> Solution | None:
                 return None
             header |= {k: tuple(v) for k, v in header.items() if isinstance(v, list)}
             table = StateValues(stored["keys"], stored["verdicts"], stored["chances"])
-            solution = Solution(**header, state_values=table)
+            solution = Solution(**header, _values=table)
             if (solution.players, solution.rules) == (players, str(rules)):
                 return solution
     except FileNotFoundError:

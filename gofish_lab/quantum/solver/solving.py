@@ -100,5 +100,5 @@ def _analyse(players: int, rules: Rules, progress: OnStage) -> Solution:
         can_avoid_loss=tuple(not verdicts[OPENING] & LOSES << seat for seat in range(players)),
         random_win_probability=tuple(chances),
         random_mean_turns=turns,
-        state_values=StateValues(keys[order], verdicts[order], units[order]),
+        _values=StateValues(keys[order], verdicts[order], units[order]),
     )

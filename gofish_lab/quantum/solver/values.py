@@ -29,9 +29,13 @@ class Solution:
     can_avoid_loss: tuple[bool, ...]
     random_win_probability: tuple[float, ...]
     random_mean_turns: float
-    state_values: StateValues = field(repr=False, compare=False)  # no part of the public surface
+    _values: StateValues = field(repr=False, compare=False)
 
 
 def summary(solution: Solution) -> dict[str, object]:
     """The public fields of a solution."""
-    return {name: value for name, value in vars(solution).items() if name != "state_values"}
+    return {name: value for name, value in vars(solution).items() if name != "_values"}
+
+
+def values_of(solution: Solution) -> StateValues:
+    return solution._values  # noqa: SLF001

@@ -26,7 +26,7 @@ Reals = NDArray[np.float32]
 
 
 class TrainingBatch(NamedTuple):
-    """One batch of games to policy_gradient from. The learner takes one chair."""
+    """One batch of games to learn from. The learner takes one chair."""
 
     rules: Rules
     players: int

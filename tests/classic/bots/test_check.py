@@ -5,20 +5,12 @@ import re
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.classic.bots.registry import BUILT_IN
-from tests.processes import ROOT
-
-EXAMPLES = {
-    "memory": "memory(turns=2)",
-    "search": "search(rollouts=1)",
-    "limit": "limit(bot=counter, events=9)",
-    "learned": f"learned(path='{ROOT}/tests/fixtures/v1/policy.json')",
-}
+from tests.classic.built_in import SPECS
 
 
-@pytest.mark.parametrize("name", [usage.partition("(")[0] for usage in BUILT_IN])
+@pytest.mark.parametrize("name", SPECS)
 def test_every_built_in_bot_passes_the_check(name):
-    assert gl.check_bot(EXAMPLES.get(name, name), players=3) is None
+    assert gl.check_bot(SPECS[name], players=3) is None
 
 
 @pytest.mark.parametrize(

@@ -8,6 +8,7 @@ import pytest
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
+from tests.classic.built_in import SPECS
 
 GAMES = 100
 
@@ -18,7 +19,7 @@ def seen(view):
     return [*arrays, *view.log, view.knowledge(), *view.deduction(), view.random(3)]
 
 
-@pytest.mark.parametrize("spec", ["casual", "sharp", "counter", "search(rollouts=4)", "expert"])
+@pytest.mark.parametrize("spec", SPECS.values(), ids=list(SPECS))
 def test_twin_deals_that_differ_only_in_hidden_cards(spec):
     """Swap an opponent's card with one deep in the pond, and play on until that shows."""
     bot, other = resolve_bot(spec, Path()), resolve_bot("random", Path())

@@ -12,7 +12,7 @@ from gofish_lab.base.text import read_text
 from gofish_lab.classic.bots.learned.network import SHAPE, Weights
 
 FORMAT = "gofish-lab policy"
-FORMAT_VERSION = 1  # that is written. `READERS` has every version that is read.
+FORMAT_VERSION = 1  # New files get this version. `READERS` has all that can be read.
 
 
 def policy_bytes(weights: Weights, training: Mapping[str, object]) -> bytes:

@@ -62,17 +62,17 @@ def memory_ask(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> tuple[La
     events = row_of(memories.events, t.mover, rules.players)
     turns = row_of(memories.turns, t.mover, rules.players)
     any_sure = any_open = narrow(0)
-    for seat in range(rules.players):
-        legal = where(has(t.targets, seat), hand, 0)
-        remembered = recall(t, log, seat, events, turns)
-        memories.best[seat] = legal
-        memories.sure[seat] = sure = legal & t.holds[seat] & remembered
-        memories.open[seat] = still_open = legal & ~(t.lacks[seat] & remembered)
+    for chair in range(rules.players):
+        legal = where(has(t.targets, chair), hand, 0)
+        remembered = recall(t, log, chair, events, turns)
+        memories.best[chair] = legal
+        memories.sure[chair] = sure = legal & t.holds[chair] & remembered
+        memories.open[chair] = still_open = legal & ~(t.lacks[chair] & remembered)
         any_sure |= sure
         any_open |= still_open
-    for seat in range(rules.players):
-        fallback = where(any_open != 0, memories.open[seat], memories.best[seat])
-        memories.best[seat] = where(any_sure != 0, memories.sure[seat], fallback)
+    for chair in range(rules.players):
+        fallback = where(any_open != 0, memories.open[chair], memories.best[chair])
+        memories.best[chair] = where(any_sure != 0, memories.sure[chair], fallback)
     return _uniform_ask(t, memories, rules)
 
 
@@ -80,20 +80,20 @@ def memory_ask(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> tuple[La
 def _uniform_ask(t: Pack, memories: Pack, rules: Setup) -> tuple[Lanes, Lanes]:
     """Pick one of the best asks, counting them clockwise from the mover and then by rank."""
     total = before_mover = narrow(0)
-    for seat in range(rules.players):
-        before_mover = where(has(t.mover, seat), total, before_mover)
-        total += popcount(memories.best[seat])
+    for chair in range(rules.players):
+        before_mover = where(has(t.mover, chair), total, before_mover)
+        total += popcount(memories.best[chair])
     place = before_mover + narrow(below(random_bits(t.key, widen(t.asks)), widen(total)))
     place = where(place >= total, place - total, place)
     target = ranks = skipped = seen = narrow(0)
-    for seat in range(rules.players):
+    for chair in range(rules.players):
         reached = seen <= place
         target, ranks = (
-            where(reached, 1 << seat, target),
-            where(reached, memories.best[seat], ranks),
+            where(reached, 1 << chair, target),
+            where(reached, memories.best[chair], ranks),
         )
         skipped = where(reached, seen, skipped)
-        seen += popcount(memories.best[seat])
+        seen += popcount(memories.best[chair])
     return where(total != 0, target, 0), where(total != 0, nth(ranks, place - skipped), 0)
 
 

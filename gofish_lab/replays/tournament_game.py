@@ -6,7 +6,7 @@ from typing import NamedTuple
 from gofish_lab.tournament.arenas import AnyBot, AnyRules
 
 
-class GameId(NamedTuple):
+class TournamentGame(NamedTuple):
     game: str
     chairs: Sequence[AnyBot]
     rules: AnyRules
