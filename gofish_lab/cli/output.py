@@ -25,12 +25,10 @@ def emit(
     format: Format, data: Mapping[str, object], rows: Sequence[Mapping[str, object]], text: str
 ) -> None:
     """Print `data` as JSON, `rows` as CSV or else `text`."""
-    if format is Format.JSON:
-        print(json.dumps({"format_version": JSON_VERSION, **data}, indent=2, allow_nan=False))
-    elif format is Format.CSV:
-        print(csv_text(rows), end="")
-    else:
+    if format is Format.TABLE:
         say(text)
+    else:
+        _emit_data(format, data, rows)
 
 
 def emit_estimates(
@@ -39,24 +37,17 @@ def emit_estimates(
     details: bool = False,
     csv_rows: Sequence["Matchup"] = (),
 ) -> None:
-    """A table leaves out the comparisons if the claims repeat them all."""
     from gofish_lab.experiment.estimates import warn_of_trouble
     from gofish_lab.experiment.rows import as_dicts
-    from gofish_lab.report import tables, text_table
 
-    shown = []
     for found in studies:
         warn_of_trouble(found)
-        shown.append(tables.strength_table(found))
-        if details or found.rows[0].game == "quantum":
-            shown.append(tables.game_table(found))
-        if len(found.comparisons) > sum(bool(claim.baseline) for claim in found.claims):
-            shown.append(tables.comparison_table(found))
-        if found.claims:
-            shown.append(tables.claim_table(found))
-    rows = [row for found in studies for row in found.rows]
+    if format is Format.TABLE:
+        say("\n\n".join(table for found in studies for table in _tables(found, details)))
+        return
+    rows = as_dicts(row for found in studies for row in found.rows)
     data: dict[str, object] = {
-        "rows": as_dicts(rows),
+        "rows": rows,
         "comparisons": as_dicts(row for found in studies for row in found.comparisons),
         "claims": as_dicts(row for found in studies for row in found.claims),
     }
@@ -64,4 +55,27 @@ def emit_estimates(
         data["unfinished"] = True
     if unseeded := [bot for found in studies for bots in found.unseeded for bot in bots]:
         data["unseeded"] = unseeded
-    emit(format, data, as_dicts(csv_rows or rows), "\n\n".join(map(text_table.terminal, shown)))
+    _emit_data(format, data, as_dicts(csv_rows) or rows)
+
+
+def _tables(found: "Estimates", details: bool) -> list[str]:
+    """The comparisons are left out if the claims repeat them all."""
+    from gofish_lab.report import tables, text_table
+
+    shown = [tables.strength_table(found)]
+    if details or found.rows[0].game == "quantum":
+        shown.append(tables.game_table(found))
+    if len(found.comparisons) > sum(bool(claim.baseline) for claim in found.claims):
+        shown.append(tables.comparison_table(found))
+    if found.claims:
+        shown.append(tables.claim_table(found))
+    return list(map(text_table.terminal, shown))
+
+
+def _emit_data(
+    format: Format, data: Mapping[str, object], rows: Sequence[Mapping[str, object]]
+) -> None:
+    if format is Format.JSON:
+        print(json.dumps({"format_version": JSON_VERSION, **data}, indent=2, allow_nan=False))
+    else:
+        print(csv_text(rows), end="")

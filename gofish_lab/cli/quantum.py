@@ -49,9 +49,10 @@ def referee(
     from gofish_lab.quantum.refereeing import display, transcript
 
     game = transcript.referee(file, rules)
-    data = {"players": game.players, "rules": game.rules, **game.status()}
-    data["steps"] = display.steps(game)
-    emit(format, data, display.bound_rows(game), "\n".join(display.story(game)))
+    steps = display.steps_of(game)
+    data = {"players": game.players, "rules": game.rules, **steps[-1].status.as_dict()}
+    data["steps"] = display.step_dicts(steps)
+    emit(format, data, display.bound_rows(steps), "\n".join(display.story(game, steps)))
 
 
 @app.command()

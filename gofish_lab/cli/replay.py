@@ -81,15 +81,15 @@ def replay(
 
 def _show_quantum(game: "Game", html: Path | None, format: Format) -> None:
     from gofish_lab.quantum.refereeing import display, transcript
-    from gofish_lab.quantum.refereeing.game import status_of
 
     if html:
         raise UsageError("the viewer shows classic games only; leave out --html")
-    status = status_of(game)
+    steps = display.steps_of(game)
+    status = steps[-1].status
     text = transcript.write(game, "\n".join(display.outcome(status) if game.reason else []))
     emit(
         format,
-        status.as_dict() | {"steps": display.steps(game)},
-        display.bound_rows(game),
+        status.as_dict() | {"steps": display.step_dicts(steps)},
+        display.bound_rows(steps),
         text[:-1],
     )

@@ -65,13 +65,15 @@ class _Section(BaseModel):
     def _tidy_keys(cls, given: object) -> object:
         if not isinstance(given, Mapping):
             raise ValueError(f"expected a table of keys, not {given!r:.60}")
-        tidy = {str(key).strip().lower(): value for key, value in given.items()}
+        tidy = {_word(str(key)): value for key, value in given.items()}
         if len(tidy) < len(given):
             raise ValueError("a key is given twice, in different letter cases")
         for key in tidy:
             if key not in cls.model_fields:
                 is_stray = cls is not Config and key in Config.model_fields
-                hint = "put it above this table" if is_stray else suggest(key, cls.model_fields)
+                hint = (
+                    "put it above this table" if is_stray else suggest(str(key), cls.model_fields)
+                )
                 raise ValueError(f"unknown key '{key}'; {hint}")
         return tidy
 

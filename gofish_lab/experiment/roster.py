@@ -47,8 +47,8 @@ class Roster:
         with blame_key("bots" if mode == "field" else "lineup"):
             for name in bots:
                 self.bots[name].check(rules, len(order))
-        self.rules[str(rules)] = rules
         cell = Cell("", self.game, str(rules), seed, tuple(bots), tuple(order), mode)
+        self.rules[cell.rules] = rules
         return replace(cell, key=cell.key_for(self.bots[name].fingerprint for name in bots))
 
     def open_workers(self, options: WorkerOptions) -> AbstractContextManager[Workers]:

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base import outcomes
-from gofish_lab.base.errors import BotError
+from gofish_lab.base.errors import BotError, Fault
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.loading import deadline
 from gofish_lab.loading.replay_hint import replay_hint
@@ -128,7 +128,8 @@ def _play_one(
     except BotError as error:
         game = {"game": "quantum", "rules": str(rules), "seed": seed, "deal": deal}
         hint = replay_hint(table, **game, seating=seating)
-        raise BotError(f"{table[chair].name} failed at {where()}: {error}\n{hint}") from None
+        fault = Fault(f"{table[chair].name} failed at {where()}: {error}", replay_hint=hint)
+        raise BotError.of(fault) from None
     finally:
         deadline.stop()
     return position

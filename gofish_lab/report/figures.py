@@ -15,7 +15,7 @@ from gofish_lab.base.specs import Spec
 from gofish_lab.base.text import printable
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, Matchup, StrengthRow
-from gofish_lab.report.labels import distinct, heading
+from gofish_lab.report.labels import distinct, heading, values_in
 from gofish_lab.report.style import STRENGTH, Plot, line_style, styled
 
 MAX_PANELS, MAX_LINES, MAX_LABELS = 8, 8, 40
@@ -190,12 +190,12 @@ def _cross_tables(found: Estimates) -> dict[str, list[StrengthRow]]:
 
 
 def _label(record: Matchup, keys: Sequence[str]) -> str:
-    return ", ".join(str(getattr(record, key)) for key in keys)
+    return ", ".join(values_in(record, keys))
 
 
 def _with_players(record: Matchup, keys: Sequence[str]) -> str:
     """A label whose first key is `players`."""
-    return ", ".join([f"{record.players} players", *(getattr(record, key) for key in keys[1:])])
+    return ", ".join([f"{record.players} players", *values_in(record, keys[1:])])
 
 
 def _grouped(records: Sequence[R], keys: Sequence[str]) -> dict[str, list[R]]:

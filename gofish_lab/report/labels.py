@@ -13,6 +13,10 @@ def distinct(records: Iterable[object], key: str) -> list:
     return list(dict.fromkeys(getattr(record, key) for record in records))
 
 
+def values_in(record: Matchup, keys: Sequence[str]) -> list[str]:
+    return [str(getattr(record, key)) for key in keys]
+
+
 def _in_common(records: Sequence[Matchup]) -> str:
     """What all the records share, such as "sharp against random, standard rules"."""
     shared = {

@@ -7,7 +7,7 @@ from gofish_lab.base.outcomes import STALL_WARNING
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ClaimRow, ComparisonRow, Matchup, StrengthRow
-from gofish_lab.report.labels import PHRASES, distinct, heading
+from gofish_lab.report.labels import PHRASES, distinct, heading, values_in
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
@@ -108,10 +108,6 @@ def _label_keys(records: Sequence[Matchup], but: str) -> list[str]:
     return [*(key for key in keys if key != "bot"), "bot", "baseline"]
 
 
-def _label(record: Matchup, keys: Sequence[str]) -> list[str]:
-    return [str(getattr(record, key)) for key in keys]
-
-
 def _grid(
     title: str,
     found: Estimates,
@@ -129,7 +125,7 @@ def _grid(
     flag, warning = _stall_flags(found)
     lines: dict[tuple[object, ...], dict[object, str]] = {}
     for record in records:
-        label, head, copy = _label(record, keys), getattr(record, across), 0
+        label, head, copy = values_in(record, keys), getattr(record, across), 0
         while head in lines.get((copy, *label), ()):  # Two lineups can read alike.
             copy += 1
         lines.setdefault((copy, *label), {})[head] = spell(record) + flag(record)
@@ -152,7 +148,7 @@ def _listing(
         keys = [lead, *(key for key in keys if key != "bot" or not is_named)]
     keys = keys or ["bot"]
     flag, warning = _stall_flags(found)
-    rows = [[*_label(r, keys), *(spell(r) for spell in columns.values())] for r in records]
+    rows = [[*values_in(r, keys), *(spell(r) for spell in columns.values())] for r in records]
     for row, record in zip(rows, records, strict=True):
         row[len(keys)] += flag(record)
     return TextTable(

@@ -1,5 +1,6 @@
 """The referee's findings, as lines of text and as rows of data."""
 
+from collections.abc import Sequence
 from typing import NamedTuple
 
 from gofish_lab.base.columns import aligned
@@ -62,17 +63,28 @@ def outcome(status: Status) -> list[str]:
     ]
 
 
-def steps(game: Game) -> list[dict[str, object]]:
-    """The referee's findings after each move, for JSON."""
-    return [
-        {"move": step.move, **step.status.as_dict(), "turn": step.turn} for step in _steps(game)[1:]
-    ]
+class Step(NamedTuple):
+    turn: int
+    move: str | None  # None at the opening
+    status: Status
 
 
-def story(game: Game) -> list[str]:
+def steps_of(game: Game) -> list[Step]:
+    """The referee's findings at the opening, and after each move."""
+    start, *later = stages(game)
+    steps = [Step(log_of(then).last.turn, last_move(then), status_of(then)) for then in later]
+    return [Step(start.turn, None, status_of(start)), *steps]
+
+
+def step_dicts(steps: Sequence[Step]) -> list[dict[str, object]]:
+    """For JSON, without the opening."""
+    return [{"move": step.move, **step.status.as_dict(), "turn": step.turn} for step in steps[1:]]
+
+
+def story(game: Game, steps: Sequence[Step]) -> list[str]:
     """The whole game for reading: each move, what it determined and what may follow."""
     lines = [f"Players: {', '.join(game.players)}. Rules: {game.rules}."]
-    start, *moves = _steps(game)
+    start, *moves = steps
     if not moves:
         return [*lines, *panel(start.status), options(start.status)]
     for turn, move, status in moves:
@@ -82,7 +94,7 @@ def story(game: Game) -> list[str]:
     return lines
 
 
-def bound_rows(game: Game) -> list[dict[str, object]]:
+def bound_rows(steps: Sequence[Step]) -> list[dict[str, object]]:
     """For CSV: one row for each step, player and suit. Step 0 is the opening."""
     return [
         {
@@ -98,19 +110,7 @@ def bound_rows(game: Game) -> list[dict[str, object]]:
             "reason": status.reason,
             "winner": status.winner,
         }
-        for index, (turn, move, status) in enumerate(_steps(game))
-        for player in game.players
+        for index, (turn, move, status) in enumerate(steps)
+        for player in status.hand_sizes
         for suit, low, high in status.ranges(player)
     ]
-
-
-class _Step(NamedTuple):
-    turn: int
-    move: str | None  # None at the opening
-    status: Status
-
-
-def _steps(game: Game) -> list[_Step]:
-    start, *later = stages(game)
-    steps = [_Step(log_of(then).last.turn, last_move(then), status_of(then)) for then in later]
-    return [_Step(start.turn, None, status_of(start)), *steps]
