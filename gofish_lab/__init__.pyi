@@ -5,6 +5,7 @@ from .base.errors import BotError as BotError
 from .base.errors import RunError as RunError
 from .base.errors import UsageError as UsageError
 from .classic.bots.check import check_bot as check_bot
+from .classic.bots.compiled.mark import compiled as compiled
 from .classic.bots.per_game import per_game as per_game
 from .classic.bots.registry import limit as limit
 from .classic.engine.events import ASK as ASK

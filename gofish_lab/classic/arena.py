@@ -1,22 +1,20 @@
 """Classic Go Fish as a tournament plays it. See `tournament.arenas.Arena`."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.base.errors import BotError
 from gofish_lab.base.outcomes import Outcomes
+from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.fused import play_fused
 from gofish_lab.classic.bots.memory.bot import memory_bot
-from gofish_lab.classic.bots.memory.fused import memory_packs, play_deals, times_needed
-from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import BUILT_IN, resolve_bot
 from gofish_lab.classic.bots.seated import seat
-from gofish_lab.classic.engine.announce import EventLog
-from gofish_lab.classic.engine.rules import ENGINE_VERSION, Rules, parse_rules, setup_for
-from gofish_lab.classic.engine.state import TABLE
-from gofish_lab.simd.lanes import LANES
-from gofish_lab.simd.packs import blank_packs
+from gofish_lab.classic.engine.rules import ENGINE_VERSION, Rules, parse_rules
+from gofish_lab.loading import deadline
 
 __all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot", "warm_up"]
 
@@ -32,25 +30,29 @@ def play_games(
     count: int,
 ) -> Outcomes:
     """Play some deals in each seating."""
-    seated = [[bots[index] for index in seating] for seating in seatings]
-    players = seatings.shape[1]
-    out = Outcomes.blank(len(seated), players, -(-count // LANES) * LANES)
-    if all(bot.is_fused for bot in bots):
-        log = EventLog.times_only(*times_needed(bots))
-        table, setup = blank_packs(TABLE, LANES), setup_for(rules, players)
-        play_deals(table, memory_packs(seated), setup, log, np.uint64(seed), first, out)
-        return out.first(count)
+    fault = None
+    if all(bot.compiled for bot in bots) and not deadline.is_set():
+        try:
+            return play_fused(bots, seatings, rules, seed, first, count)
+        except (Exception, SystemExit) as error:
+            if not any(bot.code for bot in bots):
+                raise
+            fault = error  # The other loop meets it too, and can say whose it is, and where.
+    out = Outcomes.blank(*seatings.shape, count)
     # A batch holds one seating, so no view shows a bot another chair's hand from the same deal.
-    for seating, chairs in enumerate(seated):
+    for seating, chairs in enumerate(seatings):
         for start in range(0, count, BATCH):
             stop = min(start + BATCH, count)
             deals = np.arange(first + start, first + stop)
-            tables = seat(chairs, rules, seed, deals, seating).play()
+            tables = seat([bots[index] for index in chairs], rules, seed, deals, seating).play()
             for whole, part in zip(out, tables.outcomes(), strict=True):
                 whole[seating, ..., start:stop] = part[0]
-    return out.first(count)
+    if fault:
+        names = listed([bot.name for bot in bots if bot.code], "or")
+        raise BotError(f"bot {names} raised {fault!r}, but not when the games were played again")
+    return out
 
 
 def warm_up() -> None:
-    fused = memory_bot("sharp")
-    play_games([replace(fused, is_fused=False), fused], np.array([[0, 1]]), Rules(), 0, 0, 1)
+    sharp = memory_bot("sharp")
+    play_games([through_views(sharp), sharp], np.array([[0, 1]]), Rules(), 0, 0, 1)

@@ -57,6 +57,10 @@ def limited(seconds: float, folder: str) -> Iterator[None]:
             _clock = None
 
 
+def is_set() -> bool:
+    return _clock is not None
+
+
 def start(describe: Callable[[int | None], str]) -> None:
     """A decision begins. `describe` gives the bot's name and then, on new lines, its game."""
     if _clock:

@@ -1,10 +1,12 @@
 """Wording a fault in a user's code."""
 
 import contextlib
+import linecache
 import os
 import traceback
 from collections.abc import Iterator
 from pathlib import Path
+from types import CodeType
 
 from gofish_lab.base.errors import UsageError
 
@@ -17,6 +19,19 @@ def own_traceback(error: BaseException) -> str:
     ours = PACKAGE, "<frozen importlib", str(Path(os.__file__).with_name("importlib"))
     summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(ours)]
     return "".join(summary.format()).rstrip()
+
+
+def line_of(file: str, line: int) -> str:
+    """One line of source, as a traceback shows it."""
+    return f'  File "{file}", line {line}\n    {linecache.getline(file, line).strip()}'.rstrip()
+
+
+def first_line_of(code: CodeType) -> str:
+    """A function's `def`, past any decorators."""
+    line = code.co_firstlineno
+    while linecache.getline(code.co_filename, line).lstrip().startswith("@"):
+        line += 1
+    return line_of(code.co_filename, line)
 
 
 @contextlib.contextmanager

@@ -116,7 +116,7 @@ class Survey:
             return _name(function), parts
         space, names = function.__globals__, {}
         self._note_module(space.get("__name__"))
-        for code in _nested(function.__code__):
+        for code in nested_code(function.__code__):
             steps = _steps(code)
             for at, step in enumerate(steps):
                 if step.opname in ("LOAD_GLOBAL", "LOAD_NAME") and step.argval in space:
@@ -185,11 +185,11 @@ def _steps(code: CodeType) -> list[dis.Instruction]:
     return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
 
 
-def _nested(code: CodeType) -> Iterator[CodeType]:
+def nested_code(code: CodeType) -> Iterator[CodeType]:
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
-            yield from _nested(constant)
+            yield from nested_code(constant)
 
 
 def _order(thing: object) -> tuple[str, str]:

@@ -81,11 +81,11 @@ def _frame(seated: SeatedBots, chairs: Sequence[Bot]) -> Frame:
     view = seated.border.view(chairs=0)
     windows = [view.window(events=bot.memory.events, turns=bot.memory.turns) for bot in chairs]
     return Frame(
-        events=int(info_of(view).events[0]),
+        events=int(info_of(view)["events"][0]),
         mover=int(seated.tables.mover[0]),
         pond=int(view.pond[0]),
         hands=seated.tables.hands[0].tolist(),
         books=view.books[0].tolist(),
         knowledge=view.knowledge()[0].tolist(),
-        recalled=[(int(info_of(w).oldest[0]), w.knowledge()[0].tolist()) for w in windows],
+        recalled=[(int(info_of(w)["oldest"][0]), w.knowledge()[0].tolist()) for w in windows],
     )

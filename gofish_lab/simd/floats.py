@@ -175,3 +175,22 @@ def put(typing: Any, rows: Any, index: Any, value: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(rows, index, value), emit
+
+
+@intrinsic(prefer_literal=True)
+def put_first(typing: Any, rows: Any, index: Any, value: Any, count: Any) -> Any:
+    """`rows[index][:count] = value[:count]`, for a constant count, in the rows' own type."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        places = ir.VectorType(cgutils.int32_t, count.literal_value)
+        kind = ir.VectorType(context.get_data_type(rows.dtype), places.count)
+        vector = builder.shuffle_vector(args[2], args[2], places(list(range(places.count))))
+        if rows.dtype != types.float32:
+            vector = (builder.fpext if rows.dtype == types.float64 else builder.fptosi)(
+                vector, kind
+            )
+        address = builder.bitcast(_address(context, builder, signature, args), kind.as_pointer())
+        builder.store(vector, address, align=1)
+        return context.get_dummy_value()
+
+    return types.none(rows, index, value, count), emit

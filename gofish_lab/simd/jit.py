@@ -26,18 +26,34 @@ F = TypeVar("F", bound=Callable[..., Any])
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^\s*(?:from|import) gofish_lab\.?([\w.]*)", re.MULTILINE)
 _NOTICE = "Compiling the simulator for this machine. It takes some seconds, on first use."
+_kernels: set[object] = set()
 
 
 def kernel(function: F) -> F:
-    """Compile a function that Python calls. It releases the GIL and checks no bounds."""
+    """Compile a function that Python calls. It releases the GIL and checks no bounds.
+
+    It counts no references to arrays, which is slow, and so it can make none but `on_stack`.
+    """
+    return _kernel(function, counts_references=False)
+
+
+def allocating_kernel(function: F) -> F:
+    """A kernel that may make arrays and lists."""
+    return _kernel(function, counts_references=True)
+
+
+def _kernel(function: F, counts_references: bool) -> F:
     folder = _cache_for(Path(function.__code__.co_filename))
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
-        compiled = numba.njit(nogil=True, error_model="numpy")(function)
+        compiled = numba.njit(
+            nogil=True, error_model="numpy", no_cfunc_wrapper=True, _nrt=counts_references
+        )(function)
         if folder is not None:
             compiled._cache = _ForgivingCache(function)  # noqa: SLF001 - Numba has no setting
     finally:
         numba.config.CACHE_DIR = usual
+    _kernels.add(compiled)
     return compiled
 
 
@@ -88,8 +104,7 @@ class _CompileNotice(event.Listener):
     is_explained = False
 
     def on_start(self, started: event.Event) -> None:
-        module = started.data["dispatcher"].py_func.__module__ or ""
-        if not self.is_explained and module.startswith("gofish_lab."):
+        if not self.is_explained and started.data["dispatcher"] in _kernels:
             self.is_explained = True
             notify(_NOTICE)
 

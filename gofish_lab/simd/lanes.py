@@ -16,6 +16,8 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
+from gofish_lab.simd.jit import inline
+
 Lanes: TypeAlias = Any
 
 LANES = 32
@@ -113,14 +115,19 @@ def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 
 @intrinsic
-def anywhere(typing: Any, condition: Any) -> Any:
-    """Whether a condition holds in any lane."""
+def which_lanes(typing: Any, condition: Any) -> Any:
+    """The set of lanes in which a condition holds."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        bits = builder.bitcast(args[0], ir.IntType(LANES))
-        return builder.icmp_unsigned("!=", bits, bits.type(0))
+        return builder.zext(builder.bitcast(args[0], ir.IntType(LANES)), ir.IntType(64))
 
-    return (types.boolean(condition), emit) if condition == TRUTH else None
+    return (types.int64(condition), emit) if condition == TRUTH else None
+
+
+@inline
+def anywhere(condition: Lanes) -> bool:
+    """Whether a condition holds in any lane."""
+    return which_lanes(condition) != 0
 
 
 @intrinsic

@@ -183,6 +183,7 @@ def lane(typing: Any, lanes: Any, index: Any) -> Any:
     """The number in one lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        builder.assume(builder.icmp_unsigned("<", args[1], args[1].type(LANES)))
         return builder.zext(builder.extract_element(*args), cgutils.intp_t)
 
     return types.intp(lanes, index), emit

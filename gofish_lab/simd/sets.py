@@ -22,6 +22,12 @@ def index_of(member: Lanes) -> Lanes:
 
 
 @inline
+def take_lowest(members: int) -> tuple[int, int]:
+    """The index of one plain set's lowest member, and the rest of the set."""
+    return index_of(first(members)), members & (members - 1)
+
+
+@inline
 def next_after(members: Lanes, member: Lanes) -> Lanes:
     """The next member clockwise, coming round to `member` itself last."""
     later = members & ~(member + member - 1)

@@ -21,7 +21,7 @@ class LocalExecutor:
 
     def __init__(self, jobs: int | None, compiled: bool, timeout: float | None = None) -> None:
         self.workers, self._timeout = jobs or joblib.cpu_count(), timeout
-        self.is_remote = not compiled and (self.workers > 1 or timeout is not None)
+        self.is_remote = (not compiled and self.workers > 1) or timeout is not None
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
         with processes.explaining_deaths(self._timeout) as notes:

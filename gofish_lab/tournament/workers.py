@@ -112,7 +112,7 @@ def open_workers(
 ) -> Iterator[Workers]:
     """Workers for the bots and rules that cells name: a cluster's, or else this machine's."""
     is_compiled = all(bot.compiled for bot in bots.values())
-    timeout = None if is_compiled else options.timeout
+    timeout = options.timeout if not is_compiled or any(b.code for b in bots.values()) else None
     with contextlib.ExitStack() as stack:
         executor: Executor
         if options.scheduler is None:

@@ -2,7 +2,6 @@
 
 import time
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import replace
 from pathlib import Path
 from typing import NamedTuple
 
@@ -12,7 +11,7 @@ from gofish_lab.base import defaults
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.base.outcomes import STALL_WARNING, STALLED
-from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import MAX_ASKS, Rules, parse_rules
@@ -55,8 +54,7 @@ def run_checks(given: object, base: Path, sizes: Sequence[int], spec: str) -> li
         rules.check(size)
         bot.check(rules, size)
     try:
-        # A memory bot is checked through views, like any other.
-        return list(_checks(replace(bot, is_fused=False), rules, [int(size) for size in sizes]))
+        return list(_checks(through_views(bot), rules, [int(size) for size in sizes]))
     except BotError as error:
         return [Check("output", "FAIL", str(error))]
 
@@ -66,7 +64,7 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     lineups = [[reference] * (size - 1) + [bot] for size in sizes]
 
     def logs(deals: np.ndarray) -> np.ndarray:
-        return np.stack([_log(_play(seats, rules, deals)) for seats in lineups])
+        return np.stack([_play(seats, rules, deals).logs for seats in lineups])
 
     whole = logs(_DEALS)
     yield Check("output", "ok", "a usable ask in every position")
@@ -98,11 +96,6 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
 
 def _judged(name: str, passed: bool, good: str, bad: str) -> Check:
     return Check(name, "ok", good) if passed else Check(name, "FAIL", bad)
-
-
-def _log(tables: Tables) -> np.ndarray:
-    words = tables.log.words[: tables.games]
-    return words * (np.arange(words.shape[1]) < tables.field("events")[:, None])
 
 
 def _play(chairs: Sequence[Bot], rules: Rules, deals: np.ndarray) -> Tables:

@@ -3,9 +3,35 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.classic.bots.choosing import Asks, choose_from
+from gofish_lab.classic.bots.protocol import Bot, Scorer
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
+from gofish_lab.classic.knowledge.deduction import CHANCE, ROWS, believe
 from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.packed import Needs, PackedView
+from gofish_lab.simd.calls import on_stack
+from gofish_lab.simd.floats import WIDTH, FloatRows, float_rows, get, put_first
+from gofish_lab.simd.jit import kernel
+
+
+def counter_bot() -> Bot:
+    return Bot("counter", lambda: counter, spec="counter", scorer=_scorer)
 
 
 def counter(view: View) -> NDArray[np.float32]:
     """Make the ask that is likeliest to hit."""
     return view.deduction().chance
+
+
+def _scorer(rules: Rules) -> Scorer:
+    return Scorer(_score, float_rows(0), Needs.TRACKING)
+
+
+@kernel
+def _score(view: PackedView, data: FloatRows, scores: NDArray[np.float64], asks: Asks) -> None:
+    belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
+    for i in range(len(view.infos)):
+        believe(view.tracker.tracked, view.infos[i], belief)
+        for seat in range(1, view.rules.players):
+            put_first(scores, (i, seat), get(belief, (seat, CHANCE)), RANKS)
+        choose_from(view.infos[i], scores[i], asks)

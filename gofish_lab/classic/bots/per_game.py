@@ -36,17 +36,20 @@ class OneAtATime:
         self._players: dict[int, Callable[[GameView], object]] = {}
 
     def __call__(self, view: View) -> NDArray[np.bool_]:
-        shared = SharedView(view)
-        scores = np.zeros(view.legal.shape, np.bool_)
-        for game, row in enumerate(info_of(view).row.tolist()):
+        shared, players, asks = SharedView(view), self._players, []
+        is_timed = deadline.is_set()
+        for game, row in enumerate(info_of(view)["row"].tolist()):
             try:
-                if row not in self._players:
-                    self._players[row] = self._new_player()
-                deadline.restart(game)
-                ask = self._players[row](GameView(shared, game))
+                if row not in players:
+                    players[row] = self._new_player()
+                if is_timed:
+                    deadline.restart(game)
+                ask = players[row](GameView(shared, game))
             except (Exception, SystemExit) as error:
                 raise ProtocolError("raised an exception", game) from error
-            scores[game, *_legal_ask(ask, view, game)] = True
+            asks += _legal_ask(ask, shared, game)
+        scores = np.zeros((len(view), view.players, RANKS), np.bool_)
+        scores[np.arange(len(view)), asks[::2], asks[1::2]] = True
         return scores
 
 
@@ -57,27 +60,28 @@ def answers_one_game(
     if isinstance(error, AttributeError) and isinstance(error.obj, View):
         return hasattr(GameView, error.name or "")
     try:
-        _legal_ask(policy(GameView(SharedView(view), 0)), view, 0)
+        _legal_ask(policy(GameView(shared := SharedView(view), 0)), shared, 0)
     except (Exception, SystemExit):
         return False
     return True
 
 
-def _legal_ask(ask: Any, view: View, game: int) -> tuple[int, int]:
+def _legal_ask(ask: Any, shared: SharedView, game: int) -> tuple[int, int]:
     try:
         target, rank = map(operator.index, ask)
     except (TypeError, ValueError):
         raise ProtocolError(
             f"returned {ask!r:.60}; expected two integers, (target, rank)", game
         ) from None
+    if (target, rank) in shared.asks[game]:
+        return target, rank
+    view = shared.view
     if not 0 < target < view.players:
         why = f"targets run from 1 to {view.players - 1}, and seat 0 is the bot itself"
     elif not 0 <= rank < RANKS:
         why = "ranks run from 0 (ace) to 12 (king)"
     elif not view.hand[game, rank]:
         why = f"it holds no {RANK_NAMES[rank]}"
-    elif not view.legal[game, target, rank]:
-        why = f"under {view.rules} rules that seat may not be asked now"
     else:
-        return target, rank
+        why = f"under {view.rules} rules that seat may not be asked now"
     raise ProtocolError(f"made the illegal ask ({target}, {rank}): {why}", game)

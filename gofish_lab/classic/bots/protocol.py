@@ -1,18 +1,23 @@
 """What every bot is, built in or not: a named way to score the asks in a batch of views."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
-from typing import TypeAlias
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
-from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.batched import View, read_only
+from gofish_lab.classic.views.packed import Needs
 from gofish_lab.loading.code import UserCode
+from gofish_lab.simd.floats import FloatRows
 
 Policy: TypeAlias = Callable[[View], ArrayLike]
+Scores: TypeAlias = NDArray[np.number]  # (games, players, 13)
+
+_AS_THEY_ARE = np.dtype(np.float32), np.dtype(np.int64), np.dtype(np.float64)
 
 
 class ProtocolError(Exception):
@@ -21,6 +26,14 @@ class ProtocolError(Exception):
     def __init__(self, message: str, game: int | None = None, *, has_cure: bool = False) -> None:
         super().__init__(message)
         self.game, self.has_cure = game, has_cure
+
+
+class Scorer(NamedTuple):
+    """A bot as machine code, which the fused loop can call."""
+
+    kernel: Any  # (PackedView, data, scores, asks): it scores each legal ask, and chooses
+    data: FloatRows  # its weights or parameters
+    needs: Needs
 
 
 def _plays_anywhere(rules: Rules, players: int) -> None:
@@ -37,20 +50,27 @@ class Bot:
     stateless: bool = True
     spec: str | None = None  # Names it from any folder. An object from Python has none.
     memory: Memory = UNLIMITED  # How much of the log it may recall.
-    is_fused: bool = False  # It is a memory bot, and asks from inside the engine's kernels.
+    # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
+    is_memory_bot: bool = False
+    scorer: Callable[[Rules], Scorer] | None = None
     check: Callable[[Rules, int], None] = _plays_anywhere  # Refuses a table with a UsageError.
     code: UserCode | None = None  # if it is a user's
 
     @property
     def compiled(self) -> bool:
         """Whether it plays without the GIL, so that threads can stand in for processes."""
-        return self.is_fused
+        return self.is_memory_bot or self.scorer is not None
 
     def __repr__(self) -> str:
         return f"<bot {self.name}>"
 
 
-def checked_scores(result: object, view: View) -> NDArray[np.float64]:
+def through_views(bot: Bot) -> Bot:
+    """The same bot, with no shortcut: it gets views, like any other."""
+    return replace(bot, is_memory_bot=False, scorer=None)
+
+
+def checked_scores(result: object, view: View) -> Scores:
     """Take what a bot returned as scores, or raise `ProtocolError`."""
     full = len(view), view.players, RANKS
     wanted = f"scores of shape (games, players, 13), here {full}, where any axis may have length 1"
@@ -81,4 +101,6 @@ def checked_scores(result: object, view: View) -> NDArray[np.float64]:
         raise ProtocolError(
             f"returned NaN as the score for target {target}, rank {rank}", int(game)
         )
-    return scores.astype(np.float64, copy=False)
+    if scores.dtype not in _AS_THEY_ARE:
+        scores = scores.astype(np.float64)
+    return read_only(scores) if scores.shape == full else np.broadcast_to(scores, full)

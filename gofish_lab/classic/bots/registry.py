@@ -9,7 +9,7 @@ from typing import NamedTuple
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, parse_spec
 from gofish_lab.classic.bots import user
-from gofish_lab.classic.bots.counter import counter
+from gofish_lab.classic.bots.counter import counter_bot
 from gofish_lab.classic.bots.limited import limited
 from gofish_lab.classic.bots.memory.bot import memory_bot, memory_from_spec
 from gofish_lab.classic.bots.protocol import Bot
@@ -43,7 +43,7 @@ def _limit(spec: Spec, base: Path) -> Bot:
 
 def _counter(spec: Spec, base: Path) -> Bot:
     spec.checked(())
-    return Bot("counter", lambda: counter, spec="counter")
+    return counter_bot()
 
 
 def _search(spec: Spec, base: Path) -> Bot:

@@ -4,12 +4,12 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.memory.bot import memory_bot
-from gofish_lab.classic.bots.memory.fused import memory_ask, memory_packs
+from gofish_lab.classic.bots.memory.lanes import memory_ask, memory_packs
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.rules import CARDS, RANKS, Setup, setup_for
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import books_of, share_of, step
-from gofish_lab.classic.knowledge.info_state import InfoState
+from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, legal_ranks, noise_of
 from gofish_lab.classic.knowledge.sampling import HiddenCards, sample_hidden_cards
 from gofish_lab.classic.views.batched import View, info_of, tracked_cards
 from gofish_lab.simd.jit import inline, kernel
@@ -31,9 +31,9 @@ def search(view: View, rollouts: int) -> NDArray[np.float64]:
     games = 4 * MAX_ROLLOUTS // rollouts  # Short calls, since a kernel cannot be interrupted.
     for start in range(0, len(view), games):
         part = view[start : start + games]
-        info = info_of(part)
-        worlds = sample_hidden_cards(tracked_cards(part), info, view.rules.book_size, rollouts)
-        _roll_out(tables, memories, rules, log, info, worlds, scores[start : start + games])
+        infos = info_of(part)
+        worlds = sample_hidden_cards(tracked_cards(part), infos, view.rules.book_size, rollouts)
+        _roll_out(tables, memories, rules, log, infos, worlds, scores[start : start + games])
     return scores / rollouts
 
 
@@ -43,17 +43,17 @@ def _roll_out(
     memories: NDArray[np.void],
     rules: Setup,
     log: EventLog,
-    info: InfoState,
+    infos: InfoStates,
     worlds: HiddenCards,
     scores: NDArray[np.float64],
 ) -> None:
     t, samples = pack(tables, 1), worlds.hands.shape[1]
     for i in range(len(scores)):
         for first in range(0, samples, LANES):
-            _lay_out(tables, rules, info, i, worlds, first)
+            _lay_out(tables, rules, infos[i], i, worlds, first)
             for ask in range(RANKS, rules.players * RANKS):
                 seat, wanted = divmod(ask, RANKS)
-                if not info.legal[i, seat] >> wanted & 1:
+                if not legal_ranks(infos[i], seat) >> wanted & 1:
                     continue
                 tables[1] = tables[0]
                 target, rank = narrow(1 << seat), narrow(1 << wanted)
@@ -70,16 +70,16 @@ def _lay_out(
     tables: NDArray[np.void], rules: Setup, info: InfoState, i: int, worlds: HiddenCards, first: int
 ) -> None:
     """Fill the first pack with sampled worlds, in which the viewer has chair 0 and is to ask."""
-    t, cells, drawn = pack(tables, 0), tables[0], CARDS - info.pond[i]
-    t.mover, t.drawn, t.asks = narrow(1), narrow(drawn), narrow(info.asks[i])
+    t, cells, drawn = pack(tables, 0), tables[0], CARDS - info.pond
+    t.mover, t.drawn, t.asks = narrow(1), narrow(drawn), narrow(info.asks)
     for row in range(CARDS // 4):
         t.deck[row] = narrow(0)
     for seat in range(rules.players):
-        t.booked[seat], t.booked_twice[seat] = info.booked[i, seat], info.booked_twice[i, seat]
-        t.holds[seat], t.lacks[seat] = info.holds[i, seat], info.lacks[i, seat]
+        t.booked[seat], t.booked_twice[seat] = info.booked[seat], info.booked_twice[seat]
+        t.holds[seat], t.lacks[seat] = info.holds[seat], info.lacks[seat]
     for game in range(LANES):
         sample = min(first + game, worlds.hands.shape[1] - 1)
-        cells.key[game] = random_bits(~info.noise[i], np.uint64(sample))
+        cells.key[game] = random_bits(~noise_of(info.luck), np.uint64(sample))
         for seat in range(rules.players):
             ones = twos = 0
             for rank in range(RANKS):

@@ -6,9 +6,10 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import BotError, Fault
-from gofish_lab.classic.bots.memory.fused import choose_asks, memory_packs, times_needed
+from gofish_lab.classic.bots.choosing import choose
+from gofish_lab.classic.bots.memory.lanes import choose_asks, memory_packs, times_needed
 from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
-from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, checked_scores
+from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scores, checked_scores
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.views.batched import View, info_of
@@ -43,25 +44,26 @@ class SeatedBots:
         self.tables, self.border, self.chairs = tables, Border(tables), chairs
         self._memories = memory_packs([chairs])
         self._policies: dict[int, Policy] = {}
-        # Indexed by the mover, with a last item for -1: the game is over.
-        self._is_bot = np.array([bot is not None for bot in chairs] + [False])
+        self._bots = sum(1 << chair for chair, bot in enumerate(chairs) if bot)
+        self._has_memory_bot = any(bot and bot.is_memory_bot for bot in chairs)
 
     def decide(self) -> NDArray[np.int16] | None:
         """The next ask in each game where a bot is to move, or None if there is no such game."""
-        tables, mover = self.tables, self.tables.mover
-        if not self._is_bot[mover].any():
+        tables = self.tables
+        movers = int(np.bitwise_or.reduce(tables.packs["mover"].ravel()))
+        if not movers & self._bots:
             return None
         asks = tables.no_asks()
-        if any(bot and bot.is_fused for bot in self.chairs):
+        if self._has_memory_bot:
             choose_asks(tables.packs, self._memories, tables.setup, tables.log, asks)
         for chair, bot in enumerate(self.chairs):
-            if (bot and bot.is_fused) or not (games := np.flatnonzero(mover == chair)).size:
+            if (bot and bot.is_memory_bot) or not movers >> chair & 1:
                 continue
             if bot is None:
-                asks[:, games] = -1
+                asks[:, np.flatnonzero(tables.mover == chair)] = -1
             else:
-                view = self.border.view(games, chair)
-                self.border.choose(view, self._scores(bot, chair, view), asks)
+                view = self.border.view_to_ask(chair)
+                choose(info_of(view), self._scores(bot, chair, view), asks)
         return asks
 
     def play(self) -> Tables:
@@ -70,7 +72,7 @@ class SeatedBots:
             self.tables.step(asks)
         return self.tables
 
-    def _scores(self, bot: Bot, chair: int, view: View) -> NDArray[np.float64]:
+    def _scores(self, bot: Bot, chair: int, view: View) -> Scores:
         try:
             if chair not in self._policies:
                 self._policies[chair] = bot.start()
@@ -98,11 +100,11 @@ class SeatedBots:
         tables, info = self.tables, info_of(view)
         table = f"{tables.players} players, {tables.rules} rules."
         if game is None and len(view) > 1:
-            first, last = tables.deals[info.row[[0, -1]]]
+            first, last = tables.deals[info["row"][[0, -1]]]
             batch = f"{len(view)} deals from {first} to {last} at once"
             where = f"Games: seed {tables.seed}, {batch}, chair {chair}, {table}"
             return Fault(summary, (*details, where))
-        row, ask, hint = info.row[game or 0], info.asks[game or 0] + 1, ""
+        row, ask, hint = info["row"][game or 0], info["asks"][game or 0] + 1, ""
         deal, seating = int(tables.deals[row]), int(tables.seatings[row])
         if len(bots := [bot for bot in self.chairs if bot]) == tables.players:
             rules = str(tables.rules)

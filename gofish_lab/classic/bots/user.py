@@ -5,19 +5,28 @@ import inspect
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from numpy.typing import ArrayLike
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, Value
+from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.compiled.mark import is_marked, is_switched_off
 from gofish_lab.classic.bots.limited import start_limited
 from gofish_lab.classic.bots.per_game import MARK, OneAtATime
-from gofish_lab.classic.bots.protocol import Bot, Policy
+from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
+from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED
 from gofish_lab.classic.views.batched import View
 from gofish_lab.loading import finding
 from gofish_lab.loading.code import UserCode
+
+if TYPE_CHECKING:
+    from gofish_lab.classic.bots.compiled.bot import CompiledBot
+
+_compiled_in: WeakKeyDictionary[object, "CompiledBot"] = WeakKeyDictionary()  # by workspace
 
 
 def from_object(thing: object) -> Bot:
@@ -49,22 +58,44 @@ def renewed(bot: Bot) -> Bot:
 
 
 def _playing(bot: Bot, code: UserCode) -> Bot:
-    start = partial(_start_code, code)
+    start, scorer = partial(_start_code, code), bot.scorer
+    if is_marked(code.load().thing):
+        _compiled(code)  # to check its parameters
+        scorer = None if is_switched_off() else partial(_scorer, code)
+        start = partial(start, is_uncompiled=scorer is None)
     if bot.memory != UNLIMITED:
         start = partial(start_limited, start, bot.memory)
-    return replace(bot, start=start, fingerprint=code.fingerprint, code=code)
+    return replace(bot, start=start, scorer=scorer, fingerprint=code.fingerprint, code=code)
 
 
-def _start_code(code: UserCode) -> Policy:
+def _start_code(code: UserCode, is_uncompiled: bool = False) -> Policy:
     workspace, thing, params = code.load()
     with workspace:
-        policy = thing.start() if isinstance(thing, Bot) else _start(thing, params)
+        if is_marked(thing):
+            policy: Policy = _compiled(code).uncompiled() if is_uncompiled else _compiled(code)
+        else:
+            policy = thing.start() if isinstance(thing, Bot) else _start(thing, params)
 
     def play(view: View) -> ArrayLike:
         with workspace:
             return policy(view)
 
     return play
+
+
+def _scorer(code: UserCode, rules: Rules) -> Scorer:
+    with code.load().workspace:
+        return _compiled(code).scorer(rules)
+
+
+def _compiled(code: UserCode) -> "CompiledBot":
+    from gofish_lab.classic.bots.compiled.bot import CompiledBot
+
+    workspace, thing, params = code.load()
+    if workspace not in _compiled_in:
+        given = {**getattr(thing, "keywords", {}), **params}
+        _compiled_in[workspace] = CompiledBot(getattr(thing, "func", thing), given)
+    return _compiled_in[workspace]
 
 
 def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
@@ -99,8 +130,9 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
         signature = inspect.signature(thing if is_class else _playing_method(thing))
     except ValueError:  # Compiled callables may not say what they take.
         return
+    given = () if is_class else ("view", "target", "rank") if is_marked(thing) else ("view",)
     try:
-        signature.bind(*(() if is_class else ("view",)), **params)
+        signature.bind(*given, **params)
     except TypeError as error:
-        how = "made with these parameters" if is_class else "called with a view"
+        how = f"called with a {listed(given)}" if given else "made with these parameters"
         raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}") from None

@@ -9,24 +9,31 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.engine.events import ASK, BOOK, DRAW, encode
+from gofish_lab.classic.engine.events import ASK, BOOK, DRAW, MAX_EVENTS, encode
 from gofish_lab.classic.engine.rules import RANKS, Setup
 from gofish_lab.simd.jit import inline
-from gofish_lab.simd.lanes import LANES, Lanes, where
+from gofish_lab.simd.lanes import Lanes, where, which_lanes
 from gofish_lab.simd.packs import Pack, Rows, lane
-from gofish_lab.simd.sets import has
+from gofish_lab.simd.sets import has, take_lowest
 
 
 class EventLog(NamedTuple):
     """What tables keep of their events besides table knowledge. Each part costs time."""
 
-    words: NDArray[np.int32]  # (games, MAX_EVENTS) packed events, or no rows to keep none
+    words: NDArray[np.int32]  # (events, games), from `blank_log`, or no rows to keep none
+    first: int  # the column of a pack's first game
     event_times: bool  # Whether to note the event at which each fact was last shown,
     turn_times: bool  # and the turn.
 
     @classmethod
     def times_only(cls, event_times: bool = False, turn_times: bool = False) -> "EventLog":
-        return cls(np.zeros((0, 0), np.int32), event_times, turn_times)
+        return cls(np.zeros((0, 0), np.int32), 0, event_times, turn_times)
+
+
+def blank_log(games: int) -> NDArray[np.int32]:
+    """Games keep pace, so with a row for each event, only a few rows are in use at a time."""
+    spare = 16  # Rows a power of two apart would fight over one cache set.
+    return np.empty((MAX_EVENTS + 1, games + spare), np.int32)
 
 
 @inline
@@ -54,7 +61,7 @@ def announce(
 ) -> None:
     """Make an event public, in the lanes where `player` is somebody."""
     if len(log.words):
-        _append(t, log.words, player != 0, encode(kind, player, target, rank, cards))
+        _append(t, log, player != 0, encode(kind, player, target, rank, cards))
     t.events += player != 0
     may_show = kind != DRAW or rules.lucky_draw_keeps_turn
     for chair in range(rules.players):
@@ -68,10 +75,12 @@ def announce(
 
 
 @inline
-def _append(t: Pack, log: NDArray[np.int32], happened: Lanes, words: Lanes) -> None:
-    words, places, turns = where(happened, words, 0), t.events, t.turn
-    for game in range(LANES):  # Elsewhere this writes just past the end, which saves a branch.
-        log[game, lane(places, game)] = lane(words, game) | lane(turns, game) << 16
+def _append(t: Pack, log: EventLog, happened: Lanes, words: Lanes) -> None:
+    t.newest, games = words, which_lanes(happened)
+    while games:
+        game, games = take_lowest(games)
+        at, column = np.uint64(lane(t.events, game)), np.uint64(log.first + game)
+        log.words[at, column] = lane(t.newest, game) | lane(t.turn, game) << 16
 
 
 @inline

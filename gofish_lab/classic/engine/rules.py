@@ -3,6 +3,9 @@
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
+import numpy as np
+from numpy.typing import NDArray
+
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, Value, parse_spec
 
@@ -14,6 +17,8 @@ RANKS = 13
 CARDS = 52
 MAX_PLAYERS = 6
 MAX_ASKS = 1000
+
+Ints = NDArray[np.int32]
 
 _CHOICES: dict[str, tuple[Value, ...]] = {
     "book_size": (4, 2),
@@ -83,10 +88,17 @@ class Rules:
             )
 
 
+def choices_of(name: str) -> tuple[Value, ...]:
+    """The values that a switch may have."""
+    if name == "hand_size":
+        return (None, *range(1, CARDS // 2 + 1))
+    return _CHOICES.get(name, (True, False))
+
+
 def _checked(name: str, value: object) -> Value:
     if name == "hand_size":
         return None if value is None else whole_number(name, value, 1, CARDS // 2)
-    choices = _CHOICES.get(name, (True, False))
+    choices = choices_of(name)
     word = value.lower().replace("neighbor", "neighbour") if isinstance(value, str) else value
     if word not in choices:
         wanted = " or ".join(str(choice).lower() for choice in choices)

@@ -21,6 +21,7 @@ TABLE = np.dtype(
         ("twos", *_EACH_CHAIR),
         ("deck", np.uint16, (CARDS // 4, LANES)),  # four ranks of four bits to a row
         ("key", np.uint64, (LANES,)),  # the random stream of decisions
+        ("luck", np.uint64, (LANES,)),  # its bits for the next ask
         # Public.
         ("drawn", *_ONE),  # cards that have left the deck
         ("booked", *_EACH_CHAIR),  # ranks
@@ -29,6 +30,7 @@ TABLE = np.dtype(
         ("targets", *_ONE),  # the chairs that the mover may ask
         ("asks", *_ONE),
         ("events", *_ONE),
+        ("newest", *_ONE),  # the event on its way to the log
         ("turn", *_ONE),  # turns completed
         ("has_asked", *_ONE),  # in this turn
         ("stalled", *_ONE),

@@ -6,9 +6,10 @@ from gofish_lab.classic.engine.events import ASK, BOOK, DRAW
 from gofish_lab.classic.engine.rules import CARDS, MAX_ASKS, Setup
 from gofish_lab.classic.engine.state import chairs_with_cards, draw, hand_over, receive
 from gofish_lab.simd.jit import inline
-from gofish_lab.simd.lanes import Lanes, anywhere, narrow, popcount, where
+from gofish_lab.simd.lanes import Lanes, anywhere, narrow, popcount, where, widen
 from gofish_lab.simd.packs import Pack, write_lanes
 from gofish_lab.simd.sets import has, next_after
+from gofish_lab.simd.streams import random_bits
 
 
 @inline
@@ -67,6 +68,7 @@ def find_mover(t: Pack, rules: Setup, log: EventLog, passing: Lanes) -> None:
     stalled = (t.mover != 0) & (t.asks == MAX_ASKS)
     t.stalled |= stalled
     t.mover, t.targets = where(stalled, 0, t.mover), where(stalled, 0, t.targets)
+    t.luck = random_bits(t.key, widen(t.asks))
 
 
 @inline

@@ -4,11 +4,9 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.outcomes import Outcomes
-from gofish_lab.classic.engine.announce import EventLog
+from gofish_lab.classic.engine.announce import EventLog, blank_log
 from gofish_lab.classic.engine.deal import deal, shuffle
-from gofish_lab.classic.engine.events import MAX_EVENTS
-from gofish_lab.classic.engine.ranks import Ints, by_rank
-from gofish_lab.classic.engine.rules import CARDS, RANKS, Rules, Setup, setup_for
+from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints, Rules, Setup, setup_for
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import step, write_outcomes
 from gofish_lab.simd.jit import inline, kernel
@@ -44,8 +42,7 @@ class Tables:
         )
         self.games, self.players = len(self.deals), players
         self.packs = blank_packs(TABLE, self.games)
-        words = np.zeros((len(self.packs) * LANES, MAX_EVENTS + 1), np.int32)
-        self.log = EventLog(words, *times)
+        self.log = EventLog(blank_log(len(self.packs) * LANES), 0, *times)
         seeds = np.array([seed], np.uint64)
         if decks is None:
             set_field(self.packs, "key", deck_key(seeds, self.deals))
@@ -69,7 +66,15 @@ class Tables:
     @property
     def hands(self) -> Ints:
         """(games, players, 13): everyone's cards."""
-        return by_rank(self.field("ones"), self.field("twos"), 2)[:, : self.players]
+        ones, twos = (self.field(name)[:, : self.players, None] for name in ("ones", "twos"))
+        ranks = np.arange(RANKS, dtype=np.int32)
+        return (ones >> ranks & 1) + 2 * (twos >> ranks & 1)
+
+    @property
+    def logs(self) -> Ints:
+        """(games, MAX_EVENTS + 1): the packed events, padded with zeros."""
+        words = self.log.words[:, : self.games].T
+        return words * (np.arange(words.shape[1]) < self.field("events")[:, None])
 
     @property
     def decks(self) -> Ints:
@@ -104,8 +109,7 @@ def pack_decks(decks: NDArray[np.integer]) -> NDArray[np.integer]:
 
 @inline
 def _log_of(log: EventLog, index: int) -> EventLog:
-    words = log.words[index * LANES : (index + 1) * LANES]
-    return EventLog(words, log.event_times, log.turn_times)
+    return EventLog(log.words, index * LANES, log.event_times, log.turn_times)
 
 
 @kernel

@@ -5,19 +5,21 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.engine.rules import RANKS
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
-from gofish_lab.classic.knowledge.info_state import InfoState, chair_of, own_hand
+from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, chair_of, own_hand
 from gofish_lab.classic.knowledge.tracking import KNOWN, LIKELIHOODS, OPEN, fetch_ahead, unseen
+from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import (
+    WIDTH,
     FloatRows,
     Floats,
     flags,
-    float_rows,
     get,
     greater,
     lesser,
     put,
+    put_first,
     spread,
     total,
 )
@@ -40,52 +42,54 @@ class Deduction(NamedTuple):
     expected: NDArray[np.float32]
 
 
-def deduce(tracked: FloatRows, info: InfoState, book_size: int) -> Deduction:
-    games, players = info.counts.shape
-    out = float_rows(4, games, players)
-    _deduce_all(tracked, info, book_size, float_rows(players, ROWS), out)
-    least, most, chance, expected = out[..., :RANKS]
-    return Deduction(least.astype(np.int32), most.astype(np.int32), chance, expected)
+def deduce(tracked: FloatRows, infos: InfoStates) -> Deduction:
+    games, players = len(infos), tracked.shape[2]
+    bounds = np.empty((2, games, players, RANKS), np.int32)
+    means = np.empty((2, games, players, WIDTH), np.float32)
+    deduce_all(tracked, infos, bounds, means)
+    return Deduction(*bounds, *means[..., :RANKS])
 
 
 @kernel
-def _deduce_all(
-    tracked: FloatRows, info: InfoState, book_size: int, belief: FloatRows, out: FloatRows
-) -> None:
-    for i in range(len(info.row)):
-        fetch_ahead(tracked, info, i + 1)
-        believe(tracked, info, i, book_size, belief)
+def deduce_all(tracked: FloatRows, infos: InfoStates, bounds: Ints, means: FloatRows) -> None:
+    """Write the arrays of a `Deduction`: the first two in `bounds`, and the rest in `means`."""
+    belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
+    for i in range(len(infos)):
+        fetch_ahead(tracked, infos, i + 1)
+        believe(tracked, infos[i], belief)
+        hand = own_hand(infos[i])
         for row in range(4):
-            hand = own_hand(info, i)
-            put(out, (row, i, 0), lesser(hand, 1) if row == CHANCE else hand)
-            for seat in range(1, len(belief)):
-                put(out, (row, i, seat), get(belief, (seat, row)))
+            put(belief, (0, row), lesser(hand, 1) if row == CHANCE else hand)
+        for seat in range(infos[i].players):
+            for row in range(2):
+                put_first(bounds, (row, i, seat), get(belief, (seat, LEAST + row)), RANKS)
+                put(means, (row, i, seat), get(belief, (seat, CHANCE + row)))
 
 
 @inline
-def unlocated(tracked: FloatRows, info: InfoState, i: int, book_size: int) -> Floats:
+def unlocated(tracked: FloatRows, info: InfoState) -> Floats:
     """The cards of each rank that are in the pond or unseen in an opponent's hand."""
-    players, left = tracked.shape[2], 4 * flags(ALL_RANKS) - own_hand(info, i)
+    players, left = tracked.shape[2], 4 * flags(ALL_RANKS) - own_hand(info)
     for seat in range(players):
-        left -= book_size * (flags(info.booked[i, seat]) + flags(info.booked_twice[i, seat]))
+        left -= info.book_size * (flags(info.booked[seat]) + flags(info.booked_twice[seat]))
         if seat:
-            left -= get(tracked, (KNOWN, info.row[i], chair_of(info.chair, i, seat, players)))
+            left -= get(tracked, (KNOWN, info.row, chair_of(info, seat)))
     return left
 
 
 @inline
-def believe(tracked: FloatRows, info: InfoState, i: int, book_size: int, belief: FloatRows) -> None:
-    """Fill in a belief for one game of an information state."""
-    players, game, left = len(belief), info.row[i], unlocated(tracked, info, i, book_size)
+def believe(tracked: FloatRows, info: InfoState, belief: FloatRows) -> None:
+    """Fill in a belief from an information state."""
+    players, game, left = info.players, info.row, unlocated(tracked, info)
     put(belief, (POND, LEAST), 0)
     put(belief, (POND, _HIGH), left)
-    put(belief, (POND, _SIZE), info.pond[i])
-    put(belief, (POND, _SLOTS), info.pond[i])
-    put(belief, (POND, EXPECTED), left * (info.pond[i] / (total(left) + _TINY)))
+    put(belief, (POND, _SIZE), info.pond)
+    put(belief, (POND, _SLOTS), info.pond)
+    put(belief, (POND, EXPECTED), left * (info.pond / (total(left) + _TINY)))
     for seat in range(1, players):
-        chair = chair_of(info.chair, i, seat, players)
+        chair = chair_of(info, seat)
         known = get(tracked, (KNOWN, game, chair))
-        room = lesser(book_size - 1 - known, left)
+        room = lesser(info.book_size - 1 - known, left)
         put(belief, (seat, LEAST), known)
         put(belief, (seat, _HIGH), lesser(get(tracked, (OPEN, game, chair)), room))
         put(belief, (seat, _SIZE), unseen(tracked, game, chair))
@@ -95,8 +99,8 @@ def believe(tracked: FloatRows, info: InfoState, i: int, book_size: int, belief:
             odds = get(tracked, (card, game, chair)) * left * (room > 0)
             mean += odds * (np.float32(1) / (total(odds) + np.float32(1e-20)))
         put(belief, (seat, EXPECTED), mean)
-    left -= _eliminate(belief, left)
-    _share_out(belief, left)
+    left -= _eliminate(belief, players, left)
+    _share_out(belief, players, left)
     for seat in range(players):
         low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
         least, room = get(belief, (seat, LEAST)) + low, high - low
@@ -111,17 +115,17 @@ def believe(tracked: FloatRows, info: InfoState, i: int, book_size: int, belief:
 
 
 @inline
-def _eliminate(belief: FloatRows, left: Floats) -> Floats:
+def _eliminate(belief: FloatRows, players: int, left: Floats) -> Floats:
     """Tighten the bounds until they settle: every card is somewhere, and every hand is full.
 
     Returns the cards that this locates.
     """
-    for seat in range(len(belief)):
+    for seat in range(players):
         put(belief, (seat, _LOW), 0)
     slack = np.float32(-1)
     while True:
         lows = highs = spread(0)
-        for seat in range(len(belief)):
+        for seat in range(players):
             low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
             size = get(belief, (seat, _SIZE))
             low, high = (
@@ -134,25 +138,25 @@ def _eliminate(belief: FloatRows, left: Floats) -> Floats:
         before, slack = slack, total(highs - lows)
         if slack == before or slack <= 0:
             return lows
-        for seat in range(len(belief)):
+        for seat in range(players):
             low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
             put(belief, (seat, _LOW), greater(low, left - highs + high))
             put(belief, (seat, _HIGH), lesser(high, left - lows + low))
 
 
 @inline
-def _share_out(belief: FloatRows, left: Floats) -> None:
+def _share_out(belief: FloatRows, players: int, left: Floats) -> None:
     """Spread the remaining cards over their open places, by iterative proportional fitting."""
-    for seat in range(len(belief)):
+    for seat in range(players):
         low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
         put(belief, (seat, _SIZE), get(belief, (seat, _SIZE)) - total(low))
         put(belief, (seat, EXPECTED), (high > low) * greater(get(belief, (seat, EXPECTED)), 0.002))
     for done in range(_ROUNDS + 1):
         placed = spread(1e-9)
-        for seat in range(len(belief)):
+        for seat in range(players):
             placed += get(belief, (seat, EXPECTED))
         scale = left / placed
-        for seat in range(len(belief)):
+        for seat in range(players):
             mean = get(belief, (seat, EXPECTED)) * scale
             if done < _ROUNDS:
                 mean *= belief[seat, _SIZE, 0] / (total(mean) + np.float32(1e-9))

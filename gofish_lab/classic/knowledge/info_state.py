@@ -1,50 +1,72 @@
-"""The information state: all that one chair may know, as kernels read it."""
+"""The information state: all that one chair may know of one game, as kernels read it."""
 
-from typing import NamedTuple
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.engine.ranks import Ints
+from gofish_lab.classic.engine.rules import MAX_PLAYERS
 from gofish_lab.simd.floats import Floats, flags
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import where
+from gofish_lab.simd.streams import Bits, random_bits
 
+InfoState: TypeAlias = Any  # one record of `INFO`
+InfoStates: TypeAlias = NDArray[np.void]
 
-class InfoState(NamedTuple):
-    """One chair in each of some games. Seats count from it, and sets of ranks are masks."""
+_EACH_SEAT = (MAX_PLAYERS,)
 
-    # (games,)
-    row: Ints  # where the game is in its batch, and so in the log
-    chair: Ints
-    ones: Ints
-    twos: Ints
-    pond: Ints
-    asks: Ints
-    turn: Ints
-    oldest: Ints  # the visible log is events oldest .. events - 1
-    events: Ints
-    # (games, players)
-    counts: Ints
-    booked: Ints
-    booked_twice: Ints
-    holds: Ints
-    lacks: Ints
-    legal: Ints
-    # (games,)
-    noise: NDArray[np.uint64]
-
-    @classmethod
-    def blank(cls, games: int, players: int) -> "InfoState":
-        own, seats = np.zeros((9, games), np.int32), np.zeros((6, games, players), np.int32)
-        return cls._make([*own, *seats, np.zeros(games, np.uint64)])
+# Seats count from the viewer. Sets of ranks or seats are masks.
+INFO = np.dtype(
+    [
+        ("luck", np.uint64),  # It breaks ties. Bots get only `noise_of` it.
+        ("row", np.int32),  # where the game is in its batch, and so in the log
+        ("chair", np.int32),
+        ("players", np.int32),
+        ("book_size", np.int32),
+        ("pond", np.int32),
+        ("asks", np.int32),
+        ("turn", np.int32),
+        ("oldest", np.int32),  # the visible log is events oldest .. events - 1
+        ("events", np.int32),
+        ("counts", np.int32, _EACH_SEAT),
+        ("ones", np.int16),
+        ("twos", np.int16),
+        ("targets", np.int16),  # the seats that it may ask
+        ("is_limited", np.bool_),  # by a memory limit
+        ("booked", np.int16, _EACH_SEAT),
+        ("booked_twice", np.int16, _EACH_SEAT),
+        ("holds", np.int16, _EACH_SEAT),
+        ("lacks", np.int16, _EACH_SEAT),
+    ],
+    align=True,
+)
 
 
 @inline
-def own_hand(info: InfoState, i: int) -> Floats:
-    return flags(info.ones[i]) + 2 * flags(info.twos[i])
+def noise_of(luck: Bits) -> Bits:
+    """The key of a bot's random numbers.
+
+    Folding a stream's key into its output leaves no way to run the generator backwards.
+    """
+    return random_bits(luck, luck ^ luck) ^ luck
 
 
 @inline
-def chair_of(chairs: Ints, i: int, seat: int, players: int) -> int:
-    return chairs[i] + seat - where(chairs[i] + seat >= players, players, 0)
+def own_hand(info: InfoState) -> Floats:
+    return flags(info.ones) + 2 * flags(info.twos)
+
+
+@inline
+def legal_ranks(info: InfoState, seat: int) -> int:
+    return (info.targets >> seat & 1) * (info.ones | info.twos)
+
+
+@inline
+def chair_of(info: InfoState, seat: int) -> int:
+    return info.chair + seat - where(info.chair + seat >= info.players, info.players, 0)
+
+
+@inline
+def seat_of(info: InfoState, chair: int) -> int:
+    return chair - info.chair + where(chair < info.chair, info.players, 0)

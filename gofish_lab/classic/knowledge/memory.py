@@ -9,11 +9,10 @@ from typing import NamedTuple
 from gofish_lab.base.errors import whole_number
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.events import MAX_EVENTS, decode
-from gofish_lab.classic.engine.ranks import Ints
-from gofish_lab.classic.engine.rules import RANKS
+from gofish_lab.classic.engine.rules import RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
 from gofish_lab.classic.knowledge.facts import fold
-from gofish_lab.classic.knowledge.info_state import InfoState
+from gofish_lab.classic.knowledge.info_state import InfoStates, chair_of
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import Lanes, narrow, where
 from gofish_lab.simd.packs import Pack, Rows
@@ -67,15 +66,13 @@ def _shown_within(times: Rows, chair: int, window: Lanes, now: Lanes) -> Lanes:
 
 
 @kernel
-def forget(log: Ints, info: InfoState, events: int, turns: int) -> None:
-    """Cut an information state down to a window, and work out its knowledge from what is left."""
-    players = info.counts.shape[1]
-    for i in range(len(info.row)):
-        words, end = log[info.row[i]], info.events[i]
-        start = max(info.oldest[i], end - events)
-        while start < end and decode(words[start])[5] <= info.turn[i] - turns:
+def forget(log: Ints, infos: InfoStates, events: int, turns: int) -> None:
+    """Cut information states down to a window, and work out their knowledge from what is left."""
+    for i in range(len(infos)):
+        info = infos[i]
+        start = max(info.oldest, info.events - events)
+        while start < info.events and decode(log[start, info.row])[5] <= info.turn - turns:
             start += 1
-        info.oldest[i] = start
-        for seat in range(players):
-            chair = (info.chair[i] + seat) % players
-            info.holds[i, seat], info.lacks[i, seat] = fold(words[start:end], chair)
+        info.oldest, info.is_limited = start, True
+        for seat in range(info.players):
+            info.holds[seat], info.lacks[seat] = fold(log, info, chair_of(info, seat))

@@ -9,14 +9,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from gofish_lab.classic.engine.ranks import Ints, by_rank
-from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
 from gofish_lab.classic.knowledge.deduction import POND, unlocated
-from gofish_lab.classic.knowledge.info_state import InfoState, chair_of
+from gofish_lab.classic.knowledge.info_state import InfoStates, chair_of, noise_of, own_hand
 from gofish_lab.classic.knowledge.tracking import KNOWN, OPEN, TALLIES, UNSEEN
-from gofish_lab.simd.floats import FloatRows, float_rows, put
-from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.floats import FloatRows, float_rows, put, put_first
+from gofish_lab.simd.jit import allocating_kernel, inline
 from gofish_lab.simd.streams import below, random_bits
 
 
@@ -26,29 +25,28 @@ class HiddenCards(NamedTuple):
 
 
 def sample_hidden_cards(
-    tracked: FloatRows, info: InfoState, book_size: int, samples: int
+    tracked: FloatRows, infos: InfoStates, book_size: int, samples: int
 ) -> HiddenCards:
-    games, players = info.counts.shape
-    hands = np.zeros((games, samples, players, RANKS), np.int32)
-    hidden = HiddenCards(hands, np.zeros((games, samples, CARDS), np.int32))
-    _sample(tracked, info, book_size, float_rows(1), hidden)
-    hands[:, :, 0] = by_rank(info.ones, info.twos, 2)[:, None]
+    hands = np.zeros((len(infos), samples, tracked.shape[2], RANKS), np.int32)
+    hidden = HiddenCards(hands, np.zeros((len(infos), samples, CARDS), np.int32))
+    _sample(tracked, infos, book_size, float_rows(1), hidden)
     return hidden
 
 
-@kernel
+@allocating_kernel
 def _sample(
-    tracked: FloatRows, info: InfoState, book_size: int, left: FloatRows, out: HiddenCards
+    tracked: FloatRows, infos: InfoStates, book_size: int, left: FloatRows, out: HiddenCards
 ) -> None:
     players = tracked.shape[2]
     owner, allowed = np.empty(CARDS, np.int64), np.empty(CARDS, np.int64)
     card, held = np.empty(CARDS, np.int64), np.empty((players, RANKS), np.int64)
-    for i in range(len(info.row)):
-        pond = slots = int(info.pond[i]) + 0
+    for i in range(len(infos)):
+        info = infos[i]
+        pond = slots = int(info.pond) + 0
         for slot in range(pond):
             owner[slot], allowed[slot] = POND, ALL_RANKS
         for seat in range(1, players):
-            mine = tracked[:, info.row[i], chair_of(info.chair, i, seat, players)]
+            mine = tracked[:, info.row, chair_of(info, seat)]
             for age in range(int(mine[TALLIES, UNSEEN])):
                 owner[slots], allowed[slots] = seat, 0
                 for rank in range(RANKS):
@@ -56,7 +54,7 @@ def _sample(
                 slots += 1
             for rank in range(RANKS):
                 held[seat, rank] = mine[KNOWN, rank]
-        put(left, 0, unlocated(tracked, info, i, book_size))
+        put(left, 0, unlocated(tracked, info))
         slot = 0
         for rank in range(RANKS):
             held[POND, rank] = -CARDS  # The pond may hold any number of a rank.
@@ -78,7 +76,7 @@ def _sample(
         def takes(slot: int, other: int) -> bool:
             return fits(slot, card[other], owner[slot] != owner[other])
 
-        key, draws = info.noise[i], 0
+        key, draws = noise_of(info.luck), 0
         # A misfit is swapped for a card that fits its slot, which may move the fault elsewhere.
         # The real hands are a solution, and the odd free swap lets the walk reach one.
         slot = pond
@@ -104,6 +102,7 @@ def _sample(
                 other = _pick(key, draws, slot + 1)
                 out.ponds[i, sample, slot] = out.ponds[i, sample, other]
                 out.ponds[i, sample, other] = card[slot]
+            put_first(out.hands, (i, sample, 0), own_hand(info), RANKS)
             for seat in range(1, players):
                 for rank in range(RANKS):
                     out.hands[i, sample, seat, rank] = held[seat, rank]

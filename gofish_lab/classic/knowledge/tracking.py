@@ -9,17 +9,17 @@ Only public events go in, so all viewers of a game share one tracker, and each c
 events since the last.
 """
 
-from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, NO_RANK, decode
-from gofish_lab.classic.engine.ranks import Ints
-from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
-from gofish_lab.classic.knowledge.info_state import InfoState
+from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, chair_of
 from gofish_lab.simd.floats import FloatRows, flags, float_rows, get, greater, put, spread, total
 from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.lanes import LANES
 from gofish_lab.simd.packs import prefetch
 
 # What is tracked is (rows, games, chairs, 16). For each rank: the cards that a chair is known to
@@ -36,22 +36,18 @@ _NEW_RANKS_PER_CARD = np.float32(0.5)  # Roughly the unnamed ranks held, for eac
 _ONE = np.float32(1)
 
 
-class CardTracker:
+class CardTracker(NamedTuple):
     """The public logs of a batch of games, and what has been read from them so far."""
 
-    def __init__(self, log: Ints, players: int) -> None:
-        self.log, self._players = log, players
+    log: Ints
+    tracked: FloatRows
+    spans: Ints  # (games, 2): the first event that was read, or -1, and the end
 
-    @cached_property
-    def _state(self) -> tuple[FloatRows, Ints]:
-        games = len(self.log) + 3  # Rows a power of two apart would fight over one cache set.
-        return float_rows(LIKELIHOODS + CARDS, games, self._players), np.full((games, 2), -1, "i4")
-
-    def read(self, info: InfoState, book_size: int) -> FloatRows:
-        """What is tracked, made current for these games and their windows."""
-        tracked, spans = self._state
-        _catch_up(self.log, info, book_size, tracked, spans)
-        return tracked
+    @classmethod
+    def of(cls, log: Ints, players: int) -> "CardTracker":
+        games = log.shape[1] + 3  # Rows a power of two apart would fight over one cache set.
+        tracked = float_rows(LIKELIHOODS + CARDS, games, players)
+        return cls(log, tracked, np.full((games, 2), -1, np.int32))
 
 
 @inline
@@ -60,31 +56,32 @@ def unseen(tracked: FloatRows, game: int, chair: int) -> int:
 
 
 @inline
-def fetch_ahead(tracked: FloatRows, info: InfoState, i: int) -> np.int64:
-    """Start loading a later game's rows, as a batch outgrows the cache. Returns that game."""
-    game = np.int64(info.row[min(i, len(info.row) - 1)])
-    for chair in range(tracked.shape[2]):
-        for row in range(LIKELIHOODS + 4):
-            prefetch(tracked, (row, game, chair, np.int64(0)))
-    return game
+def fetch_ahead(tracked: FloatRows, infos: InfoStates, i: int) -> None:
+    """Start loading a later game's rows, if the batch outgrows the cache."""
+    if i < len(infos) > LANES:
+        for chair in range(tracked.shape[2]):
+            for row in range(LIKELIHOODS + 4):
+                prefetch(tracked, (row, np.int64(infos[i].row), chair, np.int64(0)))
 
 
 @kernel
-def _catch_up(log: Ints, info: InfoState, book_size: int, tracked: FloatRows, spans: Ints) -> None:
-    for i in range(len(info.row)):
-        game, end = info.row[i], info.events[i]
-        soon = fetch_ahead(tracked, info, i + 2)
-        prefetch(log, (soon, max(spans[soon, 1], 0)))
-        if spans[game, 0] != info.oldest[i] or spans[game, 1] > end:
-            _start(log, info, i, book_size, tracked)
-            spans[game, 0] = spans[game, 1] = info.oldest[i]
+def catch_up(tracker: CardTracker, infos: InfoStates) -> None:
+    """Make what is tracked current for these games and their windows."""
+    log, tracked, spans = tracker
+    for i in range(len(infos)):
+        info = infos[i]
+        game, end, book_size = info.row, info.events, info.book_size
+        fetch_ahead(tracked, infos, i + 2)
+        if spans[game, 0] != info.oldest or spans[game, 1] > end:
+            _start(log, info, tracked)
+            spans[game, 0] = spans[game, 1] = info.oldest
         for at in range(spans[game, 1], end):
-            kind, player, target, rank, cards, _ = decode(log[game, at])
+            kind, player, target, rank, cards, _ = decode(log[at, game])
             if kind == ASK:
                 _ask(tracked, game, player, target, rank, cards)
             elif kind == DRAW:
-                if at + 1 < end and decode(log[game, at + 1])[0] == BOOK:
-                    rank = decode(log[game, at + 1])[3]  # The book shows what was drawn.
+                if at + 1 < end and decode(log[at + 1, game])[0] == BOOK:
+                    rank = decode(log[at + 1, game])[3]  # The book shows what was drawn.
                 _draw(tracked, game, player, rank)
             elif kind == BOOK:
                 _give_up(tracked, game, player, rank, book_size)
@@ -94,13 +91,13 @@ def _catch_up(log: Ints, info: InfoState, book_size: int, tracked: FloatRows, sp
 
 
 @inline
-def _start(log: Ints, info: InfoState, i: int, book_size: int, tracked: FloatRows) -> None:
+def _start(log: Ints, info: InfoState, tracked: FloatRows) -> None:
     """Find the hands' sizes when the window opens, by undoing its events."""
-    game, players = info.row[i], tracked.shape[2]
-    for seat in range(players):
-        chair, size = (info.chair[i] + seat) % players, info.counts[i, seat] + 0
-        for at in range(info.oldest[i], info.events[i]):
-            kind, player, target, _, cards, _ = decode(log[game, at])
+    game, book_size = info.row, info.book_size
+    for seat in range(info.players):
+        chair, size = chair_of(info, seat), info.counts[seat] + 0
+        for at in range(info.oldest, info.events):
+            kind, player, target, _, cards, _ = decode(log[at, game])
             gained = cards + (kind == DRAW) - book_size * ((kind == BOOK) | (kind == DEALT_BOOK))
             size += cards * (target == chair) - gained * (player == chair)
         _know_nothing(tracked, game, chair, size)

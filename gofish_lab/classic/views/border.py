@@ -1,85 +1,103 @@
-"""The border between tables and bots: views go out across it, and scores come back."""
+"""The border between tables and bots. No other code that serves a view reads hidden cards."""
+
+from functools import partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.classic.engine.events import DRAW, decode
+from gofish_lab.classic.engine.rules import CARDS, Ints, Setup
 from gofish_lab.classic.engine.tables import Tables
-from gofish_lab.classic.knowledge.info_state import InfoState
-from gofish_lab.classic.knowledge.tracking import CardTracker
-from gofish_lab.classic.views.batched import View, info_of
-from gofish_lab.simd.jit import kernel
-from gofish_lab.simd.lanes import LANES, popcount, where
-from gofish_lab.simd.streams import below, random_bits
+from gofish_lab.classic.knowledge.info_state import INFO, InfoState, InfoStates
+from gofish_lab.classic.views.batched import Batch, View
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.lanes import LANES, popcount, where, which_lanes
+from gofish_lab.simd.packs import Pack, lane, pack
+from gofish_lab.simd.sets import has, take_lowest
 
 
 class Border:
     """A view is made from a copy of what its chair may see, and from the public log."""
 
     def __init__(self, tables: Tables) -> None:
-        self._tables, self._tracker = tables, CardTracker(tables.log.words, tables.players)
+        self._tables, draws = tables, partial(_draws, tables)
+        self._batch = Batch(tables.rules, tables.players, tables.games, tables.log.words, draws)
 
     def view(self, games: ArrayLike | None = None, chairs: ArrayLike | None = None) -> View:
         """What some chairs see in some games: by default the movers, in every game."""
         tables = self._tables
         rows = np.arange(tables.games)[slice(None) if games is None else np.asarray(games)]
-        info = InfoState.blank(len(rows), tables.players)
-        info.row[:] = rows
-        info.chair[:] = tables.mover[rows] if chairs is None else chairs
-        if ((info.chair < 0) | (info.chair >= tables.players)).any():
+        infos = np.zeros(len(rows), INFO)
+        infos["row"], infos["chair"] = rows, tables.mover[rows] if chairs is None else chairs
+        if ((infos["chair"] < 0) | (infos["chair"] >= tables.players)).any():
             raise ValueError("no such chair; a finished game has no mover")
-        _look(tables.packs, info)
-        return View(tables.rules, info, self._tracker)
+        _look_all(tables.packs, tables.setup, infos)
+        return View(self._batch, infos)
 
-    def choose(self, view: View, scores: NDArray[np.float64], asks: NDArray[np.int16]) -> None:
-        """Write each game's best-scored legal ask into `asks`. Ties break at random."""
-        shape = len(view), view.players, RANKS
-        _choose(self._tables.packs, info_of(view), np.broadcast_to(scores, shape), asks)
-
-
-@kernel
-def _look(tables: NDArray[np.void], info: InfoState) -> None:
-    """Fill in an information state whose rows and chairs are set."""
-    players = info.counts.shape[1]
-    for i in range(len(info.row)):
-        t, game, chair = tables[info.row[i] // LANES], info.row[i] % LANES, info.chair[i]
-        info.ones[i], info.twos[i] = t.ones[chair, game], t.twos[chair, game]
-        info.pond[i], info.asks[i] = CARDS - t.drawn[game], t.asks[game]
-        info.turn[i], info.events[i] = t.turn[game], t.events[game]
-        # Folding a stream's key into its output leaves no way to run the generator backwards.
-        key = random_bits(t.key[game], np.uint64(t.asks[game]))
-        info.noise[i] = random_bits(key, np.uint64(0)) ^ key
-        targets = t.targets[game] if t.mover[game] == 1 << chair else 0
-        for seat in range(players):
-            at = chair + seat - (players if chair + seat >= players else 0)
-            info.counts[i, seat] = popcount(t.ones[at, game]) + 2 * popcount(t.twos[at, game])
-            info.booked[i, seat] = t.booked[at, game]
-            info.booked_twice[i, seat] = t.booked_twice[at, game]
-            info.holds[i, seat], info.lacks[i, seat] = t.holds[at, game], t.lacks[at, game]
-            info.legal[i, seat] = (targets >> at & 1) * (info.ones[i] | info.twos[i])
+    def view_to_ask(self, chair: int) -> View:
+        """What a chair sees in each game where it is the mover."""
+        tables = self._tables
+        infos = np.empty(tables.games, INFO)
+        return View(self._batch, infos[: look_to_ask(tables.packs, tables.setup, chair, infos)])
 
 
 @kernel
-def _choose(
-    packs: NDArray[np.void], info: InfoState, scores: NDArray[np.float64], asks: NDArray[np.int16]
-) -> None:
-    """Equal asks are counted clockwise from the mover and then by rank, as the memory bots do."""
-    players = scores.shape[1]
-    equals = np.empty(players * RANKS + 1, np.int64)
-    for i in range(len(scores)):
-        best, count = -np.inf, 0
-        for seat in range(1, players):
-            ranks = np.int64(info.legal[i, seat])
-            while ranks:
-                rank = popcount((ranks & -ranks) - 1)
-                ranks &= ranks - 1
-                score = scores[i, seat, rank]
-                count = where(score > best, 0, count)
-                best = max(best, score)
-                equals[count] = seat << 4 | rank
-                count += score == best
-        if count:
-            row = info.row[i]
-            bits = random_bits(packs[row // LANES].key[row % LANES], np.uint64(info.asks[i]))
-            ask = equals[below(bits, np.uint64(count))]
-            asks[0, row], asks[1, row] = (info.chair[i] + (ask >> 4)) % players, ask & 15
+def _look_all(tables: NDArray[np.void], rules: Setup, infos: InfoStates) -> None:
+    for i in range(len(infos)):
+        row = infos[i].row
+        _look(pack(tables, row // LANES), row % LANES, rules, infos[i].chair, infos[i])
+
+
+@kernel
+def look_to_ask(tables: NDArray[np.void], rules: Setup, chair: int, infos: InfoStates) -> int:
+    """Fill in an information state for each game in which a chair is the mover, and count them."""
+    count = 0
+    for index in range(len(tables)):
+        t = pack(tables, index)
+        games = which_lanes(has(t.mover, chair))
+        while games:
+            game, games = take_lowest(games)
+            _look(t, game, rules, chair, infos[count])
+            infos[count].row = index * LANES + game
+            count += 1
+    return count
+
+
+@inline
+def _look(t: Pack, game: int, rules: Setup, chair: int, info: InfoState) -> None:
+    players = rules.players
+    info.chair, info.players, info.book_size = chair, players, where(rules.pairs, 2, 4)
+    info.ones, info.twos = lane(t.ones[chair], game), lane(t.twos[chair], game)
+    info.pond, info.asks = CARDS - lane(t.drawn, game), lane(t.asks, game)
+    info.turn, info.events = lane(t.turn, game), lane(t.events, game)
+    info.luck, info.oldest, info.is_limited = lane(t.luck, game), 0, False
+    targets = lane(t.targets, game) * (lane(t.mover, game) >> chair & 1)
+    info.targets = (targets >> chair | targets << players - chair) & (1 << players) - 1
+    at = chair
+    for seat in range(players):
+        info.counts[seat] = popcount(lane(t.ones[at], game)) + 2 * popcount(lane(t.twos[at], game))
+        info.booked[seat] = lane(t.booked[at], game)
+        info.booked_twice[seat] = lane(t.booked_twice[at], game)
+        info.holds[seat], info.lacks[seat] = lane(t.holds[at], game), lane(t.lacks[at], game)
+        at = where(at + 1 == players, 0, at + 1)
+
+
+def _draws(tables: Tables, infos: InfoStates) -> Ints:
+    write_draws(tables.packs, tables.log.words, infos, out := np.empty((len(infos), CARDS), "i4"))
+    return out
+
+
+@kernel
+def write_draws(tables: NDArray[np.void], log: Ints, infos: InfoStates, out: Ints) -> None:
+    """End each row of (games, 52) with the viewer's own draws in the visible log, after -1s."""
+    for i in range(len(infos)):
+        info, end = infos[i], CARDS
+        deck, card = tables[info.row // LANES].deck, CARDS - info.pond
+        for at in range(info.events - 1, info.oldest - 1, -1):
+            kind, player, _, _, _, _ = decode(log[at, info.row])
+            card -= kind == DRAW
+            if kind == DRAW and player == info.chair:
+                end -= 1
+                out[i, end] = deck[card >> 2, info.row % LANES] >> 4 * (card & 3) & 15
+        for place in range(end):
+            out[i, place] = -1

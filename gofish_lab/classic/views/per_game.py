@@ -1,18 +1,18 @@
 """The view of one game, for bots that take one at a time."""
 
 from collections.abc import Sequence
-from functools import cache
+from functools import cache, cached_property, lru_cache
 from typing import Any, TypeVar
 
-import numpy as np
-
 from gofish_lab.classic.engine.events import Event
-from gofish_lab.classic.engine.ranks import Ints
-from gofish_lab.classic.engine.rules import RANKS
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
 from gofish_lab.classic.knowledge.deduction import Deduction
-from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.batched import View, info_of
 
 T = TypeVar("T")
+Ask = tuple[int, int]
+
+_ASKS = [(seat, rank) for seat in range(MAX_PLAYERS) for rank in range(RANKS)]
 
 
 class SharedView:
@@ -20,35 +20,55 @@ class SharedView:
 
     def __init__(self, view: View) -> None:
         self.view, self.knowledge = view, cache(view.knowledge)
-        self.deduction, self.random = cache(view.deduction), cache(view.random)
+        self.deduction = cache(view.deduction)
+        self.random = cache(lambda stream: view.random(stream=stream).tolist())
+
+    @cached_property
+    def asks(self) -> list[tuple[Ask, ...]]:
+        infos = info_of(self.view)
+        return list(map(_asks, infos["targets"].tolist(), (infos["ones"] | infos["twos"]).tolist()))
+
+
+@lru_cache(2**15)
+def _asks(targets: int, ranks: int) -> tuple[Ask, ...]:
+    return tuple(ask for ask in _ASKS if targets >> ask[0] & ranks >> ask[1] & 1)
+
+
+def _of_this_game(name: str) -> Any:
+    def read(self: "GameView") -> Any:
+        return getattr(self._shared.view, name)[self._game]
+
+    return property(read, doc=getattr(View, name).__doc__)
 
 
 class GameView:
     """One game of a `View`: the same attributes, without the axis of games."""
 
-    _ARRAYS = ("hand", "counts", "pond", "books", "legal", "chair", "turn")
+    hand, counts, pond, books = map(_of_this_game, ("hand", "counts", "pond", "books"))
+    legal, chair, turn = map(_of_this_game, ("legal", "chair", "turn"))
+    proven, index = map(_of_this_game, ("proven", "index"))
+    rules = property(lambda self: self._shared.view.rules)
+    players = property(lambda self: self._shared.view.players)
+    batch_size = property(lambda self: self._shared.view.batch_size)
 
     def __init__(self, shared: SharedView, game: int) -> None:
-        self._shared, self._view, self._game, self._draws = shared, shared.view, game, 0
-        self.rules, self.players = shared.view.rules, shared.view.players
-
-    def __getattr__(self, name: str) -> Any:
-        if name not in self._ARRAYS:
-            raise AttributeError(f"a view has no attribute '{name}'")
-        return getattr(self._view, name)[self._game]
-
-    def __dir__(self) -> list[str]:
-        return [*super().__dir__(), *self._ARRAYS]
+        self._shared, self._game, self._calls = shared, game, 0
 
     @property
-    def asks(self) -> list[tuple[int, int]]:
+    def asks(self) -> list[Ask]:
         """The legal asks, as (target, rank)."""
-        return [divmod(ask, RANKS) for ask in np.flatnonzero(self.legal).tolist()]
+        return list(self._shared.asks[self._game])
+
+    @property
+    def draws(self) -> Ints:
+        """The ranks that the viewer drew, oldest first."""
+        draws = self._shared.view.draws[self._game]
+        return draws[(draws < 0).sum() :]
 
     @property
     def log(self) -> list[Event]:
         """The public events, oldest first."""
-        columns = (column[self._game].tolist() for column in self._view.log)
+        columns = (column[self._game].tolist() for column in self._shared.view.log)
         return [Event(*event) for event in zip(*columns, strict=True) if event[0]]
 
     def knowledge(self, *, events: int | None = None, turns: int | None = None) -> Ints:
@@ -57,13 +77,20 @@ class GameView:
 
     def deduction(self) -> Deduction:
         """`least`, `most`, `chance` and `expected`, each (players, 13)."""
-        return Deduction._make(array[self._game] for array in self._shared.deduction())
+        (least, most, chance, expected), game = self._shared.deduction(), self._game
+        return Deduction(least[game], most[game], chance[game], expected[game])
 
-    def random(self) -> float:
-        """A seeded number in [0, 1). Each call gives a new one."""
-        self._draws += 1
-        return float(self._shared.random(stream=self._draws)[self._game])
+    def random(self, stream: int | None = None) -> float:
+        """A seeded number in [0, 1): that of a stream, or else of stream 1, 2 ... in turn."""
+        if stream is None:
+            stream = self._calls = self._calls + 1
+        return self._shared.random(stream)[self._game]
 
     def choice(self, options: Sequence[T]) -> T:
         """A seeded, uniform pick."""
         return options[int(self.random() * len(options))]
+
+
+def alone(view: GameView) -> View:
+    """The batched view of just this game."""
+    return view._shared.view[view._game]  # noqa: SLF001

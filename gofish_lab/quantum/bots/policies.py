@@ -23,7 +23,7 @@ from gofish_lab.quantum.engine.position import (
 from gofish_lab.quantum.engine.rules import MAX_PLAYERS, MAX_TURNS
 from gofish_lab.quantum.engine.worlds import deduce, hand_size, holding, unknown
 from gofish_lab.quantum.solver.states import key_of
-from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.jit import allocating_kernel, inline
 from gofish_lab.simd.streams import Bits, below, game_key, random_bits
 
 RANDOM, FORGETFUL, LOOKAHEAD, BEST_RESPONSE = range(4)
@@ -44,14 +44,14 @@ class Replies(NamedTuple):
 NO_REPLIES = Replies(np.empty(0, np.int64), np.empty((0, 0)))
 
 
-@kernel
+@allocating_kernel
 def decision_bits(seed: int, deal: int, seating: int, position: Position) -> Bits:
     """The random bits of the move that is due."""
     key = game_key(np.uint64(seed), np.uint64(deal), np.uint64(seating))
     return random_bits(key, np.uint64(2 * position.turn + (not is_asking(position))))
 
 
-@kernel
+@allocating_kernel
 def choose(
     kind: int, level: int, position: Position, history: History, replies: Replies, bits: Bits
 ) -> int:
@@ -68,7 +68,7 @@ def choose(
     return _pick(scores, bits)
 
 
-@kernel
+@allocating_kernel
 def play(
     start: Position,
     policies: NDArray[np.int64],
@@ -117,7 +117,7 @@ def _pick(scores: NDArray[np.float64], bits: Bits) -> int:
     return move
 
 
-@kernel
+@allocating_kernel
 def _recalled(position: Position, history: History, turns: int) -> Position:
     """The position as it seems to one who knows the hand sizes, the last turns and this one."""
     setup, truth, turn, asker, target, suit, reason, winner = position
@@ -137,7 +137,7 @@ def _recalled(position: Position, history: History, turns: int) -> Position:
     return Position(setup, deduce(worlds, setup.players), turn, asker, target, suit, reason, winner)
 
 
-@kernel
+@allocating_kernel
 def _search(
     root: Position, turns: int, solved: bool, replies: Replies, scores: NDArray[np.float64]
 ) -> None:

@@ -20,7 +20,7 @@ from gofish_lab.quantum.engine.worlds import (
     possible,
     unknown,
 )
-from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.jit import allocating_kernel, inline
 
 NO, YES = 0, 1
 NOBODY = -1
@@ -57,7 +57,7 @@ def opening(players: int, rules: Rules) -> Position:
     return _deal(Setup(int(players), *switches))
 
 
-@kernel
+@allocating_kernel
 def _deal(setup: Setup) -> Position:
     hands = 0
     for player in range(setup.players):
@@ -105,7 +105,7 @@ def is_legal(position: Position, move: int) -> bool:
     return known(position.worlds, position.target, position.suit) == 0
 
 
-@kernel
+@allocating_kernel
 def legal_moves(position: Position) -> NDArray[np.int64]:
     moves = np.empty(move_count(position), np.int64)
     found = 0
@@ -124,7 +124,7 @@ def answered(worlds: Worlds, asker: int, target: int, suit: int, answer: int) ->
     return lacking(worlds, target, suit)
 
 
-@kernel
+@allocating_kernel
 def step(position: Position, move: int) -> Position:
     """Make a move in an unfinished game. The target of an ask must satisfy `may_be_asked`."""
     setup, before, turn, asker, target, suit, _, _ = position

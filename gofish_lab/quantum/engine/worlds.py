@@ -16,7 +16,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.quantum.engine.bits import at, cell, column, has, placed
 from gofish_lab.quantum.engine.rules import CARDS
-from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.jit import allocating_kernel, inline
 
 
 class Worlds(NamedTuple):
@@ -79,7 +79,7 @@ def passing(worlds: Worlds, giver: int, taker: int, suit: int) -> Worlds:
     return _add_known(_add_known(worlds, giver, suit, -1), taker, suit, 1)
 
 
-@kernel
+@allocating_kernel
 def deduce(worlds: Worlds, players: int) -> Worlds:
     """Restate a non-empty set so that `known` is the least count and open cells can vary."""
     revealed = True
@@ -103,7 +103,7 @@ def deduce(worlds: Worlds, players: int) -> Worlds:
     return worlds
 
 
-@kernel
+@allocating_kernel
 def bounds(worlds: Worlds, players: int) -> NDArray[np.int64]:
     """The least and the greatest counts of a deduced set, as (2, players, suits)."""
     counts = np.empty((2, players, players), np.int64)

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.quantum.solver.graph import BLOCK, FINISHED, OPENING, Moves
-from gofish_lab.simd.jit import kernel
+from gofish_lab.simd.jit import allocating_kernel
 
 Ints = NDArray[np.int32]
 
@@ -30,7 +30,7 @@ def components(moves: Moves) -> Iterator[tuple[Ints, Ints]]:
         yield states[: edges[found]], edges[: found + 1]
 
 
-@kernel
+@allocating_kernel
 def _search(
     moves: Moves,
     first: int,

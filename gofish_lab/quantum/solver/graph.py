@@ -21,7 +21,7 @@ from gofish_lab.quantum.engine.position import (
     step,
 )
 from gofish_lab.quantum.solver.states import key_of, position_of
-from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.jit import allocating_kernel, inline
 from gofish_lab.simd.streams import random_bits
 
 FINISHED, OPENING = 0, 1  # The numbers of two states. FINISHED is also the key of the first.
@@ -89,7 +89,7 @@ class _Index:
             self.add(old[first : first + 20 * BLOCK])
 
 
-@kernel
+@allocating_kernel
 def _intern(
     slots: NDArray[np.int32], keys: NDArray[np.int64], size: int, wanted: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], int]:
@@ -116,7 +116,7 @@ def _hash(key: int) -> np.int64:
     return np.int64(random_bits(np.uint64(key), np.uint64(0)))
 
 
-@kernel
+@allocating_kernel
 def _expand(
     setup: Setup, keys: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], NDArray[np.int8], NDArray[np.int64]]:

@@ -11,7 +11,7 @@ from numpy.typing import NDArray
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.quantum.solver.components import Ints, components
 from gofish_lab.quantum.solver.graph import BLOCK, FINISHED, OPENING, Graph, Moves
-from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.jit import allocating_kernel, inline
 
 # A state's verdict has two bits for each seat, shifted left by the seat.
 WINS = 0x01  # The seat can force a win.
@@ -65,7 +65,7 @@ def _converge(
     return values
 
 
-@kernel
+@allocating_kernel
 def _force(moves: Moves, end: int, turned: NDArray[np.uint8], found: NDArray[np.uint8]) -> int:
     """Sweep the block of states before `end`, and count the verdicts that changed."""
     starts, targets, links = moves
@@ -93,7 +93,7 @@ def _chosen_by(seat: int, some: int, every: int) -> int:
     return every | some & wanted
 
 
-@kernel
+@allocating_kernel
 def _settle(
     moves: Moves,
     states: Ints,

@@ -46,7 +46,7 @@ def test_lanes_and_views_give_identical_games(rules, players):
     """So the fused bots use nothing that a view does not hold."""
     table = seatings(players), parse_rules(rules), 3, 17, 150
     fused = play_games(BOTS, *table)
-    from_views = [replace(bot, is_fused=False) for bot in BOTS]
+    from_views = [through_views(bot) for bot in BOTS]
     for bots in from_views, BOTS[:3] + from_views[3:]:
         for ours, theirs in zip(fused, play_games(bots, *table), strict=True):
             np.testing.assert_array_equal(ours, theirs)

@@ -6,9 +6,11 @@ from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec
-from gofish_lab.classic.bots.learned.network import Weights, score_asks
+from gofish_lab.classic.bots.learned.network import Weights, score_asks, score_packed
 from gofish_lab.classic.bots.learned.policy_file import read_policy, weights_checksum
-from gofish_lab.classic.bots.protocol import Bot, Policy
+from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
+from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.views.packed import Needs
 
 EXPERT = Path(__file__).with_name("expert.json")
 
@@ -31,7 +33,12 @@ def learned_from_file(path: str, base: Path) -> Bot:
 
 
 def _bot(name: str, weights: Weights, spec: str) -> Bot:
-    return Bot(name, partial(_start, weights), weights_checksum(weights), spec=spec)
+    start, scorer = partial(_start, weights), partial(_scorer, weights)
+    return Bot(name, start, weights_checksum(weights), spec=spec, scorer=scorer)
+
+
+def _scorer(weights: Weights, rules: Rules) -> Scorer:
+    return Scorer(score_packed, weights, Needs.TRACKING)
 
 
 def _start(weights: Weights) -> Policy:

@@ -3,10 +3,8 @@
 Each feature is scaled to be of the order of 1. Stored weights depend on these scales.
 """
 
-from typing import NamedTuple
-
 from gofish_lab.classic.bots.learned.feature_names import Feature
-from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.engine.rules import Setup
 from gofish_lab.classic.knowledge.deduction import CHANCE, EXPECTED, LEAST, MOST, POND
 from gofish_lab.classic.knowledge.info_state import InfoState, chair_of, own_hand
 from gofish_lab.classic.knowledge.tracking import KNOWN, LAPSES, OPEN, TAKEN, TALLIES, UNSEEN
@@ -15,45 +13,32 @@ from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import popcount
 
 
-class Switches(NamedTuple):
-    book_size: int
-    hit_keeps_turn: bool
-    lucky_draw_keeps_turn: bool
-    refill_mid_turn: bool
-    ends_early: bool
-
-    @classmethod
-    def of(cls, rules: Rules) -> "Switches":
-        named = (getattr(rules, name) for name in cls._fields[:-1])
-        return cls._make([*named, rules.end != "all_books"])
-
-
 @inline
-def books_in_view(info: InfoState, i: int, seat: int) -> int:
-    return popcount(info.booked[i, seat]) + popcount(info.booked_twice[i, seat])
+def books_in_view(info: InfoState, seat: int) -> int:
+    return popcount(info.booked[seat]) + popcount(info.booked_twice[seat])
 
 
 @inline
 def describe_ranks(
-    tracked: FloatRows, info: InfoState, i: int, rules: Switches, belief: FloatRows, out: FloatRows
+    tracked: FloatRows, info: InfoState, rules: Setup, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the features of the position and of each rank into (FEATURES, 16)."""
-    players, game, chair, pond = len(belief), info.row[i], info.chair[i], info.pond[i]
-    hand, shown = own_hand(info, i), get(tracked, (KNOWN, game, chair))
+    players, game, chair, pond = info.players, info.row, info.chair, info.pond
+    hand, shown = own_hand(info), get(tracked, (KNOWN, game, chair))
     held, confessed = hand > 0, shown > 0
     sure = anyone = located = spread(0)
     best_books, lapses, taken = 0, 0.0, 0.0
     for seat in range(1, players):
-        at = chair_of(info.chair, i, seat, players)
-        sure = greater(sure, flags(info.holds[i, seat]))
+        at = chair_of(info, seat)
+        sure = greater(sure, flags(info.holds[seat]))
         anyone = greater(anyone, get(belief, (seat, CHANCE)))
         located += get(belief, (seat, LEAST))
-        best_books = max(best_books, books_in_view(info, i, seat))
+        best_books = max(best_books, books_in_view(info, seat))
         lapses += tracked[TALLIES, game, at, LAPSES]
         taken += tracked[TALLIES, game, at, TAKEN]
-    books, ranks = books_in_view(info, i, 0), total(held)
+    books, ranks = books_in_view(info, 0), total(held)
 
-    put(out, Feature.HAND_SIZE, info.counts[i, 0] * 0.125)
+    put(out, Feature.HAND_SIZE, info.counts[0] * 0.125)
     put(out, Feature.RANKS_HELD, ranks * 0.2)
     put(out, Feature.HOLDS_ONE_RANK, ranks == 1)
     put(out, Feature.SURE_ASKS, lesser(total(sure * held), 3) * 0.5)
@@ -62,39 +47,39 @@ def describe_ranks(
     put(out, Feature.POND_IS_EMPTY, pond == 0)
     put(out, Feature.DRAWS_LAST_CARD, pond % players == 1)
     put(out, Feature.POND_NEARLY_EMPTY, 3 / (pond + 2))
-    put(out, Feature.LEAD, (books - best_books) * rules.book_size * 0.0625)
-    put(out, Feature.BOOKS, books * rules.book_size * 0.05)
+    put(out, Feature.LEAD, (books - best_books) * info.book_size * 0.0625)
+    put(out, Feature.BOOKS, books * info.book_size * 0.05)
     put(out, Feature.ANYONE_LAPSED, lapses > 0)
     put(out, Feature.LAPSE_RATE, (lapses + 0.5) / (lapses + taken + 1))
     put(out, Feature.SURE_HITS_TAKEN, lesser(taken, 4) * 0.25)
     put(out, Feature.TWO_PLAYERS, players == 2)
     put(out, Feature.PLAYERS, (players - 3) * 0.5)
-    put(out, Feature.PAIRS, rules.book_size == 2)
+    put(out, Feature.PAIRS, info.book_size == 2)
     put(out, Feature.HIT_ENDS_TURN, not rules.hit_keeps_turn)
     put(out, Feature.LUCKY_DRAW_KEEPS_TURN, rules.lucky_draw_keeps_turn)
     put(out, Feature.NO_REFILL_MID_TURN, not rules.refill_mid_turn)
-    put(out, Feature.ENDS_EARLY, rules.ends_early)
+    put(out, Feature.ENDS_EARLY, rules.ends_with_pond | rules.ends_with_first_out)
 
     put(out, Feature.HOLDS_TWO, hand == 2)
-    put(out, Feature.ONE_SHORT_OF_BOOK, hand == rules.book_size - 1)
+    put(out, Feature.ONE_SHORT_OF_BOOK, hand == info.book_size - 1)
     put(out, Feature.SOMEONE_KNOWN_TO_HOLD, sure)
     put(out, Feature.KNOWN_TO_HOLD, confessed)
     put(out, Feature.SECRET_CARDS, (hand - shown) * 0.5)
     put(out, Feature.CARDS_THAT_MAY_BE_IT, lesser(get(tracked, (OPEN, game, chair)), 6) * 0.2)
-    put(out, Feature.KNOWN_TO_LACK, flags(info.lacks[i, 0]))
+    put(out, Feature.KNOWN_TO_LACK, flags(info.lacks[0]))
     put(out, Feature.BEST_HIT_CHANCE, anyone)
     put(out, Feature.EXPECTED_IN_POND, get(belief, (POND, EXPECTED)) * 0.5)
-    put(out, Feature.BOOK_LOCATED, hand + located >= rules.book_size)
+    put(out, Feature.BOOK_LOCATED, hand + located >= info.book_size)
     put(out, Feature.NEXT_PLAYER_HIT_CHANCE, get(belief, (1, CHANCE)))
 
 
 @inline
 def describe_target(
-    tracked: FloatRows, info: InfoState, i: int, seat: int, belief: FloatRows, out: FloatRows
+    tracked: FloatRows, info: InfoState, seat: int, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the features of one target, and of asking it for each rank."""
-    players, game, cards = len(belief), info.row[i], info.counts[i, seat]
-    chair, least = chair_of(info.chair, i, seat, players), get(belief, (seat, LEAST))
+    players, game, cards = info.players, info.row, info.counts[seat]
+    chair, least = chair_of(info, seat), get(belief, (seat, LEAST))
     lapses, taken = tracked[TALLIES, game, chair, LAPSES], tracked[TALLIES, game, chair, TAKEN]
     put(out, Feature.TARGET_HAND_SIZE, cards * 0.125)
     put(out, Feature.TARGET_IS_EMPTY, cards == 0)
@@ -102,12 +87,12 @@ def describe_target(
     put(out, Feature.TARGET_IS_NEXT, seat == 1)
     put(out, Feature.TARGET_IS_PREVIOUS, seat == players - 1)
     put(out, Feature.TARGET_UNSEEN_CARDS, tracked[TALLIES, game, chair, UNSEEN] * 0.2)
-    put(out, Feature.TARGET_LEAD, (books_in_view(info, i, seat) - books_in_view(info, i, 0)) * 0.25)
+    put(out, Feature.TARGET_LEAD, (books_in_view(info, seat) - books_in_view(info, 0)) * 0.25)
     put(out, Feature.TARGET_LAPSED, lapses > 0)
     put(out, Feature.TARGET_SURE_HITS_TAKEN, lesser(taken, 3) * 0.33)
 
-    put(out, Feature.TARGET_KNOWN_TO_HOLD, flags(info.holds[i, seat]))
-    put(out, Feature.TARGET_KNOWN_TO_LACK, flags(info.lacks[i, seat]))
+    put(out, Feature.TARGET_KNOWN_TO_HOLD, flags(info.holds[seat]))
+    put(out, Feature.TARGET_KNOWN_TO_LACK, flags(info.lacks[seat]))
     put(out, Feature.HIT_CHANCE, get(belief, (seat, CHANCE)))
     put(out, Feature.EXPECTED_CARDS, get(belief, (seat, EXPECTED)) * 0.5)
     put(out, Feature.PROVEN_HIT, least > 0)

@@ -5,13 +5,16 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.classic.bots.choosing import Asks, choose_from, spare_asks
 from gofish_lab.classic.bots.learned.feature_names import FEATURES, OF_ASK, OF_RANK, OF_TARGET
-from gofish_lab.classic.bots.learned.features import Switches, describe_ranks, describe_target
-from gofish_lab.classic.engine.rules import RANKS
+from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
 from gofish_lab.classic.knowledge.deduction import MOST, ROWS, believe
-from gofish_lab.classic.knowledge.info_state import InfoState
+from gofish_lab.classic.knowledge.info_state import legal_ranks
 from gofish_lab.classic.knowledge.tracking import fetch_ahead
-from gofish_lab.classic.views.batched import View, info_of, tracked_cards
+from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.packed import Needs, PackedView, packed
+from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import (
     WIDTH,
     FloatRows,
@@ -25,7 +28,7 @@ from gofish_lab.simd.floats import (
     total,
 )
 from gofish_lab.simd.jit import inline, kernel
-from gofish_lab.simd.lanes import popcount
+from gofish_lab.simd.sets import take_lowest
 
 HIDDEN = 2 * WIDTH
 
@@ -35,6 +38,7 @@ _SECOND = _FIRST_BIAS + 2
 _SECOND_BIAS = _SECOND + HIDDEN
 _OUTPUT = _SECOND_BIAS + 1
 SHAPE = _OUTPUT + 1, WIDTH
+_FEATURE_ROWS = FEATURES // WIDTH
 
 Weights = NDArray[np.float32]
 
@@ -60,50 +64,45 @@ class Scored(NamedTuple):
 
 
 def score_asks(weights: Weights, view: View, *, keep_features: bool = False) -> Scored:
-    info, players = info_of(view), view.players
-    rows = float_rows(len(weights))
-    rows[:] = weights
-    scores = np.full((len(view), players, RANKS), -np.inf)
-    kept = np.empty((keep_features * int(np.bitwise_count(info.legal).sum()), FEATURES), "f4")
-    scratch = float_rows(players, ROWS), float_rows(FEATURES), float_rows(2 * RANKS), float_rows(2)
-    count = _score(tracked_cards(view), info, Switches.of(view.rules), rows, *scratch, scores, kept)
-    return Scored(scores, kept[:count])
+    data = float_rows(len(weights) + (_FEATURE_ROWS * view.legal.sum() if keep_features else 0))
+    data[: len(weights)] = weights
+    scores = np.full((len(view), view.players, RANKS), -np.inf)
+    count = score_packed(packed(view, Needs.TRACKING), data, scores, spare_asks(view))
+    return Scored(scores, data[len(weights) :].reshape(-1, FEATURES)[:count])
 
 
 @kernel
-def _score(
-    tracked: FloatRows,
-    info: InfoState,
-    rules: Switches,
-    weights: FloatRows,
-    belief: FloatRows,
-    features: FloatRows,
-    rank_sums: FloatRows,
-    hidden: FloatRows,
-    scores: NDArray[np.float64],
-    kept: NDArray[np.float32],
+def score_packed(
+    view: PackedView, weights: FloatRows, scores: NDArray[np.float64], asks: Asks
 ) -> int:
+    """Count the asks that it weighs. Their features go in any rows that follow the weights."""
+    infos, tracked, rules = view.infos, view.tracker.tracked, view.rules
+    belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
+    features, hidden = on_stack(np.float32, FEATURES, WIDTH), on_stack(np.float32, 2, WIDTH)
+    rank_sums = on_stack(np.float32, HIDDEN, WIDTH)
     count, nothing = 0, (spread(0), spread(0))
-    for i in range(len(scores)):
-        fetch_ahead(tracked, info, i + 1)
-        believe(tracked, info, i, rules.book_size, belief)
-        describe_ranks(tracked, info, i, rules, belief, features)
+    for i in range(len(infos)):
+        info = infos[i]
+        fetch_ahead(tracked, infos, i + 1)
+        believe(tracked, info, belief)
+        describe_ranks(tracked, info, rules, belief, features)
         bias = get(weights, _FIRST_BIAS), get(weights, _FIRST_BIAS + 1)
         position = _add_features(bias, weights, features, 0, (0, OF_RANK))
-        ranks = int(info.ones[i] | info.twos[i])
+        ranks = int(info.ones | info.twos)
         while ranks:
-            rank, ranks = _take_lowest(ranks)
+            rank, ranks = take_lowest(ranks)
             sums = _add_features(position, weights, features, rank, (OF_RANK, OF_TARGET))
             put(rank_sums, 2 * rank, sums[0])
             put(rank_sums, 2 * rank + 1, sums[1])
-        for seat in range(1, len(belief)):
-            describe_target(tracked, info, i, seat, belief, features)
+        for seat in range(1, info.players):
+            describe_target(tracked, info, seat, belief, features)
             target = _add_features(nothing, weights, features, 0, (OF_TARGET, OF_ASK))
-            ranks = int(info.legal[i, seat])
+            ranks = int(legal_ranks(info, seat))
             while ranks:
-                rank, ranks = _take_lowest(ranks)
+                rank, ranks = take_lowest(ranks)
                 # With the pond dry a sure miss changes nothing, so two such bots could loop.
-                if info.pond[i] == 0 and belief[seat, MOST, rank] == 0:
+                if info.pond == 0 and belief[seat, MOST, rank] == 0:
+                    scores[i, seat, rank] = -np.inf
                     continue
                 sums = (
                     target[0] + get(rank_sums, 2 * rank),
@@ -111,16 +110,13 @@ def _score(
                 )
                 sums = _add_features(sums, weights, features, rank, (OF_ASK, FEATURES))
                 scores[i, seat, rank] = _finish(sums, weights, hidden)
-                if len(kept):
-                    for feature in range(FEATURES):
-                        kept[count, feature] = features[feature, rank]
+                if len(weights) > SHAPE[0]:
+                    for n in range(FEATURES):
+                        row = SHAPE[0] + count * _FEATURE_ROWS + n // WIDTH
+                        weights[row, n % WIDTH] = features[n, rank]
                 count += 1
+        choose_from(info, scores[i], asks)
     return count
-
-
-@inline
-def _take_lowest(members: int) -> tuple[int, int]:
-    return popcount((members & -members) - 1), members & (members - 1)
 
 
 @inline

@@ -8,7 +8,7 @@ from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory, memory_limit
 
 
 def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
-    return Bot(name, partial(_start, memory), spec=name, memory=memory, is_fused=True)
+    return Bot(name, partial(_start, memory), spec=name, memory=memory, is_memory_bot=True)
 
 
 def memory_from_spec(spec: Spec) -> Bot:

@@ -5,19 +5,15 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.announce import EventLog
-from gofish_lab.classic.engine.deal import deal, shuffle
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, Setup
-from gofish_lab.classic.engine.step import step, write_outcomes
 from gofish_lab.classic.knowledge.memory import FOREVER, recall
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import (
     LANES,
     Lanes,
     anywhere,
-    lane_numbers,
     narrow,
     popcount,
     where,
@@ -25,7 +21,7 @@ from gofish_lab.simd.lanes import (
 )
 from gofish_lab.simd.packs import Pack, blank_packs, pack, write_lanes
 from gofish_lab.simd.sets import has, index_of, nth, row_of
-from gofish_lab.simd.streams import below, deck_key, game_key, random_bits
+from gofish_lab.simd.streams import below
 
 # Each chair's memory limit, then working space.
 MEMORIES = np.dtype(
@@ -41,14 +37,14 @@ def memory_packs(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
     packs = blank_packs(MEMORIES, len(seatings) * LANES)
     for index, chairs in enumerate(seatings):
         for chair, bot in enumerate(chairs):
-            if bot and bot.is_fused:
+            if bot and bot.is_memory_bot:
                 packs["events"][index, chair], packs["turns"][index, chair] = bot.memory
     return packs
 
 
 def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
     """Whether tables must note the event, and the turn, of each fact for these bots."""
-    limits = [bot.memory for bot in bots if bot and bot.is_fused]
+    limits = [bot.memory for bot in bots if bot and bot.is_memory_bot]
     return (
         any(0 < limit.events < FOREVER for limit in limits),
         any(0 < limit.turns < FOREVER for limit in limits),
@@ -83,7 +79,7 @@ def _uniform_ask(t: Pack, memories: Pack, rules: Setup) -> tuple[Lanes, Lanes]:
     for chair in range(rules.players):
         before_mover = where(has(t.mover, chair), total, before_mover)
         total += popcount(memories.best[chair])
-    place = before_mover + narrow(below(random_bits(t.key, widen(t.asks)), widen(total)))
+    place = before_mover + narrow(below(t.luck, widen(total)))
     place = where(place >= total, place - total, place)
     target = ranks = skipped = seen = narrow(0)
     for chair in range(rules.players):
@@ -95,39 +91,6 @@ def _uniform_ask(t: Pack, memories: Pack, rules: Setup) -> tuple[Lanes, Lanes]:
         skipped = where(reached, seen, skipped)
         seen += popcount(memories.best[chair])
     return where(total != 0, target, 0), where(total != 0, nth(ranks, place - skipped), 0)
-
-
-@inline
-def play_out(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> None:
-    """Play a pack's games to the end with a memory bot in every chair."""
-    while anywhere(t.mover != 0):
-        target, rank = memory_ask(t, memories, rules, log)
-        step(t, rules, log, target, rank)
-
-
-@kernel
-def play_deals(
-    tables: NDArray[np.void],
-    all_memories: NDArray[np.void],
-    rules: Setup,
-    log: EventLog,
-    seed: np.uint64,
-    first: int,
-    out: Outcomes,
-) -> None:
-    """The fused loop: shuffle, deal, play and score, in one pack that stays in the L1 cache.
-
-    `all_memories` has a pack for each seating, and `out` a multiple of 32 deals.
-    """
-    t = pack(tables, 0)
-    for start in range(0, out.ending.shape[1], LANES):
-        deals = lane_numbers() + (first + start)
-        shuffle(t, deck_key(seed, deals))
-        for seating in range(len(all_memories)):
-            t.key = game_key(seed, deals, np.uint64(seating))
-            deal(t, rules, log)
-            play_out(t, pack(all_memories, seating), rules, log)
-            write_outcomes(t, rules, out, seating, start)
 
 
 @kernel

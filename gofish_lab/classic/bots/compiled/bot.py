@@ -1,0 +1,55 @@
+"""A user's function that scores one ask, as a bot."""
+
+from collections.abc import Mapping
+from types import FunctionType
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.choosing import spare_asks
+from gofish_lab.classic.bots.compiled.compiler import kernel_for
+from gofish_lab.classic.bots.compiled.parameters import arguments_of, as_data
+from gofish_lab.classic.bots.compiled.uncompiled import Uncompiled
+from gofish_lab.classic.bots.protocol import ProtocolError, Scorer
+from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.compiled import rule_codes
+from gofish_lab.classic.views.packed import packed
+from gofish_lab.loading.faults import first_line_of
+
+
+class CompiledBot:
+    """It compiles when it first plays."""
+
+    def __init__(self, function: FunctionType, params: Mapping[str, object]) -> None:
+        self._function, self._arguments = function, arguments_of(function, params)
+        self._scorers: dict[Rules, Scorer] = {}
+
+    def uncompiled(self) -> Uncompiled:
+        return Uncompiled(self._function, self._arguments)
+
+    def scorer(self, rules: Rules) -> Scorer:
+        if rules not in self._scorers:
+            arguments = [np.array(rule_codes(rules)), *self._arguments]
+            kernel, needs = kernel_for(self._function, arguments)
+            self._scorers[rules] = Scorer(kernel, as_data(arguments), needs)
+        return self._scorers[rules]
+
+    def __call__(self, view: View) -> NDArray[np.float64]:
+        kernel, data, needs = self.scorer(view.rules)
+        scores = np.where(view.legal, np.nan, 0)
+        try:
+            kernel(packed(view, needs), data, scores, spare_asks(view))
+        except (Exception, SystemExit) as error:
+            raise self._fault(error, view, int(np.argwhere(np.isnan(scores))[0, 0])) from None
+        return scores
+
+    def _fault(self, error: BaseException, view: View, game: int) -> ProtocolError:
+        """Machine code knows no lines, so Python plays the same decision."""
+        try:
+            self.uncompiled()(view[game])
+        except ProtocolError as breach:
+            breach.game = game
+            raise
+        where = first_line_of(self._function.__code__)
+        return ProtocolError(f"raised {error!r} when compiled, but not in Python\n{where}", game)

@@ -1,0 +1,99 @@
+"""From a function that scores one ask to a kernel that scores them all."""
+
+import re
+import warnings
+from types import FunctionType
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.core.errors import NumbaWarning
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.choosing import Asks, chooser
+from gofish_lab.classic.bots.compiled.helpers import copied
+from gofish_lab.classic.bots.compiled.parameters import Argument, layout_of, reader, types_of
+from gofish_lab.classic.bots.protocol import ProtocolError
+from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.views.compiled import (
+    MEMO,
+    beginner,
+    needs_of,
+    parts_read,
+    view_of,
+    view_type,
+)
+from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
+from gofish_lab.loading.faults import first_line_of, line_of
+from gofish_lab.loading.objects import Survey
+from gofish_lab.loading.sources import absolute, is_installed
+from gofish_lab.simd.calls import assume, on_stack
+from gofish_lab.simd.floats import FloatRows
+from gofish_lab.simd.jit import inline
+
+# Numba never frees machine code, so there is nothing to gain by dropping any.
+_kernels: dict[object, tuple[Any, Needs]] = {}
+
+
+def kernel_for(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Needs]:
+    """Compile, unless this process has compiled the same code with the same globals.
+
+    The first argument is the rules' codes, and the rest go to the function.
+    """
+    (survey := Survey()).add([function.__code__, function])
+    if (key := (survey.fingerprint, layout_of(arguments))) not in _kernels:
+        _kernels[key] = _compile(function, arguments)
+    return _kernels[key]
+
+
+def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Needs]:
+    checked = numba.njit(
+        boundscheck=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
+    )
+    score_ask, read = copied(function, checked), reader(arguments)
+    source = numba.typeof(blank_view(Rules(), 2))
+    kinds = view_type(source), types.intp, types.intp, *types_of(arguments[1:])
+    try:
+        with warnings.catch_warnings(action="ignore", category=NumbaWarning):
+            score_ask.compile(kinds)
+    except Exception as error:
+        raise ProtocolError(f"cannot be compiled: {_reason(error, function)}") from None
+    result = score_ask.overloads[kinds].signature.return_type
+    if not isinstance(getattr(result, "type", result), types.Integer | types.Float | types.Boolean):
+        where = first_line_of(function.__code__)
+        raise ProtocolError(f"must return one number, the score of this ask, not {result}\n{where}")
+
+    reads = parts_read(score_ask.overloads[kinds].library)
+    begin = beginner(reads)
+
+    @inline
+    def score_of(given: tuple[Any, ...], target: int, rank: int) -> float:
+        game, scores, values = given
+        assume(target < game.players)
+        scores[target, rank] = score = np.float64(score_ask(game, target, rank, *values))
+        if score != score:
+            raise FloatingPointError("a score is NaN")
+        return score
+
+    choose = chooser(score_of)
+
+    def score_all(
+        view: PackedView, data: FloatRows, scores: NDArray[np.float64], asks: Asks
+    ) -> None:
+        memo, values = on_stack(MEMO, 1)[0], read(data)
+        for i in range(len(view.infos)):
+            game = view_of(view.infos[i], memo, view)
+            begin(game, i, values[0])
+            choose(view.infos[i], (game, scores[i], values[1:]), asks)
+
+    return numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=False)(score_all), needs_of(reads)
+
+
+def _reason(error: Exception, function: FunctionType) -> str:
+    """The gist of Numba's long message, and the line of the user's that it names first."""
+    text = re.sub(r"\x1b\[[\d;]*m|Failed in \w+ mode pipeline.*", "", str(error))
+    gist = re.split(r"\n\s*(?:File \"|During:|There are \d+ cand|Known signatures)", text)[0]
+    places = [(absolute(file), int(n)) for file, n in re.findall(r'File "(.*?)", line (\d+)', text)]
+    lines = (line_of(*place) for place in places if not is_installed(place[0]))
+    return f"{' '.join(gist.split()):.400}\n{next(lines, first_line_of(function.__code__))}"

@@ -1,0 +1,55 @@
+"""Copying a function together with the user's functions that it calls.
+
+Numba checks bounds only where it is told to, and keeps the globals that it first saw. So a bot
+gets its own copy of each helper, plain or already `@njit`, and all are compiled alike.
+"""
+
+import dis
+from collections.abc import Callable
+from types import CellType, FunctionType, ModuleType
+from typing import Any
+
+import numpy as np
+from numba.extending import is_jitted
+
+from gofish_lab.classic.bots.protocol import ProtocolError
+from gofish_lab.loading.faults import first_line_of
+from gofish_lab.loading.objects import nested_code
+from gofish_lab.loading.sources import is_installed, is_own
+
+
+def copied(
+    function: Any, wrap: Callable[[FunctionType], Any], callers: tuple[FunctionType, ...] = ()
+) -> Any:
+    """`wrap` is applied to the copy, and to those of its helpers."""
+    code = function.__code__
+    if function in callers:
+        where = first_line_of(code)
+        raise ProtocolError(f"is recursive, and could overflow the stack; use a loop\n{where}")
+    steps = [step for inner in nested_code(code) for step in dis.get_instructions(inner)]
+    attributes = {step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")}
+
+    def own(thing: Any, within: tuple[ModuleType, ...] = ()) -> Any:
+        if is_jitted(thing):
+            return copied(thing.py_func, wrap, (*callers, function))
+        if isinstance(thing, FunctionType) and (
+            thing.__globals__ is function.__globals__
+            or not is_installed(thing.__code__.co_filename)
+        ):
+            return copied(thing, wrap, (*callers, function))
+        if is_own(thing) and thing not in within:
+            module = ModuleType(thing.__name__)
+            for name in attributes & vars(thing).keys():
+                setattr(module, name, own(getattr(thing, name), (*within, thing)))
+            return module
+        return thing.copy() if isinstance(thing, np.ndarray) else thing
+
+    space = dict(function.__globals__)
+    named = {step.argval for step in steps if step.opname == "LOAD_GLOBAL"}
+    space |= {name: own(space[name]) for name in named & space.keys()}
+    cells = tuple(CellType(own(cell.cell_contents)) for cell in function.__closure__ or ())
+    # Numba takes no keyword-only arguments, so they become plain ones.
+    names = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
+    defaults = (*(function.__defaults__ or ()), *map((function.__kwdefaults__ or {}).get, names))
+    code = code.replace(co_argcount=code.co_argcount + len(names), co_kwonlyargcount=0)
+    return wrap(FunctionType(code, space, function.__name__, defaults or None, cells))

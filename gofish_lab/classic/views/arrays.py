@@ -1,0 +1,104 @@
+"""An information state spelt out as the arrays that bots read, for every form of the view."""
+
+from typing import Any
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.engine.events import NO_RANK, NO_TARGET, decode
+from gofish_lab.classic.engine.rules import RANKS, Ints
+from gofish_lab.classic.knowledge.info_state import (
+    InfoState,
+    InfoStates,
+    chair_of,
+    legal_ranks,
+    noise_of,
+    own_hand,
+    seat_of,
+)
+from gofish_lab.classic.knowledge.tracking import KNOWN
+from gofish_lab.simd.floats import FloatRows, Floats, flags, get, put_first
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.streams import Bits, random_bits
+
+NO_INDEX = (
+    "a view under a memory limit has no index, since notes kept by it would outlive the limit"
+)
+
+
+@inline
+def known_of(info: InfoState, seat: int) -> Floats:
+    return flags(info.holds[seat]) - flags(info.lacks[seat])
+
+
+@inline
+def books_of(info: InfoState, seat: int) -> Floats:
+    return flags(info.booked[seat]) + flags(info.booked_twice[seat])
+
+
+@inline
+def legal_of(info: InfoState, seat: int) -> Floats:
+    return flags(legal_ranks(info, seat))
+
+
+@inline
+def proven_of(tracked: FloatRows, info: InfoState, seat: int) -> Floats:
+    return get(tracked, (KNOWN, info.row, chair_of(info, seat)))
+
+
+@inline
+def event_at(log: Ints, info: InfoState, n: int) -> tuple[int, int, int, int, int, int]:
+    """The fields of the n-th visible event, with seats counted from the viewer."""
+    kind, player, target, rank, cards, turn = decode(log[info.oldest + n, info.row])
+    whom = -1 if target == NO_TARGET else seat_of(info, target)
+    return kind, seat_of(info, player), whom, -1 if rank == NO_RANK else rank, cards, turn
+
+
+@inline
+def uniform(luck: Bits, stream: Bits, place: Bits) -> Any:
+    """A bot's random numbers, in [0, 1)."""
+    bits = random_bits(random_bits(noise_of(luck), stream), place)
+    return (bits >> np.uint64(11)) * 2.0**-53
+
+
+@kernel
+def write_hands(infos: InfoStates, out: Ints) -> None:
+    for i in range(len(infos)):
+        put_first(out, i, own_hand(infos[i]), RANKS)
+
+
+@kernel
+def write_knowledge(infos: InfoStates, out: Ints) -> None:
+    for i in range(len(infos)):
+        for seat in range(out.shape[1]):
+            put_first(out, (i, seat), known_of(infos[i], seat), RANKS)
+
+
+@kernel
+def write_books(infos: InfoStates, out: Ints) -> None:
+    for i in range(len(infos)):
+        for seat in range(out.shape[1]):
+            put_first(out, (i, seat), books_of(infos[i], seat), RANKS)
+
+
+@kernel
+def write_legal(infos: InfoStates, out: NDArray[np.bool_]) -> None:
+    for i in range(len(infos)):
+        for seat in range(out.shape[1]):
+            put_first(out, (i, seat), legal_of(infos[i], seat), RANKS)
+
+
+@kernel
+def write_proven(tracked: FloatRows, infos: InfoStates, out: Ints) -> None:
+    for i in range(len(infos)):
+        for seat in range(out.shape[1]):
+            put_first(out, (i, seat), proven_of(tracked, infos[i], seat), RANKS)
+
+
+@kernel
+def write_log(log: Ints, infos: InfoStates, out: Ints) -> None:
+    """Into (6, games, events)."""
+    for i in range(len(infos)):
+        for n in range(infos[i].events - infos[i].oldest):
+            for field, value in enumerate(event_at(log, infos[i], n)):
+                out[field, i, n] = value

@@ -1,0 +1,44 @@
+"""The view as a bot's kernel takes it."""
+
+from enum import Flag, auto
+from typing import NamedTuple
+
+import numpy as np
+
+from gofish_lab.classic.engine.announce import blank_log
+from gofish_lab.classic.engine.rules import CARDS, Ints, Rules, Setup, setup_for
+from gofish_lab.classic.knowledge.info_state import INFO, InfoStates
+from gofish_lab.classic.knowledge.tracking import CardTracker, catch_up
+from gofish_lab.classic.views.batched import View, batch_of, info_of
+from gofish_lab.simd.lanes import LANES
+
+
+class Needs(Flag):
+    """The parts of a packed view that cost time, and are filled in only for a bot that asks."""
+
+    NOTHING = 0
+    LOG = auto()
+    TRACKING = auto()  # The tracker is current.
+    DRAWS = auto()
+
+
+class PackedView(NamedTuple):
+    infos: InfoStates
+    tracker: CardTracker
+    draws: Ints  # (games, 52), as from `border.write_draws`
+    rules: Setup
+    batch_size: int
+
+
+def packed(view: View, needs: Needs) -> PackedView:
+    batch, infos = batch_of(view), info_of(view)
+    if Needs.TRACKING in needs:
+        catch_up(batch.tracker, infos)
+    draws = batch.draws(infos) if Needs.DRAWS in needs else np.empty((0, CARDS), np.int32)
+    return PackedView(infos, batch.tracker, draws, setup_for(view.rules, view.players), batch.size)
+
+
+def blank_view(rules: Rules, players: int) -> PackedView:
+    """Room for the games of one pack."""
+    tracker, draws = CardTracker.of(blank_log(LANES), players), np.empty((LANES, CARDS), np.int32)
+    return PackedView(np.zeros(LANES, INFO), tracker, draws, setup_for(rules, players), LANES)
