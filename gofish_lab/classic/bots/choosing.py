@@ -1,4 +1,4 @@
-"""From scores to an ask: the best legal one, with ties broken at random."""
+"""From scores to an ask. A bot's best legal asks are marked, and one of them is picked at random."""
 
 from collections.abc import Callable
 from typing import Any
@@ -6,51 +6,47 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
-from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, chair_of
-from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Setup
+from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates
+from gofish_lab.classic.views.batched import View, info_of
+from gofish_lab.classic.views.per_game import Ask
 from gofish_lab.simd.calls import assume, on_stack
 from gofish_lab.simd.jit import inline, kernel
-from gofish_lab.simd.lanes import where
-from gofish_lab.simd.sets import take_lowest
+from gofish_lab.simd.lanes import LANES, Lanes, narrow, popcount, where, widen
+from gofish_lab.simd.packs import Pack, Rows
+from gofish_lab.simd.sets import has, nth, take_lowest
 from gofish_lab.simd.streams import below
 
-Asks = NDArray[np.int16]  # (2, games): the chair and the rank of each game's ask
-
-_MOST_ASKS = MAX_PLAYERS * RANKS
+Marks = NDArray[np.int16]  # (chairs, games): the ranks for which it is best to ask each chair
 
 
-def spare_asks(view: View) -> Asks:
-    """For a kernel to write in, where only its scores are wanted."""
-    return np.empty((2, view.batch_size), np.int16)
+def blank_marks(players: int, games: int) -> Marks:
+    return np.zeros((players, -(-games // LANES) * LANES), np.int16)
 
 
-def chooser(score_of: Callable[[Any, int, int], float]) -> Callable[[InfoState, Any, Asks], None]:
-    """An inline function that calls `score_of(given, target, rank)` and writes the best ask.
-
-    Equal asks are counted clockwise from the mover and then by rank, as the memory bots do.
-    """
+def marker(score_of: Callable[[Any, int, int], float]) -> Callable[[InfoState, Any, Marks], None]:
+    """An inline function that marks one game's best asks by `score_of(given, target, rank)`."""
 
     @inline
-    def choose_one(info: InfoState, given: Any, asks: Asks) -> None:
-        equals, best, count = on_stack(np.uint8, _MOST_ASKS), -np.inf, 0
-        targets, hand = np.int64(info.targets), np.int64(info.ones | info.twos)
-        while targets:
-            target, targets = take_lowest(targets)
-            ranks = hand
+    def mark(info: InfoState, given: Any, marks: Marks) -> None:
+        players, hand, best = info.players, np.int64(info.ones | info.twos), -np.inf
+        tops, equals = on_stack(np.float64, MAX_PLAYERS), on_stack(np.int64, MAX_PLAYERS)
+        for target in range(1, players):
+            ranks, level = hand * (info.targets >> target & 1), 0
             while ranks:
                 rank, ranks = take_lowest(ranks)
-                assume((rank < RANKS) & (count >= 0))
+                assume(rank < RANKS)
                 score = np.float64(score_of(given, target, rank))
-                count = where(score > best, 0, count)
-                equals[count] = target << 4 | rank
-                count += score >= best
+                level = where(score > best, 0, level) | (score >= best) << rank
                 best = score if score > best else best
-        if count:
-            ask, row = equals[below(info.luck, np.uint64(count))], np.uint64(info.row)
-            asks[0, row], asks[1, row] = chair_of(info, ask >> 4), ask & 15
+            tops[target], equals[target] = best, level
+        chair, row = np.int64(info.chair), np.uint64(info.row)
+        marks[np.uint64(chair), row] = 0
+        for target in range(1, players):
+            chair = where(chair + 1 == players, 0, chair + 1)
+            marks[np.uint64(chair), row] = equals[target] * (tops[target] >= best)
 
-    return choose_one
+    return mark
 
 
 @inline
@@ -58,10 +54,36 @@ def _look_up(scores: NDArray[Any], target: int, rank: int) -> float:
     return scores[target, rank]
 
 
-choose_from = chooser(_look_up)
+mark_by_scores = marker(_look_up)
 
 
 @kernel
-def choose(infos: InfoStates, scores: NDArray[Any], asks: Asks) -> None:
+def mark_best(infos: InfoStates, scores: NDArray[Any], marks: Marks) -> None:
     for i in range(len(infos)):
-        choose_from(infos[i], scores[i], asks)
+        mark_by_scores(infos[i], scores[i], marks)
+
+
+@inline
+def pick_ask(t: Pack, best: Rows, rules: Setup) -> tuple[Lanes, Lanes]:
+    """Pick one of the best asks, counting them clockwise from the mover and then by rank."""
+    total = before_mover = narrow(0)
+    for chair in range(rules.players):
+        before_mover = where(has(t.mover, chair), total, before_mover)
+        total += popcount(best[chair])
+    place = before_mover + narrow(below(t.luck, widen(total)))
+    place = where(place >= total, place - total, place)
+    target = ranks = skipped = seen = narrow(0)
+    for chair in range(rules.players):
+        reached = seen <= place
+        target, ranks = where(reached, 1 << chair, target), where(reached, best[chair], ranks)
+        skipped = where(reached, seen, skipped)
+        seen += popcount(best[chair])
+    return where(total != 0, target, 0), where(total != 0, nth(ranks, place - skipped), 0)
+
+
+def picked_ask(view: View, scores: NDArray[np.float64]) -> Ask:
+    """The ask that `pick_ask` would make, in a view of one game."""
+    legal = np.flatnonzero(view.legal)
+    equals = legal[scores.flat[legal] == scores.flat[legal].max()]
+    place = below(info_of(view)["luck"][0], np.uint64(len(equals)))
+    return divmod(int(equals[place]), RANKS)

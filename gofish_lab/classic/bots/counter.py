@@ -3,7 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.bots.choosing import Asks, choose_from
+from gofish_lab.classic.bots.choosing import Marks, mark_by_scores
 from gofish_lab.classic.bots.protocol import Bot, Scorer
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
 from gofish_lab.classic.knowledge.deduction import CHANCE, ROWS, believe
@@ -28,10 +28,10 @@ def _scorer(rules: Rules) -> Scorer:
 
 
 @kernel
-def _score(view: PackedView, data: FloatRows, scores: NDArray[np.float64], asks: Asks) -> None:
+def _score(view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks) -> None:
     belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
     for i in range(len(view.infos)):
         believe(view.tracker.tracked, view.infos[i], belief)
         for seat in range(1, view.rules.players):
             put_first(scores, (i, seat), get(belief, (seat, CHANCE)), RANKS)
-        choose_from(view.infos[i], scores[i], asks)
+        mark_by_scores(view.infos[i], scores[i], marks)

@@ -7,7 +7,8 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.outcomes import Outcomes
-from gofish_lab.classic.bots.memory.lanes import memory_ask, memory_packs, times_needed
+from gofish_lab.classic.bots.choosing import Marks, blank_marks
+from gofish_lab.classic.bots.memory.lanes import memory_packs, next_ask, times_needed
 from gofish_lab.classic.bots.protocol import Bot, Scorer
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.deal import deal, shuffle
@@ -22,7 +23,7 @@ from gofish_lab.simd.calls import address_of, call
 from gofish_lab.simd.floats import FloatRows, float_rows
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, anywhere, lane_numbers, where
-from gofish_lab.simd.packs import blank_packs, pack, read_lanes
+from gofish_lab.simd.packs import blank_packs, pack
 from gofish_lab.simd.sets import has
 from gofish_lab.simd.streams import deck_key, game_key
 
@@ -38,7 +39,7 @@ class _Desk(NamedTuple):
     seen: PackedView
     data: FloatRows
     scores: NDArray[np.float64]
-    asks: NDArray[np.int16]
+    marks: Marks
 
 
 def play_fused(
@@ -55,7 +56,7 @@ def play_fused(
         blank_view(rules, players),
         float_rows(sum(len(scorer.data) for scorer in scorers.values())),
         np.zeros((LANES, players, RANKS)),
-        np.zeros((2, LANES), np.int16),
+        blank_marks(players, LANES),
     )
     calls, start, log = np.zeros(len(bots), _CALLS), 0, EventLog.times_only(*times_needed(bots))
     for index, scorer in scorers.items():
@@ -79,7 +80,7 @@ def _addresses(scorer: Scorer, is_limited: bool, table: NDArray[np.void], desk: 
         is_limited and address_of(forget, tracker.log, infos, 0, 0),
         Needs.TRACKING in scorer.needs and address_of(catch_up, tracker, infos),
         Needs.DRAWS in scorer.needs and address_of(write_draws, table, tracker.log, infos, draws),
-        address_of(scorer.kernel, desk.seen, desk.data, desk.scores, desk.asks),
+        address_of(scorer.kernel, desk.seen, desk.data, desk.scores, desk.marks),
     ]
 
 
@@ -111,13 +112,10 @@ def _play_deals(
             for game in range(LANES):
                 desk.seen.tracker.spans[game, 0] = -1
             while anywhere(t.mover != 0):
-                target, rank = memory_ask(t, pack(memories, seating), rules, log)
                 for chair in range(rules.players):
-                    is_its = has(t.mover, chair)
-                    if calls[seating, chair].score and anywhere(is_its):
+                    if calls[seating, chair].score and anywhere(has(t.mover, chair)):
                         _ask_scorer(table, chair, calls[seating, chair], desk)
-                        target = where(is_its, 1 << read_lanes(desk.asks, (0, 0)), target)
-                        rank = where(is_its, 1 << read_lanes(desk.asks, (1, 0)), rank)
+                target, rank = next_ask(t, pack(memories, seating), rules, log, desk.marks, 0)
                 step(t, rules, log, target, rank)
             write_outcomes(t, rules, out, seating, start)
 
@@ -133,4 +131,4 @@ def _ask_scorer(table: NDArray[np.void], chair: int, calls: Any, desk: _Desk) ->
     if calls.draws:
         call(calls.draws, table, tracker.log, infos, draws)
     view = PackedView(infos, tracker, draws, rules, games)
-    call(calls.score, view, desk.data[calls.start : calls.stop], desk.scores, desk.asks)
+    call(calls.score, view, desk.data[calls.start : calls.stop], desk.scores, desk.marks)

@@ -31,7 +31,7 @@ class ProtocolError(Exception):
 class Scorer(NamedTuple):
     """A bot as machine code, which the fused loop can call."""
 
-    kernel: Any  # (PackedView, data, scores, asks): it scores each legal ask, and chooses
+    kernel: Any  # (PackedView, data, scores, marks): it scores each legal ask, and marks the best
     data: FloatRows  # its weights or parameters
     needs: Needs
 

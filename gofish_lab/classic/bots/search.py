@@ -3,8 +3,9 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.classic.bots.choosing import pick_ask
 from gofish_lab.classic.bots.memory.bot import memory_bot
-from gofish_lab.classic.bots.memory.lanes import memory_ask, memory_packs
+from gofish_lab.classic.bots.memory.lanes import mark_remembered, memory_packs
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.rules import CARDS, RANKS, Setup, setup_for
 from gofish_lab.classic.engine.state import TABLE
@@ -59,7 +60,8 @@ def _roll_out(
                 target, rank = narrow(1 << seat), narrow(1 << wanted)
                 while anywhere(target != 0):
                     step(t, rules, log, target, rank)
-                    target, rank = memory_ask(t, pack(memories, 0), rules, log)
+                    mark_remembered(t, pack(memories, 0), rules, log)
+                    target, rank = pick_ask(t, pack(memories, 0).best, rules)
                 values = share_of(t, rules, 0) + _BOOK_WORTH * books_of(t, 0)
                 for game in range(min(LANES, samples - first)):
                     scores[i, seat, wanted] += lane(values, game)

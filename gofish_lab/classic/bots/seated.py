@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import BotError, Fault
-from gofish_lab.classic.bots.choosing import choose
-from gofish_lab.classic.bots.memory.lanes import choose_asks, memory_packs, times_needed
+from gofish_lab.classic.bots.choosing import blank_marks, mark_best
+from gofish_lab.classic.bots.memory.lanes import memory_packs, next_asks, times_needed
 from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
 from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scores, checked_scores
 from gofish_lab.classic.engine.rules import Rules
@@ -45,7 +45,7 @@ class SeatedBots:
         self._memories = memory_packs([chairs])
         self._policies: dict[int, Policy] = {}
         self._bots = sum(1 << chair for chair, bot in enumerate(chairs) if bot)
-        self._has_memory_bot = any(bot and bot.is_memory_bot for bot in chairs)
+        self._marks = blank_marks(tables.players, tables.games)
 
     def decide(self) -> NDArray[np.int16] | None:
         """The next ask in each game where a bot is to move, or None if there is no such game."""
@@ -53,17 +53,14 @@ class SeatedBots:
         movers = int(np.bitwise_or.reduce(tables.packs["mover"].ravel()))
         if not movers & self._bots:
             return None
-        asks = tables.no_asks()
-        if self._has_memory_bot:
-            choose_asks(tables.packs, self._memories, tables.setup, tables.log, asks)
         for chair, bot in enumerate(self.chairs):
-            if (bot and bot.is_memory_bot) or not movers >> chair & 1:
-                continue
-            if bot is None:
-                asks[:, np.flatnonzero(tables.mover == chair)] = -1
-            else:
+            if bot and not bot.is_memory_bot and movers >> chair & 1:
                 view = self.border.view_to_ask(chair)
-                choose(info_of(view), self._scores(bot, chair, view), asks)
+                mark_best(info_of(view), self._scores(bot, chair, view), self._marks)
+        asks = tables.no_asks()
+        next_asks(tables.packs, self._memories, tables.setup, tables.log, self._marks, asks)
+        if waiting := movers & ~self._bots:
+            asks[:, np.flatnonzero(tables.field("mover") & waiting)] = -1
         return asks
 
     def play(self) -> Tables:

@@ -6,7 +6,7 @@ from types import FunctionType
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.bots.choosing import spare_asks
+from gofish_lab.classic.bots.choosing import blank_marks
 from gofish_lab.classic.bots.compiled.compiler import kernel_for
 from gofish_lab.classic.bots.compiled.parameters import arguments_of, as_data
 from gofish_lab.classic.bots.compiled.uncompiled import Uncompiled
@@ -39,7 +39,7 @@ class CompiledBot:
         kernel, data, needs = self.scorer(view.rules)
         scores = np.where(view.legal, np.nan, 0)
         try:
-            kernel(packed(view, needs), data, scores, spare_asks(view))
+            kernel(packed(view, needs), data, scores, blank_marks(view.players, view.batch_size))
         except (Exception, SystemExit) as error:
             raise self._fault(error, view, int(np.argwhere(np.isnan(scores))[0, 0])) from None
         return scores

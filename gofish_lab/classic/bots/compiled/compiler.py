@@ -11,7 +11,7 @@ from numba import types
 from numba.core.errors import NumbaWarning
 from numpy.typing import NDArray
 
-from gofish_lab.classic.bots.choosing import Asks, chooser
+from gofish_lab.classic.bots.choosing import Marks, marker
 from gofish_lab.classic.bots.compiled.helpers import copied
 from gofish_lab.classic.bots.compiled.parameters import Argument, layout_of, reader, types_of
 from gofish_lab.classic.bots.protocol import ProtocolError
@@ -28,7 +28,7 @@ from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
 from gofish_lab.loading.faults import first_line_of, line_of
 from gofish_lab.loading.objects import Survey
 from gofish_lab.loading.sources import absolute, is_installed
-from gofish_lab.simd.calls import assume, on_stack
+from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import FloatRows
 from gofish_lab.simd.jit import inline
 
@@ -70,22 +70,21 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
     @inline
     def score_of(given: tuple[Any, ...], target: int, rank: int) -> float:
         game, scores, values = given
-        assume(target < game.players)
         scores[target, rank] = score = np.float64(score_ask(game, target, rank, *values))
         if score != score:
             raise FloatingPointError("a score is NaN")
         return score
 
-    choose = chooser(score_of)
+    mark = marker(score_of)
 
     def score_all(
-        view: PackedView, data: FloatRows, scores: NDArray[np.float64], asks: Asks
+        view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks
     ) -> None:
         memo, values = on_stack(MEMO, 1)[0], read(data)
         for i in range(len(view.infos)):
             game = view_of(view.infos[i], memo, view)
             begin(game, i, values[0])
-            choose(view.infos[i], (game, scores[i], values[1:]), asks)
+            mark(view.infos[i], (game, scores[i], values[1:]), marks)
 
     return numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=False)(score_all), needs_of(reads)
 

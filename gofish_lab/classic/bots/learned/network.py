@@ -5,7 +5,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.bots.choosing import Asks, choose_from, spare_asks
+from gofish_lab.classic.bots.choosing import Marks, blank_marks, mark_by_scores
 from gofish_lab.classic.bots.learned.feature_names import FEATURES, OF_ASK, OF_RANK, OF_TARGET
 from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
@@ -67,13 +67,15 @@ def score_asks(weights: Weights, view: View, *, keep_features: bool = False) -> 
     data = float_rows(len(weights) + (_FEATURE_ROWS * view.legal.sum() if keep_features else 0))
     data[: len(weights)] = weights
     scores = np.full((len(view), view.players, RANKS), -np.inf)
-    count = score_packed(packed(view, Needs.TRACKING), data, scores, spare_asks(view))
+    count = score_packed(
+        packed(view, Needs.TRACKING), data, scores, blank_marks(view.players, view.batch_size)
+    )
     return Scored(scores, data[len(weights) :].reshape(-1, FEATURES)[:count])
 
 
 @kernel
 def score_packed(
-    view: PackedView, weights: FloatRows, scores: NDArray[np.float64], asks: Asks
+    view: PackedView, weights: FloatRows, scores: NDArray[np.float64], marks: Marks
 ) -> int:
     """Count the asks that it weighs. Their features go in any rows that follow the weights."""
     infos, tracked, rules = view.infos, view.tracker.tracked, view.rules
@@ -115,7 +117,7 @@ def score_packed(
                         row = SHAPE[0] + count * _FEATURE_ROWS + n // WIDTH
                         weights[row, n % WIDTH] = features[n, rank]
                 count += 1
-        choose_from(info, scores[i], asks)
+        mark_by_scores(info, scores[i], marks)
     return count
 
 

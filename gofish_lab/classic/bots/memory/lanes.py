@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.classic.bots.choosing import Marks, pick_ask
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, Setup
@@ -15,20 +16,18 @@ from gofish_lab.simd.lanes import (
     Lanes,
     anywhere,
     narrow,
-    popcount,
     where,
-    widen,
 )
-from gofish_lab.simd.packs import Pack, blank_packs, pack, write_lanes
-from gofish_lab.simd.sets import has, index_of, nth, row_of
-from gofish_lab.simd.streams import below
+from gofish_lab.simd.packs import Pack, blank_packs, pack, read_lanes, write_lanes
+from gofish_lab.simd.sets import has, index_of, row_of
 
-# Each chair's memory limit, then working space.
+# Each chair's memory limit, then working space. `others` is the chairs with no memory bot.
 MEMORIES = np.dtype(
     [
         (name, np.uint16, (MAX_PLAYERS, LANES))
         for name in ("events", "turns", "sure", "open", "best")
     ]
+    + [("others", np.uint16, (LANES,))]
 )
 
 
@@ -39,6 +38,8 @@ def memory_packs(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
         for chair, bot in enumerate(chairs):
             if bot and bot.is_memory_bot:
                 packs["events"][index, chair], packs["turns"][index, chair] = bot.memory
+            else:
+                packs["others"][index] |= 1 << chair
     return packs
 
 
@@ -52,8 +53,8 @@ def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
 
 
 @inline
-def memory_ask(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> tuple[Lanes, Lanes]:
-    """Ask for a card known to be there; failing that, not known to be absent; failing that, any."""
+def mark_remembered(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> None:
+    """Best is a card known to be there; failing that, one not known to be absent; or else any."""
     hand = row_of(t.ones, t.mover, rules.players) | row_of(t.twos, t.mover, rules.players)
     events = row_of(memories.events, t.mover, rules.players)
     turns = row_of(memories.turns, t.mover, rules.players)
@@ -69,43 +70,36 @@ def memory_ask(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> tuple[La
     for chair in range(rules.players):
         fallback = where(any_open != 0, memories.open[chair], memories.best[chair])
         memories.best[chair] = where(any_sure != 0, memories.sure[chair], fallback)
-    return _uniform_ask(t, memories, rules)
 
 
 @inline
-def _uniform_ask(t: Pack, memories: Pack, rules: Setup) -> tuple[Lanes, Lanes]:
-    """Pick one of the best asks, counting them clockwise from the mover and then by rank."""
-    total = before_mover = narrow(0)
-    for chair in range(rules.players):
-        before_mover = where(has(t.mover, chair), total, before_mover)
-        total += popcount(memories.best[chair])
-    place = before_mover + narrow(below(t.luck, widen(total)))
-    place = where(place >= total, place - total, place)
-    target = ranks = skipped = seen = narrow(0)
-    for chair in range(rules.players):
-        reached = seen <= place
-        target, ranks = (
-            where(reached, 1 << chair, target),
-            where(reached, memories.best[chair], ranks),
-        )
-        skipped = where(reached, seen, skipped)
-        seen += popcount(memories.best[chair])
-    return where(total != 0, target, 0), where(total != 0, nth(ranks, place - skipped), 0)
+def next_ask(
+    t: Pack, memories: Pack, rules: Setup, log: EventLog, marks: Marks, column: int
+) -> tuple[Lanes, Lanes]:
+    """Every mover's ask. Other bots have marked theirs, in the 32 columns that start here."""
+    mark_remembered(t, memories, rules, log)
+    is_marked = t.mover & memories.others != 0
+    if anywhere(is_marked):
+        for chair in range(rules.players):
+            memories.best[chair] = where(
+                is_marked, read_lanes(marks, (chair, column)), memories.best[chair]
+            )
+    return pick_ask(t, memories.best, rules)
 
 
 @kernel
-def choose_asks(
+def next_asks(
     tables: NDArray[np.void],
     memories: NDArray[np.void],
     rules: Setup,
     log: EventLog,
+    marks: Marks,
     asks: NDArray[np.int16],
 ) -> None:
     """Write the target's chair and the rank of every mover's ask into (2, games)."""
     for index in range(len(tables)):
         t = pack(tables, index)
-        target = rank = narrow(0)
         if anywhere(t.mover != 0):
-            target, rank = memory_ask(t, pack(memories, 0), rules, log)
-        write_lanes(asks, (0, index * LANES), where(target != 0, index_of(target), -1))
-        write_lanes(asks, (1, index * LANES), where(target != 0, index_of(rank), -1))
+            target, rank = next_ask(t, pack(memories, 0), rules, log, marks, index * LANES)
+            write_lanes(asks, (0, index * LANES), where(target != 0, index_of(target), -1))
+            write_lanes(asks, (1, index * LANES), where(target != 0, index_of(rank), -1))
