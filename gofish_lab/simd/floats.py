@@ -88,7 +88,8 @@ def _comparison(symbol: str) -> Callable[..., Any]:
 
 def _extreme(symbol: str) -> Any:
     def emit(builder: Any, a: Any, b: Any) -> Any:
-        return builder.select(builder.fcmp_ordered(symbol, a, b), a, b)
+        plain = "nnan", "nsz"  # Or a store of it may become a masked one, which is slow.
+        return builder.select(builder.fcmp_ordered(symbol, a, b, flags=plain), a, b, flags=plain)
 
     return intrinsic(lambda typing, a, b: (_FLOATS(a, b), _lowering(emit)))
 

@@ -2,7 +2,6 @@
 
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import Lanes, narrow, popcount, where
-from gofish_lab.simd.packs import Rows
 
 
 @inline
@@ -41,13 +40,4 @@ def nth(members: Lanes, n: Lanes) -> Lanes:
     for stride in (8, 4, 2, 1):
         further = found << stride
         found = where(popcount(members & (further - 1)) <= n, further, found)
-    return found
-
-
-@inline
-def row_of(rows: Rows, chair: Lanes, players: int) -> Lanes:
-    """Look up a different chair's row in each lane. Nobody's row is 0."""
-    found = narrow(0)
-    for index in range(players):
-        found = where(has(chair, index), rows[index], found)
     return found

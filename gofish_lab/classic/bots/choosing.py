@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Setup
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Setup, chairs
 from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.per_game import Ask
@@ -67,13 +67,13 @@ def mark_best(infos: InfoStates, scores: NDArray[Any], marks: Marks) -> None:
 def pick_ask(t: Pack, best: Rows, rules: Setup) -> tuple[Lanes, Lanes]:
     """Pick one of the best asks, counting them clockwise from the mover and then by rank."""
     total = before_mover = narrow(0)
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         before_mover = where(has(t.mover, chair), total, before_mover)
         total += popcount(best[chair])
     place = before_mover + narrow(below(t.luck, widen(total)))
     place = where(place >= total, place - total, place)
     target = ranks = skipped = seen = narrow(0)
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         reached = seen <= place
         target, ranks = where(reached, 1 << chair, target), where(reached, best[chair], ranks)
         skipped = where(reached, seen, skipped)

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.classic.engine.events import ASK, BOOK, DRAW, MAX_EVENTS, encode
-from gofish_lab.classic.engine.rules import RANKS, Setup
+from gofish_lab.classic.engine.rules import RANKS, Setup, chairs
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import Lanes, where, which_lanes
 from gofish_lab.simd.packs import Pack, Rows, lane
@@ -64,7 +64,7 @@ def announce(
         _append(t, log, player != 0, encode(kind, player, target, rank, cards))
     t.events += player != 0
     may_show = kind != DRAW or rules.lucky_draw_keeps_turn
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         t.holds[chair], t.lacks[chair], shown = learn(
             t.holds[chair], t.lacks[chair], chair, kind, player, target, rank
         )

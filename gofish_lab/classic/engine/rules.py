@@ -8,6 +8,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, Value, parse_spec
+from gofish_lab.simd.jit import inline
 
 # Stored results extend only under this version, so a seed must keep giving the same games.
 ENGINE_VERSION = 1
@@ -42,6 +43,12 @@ class Setup(NamedTuple):
     refill_mid_turn: bool
     ends_with_pond: bool
     ends_with_first_out: bool
+
+
+@inline
+def chairs(rules: Setup) -> range:
+    """With bounds that the compiler can see, it unrolls the loop, and each chair is a constant."""
+    return range(max(2, min(rules.players, MAX_PLAYERS)))
 
 
 @dataclass(frozen=True, kw_only=True)

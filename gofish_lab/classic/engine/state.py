@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, Setup
+from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, Setup, chairs
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import LANES, Lanes, narrow, where
 from gofish_lab.simd.packs import Pack
@@ -60,7 +60,7 @@ def draw(t: Pack, rules: Setup, drawing: Lanes) -> Lanes:
 def hand_over(t: Pack, rules: Setup, player: Lanes, rank: Lanes) -> tuple[Lanes, Lanes]:
     """Take every card of a rank from a player. Returns them as a hand: ones and twos."""
     ones = twos = narrow(0)
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         wanted = where(has(player, chair), rank, 0)
         ones |= t.ones[chair] & wanted
         twos |= t.twos[chair] & wanted
@@ -88,7 +88,7 @@ def add_to_hand(t: Pack, rules: Setup, chair: int, ones: Lanes, twos: Lanes) -> 
 def receive(t: Pack, rules: Setup, player: Lanes, ones: Lanes, twos: Lanes) -> Lanes:
     """Give cards of one rank to a player, and lay and return the book if they make one."""
     book = narrow(0)
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         here = has(player, chair)
         book |= add_to_hand(t, rules, chair, where(here, ones, 0), where(here, twos, 0))
     return book
@@ -96,7 +96,7 @@ def receive(t: Pack, rules: Setup, player: Lanes, ones: Lanes, twos: Lanes) -> L
 
 @inline
 def chairs_with_cards(t: Pack, rules: Setup) -> Lanes:
-    chairs = narrow(0)
-    for chair in range(rules.players):
-        chairs |= where(t.ones[chair] | t.twos[chair] != 0, 1 << chair, 0)
-    return chairs
+    holding = narrow(0)
+    for chair in chairs(rules):
+        holding |= where(t.ones[chair] | t.twos[chair] != 0, 1 << chair, 0)
+    return holding

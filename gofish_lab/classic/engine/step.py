@@ -3,7 +3,7 @@
 from gofish_lab.base.outcomes import FINISHED, STALLED, WIN, Outcomes
 from gofish_lab.classic.engine.announce import EventLog, announce
 from gofish_lab.classic.engine.events import ASK, BOOK, DRAW
-from gofish_lab.classic.engine.rules import CARDS, MAX_ASKS, Setup
+from gofish_lab.classic.engine.rules import CARDS, MAX_ASKS, Setup, chairs
 from gofish_lab.classic.engine.state import chairs_with_cards, draw, hand_over, receive
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import Lanes, anywhere, narrow, popcount, where, widen
@@ -91,7 +91,7 @@ def _targets(t: Pack, rules: Setup, mover: Lanes, holding: Lanes) -> Lanes:
 def _count_ask(t: Pack, rules: Setup, asker: Lanes, hit: Lanes) -> None:
     t.asks += asker != 0
     t.has_asked |= asker
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         t.asks_by[chair] += has(asker, chair)
         t.hits_by[chair] += has(asker, chair) & hit
 

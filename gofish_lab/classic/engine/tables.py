@@ -6,7 +6,7 @@ from numpy.typing import ArrayLike, NDArray
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.classic.engine.announce import EventLog, blank_log
 from gofish_lab.classic.engine.deal import deal, shuffle
-from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints, Rules, Setup, setup_for
+from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints, Rules, Setup, chairs, setup_for
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import step, write_outcomes
 from gofish_lab.simd.jit import inline, kernel
@@ -132,7 +132,7 @@ def _step_all(
         t = pack(packs, index)
         whom, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
         legal = whom == -1
-        for chair in range(rules.players):
+        for chair in chairs(rules):
             held = has(t.mover, chair) & ((t.ones[chair] | t.twos[chair]) >> (rank & 15) & 1 != 0)
             in_range = (whom < rules.players) & (rank < RANKS)
             legal |= held & in_range & (t.targets >> (whom & 15) & 1 != 0)

@@ -145,11 +145,13 @@ def _weigh_choice(tracked: FloatRows, game: int, asker: int, target: int, rank: 
     is_futile = (not is_sure) & (tracked[OPEN, game, target, rank] == 0)
     lapsed = (not is_sure) & (total(own * (sure + hopeful * is_futile)) > 0)
     _add(tracked, TALLIES, game, asker, lapsed << LAPSES | is_sure << TAKEN | 1 << ASKED, 1)
+    hidden = unseen(tracked, game, asker)
+    if not hidden:
+        return
 
     asked, taken = tracked[TALLIES, game, asker, ASKED], tracked[TALLIES, game, asker, TAKEN]
     odds = asked + _SURE_HIT_EVIDENCE * taken
     care = (tracked[TALLIES, game, asker, LAPSES] == 0) * odds / (odds + _PRIOR_DOUBT)
-    hidden = unseen(tracked, game, asker)
     more = _NEW_RANKS_PER_CARD * hidden
     equals = greater(sure * is_sure + hopeful * (not is_sure), flags(1 << rank))
     betters = (sure + hopeful * is_futile > 0) * (not is_sure)

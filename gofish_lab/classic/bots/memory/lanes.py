@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gofish_lab.classic.bots.choosing import Marks, pick_ask
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.announce import EventLog
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, Setup
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, Setup, chairs
 from gofish_lab.classic.knowledge.memory import FOREVER, recall
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import (
@@ -19,7 +19,7 @@ from gofish_lab.simd.lanes import (
     where,
 )
 from gofish_lab.simd.packs import Pack, blank_packs, pack, read_lanes, write_lanes
-from gofish_lab.simd.sets import has, index_of, row_of
+from gofish_lab.simd.sets import has, index_of
 
 # Each chair's memory limit, then working space. `others` is the chairs with no memory bot.
 MEMORIES = np.dtype(
@@ -34,8 +34,8 @@ MEMORIES = np.dtype(
 def memory_packs(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
     """One pack for each seating, with the limits of its memory bots."""
     packs = blank_packs(MEMORIES, len(seatings) * LANES)
-    for index, chairs in enumerate(seatings):
-        for chair, bot in enumerate(chairs):
+    for index, bots in enumerate(seatings):
+        for chair, bot in enumerate(bots):
             if bot and bot.is_memory_bot:
                 packs["events"][index, chair], packs["turns"][index, chair] = bot.memory
             else:
@@ -55,11 +55,14 @@ def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
 @inline
 def mark_remembered(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> None:
     """Best is a card known to be there; failing that, one not known to be absent; or else any."""
-    hand = row_of(t.ones, t.mover, rules.players) | row_of(t.twos, t.mover, rules.players)
-    events = row_of(memories.events, t.mover, rules.players)
-    turns = row_of(memories.turns, t.mover, rules.players)
+    hand = events = turns = narrow(0)
+    for chair in chairs(rules):
+        is_mover = has(t.mover, chair)
+        hand |= where(is_mover, t.ones[chair] | t.twos[chair], 0)
+        events |= where(is_mover, memories.events[chair], 0)
+        turns |= where(is_mover, memories.turns[chair], 0)
     any_sure = any_open = narrow(0)
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         legal = where(has(t.targets, chair), hand, 0)
         remembered = recall(t, log, chair, events, turns)
         memories.best[chair] = legal
@@ -67,7 +70,7 @@ def mark_remembered(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> Non
         memories.open[chair] = still_open = legal & ~(t.lacks[chair] & remembered)
         any_sure |= sure
         any_open |= still_open
-    for chair in range(rules.players):
+    for chair in chairs(rules):
         fallback = where(any_open != 0, memories.open[chair], memories.best[chair])
         memories.best[chair] = where(any_sure != 0, memories.sure[chair], fallback)
 
@@ -80,7 +83,7 @@ def next_ask(
     mark_remembered(t, memories, rules, log)
     is_marked = t.mover & memories.others != 0
     if anywhere(is_marked):
-        for chair in range(rules.players):
+        for chair in chairs(rules):
             memories.best[chair] = where(
                 is_marked, read_lanes(marks, (chair, column)), memories.best[chair]
             )
