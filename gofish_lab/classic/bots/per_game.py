@@ -1,7 +1,7 @@
 """The plain form: a bot that sees one game at a time and returns `(target, rank)`."""
 
-import operator
 from collections.abc import Callable
+from operator import index
 from typing import Any, TypeVar
 
 import numpy as np
@@ -35,7 +35,7 @@ class OneAtATime:
         self._new_player = new_player
         self._players: dict[int, Callable[[GameView], object]] = {}
 
-    def __call__(self, view: View) -> NDArray[np.bool_]:
+    def __call__(self, view: View) -> NDArray[np.float64]:
         shared, players, asks = SharedView(view), self._players, []
         is_timed = deadline.is_set()
         for game, row in enumerate(info_of(view)["row"].tolist()):
@@ -47,10 +47,10 @@ class OneAtATime:
                 ask = players[row](GameView(shared, game))
             except (Exception, SystemExit) as error:
                 raise ProtocolError("raised an exception", game) from error
-            asks += _legal_ask(ask, shared, game)
-        scores = np.zeros((len(view), view.players, RANKS), np.bool_)
-        scores[np.arange(len(view)), asks[::2], asks[1::2]] = True
-        return scores
+            asks.append(_legal_ask(ask, shared, game))
+        scores = np.zeros((len(view), view.players * RANKS))
+        scores[np.arange(len(view)), asks] = 1
+        return scores.reshape(len(view), view.players, RANKS)
 
 
 def answers_one_game(
@@ -66,15 +66,17 @@ def answers_one_game(
     return True
 
 
-def _legal_ask(ask: Any, shared: SharedView, game: int) -> tuple[int, int]:
+def _legal_ask(ask: Any, shared: SharedView, game: int) -> int:
+    """As `13 * target + rank`."""
     try:
-        target, rank = map(operator.index, ask)
+        target, rank = ask
+        target, rank = index(target), index(rank)
     except (TypeError, ValueError):
         raise ProtocolError(
             f"returned {ask!r:.60}; expected two integers, (target, rank)", game
         ) from None
     if (target, rank) in shared.asks[game]:
-        return target, rank
+        return RANKS * target + rank
     view = shared.view
     if not 0 < target < view.players:
         why = f"targets run from 1 to {view.players - 1}, and seat 0 is the bot itself"

@@ -17,6 +17,7 @@ from gofish_lab.simd.floats import FloatRows
 Policy: TypeAlias = Callable[[View], ArrayLike]
 Scores: TypeAlias = NDArray[np.number]  # (games, players, 13)
 
+# Types of score that are not converted first. Each costs a short compile.
 _AS_THEY_ARE = np.dtype(np.float32), np.dtype(np.int64), np.dtype(np.float64)
 
 
@@ -73,6 +74,19 @@ def through_views(bot: Bot) -> Bot:
 def checked_scores(result: object, view: View) -> Scores:
     """Take what a bot returned as scores, or raise `ProtocolError`."""
     full = len(view), view.players, RANKS
+    if type(result) is np.ndarray and result.shape == full and result.dtype in _AS_THEY_ARE:
+        scores = read_only(result)
+    else:
+        scores = _in_shape(result, view, full)
+    if scores.dtype.kind == "f" and np.isnan(scores).any():
+        game, target, rank = np.argwhere(np.isnan(scores))[0]
+        raise ProtocolError(
+            f"returned NaN as the score for target {target}, rank {rank}", int(game)
+        )
+    return scores
+
+
+def _in_shape(result: object, view: View, full: tuple[int, ...]) -> Scores:
     wanted = f"scores of shape (games, players, 13), here {full}, where any axis may have length 1"
     try:
         scores = np.asarray(result)
@@ -96,11 +110,4 @@ def checked_scores(result: object, view: View) -> Scores:
         raise ProtocolError(
             f"returned shape {scores.shape}; expected {wanted}{hints.get(scores.shape, '')}"
         )
-    if scores.dtype.kind == "f" and np.isnan(scores).any():
-        game, target, rank = np.argwhere(np.isnan(scores))[0]
-        raise ProtocolError(
-            f"returned NaN as the score for target {target}, rank {rank}", int(game)
-        )
-    if scores.dtype not in _AS_THEY_ARE:
-        scores = scores.astype(np.float64)
-    return read_only(scores) if scores.shape == full else np.broadcast_to(scores, full)
+    return np.broadcast_to(scores.astype(np.float64, copy=False), full)

@@ -49,8 +49,7 @@ class SeatedBots:
 
     def decide(self) -> NDArray[np.int16] | None:
         """The next ask in each game where a bot is to move, or None if there is no such game."""
-        tables = self.tables
-        movers = int(np.bitwise_or.reduce(tables.packs["mover"].ravel()))
+        tables, movers = self.tables, self.tables.movers
         if not movers & self._bots:
             return None
         for chair, bot in enumerate(self.chairs):

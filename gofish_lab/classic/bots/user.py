@@ -106,7 +106,7 @@ def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
         if inspect.isclass(inner):
             return _playing_method(thing(**params))
         player = copy.deepcopy(thing) if is_plain and not _is_function(thing) else thing
-        return partial(_playing_method(player), **params)
+        return partial(_playing_method(player), **params) if params else _playing_method(player)
 
     return OneAtATime(new_player) if is_plain else new_player()
 

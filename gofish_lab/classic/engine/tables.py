@@ -10,7 +10,7 @@ from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints, Rules, Setup, ch
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import step, write_outcomes
 from gofish_lab.simd.jit import inline, kernel
-from gofish_lab.simd.lanes import LANES, anywhere, where
+from gofish_lab.simd.lanes import LANES, anywhere, narrow, where
 from gofish_lab.simd.packs import blank_packs, get_field, pack, read_lanes, set_field
 from gofish_lab.simd.sets import has
 from gofish_lab.simd.streams import deck_key, game_key
@@ -43,6 +43,7 @@ class Tables:
         self.games, self.players = len(self.deals), players
         self.packs = blank_packs(TABLE, self.games)
         self.log = EventLog(blank_log(len(self.packs) * LANES), 0, *times)
+        self._no_asks = np.full((2, len(self.packs) * LANES), -1, np.int16)
         seeds = np.array([seed], np.uint64)
         if decks is None:
             set_field(self.packs, "key", deck_key(seeds, self.deals))
@@ -53,6 +54,7 @@ class Tables:
         _deal_all(self.packs, self.setup, self.log)
         for name in ("mover", "targets"):  # Spare lanes in the last pack never play.
             set_field(self.packs, name, self.field(name))
+        self.movers = int(np.bitwise_or.reduce(self.field("mover")))  # the set, over all games
 
     def field(self, name: str) -> NDArray[np.uint16]:
         """A copy of one field of `TABLE`, as (games,) or (games, rows)."""
@@ -84,14 +86,15 @@ class Tables:
 
     def no_asks(self) -> NDArray[np.int16]:
         """A blank for `step`: row 0 takes the targets' chairs and row 1 the ranks."""
-        return np.full((2, len(self.packs) * LANES), -1, np.int16)
+        return self._no_asks.copy()
 
     def step(self, asks: NDArray[np.int16]) -> None:
         """Play one ask in each game, where a target of -1 waits. An illegal ask plays none."""
         if asks.shape != (2, len(self.packs) * LANES):
             raise ValueError("asks must come from no_asks()")
-        if not _step_all(self.packs, self.setup, self.log, asks):
+        if (movers := _step_all(self.packs, self.setup, self.log, asks)) < 0:
             raise ValueError("illegal ask")
+        self.movers = movers
 
     def outcomes(self) -> Outcomes:
         """The scores as they stand, as one seating with a deal for each game."""
@@ -125,9 +128,8 @@ def _deal_all(packs: NDArray[np.void], rules: Setup, log: EventLog) -> None:
 
 
 @kernel
-def _step_all(
-    packs: NDArray[np.void], rules: Setup, log: EventLog, asks: NDArray[np.int16]
-) -> bool:
+def _step_all(packs: NDArray[np.void], rules: Setup, log: EventLog, asks: NDArray[np.int16]) -> int:
+    """Return the set of chairs that are then to move, or -1 for an illegal ask."""
     for index in range(len(packs)):
         t = pack(packs, index)
         whom, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
@@ -137,14 +139,19 @@ def _step_all(
             in_range = (whom < rules.players) & (rank < RANKS)
             legal |= held & in_range & (t.targets >> (whom & 15) & 1 != 0)
         if anywhere(~legal):
-            return False
+            return -1
+    movers = narrow(0)
     for index in range(len(packs)):
         whom, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
         if anywhere(whom != -1):
             target = where(whom != -1, 1 << (whom & 15), 0)
             wanted = where(whom != -1, 1 << (rank & 15), 0)
             step(pack(packs, index), rules, _log_of(log, index), target, wanted)
-    return True
+        movers |= pack(packs, index).mover
+    found = 0
+    for chair in chairs(rules):
+        found |= anywhere(has(movers, chair)) << chair
+    return found
 
 
 @kernel

@@ -102,3 +102,10 @@ def write_log(log: Ints, infos: InfoStates, out: Ints) -> None:
         for n in range(infos[i].events - infos[i].oldest):
             for field, value in enumerate(event_at(log, infos[i], n)):
                 out[field, i, n] = value
+
+
+@kernel
+def write_random(infos: InfoStates, stream: Bits, out: NDArray[np.float64]) -> None:
+    for i in range(len(infos)):
+        for place in range(out.shape[1]):
+            out[i, place] = uniform(infos[i].luck, stream, np.uint64(place))

@@ -23,7 +23,7 @@ A = TypeVar("A", bound=np.ndarray)
 
 def read_only(array: A) -> A:
     frozen = array.view()
-    frozen.flags.writeable = False
+    frozen.setflags(write=False)
     return frozen
 
 
@@ -140,9 +140,9 @@ class View:
 
     def knowledge(self, *, events: int | None = None, turns: int | None = None) -> Ints:
         """(games, players, 13): HOLDS, LACKS or UNKNOWN, from the whole log or its latest part."""
-        if (window := self.window(events=events, turns=turns)) is not self:
-            return window.knowledge()
-        return self._grid(arrays.write_knowledge)
+        if events is None and turns is None:
+            return self._grid(arrays.write_knowledge)
+        return self.window(events=events, turns=turns).knowledge()
 
     def deduction(self) -> Deduction:
         """`least`, `most`, `chance` and `expected`, each (games, players, 13): see `Deduction`."""
@@ -160,8 +160,8 @@ class View:
 
         Asking twice gives the same numbers. Another `stream` gives independent ones.
         """
-        places = np.arange(math.prod(shape), dtype=np.uint64)
-        numbers = arrays.uniform(self._infos["luck"][:, None], np.array([stream], "u8"), places)
+        numbers = np.empty((len(self), math.prod(shape)))
+        arrays.write_random(self._infos, np.uint64(stream), numbers)
         return numbers.reshape(len(self), *shape)
 
     def _field(self, name: str) -> Ints:

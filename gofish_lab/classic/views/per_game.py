@@ -1,7 +1,7 @@
 """The view of one game, for bots that take one at a time."""
 
-from collections.abc import Sequence
-from functools import cache, cached_property, lru_cache
+from collections.abc import Callable, Sequence
+from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
 from gofish_lab.classic.engine.events import Event
@@ -12,26 +12,42 @@ from gofish_lab.classic.views.batched import View, info_of
 T = TypeVar("T")
 Ask = tuple[int, int]
 
-_ASKS = [(seat, rank) for seat in range(MAX_PLAYERS) for rank in range(RANKS)]
+_ASKS = [[(seat, rank) for rank in range(RANKS)] for seat in range(MAX_PLAYERS)]
+
+
+class _Lazy(dict[Any, Any]):
+    """Works out each item when it is first wanted. A hit costs no call."""
+
+    def __init__(self, work_out: Callable[[Any], Any]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: Any) -> Any:
+        self[key] = found = self._work_out(key)
+        return found
 
 
 class SharedView:
     """A view that works each thing out once, for all the games in it."""
 
     def __init__(self, view: View) -> None:
-        self.view, self.knowledge = view, cache(view.knowledge)
-        self.deduction = cache(view.deduction)
-        self.random = cache(lambda stream: view.random(stream=stream).tolist())
+        self.view, infos = view, info_of(view)
+        self.knowledge = _Lazy(lambda limit: list(view.knowledge(events=limit[0], turns=limit[1])))
+        self.random = _Lazy(lambda stream: view.random(stream=stream).tolist())
+        self.asks = list(
+            map(_asks, infos["targets"].tolist(), (infos["ones"] | infos["twos"]).tolist())
+        )
 
     @cached_property
-    def asks(self) -> list[tuple[Ask, ...]]:
-        infos = info_of(self.view)
-        return list(map(_asks, infos["targets"].tolist(), (infos["ones"] | infos["twos"]).tolist()))
+    def deduction(self) -> list[Deduction]:
+        return list(map(Deduction, *self.view.deduction()))
 
 
-@lru_cache(2**15)
+@lru_cache(2**16)
 def _asks(targets: int, ranks: int) -> tuple[Ask, ...]:
-    return tuple(ask for ask in _ASKS if targets >> ask[0] & ranks >> ask[1] & 1)
+    held = [rank for rank in range(RANKS) if ranks >> rank & 1]
+    return tuple(
+        row[rank] for seat, row in enumerate(_ASKS) if targets >> seat & 1 for rank in held
+    )
 
 
 def _of_this_game(name: str) -> Any:
@@ -73,18 +89,17 @@ class GameView:
 
     def knowledge(self, *, events: int | None = None, turns: int | None = None) -> Ints:
         """(players, 13): HOLDS, LACKS or UNKNOWN."""
-        return self._shared.knowledge(events=events, turns=turns)[self._game]
+        return self._shared.knowledge[events, turns][self._game]
 
     def deduction(self) -> Deduction:
         """`least`, `most`, `chance` and `expected`, each (players, 13)."""
-        (least, most, chance, expected), game = self._shared.deduction(), self._game
-        return Deduction(least[game], most[game], chance[game], expected[game])
+        return self._shared.deduction[self._game]
 
     def random(self, stream: int | None = None) -> float:
         """A seeded number in [0, 1): that of a stream, or else of stream 1, 2 ... in turn."""
         if stream is None:
             stream = self._calls = self._calls + 1
-        return self._shared.random(stream)[self._game]
+        return self._shared.random[stream][self._game]
 
     def choice(self, options: Sequence[T]) -> T:
         """A seeded, uniform pick."""
