@@ -19,3 +19,4 @@ from .classic.views.batched import View as View
 from .replays.lookup import replay as replay
 from .report.results import Results as Results
 from .report.results import load as load
+from .tournament.arenas import bot as bot

@@ -2,6 +2,7 @@
 
 Specs are parsed, never evaluated. A value is a number, true, false, none or text, which
 needs quotes only when it would read as something else. A value may itself be a spec.
+`[a, b]` is a sweep, so a list of numbers is written as a sweep of one: `[[1, 2, 3]]`.
 """
 
 import itertools
@@ -14,7 +15,15 @@ from typing import TypeAlias
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES
 
-Value: TypeAlias = bool | int | float | str | None
+
+class Numbers(tuple[int | float, ...]):
+    """A list of numbers as one value."""
+
+    def __str__(self) -> str:
+        return f"[{list(self)}]"
+
+
+Value: TypeAlias = bool | int | float | str | Numbers | None
 
 MAX_LENGTH = 10_000
 MAX_DEPTH = 8
@@ -27,7 +36,7 @@ _FILE_NAME = re.compile(r"(?!\w+\s*\([^()]*$)[^=]*?\.py\s*:\s*[\w.]+", re.IGNORE
 _NAME = re.compile(r"[\w.\-]+(\s*:\s*[\w.]+)?")
 _TOKEN = re.compile(r"""(?<![^\s=,(\[])("[^"]*"|'[^']*')|[][(),]""")
 _KEYWORD = re.compile(r"\s*(\w+)\s*=(.*)", re.DOTALL)
-_LIST = re.compile(r"""(?<![^\s=,(\[])(?:"[^"]*"|'[^']*')|(?<==)\s*\[([^][]*)\]""")
+_LIST = re.compile(r"""(?<![^\s=,(\[])(?:"[^"]*"|'[^']*')|(?<==)\s*\[((?:[^][]|\[[^][]*\])*)\]""")
 
 
 @dataclass(frozen=True)
@@ -72,9 +81,8 @@ def parse_spec(text: str) -> Spec:
             raise UsageError(f"cannot read '{item}' in '{text}': expected key=value")
         if keyword[1].lower() in map(str.lower, params):
             raise UsageError(f"'{keyword[1]}' is given twice in '{text}'")
-        if keyword[2].strip().startswith("["):
-            raise UsageError(f"'{text}' holds a list, but only one value fits here")
-        params[keyword[1]] = _read(keyword[2].strip())
+        value = keyword[2].strip()
+        params[keyword[1]] = _numbers(value, text) if value[0] == "[" else _read(value)
     return Spec(re.sub(r"\s*:\s*(?=[\w.]+$)", ":", head[0]), params)
 
 
@@ -92,6 +100,7 @@ def expand(text: str) -> list[str]:
             values = list(_items(found[1]))
             if not values:
                 raise UsageError(f"'{text}' holds an empty list")
+            values = [f"[{value}]" if value.startswith("[") else value for value in values]
             pieces += [[text[position : found.start()]], values]
             position = found.end()
     if math.prod(map(len, pieces)) > MAX_CELLS:
@@ -113,6 +122,21 @@ def _items(text: str) -> Iterator[str]:
         raise UsageError(f"the brackets in {text!r:.80} do not match, or nest too deeply")
     if text[start:].strip():
         yield text[start:].strip()
+
+
+def _numbers(value: str, text: str) -> Numbers:
+    if not (inside := re.fullmatch(r"\[\s*\[([^][]*)\]\s*,?\s*\]", value)):
+        raise UsageError(
+            f"'{text}' holds a list, but only one value fits here; "
+            "to pass a list of numbers, double its brackets"
+        )
+    numbers = [_read(item) for item in _items(inside[1])]
+    if not all(
+        isinstance(n, int | float) and not isinstance(n, bool) and abs(n) < math.inf
+        for n in numbers
+    ):
+        raise UsageError(f"{value!r:.60} must hold only numbers, with commas between them")
+    return Numbers(numbers)  # type: ignore[arg-type]
 
 
 def _read(text: str) -> Value:

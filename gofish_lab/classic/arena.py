@@ -30,15 +30,15 @@ def play_games(
     count: int,
 ) -> Outcomes:
     """Play some deals in each seating."""
-    fault = None
-    if all(bot.compiled for bot in bots) and not deadline.is_set():
+    users, fault = [bot.name for bot in bots if bot.code], None
+    if all(bot.compiled for bot in bots) and not (users and deadline.is_set()):
         try:
             return play_fused(bots, seatings, rules, seed, first, count)
         except (Exception, SystemExit) as error:
-            if not any(bot.code for bot in bots):
+            if not users:
                 raise
             fault = error  # The other loop meets it too, and can say whose it is, and where.
-    out = Outcomes.blank(*seatings.shape, count)
+    out = Outcomes.blank(len(seatings), seatings.shape[1], count)
     # A batch holds one seating, so no view shows a bot another chair's hand from the same deal.
     for seating, chairs in enumerate(seatings):
         for start in range(0, count, BATCH):
@@ -48,7 +48,7 @@ def play_games(
             for whole, part in zip(out, tables.outcomes(), strict=True):
                 whole[seating, ..., start:stop] = part[0]
     if fault:
-        names = listed([bot.name for bot in bots if bot.code], "or")
+        names = listed(users, "or")
         raise BotError(f"bot {names} raised {fault!r}, but not when the games were played again")
     return out
 

@@ -9,7 +9,7 @@ from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, Protocol
 
 from gofish_lab.base.errors import UsageError, suggest
-from gofish_lab.base.specs import Spec, Value
+from gofish_lab.base.specs import Numbers, Spec, Value
 from gofish_lab.loading import faults, mirror
 from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.reads import WRITTEN
@@ -50,8 +50,10 @@ class UserCode:
             loaded = _loaded[self.token] = found or self._load()
             if len(_loaded) > _MOST_LOADED:
                 del _loaded[next(iter(_loaded))]
-        params = dict(self.spec.params) if self.spec else {}
+        params: dict[str, Any] = dict(self.spec.params) if self.spec else {}
         for key, value in params.items():
+            if isinstance(value, Numbers):
+                params[key] = tuple(value)
             if isinstance(value, str) and value in self.files:
                 file = mirror.holding(value, self.files[value], self.token, loaded.workspace.reads)
                 params[key] = str(Path(file))

@@ -6,7 +6,8 @@ import io
 import logging
 import os
 import sys
-from collections.abc import Iterator
+import uuid
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from pathlib import Path, PurePath
 from types import ModuleType
@@ -23,6 +24,7 @@ from gofish_lab.loading.sources import files_named, is_installed, is_own
 
 LARGEST_GUESS = 10_000_000  # bytes, of a file that is sent only because the code mentions it
 
+_SENT = "-sent"
 _CACHED = type(functools.cache(int))
 _log = logging.getLogger("gofish_lab")
 _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded, by token.
@@ -31,7 +33,8 @@ _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded,
 def packed(bot: Loadable, is_far: bool) -> bytes:
     """Pickle a bot of either game. Its code is run only when it is loaded, in its workspace."""
     out = io.BytesIO()
-    _Pickler(out, bot.code and _portable(bot.name, bot.code, is_far)).dump(bot)
+    code = bot.code and _portable(bot.name, bot.code, is_far)
+    _Pickler(out, lambda _: code).dump(bot)
     return out.getvalue()
 
 
@@ -47,14 +50,19 @@ def receive(code: UserCode, run: str) -> None:
 
 def _portable(name: str, code: UserCode, is_far: bool) -> UserCode:
     if code.spec is None:
-        code = replace(code, thing=_pickled(name, code.thing), shared=frozenset())
+        code = replace(code, thing=_pickled(name, code.thing, is_far), shared=frozenset())
     if is_far:
         if code.words & {"environ", "getenv"} and (names := code.words & os.environ.keys()):
             _log.warning(f"{name} may read {min(names)}, and a cluster has its own environment")
         own = tuple(entry for entry in code.place.path if not is_installed(entry))
         files = {file: Path(file).read_bytes() for file in _data_files(code)} | dict(code.files)
         code = replace(code, place=code.place._replace(path=own), files=files, is_far=True)
-    return replace(code, words=frozenset(), token=f"{code.token}-sent")
+    return replace(code, words=frozenset(), token=code.token + _SENT)
+
+
+def _held(name: str, is_far: bool, code: UserCode) -> UserCode:
+    """A bot that an object holds may have changed since a worker last loaded it."""
+    return _portable(name, replace(code, token=uuid.uuid4().hex), is_far)
 
 
 def _data_files(code: UserCode) -> set[str]:
@@ -66,12 +74,12 @@ def _data_files(code: UserCode) -> set[str]:
     return {file for file in found if os.access(file, os.R_OK) and not file.startswith(SYSTEM)}
 
 
-def _pickled(name: str, thing: object) -> Pickled:
+def _pickled(name: str, thing: object, is_far: bool) -> Pickled:
     """An object travels with the code of the user's own modules, as this process has them."""
 
     def dumped(modules: dict[str, ModuleType]) -> Pickled:
         out = io.BytesIO()
-        _Pickler(out).dump((thing, modules))
+        _Pickler(out, functools.partial(_held, name, is_far)).dump((thing, modules))
         return Pickled(out.getvalue())
 
     try:
@@ -94,9 +102,9 @@ def _pickled(name: str, thing: object) -> Pickled:
 
 
 class _Pickler(cloudpickle.Pickler):
-    def __init__(self, file: io.BytesIO, code: UserCode | None = None) -> None:
+    def __init__(self, file: io.BytesIO, portable: Callable[[UserCode], object]) -> None:
         super().__init__(file)
-        self._code = code
+        self._portable = portable
         # Left alone, cloudpickle gives a copied module and its functions separate globals.
         names = cloudpickle.list_registry_pickle_by_value() & sys.modules.keys()
         self._shells = {id(sys.modules[name]): _Shell(sys.modules[name]) for name in names}
@@ -104,8 +112,8 @@ class _Pickler(cloudpickle.Pickler):
             self.globals_ref[id(vars(shell.module))] = _GlobalsOf(shell)
 
     def reducer_override(self, thing: object) -> object:
-        if isinstance(thing, UserCode) and self._code and thing is not self._code:
-            return _same, (self._code,)
+        if isinstance(thing, UserCode) and not thing.token.endswith(_SENT):
+            return _same, (self._portable(thing),)
         if shell := self._shells.get(id(thing)):
             return _same, (shell,), {k: v for k, v in vars(thing).items() if k != "__builtins__"}
         if isinstance(thing, Path) and type(thing).__module__.startswith("pathlib"):

@@ -5,10 +5,9 @@ from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-import numpy as np
-
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.outcomes import STALLED, WIN
+from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import SeatedBots, seat
@@ -112,10 +111,8 @@ class GameInProgress:
 
     def hint(self) -> Hint:
         """What `expert` would ask."""
-        view, asks = self.view, self._seated.tables.no_asks()
-        scores = resolve_bot("expert", Path()).start()(view)
-        self._seated.border.choose(view, np.asarray(scores), asks)
-        seat, rank = self.seat_of(int(asks[0, 0])), int(asks[1, 0])
+        view = self.view
+        seat, rank = picked_ask(view, resolve_bot("expert", Path())(view))
         return Hint(seat, rank, float(view.deduction().chance[0, seat, rank]))
 
     def levels(self) -> Iterator[LevelResult]:

@@ -3,11 +3,12 @@
 import importlib
 from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
-from typing import Protocol, cast
+from typing import Any, Protocol, cast
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.loading.code import Loadable
@@ -26,6 +27,9 @@ class AnyBot(Loadable, Protocol):
 
     @property
     def fingerprint(self) -> str: ...
+
+    @property
+    def is_built_in(self) -> bool: ...
 
     @property
     def compiled(self) -> bool: ...
@@ -68,3 +72,12 @@ def game_name(text: object) -> str:
 
 def arena(game: str) -> Arena:
     return cast(Arena, importlib.import_module(_MODULES[game_name(game)]))
+
+
+def bot(spec: object, *, game: str = defaults.GAME) -> Any:
+    """Any bot as an object, to call on a view inside another bot, or to give in place of its spec.
+
+    On a batched view it returns scores, and on a per-game view its `(target, rank)`. A quantum bot
+    returns its ask or answer, whichever is due.
+    """
+    return arena(game).resolve_bot(spec, Path())

@@ -21,7 +21,21 @@ def test_parsing(text, spec):
     assert parse_spec(text) == spec
 
 
-@pytest.mark.parametrize("text", ["", "a(", "a(6)", "a(x=)", "a(x=1, X=2)", "a b", "a(x=[1])"])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "",
+        "a(",
+        "a(6)",
+        "a(x=)",
+        "a(x=1, X=2)",
+        "a b",
+        "a(x=[1])",
+        "a(x=[[1], [2]])",
+        "a(x=[[b]])",
+        "a(x=[[1 2]])",
+    ],
+)
 def test_refusals(text):
     with pytest.raises(UsageError):
         parse_spec(text)
@@ -40,6 +54,12 @@ def test_any_text_is_refused_or_keeps_its_meaning_when_spelt_again(text):
 def test_lists_are_axes():
     found = [str(parse_spec(text)) for text in expand("m(a=[1, 2], b='[x]', c=[u, v])")]
     assert found == [f'm(a={a}, b="[x]", c={c})' for a in (1, 2) for c in "uv"]
+
+
+def test_double_brackets_hold_lists_of_numbers():
+    found = [parse_spec(text) for text in expand("m(a=[[1, 2.5], []], b=[ [3,], ], c=[4])")]
+    assert [spec.params for spec in found] == [{"a": a, "b": (3,), "c": 4} for a in ((1, 2.5), ())]
+    assert expand(str(found[0])) == ["m(a=[[1, 2.5]], b=[[3]], c=4)"]
 
 
 def test_rules_have_one_spelling():

@@ -66,6 +66,15 @@ def test_bots_keep_their_own_helpers_and_this_folders_data(client, write, monkey
         assert gl.match("../mine.py:Bot", deals=300, scheduler=client).strength[0] == worth(sign)
 
 
+def test_compiled_and_held_bots_travel_too(client, write):
+    write(
+        "mine.py", "import gofish_lab as gl\nbot = gl.compiled(lambda v, t, r: v.knowledge()[t, r])"
+    )
+    held = gl.bot("mine.py:bot")
+    found = gl.match(["mine.py:bot", lambda view: held(view), "sharp"], deals=300, scheduler=client)
+    assert found.strength.nunique() == 1
+
+
 def test_a_timeout_spares_the_clusters_workers(client):
     before = client.run(os.getpid)
     with pytest.raises(gl.BotError, match=r"took over 0\.5 s"):

@@ -1,4 +1,4 @@
-"""From scores to an ask. A bot's best legal asks are marked, and one of them is picked at random."""
+"""From scores to an ask. A bot's best legal asks are marked, and one is picked at random."""
 
 from collections.abc import Callable
 from typing import Any

@@ -67,7 +67,7 @@ def play_fused(
             log = log._replace(words=desk.seen.tracker.log)
         start = stop
     memories = memory_packs([[bots[index] for index in seating] for seating in seatings])
-    out = Outcomes.blank(*seatings.shape, -(-count // LANES) * LANES)
+    out = Outcomes.blank(len(seatings), players, -(-count // LANES) * LANES)
     _play_deals(table, memories, calls[seatings], desk, log, np.uint64(seed), first, count, out)
     return out.first(count)
 

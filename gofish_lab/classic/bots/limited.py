@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, Value
@@ -13,7 +14,8 @@ from gofish_lab.classic.knowledge.memory import Memory, memory_limit
 def limited(bot: Bot, events: Value, turns: Value) -> Bot:
     """The same bot, shown only a window of the log."""
     memory = memory_limit(events, turns)
-    limits = {key: int(n) for key, n in (("events", events), ("turns", turns)) if n is not None}
+    given: dict[str, Any] = {"events": events, "turns": turns}
+    limits = {key: int(n) for key, n in given.items() if n is not None}
     if not limits:
         raise UsageError("limit needs events= or turns=")
     if not bot.stateless:
@@ -24,6 +26,7 @@ def limited(bot: Bot, events: Value, turns: Value) -> Bot:
     return replace(
         bot,
         spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
+        is_built_in=False,
         memory=bot.memory.within(memory),
         name=str(Spec("limit", {"bot": bot.name, **limits})),
         start=partial(start_limited, bot.start, memory),

@@ -2,15 +2,18 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
-from gofish_lab.classic.views.batched import View, read_only
+from gofish_lab.classic.views.batched import View, batch_of, info_of, read_only
 from gofish_lab.classic.views.packed import Needs
+from gofish_lab.classic.views.per_game import Ask, GameView, alone
 from gofish_lab.loading.code import UserCode
 from gofish_lab.simd.floats import FloatRows
 
@@ -50,6 +53,7 @@ class Bot:
     fingerprint: str = ""  # Of any code and files from outside this package.
     stateless: bool = True
     spec: str | None = None  # Names it from any folder. An object from Python has none.
+    is_built_in: bool = False  # It came from a spec, and its name says all that it is.
     memory: Memory = UNLIMITED  # How much of the log it may recall.
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False
@@ -64,6 +68,37 @@ class Bot:
 
     def __repr__(self) -> str:
         return f"<bot {self.name}>"
+
+    @overload
+    def __call__(self, view: View) -> NDArray[np.float64]: ...
+
+    @overload
+    def __call__(self, view: GameView) -> Ask: ...
+
+    def __call__(self, view: View | GameView) -> NDArray[np.float64] | Ask:
+        """Its scores, as (games, players, 13); or for a per-game view, its `(target, rank)`."""
+        if isinstance(view, GameView):
+            return picked_ask(one := alone(view), self._scores(one))
+        if not isinstance(view, View):
+            raise UsageError(f"{self.name} takes a view of the classic game, not {view!r:.60}")
+        return self._scores(view)
+
+    def _scores(self, view: View) -> NDArray[np.float64]:
+        """As at a table, it starts once for each chair of each batch."""
+        infos, policies = info_of(view), batch_of(view).policies
+        if not self.stateless and infos["is_limited"].any():
+            raise UsageError(f"{self.name} could keep old views, so it takes none under a limit")
+        scores, chairs = np.empty((len(view), view.players, RANKS)), set(view.chair.tolist())
+        for chair in chairs:
+            games = slice(None) if len(chairs) == 1 else view.chair == chair
+            part = view if len(chairs) == 1 else view[games]
+            if (self, chair) not in policies:
+                policies[self, chair] = self.start()
+            try:
+                scores[games] = checked_scores(policies[self, chair](part), part)
+            except ProtocolError as breach:
+                raise BotError(f"bot {self.name} {breach}") from breach.__cause__
+        return scores
 
 
 def through_views(bot: Bot) -> Bot:

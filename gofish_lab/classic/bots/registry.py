@@ -1,6 +1,7 @@
 """From a spec or an object to a bot."""
 
 from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from importlib import metadata
 from pathlib import Path
@@ -109,7 +110,8 @@ def resolve_bot(bot: object, base: Path) -> Bot:
         return user.from_code(str(spec), finding.from_spec(spec, base))
     spec = Spec(spec.name.lower(), spec.params)
     if spec.name in _ENTRIES:
-        return _ENTRIES[spec.name].make(spec, base)
+        made = _ENTRIES[spec.name].make(spec, base)
+        return replace(made, is_built_in=made.code is None and made.spec == made.name)
     if spec.name in (plugins := installed()):
         code = finding.from_spec(Spec(plugins[spec.name], spec.params), base)
         return user.from_code(str(spec), code)

@@ -2,6 +2,8 @@
 
 import copy
 import inspect
+import logging
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from functools import partial
@@ -45,7 +47,7 @@ def outline(thing: Any) -> Bot:
 def from_code(name: str, code: UserCode) -> Bot:
     _, thing, params = code.load()
     if isinstance(thing, Bot) and not params:
-        bot = replace(thing, name=name)
+        bot = replace(thing, name=name, is_built_in=False)
     else:
         _check_callable(name, thing, params)
         bot = Bot(name, thing, stateless=_is_function(thing))
@@ -58,21 +60,22 @@ def renewed(bot: Bot) -> Bot:
 
 
 def _playing(bot: Bot, code: UserCode) -> Bot:
-    start, scorer = partial(_start_code, code), bot.scorer
+    is_compiled = bot.scorer is not None
     if is_marked(code.load().thing):
         _compiled(code)  # to check its parameters
-        scorer = None if is_switched_off() else partial(_scorer, code)
-        start = partial(start, is_uncompiled=scorer is None)
+        is_compiled = not is_switched_off()
+    start = partial(_start_code, code, is_compiled)
+    scorer = partial(_scorer, code) if is_compiled else None
     if bot.memory != UNLIMITED:
         start = partial(start_limited, start, bot.memory)
     return replace(bot, start=start, scorer=scorer, fingerprint=code.fingerprint, code=code)
 
 
-def _start_code(code: UserCode, is_uncompiled: bool = False) -> Policy:
+def _start_code(code: UserCode, is_compiled: bool) -> Policy:
     workspace, thing, params = code.load()
     with workspace:
         if is_marked(thing):
-            policy: Policy = _compiled(code).uncompiled() if is_uncompiled else _compiled(code)
+            policy: Policy = _compiled(code) if is_compiled else _compiled(code).uncompiled()
         else:
             policy = thing.start() if isinstance(thing, Bot) else _start(thing, params)
 
@@ -84,8 +87,8 @@ def _start_code(code: UserCode, is_uncompiled: bool = False) -> Policy:
 
 
 def _scorer(code: UserCode, rules: Rules) -> Scorer:
-    with code.load().workspace:
-        return _compiled(code).scorer(rules)
+    thing = code.load().thing
+    return (thing.scorer if isinstance(thing, Bot) else _compiled(code).scorer)(rules)  # type: ignore[misc]
 
 
 def _compiled(code: UserCode) -> "CompiledBot":
@@ -135,4 +138,11 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
         signature.bind(*given, **params)
     except TypeError as error:
         how = f"called with a {listed(given)}" if given else "made with these parameters"
-        raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}") from None
+        is_unmarked = len(given) == 1 and {"target", "rank"} <= signature.parameters.keys()
+        cure = ". To score one ask at a time, mark it @gofish_lab.compiled" * is_unmarked
+        raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}{cure}") from None
+    for key, value in params.items():
+        if isinstance(value, str) and re.fullmatch(r"\([-+.\d\se]*,[-+.,\d\se]*\)", value):
+            logging.getLogger("gofish_lab").warning(
+                f"{key}={value} reaches the bot as text; for numbers, write {key}=[[{value[1:-1]}]]"
+            )

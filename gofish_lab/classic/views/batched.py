@@ -35,7 +35,7 @@ class Batch:
     ) -> None:
         self.rules, self.players, self.size, self.log = rules, players, size, log
         self.draws = draws  # It gives each viewer's own, as `border.write_draws` does.
-        self.policies: dict[object, object] = {}  # of bots that other bots have called
+        self.policies: dict[object, Any] = {}  # of bots that other bots have called
 
     @cached_property
     def tracker(self) -> CardTracker:
@@ -168,7 +168,8 @@ class View:
         return read_only(self._infos[name].copy())
 
     def _grid(self, write: Callable[..., None], kind: type = np.int32) -> NDArray[Any]:
-        write(self._infos, grid := np.empty((len(self), self.players, RANKS), kind))
+        grid: NDArray[Any] = np.empty((len(self), self.players, RANKS), kind)
+        write(self._infos, grid)
         return read_only(grid)
 
 

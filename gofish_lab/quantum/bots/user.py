@@ -10,19 +10,19 @@ from typing import Any
 from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.loading.code import Loaded, UserCode
 from gofish_lab.loading.faults import own_traceback
-from gofish_lab.quantum.bots.view import Policy, Turn, View, read_move
+from gofish_lab.quantum.bots.view import Playable, Policy, Turn, View, read_move
 from gofish_lab.quantum.engine.position import Position, is_asking, mover
 from gofish_lab.quantum.engine.rules import Rules
 
 
-@dataclass(frozen=True)
-class UserBot:
+@dataclass(frozen=True, repr=False)
+class UserBot(Playable):
     """An object with `ask(view)` and `answer(view)`, or a class or function that makes one."""
 
     name: str
     code: UserCode
 
-    compiled = False
+    compiled = is_built_in = False
 
     @property
     def spec(self) -> str | None:
@@ -36,12 +36,12 @@ class UserBot:
         rules.check(players)
 
     def start(self, rules: Rules, players: int) -> Policy:
-        loaded = self.code.load()
+        loaded, called = self.code.load(), dict[object, Policy]()
         with _blamed(), loaded.workspace:
             bot = self.maker(loaded)()
 
         def move(position: Position, history: tuple[Turn, ...], bits: int) -> int:
-            view = View(position, history, mover(position), bits)
+            view = View(position, history, mover(position), bits, called)
             with _blamed(), loaded.workspace:
                 chosen = bot.ask(view) if is_asking(position) else bot.answer(view)
             try:

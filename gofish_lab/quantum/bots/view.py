@@ -2,6 +2,7 @@
 
 import functools
 import numbers
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias, TypeVar
 
@@ -50,8 +51,14 @@ class View:
     """
 
     def __init__(
-        self, position: Position, history: tuple[Turn, ...], chair: int, bits: int
+        self,
+        position: Position,
+        history: tuple[Turn, ...],
+        chair: int,
+        bits: int,
+        policies: dict[object, Policy] | None = None,
     ) -> None:
+        self._policies = {} if policies is None else policies  # of bots called in this game
         self._position, self._history, self._chair, self._bits = position, history, chair, bits
 
     @property
@@ -136,7 +143,17 @@ class View:
         """The view from the same chair, were the mover to make this ask or answer."""
         index = read_move(self._position, self._chair, move)
         history = recorded(self._history, self._position, index)
-        return View(step(self._position, index), history, self._chair, self._bits)
+        return View(step(self._position, index), history, self._chair, self._bits, self._policies)
+
+    def _move_of(self, bot: "Playable") -> tuple[int, int] | bool:
+        if self.reason:
+            raise UsageError("the game is over")
+        if (key := (bot, self.mover)) not in self._policies:
+            bot.check(self.rules, self.players)
+            self._policies[key] = bot.start(self.rules, self.players)
+        move = self._policies[key](self._position, self._history, self._bits)
+        target, suit = divmod(int(move), self.players)
+        return (self._seat(target), suit) if is_asking(self._position) else bool(move)
 
     @functools.cached_property
     def _bounds(self) -> NDArray[np.int64]:
@@ -148,6 +165,29 @@ class View:
 
     def _seat(self, chair: int) -> int:
         return (chair - self._chair) % self.players
+
+
+class Playable(ABC):
+    """What makes a bot callable on a view, as `gofish_lab.bot` promises."""
+
+    name: str
+
+    def __repr__(self) -> str:
+        return f"<quantum bot {self.name}>"
+
+    @abstractmethod
+    def check(self, rules: Rules, players: int) -> None: ...
+
+    @abstractmethod
+    def start(self, rules: Rules, players: int) -> Policy: ...
+
+    def __call__(self, view: View) -> tuple[int, int] | bool:
+        """Its move in the mover's place, written as `view.after` takes it."""
+        if not isinstance(view, View):
+            raise UsageError(f"a quantum bot takes a view of the quantum game, not {view!r:.60}")
+        return view._move_of(self)  # noqa: SLF001
+
+    ask = answer = __call__
 
 
 def read_move(position: Position, chair: int, move: object) -> int:

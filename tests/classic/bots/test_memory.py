@@ -1,4 +1,3 @@
-from dataclasses import replace
 from pathlib import Path
 
 import numpy as np
@@ -6,6 +5,7 @@ import pytest
 from scipy import stats
 
 from gofish_lab.classic.arena import play_games
+from gofish_lab.classic.bots.protocol import through_views
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import SeatedBots
 from gofish_lab.classic.engine.rules import parse_rules

@@ -1,25 +1,50 @@
 """Changing hidden cards changes no view and no decision."""
 
+from inspect import getsource
 from pathlib import Path
 
 import numpy as np
 import pytest
 
+from gofish_lab import View
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
+from tests.classic.bots.compiled.bots import digest
 from tests.classic.built_in import SPECS
 
 GAMES = 100
 
+pytestmark = pytest.mark.xdist_group("compiled")
+
 
 def seen(view):
-    names = ["hand", "counts", "pond", "books", "legal", "chair", "turn"]
+    names = [
+        "hand",
+        "counts",
+        "pond",
+        "books",
+        "legal",
+        "chair",
+        "turn",
+        "draws",
+        "proven",
+        "index",
+    ]
     arrays = [getattr(view, name) for name in names]
     return [*arrays, *view.log, view.knowledge(), *view.deduction(), view.random(3)]
 
 
-@pytest.mark.parametrize("spec", SPECS.values(), ids=list(SPECS))
+def test_the_twin_deals_cover_every_attribute():
+    public = {name for name in dir(View) if not name.startswith("_")}
+    assert {
+        name
+        for name in public
+        if f'"{name}"' not in (text := getsource(seen)) and f".{name}" not in text
+    } == {"window", "rules", "players", "batch_size"}
+
+
+@pytest.mark.parametrize("spec", [*SPECS.values(), digest], ids=[*SPECS, "compiled"])
 def test_twin_deals_that_differ_only_in_hidden_cards(spec):
     """Swap an opponent's card with one deep in the pond, and play on until that shows."""
     bot, other = resolve_bot(spec, Path()), resolve_bot("random", Path())
@@ -30,11 +55,14 @@ def test_twin_deals_that_differ_only_in_hidden_cards(spec):
     alike, compared = np.ones(GAMES, bool), 0
     for _ in range(15):
         views = [game.border.view(chairs=0) for game in (first, twin)]
-        logs = [game.tables.log.words[:GAMES, :60] for game in (first, twin)]
+        logs = [game.tables.logs for game in (first, twin)]
         alike &= (logs[0] == logs[1]).all(axis=1)
         asks, twin_asks = first.decide(), twin.decide()
         for ours, theirs in zip(seen(views[0][alike]), seen(views[1][alike]), strict=True):
             np.testing.assert_array_equal(ours, theirs)
+        if spec is digest:
+            scores = [bot(view[alike & (first.tables.mover == 0)]) for view in views]
+            np.testing.assert_array_equal(*scores)
         mine = np.flatnonzero(alike & (first.tables.mover == 0))
         np.testing.assert_array_equal(asks[:, mine], twin_asks[:, mine])
         compared += (first.tables.hands[mine] != twin.tables.hands[mine]).any(axis=(1, 2)).sum()

@@ -55,3 +55,45 @@ def test_a_replay_prints_a_transcript_and_a_fault_says_how_to_get_one(cli, write
     assert (ran.code, "seed 0, deal 0, chair 0" in ran.err) == (1, True)
     again = cli(*ran.err.partition("Replay it: gofish-lab")[2].split())
     assert (again.code, "cannot be the target" in again.err) == (1, True)
+
+
+class Counting:
+    moves = 0
+
+    def ask(self, view):
+        self.moves += 1
+        return view.legal_asks[self.moves % len(view.legal_asks)]
+
+    def answer(self, view):
+        return view.legal_answers[self.moves % len(view.legal_answers)]
+
+
+@pytest.mark.parametrize("spec", ["random", "forgetful", "lookahead", "best_response", Counting])
+def test_a_bot_plays_its_own_games_from_inside_another(spec):
+    inner = gl.bot(spec, game="quantum")
+
+    class Outer:
+        def ask(self, view):
+            return inner.ask(view)
+
+        def answer(self, view):
+            return inner(view)
+
+    found = gl.match([spec, inner, Outer], game="quantum", players=3, deals=30, jobs=1)
+    assert len(found.drop(columns="bot").drop_duplicates()) == 1
+
+
+def test_a_called_bot_moves_for_whoever_is_next():
+    inner, ends = gl.bot("random", game="quantum"), set()
+
+    class Dreamer(Greedy):
+        def answer(self, view):
+            dream = view
+            while not dream.reason:
+                dream = dream.after(inner(dream))
+            ends.add(dream.reason)
+            return inner(view)
+
+    gl.match(Dreamer, game="quantum", players=3, deals=5, jobs=1)
+    assert ends
+    assert "paradox" not in ends

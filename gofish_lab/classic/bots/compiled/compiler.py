@@ -8,6 +8,7 @@ from typing import Any
 import numba
 import numpy as np
 from numba import types
+from numba.core.compiler_lock import global_compiler_lock
 from numba.core.errors import NumbaWarning
 from numpy.typing import NDArray
 
@@ -25,6 +26,7 @@ from gofish_lab.classic.views.compiled import (
     view_type,
 )
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
+from gofish_lab.loading import reads
 from gofish_lab.loading.faults import first_line_of, line_of
 from gofish_lab.loading.objects import Survey
 from gofish_lab.loading.sources import absolute, is_installed
@@ -41,9 +43,10 @@ def kernel_for(function: FunctionType, arguments: list[Argument]) -> tuple[Any, 
 
     The first argument is the rules' codes, and the rest go to the function.
     """
-    (survey := Survey()).add([function.__code__, function])
-    if (key := (survey.fingerprint, layout_of(arguments))) not in _kernels:
-        _kernels[key] = _compile(function, arguments)
+    with global_compiler_lock, reads.unrecorded():
+        (survey := Survey()).add([function.__code__, function])
+        if (key := (survey.fingerprint, layout_of(arguments))) not in _kernels:
+            _kernels[key] = _compile(function, arguments)
     return _kernels[key]
 
 
@@ -64,8 +67,8 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
         where = first_line_of(function.__code__)
         raise ProtocolError(f"must return one number, the score of this ask, not {result}\n{where}")
 
-    reads = parts_read(score_ask.overloads[kinds].library)
-    begin = beginner(reads)
+    parts = parts_read(score_ask.overloads[kinds].library)
+    begin = beginner(parts)
 
     @inline
     def score_of(given: tuple[Any, ...], target: int, rank: int) -> float:
@@ -86,7 +89,10 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
             begin(game, i, values[0])
             mark(view.infos[i], (game, scores[i], values[1:]), marks)
 
-    return numba.njit(nogil=True, no_cfunc_wrapper=True, _nrt=False)(score_all), needs_of(reads)
+    signature = source, types.float32[:, ::1], types.float64[:, :, ::1], types.int16[:, ::1]
+    return numba.njit(signature, nogil=True, no_cfunc_wrapper=True, _nrt=False)(
+        score_all
+    ), needs_of(parts)
 
 
 def _reason(error: Exception, function: FunctionType) -> str:

@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
-from gofish_lab.classic.bots.protocol import ProtocolError
+from gofish_lab.classic.bots.protocol import Bot, ProtocolError
 from gofish_lab.loading.faults import first_line_of
 from gofish_lab.loading.objects import nested_code
 from gofish_lab.loading.sources import is_installed, is_own
@@ -30,6 +30,11 @@ def copied(
     attributes = {step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")}
 
     def own(thing: Any, within: tuple[ModuleType, ...] = ()) -> Any:
+        if isinstance(thing, Bot):
+            raise ProtocolError(
+                f"uses {thing!r}, but a compiled bot can call only functions; "
+                f"mix bots in the batched form\n{first_line_of(code)}"
+            )
         if is_jitted(thing):
             return copied(thing.py_func, wrap, (*callers, function))
         if isinstance(thing, FunctionType) and (
@@ -52,4 +57,6 @@ def copied(
     names = code.co_varnames[code.co_argcount : code.co_argcount + code.co_kwonlyargcount]
     defaults = (*(function.__defaults__ or ()), *map((function.__kwdefaults__ or {}).get, names))
     code = code.replace(co_argcount=code.co_argcount + len(names), co_kwonlyargcount=0)
-    return wrap(FunctionType(code, space, function.__name__, defaults or None, cells))
+    copy = FunctionType(code, space, function.__name__, defaults or None, cells)
+    copy.__module__ = None  # type: ignore[assignment]  # Or Numba would import it.
+    return wrap(copy)

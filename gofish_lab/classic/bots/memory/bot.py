@@ -14,7 +14,7 @@ def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
 def memory_from_spec(spec: Spec) -> Bot:
     given = spec.checked(("events", "turns"))
     memory = memory_limit(**given)
-    limits = {key: int(size) for key, size in sorted(given.items()) if size is not None}
+    limits = {key: int(n) for key, n in sorted(given.items()) if isinstance(n, int | float)}
     return memory_bot(str(Spec("memory", limits)), memory)
 
 
