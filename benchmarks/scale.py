@@ -1,6 +1,7 @@
 """More cores, more deals, storage, and the cost of starting."""
 
 import contextlib
+import itertools
 import os
 import tempfile
 import time
@@ -11,15 +12,19 @@ from typing import Any
 from unittest import mock
 
 import gofish_lab as gl
-from benchmarks.speed import hoarder
+from benchmarks.speed import compiled_hoarder, hoarder
 from benchmarks.timing import Rows, command, interleaved
+from gofish_lab.base.specs import short_name
 from gofish_lab.store import resume, writing
+
+COMPILED = f"{Path(__file__).with_name('speed.py').as_posix()}:compiled_hoarder"
 
 
 def scale() -> Rows:
     rows = [["what", "result"]]
     counts = [jobs for jobs in (1, 2, 4, 8, 16) if jobs <= (os.cpu_count() or 1)]
-    for name, bot, deals in ("sharp", "sharp", 3_000_000), ("hoarder", hoarder, 200_000):
+    for bot, deals in ("sharp", 3_000_000), (compiled_hoarder, 800_000), (hoarder, 300_000):
+        name = getattr(bot, "__name__", bot)
         play = partial(gl.match, bot, players=3, deals=deals)
         seconds = interleaved({jobs: partial(play, jobs=jobs) for jobs in counts}, 3)
         for jobs in counts[1:]:
@@ -37,11 +42,12 @@ def scale() -> Rows:
     )
 
     with tempfile.TemporaryDirectory() as folder:
-        for deals in (10**6, 10**7):
-            config = Path(folder, f"a{deals}.toml")
-            config.write_text(f'bots = "sharp"\nplayers = 3\ndeals = {deals}')
+        for bot, deals in itertools.product(("sharp", COMPILED), (10**6, 10**7)):
+            name = short_name(bot)
+            config = Path(folder, f"{name}{deals}.toml")
+            config.write_text(f'bots = "{bot}"\nplayers = 3\ndeals = {deals}')
             peak = command("run", config, "--out", folder).megabytes
-            rows.append([f"peak memory of `run`, {deals:,} deals", f"{peak:.0f} MB"])
+            rows.append([f"peak memory of `run`, {name}, {deals:,} deals", f"{peak:.0f} MB"])
         rows.append(["storing results, as a part of a run", f"{storing(folder):.1%}"])
     return rows
 
@@ -85,5 +91,18 @@ def startup() -> Rows:
             f"{median('match', 'sharp', '--deals', 10_000):.2f} s",
         ],
         ["first-run compilation for `reproduce`", f"{cold.seconds - warm.seconds:.1f} s"],
+        ["compiling a new `@compiled` bot", f"{new_bot():.1f} s"],
         ["`reproduce`, all cores", f"{whole.seconds:.0f} s, {whole.megabytes:.0f} MB"],
     ]
+
+
+def new_bot() -> float:
+    """Each `extra` is a constant, so each of these is compiled afresh."""
+
+    def seconds(extra: int) -> float:
+        bot = gl.compiled(lambda view, target, rank: compiled_hoarder(view, target, rank) + extra)
+        started = time.perf_counter()
+        gl.match(bot, deals=1, jobs=1)
+        return time.perf_counter() - started
+
+    return sorted(map(seconds, range(5)))[2]

@@ -13,13 +13,27 @@ from benchmarks.timing import Rows, interleaved
 OPENSPIEL_GAMES = 10_000
 
 
+@gl.compiled
+def compiled_hoarder(view: Any, target: int, rank: int, weight: float = 10.0) -> float:
+    return view.hand[rank] + weight * (view.knowledge()[target, rank] == gl.HOLDS)
+
+
 def hoarder(view: gl.View) -> np.ndarray:
     return view.hand[:, None, :] + 10 * (view.knowledge() == gl.HOLDS)
 
 
+@gl.per_game
+def first(view: Any) -> tuple[int, int]:
+    known = view.knowledge()
+    sure = [ask for ask in view.asks if known[ask] == gl.HOLDS]
+    return view.choice(sure or view.asks)
+
+
 GAMES: dict[Any, int] = {
     **dict.fromkeys(("random", "casual", "steady", "sharp"), 1_200_000),
+    compiled_hoarder: 360_000,
     hoarder: 120_000,
+    first: 3_600,
     "counter": 60_000,
     "expert": 60_000,
 }
@@ -51,6 +65,6 @@ def speed() -> Rows:
         for bot, games in GAMES.items():
             rate = games / seconds[bot]
             asks = gl.match(bot, players=players, deals=1000, jobs=1).mean_asks[0]
-            figures = f"{rate:,.0f}", f"{rate * asks:,.0f}", f"{rate / theirs:.1f}"
+            figures = f"{rate:,.0f}", f"{rate * asks:,.0f}", f"{rate / theirs:.3g}"
             rows.append([str(players), getattr(bot, "__name__", bot), *figures])
     return rows

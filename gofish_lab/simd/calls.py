@@ -13,6 +13,8 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 from numba.np.arrayobj import populate_array
 
+from gofish_lab.simd.jit import checking_bounds
+
 _addresses: dict[object, int] = {}
 
 
@@ -25,7 +27,8 @@ def address_of(kernel: Any, *examples: object) -> int:
 
 def _compiled(kernel: Any, kinds: tuple[Any, ...]) -> Any:
     if kinds not in kernel.overloads:
-        kernel.compile(kinds)
+        with checking_bounds(everywhere=False):  # even if it is for a user's bot
+            kernel.compile(kinds)
     return kernel.overloads[kinds]
 
 

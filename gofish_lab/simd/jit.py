@@ -10,12 +10,13 @@ import functools
 import hashlib
 import pickle
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
 from numba.core import caching, event
+from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import register_jitable
 
 from gofish_lab.base.files import cache_folder
@@ -60,6 +61,17 @@ def _kernel(function: F, counts_references: bool) -> F:
 def inline(function: F) -> F:
     """Mark a function that kernels call. It is compiled into each of them."""
     return register_jitable(forceinline=True, error_model="numpy", no_cfunc_wrapper=True)(function)
+
+
+@contextlib.contextmanager
+def checking_bounds(everywhere: bool) -> Iterator[None]:
+    """Numba's option for one function does not reach into its own, such as `take_along_axis`."""
+    with global_compiler_lock:
+        usual, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, everywhere or None
+        try:
+            yield
+        finally:
+            numba.config.BOUNDSCHECK = usual
 
 
 @functools.cache

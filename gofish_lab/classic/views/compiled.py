@@ -109,8 +109,8 @@ class _RulesType(_ViewType):
 @register_model(_RulesType)
 class _Model(models.StructModel):
     def __init__(self, manager: Any, kind: _ViewType) -> None:
-        info, memo = map(numba.from_dtype, (INFO, MEMO))
-        super().__init__(manager, kind, [("info", info), ("memo", memo), ("source", types.voidptr)])
+        members = [(name, types.voidptr) for name in ("info", "memo", "source")]
+        super().__init__(manager, kind, members)
 
 
 def view_type(source: Any) -> Any:
@@ -122,8 +122,9 @@ def view_of(typing: Any, info: Any, memo: Any, source: Any) -> Any:
     """The packed view goes by address, or else its arrays would be counted at every ask."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        address = builder.bitcast(cgutils.alloca_once_value(builder, args[2]), cgutils.voidptr_t)
-        return cgutils.make_anonymous_struct(builder, [*args[:2], address])
+        places = *args[:2], cgutils.alloca_once_value(builder, args[2])
+        addresses = [builder.bitcast(place, cgutils.voidptr_t) for place in places]
+        return cgutils.make_anonymous_struct(builder, addresses)
 
     return view_type(source)(info, memo, source), emit
 
@@ -134,7 +135,9 @@ def _parts(typing: Any, view: Any) -> Any:
     kind = types.Tuple([numba.from_dtype(INFO), numba.from_dtype(MEMO)])
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        return context.make_tuple(builder, kind, cgutils.unpack_tuple(builder, args[0], 2))
+        pairs = zip(cgutils.unpack_tuple(builder, args[0], 2), kind, strict=True)
+        records = [builder.bitcast(at, context.get_value_type(record)) for at, record in pairs]
+        return context.make_tuple(builder, kind, records)
 
     return kind(view), emit
 

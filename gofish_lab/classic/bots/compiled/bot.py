@@ -37,12 +37,14 @@ class CompiledBot:
 
     def __call__(self, view: View) -> NDArray[np.float64]:
         kernel, data, needs = self.scorer(view.rules)
-        scores = np.where(view.legal, np.nan, 0)
+        scores = np.where(view.legal, np.nan, 0)  # So the first NaN left shows where it stopped.
         try:
             kernel(packed(view, needs), data, scores, blank_marks(view.players, view.batch_size))
         except (Exception, SystemExit) as error:
-            raise self._fault(error, view, int(np.argwhere(np.isnan(scores))[0, 0])) from None
-        return scores
+            raised = error
+        else:
+            return scores
+        raise self._fault(raised, view, int(np.argwhere(np.isnan(scores))[0, 0]))
 
     def _fault(self, error: BaseException, view: View, game: int) -> ProtocolError:
         """Machine code knows no lines, so Python plays the same decision."""

@@ -32,7 +32,7 @@ from gofish_lab.loading.objects import Survey
 from gofish_lab.loading.sources import absolute, is_installed
 from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import FloatRows
-from gofish_lab.simd.jit import inline
+from gofish_lab.simd.jit import checking_bounds, inline
 
 # Numba never frees machine code, so there is nothing to gain by dropping any.
 _kernels: dict[object, tuple[Any, Needs]] = {}
@@ -58,7 +58,10 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
     source = numba.typeof(blank_view(Rules(), 2))
     kinds = view_type(source), types.intp, types.intp, *types_of(arguments[1:])
     try:
-        with warnings.catch_warnings(action="ignore", category=NumbaWarning):
+        with (
+            warnings.catch_warnings(action="ignore", category=NumbaWarning),
+            checking_bounds(everywhere=True),
+        ):
             score_ask.compile(kinds)
     except Exception as error:
         raise ProtocolError(f"cannot be compiled: {_reason(error, function)}") from None
@@ -73,7 +76,7 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
     @inline
     def score_of(given: tuple[Any, ...], target: int, rank: int) -> float:
         game, scores, values = given
-        scores[target, rank] = score = np.float64(score_ask(game, target, rank, *values))
+        scores[target, rank] = score = 1.0 * score_ask(game, target, rank, *values)
         if score != score:
             raise FloatingPointError("a score is NaN")
         return score

@@ -13,9 +13,12 @@ import numpy as np
 from numba.extending import is_jitted
 
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
-from gofish_lab.loading.faults import first_line_of
+from gofish_lab.loading.faults import first_line_of, line_of
 from gofish_lab.loading.objects import nested_code
 from gofish_lab.loading.sources import is_installed, is_own
+
+_READS_ATTRIBUTE = "LOAD_ATTR", "LOAD_METHOD"
+_UNCHECKED = "flat", "as_strided"
 
 
 def copied(
@@ -27,7 +30,15 @@ def copied(
         where = first_line_of(code)
         raise ProtocolError(f"is recursive, and could overflow the stack; use a loop\n{where}")
     steps = [step for inner in nested_code(code) for step in dis.get_instructions(inner)]
-    attributes = {step.argval for step in steps if step.opname in ("LOAD_ATTR", "LOAD_METHOD")}
+    attributes = {step.argval for step in steps if step.opname in _READS_ATTRIBUTE}
+    for step in steps:
+        if step.opname in _READS_ATTRIBUTE and step.argval in _UNCHECKED:
+            where = line_of(
+                code.co_filename, (step.positions and step.positions.lineno) or code.co_firstlineno
+            )
+            raise ProtocolError(
+                f"cannot be compiled: .{step.argval} checks no bounds; use .ravel()\n{where}"
+            )
 
     def own(thing: Any, within: tuple[ModuleType, ...] = ()) -> Any:
         if isinstance(thing, Bot):

@@ -87,7 +87,9 @@ def test_a_sweep_compiles_once_and_an_edit_to_a_helper_again(write):
     with event.install_recorder("numba:compile") as compiles:
         assert games("mine.py:bot(weight=[10, 1, -0.5])", jobs=2) == expected
         sweep = "mine.py:bot(by_cards=[[0, 0, 0, 0], [0, 2, 4, 6]], weight=2)"
-        assert games(sweep, rules=RULES)[3:] == games(partial(numpy_hoarder, weight=1), rules=RULES)
+        assert games(sweep, rules=RULES)[1::2] == games(
+            partial(numpy_hoarder, weight=1), rules=RULES
+        )
     assert not compiles.buffer
     write("helpers.py", HELPERS.replace("1", "-1"))
     assert games("mine.py:bot") == games(lambda view: -numpy_hoarder(view))

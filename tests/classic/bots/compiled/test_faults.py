@@ -38,7 +38,8 @@ SOURCE = """
         ("return view.hand[rank + 13]", "IndexError", "at fault"),
         ("return view.knowledge()[view.players, rank]", "IndexError", "at fault"),
         ("return unchecked(view.counts, 10**9)", "IndexError", "in the helper"),
-        ("return view.hand.flat[10**12]", "IndexError|cannot be compiled", "at fault"),
+        ("return view.hand.flat[10**12]", ".flat checks no bounds", "at fault"),
+        ("return np.take_along_axis(view.hand, np.array([2**40]), 0)[0]", "IndexError", "at fault"),
         ("return np.nan", "returned NaN as the score for target 1", "at fault"),
         ("return", "returned None", "at fault"),
         ("return 1 / (view.pond - 30)", "ZeroDivisionError", "at fault"),
@@ -55,7 +56,7 @@ def test_a_fault_names_the_bot_its_line_and_the_game(write, line, message, shown
         gl.match("mine.py:bot", "counter", players=3, deals=50, jobs=2)
     pattern = rf'^bot mine.py:bot .*mine.py", line \d+[^\n]*\n[^\n]*{shown}.*seed 0, deal \d+'
     assert re.search(pattern, str(fault.value), re.DOTALL)
-    assert "per_game" not in str(fault.value)
+    assert not re.search("per_game|During handling", str(fault.value))
 
 
 def test_the_commands_report_it_and_replay_it(cli, write):
