@@ -1,4 +1,4 @@
-"""The plain form: a bot that sees one game at a time and returns `(target, rank)`."""
+"""The per-game form: a bot that sees one game at a time and returns `(target, rank)`."""
 
 from collections.abc import Callable
 from operator import index
@@ -56,7 +56,7 @@ class OneAtATime:
 def answers_one_game(
     policy: Callable[..., object], view: View, error: BaseException | None
 ) -> bool:
-    """Whether a bot that failed on a batch was written for the plain form."""
+    """Whether a bot that failed on a batch was written for the per-game form."""
     if isinstance(error, AttributeError) and isinstance(error.obj, View):
         return hasattr(GameView, error.name or "")
     try:
