@@ -59,7 +59,7 @@ def changed_cells(cells: Iterable[Cell], workers: Workers, sums: dict[str, Sums]
 
     def next_span(cell: Cell) -> Span:
         done, deals = again[cell.key].end, REPLAYED_DEALS
-        if not workers.is_compiled(cell):
+        if not workers.is_quick(cell):
             deals = min(deals, max(int(done * REPLAY_SECONDS / (spent[cell.key] + 1e-9)), 1))
         return Span(cell, done, sums[cell.key].last_cut(deals))
 

@@ -16,9 +16,9 @@ class Pace:
         self._sizes: dict[object, int] = {}  # by cell, and as a first guess by its bots
         self._singles: dict[tuple[str, ...], deque[ChunkResult]] = {}  # by bots: chunks of one deal
 
-    def size(self, cell: Cell, is_compiled: bool) -> int:
-        """A bot in Python may take any time, so it starts with a single deal."""
-        guess = SMALL_BATCH if is_compiled else min(self._sizes.get(cell.bots, 1), SMALL_BATCH)
+    def size(self, cell: Cell, is_quick: bool) -> int:
+        """A bot that is not known to be quick starts with a single deal."""
+        guess = SMALL_BATCH if is_quick else min(self._sizes.get(cell.bots, 1), SMALL_BATCH)
         return self._sizes.get(cell.key, guess)
 
     def learn(self, cell: Cell, done: ChunkResult) -> None:

@@ -66,18 +66,19 @@ class Workers:
         options: WorkerOptions,
     ) -> None:
         self._executor, self._rules, self._run = executor, rules, uuid.uuid4().hex
-        self._compiled = {name for name, bot in bots.items() if bot.compiled}
+        self._quick = {name for name, bot in bots.items() if bot.compiled and not bot.code}
         self._bots = {
             name: shipping.packed(bot, options.scheduler is not None) if executor.is_remote else bot
             for name, bot in bots.items()
         }
         self.monitor = Monitor({name: bot.code for name, bot in bots.items() if bot.code})
-        on_threads = not executor.is_remote and len(self._compiled) == len(bots)
+        on_threads = not executor.is_remote and all(bot.compiled for bot in bots.values())
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
         self._pace = Pace(min(seconds, _TIMEOUTS_IN_A_CHUNK * (options.timeout or seconds)))
 
-    def is_compiled(self, cell: Cell) -> bool:
-        return self._compiled.issuperset(cell.bots)
+    def is_quick(self, cell: Cell) -> bool:
+        """Whether its bots are known to be fast. A user's may take any time, compiled or not."""
+        return self._quick.issuperset(cell.bots)
 
     def play(
         self, spans: Iterable[Span], *, summed: bool = True, checked: bool = False
@@ -100,7 +101,7 @@ class Workers:
             bots = [self._bots[name] for name in cell.bots]
             share = max(-(-(end - first) // self._executor.workers), SMALL_BATCH)
             while first < end:
-                deals = min(self._pace.size(cell, self.is_compiled(cell)), share, end - first)
+                deals = min(self._pace.size(cell, self.is_quick(cell)), share, end - first)
                 chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, summed, self._run)
                 first += deals
                 yield self.monitor.with_checks(chunk, first == end) if checked else chunk
@@ -112,7 +113,8 @@ def open_workers(
 ) -> Iterator[Workers]:
     """Workers for the bots and rules that cells name: a cluster's, or else this machine's."""
     is_compiled = all(bot.compiled for bot in bots.values())
-    timeout = options.timeout if not is_compiled or any(b.code for b in bots.values()) else None
+    is_quick = is_compiled and not any(bot.code for bot in bots.values())
+    timeout = None if is_quick else options.timeout
     with contextlib.ExitStack() as stack:
         executor: Executor
         if options.scheduler is None:

@@ -128,7 +128,7 @@ def test_repeated_looks_are_warned_of_once(caplog):
 
 
 def test_a_slow_bot_is_checked_on_one_deal(monkeypatch):
-    config = CONFIG | {"bots": "counter", "deals": 50, "per_game": 0}
+    config = CONFIG | {"bots": "search(rollouts=1)", "deals": 50, "per_game": 0}
     gl.run(config, jobs=1)
     counts, play = [], arena.play_games
     monkeypatch.setattr(arena, "play_games", lambda *args: counts.append(args[-1]) or play(*args))
