@@ -24,11 +24,11 @@ LANES = 32
 
 
 class LanesType(types.Type):
-    """Numba's type for lanes of 1 (truth), 16 or 64 bits."""
+    """Numba's type for lanes of 1 (truth), 16 or 64 bits. Truth is held as 16 equal bits."""
 
     def __init__(self, bits: int) -> None:
         self.bits = bits
-        self.vector = ir.VectorType(ir.IntType(bits), LANES)
+        self.vector = ir.VectorType(ir.IntType(max(bits, 16)), LANES)
         super().__init__(f"Lanes{bits}")
 
 
@@ -41,12 +41,14 @@ class _LanesModel(models.PrimitiveModel):
 TRUTH, NARROW, WIDE = LanesType(1), LanesType(16), LanesType(64)
 
 
-def convert(builder: Any, value: Any, to: LanesType) -> Any:
+def convert(builder: Any, value: Any, kind: Any, to: LanesType) -> Any:
     """Emit code that turns a scalar, or lanes of another width, into lanes of this width."""
-    is_vector = isinstance(value.type, ir.VectorType)
-    bits = value.type.element.width if is_vector else value.type.width
-    if bits != to.bits:
-        resize = builder.zext if bits < to.bits else builder.trunc
+    is_vector = isinstance(kind, LanesType)
+    if kind == TRUTH != to:
+        value = builder.sub(value.type(None), value)
+    bits, wanted = (value.type.element if is_vector else value.type).width, to.vector.element.width
+    if bits != wanted:
+        resize = builder.sext if to == TRUTH else builder.zext if bits < wanted else builder.trunc
         value = resize(value, to.vector if is_vector else to.vector.element)
     if is_vector:
         return value
@@ -75,7 +77,8 @@ def _define(function: Any, emit: Callable[..., Any], result: LanesType | None = 
                 return (result or _common(*args))(*args)
 
     def lower(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        return emit(builder, *(convert(builder, arg, _common(*signature.args)) for arg in args))
+        pairs, common = zip(args, signature.args, strict=True), _common(*signature.args)
+        return emit(builder, *(convert(builder, *pair, common) for pair in pairs))
 
     lower_builtin(function, LanesType)(lower)
     lower_builtin(function, LanesType, LanesType)(lower)
@@ -85,7 +88,16 @@ def _define(function: Any, emit: Callable[..., Any], result: LanesType | None = 
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
-    return lambda builder, left, right: builder.icmp_unsigned(symbol, left, right)
+    """The fence costs nothing, and stops LLVM from packing truth into bits and out again."""
+
+    def emit(builder: Any, left: Any, right: Any) -> Any:
+        mask = builder.sext(builder.icmp_unsigned(symbol, left, right), TRUTH.vector)
+        floats = ir.VectorType(ir.FloatType(), LANES // 2)
+        kind = ir.FunctionType(floats, [floats])
+        fence = cgutils.get_or_insert_function(builder.module, kind, "llvm.arithmetic.fence.v16f32")
+        return builder.bitcast(builder.call(fence, [builder.bitcast(mask, floats)]), TRUTH.vector)
+
+    return emit
 
 
 _INSTRUCTIONS = {"add": "add", "sub": "sub", "mul": "mul", "and_": "and_", "or_": "or_"}
@@ -97,7 +109,7 @@ for _name, _code in {"eq": "==", "ne": "!=", "lt": "<", "le": "<=", "gt": ">", "
 _define(operator.invert, ir.IRBuilder.not_)
 
 
-@intrinsic
+@intrinsic(prefer_literal=True)
 def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
     """`yes` in the lanes where the condition holds and `no` in the rest. Takes scalars too."""
     is_plain = not any(isinstance(kind, LanesType) for kind in (condition, yes, no))
@@ -106,12 +118,21 @@ def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         pairs = zip(args[1:], signature.args[1:], strict=True)
         values = [
-            context.cast(builder, arg, kind, result) if is_plain else convert(builder, arg, result)
+            context.cast(builder, arg, kind, result)
+            if is_plain
+            else convert(builder, arg, kind, result)
             for arg, kind in pairs
         ]
-        return builder.select(args[0], *values)
+        if not isinstance(condition, LanesType):
+            return builder.select(args[0], *values)
+        if getattr(no, "literal_value", None) == 0:
+            return builder.and_(args[0], values[0])
+        octets = ir.VectorType(cgutils.int8_t, 2 * LANES)
+        mask, *both = (builder.bitcast(value, octets) for value in (args[0], *values))
+        blend = builder.select(builder.icmp_signed("<", mask, octets(None)), *both)
+        return builder.bitcast(blend, result.vector)
 
-    return result(condition, yes, no), emit
+    return None if result == WIDE else (result(condition, yes, no), emit)
 
 
 @intrinsic
@@ -119,7 +140,12 @@ def which_lanes(typing: Any, condition: Any) -> Any:
     """The set of lanes in which a condition holds."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        return builder.zext(builder.bitcast(args[0], ir.IntType(LANES)), ir.IntType(64))
+        return builder.zext(
+            builder.bitcast(
+                builder.icmp_signed("<", args[0], TRUTH.vector(None)), ir.IntType(LANES)
+            ),
+            ir.IntType(64),
+        )
 
     return (types.int64(condition), emit) if condition == TRUTH else None
 
@@ -147,7 +173,9 @@ def popcount(typing: Any, value: Any) -> Any:
 def _conversion(to: LanesType) -> Any:
     @intrinsic
     def function(typing: Any, value: Any) -> Any:
-        return to(value), lambda context, builder, signature, args: convert(builder, args[0], to)
+        return to(value), lambda context, builder, signature, args: convert(
+            builder, args[0], value, to
+        )
 
     return function
 

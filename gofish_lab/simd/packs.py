@@ -85,9 +85,9 @@ def _load(builder: Any, address: Any, kind: LanesType) -> Any:
     return builder.load(builder.bitcast(address, kind.vector.as_pointer()), align=2)
 
 
-def _store(builder: Any, address: Any, kind: LanesType, value: Any) -> None:
+def _store(builder: Any, address: Any, kind: LanesType, value: Any, given: Any) -> None:
     pointer = builder.bitcast(address, kind.vector.as_pointer())
-    builder.store(convert(builder, value, kind), pointer, align=2)
+    builder.store(convert(builder, value, given, kind), pointer, align=2)
 
 
 def _field_address(builder: Any, kind: _PackType, start: Any, name: str) -> Any:
@@ -116,7 +116,13 @@ def _get_field(context: Any, builder: Any, kind: _PackType, start: Any, name: st
 @lower_setattr_generic(_PackType)
 def _set_field(context: Any, builder: Any, signature: Any, args: list[Any], name: str) -> None:
     kind = signature.args[0]
-    _store(builder, _field_address(builder, kind, args[0], name), kind.field(name), args[1])
+    _store(
+        builder,
+        _field_address(builder, kind, args[0], name),
+        kind.field(name),
+        args[1],
+        signature.args[1],
+    )
 
 
 @infer_global(operator.getitem)
@@ -138,7 +144,9 @@ def _get_row(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any
 
 @lower_builtin(operator.setitem, _RowsType, types.Integer, types.Any)
 def _set_row(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-    _store(builder, _row_address(context, builder, signature, args), NARROW, args[2])
+    _store(
+        builder, _row_address(context, builder, signature, args), NARROW, args[2], signature.args[2]
+    )
     return context.get_dummy_value()
 
 
@@ -172,7 +180,13 @@ def write_lanes(typing: Any, array: Any, index: Any, value: Any) -> Any:
     """Overwrite the 32 items of a contiguous 16-bit array that start at an index."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        _store(builder, _item_address(context, builder, signature, args), NARROW, args[2])
+        _store(
+            builder,
+            _item_address(context, builder, signature, args),
+            NARROW,
+            args[2],
+            signature.args[2],
+        )
         return context.get_dummy_value()
 
     return types.none(array, index, value), emit
