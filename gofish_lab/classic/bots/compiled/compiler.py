@@ -17,14 +17,8 @@ from gofish_lab.classic.bots.compiled.helpers import copied
 from gofish_lab.classic.bots.compiled.parameters import Argument, layout_of, reader, types_of
 from gofish_lab.classic.bots.protocol import ProtocolError
 from gofish_lab.classic.engine.rules import Rules
-from gofish_lab.classic.views.compiled import (
-    MEMO,
-    beginner,
-    needs_of,
-    parts_read,
-    view_of,
-    view_type,
-)
+from gofish_lab.classic.views.compiled import beginner, needs_of
+from gofish_lab.classic.views.compiled_type import MEMO, parts_read, view_of, view_type
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
 from gofish_lab.loading import reads
 from gofish_lab.loading.faults import first_line_of, line_of
@@ -51,25 +45,9 @@ def kernel_for(function: FunctionType, arguments: list[Argument]) -> tuple[Any, 
 
 
 def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Needs]:
-    checked = numba.njit(
-        boundscheck=True, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True
-    )
-    score_ask, read = copied(function, checked), reader(arguments)
     source = numba.typeof(blank_view(Rules(), 2))
     kinds = view_type(source), types.intp, types.intp, *types_of(arguments[1:])
-    try:
-        with (
-            warnings.catch_warnings(action="ignore", category=NumbaWarning),
-            checking_bounds(everywhere=True),
-        ):
-            score_ask.compile(kinds)
-    except Exception as error:
-        raise ProtocolError(f"cannot be compiled: {_reason(error, function)}") from None
-    result = score_ask.overloads[kinds].signature.return_type
-    if not isinstance(getattr(result, "type", result), types.Integer | types.Float | types.Boolean):
-        where = first_line_of(function.__code__)
-        raise ProtocolError(f"must return one number, the score of this ask, not {result}\n{where}")
-
+    score_ask, read = _checked(function, kinds), reader(arguments)
     parts = parts_read(score_ask.overloads[kinds].library)
     begin = beginner(parts)
 
@@ -93,9 +71,25 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
             mark(view.infos[i], (game, scores[i], values[1:]), marks)
 
     signature = source, types.float32[:, ::1], types.float64[:, :, ::1], types.int16[:, ::1]
-    return numba.njit(signature, nogil=True, no_cfunc_wrapper=True, _nrt=False)(
-        score_all
-    ), needs_of(parts)
+    kernel = numba.njit(signature, nogil=True, no_cfunc_wrapper=True, _nrt=False)(score_all)
+    return kernel, needs_of(parts)
+
+
+def _checked(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
+    """The user's function alone, compiled with every index checked."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    score_ask = copied(function, numba.njit(boundscheck=True, **options))
+    quietly = warnings.catch_warnings(action="ignore", category=NumbaWarning)
+    try:
+        with quietly, checking_bounds(everywhere=True):
+            score_ask.compile(kinds)
+    except Exception as error:
+        raise ProtocolError(f"cannot be compiled: {_reason(error, function)}") from None
+    result = score_ask.overloads[kinds].signature.return_type
+    if not isinstance(getattr(result, "type", result), types.Integer | types.Float | types.Boolean):
+        where = first_line_of(function.__code__)
+        raise ProtocolError(f"must return one number, the score of this ask, not {result}\n{where}")
+    return score_ask
 
 
 def _reason(error: Exception, function: FunctionType) -> str:

@@ -1,0 +1,125 @@
+"""The compiled view as a type of Numba's: three addresses. `compiled.py` gives it attributes."""
+
+import re
+from dataclasses import fields
+from typing import Any
+
+import numba
+import numpy as np
+from numba import types
+from numba.core import cgutils
+from numba.extending import (
+    intrinsic,
+    models,
+    register_model,
+)
+
+from gofish_lab.classic.engine.events import MAX_EVENTS, Event
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
+from gofish_lab.classic.knowledge.info_state import INFO
+from gofish_lab.simd.floats import WIDTH
+
+SWITCHES = [field.name for field in fields(Rules)]
+_GRID = MAX_PLAYERS, RANKS
+
+# What has been worked out for the decision in hand. A shape's 1 is the axis of games.
+MEMO = np.dtype(
+    [
+        ("filled", np.int64),  # of the parts that wait to be read
+        ("calls", np.int64),  # of `random`
+        ("game", np.int64),
+        ("rules", np.int64, (len(SWITCHES),)),  # as from `rule_codes`
+        ("hand", np.int32, (1, RANKS)),
+        *((name, np.int32, _GRID) for name in ("knowledge", "books", "proven")),
+        ("bounds", np.int32, (2, 1, *_GRID)),
+        ("means", np.float32, (2, 1, MAX_PLAYERS, WIDTH)),
+        ("log", np.int32, (MAX_EVENTS, len(Event._fields))),
+        ("legal", np.int8, _GRID),
+    ],
+    align=True,
+)
+
+
+class ViewType(types.Type):
+    """`source` is Numba's type for the packed view."""
+
+    def __init__(self, name: str, source: Any) -> None:
+        self.source = source
+        super().__init__(name)
+
+
+class RulesType(ViewType):
+    pass
+
+
+@register_model(ViewType)
+@register_model(RulesType)
+class _Model(models.StructModel):
+    def __init__(self, manager: Any, kind: ViewType) -> None:
+        members = [(name, types.voidptr) for name in ("info", "memo", "source")]
+        super().__init__(manager, kind, members)
+
+
+def view_type(source: Any) -> Any:
+    return ViewType("View", source)
+
+
+@intrinsic
+def view_of(typing: Any, info: Any, memo: Any, source: Any) -> Any:
+    """The packed view goes by address, or else its arrays would be counted at every ask."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        places = *args[:2], cgutils.alloca_once_value(builder, args[2])
+        addresses = [builder.bitcast(place, cgutils.voidptr_t) for place in places]
+        return cgutils.make_anonymous_struct(builder, addresses)
+
+    return view_type(source)(info, memo, source), emit
+
+
+@intrinsic
+def records_of(typing: Any, view: Any) -> Any:
+    """The information state and the memo."""
+    kind = types.Tuple([numba.from_dtype(INFO), numba.from_dtype(MEMO)])
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        pairs = zip(cgutils.unpack_tuple(builder, args[0], 2), kind, strict=True)
+        records = [builder.bitcast(at, context.get_value_type(record)) for at, record in pairs]
+        return context.make_tuple(builder, kind, records)
+
+    return kind(view), emit
+
+
+@intrinsic(prefer_literal=True)
+def mark_read(typing: Any, part: Any) -> Any:
+    """Leave a name in the compiled code, which `parts_read` finds."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        name = builder.module.get_unique_name(f"gofish_reads_{part.literal_value}_")
+        mark = cgutils.add_global_variable(builder.module, cgutils.int8_t, name)
+        mark.initializer, mark.linkage = cgutils.int8_t(0), "weak"
+        return context.get_dummy_value()
+
+    return types.none(part), emit
+
+
+@intrinsic
+def source_of(typing: Any, view: Any) -> Any:
+    """The packed view."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        pointer = context.get_value_type(view.source).as_pointer()
+        source = builder.load(builder.bitcast(builder.extract_value(args[0], 2), pointer))
+        context.nrt.incref(builder, view.source, source)
+        return source
+
+    return view.source(view), emit
+
+
+@intrinsic
+def as_rules(typing: Any, view: Any) -> Any:
+    return RulesType("Rules", view.source)(view), lambda context, builder, signature, args: args[0]
+
+
+def parts_read(library: Any) -> int:
+    """The set of parts that compiled code has marked."""
+    return sum(map(int, set(re.findall(r"gofish_reads_(\d+)_", library.get_llvm_str()))))
