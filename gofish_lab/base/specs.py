@@ -127,8 +127,7 @@ def _items(text: str) -> Iterator[str]:
 def _numbers(value: str, text: str) -> Numbers:
     if not (inside := re.fullmatch(r"\[\s*\[([^][]*)\]\s*,?\s*\]", value)):
         raise UsageError(
-            f"'{text}' holds a list, but only one value fits here; "
-            "to pass a list of numbers, double its brackets"
+            f"'{text}' holds a list, but only one value fits here, such as 1 or [[1, 2]]"
         )
     numbers = [_read(item) for item in _items(inside[1])]
     if not all(

@@ -28,7 +28,7 @@ class Roster:
         if (key := given if isinstance(given, str) else id(given)) in self._given:
             return self._given[key][1]
         bot = arena(self.game).resolve_bot(given, self.base)
-        identity = bot.name if isinstance(given, str) or bot.is_built_in else key
+        identity = (bot.name, bot.fingerprint) if bot.is_named else key
         if identity not in self._names:
             numbered = (f"{bot.name}#{n}" for n in itertools.count(2))
             name = next(n for n in itertools.chain([bot.name], numbered) if n not in self.bots)

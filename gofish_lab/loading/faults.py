@@ -17,7 +17,10 @@ def own_traceback(error: BaseException) -> str:
     """Format an exception without the frames of this package or of the import system."""
     summary = traceback.TracebackException.from_exception(error)
     ours = PACKAGE, "<frozen importlib", str(Path(os.__file__).with_name("importlib"))
-    summary.stack[:] = [frame for frame in summary.stack if not frame.filename.startswith(ours)]
+    part: traceback.TracebackException | None = summary
+    while part:
+        part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(ours)]
+        part = part.__cause__
     return "".join(summary.format()).rstrip()
 
 

@@ -72,6 +72,12 @@ def from_object(thing: object) -> UserCode:
     The exception is a module that it imports as it plays, and whose file has been edited since.
     """
     survey = _surveyed(thing)
+    for held in (bot for bot in survey.bots if bot.code and bot.code.spec):
+        for file in held.code.changed_files(held.code.reads):
+            raise UsageError(
+                f"{file} has changed since {held.name} was made from it, and another bot holds "
+                "that old one; make it again"
+            )
     tops = {name.partition(".")[0] for name in survey.imports}
     stale = {top for top in tops if _is_stale(top)}
     live = {name for name, module in sys.modules.copy().items() if is_own(module)}

@@ -43,6 +43,7 @@ class Survey:
         self.modules: dict[str, ModuleType] = {}  # of the user's own, that it reaches
         self.opaque: set[str] = set()  # types whose data cannot be seen
         self.compiled: list[Any] = []  # Numba's functions
+        self.bots: list[Any] = []  # from `gofish_lab.bot` and the like
         self._hash = hashlib.sha256()
         self._seen: dict[int, tuple[int, object]] = {}
         self._namespaces: list[ModuleType] = []
@@ -146,6 +147,7 @@ class Survey:
         kind = type(thing)
         if _name(kind)[0] == "gofish_lab" and hasattr(thing, "code"):
             # A bot counts by what it is, and not by the fields that this release gives it.
+            self.bots.append(thing)
             is_object = thing.code and thing.code.spec is None
             return ("bot", thing.name), [thing.code.thing if is_object else thing.fingerprint]
         if isinstance(thing, property):

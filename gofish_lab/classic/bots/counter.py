@@ -4,7 +4,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.choosing import Marks, mark_by_scores
-from gofish_lab.classic.bots.protocol import Bot, Scorer
+from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
 from gofish_lab.classic.knowledge.deduction import CHANCE, ROWS, believe
 from gofish_lab.classic.views.batched import View
@@ -15,12 +15,16 @@ from gofish_lab.simd.jit import kernel
 
 
 def counter_bot() -> Bot:
-    return Bot("counter", lambda: counter, spec="counter", scorer=_scorer)
+    return Bot("counter", _start, spec="counter", scorer=_scorer)
 
 
 def counter(view: View) -> NDArray[np.float32]:
     """Make the ask that is likeliest to hit."""
     return view.deduction().chance
+
+
+def _start() -> Policy:
+    return counter
 
 
 def _scorer(rules: Rules) -> Scorer:

@@ -17,7 +17,7 @@ from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import step, write_outcomes
 from gofish_lab.classic.knowledge.memory import UNLIMITED, forget
 from gofish_lab.classic.knowledge.tracking import catch_up
-from gofish_lab.classic.views.border import look_to_ask, write_draws
+from gofish_lab.classic.views.border import first_index, look_to_ask, write_draws
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
 from gofish_lab.simd.calls import address_of, call
 from gofish_lab.simd.floats import FloatRows, float_rows
@@ -53,7 +53,7 @@ def play_fused(
     players, table = seatings.shape[1], blank_packs(TABLE, LANES)
     scorers = {index: bot.scorer(rules) for index, bot in enumerate(bots) if bot.scorer}
     desk = _Desk(
-        blank_view(rules, players),
+        blank_view(rules, players, first_index(seed, first, LANES)),
         float_rows(sum(len(scorer.data) for scorer in scorers.values())),
         np.zeros((LANES, players, RANKS)),
         blank_marks(players, LANES),
@@ -74,7 +74,7 @@ def play_fused(
 
 def _addresses(scorer: Scorer, is_limited: bool, table: NDArray[np.void], desk: _Desk) -> list[int]:
     """The arguments are examples of those in `_ask_scorer`."""
-    infos, tracker, draws, rules, _ = desk.seen
+    infos, tracker, draws, rules, *_ = desk.seen
     return [
         address_of(look_to_ask, table, rules, 0, infos),
         is_limited and address_of(forget, tracker.log, infos, 0, 0),
@@ -122,7 +122,7 @@ def _play_deals(
 
 @inline
 def _ask_scorer(table: NDArray[np.void], chair: int, calls: Any, desk: _Desk) -> None:
-    infos, tracker, draws, rules, games = desk.seen
+    infos, tracker, draws, rules, games, start = desk.seen
     infos = infos[: call(calls.look, table, rules, chair, infos)]
     if calls.forget:
         call(calls.forget, tracker.log, infos, calls.events, calls.turns)
@@ -130,5 +130,5 @@ def _ask_scorer(table: NDArray[np.void], chair: int, calls: Any, desk: _Desk) ->
         call(calls.track, tracker, infos)
     if calls.draws:
         call(calls.draws, table, tracker.log, infos, draws)
-    view = PackedView(infos, tracker, draws, rules, games)
+    view = PackedView(infos, tracker, draws, rules, games, start)
     call(calls.score, view, desk.data[calls.start : calls.stop], desk.scores, desk.marks)

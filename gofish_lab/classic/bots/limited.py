@@ -26,7 +26,7 @@ def limited(bot: Bot, events: Value, turns: Value) -> Bot:
     return replace(
         bot,
         spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
-        is_built_in=False,
+        is_named=False,
         memory=bot.memory.within(memory),
         name=str(Spec("limit", {"bot": bot.name, **limits})),
         start=partial(start_limited, bot.start, memory),

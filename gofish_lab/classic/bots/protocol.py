@@ -53,7 +53,7 @@ class Bot:
     fingerprint: str = ""  # Of any code and files from outside this package.
     stateless: bool = True
     spec: str | None = None  # Names it from any folder. An object from Python has none.
-    is_built_in: bool = False  # It came from a spec, and its name says all that it is.
+    is_named: bool = False  # It was made from a spec, and stands for that spec.
     memory: Memory = UNLIMITED  # How much of the log it may recall.
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False

@@ -53,7 +53,7 @@ def _search(spec: Spec, base: Path) -> Bot:
     rollouts = spec.checked(["rollouts"]).get("rollouts", _ROLLOUTS)
     rollouts = whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS)
     name = f"search(rollouts={rollouts})"
-    return Bot(name, lambda: partial(search, rollouts=rollouts), spec=name)
+    return Bot(name, partial(partial, search, rollouts=rollouts), spec=name)
 
 
 def _learned(spec: Spec, base: Path) -> Bot:
@@ -103,6 +103,8 @@ def resolve_bot(bot: object, base: Path) -> Bot:
     """Make a bot. Naming a user's bot runs the module that holds it."""
     if isinstance(bot, Bot):
         return user.renewed(bot)
+    if type(bot).__module__.startswith("gofish_lab.quantum."):
+        raise UsageError(f"{bot!r} does not play the classic game; give game='quantum'")
     if not isinstance(bot, str):
         return user.from_object(bot)
     spec = parse_spec(bot)
@@ -110,8 +112,7 @@ def resolve_bot(bot: object, base: Path) -> Bot:
         return user.from_code(str(spec), finding.from_spec(spec, base))
     spec = Spec(spec.name.lower(), spec.params)
     if spec.name in _ENTRIES:
-        made = _ENTRIES[spec.name].make(spec, base)
-        return replace(made, is_built_in=made.code is None and made.spec == made.name)
+        return replace(_ENTRIES[spec.name].make(spec, base), is_named=True)
     if spec.name in (plugins := installed()):
         code = finding.from_spec(Spec(plugins[spec.name], spec.params), base)
         return user.from_code(str(spec), code)

@@ -15,7 +15,7 @@ from numpy.typing import ArrayLike
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
-from gofish_lab.classic.bots.compiled.mark import is_marked, is_switched_off
+from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
 from gofish_lab.classic.bots.limited import start_limited
 from gofish_lab.classic.bots.per_game import MARK, OneAtATime
 from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
@@ -28,7 +28,8 @@ from gofish_lab.loading.code import UserCode
 if TYPE_CHECKING:
     from gofish_lab.classic.bots.compiled.bot import CompiledBot
 
-_compiled_in: WeakKeyDictionary[object, "CompiledBot"] = WeakKeyDictionary()  # by workspace
+# By workspace, and so for one run: finding a bot's kernel means hashing all that it uses.
+_compiled_in: WeakKeyDictionary[object, "CompiledBot"] = WeakKeyDictionary()
 
 
 def from_object(thing: object) -> Bot:
@@ -47,11 +48,11 @@ def outline(thing: Any) -> Bot:
 def from_code(name: str, code: UserCode) -> Bot:
     _, thing, params = code.load()
     if isinstance(thing, Bot) and not params:
-        bot = replace(thing, name=name, is_built_in=False)
+        bot = replace(thing, name=name)
     else:
         _check_callable(name, thing, params)
         bot = Bot(name, thing, stateless=_is_function(thing))
-    return replace(_playing(bot, code), spec=str(code.spec))
+    return replace(_playing(bot, code), spec=str(code.spec), is_named=True)
 
 
 def renewed(bot: Bot) -> Bot:
@@ -61,7 +62,7 @@ def renewed(bot: Bot) -> Bot:
 
 def _playing(bot: Bot, code: UserCode) -> Bot:
     is_compiled = bot.scorer is not None
-    if is_marked(code.load().thing):
+    if marked_function(code.load().thing):
         _compiled(code)  # to check its parameters
         is_compiled = not is_switched_off()
     start = partial(_start_code, code, is_compiled)
@@ -73,9 +74,11 @@ def _playing(bot: Bot, code: UserCode) -> Bot:
 
 def _start_code(code: UserCode, is_compiled: bool) -> Policy:
     workspace, thing, params = code.load()
+    if is_compiled and marked_function(thing):
+        return _compiled(code)  # It imports and opens nothing, so it needs no workspace.
     with workspace:
-        if is_marked(thing):
-            policy: Policy = _compiled(code) if is_compiled else _compiled(code).uncompiled()
+        if marked_function(thing):
+            policy: Policy = _compiled(code).uncompiled()
         else:
             policy = thing.start() if isinstance(thing, Bot) else _start(thing, params)
 
@@ -87,18 +90,19 @@ def _start_code(code: UserCode, is_compiled: bool) -> Policy:
 
 
 def _scorer(code: UserCode, rules: Rules) -> Scorer:
-    thing = code.load().thing
-    return (thing.scorer if isinstance(thing, Bot) else _compiled(code).scorer)(rules)  # type: ignore[misc]
+    workspace, thing, _ = code.load()
+    if isinstance(thing, Bot) and thing.scorer:
+        return thing.scorer(rules)
+    if workspace not in _compiled_in:
+        _compiled_in[workspace] = _compiled(code)
+    return _compiled_in[workspace].scorer(rules)
 
 
 def _compiled(code: UserCode) -> "CompiledBot":
     from gofish_lab.classic.bots.compiled.bot import CompiledBot
 
-    workspace, thing, params = code.load()
-    if workspace not in _compiled_in:
-        given = {**getattr(thing, "keywords", {}), **params}
-        _compiled_in[workspace] = CompiledBot(getattr(thing, "func", thing), given)
-    return _compiled_in[workspace]
+    _, thing, params = code.load()
+    return CompiledBot(marked_function(thing), {**getattr(thing, "keywords", {}), **params})
 
 
 def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
@@ -133,7 +137,7 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
         signature = inspect.signature(thing if is_class else _playing_method(thing))
     except ValueError:  # Compiled callables may not say what they take.
         return
-    given = () if is_class else ("view", "target", "rank") if is_marked(thing) else ("view",)
+    given = () if is_class else ("view", "target", "rank") if marked_function(thing) else ("view",)
     try:
         signature.bind(*given, **params)
     except TypeError as error:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
@@ -27,15 +28,17 @@ def read_only(array: A) -> A:
     return frozen
 
 
+@dataclass(eq=False)
 class Batch:
     """What all views of the same games share."""
 
-    def __init__(
-        self, rules: Rules, players: int, size: int, log: Ints, draws: Callable[[InfoStates], Ints]
-    ) -> None:
-        self.rules, self.players, self.size, self.log = rules, players, size, log
-        self.draws = draws  # It gives each viewer's own, as `border.write_draws` does.
-        self.policies: dict[object, Any] = {}  # of bots that other bots have called
+    rules: Rules
+    players: int
+    size: int
+    first_index: int
+    log: Ints
+    draws: Callable[[InfoStates], Ints]  # It gives each viewer's own: see `border.write_draws`.
+    policies: dict[object, Any] = field(default_factory=dict)  # of bots that other bots call
 
     @cached_property
     def tracker(self) -> CardTracker:
@@ -57,7 +60,7 @@ class View:
 
     def __getitem__(self, games: int | slice | list[int] | np.ndarray) -> "View":
         """The view of some of the games, picked by a slice, a mask or indices."""
-        return View(self._batch, self._infos.take(np.atleast_1d(np.arange(len(self))[games])))
+        return View(self._batch, self._infos.take(np.ravel(np.arange(len(self))[games])))
 
     def __repr__(self) -> str:
         return f"<View of {len(self)} games, {self.players} players, {self.rules} rules>"
@@ -80,7 +83,7 @@ class View:
         """(games,): each game's place in its batch, which it keeps until it ends."""
         if self._infos["is_limited"].any():
             raise UsageError(arrays.NO_INDEX)
-        return self._field("row")
+        return read_only((self._infos["row"] + self._batch.first_index) % self._batch.size)
 
     @cached_property
     def hand(self) -> Ints:

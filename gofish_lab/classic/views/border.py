@@ -21,7 +21,10 @@ class Border:
 
     def __init__(self, tables: Tables) -> None:
         self._tables, draws = tables, partial(_draws, tables)
-        self._batch = Batch(tables.rules, tables.players, tables.games, tables.log.words, draws)
+        start = first_index(tables.seed, tables.deals[0], tables.games)
+        self._batch = Batch(
+            tables.rules, tables.players, tables.games, start, tables.log.words, draws
+        )
 
     def view(self, games: ArrayLike | None = None, chairs: ArrayLike | None = None) -> View:
         """What some chairs see in some games: by default the movers, in every game."""
@@ -39,6 +42,11 @@ class Border:
         tables = self._tables
         infos = np.empty(tables.games, INFO)
         return View(self._batch, infos[: look_to_ask(tables.packs, tables.setup, chair, infos)])
+
+
+def first_index(seed: int, deal: int, games: int) -> int:
+    """Indices start at a random place in a batch, or in a run's first they would be its deals."""
+    return hash((int(seed), int(deal))) % games
 
 
 @kernel

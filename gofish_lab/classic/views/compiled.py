@@ -15,7 +15,6 @@ from numba.extending import (
     overload_method,
 )
 
-from gofish_lab.classic.engine.events import Event
 from gofish_lab.classic.engine.rules import CARDS, RANKS, Rules, choices_of
 from gofish_lab.classic.knowledge.deduction import Deduction, deduce_all
 from gofish_lab.classic.knowledge.info_state import INFO, legal_ranks, own_hand
@@ -26,6 +25,7 @@ from gofish_lab.classic.views.compiled_type import (
     SWITCHES,
     RulesType,
     ViewType,
+    as_events,
     as_rules,
     mark_read,
     records_of,
@@ -39,8 +39,6 @@ from gofish_lab.simd.jit import inline
 _HAND, _KNOWLEDGE, _BOOKS, _LEGAL, _RULES, _DRAWS, _LOG, _PROVEN, _DEDUCTION = (
     1 << n for n in range(9)
 )
-
-_EVENT = np.dtype([(name, np.int32) for name in Event._fields])
 
 
 def rule_codes(rules: Rules) -> list[int]:
@@ -148,7 +146,7 @@ def index(view: Any) -> Any:
     info, _ = records_of(view)
     if info.is_limited:
         raise ValueError(arrays.NO_INDEX)
-    return np.int64(info.row)
+    return (info.row + source_of(view).first_index) % source_of(view).batch_size
 
 
 @_offered
@@ -199,7 +197,7 @@ def log(view: Any) -> Any:
         for n in range(info.events - info.oldest):
             for field, value in enumerate(arrays.event_at(words, info, n)):
                 memo.log[n, field] = value
-    return start_of(memo.log, _EVENT, (info.events - info.oldest,))
+    return as_events(memo.log, info.events - info.oldest)
 
 
 @overload_method(ViewType, "knowledge", **_INLINED)

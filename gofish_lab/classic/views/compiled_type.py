@@ -1,5 +1,6 @@
 """The compiled view as a type of Numba's: three addresses. `compiled.py` gives it attributes."""
 
+import operator
 import re
 from dataclasses import fields
 from typing import Any
@@ -11,12 +12,14 @@ from numba.core import cgutils
 from numba.extending import (
     intrinsic,
     models,
+    overload,
     register_model,
 )
 
 from gofish_lab.classic.engine.events import MAX_EVENTS, Event
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
 from gofish_lab.classic.knowledge.info_state import INFO
+from gofish_lab.simd.calls import array_at
 from gofish_lab.simd.floats import WIDTH
 
 SWITCHES = [field.name for field in fields(Rules)]
@@ -123,3 +126,32 @@ def as_rules(typing: Any, view: Any) -> Any:
 def parts_read(library: Any) -> int:
     """The set of parts that compiled code has marked."""
     return sum(map(int, set(re.findall(r"gofish_reads_(\d+)_", library.get_llvm_str()))))
+
+
+class _LogType(types.Buffer):
+    """`Event`s side by side. It reads as a list does, and costs nothing to make."""
+
+
+register_model(_LogType)(models.ArrayModel)
+
+
+@overload(bool, strict=False)
+def _has_events(log: Any) -> Any:
+    return (lambda log: len(log) > 0) if isinstance(log, _LogType) else None
+
+
+@overload(operator.not_, strict=False)
+def _has_none(log: Any) -> Any:
+    return (lambda log: len(log) == 0) if isinstance(log, _LogType) else None
+
+
+@intrinsic
+def as_events(typing: Any, fields: Any, count: Any) -> Any:
+    event = types.NamedUniTuple(types.int32, len(Event._fields), Event)
+    kind = _LogType(event, 1, "C", readonly=True, name="Log")
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        data = context.make_array(fields)(context, builder, args[0]).data
+        return array_at(context, builder, kind, data, args[1:])
+
+    return kind(fields, types.intp), emit

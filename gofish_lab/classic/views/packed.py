@@ -28,6 +28,7 @@ class PackedView(NamedTuple):
     draws: Ints  # (games, 52), as from `border.write_draws`
     rules: Setup
     batch_size: int
+    first_index: int
 
 
 def packed(view: View, needs: Needs) -> PackedView:
@@ -35,10 +36,19 @@ def packed(view: View, needs: Needs) -> PackedView:
     if Needs.TRACKING in needs:
         catch_up(batch.tracker, infos)
     draws = batch.draws(infos) if Needs.DRAWS in needs else np.empty((0, CARDS), np.int32)
-    return PackedView(infos, batch.tracker, draws, setup_for(view.rules, view.players), batch.size)
+    return PackedView(
+        infos,
+        batch.tracker,
+        draws,
+        setup_for(view.rules, view.players),
+        batch.size,
+        batch.first_index,
+    )
 
 
-def blank_view(rules: Rules, players: int) -> PackedView:
+def blank_view(rules: Rules, players: int, first_index: int = 0) -> PackedView:
     """Room for the games of one pack."""
     tracker, draws = CardTracker.of(blank_log(LANES), players), np.empty((LANES, CARDS), np.int32)
-    return PackedView(np.zeros(LANES, INFO), tracker, draws, setup_for(rules, players), LANES)
+    return PackedView(
+        np.zeros(LANES, INFO), tracker, draws, setup_for(rules, players), LANES, first_index
+    )

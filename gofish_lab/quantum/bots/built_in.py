@@ -26,7 +26,7 @@ class BuiltInBot(Playable):
 
     fingerprint = ""
     code = None
-    compiled = is_built_in = True
+    compiled = is_named = True
 
     @property
     def spec(self) -> str:

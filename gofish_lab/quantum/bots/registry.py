@@ -3,6 +3,7 @@
 from pathlib import Path
 from typing import TypeAlias
 
+from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import parse_spec
 from gofish_lab.loading import finding
 from gofish_lab.quantum.bots.built_in import BuiltInBot, built_in_bot
@@ -13,8 +14,12 @@ Bot: TypeAlias = BuiltInBot | UserBot
 
 def resolve_bot(bot: object, base: Path) -> Bot:
     """Find the bot that a spec names, with paths relative to `base`, or wrap a user's object."""
-    if isinstance(bot, BuiltInBot | UserBot):
+    if isinstance(bot, BuiltInBot):
         return bot
+    if isinstance(bot, UserBot):  # It may have been made long ago.
+        return UserBot(bot.name, finding.renewed(bot.code))
+    if type(bot).__module__.startswith("gofish_lab.classic."):
+        raise UsageError(f"{bot!r} plays the classic game; make it with game='quantum'")
     if not isinstance(bot, str):
         names = (getattr(bot, key, None) for key in ("name", "__name__"))
         name = next((name for name in names if isinstance(name, str)), type(bot).__name__)

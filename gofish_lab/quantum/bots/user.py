@@ -22,7 +22,11 @@ class UserBot(Playable):
     name: str
     code: UserCode
 
-    compiled = is_built_in = False
+    compiled = False
+
+    @property
+    def is_named(self) -> bool:
+        return self.code.spec is not None
 
     @property
     def spec(self) -> str | None:

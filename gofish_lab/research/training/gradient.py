@@ -15,7 +15,7 @@ from gofish_lab.classic.bots.learned.network import HIDDEN, SHAPE, Layers, Weigh
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
-from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.simd.streams import TRAINING_DEALS
 
 _GAE_LAMBDA = 0.85
@@ -106,7 +106,7 @@ def _explore(actor: Weights, view: View, steps: list[_Step]) -> NDArray[np.bool_
     picks = picks.clip(starts, starts + sizes - 1)
     chosen, asks = np.zeros(len(weighed), np.bool_), np.zeros(scores.shape, np.bool_)
     chosen[picks] = asks.flat[weighed[picks]] = True
-    steps.append(_Step(view.index, sizes, features, chances.astype(np.float32), chosen))
+    steps.append(_Step(info_of(view)["row"], sizes, features, chances.astype(np.float32), chosen))
     return asks
 
 

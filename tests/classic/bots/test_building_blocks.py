@@ -1,5 +1,7 @@
 """`gl.bot`: any bot, called from inside another."""
 
+import pickle
+
 import numpy as np
 import pytest
 
@@ -25,15 +27,22 @@ class Rotating:
 @pytest.mark.parametrize("spec", [*SPECS.values(), Rotating], ids=[*SPECS, "class"])
 def test_a_bot_plays_its_own_games_from_inside_either_form(spec):
     inner = gl.bot(spec)
+    assert spec is Rotating or pickle.loads(pickle.dumps(inner)).name == inner.name
     outer = [inner, lambda view: inner(view), gl.per_game(lambda view: inner(view))]
     assert games(outer, deals=4) == 3 * games(spec, deals=4)
 
 
-def test_it_keeps_its_name_beside_its_spec():
-    found = gl.match(gl.bot("random"), "random", baseline=gl.bot("sharp"), deals=2)
-    assert found[["bot", "field", "baseline"]].to_numpy().tolist() == [
-        ["random", "random", "sharp"]
-    ]
+def test_it_stands_for_its_spec(write):
+    write("mine.py", "def bot(view):\n    return view.legal")
+    for spec in "random", "mine.py:bot":
+        found = gl.match(gl.bot(spec), spec, baseline=gl.bot("sharp"), deals=2, jobs=1)
+        assert found[["bot", "field", "baseline"]].to_numpy().tolist() == [[spec, spec, "sharp"]]
+
+
+@pytest.mark.parametrize(("made", "played"), [("classic", "quantum"), ("quantum", "classic")])
+def test_a_bot_of_the_other_game_is_refused(made, played):
+    with pytest.raises(gl.UsageError, match="game='quantum'"):
+        gl.match(gl.bot("random", game=made), game=played)
 
 
 def test_scores_are_full_and_ones_own_and_each_chair_has_its_own_instance():
@@ -67,6 +76,9 @@ def test_a_held_bot_travels_to_workers_and_counts_in_the_fingerprint(write):
     write("inner.py", "def bot(view):\n    return view.legal")
     with pytest.raises(gl.UsageError, match=r"inner\.py"):
         gl.run(config, jobs=1)
+    with pytest.raises(gl.UsageError, match="make it again"):
+        games(lambda view: inner(view))
+    assert games(inner) == games("random")
 
 
 def test_workers_see_a_change_to_a_held_object():

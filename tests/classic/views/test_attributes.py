@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.engine.rules import Rules, parse_rules
+from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.views.border import Border
 from gofish_lab.classic.views.per_game import GameView, SharedView
 from tests.classic.engine.test_against_model import lockstep
@@ -71,13 +72,15 @@ def test_a_batched_class_keeps_notes_by_index_as_a_per_game_class_does():
 
 
 def test_the_index_is_not_the_deal_and_is_refused_under_a_limit():
-    seen = set()
+    starts = set()
 
     def nosy(view):
-        seen.update(view.index.tolist())
-        return view.legal
+        return view.index[:, None, None]
 
-    gl.replay(nosy, deal=12345)
-    assert seen == {0}
+    for seed in range(20):
+        index = Border(Tables(Rules(), 2, seed, np.arange(500))).view().index
+        assert sorted(index) == list(range(500))
+        starts.add(index[0])
+    assert len(starts) > 15
     with pytest.raises(gl.BotError, match="would outlive the limit"):
         gl.match(gl.limit(nosy, turns=3), deals=2, jobs=1)

@@ -51,7 +51,10 @@ class CompiledBot:
         try:
             self.uncompiled()(view[game])
         except ProtocolError as breach:
-            breach.game = game
-            raise
+            if breach.__cause__ is None or isinstance(breach.__cause__, type(error)):
+                breach.game = game
+                raise
         where = first_line_of(self._function.__code__)
-        return ProtocolError(f"raised {error!r} when compiled, but not in Python\n{where}", game)
+        return ProtocolError(
+            f"raised {error!r}, though not when it is run uncompiled\n{where}", game
+        )

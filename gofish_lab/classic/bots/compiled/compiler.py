@@ -1,7 +1,6 @@
 """From a function that scores one ask to a kernel that scores them all."""
 
 import re
-import warnings
 from types import FunctionType
 from typing import Any
 
@@ -9,7 +8,7 @@ import numba
 import numpy as np
 from numba import types
 from numba.core.compiler_lock import global_compiler_lock
-from numba.core.errors import NumbaWarning
+from numba.extending import is_jitted
 from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.choosing import Marks, marker
@@ -27,6 +26,8 @@ from gofish_lab.loading.sources import absolute, is_installed
 from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import FloatRows
 from gofish_lab.simd.jit import checking_bounds, inline
+
+_ARITHMETIC = "error_model", "fastmath"
 
 # Numba never frees machine code, so there is nothing to gain by dropping any.
 _kernels: dict[object, tuple[Any, Needs]] = {}
@@ -77,12 +78,12 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
 
 def _checked(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
     """The user's function alone, compiled with every index checked."""
-    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    score_ask = copied(function, numba.njit(boundscheck=True, **options))
-    quietly = warnings.catch_warnings(action="ignore", category=NumbaWarning)
     try:
-        with quietly, checking_bounds(everywhere=True):
+        with checking_bounds(everywhere=True):
+            score_ask = copied(function, _jitted)
             score_ask.compile(kinds)
+    except ProtocolError:
+        raise
     except Exception as error:
         raise ProtocolError(f"cannot be compiled: {_reason(error, function)}") from None
     result = score_ask.overloads[kinds].signature.return_type
@@ -92,10 +93,24 @@ def _checked(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
     return score_ask
 
 
+def _jitted(copy: FunctionType, original: Any) -> Any:
+    """An `@njit` helper keeps what decides its results: its signatures and its arithmetic."""
+    options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    signatures = None
+    if is_jitted(original):
+        options |= {k: v for k, v in original.targetoptions.items() if k in _ARITHMETIC}
+        options["locals"] = original.locals
+        signatures = None if original._can_compile else original.nopython_signatures  # noqa: SLF001
+    return numba.njit(signatures, boundscheck=True, **options)(copy)
+
+
 def _reason(error: Exception, function: FunctionType) -> str:
     """The gist of Numba's long message, and the line of the user's that it names first."""
     text = re.sub(r"\x1b\[[\d;]*m|Failed in \w+ mode pipeline.*", "", str(error))
     gist = re.split(r"\n\s*(?:File \"|During:|There are \d+ cand|Known signatures)", text)[0]
-    places = [(absolute(file), int(n)) for file, n in re.findall(r'File "(.*?)", line (\d+)', text)]
+    places = [
+        (file if "<" in file else absolute(file), int(n))
+        for file, n in re.findall(r'File "(.*?)", line (\d+)', text)
+    ]
     lines = (line_of(*place) for place in places if not is_installed(place[0]))
     return f"{' '.join(gist.split()):.400}\n{next(lines, first_line_of(function.__code__))}"

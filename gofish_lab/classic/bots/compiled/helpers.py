@@ -12,6 +12,7 @@ from typing import Any
 import numpy as np
 from numba.extending import is_jitted
 
+from gofish_lab.classic.bots.compiled.parameters import as_numbers
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
 from gofish_lab.loading.faults import first_line_of, line_of
 from gofish_lab.loading.objects import nested_code
@@ -19,12 +20,14 @@ from gofish_lab.loading.sources import is_installed, is_own
 
 _READS_ATTRIBUTE = "LOAD_ATTR", "LOAD_METHOD"
 _UNCHECKED = "flat", "as_strided"
+_COMPILED_APART = "numba.np.ufunc", "numba.core.ccallback", "numba.experimental"
 
 
 def copied(
-    function: Any, wrap: Callable[[FunctionType], Any], callers: tuple[FunctionType, ...] = ()
+    given: Any, wrap: Callable[[FunctionType, Any], Any], callers: tuple[FunctionType, ...] = ()
 ) -> Any:
-    """`wrap` is applied to the copy, and to those of its helpers."""
+    """`wrap(copy, original)` is applied to the function, and to each of its helpers."""
+    function = getattr(given, "py_func", given)
     code = function.__code__
     if function in callers:
         where = first_line_of(code)
@@ -33,26 +36,20 @@ def copied(
     attributes = {step.argval for step in steps if step.opname in _READS_ATTRIBUTE}
     for step in steps:
         if step.opname in _READS_ATTRIBUTE and step.argval in _UNCHECKED:
-            where = line_of(
-                code.co_filename, (step.positions and step.positions.lineno) or code.co_firstlineno
-            )
-            raise ProtocolError(
-                f"cannot be compiled: .{step.argval} checks no bounds; use .ravel()\n{where}"
-            )
+            line = (step.positions and step.positions.lineno) or code.co_firstlineno
+            why = f".{step.argval} checks no bounds; use .ravel()"
+            raise ProtocolError(f"cannot be compiled: {why}\n{line_of(code.co_filename, line)}")
 
     def own(thing: Any, within: tuple[ModuleType, ...] = ()) -> Any:
-        if isinstance(thing, Bot):
-            raise ProtocolError(
-                f"uses {thing!r}, but a compiled bot can call only functions; "
-                f"mix bots in the batched form\n{first_line_of(code)}"
-            )
-        if is_jitted(thing):
-            return copied(thing.py_func, wrap, (*callers, function))
-        if isinstance(thing, FunctionType) and (
-            thing.__globals__ is function.__globals__
-            or not is_installed(thing.__code__.co_filename)
-        ):
+        if isinstance(thing, Bot) or type(thing).__module__.startswith(_COMPILED_APART):
+            why = f"it can call only plain or @njit functions, and not {thing!r:.60}"
+            raise ProtocolError(f"cannot be compiled: {why}\n{first_line_of(code)}")
+        if is_jitted(thing) or _is_users(thing, function):
             return copied(thing, wrap, (*callers, function))
+        if isinstance(thing, list) and (numbers := as_numbers(thing)) is not None:
+            return numbers  # Numba takes no global list.
+        if type(thing) is tuple or (isinstance(thing, tuple) and hasattr(thing, "_fields")):
+            return tuple.__new__(type(thing), [own(item, within) for item in thing])
         if is_own(thing) and thing not in within:
             module = ModuleType(thing.__name__)
             for name in attributes & vars(thing).keys():
@@ -70,4 +67,11 @@ def copied(
     code = code.replace(co_argcount=code.co_argcount + len(names), co_kwonlyargcount=0)
     copy = FunctionType(code, space, function.__name__, defaults or None, cells)
     copy.__module__ = None  # type: ignore[assignment]  # Or Numba would import it.
-    return wrap(copy)
+    return wrap(copy, given)
+
+
+def _is_users(thing: object, caller: FunctionType) -> bool:
+    """An installed bot's own module counts as the user's."""
+    return isinstance(thing, FunctionType) and (
+        thing.__globals__ is caller.__globals__ or not is_installed(thing.__code__.co_filename)
+    )

@@ -19,14 +19,19 @@ def compiled(function: F) -> F:
     variable `GOFISH_LAB_UNCOMPILED=1` it runs in Python, for a debugger.
     """
     function = getattr(function, "py_func", function)  # from under `@njit`
-    if not inspect.isfunction(function):
-        raise UsageError(f"compiled takes a function of (view, target, rank), not {function!r:.60}")
+    if not inspect.isfunction(function) or function.__code__.co_varnames[:1] == ("self",):
+        raise UsageError(
+            f"compiled takes a plain function of (view, target, rank), not {function!r:.60}"
+        )
     setattr(function, _MARK, True)
     return function
 
 
-def is_marked(thing: object) -> bool:
-    return inspect.isfunction(function := getattr(thing, "func", thing)) and _MARK in vars(function)
+def marked_function(thing: object) -> Any:
+    """The compiled bot's function, through a `partial` or `@njit`, or else None."""
+    inner = getattr(thing, "func", thing)
+    function = getattr(inner, "py_func", inner)
+    return function if inspect.isfunction(function) and _MARK in vars(function) else None
 
 
 def is_switched_off() -> bool:

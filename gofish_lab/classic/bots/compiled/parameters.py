@@ -26,21 +26,26 @@ def arguments_of(function: Callable[..., Any], given: Mapping[str, object]) -> l
 
 
 def _argument(parameter: inspect.Parameter, value: object) -> Argument:
-    if value is None or (isinstance(value, str) and _numbers(parameter.default) is None):
+    if value is None or (isinstance(value, str) and as_numbers(parameter.default) is None):
         return value
-    if (numbers := _numbers(value)) is None:
+    if (numbers := as_numbers(value)) is None:
         raise UsageError(
             f"{parameter.name} must be a number, or a list of numbers such as [[1, 2]] in a spec, "
             f"not {value!r:.60}"
         )
-    default = _numbers(parameter.default)
+    default = as_numbers(parameter.default)
+    if default is not None and default.ndim > numbers.ndim == 0:
+        raise UsageError(
+            f"{parameter.name} takes a list, not {value!r}; in a spec [1, 2] is a sweep, "
+            "and [[1, 2]] is one list"
+        )
     if default is not None and default.dtype.kind == "f":
         numbers = numbers.astype(np.float64)
     numbers.flags.writeable = False
     return numbers
 
 
-def _numbers(value: object) -> np.ndarray | None:
+def as_numbers(value: object) -> np.ndarray | None:
     try:
         numbers = np.array(value, order="C")
     except ValueError:  # Its rows differ in length.

@@ -20,7 +20,7 @@ from gofish_lab.loading.faults import line_of
 
 class Uncompiled:
     def __init__(self, function: FunctionType, arguments: list[Argument]) -> None:
-        self._function = copied(function, lambda copy: copy)
+        self._function = copied(function, lambda copy, original: copy)
         self._arguments = list(map(_plain, arguments))
 
     def __call__(self, view: View) -> NDArray[np.float64]:

@@ -37,6 +37,9 @@ def digest(view, target, rank, window=4):
         code = mixed(
             code, e.kind + 5 * e.player + 31 * e.target + 221 * e.rank + 7 * e.cards + e.turn
         )
+    if view.log:
+        kind, _, _, _, _, when = view.log[-2:][0]
+        code = mixed(code, kind + 5 * when + (not view.log[1:]))
     for drawn in view.draws:
         code = mixed(code, drawn + 0)
     for number in (

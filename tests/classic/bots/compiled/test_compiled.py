@@ -2,6 +2,7 @@
 
 from functools import partial
 
+import numba
 import numpy as np
 import pytest
 from numba.core import event
@@ -95,6 +96,27 @@ def test_a_sweep_compiles_once_and_an_edit_to_a_helper_again(write):
     assert games("mine.py:bot") == games(lambda view: -numpy_hoarder(view))
 
 
+def test_a_held_bot_plays_with_its_data_as_it_is_now():
+    signs, weights = (np.ones((400, 400)),), [1, 2.5]
+
+    @numba.njit("int64(float64)")
+    def whole(number):
+        return number
+
+    @gl.compiled
+    def signed(view, target, rank):
+        return signs[0][0, 0] * whole(weights[1] / 2) * view.knowledge()[target, rank] + whole(
+            rank / 13
+        )
+
+    held = gl.bot(signed)
+    assert games(lambda view: held(view)) == games("sharp")
+    signs[0][:] = 0
+    assert games(lambda view: held(view)) == games("random")
+    signs = (np.ones((400, 400)),)
+    assert games(lambda view: held(view)) == games("sharp")
+
+
 def test_it_plays_alike_in_worker_processes_and_passes_the_check():
     field = {"field": lambda view: view.knowledge(), "deals": 300}
     assert games(hoarder, jobs=2, **field) == games(numpy_hoarder, **field)
@@ -124,6 +146,7 @@ def test_the_switch_runs_it_in_python_with_the_same_arithmetic(monkeypatch):
         ("bot(wieght=1)", "unexpected keyword argument 'wieght'"),
         ("bot(weight=heavy)", "weight must be a number"),
         ("bot(by_cards=(1, 2, 3, 4))", r"such as \[\[1, 2\]\]"),
+        ("bot(by_cards=1)", "by_cards takes a list"),
         ("bare", "mark it @gofish_lab.compiled"),
         ("short", "cannot be called with a view, target and rank"),
     ],
@@ -133,3 +156,8 @@ def test_mistakes_in_naming_it(write, spec, message):
     write("mine.py", SOURCE + more), write("helpers.py", HELPERS)
     with pytest.raises(gl.UsageError, match=message):
         gl.bot(f"mine.py:{spec}")
+
+
+def test_a_method_cannot_be_compiled():
+    with pytest.raises(gl.UsageError, match="plain function"):
+        gl.compiled(lambda self, view, target, rank: 0)
