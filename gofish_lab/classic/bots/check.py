@@ -50,10 +50,10 @@ def run_checks(given: object, base: Path, sizes: Sequence[int], spec: str) -> li
     bot, rules = resolve_bot(given, base), parse_rules(spec)
     if not sizes:
         raise UsageError("players must not be empty")
-    for size in sizes:
-        rules.check(size)
-        bot.check(rules, size)
     try:
+        for size in sizes:
+            rules.check(size)
+            bot.check(rules, size)
         return list(_checks(through_views(bot), rules, [int(size) for size in sizes]))
     except BotError as error:
         return [Check("output", "FAIL", str(error))]

@@ -58,7 +58,7 @@ class Bot:
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False
     scorer: Callable[[Rules], Scorer] | None = None
-    check: Callable[[Rules, int], None] = _plays_anywhere  # Refuses a table with a UsageError.
+    check: Callable[[Rules, int], None] = _plays_anywhere  # It raises if the bot cannot play.
     code: UserCode | None = None  # if it is a user's
 
     @property

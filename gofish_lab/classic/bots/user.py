@@ -4,7 +4,7 @@ import copy
 import inspect
 import logging
 import re
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 from typing import TYPE_CHECKING, Any
@@ -12,13 +12,13 @@ from weakref import WeakKeyDictionary
 
 from numpy.typing import ArrayLike
 
-from gofish_lab.base.errors import UsageError
+from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
 from gofish_lab.classic.bots.limited import start_limited
 from gofish_lab.classic.bots.per_game import MARK, OneAtATime
-from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
+from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scorer
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED
 from gofish_lab.classic.views.batched import View
@@ -69,7 +69,21 @@ def _playing(bot: Bot, code: UserCode) -> Bot:
     scorer = partial(_scorer, code) if is_compiled else None
     if bot.memory != UNLIMITED:
         start = partial(start_limited, start, bot.memory)
-    return replace(bot, start=start, scorer=scorer, fingerprint=code.fingerprint, code=code)
+    check = partial(_compile_now, bot.name, scorer)
+    return replace(
+        bot, start=start, scorer=scorer, check=check, fingerprint=code.fingerprint, code=code
+    )
+
+
+def _compile_now(
+    name: str, scorer: Callable[[Rules], Scorer] | None, rules: Rules, players: int
+) -> None:
+    """So that code which Numba refuses stops a run before any game or worker starts."""
+    try:
+        if scorer:
+            scorer(rules)
+    except ProtocolError as breach:
+        raise BotError(f"bot {name} {breach}") from None
 
 
 def _start_code(code: UserCode, is_compiled: bool) -> Policy:

@@ -19,7 +19,7 @@ from gofish_lab.loading.faults import first_line_of
 
 
 class CompiledBot:
-    """It compiles when it first plays."""
+    """It compiles when it first needs a scorer."""
 
     def __init__(self, function: FunctionType, params: Mapping[str, object]) -> None:
         self._function, self._arguments = function, arguments_of(function, params)

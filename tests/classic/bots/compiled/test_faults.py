@@ -66,8 +66,10 @@ def test_a_fault_names_the_bot_its_line_and_the_game(write, line, message, shown
     write("mine.py", SOURCE.format(line))
     with pytest.raises(gl.BotError, match=message) as fault:
         gl.match("mine.py:bot", "counter", players=3, deals=50, jobs=2)
-    pattern = rf'^bot mine.py:bot .*mine.py", line \d+[^\n]*\n[^\n]*{shown}.*seed 0, deal \d+'
+    pattern = rf'^bot mine.py:bot .*mine.py", line \d+[^\n]*\n[^\n]*{shown}'
     assert re.search(pattern, str(fault.value), re.DOTALL)
+    is_played = not re.search("compiled:|recursive", str(fault.value))
+    assert bool(re.search(r"seed 0, deal \d+", str(fault.value))) == is_played
     assert not re.search("per_game|During handling|uncompiled.py", str(fault.value))
 
 
@@ -77,8 +79,10 @@ def test_the_commands_report_it_and_replay_it(cli, write):
     again = cli(*shlex.split(ran.err.partition("Replay it: gofish-lab")[2]))
     assert (ran.code, again.code) == (1, 1)
     assert re.findall("Game: .*", again.err) == re.findall("Game: .*", ran.err) != []
-    checked = cli("check-bot", "mine.py:bot")
-    assert (checked.code, re.findall(r"FAIL +(\w+)", checked.out)) == (1, ["output"])
+    write("other.py", SOURCE.format("return view.hands"))
+    for file in "mine.py", "other.py":
+        checked = cli("check-bot", f"{file}:bot")
+        assert (checked.code, re.findall(r"FAIL +(\w+)", checked.out)) == (1, ["output"])
 
 
 def test_a_bot_that_never_returns_runs_out_of_time(write):
