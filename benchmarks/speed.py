@@ -1,16 +1,19 @@
-"""Games a second on one core, through `match`, beside OpenSpiel's fastest path."""
+"""Games a second on one core, through `match`, beside OpenSpiel's fastest path.
 
-from collections.abc import Callable
+Each run is set against the run of OpenSpiel that follows it, since the machine's pace drifts.
+"""
+
 from functools import partial
+from statistics import median
 from typing import Any
 
 import numpy as np
 import pyspiel
 
 import gofish_lab as gl
-from benchmarks.timing import Rows, interleaved
+from benchmarks.timing import Rows, timings
 
-OPENSPIEL_GAMES = 10_000
+OPENSPIEL_GAMES = 5_000
 
 
 @gl.compiled
@@ -51,20 +54,16 @@ def openspiel(players: int, games: int) -> list[Any]:
 def speed() -> Rows:
     rows = [["players", "bot", "games/s", "asks/s", "times OpenSpiel"]]
     for players in (2, 3, 4):
-        jobs: dict[Any, Callable[[], object]] = {
-            bot: partial(gl.match, bot, players=players, deals=games // players, jobs=1)
-            for bot, games in GAMES.items()
-        }
-        seconds = interleaved(
-            {"OpenSpiel": partial(openspiel, players, OPENSPIEL_GAMES), **jobs}, 3
-        )
-        theirs = OPENSPIEL_GAMES / seconds["OpenSpiel"]
-        played = (move for games in range(1, 60) for move in openspiel(players, games))
-        asks = sum(move.player >= 0 for move in played) / 59
-        rows.append([str(players), "OpenSpiel", f"{theirs:,.0f}", f"{theirs * asks:,.0f}", "1"])
+        reference, rates, found = partial(openspiel, players, OPENSPIEL_GAMES), [], []
         for bot, games in GAMES.items():
-            rate = games / seconds[bot]
-            asks = gl.match(bot, players=players, deals=1000, jobs=1).mean_asks[0]
-            figures = f"{rate:,.0f}", f"{rate * asks:,.0f}", f"{rate / theirs:.3g}"
-            rows.append([str(players), getattr(bot, "__name__", bot), *figures])
+            play = partial(gl.match, bot, players=players, deals=games // players, jobs=1)
+            ours, theirs = timings({"ours": play, "theirs": reference}, 7).values()
+            rates += [OPENSPIEL_GAMES / seconds for seconds in theirs]
+            ratio = median(np.divide(theirs, ours)) * games / OPENSPIEL_GAMES
+            rate, asks = games / median(ours), play(deals=1000).mean_asks[0]
+            figures = f"{rate:,.0f}", f"{rate * asks:,.0f}", f"{ratio:.3g}"
+            found.append([str(players), getattr(bot, "__name__", bot), *figures])
+        played = (move for games in range(1, 60) for move in openspiel(players, games))
+        rate, asks = median(rates), sum(move.player >= 0 for move in played) / 59
+        rows += [[str(players), "OpenSpiel", f"{rate:,.0f}", f"{rate * asks:,.0f}", "1"], *found]
     return rows

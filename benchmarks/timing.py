@@ -18,14 +18,19 @@ class Cost(NamedTuple):
 
 
 def interleaved(jobs: Mapping[K, Callable[[], object]], rounds: int = 5) -> dict[K, float]:
-    """The median seconds of each job, after one run of each to compile it."""
+    """The median seconds of each job."""
+    return {name: statistics.median(found) for name, found in timings(jobs, rounds).items()}
+
+
+def timings(jobs: Mapping[K, Callable[[], object]], rounds: int) -> dict[K, list[float]]:
+    """The seconds of each job in each round, after one run of each to compile it."""
     times: dict[K, list[float]] = {name: [] for name in jobs}
     for _ in range(rounds + 1):
         for name, job in jobs.items():
             started = time.perf_counter()
             job()
             times[name].append(time.perf_counter() - started)
-    return {name: statistics.median(found[1:]) for name, found in times.items()}
+    return {name: found[1:] for name, found in times.items()}
 
 
 def command(*args: object, **environment: str) -> Cost:
