@@ -13,7 +13,7 @@ CELL = Cell("key", "classic", "standard", 0, ("mine", "random"), (0, 1), "field"
 def chunks(fixed, each, count):
     pace, rng, found = Pace(1.5), np.random.default_rng(0), []
     for _ in range(count):
-        deals = pace.size(CELL, is_compiled=False)
+        deals = pace.size(CELL, is_quick=False)
         asks = int(rng.normal(110, 10, min(deals, 99)).mean() * deals)
         calls = 3 - 2 / deals**0.6  # A batch is called until its longest game ends.
         seconds = (fixed * calls + each * asks / 110) * rng.uniform(0.9, 1.1)
