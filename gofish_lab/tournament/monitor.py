@@ -36,7 +36,9 @@ class Monitor:
         """
         if not (suspects := self._suspects(chunk.cell)):
             return chunk
-        repeat = min(max(chunk.deals // _SHARE_REPEATED, is_last), _MOST_REPEATED)
+        # The first deal was played alone, so it takes two to make another batch.
+        least = is_last * (2 if chunk.first + chunk.deals >= 2 * _SHARE_REPEATED else 1)
+        repeat = min(max(chunk.deals // _SHARE_REPEATED, least), _MOST_REPEATED)
         # Numbers drawn as a file loads show only on another load, which may be slow.
         drawing = {name for name in suspects if "random" in self._codes[name].words}
         reload = is_last and not drawing <= self._reloaded

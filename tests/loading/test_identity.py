@@ -16,6 +16,7 @@ import gofish_lab as gl
 from gofish_lab.base.specs import Spec
 from gofish_lab.env import as_bot
 from gofish_lab.loading import finding
+from gofish_lab.tournament.pace import Pace
 from tests.loading.bots import BESIDE, DEALS, EAGER, LAZY, READER, strengths, worth
 
 NOTEBOOK = '''
@@ -231,6 +232,12 @@ UNSEEDED = {
 def test_a_bot_that_the_seed_does_not_fix_is_warned_of_once(caplog, kind, jobs):
     strengths(UNSEEDED[kind](), players=[2, 3], jobs=jobs)
     assert caplog.text.count("the seed does not fix the play of") == 1
+
+
+def test_a_bot_that_looks_across_its_batch_is_caught_in_small_chunks(caplog, monkeypatch):
+    monkeypatch.setattr(Pace, "size", lambda *_: 1)
+    strengths(UNSEEDED["looks across its batch"](), deals=32)
+    assert "the seed does not fix the play of" in caplog.text
 
 
 def test_numbers_drawn_as_a_file_loads_are_warned_of(write, caplog):
