@@ -66,7 +66,7 @@ class Workers:
         options: WorkerOptions,
     ) -> None:
         self._executor, self._rules, self._run = executor, rules, uuid.uuid4().hex
-        self._quick = {name for name, bot in bots.items() if bot.compiled and not bot.code}
+        self._quick = {name for name, bot in bots.items() if _is_quick(bot)}
         self._bots = {
             name: shipping.packed(bot, options.scheduler is not None) if executor.is_remote else bot
             for name, bot in bots.items()
@@ -77,7 +77,6 @@ class Workers:
         self._pace = Pace(min(seconds, _TIMEOUTS_IN_A_CHUNK * (options.timeout or seconds)))
 
     def is_quick(self, cell: Cell) -> bool:
-        """Whether its bots are known to be fast. A user's may take any time, compiled or not."""
         return self._quick.issuperset(cell.bots)
 
     def play(
@@ -107,14 +106,18 @@ class Workers:
                 yield self.monitor.with_checks(chunk, first == end) if checked else chunk
 
 
+def _is_quick(bot: AnyBot) -> bool:
+    """Whether it is known to be fast. A user's bot may take any time, compiled or not."""
+    return bot.compiled and not bot.code
+
+
 @contextlib.contextmanager
 def open_workers(
     game: str, bots: Mapping[str, AnyBot], rules: Mapping[str, AnyRules], options: WorkerOptions
 ) -> Iterator[Workers]:
     """Workers for the bots and rules that cells name: a cluster's, or else this machine's."""
     is_compiled = all(bot.compiled for bot in bots.values())
-    is_quick = is_compiled and not any(bot.code for bot in bots.values())
-    timeout = None if is_quick else options.timeout
+    timeout = None if all(map(_is_quick, bots.values())) else options.timeout
     with contextlib.ExitStack() as stack:
         executor: Executor
         if options.scheduler is None:

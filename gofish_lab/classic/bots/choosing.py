@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Setup, chairs
-from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates
+from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, legal_ranks
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.per_game import Ask
 from gofish_lab.simd.calls import assume, on_stack
@@ -29,10 +29,10 @@ def marker(score_of: Callable[[Any, int, int], float]) -> Callable[[InfoState, A
 
     @inline
     def mark(info: InfoState, given: Any, marks: Marks) -> None:
-        players, hand, best = info.players, np.int64(info.ones | info.twos), -np.inf
+        players, best = info.players, -np.inf
         tops, equals = on_stack(np.float64, MAX_PLAYERS), on_stack(np.int64, MAX_PLAYERS)
         for target in range(1, players):
-            ranks, level = hand * (info.targets >> target & 1), 0
+            ranks, level = legal_ranks(info, target), 0
             while ranks:
                 rank, ranks = take_lowest(ranks)
                 assume(rank < RANKS)

@@ -3,19 +3,17 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import Any
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, Value
 from gofish_lab.classic.bots.protocol import Bot, Policy
-from gofish_lab.classic.knowledge.memory import Memory, memory_limit
+from gofish_lab.classic.knowledge.memory import Memory, as_params, memory_limit
 
 
 def limited(bot: Bot, events: Value, turns: Value) -> Bot:
     """The same bot, shown only a window of the log."""
     memory = memory_limit(events, turns)
-    given: dict[str, Any] = {"events": events, "turns": turns}
-    limits = {key: int(n) for key, n in given.items() if n is not None}
+    limits = as_params(events, turns)
     if not limits:
         raise UsageError("limit needs events= or turns=")
     if not bot.stateless:

@@ -33,7 +33,7 @@ class EventLog(NamedTuple):
 def blank_log(games: int) -> NDArray[np.int32]:
     """Games keep pace, so with a row for each event, only a few rows are in use at a time."""
     spare = 16  # Rows a power of two apart would fight over one cache set.
-    return np.empty((MAX_EVENTS + 1, games + spare), np.int32)
+    return np.empty((MAX_EVENTS, games + spare), np.int32)
 
 
 @inline

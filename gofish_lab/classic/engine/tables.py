@@ -74,7 +74,7 @@ class Tables:
 
     @property
     def logs(self) -> Ints:
-        """(games, MAX_EVENTS + 1): the packed events, padded with zeros."""
+        """(games, MAX_EVENTS): the packed events, padded with zeros."""
         words = self.log.words[:, : self.games].T
         return words * (np.arange(words.shape[1]) < self.field("events")[:, None])
 

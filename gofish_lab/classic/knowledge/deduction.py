@@ -7,8 +7,21 @@ from numpy.typing import NDArray
 
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
-from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, chair_of, own_hand
-from gofish_lab.classic.knowledge.tracking import KNOWN, LIKELIHOODS, OPEN, fetch_ahead, unseen
+from gofish_lab.classic.knowledge.info_state import (
+    InfoState,
+    InfoStates,
+    chair_of,
+    laid_books,
+    own_hand,
+)
+from gofish_lab.classic.knowledge.tracking import (
+    KNOWN,
+    LIKELIHOODS,
+    OPEN,
+    fetch_ahead,
+    proven_of,
+    unseen,
+)
 from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import (
     WIDTH,
@@ -71,9 +84,9 @@ def unlocated(tracked: FloatRows, info: InfoState) -> Floats:
     """The cards of each rank that are in the pond or unseen in an opponent's hand."""
     players, left = tracked.shape[2], 4 * flags(ALL_RANKS) - own_hand(info)
     for seat in range(players):
-        left -= info.book_size * (flags(info.booked[seat]) + flags(info.booked_twice[seat]))
+        left -= info.book_size * laid_books(info, seat)
         if seat:
-            left -= get(tracked, (KNOWN, info.row, chair_of(info, seat)))
+            left -= proven_of(tracked, info, seat)
     return left
 
 

@@ -58,6 +58,11 @@ def own_hand(info: InfoState) -> Floats:
 
 
 @inline
+def laid_books(info: InfoState, seat: int) -> Floats:
+    return flags(info.booked[seat]) + flags(info.booked_twice[seat])
+
+
+@inline
 def legal_ranks(info: InfoState, seat: int) -> int:
     return (info.targets >> seat & 1) * (info.ones | info.twos)
 

@@ -4,7 +4,7 @@ Every fact rests on the last event that showed it, so knowledge under a limit is
 the facts last shown before the window.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from gofish_lab.base.errors import whole_number
 from gofish_lab.classic.engine.announce import EventLog
@@ -36,6 +36,11 @@ UNLIMITED = Memory()
 def memory_limit(events: object = None, turns: object = None) -> Memory:
     """Check a limit as a user gives it, where None means no limit."""
     return Memory(_size("events", events), _size("turns", turns))
+
+
+def as_params(events: Any = None, turns: Any = None) -> dict[str, int]:
+    """A limit that `memory_limit` has passed, as a bot's name spells it."""
+    return {key: int(n) for key, n in (("events", events), ("turns", turns)) if n is not None}
 
 
 def _size(name: str, size: object) -> int:

@@ -17,7 +17,17 @@ from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, NO_RAN
 from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
 from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, chair_of
-from gofish_lab.simd.floats import FloatRows, flags, float_rows, get, greater, put, spread, total
+from gofish_lab.simd.floats import (
+    FloatRows,
+    Floats,
+    flags,
+    float_rows,
+    get,
+    greater,
+    put,
+    spread,
+    total,
+)
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES
 from gofish_lab.simd.packs import prefetch
@@ -53,6 +63,11 @@ class CardTracker(NamedTuple):
 @inline
 def unseen(tracked: FloatRows, game: int, chair: int) -> int:
     return int(tracked[TALLIES, game, chair, UNSEEN])
+
+
+@inline
+def proven_of(tracked: FloatRows, info: InfoState, seat: int) -> Floats:
+    return get(tracked, (KNOWN, info.row, chair_of(info, seat)))
 
 
 @inline

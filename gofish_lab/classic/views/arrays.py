@@ -10,14 +10,14 @@ from gofish_lab.classic.engine.rules import RANKS, Ints
 from gofish_lab.classic.knowledge.info_state import (
     InfoState,
     InfoStates,
-    chair_of,
+    laid_books,
     legal_ranks,
     noise_of,
     own_hand,
     seat_of,
 )
-from gofish_lab.classic.knowledge.tracking import KNOWN
-from gofish_lab.simd.floats import FloatRows, Floats, flags, get, put_first
+from gofish_lab.classic.knowledge.tracking import proven_of
+from gofish_lab.simd.floats import FloatRows, Floats, flags, put_first
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.streams import Bits, random_bits
 
@@ -32,18 +32,8 @@ def known_of(info: InfoState, seat: int) -> Floats:
 
 
 @inline
-def books_of(info: InfoState, seat: int) -> Floats:
-    return flags(info.booked[seat]) + flags(info.booked_twice[seat])
-
-
-@inline
 def legal_of(info: InfoState, seat: int) -> Floats:
     return flags(legal_ranks(info, seat))
-
-
-@inline
-def proven_of(tracked: FloatRows, info: InfoState, seat: int) -> Floats:
-    return get(tracked, (KNOWN, info.row, chair_of(info, seat)))
 
 
 @inline
@@ -78,7 +68,7 @@ def write_knowledge(infos: InfoStates, out: Ints) -> None:
 def write_books(infos: InfoStates, out: Ints) -> None:
     for i in range(len(infos)):
         for seat in range(out.shape[1]):
-            put_first(out, (i, seat), books_of(infos[i], seat), RANKS)
+            put_first(out, (i, seat), laid_books(infos[i], seat), RANKS)
 
 
 @kernel

@@ -17,9 +17,9 @@ from numba.extending import (
 
 from gofish_lab.classic.engine.rules import CARDS, RANKS, Rules, choices_of
 from gofish_lab.classic.knowledge.deduction import Deduction, deduce_all
-from gofish_lab.classic.knowledge.info_state import INFO, legal_ranks, own_hand
+from gofish_lab.classic.knowledge.info_state import INFO, laid_books, legal_ranks, own_hand
 from gofish_lab.classic.knowledge.memory import FOREVER, forget
-from gofish_lab.classic.knowledge.tracking import catch_up
+from gofish_lab.classic.knowledge.tracking import catch_up, proven_of
 from gofish_lab.classic.views import arrays
 from gofish_lab.classic.views.compiled_type import (
     SWITCHES,
@@ -62,7 +62,7 @@ def beginner(parts: int) -> Callable[[Any, int, Any], None]:
             if parts & _KNOWLEDGE:
                 put_first(memo.knowledge, seat, arrays.known_of(info, seat), RANKS)
             if parts & _BOOKS:
-                put_first(memo.books, seat, arrays.books_of(info, seat), RANKS)
+                put_first(memo.books, seat, laid_books(info, seat), RANKS)
             if parts & _LEGAL:
                 put_first(memo.legal, seat, arrays.legal_of(info, seat), RANKS)
         if parts & _RULES:
@@ -175,7 +175,7 @@ def proven(view: Any) -> Any:
     if _is_new(memo, _PROVEN):
         tracked, _ = _tracked(view)
         for seat in range(info.players):
-            put_first(memo.proven, seat, arrays.proven_of(tracked, info, seat), RANKS)
+            put_first(memo.proven, seat, proven_of(tracked, info, seat), RANKS)
     return start_of(memo.proven, np.int32, (info.players, RANKS))
 
 

@@ -16,7 +16,6 @@ from gofish_lab.simd.lanes import LANES
 class Needs(Flag):
     """The parts of a packed view that cost time, and are filled in only for a bot that asks."""
 
-    NOTHING = 0
     LOG = auto()
     TRACKING = auto()  # The tracker is current.
     DRAWS = auto()

@@ -26,14 +26,14 @@ def arguments_of(function: Callable[..., Any], given: Mapping[str, object]) -> l
 
 
 def _argument(parameter: inspect.Parameter, value: object) -> Argument:
-    if value is None or (isinstance(value, str) and as_numbers(parameter.default) is None):
+    default = as_numbers(parameter.default)
+    if value is None or (isinstance(value, str) and default is None):
         return value
     if (numbers := as_numbers(value)) is None:
         raise UsageError(
             f"{parameter.name} must be a number, or a list of numbers such as [[1, 2]] in a spec, "
             f"not {value!r:.60}"
         )
-    default = as_numbers(parameter.default)
     if default is not None and default.ndim > numbers.ndim == 0:
         raise UsageError(
             f"{parameter.name} takes a list, not {value!r}; in a spec [1, 2] is a sweep, "

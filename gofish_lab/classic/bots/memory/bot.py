@@ -4,7 +4,7 @@ from functools import partial
 
 from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.protocol import Bot, Policy
-from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory, memory_limit
+from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory, as_params, memory_limit
 
 
 def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
@@ -14,8 +14,7 @@ def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
 def memory_from_spec(spec: Spec) -> Bot:
     given = spec.checked(("events", "turns"))
     memory = memory_limit(**given)
-    limits = {key: int(n) for key, n in sorted(given.items()) if isinstance(n, int | float)}
-    return memory_bot(str(Spec("memory", limits)), memory)
+    return memory_bot(str(Spec("memory", as_params(**given))), memory)
 
 
 def _start(memory: Memory) -> Policy:
