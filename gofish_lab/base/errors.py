@@ -54,6 +54,12 @@ def positive(name: str, value: object) -> float | None:
     return float(value)
 
 
+def fraction(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 <= value <= 1:  # type: ignore[operator]
+        raise UsageError(f"{name} must be a number from 0 to 1, not {value!r:.60}")
+    return float(value)
+
+
 def whole_number(name: str, value: object, low: int, high: int) -> int:
     """Check a count. `1e6` and NumPy integers are whole numbers; `True` and `2.5` are not."""
     is_number = isinstance(value, numbers.Real) and not isinstance(value, bool)

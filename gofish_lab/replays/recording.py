@@ -10,11 +10,18 @@ from gofish_lab.base.errors import BotError, Fault
 from gofish_lab.base.outcomes import STALLED, WIN
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import SeatedBots, seat
-from gofish_lab.classic.engine.events import DRAW, Event
+from gofish_lab.classic.engine.events import ASK, DRAW, Event
 from gofish_lab.classic.engine.rules import Rules
-from gofish_lab.classic.views.batched import info_of
+from gofish_lab.classic.views.batched import View, info_of, restricted
 
 Grid = list[list[int]]  # (chairs, 13)
+
+
+class Recalled(NamedTuple):
+    """What one chair's memory holds."""
+
+    oldest: int  # the first event in its window
+    knowledge: Grid
 
 
 class Frame(NamedTuple):
@@ -26,7 +33,7 @@ class Frame(NamedTuple):
     hands: Grid
     books: Grid
     knowledge: Grid
-    recalled: list[tuple[int, Grid]]  # For each chair: its oldest event, and its knowledge.
+    recalled: list[Recalled]  # by chair
 
 
 @dataclass(frozen=True)
@@ -41,6 +48,7 @@ class Recording:
     deck: list[int]
     events: list[tuple[Event, int]]
     frames: list[Frame]
+    missed: list[list[int]]  # For each chair, the events that it did not notice.
     shares: list[float]
     is_stalled: bool
     fault: Fault | None
@@ -71,6 +79,7 @@ def record(chairs: Sequence[Bot], rules: Rules, seed: int, deal: int, seating: i
         deck=tables.decks[0].tolist(),
         events=history(seated),
         frames=frames,
+        missed=[_missed(view, bot) for view, bot in _views(seated, chairs)],
         shares=[] if fault else (outcomes.share[0, :, 0] / WIN).tolist(),
         is_stalled=bool(outcomes.ending[0, 0] == STALLED),
         fault=fault,
@@ -79,7 +88,6 @@ def record(chairs: Sequence[Bot], rules: Rules, seed: int, deal: int, seating: i
 
 def _frame(seated: SeatedBots, chairs: Sequence[Bot]) -> Frame:
     view = seated.border.view(chairs=0)
-    windows = [view.window(events=bot.memory.events, turns=bot.memory.turns) for bot in chairs]
     return Frame(
         events=int(info_of(view)["events"][0]),
         mover=int(seated.tables.mover[0]),
@@ -87,5 +95,20 @@ def _frame(seated: SeatedBots, chairs: Sequence[Bot]) -> Frame:
         hands=seated.tables.hands[0].tolist(),
         books=view.books[0].tolist(),
         knowledge=view.knowledge()[0].tolist(),
-        recalled=[(int(info_of(w)["oldest"][0]), w.knowledge()[0].tolist()) for w in windows],
+        recalled=[_recalled(view, bot) for view, bot in _views(seated, chairs)],
     )
+
+
+def _views(seated: SeatedBots, chairs: Sequence[Bot]) -> list[tuple[View, Bot]]:
+    return [(seated.border.view(chairs=chair), bot) for chair, bot in enumerate(chairs)]
+
+
+def _recalled(view: View, bot: Bot) -> Recalled:
+    view = restricted(view, bot.memory)
+    by_chair = np.roll(view.knowledge()[0], view.chair[0], axis=0)
+    return Recalled(int(info_of(view)["oldest"][0]), by_chair.tolist())
+
+
+def _missed(view: View, bot: Bot) -> list[int]:
+    is_between_others = (view.log.kind == ASK) & (view.log.player != 0) & (view.log.target != 0)
+    return np.flatnonzero(is_between_others & (view.event_luck >= bot.memory.attention)).tolist()

@@ -46,8 +46,14 @@ class Replay:
             (event.player, words.sentence(event, names), words.sentence(event, names, drawn))
             for event, drawn in game.events
         ]
-        data = {"names": names, "ranks": RANK_NAMES, "deck": game.deck, "log": log}
+        data: dict[str, object] = {
+            "names": names,
+            "ranks": RANK_NAMES,
+            "deck": game.deck,
+            "log": log,
+        }
         data |= {"frames": [frame._asdict() for frame in game.frames], "ending": self._ending()}
+        data |= {"missed": game.missed, "booksOfRank": 4 // game.rules.book_size}
         pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
         pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         page = pages.get_template("viewer.html").render(title=self._title(), game=data)

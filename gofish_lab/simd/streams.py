@@ -5,6 +5,7 @@ key. A number serves as the key of a further stream, which gives this tree:
 
     seed -> deal -> deck -> card
                  -> game (one for each seating) -> ask
+                                                -> a viewer's memory -> event
 
 Each function works on `uint64` scalars in kernels, on lanes, and on NumPy `uint64` arrays.
 """

@@ -1,6 +1,7 @@
 """A plain, slow model of Go Fish. It shares no code with the engine, and is the tests' oracle."""
 
 from collections import Counter
+from itertools import compress
 
 ASK, DRAW, BOOK, DEALT_BOOK = 1, 2, 3, 4
 HOLDS, UNKNOWN, LACKS = 1, 0, -1
@@ -13,6 +14,7 @@ class Game:
         self.rules, self.players, self.pond = rules, players, [int(card) for card in deck]
         self.hands = [Counter() for _ in range(players)]
         self.books = [Counter() for _ in range(players)]
+        self.key = 0  # of the game's random streams
         self.log, self.asks, self.turn = [], 0, 0
         self.mover, self.has_asked, self.stalled = 0, False, False
         size = rules.hand_size or (7 if players == 2 else 5)
@@ -99,9 +101,9 @@ class Game:
         log = self.log if events is None else self.log[max(len(self.log) - events, 0) :]
         return [event for event in log if turns is None or event[5] > self.turn - turns]
 
-    def knowledge(self, events=None, turns=None):
-        known = [[UNKNOWN] * 13 for _ in range(self.players)]
-        for kind, player, target, rank, _, _ in self.window(events, turns):
+    def knowledge(self, events=None, turns=None, keep=None):
+        known, window = [[UNKNOWN] * 13 for _ in range(self.players)], self.window(events, turns)
+        for kind, player, target, rank, _, _ in window if keep is None else compress(window, keep):
             if kind == ASK:
                 known[player][rank], known[target][rank] = HOLDS, LACKS
             elif kind == DRAW and rank < 0:
@@ -112,9 +114,52 @@ class Game:
                 known[player][rank] = LACKS
         return known
 
-    def memory_asks(self, events=None, turns=None):
+    def luck(self, viewer, event):
+        """Of noticing an event, and of recalling what it shows of its target and of its player."""
+        bits = splitmix(splitmix(self.key, 2**32 + viewer), event)
+        return [(bits // 65536**n % 65536 + 0.5) / 65536 for n in range(3)]
+
+    def fact_list(self, viewer, capacity=99, attention=1, facts="both"):
+        """Oldest first, each fact as (chair, rank, value, event, luck)."""
+        listed, laid = [], Counter()
+        kinds = {"holds": [HOLDS], "lacks": [LACKS], "both": [HOLDS, LACKS]}[facts]
+        for n, (kind, player, target, rank, _, _) in enumerate(self.log):
+            noticing, of_target, of_player = self.luck(viewer, n)
+            laid[rank] += self.rules.book_size * (kind in (BOOK, DEALT_BOOK))
+            shown = []
+            if kind == ASK and (viewer in (player, target) or noticing < attention):
+                shown = [(target, rank, LACKS, n, of_target), (player, rank, HOLDS, n, of_player)]
+            elif kind == DRAW and rank < 0:
+                listed = [fact for fact in listed if (fact[0], fact[2]) != (player, LACKS)]
+            elif kind == BOOK and laid[rank] == 4:
+                listed = [fact for fact in listed if fact[1] != rank]
+            elif kind in (DRAW, BOOK):
+                shown = [(player, rank, HOLDS if kind == DRAW else LACKS, n, of_player)]
+            for new in shown:
+                listed = [fact for fact in listed if fact[:2] != new[:2]]
+                listed += [new] * (new[0] != viewer and new[2] in kinds)
+            listed = listed[max(len(listed) - capacity, 0) :]
+        return listed
+
+    def beliefs(self, viewer, events=None, turns=None, **model):
+        """Knowledge under any memory limit, by chair."""
+        known = self.knowledge(events, turns)
+        if not model:
+            return known
+        known = [row if chair == viewer else [UNKNOWN] * 13 for chair, row in enumerate(known)]
+        oldest, half_life = (
+            len(self.log) - len(self.window(events, turns)),
+            model.pop("half_life", 0),
+        )
+        for chair, rank, value, event, luck in self.fact_list(viewer, **model):
+            age = self.turn - self.log[event][5]
+            if event >= oldest and (not half_life or luck < 2 ** (-age / half_life)):
+                known[chair][rank] = value
+        return known
+
+    def memory_asks(self, **limits):
         """The asks among which a memory bot picks."""
-        known, legal = self.knowledge(events, turns), self.legal()
+        known, legal = self.beliefs(self.mover, **limits), self.legal()
         sure = [(t, rank) for t, rank in legal if known[t][rank] == HOLDS]
         return sure or [(t, rank) for t, rank in legal if known[t][rank] != LACKS] or legal
 
@@ -151,7 +196,8 @@ def shuffled(seed, deal):
 def play(rules, windows, seed, deal, seating):
     """A whole tournament game between memory bots, from the documented random streams."""
     game = Game(rules, len(windows), shuffled(seed, deal))
+    game.key = stream(seed, deal, seating + 1)
     while game.mover is not None:
         options = game.memory_asks(**windows[game.mover])
-        game.ask(*pick(options, stream(seed, deal, seating + 1), game.asks))
+        game.ask(*pick(options, game.key, game.asks))
     return game

@@ -1,10 +1,13 @@
 import os
 import shutil
 
+import numpy as np
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.replays.viewer import recording_of
+from tests.classic import model
 
 BOTS = {"bots": ["casual", "counter"], "players": 3, "rules": "pairs"}
 LINEUP = {"lineup": ["sharp", "random", "steady"]}
@@ -79,6 +82,28 @@ def test_the_viewer_in_a_browser(tmp_path):
 
         page.keyboard.press("End")
         assert str(game).splitlines()[-1] in page.inner_text("#status")
+
+        careless = gl.replay("sharp", "memory(attention=0.3)", players=4)
+        careless.to_html("careless.html")
+        assert requests.pop() == (tmp_path / "game.html").as_uri()
+        page.goto((tmp_path / "careless.html").as_uri())
+        plain = model.play(Rules(), [{}, *[{"attention": 0.3}] * 3], 0, 0, 0)
+        asks = [event[1:4] for event in plain.log if event[0] == gl.ASK][:40]
+        plain = model.Game(Rules(), 4, model.shuffled(0, 0))
+        plain.key = model.stream(0, 0, 1)
+        for _, target, rank in asks:
+            plain.ask(target, rank), page.keyboard.press("ArrowRight")
+        page.select_option("#eyes", "2")
+        beliefs = np.ravel(plain.beliefs(2, attention=0.3))
+        is_false = beliefs * np.where(np.ravel(model.grid(plain.hands)) > 0, 1, -1) < 0
+        shown = page.locator("#panel td").all_inner_texts()
+        assert [{"✓": 1, "✗": -1}.get(mark[0], 0) for mark in shown] == beliefs.tolist()
+        assert [mark.endswith("!") for mark in shown] == is_false.tolist() != [False] * 52
+        assert page.locator("#log .missed").count() == sum(
+            event[0] == gl.ASK and 2 not in event[1:3] and plain.luck(2, n)[0] > 0.3
+            for n, event in enumerate(plain.log)
+        )
+
         page.set_content(game._repr_html_())
         assert page.frame_locator("iframe").locator("#status").inner_text().startswith("Ask 0")
-    assert (requests, trouble) == ([(tmp_path / "game.html").as_uri()], [])
+    assert (requests, trouble) == ([(tmp_path / "careless.html").as_uri()], [])

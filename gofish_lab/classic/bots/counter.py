@@ -15,7 +15,7 @@ from gofish_lab.simd.jit import kernel
 
 
 def counter_bot() -> Bot:
-    return Bot("counter", _start, spec="counter", scorer=_scorer)
+    return Bot("counter", _start, spec="counter", deduces=True, scorer=_scorer)
 
 
 def counter(view: View) -> NDArray[np.float32]:

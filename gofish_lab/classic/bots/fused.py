@@ -9,13 +9,16 @@ from numpy.typing import NDArray
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.classic.bots.choosing import Marks, blank_marks
 from gofish_lab.classic.bots.memory.lanes import memory_packs, next_ask, times_needed
+from gofish_lab.classic.bots.memory.modelled import follow, mark_recalled, show_recalled
 from gofish_lab.classic.bots.protocol import Bot, Scorer
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.deal import deal, shuffle
 from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import step, write_outcomes
-from gofish_lab.classic.knowledge.memory import UNLIMITED, forget
+from gofish_lab.classic.knowledge.forgetting import cut_to_window
+from gofish_lab.classic.knowledge.memory import FOREVER, UNLIMITED, Memory
+from gofish_lab.classic.knowledge.models import FACT_LIST, FactLists
 from gofish_lab.classic.knowledge.tracking import catch_up
 from gofish_lab.classic.views.border import first_index, look_to_ask, write_draws
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
@@ -27,19 +30,26 @@ from gofish_lab.simd.packs import blank_packs, pack
 from gofish_lab.simd.sets import has
 from gofish_lab.simd.streams import deck_key, game_key
 
-# How a bot with a scorer asks: the addresses of the kernels to call, in order, or 0 to skip one.
-# They are those that serve any view. Then its memory limit, and its rows of the data.
-_STAGES = "look", "forget", "track", "draws", "score"
-_CALLS = np.dtype([(name, np.intp) for name in (*_STAGES, "events", "turns", "start", "stop")])
+# How a bot with a scorer or a memory model asks: the addresses of the kernels to call, in order,
+# or 0 to skip one. They are those that serve the other loop. Then its rows of data, and its memory.
+_STAGES = "follow", "mark", "look", "cut", "recall", "track", "draws", "score"
+_CALLS = np.dtype(
+    [
+        *((name, np.intp) for name in (*_STAGES, "start", "stop")),
+        *((name, type(value)) for name, value in UNLIMITED._asdict().items()),
+    ],
+    align=True,
+)
 
 
 class _Desk(NamedTuple):
-    """What the scorers of a table share."""
+    """What the bots that are called by address share."""
 
     seen: PackedView
     data: FloatRows
     scores: NDArray[np.float64]
     marks: Marks
+    lists: FactLists  # one for each chair
 
 
 def play_fused(
@@ -57,13 +67,17 @@ def play_fused(
         float_rows(sum(len(scorer.data) for scorer in scorers.values())),
         np.zeros((LANES, players, RANKS)),
         blank_marks(players, LANES),
+        blank_packs(FACT_LIST, players * LANES),
     )
     calls, start, log = np.zeros(len(bots), _CALLS), 0, EventLog.times_only(*times_needed(bots))
-    for index, scorer in scorers.items():
-        stop, memory = start + len(scorer.data), bots[index].memory
-        desk.data[start:stop] = scorer.data
-        calls[index] = *_addresses(scorer, memory != UNLIMITED, table, desk), *memory, start, stop
-        if scorer.needs or memory != UNLIMITED:
+    for index, bot in enumerate(bots):
+        if not (scorer := scorers.get(index)) and bot.memory.keeps_log:
+            continue
+        stop = start + len(scorer.data) if scorer else start
+        if scorer:
+            desk.data[start:stop] = scorer.data
+        calls[index] = *_addresses(scorer, bot.memory, table, desk), start, stop, *bot.memory
+        if (scorer and scorer.needs) or bot.memory != UNLIMITED:
             log = log._replace(words=desk.seen.tracker.log)
         start = stop
     memories = memory_packs([[bots[index] for index in seating] for seating in seatings])
@@ -72,16 +86,27 @@ def play_fused(
     return out.first(count)
 
 
-def _addresses(scorer: Scorer, is_limited: bool, table: NDArray[np.void], desk: _Desk) -> list[int]:
-    """The arguments are examples of those in `_ask_scorer`."""
+def _addresses(
+    scorer: Scorer | None, memory: Memory, table: NDArray[np.void], desk: _Desk
+) -> list[int]:
+    """The arguments are examples of those in `_ask`."""
     infos, tracker, draws, rules, *_ = desk.seen
-    return [
-        address_of(look_to_ask, table, rules, 0, infos),
-        is_limited and address_of(forget, tracker.log, infos, 0, 0),
-        Needs.TRACKING in scorer.needs and address_of(catch_up, tracker, infos),
-        Needs.DRAWS in scorer.needs and address_of(write_draws, table, tracker.log, infos, draws),
-        address_of(scorer.kernel, desk.seen, desk.data, desk.scores, desk.marks),
-    ]
+    log, lists, has_model = tracker.log, desk.lists, not memory.keeps_log
+    found = {"follow": has_model and address_of(follow, table, lists, log, rules, 0, memory)}
+    if scorer is None:
+        found["mark"] = address_of(mark_recalled, table, lists, rules, 0, desk.marks)
+    else:
+        has_window = min(memory.events, memory.turns) < FOREVER
+        found |= {
+            "look": address_of(look_to_ask, table, rules, 0, infos),
+            "cut": has_window and address_of(cut_to_window, log, infos, memory),
+            "recall": has_model and address_of(show_recalled, lists, infos),
+            "track": Needs.TRACKING in scorer.needs and address_of(catch_up, tracker, infos),
+            "draws": Needs.DRAWS in scorer.needs
+            and address_of(write_draws, table, log, infos, draws),
+            "score": address_of(scorer.kernel, desk.seen, desk.data, desk.scores, desk.marks),
+        }
+    return [found.get(stage, 0) for stage in _STAGES]
 
 
 @kernel
@@ -113,22 +138,39 @@ def _play_deals(
                 desk.seen.tracker.spans[game, 0] = -1
             while anywhere(t.mover != 0):
                 for chair in range(rules.players):
-                    if calls[seating, chair].score and anywhere(has(t.mover, chair)):
-                        _ask_scorer(table, chair, calls[seating, chair], desk)
+                    stages = calls[seating, chair]
+                    if (stages.score or stages.mark) and anywhere(has(t.mover, chair)):
+                        _ask(table, chair, stages, desk)
                 target, rank = next_ask(t, pack(memories, seating), rules, log, desk.marks, 0)
                 step(t, rules, log, target, rank)
             write_outcomes(t, rules, out, seating, start)
 
 
 @inline
-def _ask_scorer(table: NDArray[np.void], chair: int, calls: Any, desk: _Desk) -> None:
-    infos, tracker, draws, rules, games, start = desk.seen
+def _ask(table: NDArray[np.void], chair: int, calls: Any, desk: _Desk) -> None:
+    infos, tracker, draws, rules, games, start, _ = desk.seen
+    lists, memory = desk.lists[chair : chair + 1], _memory_in(calls)
+    if calls.follow:
+        call(calls.follow, table, lists, tracker.log, rules, chair, memory)
+    if calls.mark:
+        call(calls.mark, table, lists, rules, chair, desk.marks)
+        return
     infos = infos[: call(calls.look, table, rules, chair, infos)]
-    if calls.forget:
-        call(calls.forget, tracker.log, infos, calls.events, calls.turns)
+    if calls.cut:
+        call(calls.cut, tracker.log, infos, memory)
+    if calls.recall:
+        call(calls.recall, lists, infos)
     if calls.track:
         call(calls.track, tracker, infos)
     if calls.draws:
         call(calls.draws, table, tracker.log, infos, draws)
-    view = PackedView(infos, tracker, draws, rules, games, start)
+    view = PackedView(infos, tracker, draws, rules, games, start, memory)
     call(calls.score, view, desk.data[calls.start : calls.stop], desk.scores, desk.marks)
+
+
+@inline
+def _memory_in(calls: Any) -> Memory:
+    return Memory(
+        *(calls.events, calls.turns, calls.half_life, calls.capacity, calls.attention),
+        *(calls.keeps_holds, calls.keeps_lacks, calls.keeps_log),
+    )

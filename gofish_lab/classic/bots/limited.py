@@ -1,21 +1,33 @@
 """A memory limit for any stateless bot."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec, Value
+from gofish_lab.base.specs import Spec
+from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.protocol import Bot, Policy
-from gofish_lab.classic.knowledge.memory import Memory, as_params, memory_limit
+from gofish_lab.classic.knowledge.memory import (
+    PARAMETERS,
+    Memory,
+    checked_params,
+    combined,
+    memory_of,
+)
+from gofish_lab.classic.views.batched import restricted
 
 
-def limited(bot: Bot, events: Value, turns: Value) -> Bot:
-    """The same bot, shown only a window of the log."""
-    memory = memory_limit(events, turns)
-    limits = as_params(events, turns)
-    if not limits:
-        raise UsageError("limit needs events= or turns=")
+def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
+    """The same bot, under one memory that has these limits and any of its own."""
+    if not (limits := checked_params(given)):
+        raise UsageError(f"limit needs {listed([f'{key}=' for key in PARAMETERS], 'or')}")
+    memory = combined(bot.memory, memory_of(**limits))
+    if bot.deduces and not memory.keeps_log:
+        raise UsageError(
+            f"{bot.name} deduces from the log, which would give back what it has forgotten; "
+            "limit it with events= or turns= only"
+        )
     if not bot.stateless:
         raise UsageError(
             f"{bot.name} is a class or an object, which could keep old views, "
@@ -25,7 +37,7 @@ def limited(bot: Bot, events: Value, turns: Value) -> Bot:
         bot,
         spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
         is_named=False,
-        memory=bot.memory.within(memory),
+        memory=memory,
         name=str(Spec("limit", {"bot": bot.name, **limits})),
         start=partial(start_limited, bot.start, memory),
     )
@@ -33,4 +45,4 @@ def limited(bot: Bot, events: Value, turns: Value) -> Bot:
 
 def start_limited(start: Callable[[], Policy], memory: Memory) -> Policy:
     policy = start()
-    return lambda view: policy(view.window(events=memory.events, turns=memory.turns))
+    return lambda view: policy(restricted(view, memory))

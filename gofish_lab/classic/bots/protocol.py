@@ -11,7 +11,7 @@ from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
-from gofish_lab.classic.views.batched import View, batch_of, info_of, read_only
+from gofish_lab.classic.views.batched import View, batch_of, limit_of, read_only
 from gofish_lab.classic.views.packed import Needs
 from gofish_lab.classic.views.per_game import Ask, GameView, alone
 from gofish_lab.loading.code import UserCode
@@ -54,7 +54,8 @@ class Bot:
     stateless: bool = True
     spec: str | None = None  # Names it from any folder. An object from Python has none.
     is_named: bool = False  # It was made from a spec, and stands for that spec.
-    memory: Memory = UNLIMITED  # How much of the log it may recall.
+    memory: Memory = UNLIMITED  # What it may recall.
+    deduces: bool = False  # A built-in bot that needs the log, which no memory model keeps.
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False
     scorer: Callable[[Rules], Scorer] | None = None
@@ -85,8 +86,8 @@ class Bot:
 
     def _scores(self, view: View) -> NDArray[np.float64]:
         """As at a table, it starts once for each chair of each batch."""
-        infos, policies = info_of(view), batch_of(view).policies
-        if not self.stateless and infos["is_limited"].any():
+        policies = batch_of(view).policies
+        if not self.stateless and limit_of(view) != UNLIMITED:
             raise UsageError(f"{self.name} could keep old views, so it takes none under a limit")
         scores, chairs = np.empty((len(view), view.players, RANKS)), set(view.chair.tolist())
         for chair in chairs:

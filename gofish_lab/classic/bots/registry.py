@@ -14,7 +14,7 @@ from gofish_lab.classic.bots.counter import counter_bot
 from gofish_lab.classic.bots.limited import limited
 from gofish_lab.classic.bots.memory.bot import memory_bot, memory_from_spec
 from gofish_lab.classic.bots.protocol import Bot
-from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
+from gofish_lab.classic.knowledge.memory import PARAMETERS, UNLIMITED, Memory
 from gofish_lab.loading import finding
 
 ENTRY_POINTS = "gofish_lab.bots"
@@ -36,10 +36,10 @@ def _memory_level(name: str, description: str, memory: Memory) -> _Entry:
 
 
 def _limit(spec: Spec, base: Path) -> Bot:
-    given = spec.checked(("bot", "events", "turns"))
+    given = spec.checked(("bot", *PARAMETERS))
     if "bot" not in given:
         raise UsageError("limit needs a bot, as in limit(bot=my_bots.py:hoarder, events=6)")
-    return limited(resolve_bot(given["bot"], base), given.get("events"), given.get("turns"))
+    return limited(resolve_bot(given["bot"], base), given)
 
 
 def _counter(spec: Spec, base: Path) -> Bot:
@@ -53,7 +53,7 @@ def _search(spec: Spec, base: Path) -> Bot:
     rollouts = spec.checked(["rollouts"]).get("rollouts", _ROLLOUTS)
     rollouts = whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS)
     name = f"search(rollouts={rollouts})"
-    return Bot(name, partial(partial, search, rollouts=rollouts), spec=name)
+    return Bot(name, partial(partial, search, rollouts=rollouts), spec=name, deduces=True)
 
 
 def _learned(spec: Spec, base: Path) -> Bot:
@@ -71,8 +71,8 @@ _ENTRIES = {
     "steady": _memory_level("steady", "Remembers the last 20 turns.", Memory(turns=20)),
     "sharp": _memory_level("sharp", "Remembers the whole log.", UNLIMITED),
     "memory": _Entry(
-        "memory(events=K, turns=K)",
-        "Asks where it remembers a card, and avoids where it remembers none.",
+        "memory(LIMITS)",
+        f"Asks by what it remembers. Limits: {', '.join(PARAMETERS)}.",
         lambda spec, base: memory_from_spec(spec),
     ),
     "counter": _Entry("counter", "Counts cards, and makes the likeliest ask to hit.", _counter),
@@ -85,9 +85,7 @@ _ENTRIES = {
         "expert", "The strongest: a small network, for any table and rules.", _learned
     ),
     "learned": _Entry("learned(path=FILE)", "A policy from gofish-lab train.", _learned),
-    "limit": _Entry(
-        "limit(bot=BOT, events=K, turns=K)", "Any stateless bot, shown only a window.", _limit
-    ),
+    "limit": _Entry("limit(bot=BOT, LIMITS)", "Any stateless bot, under the same limits.", _limit),
 }
 
 BUILT_IN = {entry.usage: entry.description for entry in _ENTRIES.values()}
@@ -121,6 +119,21 @@ def resolve_bot(bot: object, base: Path) -> Bot:
     raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, [*_ENTRIES, *plugins])}")
 
 
-def limit(bot: object, *, events: int | None = None, turns: int | None = None) -> Bot:
-    """Give a stateless bot a memory limit: it sees only the last events, or the last turns."""
-    return limited(resolve_bot(bot, Path()), events, turns)
+def limit(
+    bot: object,
+    *,
+    events: int | None = None,
+    turns: int | None = None,
+    half_life: float | None = None,
+    capacity: int | None = None,
+    attention: float | None = None,
+    facts: str | None = None,
+) -> Bot:
+    """Give a stateless bot a memory limit, with any of these together.
+
+    `events` and `turns` are windows on the log. The others replace the log with a list of facts:
+    `half_life` is the turns in which half of them fade, `capacity` is how many fit, `attention` is
+    the chance of noticing an ask between two others, and `facts` is "holds", "lacks" or "both".
+    """
+    given = zip(PARAMETERS, (events, turns, half_life, capacity, attention, facts), strict=True)
+    return limited(resolve_bot(bot, Path()), dict(given))

@@ -8,15 +8,18 @@ from numpy.typing import ArrayLike, NDArray
 from gofish_lab.base.errors import BotError, Fault
 from gofish_lab.classic.bots.choosing import blank_marks, mark_best
 from gofish_lab.classic.bots.memory.lanes import memory_packs, next_asks, times_needed
+from gofish_lab.classic.bots.memory.modelled import follow, mark_recalled
 from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
 from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scores, checked_scores
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.engine.tables import Tables
+from gofish_lab.classic.knowledge.models import FACT_LIST
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.border import Border
 from gofish_lab.loading import deadline
 from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.replay_hint import replay_hint
+from gofish_lab.simd.packs import blank_packs
 
 
 def seat(
@@ -43,6 +46,11 @@ class SeatedBots:
     def __init__(self, tables: Tables, chairs: Sequence[Bot | None]) -> None:
         self.tables, self.border, self.chairs = tables, Border(tables), chairs
         self._memories = memory_packs([chairs])
+        self._lists = {
+            chair: blank_packs(FACT_LIST, tables.games)
+            for chair, bot in enumerate(chairs)
+            if bot and bot.is_memory_bot and not bot.memory.keeps_log
+        }
         self._policies: dict[int, Policy] = {}
         self._bots = sum(1 << chair for chair, bot in enumerate(chairs) if bot)
         self._marks = blank_marks(tables.players, tables.games)
@@ -53,7 +61,13 @@ class SeatedBots:
         if not movers & self._bots:
             return None
         for chair, bot in enumerate(self.chairs):
-            if bot and not bot.is_memory_bot and movers >> chair & 1:
+            if not (bot and movers >> chair & 1):
+                continue
+            if chair in self._lists:
+                lists, rules = self._lists[chair], tables.setup
+                follow(tables.packs, lists, tables.log.words, rules, chair, bot.memory)
+                mark_recalled(tables.packs, lists, rules, chair, self._marks)
+            elif not bot.is_memory_bot:
                 view = self.border.view_to_ask(chair)
                 mark_best(info_of(view), self._scores(bot, chair, view), self._marks)
         asks = tables.no_asks()

@@ -69,9 +69,9 @@ def announce(
             t.holds[chair], t.lacks[chair], chair, kind, player, target, rank
         )
         if may_show and log.event_times:
-            _stamp(t.shown_at_event, chair, shown, t.events)
+            stamp(t.shown_at_event, chair, shown, t.events)
         if may_show and log.turn_times:
-            _stamp(t.shown_at_turn, chair, shown, t.turn)
+            stamp(t.shown_at_turn, chair, shown, t.turn)
 
 
 @inline
@@ -84,6 +84,6 @@ def _append(t: Pack, log: EventLog, happened: Lanes, words: Lanes) -> None:
 
 
 @inline
-def _stamp(times: Rows, chair: int, shown: Lanes, now: Lanes) -> None:
+def stamp(times: Rows, chair: int, shown: Lanes, now: Lanes) -> None:
     for rank in range(RANKS):
         times[chair * RANKS + rank] = where(has(shown, rank), now, times[chair * RANKS + rank])

@@ -54,3 +54,9 @@ def encode(kind: int, player: Lanes, target: Lanes, rank: Lanes, cards: Lanes) -
 def decode(word: int) -> tuple[int, int, int, int, int, int]:
     """The fields of an `Event`, as plain numbers."""
     return word & 7, word >> 3 & 7, word >> 6 & 7, word >> 9 & 15, word >> 13 & 3, word >> 16
+
+
+@inline
+def blanked(word: int) -> int:
+    """An event of no kind, in the same turn."""
+    return word >> 16 << 16 | NO_TARGET << 6 | NO_RANK << 9

@@ -20,10 +20,10 @@ _EACH_SEAT = (MAX_PLAYERS,)
 INFO = np.dtype(
     [
         ("luck", np.uint64),  # It breaks ties. Bots get only `noise_of` it.
+        ("game_key", np.uint64),  # Bots get only their own luck in remembering from it.
         ("row", np.int32),  # where the game is in its batch, and so in the log
         ("chair", np.int32),
         ("players", np.int32),
-        ("book_size", np.int32),
         ("pond", np.int32),
         ("asks", np.int32),
         ("turn", np.int32),
@@ -33,7 +33,7 @@ INFO = np.dtype(
         ("ones", np.int16),
         ("twos", np.int16),
         ("targets", np.int16),  # the seats that it may ask
-        ("is_limited", np.bool_),  # by a memory limit
+        ("book_size", np.int16),
         ("booked", np.int16, _EACH_SEAT),
         ("booked_twice", np.int16, _EACH_SEAT),
         ("holds", np.int16, _EACH_SEAT),

@@ -1,83 +1,91 @@
-"""Memory limits: how much of the log a bot recalls.
+"""Memory limits as one record, and its checks and spelling.
 
-Every fact rests on the last event that showed it, so knowledge under a limit is full knowledge less
-the facts last shown before the window.
+A limit is a window on the log, a model of forgetting, or both. `windows.py` and `models.py` hold
+what they do, and `forgetting.py` applies them to information states.
 """
 
-from typing import Any, NamedTuple
+import math
+from collections.abc import Mapping
+from typing import NamedTuple
 
-from gofish_lab.base.errors import whole_number
-from gofish_lab.classic.engine.announce import EventLog
-from gofish_lab.classic.engine.events import MAX_EVENTS, decode
-from gofish_lab.classic.engine.rules import RANKS, Ints
-from gofish_lab.classic.engine.state import ALL_RANKS
-from gofish_lab.classic.knowledge.facts import fold
-from gofish_lab.classic.knowledge.info_state import InfoStates, chair_of
-from gofish_lab.simd.jit import inline, kernel
-from gofish_lab.simd.lanes import Lanes, narrow, where
-from gofish_lab.simd.packs import Pack, Rows
+from gofish_lab.base.errors import UsageError, fraction, positive, whole_number
+from gofish_lab.base.specs import Value
+from gofish_lab.classic.engine.events import MAX_EVENTS
+from gofish_lab.simd.jit import inline
 
-FOREVER = MAX_EVENTS + 1  # A window this long leaves nothing out.
+FOREVER = MAX_EVENTS + 1  # A window or a list this long leaves nothing out.
+PARAMETERS = "events", "turns", "half_life", "capacity", "attention", "facts"
+
+_MOST = 10**9
 
 
 class Memory(NamedTuple):
-    """A window on the log: its last `events` events, if they are in its last `turns` turns."""
+    """What a viewer may recall. In each field, less is stricter."""
 
     events: int = FOREVER
     turns: int = FOREVER
-
-    def within(self, other: "Memory") -> "Memory":
-        return Memory(min(self.events, other.events), min(self.turns, other.turns))
+    half_life: float = math.inf
+    capacity: int = FOREVER
+    attention: float = 1.0
+    keeps_holds: bool = True
+    keeps_lacks: bool = True
+    keeps_log: bool = True  # False under a model, which keeps a list of facts in its place
 
 
 UNLIMITED = Memory()
 
 
-def memory_limit(events: object = None, turns: object = None) -> Memory:
-    """Check a limit as a user gives it, where None means no limit."""
-    return Memory(_size("events", events), _size("turns", turns))
-
-
-def as_params(events: Any = None, turns: Any = None) -> dict[str, int]:
-    """A limit that `memory_limit` has passed, as a bot's name spells it."""
-    return {key: int(n) for key, n in (("events", events), ("turns", turns)) if n is not None}
-
-
-def _size(name: str, size: object) -> int:
-    return FOREVER if size is None else min(whole_number(name, size, 0, 10**9), FOREVER)
+@inline
+def combined(one: Memory, other: Memory) -> Memory:
+    return Memory(
+        min(one.events, other.events),
+        min(one.turns, other.turns),
+        min(one.half_life, other.half_life),
+        min(one.capacity, other.capacity),
+        min(one.attention, other.attention),
+        one.keeps_holds and other.keeps_holds,
+        one.keeps_lacks and other.keeps_lacks,
+        one.keeps_log and other.keeps_log,
+    )
 
 
 @inline
-def recall(t: Pack, log: EventLog, chair: int, events: Lanes, turns: Lanes) -> Lanes:
-    """The ranks on which the last `events` events and `turns` turns say something of a chair.
+def could_revive(limit: Memory, stricter: Memory) -> bool:
+    """Whether a stricter memory could hold a fact that a limit has lost.
 
-    A window other than 0 or `FOREVER` needs its times kept.
+    To miss an ask is to keep what it replaced, and to pass over a fact is to leave room for others.
     """
-    ranks = where((events == 0) | (turns == 0), 0, ALL_RANKS)
-    if log.event_times:
-        ranks &= _shown_within(t.shown_at_event, chair, events, t.events)
-    if log.turn_times:
-        ranks &= _shown_within(t.shown_at_turn, chair, turns, t.turn)
-    return ranks
+    passes_over = (
+        stricter.keeps_holds < limit.keeps_holds or stricter.keeps_lacks < limit.keeps_lacks
+    )
+    misses_more = stricter.attention < limit.attention
+    return not limit.keeps_log and (misses_more or (passes_over and limit.capacity < FOREVER))
 
 
-@inline
-def _shown_within(times: Rows, chair: int, window: Lanes, now: Lanes) -> Lanes:
-    oldest = where(window > now, 0, now + 1 - window)
-    ranks = narrow(0)
-    for rank in range(RANKS):
-        ranks |= where(times[chair * RANKS + rank] >= oldest, 1 << rank, 0)
-    return ranks
+def checked_params(given: Mapping[str, object]) -> dict[str, Value]:
+    """A limit as a user gives it, where None means no limit, as a bot's name spells it."""
+    return {key: _checked(key, given[key]) for key in PARAMETERS if given.get(key) is not None}
 
 
-@kernel
-def forget(log: Ints, infos: InfoStates, events: int, turns: int) -> None:
-    """Cut information states down to a window, and work out their knowledge from what is left."""
-    for i in range(len(infos)):
-        info = infos[i]
-        start = max(info.oldest, info.events - events)
-        while start < info.events and decode(log[start, info.row])[5] <= info.turn - turns:
-            start += 1
-        info.oldest, info.is_limited = start, True
-        for seat in range(info.players):
-            info.holds[seat], info.lacks[seat] = fold(log, info, chair_of(info, seat))
+def memory_of(**given: object) -> Memory:
+    params: dict = checked_params(given)
+    facts = params.get("facts")
+    return Memory(
+        **{key: min(params.get(key, FOREVER), FOREVER) for key in ("events", "turns", "capacity")},
+        half_life=float(params.get("half_life", math.inf)),
+        attention=float(params.get("attention", 1)),
+        keeps_holds=facts != "lacks",
+        keeps_lacks=facts != "holds",
+        keeps_log=params.keys() <= {"events", "turns"},
+    )
+
+
+def _checked(key: str, value: object) -> Value:
+    if key == "facts":
+        if not isinstance(value, str) or value.lower() not in ("holds", "lacks", "both"):
+            raise UsageError(f"facts must be 'holds', 'lacks' or 'both', not {value!r:.60}")
+        return value.lower()
+    if key not in ("half_life", "attention"):
+        return whole_number(key, value, 0, _MOST)
+    number = fraction(key, value) if key == "attention" else positive(key, value) or 0.0
+    return int(number) if number.is_integer() and number <= _MOST else number

@@ -10,19 +10,38 @@ from gofish_lab.classic.engine.rules import RANKS, Ints
 from gofish_lab.classic.knowledge.info_state import (
     InfoState,
     InfoStates,
+    chair_of,
     laid_books,
     legal_ranks,
     noise_of,
     own_hand,
     seat_of,
 )
+from gofish_lab.classic.knowledge.luck import (
+    NOTICING,
+    OF_PLAYER,
+    OF_TARGET,
+    TICKETS,
+    luck_key,
+    luck_of,
+)
 from gofish_lab.classic.knowledge.tracking import proven_of
+from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import FloatRows, Floats, flags, put_first
 from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.sets import take_lowest
 from gofish_lab.simd.streams import Bits, random_bits
 
 NO_INDEX = (
     "a view under a memory limit has no index, since notes kept by it would outlive the limit"
+)
+NO_LOG = (
+    "it comes from the log, which would give back what this view has forgotten. Under half_life, "
+    "capacity, attention or facts, use knowledge()"
+)
+NO_REVIVING = (
+    "under this limit, a lower attention or other facts could give back what the view has "
+    "forgotten; give them to limit instead"
 )
 
 
@@ -99,3 +118,37 @@ def write_random(infos: InfoStates, stream: Bits, out: NDArray[np.float64]) -> N
     for i in range(len(infos)):
         for place in range(out.shape[1]):
             out[i, place] = uniform(infos[i].luck, stream, np.uint64(place))
+
+
+@inline
+def _luck(info: InfoState, event: int, ticket: int) -> float:
+    bits = random_bits(luck_key(info.game_key, np.uint64(info.chair)), np.uint64(event))
+    return luck_of(np.int64(bits) >> ticket & TICKETS - 1)
+
+
+@kernel
+def write_event_luck(infos: InfoStates, out: NDArray[np.float64]) -> None:
+    for i in range(len(infos)):
+        info = infos[i]
+        for at in range(info.oldest, info.events):
+            out[i, at - info.oldest] = _luck(info, at, NOTICING)
+
+
+@kernel
+def write_showings(log: Ints, infos: InfoStates, ages: Ints, lucks: NDArray[np.float64]) -> None:
+    """The age and the luck of each fact's last showing, or -1 and 1 where there is no fact."""
+    last = on_stack(np.int32, 8, 16)  # by chair and rank, with room for a missing one
+    for i in range(len(infos)):
+        info = infos[i]
+        for at in range(info.oldest, info.events):
+            _, player, target, rank, _, _ = decode(log[at, info.row])
+            last[player, rank] = last[target, rank] = at
+        for seat in range(info.players):
+            ages[i, seat], lucks[i, seat] = -1, 1
+            chair, ranks = chair_of(info, seat), info.holds[seat] | info.lacks[seat]
+            while ranks:
+                rank, ranks = take_lowest(ranks)
+                _, player, _, _, _, turn = decode(log[last[chair, rank], info.row])
+                ticket = OF_PLAYER if player == chair else OF_TARGET
+                ages[i, seat, rank] = info.turn - turn
+                lucks[i, seat, rank] = _luck(info, last[chair, rank], ticket)

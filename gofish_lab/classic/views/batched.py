@@ -2,19 +2,27 @@
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any, TypeVar
 
 import numpy as np
-from numpy.typing import NDArray
+from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.events import Log
 from gofish_lab.classic.engine.rules import RANKS, Ints, Rules
 from gofish_lab.classic.knowledge.deduction import Deduction, deduce
+from gofish_lab.classic.knowledge.forgetting import apply_model, cut_to_window, keep_events
 from gofish_lab.classic.knowledge.info_state import InfoStates
-from gofish_lab.classic.knowledge.memory import UNLIMITED, forget, memory_limit
+from gofish_lab.classic.knowledge.memory import (
+    PARAMETERS,
+    UNLIMITED,
+    Memory,
+    combined,
+    could_revive,
+    memory_of,
+)
 from gofish_lab.classic.knowledge.tracking import CardTracker, catch_up
 from gofish_lab.classic.views import arrays
 from gofish_lab.simd.floats import FloatRows
@@ -51,8 +59,8 @@ class View:
     Seat 0 is the viewer and seat 1 moves next. Ranks 0 to 12 are A, 2 ... 10, J, Q, K.
     """
 
-    def __init__(self, batch: Batch, infos: InfoStates) -> None:
-        self._batch, self._infos = batch, infos
+    def __init__(self, batch: Batch, infos: InfoStates, memory: Memory = UNLIMITED) -> None:
+        self._batch, self._infos, self._memory = batch, infos, memory
 
     def __len__(self) -> int:
         """The number of games."""
@@ -60,7 +68,8 @@ class View:
 
     def __getitem__(self, games: int | slice | list[int] | np.ndarray) -> "View":
         """The view of some of the games, picked by a slice, a mask or indices."""
-        return View(self._batch, self._infos.take(np.ravel(np.arange(len(self))[games])))
+        infos = self._infos.take(np.ravel(np.arange(len(self))[games]))
+        return View(self._batch, infos, self._memory)
 
     def __repr__(self) -> str:
         return f"<View of {len(self)} games, {self.players} players, {self.rules} rules>"
@@ -81,7 +90,7 @@ class View:
     @cached_property
     def index(self) -> Ints:
         """(games,): each game's place in its batch, which it keeps until it ends."""
-        if self._infos["is_limited"].any():
+        if self._memory != UNLIMITED:
             raise UsageError(arrays.NO_INDEX)
         return read_only((self._infos["row"] + self._batch.first_index) % self._batch.size)
 
@@ -124,7 +133,7 @@ class View:
     @cached_property
     def proven(self) -> Ints:
         """(games, players, 13): the cards that the log alone proves each seat to hold."""
-        return self._grid(partial(arrays.write_proven, tracked_cards(self)))
+        return self._grid(partial(arrays.write_proven, tracked_cards(self, "proven")))
 
     @cached_property
     def draws(self) -> Ints:
@@ -135,17 +144,51 @@ class View:
     @cached_property
     def log(self) -> Log:
         """The public events, oldest first, as six (games, events) arrays."""
-        longest = (self._infos["events"] - self._infos["oldest"]).max(initial=0)
-        fields = np.full((len(Log._fields), len(self), longest), -1, np.int32)
+        fields = np.full((len(Log._fields), *self._log_shape("log")), -1, np.int32)
         fields[0] = 0
         arrays.write_log(self._batch.log, self._infos, fields)
         return Log(*read_only(fields))
 
-    def knowledge(self, *, events: int | None = None, turns: int | None = None) -> Ints:
-        """(games, players, 13): HOLDS, LACKS or UNKNOWN, from the whole log or its latest part."""
-        if events is None and turns is None:
+    @cached_property
+    def event_luck(self) -> NDArray[np.float64]:
+        """(games, events): a number in [0, 1) for each event of `log`, which it keeps all game."""
+        arrays.write_event_luck(self._infos, luck := np.ones(self._log_shape("event_luck")))
+        return read_only(luck)
+
+    @property
+    def age(self) -> Ints:
+        """(games, players, 13): the turns since each fact was last shown, or -1 if unknown."""
+        _check_log(self, "age")
+        return self._showings[0]
+
+    @property
+    def fact_luck(self) -> NDArray[np.float64]:
+        """(games, players, 13): a number in [0, 1) that each fact keeps until it is shown again."""
+        _check_log(self, "fact_luck")
+        return self._showings[1]
+
+    def knowledge(
+        self,
+        *,
+        events: int | None = None,
+        turns: int | None = None,
+        half_life: float | None = None,
+        capacity: int | None = None,
+        attention: float | None = None,
+        facts: str | None = None,
+        keep: ArrayLike | None = None,
+    ) -> Ints:
+        """(games, players, 13): HOLDS, LACKS or UNKNOWN, from the whole log or as a memory has it.
+
+        The limits are those of `limit`. `keep` is a truth value for each event of `log`, and the
+        events that it leaves out are as if unseen.
+        """
+        limits = events, turns, half_life, capacity, attention, facts
+        if keep is None and all(value is None for value in limits):
             return self._grid(arrays.write_knowledge)
-        return self.window(events=events, turns=turns).knowledge()
+        memory = memory_of(**dict(zip(PARAMETERS, limits, strict=True)))
+        view = self if keep is None else self._keeping(np.asarray(keep))
+        return restricted(view, memory).knowledge()
 
     def deduction(self) -> Deduction:
         """`least`, `most`, `chance` and `expected`, each (games, players, 13): see `Deduction`."""
@@ -153,10 +196,7 @@ class View:
 
     def window(self, *, events: int | None = None, turns: int | None = None) -> "View":
         """This view with all but the last events, or the last turns, cut from its log."""
-        if (memory := memory_limit(events, turns)) == UNLIMITED:
-            return self
-        forget(self._batch.log, info_of(copy := self[:]), *memory)
-        return copy
+        return restricted(self, memory_of(events=events, turns=turns))
 
     def random(self, *shape: int, stream: int = 0) -> NDArray[np.float64]:
         """(games, *shape): uniform numbers in [0, 1), fixed by the seed, game and ask.
@@ -166,6 +206,27 @@ class View:
         numbers = np.empty((len(self), math.prod(shape)))
         arrays.write_random(self._infos, np.uint64(stream), numbers)
         return numbers.reshape(len(self), *shape)
+
+    @cached_property
+    def _showings(self) -> tuple[Ints, NDArray[np.float64]]:
+        ages = np.empty((len(self), self.players, RANKS), np.int32)
+        arrays.write_showings(self._batch.log, self._infos, ages, lucks := np.empty(ages.shape))
+        return read_only(ages), read_only(lucks)
+
+    def _log_shape(self, wanted: str) -> tuple[int, int]:
+        _check_log(self, wanted)
+        return len(self), int((self._infos["events"] - self._infos["oldest"]).max(initial=0))
+
+    def _keeping(self, keep: np.ndarray) -> "View":
+        shape, infos = self._log_shape("keep="), self._infos.copy()
+        if keep.shape != shape or (keep.size and keep.dtype != bool):
+            raise UsageError(
+                f"keep needs True or False for each event of the log, here {shape} "
+                f"(games, events), not {keep.dtype} of shape {keep.shape}"
+            )
+        log = np.empty((infos["events"].max(initial=0), len(self)), np.int32)
+        keep_events(self._batch.log, infos, np.array(keep, bool, order="C"), log)
+        return View(replace(self._batch, log=log), infos, self._memory)
 
     def _field(self, name: str) -> Ints:
         return read_only(self._infos[name].copy())
@@ -188,6 +249,29 @@ def batch_of(view: View) -> Batch:
     return view._batch  # noqa: SLF001
 
 
-def tracked_cards(view: View) -> FloatRows:
+def limit_of(view: View) -> Memory:
+    return view._memory  # noqa: SLF001
+
+
+def restricted(view: View, memory: Memory) -> View:
+    """The view under one more limit."""
+    if (memory := combined(limit_of(view), memory)) == limit_of(view):
+        return view
+    if could_revive(limit_of(view), memory):
+        raise UsageError(arrays.NO_REVIVING)
+    batch, infos = batch_of(view), info_of(view[:])
+    cut_to_window(batch.log, infos, memory)
+    if not memory.keeps_log:
+        apply_model(batch.log, infos, memory)
+    return View(batch, infos, memory)
+
+
+def tracked_cards(view: View, wanted: str = "deduction") -> FloatRows:
+    _check_log(view, wanted)
     catch_up(tracker := batch_of(view).tracker, info_of(view))
     return tracker.tracked
+
+
+def _check_log(view: View, wanted: str) -> None:
+    if not limit_of(view).keeps_log:
+        raise UsageError(f"{wanted} is refused: {arrays.NO_LOG}")

@@ -78,7 +78,7 @@ def _look(t: Pack, game: int, rules: Setup, chair: int, info: InfoState) -> None
     info.ones, info.twos = lane(t.ones[chair], game), lane(t.twos[chair], game)
     info.pond, info.asks = CARDS - lane(t.drawn, game), lane(t.asks, game)
     info.turn, info.events = lane(t.turn, game), lane(t.events, game)
-    info.luck, info.oldest, info.is_limited = lane(t.luck, game), 0, False
+    info.luck, info.game_key, info.oldest = lane(t.luck, game), lane(t.key, game), 0
     targets = lane(t.targets, game) * (lane(t.mover, game) >> chair & 1)
     info.targets = (targets >> chair | targets << players - chair) & (1 << players) - 1
     at = chair

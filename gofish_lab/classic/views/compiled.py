@@ -17,10 +17,11 @@ from numba.extending import (
 
 from gofish_lab.classic.engine.rules import CARDS, RANKS, Rules, choices_of
 from gofish_lab.classic.knowledge.deduction import Deduction, deduce_all
-from gofish_lab.classic.knowledge.info_state import INFO, laid_books, legal_ranks, own_hand
-from gofish_lab.classic.knowledge.memory import FOREVER, forget
+from gofish_lab.classic.knowledge.info_state import laid_books, legal_ranks, own_hand
+from gofish_lab.classic.knowledge.memory import UNLIMITED
 from gofish_lab.classic.knowledge.tracking import catch_up, proven_of
 from gofish_lab.classic.views import arrays
+from gofish_lab.classic.views.compiled_memory import check_log, knowledge_under, memory_of
 from gofish_lab.classic.views.compiled_type import (
     SWITCHES,
     RulesType,
@@ -36,9 +37,8 @@ from gofish_lab.simd.calls import call, start_of
 from gofish_lab.simd.floats import WIDTH, put_first
 from gofish_lab.simd.jit import inline
 
-_HAND, _KNOWLEDGE, _BOOKS, _LEGAL, _RULES, _DRAWS, _LOG, _PROVEN, _DEDUCTION = (
-    1 << n for n in range(9)
-)
+_HAND, _KNOWLEDGE, _BOOKS, _LEGAL, _RULES, _DRAWS = (1 << n for n in range(6))
+_LOG, _PROVEN, _DEDUCTION, _SHOWINGS, _EVENT_LUCK = (1 << n for n in range(6, 11))
 
 
 def rule_codes(rules: Rules) -> list[int]:
@@ -56,6 +56,8 @@ def beginner(parts: int) -> Callable[[Any, int, Any], None]:
     def begin(view: Any, i: int, rules: Any) -> None:
         info, memo = records_of(view)
         memo.filled, memo.calls, memo.game = 0, 0, i
+        if parts & _LOG and i == 0:
+            memo.recalls = 0
         if parts & _HAND:
             put_first(memo.hand, 0, own_hand(info), RANKS)
         for seat in range(info.players):
@@ -144,7 +146,7 @@ def counts(view: Any) -> Any:
 @_offered
 def index(view: Any) -> Any:
     info, _ = records_of(view)
-    if info.is_limited:
+    if source_of(view).memory != UNLIMITED:
         raise ValueError(arrays.NO_INDEX)
     return (info.row + source_of(view).first_index) % source_of(view).batch_size
 
@@ -161,12 +163,19 @@ def asks(view: Any) -> Any:
 
 
 @inline
-def _tracked(view: Any) -> tuple[Any, Any]:
-    """What is tracked, made current, and this game's information state as an array of one."""
+def _with_log(view: Any) -> tuple[Any, Any]:
+    """The tracker, which has the log, and this game's information state as an array of one."""
     mark_read(_LOG)
     source, game = source_of(view), records_of(view)[1].game
-    call(catch_up, source.tracker, source.infos[game : game + 1])
-    return source.tracker.tracked, source.infos[game : game + 1]
+    check_log(source)
+    return source.tracker, source.infos[game : game + 1]
+
+
+@inline
+def _tracked(view: Any) -> tuple[Any, Any]:
+    tracker, infos = _with_log(view)
+    call(catch_up, tracker, infos)
+    return tracker.tracked, infos
 
 
 @_offered
@@ -192,41 +201,75 @@ def draws(view: Any) -> Any:
 def log(view: Any) -> Any:
     info, memo = records_of(view)
     if _is_new(memo, _LOG):
-        mark_read(_LOG)
-        words = source_of(view).tracker.log
+        words = _with_log(view)[0].log
         for n in range(info.events - info.oldest):
             for field, value in enumerate(arrays.event_at(words, info, n)):
                 memo.log[n, field] = value
     return as_events(memo.log, info.events - info.oldest)
 
 
+@_offered
+def event_luck(view: Any) -> Any:
+    info, memo = records_of(view)
+    if _is_new(memo, _EVENT_LUCK):
+        call(arrays.write_event_luck, _with_log(view)[1], memo.event_luck[:])
+    return start_of(memo.event_luck, np.float64, (info.events - info.oldest,))
+
+
+def _of_showings(name: str, kind: type) -> Callable[[Any], Any]:
+    def read(view: Any) -> Any:
+        info, memo = records_of(view)
+        if _is_new(memo, _SHOWINGS):
+            tracker, infos = _with_log(view)
+            call(arrays.write_showings, tracker.log, infos, memo.age[:], memo.fact_luck[:])
+        return start_of(memo[name], kind, (info.players, RANKS))
+
+    return read
+
+
+_attribute("age", _of_showings("age", np.int32))
+_attribute("fact_luck", _of_showings("fact_luck", np.float64))
+
+
 @overload_method(ViewType, "knowledge", **_INLINED)
-def _knowledge_method(view: Any, events: Any = None, turns: Any = None) -> Any:
-    if all(
-        size is None or isinstance(size, types.NoneType | types.Omitted) for size in (events, turns)
-    ):
-        return lambda view, events=None, turns=None: _knowledge(view)
+def _knowledge_method(
+    view: Any,
+    events: Any = None,
+    turns: Any = None,
+    half_life: Any = None,
+    capacity: Any = None,
+    attention: Any = None,
+    facts: Any = None,
+    keep: Any = None,
+) -> Any:
+    given = events, turns, half_life, capacity, attention, facts, keep
+    is_limited = not all(v is None or isinstance(v, types.NoneType | types.Omitted) for v in given)
 
-    def within(view: Any, events: Any = None, turns: Any = None) -> Any:
-        mark_read(_LOG)
-        source, game = source_of(view), records_of(view)[1].game
-        infos = np.empty(1, INFO)
-        infos[0] = source.infos[game]
-        call(forget, source.tracker.log, infos, _size(events), _size(turns))
-        known = np.empty((1, infos[0].players, RANKS), np.int32)
-        call(arrays.write_knowledge, infos, known)
-        return known[0]
+    def knowledge(
+        view: Any,
+        events: Any = None,
+        turns: Any = None,
+        half_life: Any = None,
+        capacity: Any = None,
+        attention: Any = None,
+        facts: Any = None,
+        keep: Any = None,
+    ) -> Any:
+        return read(view, (events, turns, half_life, capacity, attention, facts), keep)
 
-    return within
+    read = _limited_knowledge if is_limited else _whole_knowledge
+    return knowledge
 
 
 @inline
-def _size(size: Any) -> int:
-    if size is None:
-        return FOREVER
-    if not (size >= 0 and size == int(size)):
-        raise ValueError("a window must be a whole number, from 0")
-    return min(int(size), FOREVER)
+def _whole_knowledge(view: Any, limits: Any, keep: Any) -> Any:
+    return _knowledge(view)
+
+
+@inline
+def _limited_knowledge(view: Any, limits: Any, keep: Any) -> Any:
+    mark_read(_LOG)
+    return knowledge_under(source_of(view), records_of(view)[1], memory_of(*limits), keep)
 
 
 @overload_method(ViewType, "deduction", **_INLINED)

@@ -21,8 +21,10 @@ from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
 from gofish_lab.classic.knowledge.info_state import INFO
 from gofish_lab.simd.calls import array_at
 from gofish_lab.simd.floats import WIDTH
+from gofish_lab.simd.lanes import LANES
 
 SWITCHES = [field.name for field in fields(Rules)]
+RECALLS = 4  # the answers of memory models that a memo keeps
 _GRID = MAX_PLAYERS, RANKS
 
 # What has been worked out for the decision in hand. A shape's 1 is the axis of games.
@@ -37,6 +39,12 @@ MEMO = np.dtype(
         ("bounds", np.int32, (2, 1, *_GRID)),
         ("means", np.float32, (2, 1, MAX_PLAYERS, WIDTH)),
         ("log", np.int32, (MAX_EVENTS, len(Event._fields))),
+        ("age", np.int32, (1, *_GRID)),
+        ("fact_luck", np.float64, (1, *_GRID)),
+        ("event_luck", np.float64, (1, MAX_EVENTS)),
+        ("recalls", np.int64),  # so far. These outlast a decision: see `compiled_memory.py`.
+        ("recall_keys", np.float64, (RECALLS, 8)),
+        ("recalled", np.int32, (RECALLS, LANES, *_GRID)),
         ("legal", np.int8, _GRID),
     ],
     align=True,

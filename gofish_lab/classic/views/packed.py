@@ -8,8 +8,9 @@ import numpy as np
 from gofish_lab.classic.engine.announce import blank_log
 from gofish_lab.classic.engine.rules import CARDS, Ints, Rules, Setup, setup_for
 from gofish_lab.classic.knowledge.info_state import INFO, InfoStates
-from gofish_lab.classic.knowledge.tracking import CardTracker, catch_up
-from gofish_lab.classic.views.batched import View, batch_of, info_of
+from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
+from gofish_lab.classic.knowledge.tracking import CardTracker
+from gofish_lab.classic.views.batched import View, batch_of, info_of, limit_of, tracked_cards
 from gofish_lab.simd.lanes import LANES
 
 
@@ -28,12 +29,13 @@ class PackedView(NamedTuple):
     rules: Setup
     batch_size: int
     first_index: int
+    memory: Memory
 
 
 def packed(view: View, needs: Needs) -> PackedView:
     batch, infos = batch_of(view), info_of(view)
     if Needs.TRACKING in needs:
-        catch_up(batch.tracker, infos)
+        tracked_cards(view)
     draws = batch.draws(infos) if Needs.DRAWS in needs else np.empty((0, CARDS), np.int32)
     return PackedView(
         infos,
@@ -42,6 +44,7 @@ def packed(view: View, needs: Needs) -> PackedView:
         setup_for(view.rules, view.players),
         batch.size,
         batch.first_index,
+        limit_of(view),
     )
 
 
@@ -49,5 +52,11 @@ def blank_view(rules: Rules, players: int, first_index: int = 0) -> PackedView:
     """Room for the games of one pack."""
     tracker, draws = CardTracker.of(blank_log(LANES), players), np.empty((LANES, CARDS), np.int32)
     return PackedView(
-        np.zeros(LANES, INFO), tracker, draws, setup_for(rules, players), LANES, first_index
+        np.zeros(LANES, INFO),
+        tracker,
+        draws,
+        setup_for(rules, players),
+        LANES,
+        first_index,
+        UNLIMITED,
     )

@@ -4,6 +4,9 @@ from collections.abc import Callable, Sequence
 from functools import cached_property, lru_cache
 from typing import Any, TypeVar
 
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
 from gofish_lab.classic.engine.events import Event
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
 from gofish_lab.classic.knowledge.deduction import Deduction
@@ -31,7 +34,7 @@ class SharedView:
 
     def __init__(self, view: View) -> None:
         self.view, infos = view, info_of(view)
-        self.knowledge = _Lazy(lambda limit: list(view.knowledge(events=limit[0], turns=limit[1])))
+        self.knowledge = _Lazy(lambda limit: list(view.knowledge(**dict(limit))))
         self.random = _Lazy(lambda stream: view.random(stream=stream).tolist())
         self.asks = list(
             map(_asks, infos["targets"].tolist(), (infos["ones"] | infos["twos"]).tolist())
@@ -62,7 +65,7 @@ class GameView:
 
     hand, counts, pond, books = map(_of_this_game, ("hand", "counts", "pond", "books"))
     legal, chair, turn = map(_of_this_game, ("legal", "chair", "turn"))
-    proven, index = map(_of_this_game, ("proven", "index"))
+    proven, index, age, fact_luck = map(_of_this_game, ("proven", "index", "age", "fact_luck"))
     rules = property(lambda self: self._shared.view.rules)
     players = property(lambda self: self._shared.view.players)
     batch_size = property(lambda self: self._shared.view.batch_size)
@@ -87,9 +90,17 @@ class GameView:
         columns = (column[self._game].tolist() for column in self._shared.view.log)
         return [Event(*event) for event in zip(*columns, strict=True) if event[0]]
 
-    def knowledge(self, *, events: int | None = None, turns: int | None = None) -> Ints:
-        """(players, 13): HOLDS, LACKS or UNKNOWN."""
-        return self._shared.knowledge[events, turns][self._game]
+    @property
+    def event_luck(self) -> NDArray[np.float64]:
+        """A number in [0, 1) for each event of `log`, which it keeps all game."""
+        luck = self._shared.view.event_luck[self._game]
+        return luck[luck < 1]
+
+    def knowledge(self, *, keep: ArrayLike | None = None, **limits: Any) -> Ints:
+        """(players, 13): HOLDS, LACKS or UNKNOWN. It takes what `View.knowledge` does."""
+        if keep is not None:
+            return alone(self).knowledge(keep=np.asarray(keep)[None], **limits)[0]
+        return self._shared.knowledge[tuple(limits.items()) if limits else ()][self._game]
 
     def deduction(self) -> Deduction:
         """`least`, `most`, `chance` and `expected`, each (players, 13)."""

@@ -30,9 +30,13 @@ def seen(view):
         "draws",
         "proven",
         "index",
+        "age",
+        "fact_luck",
+        "event_luck",
     ]
     arrays = [getattr(view, name) for name in names]
-    return [*arrays, *view.log, view.knowledge(), *view.deduction(), view.random(3)]
+    modelled = view.knowledge(half_life=3, capacity=4, attention=0.5)
+    return [*arrays, *view.log, view.knowledge(), modelled, *view.deduction(), view.random(3)]
 
 
 def test_the_twin_deals_cover_every_attribute():

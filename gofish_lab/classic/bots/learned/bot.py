@@ -34,7 +34,7 @@ def learned_from_file(path: str, base: Path) -> Bot:
 
 def _bot(name: str, weights: Weights, spec: str) -> Bot:
     start, scorer = partial(_start, weights), partial(_scorer, weights)
-    return Bot(name, start, weights_checksum(weights), spec=spec, scorer=scorer)
+    return Bot(name, start, weights_checksum(weights), spec=spec, deduces=True, scorer=scorer)
 
 
 def _scorer(weights: Weights, rules: Rules) -> Scorer:

@@ -4,7 +4,14 @@ from functools import partial
 
 from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.protocol import Bot, Policy
-from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory, as_params, memory_limit
+from gofish_lab.classic.knowledge.memory import (
+    PARAMETERS,
+    UNLIMITED,
+    Memory,
+    checked_params,
+    memory_of,
+)
+from gofish_lab.classic.views.batched import restricted
 
 
 def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
@@ -12,11 +19,10 @@ def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
 
 
 def memory_from_spec(spec: Spec) -> Bot:
-    given = spec.checked(("events", "turns"))
-    memory = memory_limit(**given)
-    return memory_bot(str(Spec("memory", as_params(**given))), memory)
+    params = checked_params(spec.checked(PARAMETERS))
+    return memory_bot(str(Spec("memory", params)), memory_of(**params))
 
 
 def _start(memory: Memory) -> Policy:
     """Table knowledge is the score, since HOLDS > UNKNOWN > LACKS."""
-    return lambda view: view.knowledge(events=memory.events, turns=memory.turns)
+    return lambda view: restricted(view, memory).knowledge()

@@ -9,7 +9,8 @@ from gofish_lab.classic.bots.choosing import Marks, pick_ask
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, Setup, chairs
-from gofish_lab.classic.knowledge.memory import FOREVER, recall
+from gofish_lab.classic.knowledge.memory import FOREVER
+from gofish_lab.classic.knowledge.windows import recall
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import (
     LANES,
@@ -21,7 +22,7 @@ from gofish_lab.simd.lanes import (
 from gofish_lab.simd.packs import Pack, blank_packs, pack, read_lanes, write_lanes
 from gofish_lab.simd.sets import has, index_of
 
-# Each chair's memory limit, then working space. `others` is the chairs with no memory bot.
+# Each chair's window, then working space. `others` is the chairs that mark their own asks.
 MEMORIES = np.dtype(
     [
         (name, np.uint16, (MAX_PLAYERS, LANES))
@@ -31,13 +32,18 @@ MEMORIES = np.dtype(
 )
 
 
+def _has_only_a_window(bot: Bot) -> bool:
+    return bot.is_memory_bot and bot.memory.keeps_log
+
+
 def memory_packs(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
     """One pack for each seating, with the limits of its memory bots."""
     packs = blank_packs(MEMORIES, len(seatings) * LANES)
     for index, bots in enumerate(seatings):
         for chair, bot in enumerate(bots):
-            if bot and bot.is_memory_bot:
-                packs["events"][index, chair], packs["turns"][index, chair] = bot.memory
+            if bot and _has_only_a_window(bot):
+                packs["events"][index, chair] = bot.memory.events
+                packs["turns"][index, chair] = bot.memory.turns
             else:
                 packs["others"][index] |= 1 << chair
     return packs
@@ -45,7 +51,7 @@ def memory_packs(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
 
 def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
     """Whether tables must note the event, and the turn, of each fact for these bots."""
-    limits = [bot.memory for bot in bots if bot and bot.is_memory_bot]
+    limits = [bot.memory for bot in bots if bot and _has_only_a_window(bot)]
     return (
         any(0 < limit.events < FOREVER for limit in limits),
         any(0 < limit.turns < FOREVER for limit in limits),
@@ -54,20 +60,27 @@ def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
 
 @inline
 def mark_remembered(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> None:
-    """Best is a card known to be there; failing that, one not known to be absent; or else any."""
-    hand = events = turns = narrow(0)
+    events = turns = narrow(0)
     for chair in chairs(rules):
-        is_mover = has(t.mover, chair)
-        hand |= where(is_mover, t.ones[chair] | t.twos[chair], 0)
-        events |= where(is_mover, memories.events[chair], 0)
-        turns |= where(is_mover, memories.turns[chair], 0)
-    any_sure = any_open = narrow(0)
+        events |= where(has(t.mover, chair), memories.events[chair], 0)
+        turns |= where(has(t.mover, chair), memories.turns[chair], 0)
     for chair in chairs(rules):
-        legal = where(has(t.targets, chair), hand, 0)
         remembered = recall(t, log, chair, events, turns)
-        memories.best[chair] = legal
-        memories.sure[chair] = sure = legal & t.holds[chair] & remembered
-        memories.open[chair] = still_open = legal & ~(t.lacks[chair] & remembered)
+        memories.sure[chair] = t.holds[chair] & remembered
+        memories.open[chair] = ~(t.lacks[chair] & remembered)
+    mark_likeliest(t, memories, rules)
+
+
+@inline
+def mark_likeliest(t: Pack, memories: Pack, rules: Setup) -> None:
+    """Best is a card known to be there; failing that, one not known to be absent; or else any."""
+    hand = any_sure = any_open = narrow(0)
+    for chair in chairs(rules):
+        hand |= where(has(t.mover, chair), t.ones[chair] | t.twos[chair], 0)
+    for chair in chairs(rules):
+        memories.best[chair] = legal = where(has(t.targets, chair), hand, 0)
+        memories.sure[chair] = sure = legal & memories.sure[chair]
+        memories.open[chair] = still_open = legal & memories.open[chair]
         any_sure |= sure
         any_open |= still_open
     for chair in chairs(rules):

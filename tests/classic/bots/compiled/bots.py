@@ -23,11 +23,15 @@ def digest(view, target, rank, window=4):
     """A hash of all that a view holds, but for its place in a batch."""
     code, found, rules = 13 * target + rank, view.deduction(), view.rules
     recent, turn = view.knowledge(events=window), view.knowledge(turns=1)
+    faded = view.knowledge(half_life=2, capacity=window, attention=0.5, facts="both")
+    kept = view.knowledge(keep=view.event_luck < 0.7)
     for seat in range(view.players):
         code = mixed(code, view.counts[seat])
         for r in range(13):
             for number in (
                 view.knowledge()[seat, r] + 3 * recent[seat, r] + 9 * turn[seat, r],
+                faded[seat, r] + 3 * kept[seat, r] + 9 * view.age[seat, r],
+                int(65536 * view.fact_luck[seat, r]),
                 view.books[seat, r] + 3 * view.legal[seat, r] + 9 * view.hand[r],
                 view.proven[seat, r] + 5 * found.least[seat, r] + 25 * found.most[seat, r],
                 int(1024 * found.chance[seat, r]) + int(4096 * found.expected[seat, r]),

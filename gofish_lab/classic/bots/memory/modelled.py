@@ -1,0 +1,58 @@
+"""Bots under a memory model, whose lists of facts follow their games and never start again."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.choosing import Marks
+from gofish_lab.classic.bots.memory.lanes import MEMORIES, mark_likeliest
+from gofish_lab.classic.engine.rules import Ints, Setup, chairs
+from gofish_lab.classic.knowledge.info_state import InfoStates
+from gofish_lab.classic.knowledge.memory import Memory
+from gofish_lab.classic.knowledge.models import FactLists, clear, copy_recalled, read_on
+from gofish_lab.simd.calls import on_stack
+from gofish_lab.simd.jit import kernel
+from gofish_lab.simd.lanes import LANES, anywhere, lane_numbers, narrow, where
+from gofish_lab.simd.packs import pack, read_lanes, write_lanes
+from gofish_lab.simd.sets import has
+
+
+@kernel
+def follow(
+    tables: NDArray[np.void], lists: FactLists, log: Ints, rules: Setup, chair: int, memory: Memory
+) -> None:
+    """Bring one chair's lists up to date, with a pack of them for each pack of tables."""
+    for index in range(len(tables)):
+        t, facts = pack(tables, index), pack(lists, index)
+        if anywhere(facts.game_key != t.key):
+            facts.game_key, facts.column = t.key, lane_numbers() + index * LANES
+            facts.chair, facts.players = narrow(chair), narrow(rules.players)
+            facts.book_size = narrow(where(rules.pairs, 2, 4))
+            clear(facts)
+        facts.events, facts.turn = t.events, t.turn
+    read_on(lists, log, memory)
+
+
+@kernel
+def mark_recalled(
+    tables: NDArray[np.void], lists: FactLists, rules: Setup, mover: int, marks: Marks
+) -> None:
+    """Mark a memory bot's best asks, where its chair is to move."""
+    memories = pack(on_stack(MEMORIES, 1), 0)
+    for index in range(len(tables)):
+        t, facts = pack(tables, index), pack(lists, index)
+        for chair in chairs(rules):
+            seat = chair - mover + where(chair < mover, rules.players, 0)
+            memories.sure[chair] = facts.recalls_holds[seat]
+            memories.open[chair] = ~facts.recalls_lacks[seat]
+        mark_likeliest(t, memories, rules)
+        for chair in chairs(rules):
+            at = chair, index * LANES
+            best = where(has(t.mover, mover), memories.best[chair], read_lanes(marks, at))
+            write_lanes(marks, at, best)
+
+
+@kernel
+def show_recalled(lists: FactLists, infos: InfoStates) -> None:
+    """Put what the viewers recall in place of table knowledge."""
+    for i in range(len(infos)):
+        copy_recalled(pack(lists, infos[i].row // LANES), infos[i].row % LANES, infos[i])

@@ -1,0 +1,124 @@
+"""`knowledge` with limits, inside a compiled bot.
+
+Its errors need few words, since Python then plays the same decision to find their line.
+"""
+
+import math
+from typing import Any
+
+import numpy as np
+
+from gofish_lab.classic.engine.rules import RANKS, Ints
+from gofish_lab.classic.knowledge.forgetting import apply_model, cut_to_window, keep_events
+from gofish_lab.classic.knowledge.info_state import InfoStates
+from gofish_lab.classic.knowledge.memory import FOREVER, Memory, combined, could_revive
+from gofish_lab.classic.views import arrays
+from gofish_lab.classic.views.compiled_type import RECALLS
+from gofish_lab.classic.views.packed import PackedView
+from gofish_lab.simd.calls import call
+from gofish_lab.simd.jit import inline
+from gofish_lab.simd.lanes import LANES
+
+
+@inline
+def check_log(source: PackedView) -> None:
+    if not source.memory.keeps_log:
+        raise ValueError(arrays.NO_LOG)
+
+
+@inline
+def memory_of(
+    events: Any, turns: Any, half_life: Any, capacity: Any, attention: Any, facts: Any
+) -> Memory:
+    if half_life is not None and not 0 < half_life < math.inf:
+        raise ValueError("half_life must be a number above 0")
+    if attention is not None and not 0 <= attention <= 1:
+        raise ValueError("attention must be a number from 0 to 1")
+    if facts is not None and facts not in ("holds", "lacks", "both"):
+        raise ValueError("facts must be 'holds', 'lacks' or 'both'")
+    return Memory(
+        _size(events),
+        _size(turns),
+        math.inf if half_life is None else float(half_life),
+        _size(capacity),
+        1.0 if attention is None else float(attention),
+        bool(facts is None or facts != "lacks"),  # Numba makes a number of a known truth.
+        bool(facts is None or facts != "holds"),
+        bool(half_life is None and capacity is None and attention is None and facts is None),
+    )
+
+
+@inline
+def _size(size: Any) -> int:
+    if size is None:
+        return FOREVER
+    if not (size >= 0 and size == int(size)):
+        raise ValueError("a window or a capacity must be a whole number, from 0")
+    return min(int(size), FOREVER)
+
+
+@inline
+def knowledge_under(source: PackedView, memo: Any, memory: Memory, keep: Any) -> Ints:
+    memory, log, game = combined(source.memory, memory), source.tracker.log, memo.game
+    if could_revive(source.memory, memory):
+        raise ValueError(arrays.NO_REVIVING)
+    if keep is None and not memory.keeps_log:
+        return _recalled(source, memo, memory)
+    infos = source.infos[game : game + 1].copy()
+    if keep is not None:
+        check_log(source)
+        log = _keeping(log, infos, np.asarray(keep))
+    known = np.empty((1, infos[0].players, RANKS), np.int32)
+    _write(log, infos, memory, known)
+    return known[0]
+
+
+@inline
+def _keeping(log: Ints, infos: InfoStates, keep: np.ndarray) -> Ints:
+    if keep.shape != (infos[0].events - infos[0].oldest,) or not _is_truth(keep):
+        raise ValueError("keep needs True or False for each event of the log")
+    kept_log = np.empty((infos[0].events, 1), np.int32)
+    call(keep_events, log, infos, keep.astype(np.bool_).reshape(1, len(keep)), kept_log)
+    return kept_log
+
+
+@inline
+def _is_truth(keep: np.ndarray) -> bool:
+    return isinstance(keep.dtype.type(0), bool)
+
+
+@inline
+def _recalled(source: PackedView, memo: Any, memory: Memory) -> Ints:
+    """A model costs as much for one game as for a pack, so the memo keeps a few packs' answers."""
+    start, game = memo.game // LANES * LANES, memo.game % LANES
+    key = (
+        *(1.0 * start, 1.0 * memory.events, 1.0 * memory.turns, memory.half_life),
+        *(1.0 * memory.capacity, memory.attention, memory.keeps_holds + 2.0 * memory.keeps_lacks),
+    )
+    for slot in range(min(memo.recalls, RECALLS)):
+        if _is_same(memo.recall_keys[slot], key):
+            break
+    else:
+        slot = memo.recalls % RECALLS
+        memo.recalls += 1
+        for n, value in enumerate(key):
+            memo.recall_keys[slot, n] = value
+        infos = source.infos[start : start + LANES].copy()
+        _write(source.tracker.log, infos, memory, memo.recalled[slot])
+    return memo.recalled[slot, game, : source.rules.players].copy()
+
+
+@inline
+def _is_same(row: np.ndarray, key: tuple[float, ...]) -> bool:
+    is_same = True
+    for n, value in enumerate(key):
+        is_same &= row[n] == value
+    return is_same
+
+
+@inline
+def _write(log: Ints, infos: InfoStates, memory: Memory, known: Ints) -> None:
+    call(cut_to_window, log, infos, memory)
+    if not memory.keeps_log:
+        call(apply_model, log, infos, memory)
+    call(arrays.write_knowledge, infos, known)
