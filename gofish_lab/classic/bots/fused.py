@@ -26,8 +26,8 @@ from gofish_lab.simd.calls import address_of, call
 from gofish_lab.simd.floats import FloatRows, float_rows
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, anywhere, lane_numbers, where
-from gofish_lab.simd.packs import blank_packs, pack
-from gofish_lab.simd.sets import has
+from gofish_lab.simd.packs import blank_packs, lane, pack
+from gofish_lab.simd.sets import has, take_lowest
 from gofish_lab.simd.streams import deck_key, game_key
 
 # How a bot with a scorer or a memory model asks: the addresses of the kernels to call, in order,
@@ -136,11 +136,13 @@ def _play_deals(
             t.targets = where(t.mover != 0, t.targets, 0)
             for game in range(LANES):
                 desk.seen.tracker.spans[game, 0] = -1
+            others = lane(pack(memories, seating).others, 0)
             while anywhere(t.mover != 0):
-                for chair in range(rules.players):
-                    stages = calls[seating, chair]
-                    if (stages.score or stages.mark) and anywhere(has(t.mover, chair)):
-                        _ask(table, chair, stages, desk)
+                called = others
+                while called:
+                    chair, called = take_lowest(called)
+                    if anywhere(has(t.mover, chair)):
+                        _ask(table, chair, calls[seating, chair], desk)
                 target, rank = next_ask(t, pack(memories, seating), rules, log, desk.marks, 0)
                 step(t, rules, log, target, rank)
             write_outcomes(t, rules, out, seating, start)

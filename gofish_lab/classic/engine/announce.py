@@ -63,7 +63,8 @@ def announce(
     if len(log.words):
         _append(t, log, player != 0, encode(kind, player, target, rank, cards))
     t.events += player != 0
-    may_show = kind != DRAW or rules.lucky_draw_keeps_turn
+    # The time of a fact matters only while its rank can be asked for.
+    may_show = kind == ASK or (rules.lucky_draw_keeps_turn if kind == DRAW else rules.pairs)
     for chair in chairs(rules):
         t.holds[chair], t.lacks[chair], shown = learn(
             t.holds[chair], t.lacks[chair], chair, kind, player, target, rank

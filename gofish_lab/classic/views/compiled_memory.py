@@ -34,18 +34,28 @@ def memory_of(
         raise ValueError("half_life must be a number above 0")
     if attention is not None and not 0 <= attention <= 1:
         raise ValueError("attention must be a number from 0 to 1")
-    if facts is not None and facts not in ("holds", "lacks", "both"):
-        raise ValueError("facts must be 'holds', 'lacks' or 'both'")
+    holds, lacks = _kinds(facts)
     return Memory(
         _size(events),
         _size(turns),
         math.inf if half_life is None else float(half_life),
         _size(capacity),
         1.0 if attention is None else float(attention),
-        bool(facts is None or facts != "lacks"),  # Numba makes a number of a known truth.
-        bool(facts is None or facts != "holds"),
+        holds,
+        lacks,
+        # Numba makes a number of a truth that it knows.
         bool(half_life is None and capacity is None and attention is None and facts is None),
     )
+
+
+@inline
+def _kinds(facts: Any) -> tuple[bool, bool]:
+    if facts is None:
+        return True, True
+    holds, lacks = facts == "holds", facts == "lacks"
+    if not (holds or lacks or facts == "both"):
+        raise ValueError("facts must be 'holds', 'lacks' or 'both'")
+    return not lacks, not holds
 
 
 @inline

@@ -1,6 +1,7 @@
 """The memory bots on lanes, for speed. They ask just as they do from a view, in `bot.py`."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
@@ -58,34 +59,50 @@ def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
     )
 
 
+def likeliest_marker(
+    facts_of: Callable[[Any, int], tuple[Lanes, Lanes]],
+) -> Callable[[Pack, Pack, Setup, Any], None]:
+    """An inline function that fills `best` from `facts_of(given, chair)`: its holds and lacks.
+
+    Best is a card known to be there; failing that, one not known to be absent; or else any.
+    """
+
+    @inline
+    def mark(t: Pack, memories: Pack, rules: Setup, given: Any) -> None:
+        hand = any_sure = any_open = narrow(0)
+        for chair in chairs(rules):
+            hand |= where(has(t.mover, chair), t.ones[chair] | t.twos[chair], 0)
+        for chair in chairs(rules):
+            legal, (holds, lacks) = where(has(t.targets, chair), hand, 0), facts_of(given, chair)
+            memories.best[chair] = legal
+            memories.sure[chair] = sure = legal & holds
+            memories.open[chair] = still_open = legal & ~lacks
+            any_sure |= sure
+            any_open |= still_open
+        for chair in chairs(rules):
+            fallback = where(any_open != 0, memories.open[chair], memories.best[chair])
+            memories.best[chair] = where(any_sure != 0, memories.sure[chair], fallback)
+
+    return mark
+
+
+@inline
+def _in_window(given: tuple[Pack, EventLog, Lanes, Lanes], chair: int) -> tuple[Lanes, Lanes]:
+    t, log, events, turns = given
+    remembered = recall(t, log, chair, events, turns)
+    return t.holds[chair] & remembered, t.lacks[chair] & remembered
+
+
+_mark_by_window = likeliest_marker(_in_window)
+
+
 @inline
 def mark_remembered(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> None:
     events = turns = narrow(0)
     for chair in chairs(rules):
         events |= where(has(t.mover, chair), memories.events[chair], 0)
         turns |= where(has(t.mover, chair), memories.turns[chair], 0)
-    for chair in chairs(rules):
-        remembered = recall(t, log, chair, events, turns)
-        memories.sure[chair] = t.holds[chair] & remembered
-        memories.open[chair] = ~(t.lacks[chair] & remembered)
-    mark_likeliest(t, memories, rules)
-
-
-@inline
-def mark_likeliest(t: Pack, memories: Pack, rules: Setup) -> None:
-    """Best is a card known to be there; failing that, one not known to be absent; or else any."""
-    hand = any_sure = any_open = narrow(0)
-    for chair in chairs(rules):
-        hand |= where(has(t.mover, chair), t.ones[chair] | t.twos[chair], 0)
-    for chair in chairs(rules):
-        memories.best[chair] = legal = where(has(t.targets, chair), hand, 0)
-        memories.sure[chair] = sure = legal & memories.sure[chair]
-        memories.open[chair] = still_open = legal & memories.open[chair]
-        any_sure |= sure
-        any_open |= still_open
-    for chair in chairs(rules):
-        fallback = where(any_open != 0, memories.open[chair], memories.best[chair])
-        memories.best[chair] = where(any_sure != 0, memories.sure[chair], fallback)
+    _mark_by_window(t, memories, rules, (t, log, events, turns))
 
 
 @inline

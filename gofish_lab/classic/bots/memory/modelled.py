@@ -4,15 +4,15 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.choosing import Marks
-from gofish_lab.classic.bots.memory.lanes import MEMORIES, mark_likeliest
+from gofish_lab.classic.bots.memory.lanes import MEMORIES, likeliest_marker
 from gofish_lab.classic.engine.rules import Ints, Setup, chairs
 from gofish_lab.classic.knowledge.info_state import InfoStates
 from gofish_lab.classic.knowledge.memory import Memory
 from gofish_lab.classic.knowledge.models import FactLists, clear, copy_recalled, read_on
 from gofish_lab.simd.calls import on_stack
-from gofish_lab.simd.jit import kernel
-from gofish_lab.simd.lanes import LANES, anywhere, lane_numbers, narrow, where
-from gofish_lab.simd.packs import pack, read_lanes, write_lanes
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.lanes import LANES, Lanes, anywhere, lane_numbers, narrow, where
+from gofish_lab.simd.packs import Pack, pack, read_lanes, write_lanes
 from gofish_lab.simd.sets import has
 
 
@@ -32,6 +32,16 @@ def follow(
     read_on(lists, log, memory)
 
 
+@inline
+def _in_list(given: tuple[Pack, int, int], chair: int) -> tuple[Lanes, Lanes]:
+    facts, viewer, players = given
+    seat = chair - viewer + where(chair < viewer, players, 0)
+    return facts.recalls_holds[seat], facts.recalls_lacks[seat]
+
+
+_mark_by_list = likeliest_marker(_in_list)
+
+
 @kernel
 def mark_recalled(
     tables: NDArray[np.void], lists: FactLists, rules: Setup, mover: int, marks: Marks
@@ -39,12 +49,8 @@ def mark_recalled(
     """Mark a memory bot's best asks, where its chair is to move."""
     memories = pack(on_stack(MEMORIES, 1), 0)
     for index in range(len(tables)):
-        t, facts = pack(tables, index), pack(lists, index)
-        for chair in chairs(rules):
-            seat = chair - mover + where(chair < mover, rules.players, 0)
-            memories.sure[chair] = facts.recalls_holds[seat]
-            memories.open[chair] = ~facts.recalls_lacks[seat]
-        mark_likeliest(t, memories, rules)
+        t = pack(tables, index)
+        _mark_by_list(t, memories, rules, (pack(lists, index), mover, rules.players))
         for chair in chairs(rules):
             at = chair, index * LANES
             best = where(has(t.mover, mover), memories.best[chair], read_lanes(marks, at))
