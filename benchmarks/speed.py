@@ -14,6 +14,7 @@ import gofish_lab as gl
 from benchmarks.timing import Rows, timings
 
 OPENSPIEL_GAMES = 5_000
+MODELS = "half_life=4", "capacity=4", "attention=0.5", "facts=holds"
 
 
 @gl.compiled
@@ -34,6 +35,7 @@ def first(view: Any) -> tuple[int, int]:
 
 GAMES: dict[Any, int] = {
     **dict.fromkeys(("random", "casual", "steady", "sharp"), 1_200_000),
+    **{f"memory({model})": 360_000 for model in MODELS},
     compiled_hoarder: 360_000,
     hoarder: 120_000,
     first: 3_600,

@@ -3,13 +3,14 @@
 import re
 from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, partial
-from pathlib import Path
+from functools import partial
 
 import numpy as np
 from scipy import stats
 
 import gofish_lab as gl
+from experiments import memory_tables
+from experiments.stored import ROOT, by_size, results_of, rows_of
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
@@ -18,9 +19,7 @@ from gofish_lab.experiment.rows import Matchup, StrengthRow
 from gofish_lab.report.rounding import half_width
 from gofish_lab.report.tables import claim_table, comparison_table, strength_table
 from gofish_lab.report.text_table import TextTable, markdown
-from gofish_lab.store.reading import read_results
 
-ROOT = Path(__file__).parents[1]
 PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
 SIZES = (2, 3, 4)
 
@@ -32,15 +31,10 @@ def filled(page: str) -> str:
     return _SLOT.sub(lambda slot: slot[1] + markdown(TABLES[slot[2]]()) + slot[3], page)
 
 
-@cache
-def _results(name: str) -> Estimates:
-    return read_results(ROOT / "results" / name).estimates
-
-
 def _part(
     layout: Callable[[Estimates], TextTable], name: str, keep: Callable[[Matchup], object] = bool
 ) -> TextTable:
-    found = _results(name)
+    found = results_of(name)
     parts = {
         key: list(filter(keep, getattr(found, key))) for key in ("rows", "comparisons", "claims")
     }
@@ -53,18 +47,9 @@ def _part(
     return replace(table, note=f"{table.note} Experiment: {name}.")
 
 
-def _by_size(title: str, first: list[str], rows: list[list[str]], note: str) -> TextTable:
-    sizes = range(2, 2 + len(rows[0]) - len(first))
-    return TextTable(title, [*first, *(f"{n} players" for n in sizes)], rows, len(first), note)
-
-
-def _rows(name: str, **wanted: object) -> list[StrengthRow]:
-    return [row for row in _results(name).rows if wanted.items() <= vars(row).items()]
-
-
 def headline() -> TextTable:
     table = _part(strength_table, "reproduce", lambda row: row.rules == "standard")
-    published = [f"{claim.published:g}" for claim in _results("reproduce").claims[:3]]
+    published = [f"{claim.published:g}" for claim in results_of("reproduce").claims[:3]]
     return replace(table, rows=[*table.rows, ["sharp, as published", *published]])
 
 
@@ -74,9 +59,11 @@ def headroom() -> TextTable:
         half = (row.ci_high - row.strength) / room
         return f"{(row.strength - 100) / room:.2f}% ± {half_width(half, 2)}"
 
-    rows = [[r, *map(share, _rows("ladder", bot="sharp", rules=r))] for r in ("standard", "pairs")]
+    rows = [
+        [r, *map(share, rows_of("ladder", bot="sharp", rules=r))] for r in ("standard", "pairs")
+    ]
     note = "(strength − 100) / (100 × players − 100), with 95% intervals. Experiment: ladder."
-    return _by_size(
+    return by_size(
         "Sharp's part of the way from a fair share to the ceiling", ["rules"], rows, note
     )
 
@@ -85,14 +72,14 @@ def ties() -> TextTable:
     rows = [
         [bot, way, *(f"{100 * row.players * worth(row):.0f}" for row in found)]
         for bot in ("sharp", "random")
-        for found in [_rows("reproduce", bot=bot, rules="standard")]
+        for found in [rows_of("reproduce", bot=bot, rules="standard")]
         for way, worth in {
             "nothing": lambda row: row.sole_win_rate,
             "a whole win": lambda row: row.sole_win_rate + row.shared_win_rate,
         }.items()
     ]
     note = "Sampling error is below the last digit. Experiment: reproduce."
-    return _by_size("Strength if ties were not split", ["bot", "a tie counts"], rows, note)
+    return by_size("Strength if ties were not split", ["bot", "a tie counts"], rows, note)
 
 
 def dry_pond() -> TextTable:
@@ -106,7 +93,7 @@ def dry_pond() -> TextTable:
             [bot, "% of games with 3 or more", *(_mean(100 * (s >= 3), 1) for s in samples)]
         )
     note = f"95% intervals over {len(samples[0]):,} deals. Experiment: dry-pond."
-    return _by_size("When the pond runs dry", ["every chair", "measure"], rows, note)
+    return by_size("When the pond runs dry", ["every chair", "measure"], rows, note)
 
 
 def biggest_set() -> TextTable:
@@ -125,7 +112,7 @@ def biggest_set() -> TextTable:
     tables = ("random", "sharp"), ("expert", "random"), ("expert", "sharp")
     rows = [[*table, *(rate(*table, players) for players in SIZES)] for table in tables]
     note = "Among asks from a hand of unequal sets; 95% intervals over 2,000 deals, in chair 0."
-    return _by_size("Percentage of asks that name a biggest set", ["bot", "field"], rows, note)
+    return by_size("Percentage of asks that name a biggest set", ["bot", "field"], rows, note)
 
 
 def trained() -> TextTable:
@@ -137,10 +124,12 @@ def trained() -> TextTable:
 
 
 def paradoxes() -> TextTable:
-    bots = dict.fromkeys(row.bot for row in _results("quantum-paradox").rows)
-    rows = [[b, *(f"{r.paradox_rate:.1%}" for r in _rows("quantum-paradox", bot=b))] for b in bots]
+    bots = dict.fromkeys(row.bot for row in results_of("quantum-paradox").rows)
+    rows = [
+        [b, *(f"{r.paradox_rate:.1%}" for r in rows_of("quantum-paradox", bot=b))] for b in bots
+    ]
     note = "One such bot among random ones; ±0.5 points at 95%. Experiment: quantum-paradox."
-    return _by_size("Games that end in a paradox", ["bot"], rows, note)
+    return by_size("Games that end in a paradox", ["bot"], rows, note)
 
 
 def _mean(sample: np.ndarray, digits: int) -> str:
@@ -169,6 +158,11 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "dry-pond": dry_pond,
     "ties": ties,
     "tie-break": partial(_strengths, "tie-break"),
+    "memory-kinds": memory_tables.kinds,
+    "memory-places": memory_tables.places,
+    "memory-fading": memory_tables.fading,
+    "memory-attention": memory_tables.attention,
+    "memory-ladder": memory_tables.ladder,
     "lineup": partial(_strengths, "lineup"),
     "strong-bots": partial(_strengths, "strong-bots", _bots("counter|expert")),
     "expert": partial(_strengths, "strong-bots-expert"),

@@ -45,6 +45,7 @@ def ending(ran):
     "table",
     [
         ["sharp"],
+        ["memory(half_life=2, attention=0.5)", "limit(bot=sharp, capacity=3)"],
         ["casual", "--players", 6, "--rules", "pairs"],
         ["counter", "memory(events=3)", "--rules", "standard(ask=neighbour, hand_size=17)"],
     ],
