@@ -85,25 +85,24 @@ def _facts_held(spec: str, players: int) -> float:
 
 
 def fading() -> TextTable:
-    def described(bot: str, players: int) -> list[str]:
-        (row,) = rows_of(MODELS, bot=bot, players=players)
-        return [f"{_facts_held(bot, players):.1f}", f"{row.strength:.1f}"]
+    def point(bot: str, players: int) -> tuple[float, float]:
+        return _facts_held(bot, players), rows_of(MODELS, bot=bot, players=players)[0].strength
 
-    windows = list(dict.fromkeys(r.bot for r in results_of(MODELS).rows if "events" in r.bot))
-    rows = []
+    bots, rows = dict.fromkeys(row.bot for row in results_of(MODELS).rows), []
     for players, half_life in itertools.product((2, 3, 4), (1, 4, 16)):
-        bot = f"memory(half_life={half_life})"
-        held = [_facts_held(window, players) for window in windows]
-        strengths = [rows_of(MODELS, bot=window, players=players)[0].strength for window in windows]
-        facts = _facts_held(bot, players)
-        events = [int(window.partition("=")[2][:-1]) for window in windows]
-        equal = [f"{np.interp(facts, held, y):.1f}" for y in (events, strengths)]
-        rows.append([str(players), str(half_life), *described(bot, players), *equal])
-    heads = ["players", "half-life", "facts held", "strength", "equal window", "its strength"]
+        facts, strength = point(f"memory(half_life={half_life})", players)
+        windows = (
+            np.interp(facts, *zip(*(point(b, players) for b in bots if unit in b), strict=True))
+            for unit in ("events", "turns")
+        )
+        rows.append(
+            [str(players), str(half_life), *(f"{n:.1f}" for n in (facts, strength, *windows))]
+        )
+    heads = ["players", "half-life", "facts held", "fading", "window of events", "window of turns"]
     half = max(row.ci_high - row.strength for row in rows_of(MODELS) if row.players <= 4)
     note = (
-        "The window is in events, read off straight lines between those measured. Strengths are "
-        f"within {half_width(half, 1)} at 95%; facts are counted over {_COUNTED_DEALS} "
-        f"deals in chair 0. Experiment: {MODELS}."
+        "A window's is read off straight lines between those measured, each within "
+        f"{half_width(half, 1)} at 95%. Facts about opponents are counted at the bot's asks, over "
+        f"{_COUNTED_DEALS} deals in chair 0. Experiment: {MODELS}."
     )
-    return TextTable("Fading against a window that holds as many facts", heads, rows, 2, note)
+    return TextTable("Strength at the same mean number of facts", heads, rows, 2, note)

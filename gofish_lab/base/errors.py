@@ -1,8 +1,8 @@
 """The errors that reach users, and help in wording them."""
 
 import difflib
-import math
 import numbers
+import sys
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -47,10 +47,14 @@ def suggest(word: str, known: Iterable[str]) -> str:
 
 def positive(name: str, value: object) -> float | None:
     """Check an optional amount."""
-    if value is None:
-        return None
-    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not 0 < value < math.inf:  # type: ignore[operator]
+    return None if value is None else above_zero(name, value)
+
+
+def above_zero(name: str, value: object) -> float:
+    if isinstance(value, bool) or not isinstance(value, numbers.Real) or not value > 0:  # type: ignore[operator]
         raise UsageError(f"{name} must be a number above 0, not {value!r:.60}")
+    if value > sys.float_info.max:  # type: ignore[operator]
+        raise UsageError(f"{name} must be a finite number, not {value!r:.60}")
     return float(value)
 
 

@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 import jinja2
 
 from gofish_lab.base.files import write_atomic
+from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW
 from gofish_lab.classic.engine.rules import RANK_NAMES
@@ -41,19 +42,23 @@ class Replay:
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The viewer as one self-contained page, which is also written to `path` if given."""
-        game, names = self._recording, self._names
+        game = self._recording
+        names = [f"{short_name(bot) or bot} ({chair})" for chair, bot in enumerate(game.bots)]
         log = [
             (event.player, words.sentence(event, names), words.sentence(event, names, drawn))
             for event, drawn in game.events
         ]
-        data: dict[str, object] = {
-            "names": names,
+        data = {
+            "names": self._names,
+            "shortNames": names,
             "ranks": RANK_NAMES,
+            "booksOfRank": 4 // game.rules.book_size,
             "deck": game.deck,
             "log": log,
+            "missed": game.missed,
+            "frames": [frame._asdict() for frame in game.frames],
+            "ending": self._ending(),
         }
-        data |= {"frames": [frame._asdict() for frame in game.frames], "ending": self._ending()}
-        data |= {"missed": game.missed, "booksOfRank": 4 // game.rules.book_size}
         pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
         pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
         page = pages.get_template("viewer.html").render(title=self._title(), game=data)

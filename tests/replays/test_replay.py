@@ -99,6 +99,9 @@ def test_the_viewer_in_a_browser(tmp_path):
         shown = page.locator("#panel td").all_inner_texts()
         assert [{"✓": 1, "✗": -1}.get(mark[0], 0) for mark in shown] == beliefs.tolist()
         assert [mark.endswith("!") for mark in shown] == is_false.tolist() != [False] * 52
+        in_play = np.sum(model.grid(plain.books), axis=0) == 0
+        is_lost = (np.ravel(plain.knowledge() * in_play) != 0) & (beliefs == 0)
+        assert [mark.startswith("(") for mark in shown] == is_lost.tolist() != [False] * 52
         assert page.locator("#log .missed").count() == sum(
             event[0] == gl.ASK and 2 not in event[1:3] and plain.luck(2, n)[0] > 0.3
             for n, event in enumerate(plain.log)

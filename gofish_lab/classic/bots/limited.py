@@ -22,10 +22,10 @@ def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
     """The same bot, under one memory that has these limits and any of its own."""
     if not (limits := checked_params(given)):
         raise UsageError(f"limit needs {listed([f'{key}=' for key in PARAMETERS], 'or')}")
-    memory = combined(bot.memory, memory_of(**limits))
+    memory = combined(bot.memory, memory_of(limits))
     if bot.deduces and not memory.keeps_log:
         raise UsageError(
-            f"{bot.name} deduces from the log, which would give back what it has forgotten; "
+            f"{bot.name} deduces from the log, and a memory model keeps no log; "
             "limit it with events= or turns= only"
         )
     if not bot.stateless:

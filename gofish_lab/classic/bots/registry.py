@@ -39,7 +39,9 @@ def _limit(spec: Spec, base: Path) -> Bot:
     given = spec.checked(("bot", *PARAMETERS))
     if "bot" not in given:
         raise UsageError("limit needs a bot, as in limit(bot=my_bots.py:hoarder, events=6)")
-    return limited(resolve_bot(given["bot"], base), given)
+    bot = resolve_bot(given.pop("bot"), base)
+    is_unlimited = bool(given) and all(value is None for value in given.values())  # as in a sweep
+    return bot if is_unlimited else limited(bot, given)
 
 
 def _counter(spec: Spec, base: Path) -> Bot:

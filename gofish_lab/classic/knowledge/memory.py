@@ -6,9 +6,9 @@ what they do, and `forgetting.py` applies them to information states.
 
 import math
 from collections.abc import Mapping
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
-from gofish_lab.base.errors import UsageError, fraction, positive, whole_number
+from gofish_lab.base.errors import UsageError, above_zero, fraction, whole_number
 from gofish_lab.base.specs import Value
 from gofish_lab.classic.engine.events import MAX_EVENTS
 from gofish_lab.simd.jit import inline
@@ -67,8 +67,8 @@ def checked_params(given: Mapping[str, object]) -> dict[str, Value]:
     return {key: _checked(key, given[key]) for key in PARAMETERS if given.get(key) is not None}
 
 
-def memory_of(**given: object) -> Memory:
-    params: dict = checked_params(given)
+def memory_of(params: Mapping[str, Any]) -> Memory:
+    """From `checked_params`."""
     facts = params.get("facts")
     return Memory(
         **{key: min(params.get(key, FOREVER), FOREVER) for key in ("events", "turns", "capacity")},
@@ -87,5 +87,5 @@ def _checked(key: str, value: object) -> Value:
         return value.lower()
     if key not in ("half_life", "attention"):
         return whole_number(key, value, 0, _MOST)
-    number = fraction(key, value) if key == "attention" else positive(key, value) or 0.0
+    number = fraction(key, value) if key == "attention" else above_zero(key, value)
     return int(number) if number.is_integer() and number <= _MOST else number

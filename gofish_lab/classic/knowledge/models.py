@@ -1,7 +1,7 @@
 """Models of forgetting: one viewer's list of facts about its opponents, on lanes.
 
-This is the only statement of them. A list is fed from the public log: as a game goes on, for a bot
-in a chair, or from its start, for a view.
+Every bot and view gets them from here. A list is fed from the public log: as a game goes on, for a
+bot in a chair, or from its start, for a view.
 """
 
 import math

@@ -40,9 +40,14 @@ NO_LOG = (
     "capacity, attention or facts, use knowledge()"
 )
 NO_REVIVING = (
-    "under this limit, a lower attention or other facts could give back what the view has "
-    "forgotten; give them to limit instead"
+    "a lower attention under a memory model, or fewer facts under a capacity, could give back what "
+    "the view has forgotten; give them to limit instead"
 )
+
+
+def keep_fault(shape: tuple[int, ...], keep: np.ndarray) -> str:
+    given = f"{keep.dtype} of shape {keep.shape}"
+    return f"keep needs True or False for each event of the log, in shape {shape}, not {given}"
 
 
 @inline

@@ -19,6 +19,7 @@ from gofish_lab.classic.knowledge.memory import (
     PARAMETERS,
     UNLIMITED,
     Memory,
+    checked_params,
     combined,
     could_revive,
     memory_of,
@@ -151,7 +152,7 @@ class View:
 
     @cached_property
     def event_luck(self) -> NDArray[np.float64]:
-        """(games, events): a number in [0, 1) for each event of `log`, which it keeps all game."""
+        """(games, events): a number that each event of `log` keeps all game; 1 as padding."""
         arrays.write_event_luck(self._infos, luck := np.ones(self._log_shape("event_luck")))
         return read_only(luck)
 
@@ -163,7 +164,7 @@ class View:
 
     @property
     def fact_luck(self) -> NDArray[np.float64]:
-        """(games, players, 13): a number in [0, 1) that each fact keeps until it is shown again."""
+        """(games, players, 13): a number that a fact keeps until shown again; 1 if unknown."""
         _check_log(self, "fact_luck")
         return self._showings[1]
 
@@ -186,7 +187,7 @@ class View:
         limits = events, turns, half_life, capacity, attention, facts
         if keep is None and all(value is None for value in limits):
             return self._grid(arrays.write_knowledge)
-        memory = memory_of(**dict(zip(PARAMETERS, limits, strict=True)))
+        memory = memory_of(checked_params(dict(zip(PARAMETERS, limits, strict=True))))
         view = self if keep is None else self._keeping(np.asarray(keep))
         return restricted(view, memory).knowledge()
 
@@ -196,7 +197,7 @@ class View:
 
     def window(self, *, events: int | None = None, turns: int | None = None) -> "View":
         """This view with all but the last events, or the last turns, cut from its log."""
-        return restricted(self, memory_of(events=events, turns=turns))
+        return restricted(self, memory_of(checked_params({"events": events, "turns": turns})))
 
     def random(self, *shape: int, stream: int = 0) -> NDArray[np.float64]:
         """(games, *shape): uniform numbers in [0, 1), fixed by the seed, game and ask.
@@ -220,10 +221,7 @@ class View:
     def _keeping(self, keep: np.ndarray) -> "View":
         shape, infos = self._log_shape("keep="), self._infos.copy()
         if keep.shape != shape or (keep.size and keep.dtype != bool):
-            raise UsageError(
-                f"keep needs True or False for each event of the log, here {shape} "
-                f"(games, events), not {keep.dtype} of shape {keep.shape}"
-            )
+            raise UsageError(arrays.keep_fault(shape, keep))
         log = np.empty((infos["events"].max(initial=0), len(self)), np.int32)
         keep_events(self._batch.log, infos, np.array(keep, bool, order="C"), log)
         return View(replace(self._batch, log=log), infos, self._memory)

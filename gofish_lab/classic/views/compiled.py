@@ -21,7 +21,7 @@ from gofish_lab.classic.knowledge.info_state import laid_books, legal_ranks, own
 from gofish_lab.classic.knowledge.memory import UNLIMITED
 from gofish_lab.classic.knowledge.tracking import catch_up, proven_of
 from gofish_lab.classic.views import arrays
-from gofish_lab.classic.views.compiled_memory import check_log, knowledge_under, memory_of
+from gofish_lab.classic.views.compiled_memory import check_log, checked_memory, knowledge_under
 from gofish_lab.classic.views.compiled_type import (
     SWITCHES,
     RulesType,
@@ -269,7 +269,7 @@ def _whole_knowledge(view: Any, limits: Any, keep: Any) -> Any:
 @inline
 def _limited_knowledge(view: Any, limits: Any, keep: Any) -> Any:
     mark_read(_LOG)
-    return knowledge_under(source_of(view), records_of(view)[1], memory_of(*limits), keep)
+    return knowledge_under(source_of(view), records_of(view)[1], checked_memory(*limits), keep)
 
 
 @overload_method(ViewType, "deduction", **_INLINED)

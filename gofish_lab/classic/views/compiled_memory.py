@@ -27,7 +27,7 @@ def check_log(source: PackedView) -> None:
 
 
 @inline
-def memory_of(
+def checked_memory(
     events: Any, turns: Any, half_life: Any, capacity: Any, attention: Any, facts: Any
 ) -> Memory:
     if half_life is not None and not 0 < half_life < math.inf:

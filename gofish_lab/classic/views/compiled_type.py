@@ -24,7 +24,7 @@ from gofish_lab.simd.floats import WIDTH
 from gofish_lab.simd.lanes import LANES
 
 SWITCHES = [field.name for field in fields(Rules)]
-RECALLS = 4  # the answers of memory models that a memo keeps
+RECALLS = 8  # the answers of memory models that a memo keeps
 _GRID = MAX_PLAYERS, RANKS
 
 # What has been worked out for the decision in hand. A shape's 1 is the axis of games.

@@ -7,10 +7,12 @@ from typing import Any, TypeVar
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.events import Event
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
 from gofish_lab.classic.knowledge.deduction import Deduction
-from gofish_lab.classic.views.batched import View, info_of
+from gofish_lab.classic.views.arrays import keep_fault
+from gofish_lab.classic.views.batched import View, info_of, limit_of
 
 T = TypeVar("T")
 Ask = tuple[int, int]
@@ -99,7 +101,11 @@ class GameView:
     def knowledge(self, *, keep: ArrayLike | None = None, **limits: Any) -> Ints:
         """(players, 13): HOLDS, LACKS or UNKNOWN. It takes what `View.knowledge` does."""
         if keep is not None:
-            return alone(self).knowledge(keep=np.asarray(keep)[None], **limits)[0]
+            (info,), mask = info_of(view := alone(self)), np.asarray(keep)
+            shape = (int(info["events"] - info["oldest"]),)
+            if mask.shape != shape and limit_of(view).keeps_log:
+                raise UsageError(keep_fault(shape, mask))
+            return view.knowledge(keep=mask[None], **limits)[0]
         return self._shared.knowledge[tuple(limits.items()) if limits else ()][self._game]
 
     def deduction(self) -> Deduction:

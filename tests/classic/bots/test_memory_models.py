@@ -100,6 +100,11 @@ def test_users_models_can_be_the_built_in_ones():
     gl.match(inattentive, players=4, deals=3, jobs=1)
 
 
+def test_none_is_the_unlimited_point_of_a_sweep():
+    found = gl.match("limit(bot=casual, capacity=[2, none])", deals=10, jobs=1)
+    assert found.bot.tolist() == ["limit(bot=casual, capacity=2)", "casual"]
+
+
 def test_the_ends_of_each_scale_are_known_bots():
     assert_same_games(["memory(capacity=0)", "sharp"], ["random", "sharp"])
     assert_same_games(["memory(attention=0)", "casual"], ["sharp", "casual"], players=2)
@@ -143,6 +148,7 @@ def test_a_sweep_has_tidy_names_and_does_not_depend_on_workers():
     [
         ("memory(half_life=-1)", "half_life must be a number above 0, not -1"),
         ("memory(half_life=0)", "half_life must be a number above 0, not 0"),
+        ("memory(half_life=1e999)", "half_life must be a finite number, not inf"),
         ("memory(attention=1.5)", "attention must be a number from 0 to 1, not 1.5"),
         ("memory(attention=true)", "attention must be a number from 0 to 1, not True"),
         ("limit(bot=sharp, capacity=2.5)", "capacity must be a whole number"),

@@ -151,7 +151,7 @@ FROM_THE_LOG = "log", "proven", "age", "fact_luck", "event_luck"
 @pytest.mark.parametrize("limits", [{"half_life": 2}, {"capacity": 3}, {"attention": 0.5}])
 def test_a_limited_view_gives_back_nothing_that_was_forgotten(limits):
     whole = next(view for step, view in enumerate(history(4, 200)) if step == 30)
-    limited, keep = restricted(whole, memory_of(**limits)), whole.log.kind >= 0
+    limited, keep = restricted(whole, memory_of(limits)), whole.log.kind >= 0
     np.testing.assert_array_equal(limited.knowledge(), whole.knowledge(**limits))
     for view in limited, limited[:], limited.window(turns=99), GameView(SharedView(limited), 0):
         for name in FROM_THE_LOG:
@@ -181,3 +181,6 @@ def test_keep_must_be_a_truth_for_each_event(keep):
     view = next(view for step, view in enumerate(history(2, 2)) if step == 5)
     with pytest.raises(gl.UsageError, match="True or False for each event"):
         view.knowledge(keep=view.event_luck if isinstance(keep, str) else keep)
+    one = GameView(SharedView(view), 0)
+    with pytest.raises(gl.UsageError, match=rf"in shape \({len(one.log)},\), not bool"):
+        one.knowledge(keep=[True])

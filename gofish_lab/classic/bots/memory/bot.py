@@ -20,7 +20,7 @@ def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
 
 def memory_from_spec(spec: Spec) -> Bot:
     params = checked_params(spec.checked(PARAMETERS))
-    return memory_bot(str(Spec("memory", params)), memory_of(**params))
+    return memory_bot(str(Spec("memory", params)), memory_of(params))
 
 
 def _start(memory: Memory) -> Policy:

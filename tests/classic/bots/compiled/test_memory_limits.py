@@ -16,7 +16,7 @@ def several(view, target, rank, half_life=2.0, capacity=2.0, attention=0.5, read
     """More memories in one decision than it keeps the answers of, and one for each game."""
     first = view.knowledge(half_life=half_life, attention=attention)
     code = view.knowledge(capacity=view.counts[0], facts="holds")[target, rank]
-    for more in range(6):
+    for more in range(8):
         code = 3 * code + view.knowledge(capacity=capacity + more)[target, rank]
     if reads == 1:
         code += len(view.log)
@@ -37,7 +37,7 @@ def test_each_memory_gets_its_own_answer():
                     for n in range(len(view))
                 ]
             )
-            for more in range(6):
+            for more in range(8):
                 code = 3 * code + view.knowledge(capacity=2 + more)
             wanted = 3 * code + view.knowledge(half_life=2, attention=0.5)
             np.testing.assert_array_equal(bot(view)[view.legal], wanted[view.legal])
@@ -54,7 +54,7 @@ def test_each_memory_gets_its_own_answer():
         ({"reads": 2}, {"attention": 0.5}, "age is refused"),
         ({"reads": 3}, {"attention": 0.5}, "keep= is refused"),
         ({}, {"attention": 0.9}, "a lower attention"),
-        ({"attention": 1}, {"capacity": 3}, "other facts"),
+        ({"attention": 1}, {"capacity": 3}, "fewer facts"),
     ],
 )
 def test_a_mistake_is_named_with_its_line(params, limits, message):
