@@ -17,6 +17,7 @@ from .classic.knowledge.facts import LACKS as LACKS
 from .classic.knowledge.facts import UNKNOWN as UNKNOWN
 from .classic.views.batched import View as View
 from .replays.lookup import replay as replay
+from .report.plotting import plot as plot
 from .report.results import Results as Results
 from .report.results import load as load
 from .tournament.arenas import bot as bot

@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING
+from typing import Any
 
 import pandas as pd
 
@@ -20,9 +20,6 @@ from gofish_lab.report.text_table import terminal
 from gofish_lab.research.training.trainer import Trained, train_policy
 from gofish_lab.store.resume import run_into
 from gofish_lab.tournament.workers import WorkerOptions
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 def match(
@@ -45,6 +42,7 @@ def match(
     """Measure a bot against a field, playing every deal from every chair.
 
     `bot`, `field`, `players` and `rules` may each be a list, and every combination gets a row.
+    A dict gives bots display names, as in `{"Tuned": my_bot}`.
     A `baseline` plays the same deals, and adds the paired difference and its interval as columns.
     `within` stops once each strength is known to within that much, and `margin` once the bot is
     shown stronger than the baseline, weaker, or that close to it; `deals` is then the maximum.
@@ -94,7 +92,7 @@ def run(
     with progress_bar(experiment.config.name) as on_progress:
         stored = run_into(Path(out), experiment, options, force=force, on_progress=on_progress)
     warn_of_trouble(stored.estimates)
-    return Results(stored)
+    return Results([stored], stored.estimates)
 
 
 class Training:
@@ -105,11 +103,12 @@ class Training:
         self.curve = pd.DataFrame(trained.curve)
         self.summary = as_frame(trained.estimates.rows, StrengthRow)
 
-    def plot(self) -> "Figure":
-        """Draw the learning curve."""
-        from gofish_lab.report.learning_curve import learning_curve
+    def plot(self, *, ax: Any = None) -> Any:
+        """Draw the learning curve in a new figure, or else in `ax`, and return that."""
+        from gofish_lab.report.learning_curve import draw_learning_curve
+        from gofish_lab.report.plotting import plot_in_one_axes
 
-        return learning_curve(self._trained)
+        return plot_in_one_axes(lambda axes: draw_learning_curve(axes, self._trained), ax)
 
     def __repr__(self) -> str:
         return terminal(strength_table(self._trained.estimates))

@@ -5,6 +5,7 @@ needs quotes only when it would read as something else. A value may itself be a 
 `[a, b]` is a sweep, so a list of numbers is written as a sweep of one: `[[1, 2, 3]]`.
 """
 
+import contextlib
 import itertools
 import math
 import re
@@ -84,6 +85,19 @@ def parse_spec(text: str) -> Spec:
         value = keyword[2].strip()
         params[keyword[1]] = _numbers(value, text) if value[0] == "[" else _read(value)
     return Spec(re.sub(r"\s*:\s*(?=[\w.]+$)", ":", head[0]), params)
+
+
+def parameters_of(spec: Spec) -> dict[str, Value]:
+    """With those of any spec inside it. Where the two share a key, the inner's is `outer_key`."""
+    found = dict(spec.params)
+    for outer, value in spec.params.items():
+        if isinstance(value, str) and value.endswith(")"):
+            with contextlib.suppress(UsageError):
+                inner = parse_spec(value)
+                found[outer] = inner.name
+                for key, nested in parameters_of(inner).items():
+                    found[f"{outer}_{key}" if key in found else key] = nested
+    return found
 
 
 def short_name(spec: str) -> str:

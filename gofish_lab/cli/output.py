@@ -37,19 +37,20 @@ def emit_estimates(
     details: bool = False,
     csv_rows: Sequence["Matchup"] = (),
 ) -> None:
+    from gofish_lab.experiment.columns import as_dicts
     from gofish_lab.experiment.estimates import warn_of_trouble
-    from gofish_lab.experiment.rows import as_dicts
 
     for found in studies:
         warn_of_trouble(found)
     if format is Format.TABLE:
         say("\n\n".join(table for found in studies for table in _tables(found, details)))
         return
-    rows = as_dicts(row for found in studies for row in found.rows)
+    every = [row for found in studies for row in found.rows]
+    rows = as_dicts(every)
     data: dict[str, object] = {
         "rows": rows,
-        "comparisons": as_dicts(row for found in studies for row in found.comparisons),
-        "claims": as_dicts(row for found in studies for row in found.claims),
+        "comparisons": as_dicts((row for found in studies for row in found.comparisons), every),
+        "claims": as_dicts((row for found in studies for row in found.claims), every),
     }
     if any(found.is_unfinished for found in studies):
         data["unfinished"] = True

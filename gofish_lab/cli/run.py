@@ -83,7 +83,7 @@ def _list_cells(experiments: list["Experiment"], format: Format) -> None:
                 "deals": study.deals,
                 "games": study.deals * len(cell.seatings),
             }
-            for cell in study.cells
+            for cell in map(study.shown, study.cells)
         ]
         games = study.deals * sum(len(cell.seatings) for cell in study.cells)
         note = f"Cells: {len(cells):,}. Games: {'at most ' * study.is_sequential}{games:,}."

@@ -57,7 +57,7 @@ def train(
     Its strength is a lower bound on how exploitable that field is.
     """
     from gofish_lab.base.files import write_atomic
-    from gofish_lab.report.learning_curve import learning_curve
+    from gofish_lab.report.learning_curve import learning_curve_png
     from gofish_lab.research.training.trainer import train_policy
 
     with interruptible("Training, then measuring") as on_progress:
@@ -76,7 +76,7 @@ def train(
             on_progress=on_progress,
         )
     picture = out.with_name(f"{out.stem}-curve.png")
-    write_atomic(picture, learning_curve(trained).to_bytes("png"))
+    write_atomic(picture, learning_curve_png(trained))
     emit_estimates(format, trained.estimates)
     logging.getLogger("gofish_lab").info(
         f"\nPlay it as '{trained.bot.name}'. Its learning curve is in {picture}."

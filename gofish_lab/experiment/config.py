@@ -36,7 +36,12 @@ def _listed(value: object) -> list[object]:
 
 
 def _tables(value: object) -> object:
-    return value if any(isinstance(item, list | tuple) for item in _listed(value)) else [value]
+    """One lineup or several. A lineup that is a dict seats its bots in order."""
+    is_several = any(isinstance(item, list | tuple) for item in _listed(value))
+    return [
+        [{name: bot} for name, bot in table.items()] if isinstance(table, Mapping) else table
+        for table in (_listed(value) if is_several else [value])
+    ]
 
 
 def _folder_name(name: str) -> str:
@@ -154,8 +159,16 @@ def read_config(path: Path) -> Config:
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid TOML: {error}{_cure(text, error)}") from None
     for key, value in keys.items():
-        if _word(key) in ("bots", "field", "lineup", "baseline") and _has_escape(value):
+        if _word(key) not in ("bots", "field", "lineup", "baseline"):
+            continue
+        if _has_escape(value):
             raise UsageError(f"{path}: {key}: {_BACKSLASH}")
+        has_header = re.search(rf"^\s*\[\s*{key}\s*\]", text, re.MULTILINE)
+        if has_header and (stray := [name for name in value if name in Config.model_fields]):
+            raise UsageError(
+                f"{path}: {key}: '{stray[0]}' is read as a bot's name; put that key above [{key}], "
+                "or give the name a capital"
+            )
     if "name" not in map(_word, keys):
         keys["name"] = _safe_name(path.stem)
     return parse_config(keys, str(path))
@@ -172,8 +185,8 @@ def _cure(text: str, error: Exception) -> str:
 
 def _has_escape(value: object) -> bool:
     r"""Whether a path such as "bots\new.py" was read with a control character in it."""
-    if isinstance(value, list):
-        return any(map(_has_escape, value))
+    if isinstance(value, list | dict):
+        return any(map(_has_escape, value.values() if isinstance(value, dict) else value))
     return isinstance(value, str) and bool(re.search(r"[\w:.][\b\t\n\f\r][\w.]", value))
 
 

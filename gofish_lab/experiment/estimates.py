@@ -1,14 +1,13 @@
 """From sums to estimates: the rows, comparisons and verdicts that users see."""
 
 import logging
-from collections.abc import Iterator, Mapping
-from dataclasses import dataclass, field
+from collections.abc import Iterator
+from dataclasses import dataclass
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.outcomes import STALL_WARNING, WIN
-from gofish_lab.base.specs import Spec
 from gofish_lab.experiment.rows import (
     ChairRow,
     ClaimRow,
@@ -34,7 +33,7 @@ class Estimates:
     fell_short: bool  # The maximum number of deals came before the stopping rule was met.
     unseeded: tuple[tuple[str, ...], ...] = ()  # The seed does not fix the play of one in each.
     is_unfinished: bool = False
-    specs: Mapping[str, Spec] = field(default_factory=dict)  # of stored results' bots, by name
+    has_baseline: bool = False  # The study set out to compare its bots with one.
 
 
 @dataclass(frozen=True)
@@ -135,7 +134,7 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     found = _interval(sample, alpha, study)
     return ComparisonRow(
         **vars(_matchup(study, row)),
-        baseline=study.cells[base.cell].bots[base.subject],
+        baseline=study.name_of(study.cells[base.cell].bots[base.subject]),
         deals=deals,
         difference=_rounded(sample.mean),
         **vars(found),
@@ -181,8 +180,13 @@ def _verdict(
 
 def _matchup(study: Study, row: RowIndex) -> Matchup:
     cell, subject = study.cells[row.cell], row.subject
-    bot, opponents = cell.bots[subject], cell.field(subject)
-    return Matchup(cell.game, bot, opponents, cell.players, cell.rules, cell.seed)
+    shown = study.shown(cell)
+    bot, opponents = shown.bots[subject], shown.field(subject)
+    return Matchup(
+        *(cell.game, bot, opponents, cell.players, cell.rules, cell.seed),
+        spec="" if bot == cell.bots[subject] else cell.bots[subject],
+        field_spec="" if shown == cell or opponents == cell.field(subject) else cell.field(subject),
+    )
 
 
 def _unit(cell: Cell, places: int) -> float:

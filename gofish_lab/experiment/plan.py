@@ -2,7 +2,7 @@
 
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 from typing import cast
@@ -76,6 +76,10 @@ def make_plan(
     with blame_key("field"):
         fields = roster.distinct(field_axis) if names else []
     with blame_key("baseline"):
+        if isinstance(baseline, Mapping):
+            baseline, *others = axis("baseline", baseline)
+            if others:
+                raise UsageError("baseline must be one bot")
         baseline = None if baseline is None else roster.add(baseline)
     if baseline and names and baseline not in names:
         names.append(baseline)
@@ -89,6 +93,8 @@ def make_plan(
                 cells.append(_lineup_cell(roster, rule_set, seed, lineup, seatings))
     cells = list(dict.fromkeys(cells))
     limit_cells(len(cells))
+    roster.check_names()
+    shown = dict(sorted(roster.display_names.items()))
 
     rows = [
         RowIndex(index, subject) for index, cell in enumerate(cells) for subject in cell.subjects
@@ -101,7 +107,7 @@ def make_plan(
     if margin is not None and not pairs:
         with blame_key("stop"):
             raise UsageError("a margin needs two bots to compare; name a baseline")
-    study = Study(tuple(cells), tuple(rows), tuple(pairs), deals, within, margin, claims=())
+    study = Study(tuple(cells), tuple(rows), tuple(pairs), deals, within, margin, (), shown)
     return Plan(study, roster, baseline)
 
 

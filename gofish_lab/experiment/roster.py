@@ -1,12 +1,16 @@
 """The bots and rule sets of one run, under the names that its cells use."""
 
 import itertools
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from pathlib import Path
 
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import short_name
 from gofish_lab.experiment.blame import blame_key
+from gofish_lab.experiment.names import Named
 from gofish_lab.loading import legacy
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
@@ -20,11 +24,14 @@ class Roster:
         self.game, self.base = game, base
         self.bots: dict[str, AnyBot] = {}
         self.rules: dict[str, AnyRules] = {}
+        self.display_names: dict[str, str] = {}  # by the names that cells use
         self._names: dict[object, str] = {}
         self._given: dict[object, tuple[object, str]] = {}
 
     def add(self, given: object) -> str:
         """A user's bot is loaded once, however often it is given."""
+        if isinstance(given, Named):
+            return self._add_named(given)
         if (key := given if isinstance(given, str) else id(given)) in self._given:
             return self._given[key][1]
         bot = arena(self.game).resolve_bot(given, self.base)
@@ -35,6 +42,21 @@ class Roster:
             self._names[identity], self.bots[name] = name, bot
         self._given[key] = given, self._names[identity]  # Held, so that its id stays its own.
         return self._names[identity]
+
+    def _add_named(self, named: Named) -> str:
+        """From now on the display name stands for the bot, as its spec does."""
+        shown, name = named.name, self.add(named.bot)
+        if (other := self.display_names.setdefault(name, shown)) != shown:
+            raise UsageError(f"'{other}' and '{shown}' are both names for {name}; keep one")
+        is_built_in = shown != name and shown in map(short_name, arena(self.game).BUILT_IN)
+        if is_built_in or self._given.setdefault(shown, (shown, name))[1] != name:
+            raise UsageError(f"'{shown}' is already the name of another bot")
+        return name
+
+    def check_names(self) -> None:
+        shown = Counter(self.display_names.get(name, name) for name in self.bots)
+        if clashes := [name for name, count in shown.items() if count > 1]:
+            raise UsageError(f"'{clashes[0]}' is already the name of another bot")
 
     def distinct(self, bots: Iterable[object]) -> list[str]:
         return list(dict.fromkeys(map(self.add, bots)))

@@ -1,12 +1,12 @@
 """The rows of results that users see. Their fields are the columns of docs/reference.md."""
 
-from collections.abc import Iterable
+import dataclasses
 from dataclasses import dataclass
 
 
 @dataclass(frozen=True)
 class Matchup:
-    """Who played whom, and how. Every row has these."""
+    """Who played whom, and how. Every row has these, but the last three only where they apply."""
 
     game: str
     bot: str
@@ -14,6 +14,10 @@ class Matchup:
     players: int
     rules: str
     seed: int
+    _: dataclasses.KW_ONLY
+    spec: str = ""  # of a bot that has a display name
+    field_spec: str = ""
+    study: str = ""  # among combined studies
 
     def __str__(self) -> str:
         return f"{self.bot} against {self.field}, {self.players} players, {self.rules} rules"
@@ -76,6 +80,7 @@ class ComparisonRow(Matchup):
     std_error: float
     confidence: float
     verdict: str
+    baseline_study: str = dataclasses.field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)
@@ -95,8 +100,3 @@ class ClaimRow(Matchup, _ClaimText):  # A later base's fields come first.
     ci_low: float
     ci_high: float
     verdict: str
-
-
-def as_dicts(rows: Iterable[Matchup]) -> list[dict[str, object]]:
-    """For JSON, CSV and DataFrames."""
-    return [dict(vars(row)) for row in rows]

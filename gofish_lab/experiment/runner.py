@@ -20,7 +20,7 @@ def play_plan(plan: Plan, options: WorkerOptions, on_progress: OnProgress) -> Es
     """Play a study from scratch, and store nothing."""
     with plan.roster.open_workers(options) as workers:
         found = estimate(plan.study, play_study(plan.study, workers, {}, on_progress))
-    return replace(found, unseeded=tuple(workers.monitor.unseeded))
+    return replace(found, unseeded=plan.study.shown_groups(workers.monitor.unseeded))
 
 
 def play_study(

@@ -1,6 +1,7 @@
 """A study as plain data: what is played, compared and claimed, and the sums that came of it."""
 
-from dataclasses import dataclass, field
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 from gofish_lab.tournament.cell import Cell
@@ -44,10 +45,21 @@ class Study:
     within: float | None
     margin: float | None
     claims: tuple[Claim, ...]
+    names: dict[str, str] = field(default_factory=dict)  # Display names, by those that cells use.
 
     @property
     def is_sequential(self) -> bool:
         return self.within is not None or self.margin is not None
+
+    def name_of(self, bot: str) -> str:
+        return self.names.get(bot, bot)
+
+    def shown(self, cell: Cell) -> Cell:
+        """A cell with its bots under their display names."""
+        return replace(cell, bots=tuple(map(self.name_of, cell.bots))) if self.names else cell
+
+    def shown_groups(self, groups: Iterable[Iterable[str]]) -> tuple[tuple[str, ...], ...]:
+        return tuple(tuple(map(self.name_of, bots)) for bots in groups)
 
 
 @dataclass

@@ -70,17 +70,17 @@ def replay(
     return _play(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating))
 
 
-def _stored_results(source: object) -> "Stored | None":
+def _stored_results(source: object) -> "list[Stored]":
     """From a folder or `Results`. A spec needs none of these slow imports."""
     if isinstance(source, PathLike) or (isinstance(source, str) and _is_folder(source)):
         from gofish_lab.store.reading import read_results
 
-        return read_results(Path(source))
+        return [read_results(Path(source))]
     if isinstance(source, str | list | tuple):
-        return None
+        return []
     from gofish_lab.report.results import Results, stored_of
 
-    return stored_of(source) if isinstance(source, Results) else None
+    return stored_of(source) if isinstance(source, Results) else []
 
 
 def _is_folder(text: str) -> bool:

@@ -1,5 +1,7 @@
 """Finding a game of stored results, and the very bots that played it."""
 
+from collections.abc import Sequence
+
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.experiment.roster import Roster
@@ -13,18 +15,19 @@ _MOST_LISTED = 40
 
 
 def stored_game(
-    stored: Stored, row: int | None, deal: int, chair: int | None, seating: int | None
+    studies: Sequence[Stored], row: int | None, deal: int, chair: int | None, seating: int | None
 ) -> TournamentGame:
-    study, rows = stored.study, stored.estimates.rows
+    rows = [row for stored in studies for row in stored.estimates.rows]
     if row is None and len(rows) > 1:
         listing = (f"  {line}" for line in aligned(enumerate(rows[:_MOST_LISTED]), right=[0]))
         raise UsageError("\n".join([f"choose a row, from 0 to {len(rows) - 1}:", *listing]))
     row = whole_number("row", row or 0, 0, len(rows) - 1)
     whole_number("deal", deal, 0, rows[row].deals - 1)
-    cell = study.cells[study.rows[row].cell]
+    stored, index = [(stored, index) for stored in studies for index in stored.study.rows][row]
+    cell = stored.study.cells[index.cell]
     if chair is not None:
         chair = whole_number("chair", chair, 0, cell.players - 1)
-        sat = (cell.seatings[:, chair] == study.rows[row].subject).tolist()
+        sat = (cell.seatings[:, chair] == index.subject).tolist()
         if True not in sat:
             raise UsageError(f"{rows[row].bot} never sat in chair {chair}")
         seating = sat.index(True)

@@ -1,19 +1,23 @@
 """A whole report: every table and figure as a file, and one self-contained HTML page."""
 
 import base64
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import jinja2
 
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.files import write_atomic
-from gofish_lab.experiment.rows import Matchup, as_dicts
-from gofish_lab.report import text_table
+from gofish_lab.experiment.columns import as_dicts
+from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.experiment.rows import Matchup
+from gofish_lab.report import glossary, opening
+from gofish_lab.report.labels import distinct
+from gofish_lab.report.latex import latex
 from gofish_lab.report.tables import all_tables
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.text_table import TextTable, markdown
 from gofish_lab.store.layout import REPORT_FILES
-from gofish_lab.store.manifest import Manifest
 from gofish_lab.store.reading import Stored
 
 _TEMPLATES = jinja2.Environment(
@@ -22,30 +26,34 @@ _TEMPLATES = jinja2.Environment(
     trim_blocks=True,
     lstrip_blocks=True,
 )
+_PIXELS = 96  # in an inch of a web page
 
 
-def write_report(stored: Stored, folder: Path) -> Path:
+class _Picture(NamedTuple):
+    """A figure on the page, in base64, and the same drawn again for a narrow screen."""
+
+    caption: str
+    wide: str
+    width: int  # in pixels, at which its text has its true size
+    narrow: str
+
+
+def write_report(studies: Sequence[Stored], found: Estimates, folder: Path) -> Path:
     """Write the files into a folder, and return the page's path."""
-    from gofish_lab.report.figures import all_figures
-
-    found, tables = stored.estimates, all_tables(stored.estimates)
-    texts = {"tables.md": "\n".join(map(text_table.markdown, tables.values()))}
-    texts |= {f"{name}.tex": text_table.latex(table) for name, table in tables.items()}
+    tables, stem = all_tables(found), "-".join(s.manifest.config.name for s in studies)
+    texts = {"tables.md": "\n".join(map(markdown, tables.values()))}
+    texts |= {f"{name}.tex": latex(table, f"{stem}-{name}") for name, table in tables.items()}
     data: dict[str, Sequence[Matchup]] = {"strength": found.rows, "chairs": found.chairs}
     data |= {"comparisons": found.comparisons, "claims": found.claims}
-    texts |= {f"{name}.csv": csv_text(as_dicts(rows)) for name, rows in data.items() if rows}
-    files: dict[str, bytes] = {}
-    pictures = {}
-    for name, figure in all_figures(found):
-        files |= {f"{name}.{kind}": figure.to_bytes(kind) for kind in ("png", "pdf")}
-        pictures[figure.get_suptitle()] = base64.b64encode(files[f"{name}.png"]).decode()
-    texts["report.html"] = _page(stored.manifest, tables.values(), pictures)
-    files |= {name: content.encode() for name, content in texts.items()}
+    texts |= {f"{k}.csv": csv_text(as_dicts(rows, found.rows)) for k, rows in data.items() if rows}
+    files, pictures = _figures(found)
+    texts["report.html"] = _page(studies, found, tables, pictures)
+    files |= {name: content.encode(errors="replace") for name, content in texts.items()}
 
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         write_atomic(folder / name, content)
-    if folder == stored.report:  # Elsewhere, such files may be the user's own.
+    if [folder] == [stored.report for stored in studies]:  # Elsewhere, files may be the user's own.
         for name in set(REPORT_FILES) - set(files):
             (folder / name).unlink(missing_ok=True)
     return folder / "report.html"
@@ -55,6 +63,42 @@ def html_tables(tables: Iterable[TextTable]) -> str:
     return _TEMPLATES.get_template("tables.html").render(tables=list(tables))
 
 
-def _page(manifest: Manifest, tables: Iterable[TextTable], pictures: Mapping[str, str]) -> str:
-    page = _TEMPLATES.get_template("report.html")
-    return page.render(dict(manifest), all_tables=list(tables), pictures=pictures)
+def _figures(found: Estimates) -> tuple[dict[str, bytes], dict[str, _Picture]]:
+    from gofish_lab.report.figures import all_charts
+    from gofish_lab.report.layout import NARROW, new_figure
+    from gofish_lab.report.style import for_files
+
+    files: dict[str, bytes] = {}
+    pictures = {}
+    with for_files():
+        for name, chart in all_charts(found).items():
+            figure = new_figure(chart)
+            files |= {f"{name}.{kind}": figure.to_bytes(kind) for kind in ("png", "pdf")}
+            drawn = files[f"{name}.png"], new_figure(chart, room=NARROW).to_bytes("png")
+            wide, narrow = (base64.b64encode(png).decode() for png in drawn)
+            width = round(figure.get_figwidth() * _PIXELS)
+            pictures[name] = _Picture(chart.caption, wide, width, narrow)
+    return files, pictures
+
+
+def _page(
+    studies: Sequence[Stored],
+    found: Estimates,
+    tables: dict[str, TextTable],
+    pictures: dict[str, _Picture],
+) -> str:
+    game, manifests = found.rows[0].game, [stored.manifest for stored in studies]
+    return _TEMPLATES.get_template("report.html").render(
+        title="; ".join(dict.fromkeys(m.config.title or m.config.name for m in manifests)),
+        manifests=manifests,
+        is_unfinished=found.is_unfinished,
+        played=opening.what_was_played(studies, found),
+        findings=opening.findings(studies, found),
+        seatings=opening.how_it_was_played(studies),
+        game=glossary.GAMES[game],
+        standard_rules=glossary.STANDARD_RULES[game],
+        rule_sets=glossary.rule_entries(game, distinct(found.rows, "rules")),
+        bots=glossary.bot_entries(studies),
+        all_tables=tables,
+        pictures=pictures,
+    )

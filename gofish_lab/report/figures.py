@@ -1,237 +1,218 @@
-"""Figures of estimates."""
+"""Which figures suit some estimates, and what goes in each."""
 
-import textwrap
-from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
-from typing import TypeVar
+from collections import Counter, defaultdict
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 
-import numpy as np
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.colors import TwoSlopeNorm
-
-from gofish_lab.base.specs import Spec
-from gofish_lab.base.text import printable
+from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, Matchup, StrengthRow
-from gofish_lab.report.labels import distinct, heading, values_in
-from gofish_lab.report.style import STRENGTH, Plot, line_style, styled
+from gofish_lab.report.charts import Chart, Mark, limited
+from gofish_lab.report.labels import (
+    PHRASES,
+    combinations,
+    distinct,
+    heading,
+    phrase,
+    telling_keys,
+)
+from gofish_lab.report.sweeps import MOST_LINES, Point, swept_points
 
-MAX_PANELS, MAX_LINES, MAX_LABELS = 8, 8, 40
+STRENGTH = "strength (% of a fair share)"
+_PARADOXES = "games that end in a paradox"
+_MOST = 2 / 3  # A figure with more than this part of a study's rows may speak for it.
 
-R = TypeVar("R", bound=Matchup)
 
-
-def ladder(found: Estimates) -> Plot | None:
+def ladder(found: Estimates) -> Chart | None:
     """Each row's strength and interval, with any published figure beside it."""
-    keys = [key for key in ("bot", "field", "rules") if len(distinct(found.rows, key)) > 1]
-    split = keys.pop() if len(keys) > 1 and len(distinct(found.rows, keys[-1])) <= 3 else None
-    if len(keys) > 1 and _cross_tables(found):
+    if not (rows := found.rows):
         return None
-    labels = list(_grouped(found.rows, keys or ["bot"]))[:MAX_LABELS]
-    marks = [c for c in found.claims if c.published is not None and c.baseline is None]
-    panels = sorted(_grouped(found.rows, ["players"]).items())
-    margin = 0.07 * max(len(line) for label in labels for line in _short(label).split("\n"))
-    size = margin + 2.4 * len(panels) + 1.2, 1.6 + 0.32 * len(labels)
-    figure = Plot(figsize=size)
-    axes = figure.subplots(1, len(panels), sharey=True, squeeze=False)[0]
-    series = distinct(found.rows, split) if split else [None]
-
-    def height(record: Matchup) -> float | None:
-        label = _label(record, keys or ["bot"])
-        shift = series.index(getattr(record, split)) - (len(series) - 1) / 2 if split else 0
-        return labels.index(label) + 0.28 * shift if label in labels else None
-
-    for ax, (players, rows) in zip(axes, panels, strict=True):
-        for style, name in enumerate(series):
-            mine = [
-                r
-                for r in rows
-                if height(r) is not None and (not split or getattr(r, split) == name)
-            ]
-            label = _short(f"{split}: {name}") if split else "measured"
-            x, y = [row.strength for row in mine], [height(row) for row in mine]
-            ax.errorbar(x, y, xerr=_errors(mine), linestyle="", label=label, **line_style(style))
-        here = [c for c in marks if str(c.players) == players and height(c) is not None]
-        if here:
-            points = [c.published for c in here], [height(c) for c in here]
-            ax.plot(*points, "|", color="black", markersize=14, label="published", zorder=3)
-        ax.axvline(100, color="grey", linewidth=0.8, linestyle=":")
-        ax.set(title=f"{players} players", xlabel=STRENGTH)
-        ax.grid(axis="y")
-        ax.margins(x=0.08)
-    axes[0].set_yticks(range(len(labels)), map(_short, labels))
-    axes[0].set(ylim=(len(labels) - 0.5, -0.5), ylabel=", ".join(keys or ["bot"]))
-    return _finished(figure, found, "Strength with 95% intervals", found.rows)
+    published = {
+        phrase(claim, _EVERY_KEY): claim.published
+        for claim in found.claims
+        if claim.baseline is None and claim.published is not None
+    }
+    marks = [
+        replace(mark, published=published.get(phrase(row, _EVERY_KEY)))
+        for row, mark in zip(rows, _dots(rows, "strength"), strict=True)
+    ]
+    title = heading(found, "Strength with 95% intervals", rows)
+    return limited(Chart("dots", title, marks, STRENGTH, 100))
 
 
-def memory_curve(found: Estimates) -> Plot | None:
-    """Strength against a numeric parameter that the study sweeps, such as a memory window."""
-    return _sweep(found, "strength", STRENGTH)
-
-
-def paradoxes(found: Estimates) -> Plot | None:
-    if not any(row.paradox_rate for row in found.rows):
+def differences(found: Estimates) -> Chart | None:
+    if not (rows := found.comparisons):
         return None
-    return _sweep(found, "paradox_rate", "games that end in a paradox (fraction)")
+    title = heading(found, "Paired differences with 95% intervals", rows, but="bot")
+    marks = _dots(rows, "difference", always=["bot", "baseline"])
+    return limited(Chart("dots", title, marks, "difference in strength", 0))
 
 
-def crosstable(found: Estimates) -> Plot | None:
-    if not (tables := _cross_tables(found)):
+def memory_curve(found: Estimates) -> Chart | None:
+    """Strength against a number that the study sweeps, such as a memory window."""
+    if not (points := swept_points(found.rows)):
         return None
-    bots, fields = (distinct(found.rows, key)[:MAX_LABELS] for key in ("bot", "field"))
-    figure, axes = _panels(len(tables), 1.9 + 0.42 * len(fields), 1.6 + 0.3 * len(bots))
-    for ax, (title, rows) in zip(axes, tables.items(), strict=False):
-        known = {(row.bot, row.field): row.strength for row in rows}
-        grid = np.array([[known.get((bot, field), np.nan) for field in fields] for bot in bots])
-        norm = TwoSlopeNorm(100, min(np.nanmin(grid), 99), max(np.nanmax(grid), 101))
-        ax.imshow(grid, cmap="RdBu", norm=norm, aspect="auto")
-        for (y, x), value in np.ndenumerate(grid):
-            ink = "white" if abs(float(norm(value)) - 0.5) > 0.3 else "black"
-            ax.text(
-                x, y, "" if np.isnan(value) else f"{value:.0f}", ha="center", va="center", color=ink
+    return _curves(found, points, "Strength with 95% intervals", "strength", STRENGTH)
+
+
+def paradoxes(found: Estimates) -> Chart | None:
+    """Curves if a sweep holds every row that has paradoxes, and otherwise a dot for each row."""
+    if not (troubled := {row for row in found.rows if row.paradox_rate}):
+        return None
+    points = swept_points(found.rows)
+    if troubled <= {point.row for point in points}:
+        chart = _curves(found, points, "Paradoxes", "paradox_rate", _PARADOXES)
+    else:
+        title, marks = heading(found, "Paradoxes", found.rows), _dots(found.rows, "paradox_rate")
+        chart = limited(Chart("dots", title, marks, _PARADOXES, None))
+    marks = [replace(mark, interval=None) for mark in chart.marks]
+    return replace(chart, marks=marks, reference=0, is_fraction=True)
+
+
+def crosstable(found: Estimates) -> Chart | None:
+    """Bots by fields, for the fields that several bots met."""
+    table = ["field", "players", "rules"]
+    bots = Counter(phrase(row, table) for row in found.rows)
+    rows = [row for row in found.rows if bots[phrase(row, table)] > 1]
+    if len(distinct(rows, "bot")) < 2 or len(distinct(rows, "field")) < 2:
+        return None
+    keys = telling_keys(rows)
+    panel, label = ([k for k in keys if (k in table) is is_panel] for is_panel in (True, False))
+    panel.remove("field")
+    marks = [
+        Mark(panel=phrase(r, panel), label=phrase(r, label), series=r.field, value=r.strength)
+        for r in rows
+    ]
+    title = heading(found, "Strength of each bot against each field", rows)
+    omissions = _missing(found.rows, rows, "whose field no other bot met")
+    return limited(Chart("heat", title, _unique(marks), STRENGTH, 100, omissions=omissions))
+
+
+def chairs(found: Estimates) -> Chart | None:
+    """How far each chair is from the same bot's mean over the chairs in which it sat."""
+    tours: list[list[ChairRow]] = []
+    for row in found.chairs:
+        last = tours[-1][-1] if tours else None
+        if last and last.chair < row.chair and phrase(last, _EVERY_KEY) == phrase(row, _EVERY_KEY):
+            tours[-1].append(row)
+        else:
+            tours.append([row])
+    if not (rows := [row for tour in tours if len(tour) > 1 for row in tour]):
+        return None
+    keys, marks = [key for key in telling_keys(rows) if key != "players"], []
+    for tour in sorted((tour for tour in tours if len(tour) > 1), key=lambda t: t[0].players):
+        mean = sum(row.strength * row.games for row in tour) / sum(row.games for row in tour)
+        marks += [
+            Mark(
+                panel=phrase(row, ["players"]),
+                series=phrase(row, keys),
+                label="chair (0 moves first)",
+                x=row.chair,
+                value=row.strength - mean,
+                interval=(row.ci_low - mean, row.ci_high - mean),
             )
-        ax.set_xticks(range(len(fields)), map(_short, fields), rotation=40, ha="right")
-        ax.set_yticks(range(len(bots)), map(_short, bots))
-        ax.set(title=_short(title), xlabel="field", ylabel="bot")
-    return _finished(
-        figure, found, "Strength (blue is over a fair share of 100, red is under)", found.rows
+            for row in tour
+        ]
+    title = heading(found, "Chair effects with 95% intervals", rows, but="players")
+    omissions = _missing(found.chairs, rows, "of bots that kept one chair")
+    chart = Chart("curves", title, marks, "strength minus its mean", 0, omissions=omissions)
+    return limited(chart, MOST_LINES)
+
+
+FIGURES: dict[str, Callable[[Estimates], Chart | None]] = {
+    "ladder": ladder,
+    "differences": differences,
+    "crosstable": crosstable,
+    "memory": memory_curve,
+    "paradoxes": paradoxes,
+    "chairs": chairs,
+}
+_EVERY_KEY = [key for key in PHRASES if key != "baseline"]
+
+
+def all_charts(found: Estimates) -> dict[str, Chart]:
+    """Every figure that suits these estimates, starting with the one that suits them best."""
+    charts = {name: chart for name, make in FIGURES.items() if (chart := make(found))}
+    swept = {point.row for point in swept_points(found.rows) if point.shows_name}
+    is_sweep = len(swept) > _MOST * len(set(found.rows))
+    grid = charts["crosstable"].marks if "crosstable" in charts else []
+    leads = {
+        "paradoxes": is_sweep and "paradoxes" in charts and charts["paradoxes"].kind == "curves",
+        "memory": is_sweep,
+        "differences": found.has_baseline and len(found.comparisons) > 1,
+        "crosstable": len(distinct(grid, "series")) > 2 and len(grid) > _MOST * len(found.rows),
+    }
+    return {name: charts[name] for name, does in leads.items() if does} | charts
+
+
+def _dots(rows: Sequence[Matchup], column: str, always: Sequence[str] = ()) -> list[Mark]:
+    """A panel for each table size and a colour for one more column, where they fill a grid."""
+    keys = telling_keys(rows)
+
+    def is_crossed(key: str) -> bool:
+        others = [other for other in keys if other != key]
+        cells = combinations(rows, others) * combinations(rows, [key])
+        return key in keys and len(keys) > 1 and combinations(rows, keys) > _MOST * cells
+
+    panel = ["players"] if is_crossed("players") else []
+    keys = [key for key in keys if key not in panel]
+    colours = [k for k in ("rules", "field", "study") if is_crossed(k)]
+    series = [k for k in colours if combinations(rows, [k]) <= MOST_LINES][:1]
+    label = [key for key in [*keys, *always] if key not in series]
+    return _unique(
+        [
+            Mark(
+                panel=phrase(row, panel),
+                series=phrase(row, series),
+                label=phrase(row, label if set(label) - {"players"} else ["bot", *label]),
+                value=getattr(row, column),
+                interval=(row.ci_low, row.ci_high),  # type: ignore[attr-defined]
+            )
+            for row in rows
+        ]
     )
 
 
-def chairs(found: Estimates) -> Plot | None:
-    """How far each chair is from the same bot's mean over all chairs."""
-    panels = _grouped(found.chairs, ["players"])
-    keys = [key for key in ("bot", "field", "rules") if len(distinct(found.rows, key)) > 1]
-    lines = list(_grouped(found.chairs, keys or ["bot"]))
-    if len(lines) > MAX_LINES:
-        return None
-    figure, axes = _panels(len(panels), 2.8, 2.9)
-    for ax, (players, records) in zip(axes, sorted(panels.items()), strict=False):
-        for label, rows in _grouped(records, keys or ["bot"]).items():
-            values = np.array([row.strength for row in rows])
-            values -= np.average(values, weights=[row.games for row in rows])
-            x, look = [row.chair for row in rows], line_style(lines.index(label))
-            ax.errorbar(x, values, _errors(rows), label=_short(label), **look)
-        ax.axhline(0, color="grey", linewidth=0.8, linestyle=":")
-        ax.set_xticks(range(int(players)))
-        ax.set(title=f"{players} players", xlabel="chair (0 moves first)")
-        ax.set_ylabel("strength minus its mean")
-    return _finished(figure, found, "Chair effects with 95% intervals", found.rows)
+def _unique(marks: list[Mark]) -> list[Mark]:
+    """Two lineups can read alike, and must not be drawn in one place."""
+    seen: dict[object, int] = defaultdict(int)
+    for n, mark in enumerate(marks):
+        seen[place := (mark.panel, mark.series, mark.label)] += 1
+        if seen[place] > 1:
+            marks[n] = replace(mark, label=f"{mark.label} ({seen[place]})")
+    return marks
 
 
-FIGURES: dict[str, Callable[[Estimates], Plot | None]] = {
-    "paradoxes": paradoxes,
-    "memory": memory_curve,
-    "crosstable": crosstable,
-    "ladder": ladder,
-    "chairs": chairs,
-}
-
-
-def all_figures(found: Estimates) -> Iterator[tuple[str, Plot]]:
-    """Every figure that suits these estimates, the most particular first."""
-    for name, draw in FIGURES.items():
-        with styled():
-            figure = draw(found)
-        if figure is not None:
-            yield name, figure
-
-
-@dataclass(frozen=True)
-class _SweptRow(StrengthRow):
-    """A row whose `bot` is a family of bots, with `k` in place of one parameter."""
-
-    parameter: str
-    k: float
-
-
-def _families(found: Estimates) -> dict[str, list[_SweptRow]]:
-    """The rows of each bot whose numeric parameter takes three values or more."""
-    families = defaultdict(list)
-    for row in found.rows:
-        spec = found.specs.get(row.bot, Spec(row.bot))
-        for key, value in spec.params.items():
-            if isinstance(value, int | float) and not isinstance(value, bool):
-                family = str(Spec(spec.name, {**spec.params, key: "k"}))
-                columns = vars(replace(row, bot=family))
-                families[family].append(_SweptRow(**columns, parameter=key, k=value))
-    return {name: rows for name, rows in families.items() if len(distinct(rows, "k")) > 2}
-
-
-def _sweep(found: Estimates, column: str, meaning: str) -> Plot | None:
-    if not (swept := _families(found)):
-        return None
-    everything = [row for rows in swept.values() for row in rows]
-    keys = ["players", *(key for key in ("field", "rules") if len(distinct(everything, key)) > 1)]
-    lines = list(_grouped(everything, keys))[:MAX_LINES]
-    figure, axes = _panels(len(swept), 4.0 if len(swept) > 1 else 5.5, 3.4)
-    for ax, (family, records) in zip(axes, swept.items(), strict=False):
-        for label, rows in _grouped(sorted(records, key=lambda row: row.k), keys).items():
-            if label in lines:
-                x, y = [row.k for row in rows], [getattr(row, column) for row in rows]
-                errors = _errors(rows) if column == "strength" else None
-                name = _short(_with_players(rows[0], keys))
-                ax.errorbar(x, y, errors, label=name, **line_style(lines.index(label)))
-        ax.set(title=_short(family), xlabel=f"k ({records[0].parameter})", ylabel=meaning)
-        ax.grid()
-    title = "Strength with 95% intervals" if column == "strength" else "Paradoxes"
-    return _finished(figure, found, title, everything)
-
-
-def _cross_tables(found: Estimates) -> dict[str, list[StrengthRow]]:
-    keys = ["players", "rules"] if len(distinct(found.rows, "rules")) > 1 else ["players"]
-    return {
-        _with_players(rows[0], keys): rows
-        for rows in _grouped(found.rows, keys).values()
-        if 1 < len(distinct(rows, "bot")) < len(rows) and len(distinct(rows, "field")) > 1
-    }
-
-
-def _label(record: Matchup, keys: Sequence[str]) -> str:
-    return ", ".join(values_in(record, keys))
-
-
-def _with_players(record: Matchup, keys: Sequence[str]) -> str:
-    """A label whose first key is `players`."""
-    return ", ".join([f"{record.players} players", *values_in(record, keys[1:])])
-
-
-def _grouped(records: Sequence[R], keys: Sequence[str]) -> dict[str, list[R]]:
-    groups = defaultdict(list)
-    for record in records:
-        groups[_label(record, keys)].append(record)
-    return groups
-
-
-def _panels(count: int, width: float, height: float) -> tuple[Plot, list[Axes]]:
-    count = min(count, MAX_PANELS)
-    columns = 2 if count == 4 else min(count, 3)
-    lines = -(-count // columns)
-    figure = Plot(figsize=(max(5.5, width * columns), height * lines + 0.4))
-    return figure, [figure.add_subplot(lines, columns, n + 1) for n in range(count)]
-
-
-def _finished(figure: Plot, found: Estimates, title: str, rows: Sequence[Matchup]) -> Plot:
-    entries: dict[str, Artist] = {}
-    for ax in figure.axes:
-        handles, labels = ax.get_legend_handles_labels()
-        entries |= dict(zip(labels, handles, strict=True))
-    if len(entries) > 1:
-        columns = max(1, int(figure.get_figwidth() / (0.8 + 0.07 * max(map(len, entries)))))
-        figure.legend(
-            list(entries.values()), list(entries), loc="outside lower center", ncols=columns
+def _curves(found: Estimates, points: list[Point], title: str, column: str, measure: str) -> Chart:
+    marks = [
+        Mark(
+            panel=": ".join(filter(None, [point.panel, point.parameter])),
+            series=point.series,
+            label=point.parameter,
+            x=point.x,
+            value=getattr(point.row, column),
+            interval=(point.row.ci_low, point.row.ci_high),
         )
-    title = printable(heading(found, title, rows))
-    figure.suptitle(textwrap.fill(title, int(12 * figure.get_figwidth())), fontsize=10)
-    return figure
+        for point in points
+    ]
+    rows = [point.row for point in points]
+    others = _left_out(found.rows, rows)
+    absent = [bot for bot in distinct(others, "bot") if bot not in distinct(rows, "bot")]
+    if 0 < len(absent) <= 3 and {*absent} == {row.bot for row in others}:
+        omissions: tuple[str, ...] = (listed(absent),)
+    else:
+        omissions = _missing(found.rows, rows, "outside the sweeps")
+    title = heading(found, title, rows)
+    return limited(Chart("curves", title, marks, measure, None, omissions=omissions))
 
 
-def _errors(rows: Sequence[StrengthRow | ChairRow]) -> np.ndarray:
-    spans = [(row.strength - row.ci_low, row.ci_high - row.strength) for row in rows]
-    return np.abs(spans).reshape(-1, 2).T
+def _left_out(rows: Sequence[Matchup], shown: Sequence[Matchup]) -> list[Matchup]:
+    kept = set(shown)
+    return [row for row in rows if row not in kept]
 
 
-def _short(text: str) -> str:
-    return textwrap.fill(printable(text), 60, max_lines=2, placeholder=" ...")
+def _missing(
+    rows: Sequence[StrengthRow | ChairRow], shown: Sequence[Matchup], why: str
+) -> tuple[str, ...]:
+    count = len(_left_out(rows, shown))
+    return (f"{counted(count, 'result')} {why}",) if count else ()

@@ -3,9 +3,18 @@
 from collections.abc import Iterable, Sequence
 
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import Matchup
+from gofish_lab.experiment.rows import ClaimRow, ComparisonRow, Matchup
 
-PHRASES = {"bot": "{}", "field": "against {}", "players": "{} players", "rules": "{} rules"}
+PHRASES = {
+    "bot": "{}",
+    "baseline": "minus {}",
+    "field": "against {}",
+    "players": "{} players",
+    "rules": "{} rules",
+    "study": "in {}",
+    "seed": "seed {}",
+}
+_MATCHUP = ("bot", "field", "players", "rules")
 
 
 def distinct(records: Iterable[object], key: str) -> list:
@@ -13,21 +22,49 @@ def distinct(records: Iterable[object], key: str) -> list:
     return list(dict.fromkeys(getattr(record, key) for record in records))
 
 
-def values_in(record: Matchup, keys: Sequence[str]) -> list[str]:
-    return [str(getattr(record, key)) for key in keys]
+def value_of(record: object, key: str) -> str:
+    """A baseline from another study says so."""
+    if key == "baseline" and isinstance(record, ComparisonRow):
+        is_foreign = record.baseline_study != record.study
+        return record.baseline + f" in {record.baseline_study}" * is_foreign
+    return str(getattr(record, key))
 
 
-def _in_common(records: Sequence[Matchup]) -> str:
-    """What all the records share, such as "sharp against random, standard rules"."""
-    shared = {
-        k: p.format(getattr(records[0], k))
-        for k, p in PHRASES.items()
-        if len(distinct(records, k)) == 1
-    }
-    who = " ".join(shared.pop(key) for key in ("bot", "field") if key in shared)
-    return ", ".join(filter(None, [who, *shared.values()]))
+def values_in(record: object, keys: Sequence[str]) -> list[str]:
+    return [value_of(record, key) for key in keys]
 
 
-def heading(found: Estimates, title: str, records: Sequence[Matchup]) -> str:
-    shared, title = _in_common(records), "Unfinished run. " * found.is_unfinished + title
+def combinations(records: Iterable[object], keys: Sequence[str]) -> int:
+    """How many different records there are, going by these columns."""
+    return len({tuple(values_in(record, keys)) for record in records})
+
+
+def telling_keys(records: Sequence[Matchup]) -> list[str]:
+    """The columns that vary, with the study and the seed only if the others are not enough."""
+    own = [key for key in PHRASES if hasattr(records[0], key) and key not in ("study", "seed")]
+    keys = [key for key in own if combinations(records, [key]) > 1]
+    for key in "study", "seed":
+        if combinations(records, [*keys, key]) > combinations(records, keys):
+            keys.append(key)
+    return keys
+
+
+def phrase(record: Matchup, keys: Sequence[str]) -> str:
+    """Such as "sharp against random, 3 players"."""
+    words = {k: form.format(value_of(record, k)) for k, form in PHRASES.items() if k in keys}
+    if "bot" in words and "study" in words:
+        words["bot"] += f" {words.pop('study')}"
+    who = " ".join(words.pop(key) for key in ("bot", "baseline", "field") if key in words)
+    return ", ".join(filter(None, [who, *words.values()]))
+
+
+def heading(found: Estimates, title: str, records: Sequence[Matchup], but: str = "") -> str:
+    """A title, with what all the records share."""
+    keys = [key for key in _MATCHUP if key != but and combinations(records, [key]) == 1]
+    if isinstance(first := records[0], ComparisonRow | ClaimRow) and "field" in keys:
+        keys.remove("field")  # "Differences against random" would read as differences from it.
+        shared = ", ".join(filter(None, [phrase(first, keys), f"in a field of {first.field}"]))
+    else:
+        shared = phrase(first, keys)
+    title = "Unfinished run. " * found.is_unfinished + title
     return f"{title}{' ' if shared.startswith('against ') else ': '}{shared}" if shared else title

@@ -1,48 +1,40 @@
 """Stored results as DataFrames, tables and plots."""
 
 import io
-from collections.abc import Iterable
-from dataclasses import fields
+from collections.abc import Iterable, Sequence
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pandas as pd
 
-from gofish_lab.base.errors import UsageError, suggest
-from gofish_lab.experiment.rows import (
-    ChairRow,
-    ClaimRow,
-    ComparisonRow,
-    Matchup,
-    StrengthRow,
-    as_dicts,
-)
+from gofish_lab.base.errors import UsageError
+from gofish_lab.experiment.columns import as_dicts, fixed_columns
+from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.experiment.rows import ChairRow, ClaimRow, ComparisonRow, Matchup, StrengthRow
 from gofish_lab.report import text_table
 from gofish_lab.report.document import html_tables, write_report
 from gofish_lab.report.tables import strength_table
+from gofish_lab.store.combining import combined
 from gofish_lab.store.reading import Stored, open_results, read_game_rows
-
-if TYPE_CHECKING:
-    from matplotlib.figure import Figure
 
 
 class Results:
-    """One experiment, as `load` and `run` return it."""
+    """One experiment or several, as `load` and `run` return them."""
 
-    def __init__(self, stored: Stored) -> None:
-        self._stored, self._found = stored, stored.estimates
+    def __init__(self, studies: Sequence[Stored], found: Estimates) -> None:
+        self._studies, self._found = studies, found
 
     @property
     def path(self) -> Path:
         """The folder that holds it."""
-        return self._stored.folder
+        return self._only("path; load one by itself").folder
 
     @property
     def config(self) -> dict[str, Any]:
         """Its config, with defaults filled in."""
-        return self._stored.manifest.config.model_dump()
+        return self._only("config; load one by itself").manifest.config.model_dump()
 
     @property
     def unfinished(self) -> bool:
@@ -57,12 +49,12 @@ class Results:
     @cached_property
     def comparisons(self) -> pd.DataFrame:
         """The paired differences."""
-        return as_frame(self._found.comparisons, ComparisonRow)
+        return as_frame(self._found.comparisons, ComparisonRow, self._found.rows)
 
     @cached_property
     def claims(self) -> pd.DataFrame:
         """The config's claims, each with a verdict."""
-        return as_frame(self._found.claims, ClaimRow)
+        return as_frame(self._found.claims, ClaimRow, self._found.rows)
 
     @cached_property
     def chairs(self) -> pd.DataFrame:
@@ -72,24 +64,36 @@ class Results:
     @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each chair of each game, if the config set `per_game`."""
-        return pd.read_parquet(io.BytesIO(read_game_rows(self.path, self._stored.manifest)))
+        frames, first = [], 0
+        for stored in self._studies:
+            frame = pd.read_parquet(io.BytesIO(read_game_rows(stored.folder, stored.manifest)))
+            frame["bot"] = frame["bot"].cat.rename_categories(stored.study.name_of)
+            frame["row"] += first
+            if study := self._found.rows[first].study:
+                frame.insert(0, "study", study)
+            frames.append(frame)
+            first += len(stored.study.rows)
+        return pd.concat(frames, ignore_index=True)
 
-    def plot(self, kind: str | None = None) -> "Figure":
-        """Draw `ladder`, `memory`, `crosstable`, `chairs` or `paradoxes`, or else the best fit."""
-        from gofish_lab.report.figures import FIGURES, all_figures
+    def plot(self, kind: str | None = None, *, ax: Any = None) -> Any:
+        """Draw `ladder`, `differences`, `crosstable`, `memory`, `paradoxes` or `chairs`.
 
-        if kind is not None and kind not in FIGURES:
-            raise UsageError(f"unknown figure '{kind}'; {suggest(kind, FIGURES)}")
-        suited = []
-        for name, figure in all_figures(self._found):
-            if kind in (None, name):
-                return figure
-            suited.append(name)
-        raise UsageError(f"these results have no {kind} figure; choose from {', '.join(suited)}")
+        With no `kind`, it draws the one that suits the results best. It returns a new figure, or
+        else `ax`: one of your axes for the whole figure, or an array with one for each panel.
+        """
+        from gofish_lab.report.plotting import plot_estimates
+
+        return plot_estimates(self._found, kind, ax)
 
     def report(self, out: str | PathLike[str] | None = None) -> Path:
         """Write the tables, figures and HTML page, as `gofish-lab report` does."""
-        return write_report(self._stored, self._stored.report if out is None else Path(out))
+        folder = self._only("folder; give report one").report if out is None else Path(out)
+        return write_report(self._studies, self._found, folder)
+
+    def _only(self, lacking: str) -> Stored:
+        if len(self._studies) > 1:
+            raise UsageError(f"combined studies have no one {lacking}")
+        return self._studies[0]
 
     def __repr__(self) -> str:
         return text_table.terminal(strength_table(self._found))
@@ -98,17 +102,40 @@ class Results:
         return html_tables([strength_table(self._found)])
 
 
-def stored_of(results: Results) -> Stored:
-    return results._stored  # noqa: SLF001
+def stored_of(results: Results) -> list[Stored]:
+    return list(results._studies)  # noqa: SLF001
 
 
-def as_frame(rows: Iterable[Matchup], kind: type[Matchup]) -> pd.DataFrame:
-    return pd.DataFrame(as_dicts(rows), columns=[column.name for column in fields(kind)])
+def as_frame(
+    rows: Iterable[Matchup], kind: type[Matchup], among: Sequence[Matchup] = ()
+) -> pd.DataFrame:
+    """A parameter that some rows lack gets a type with gaps, so that whole numbers stay whole."""
+    records, fixed = as_dicts(rows, among), fixed_columns(kind)
+    frame = pd.DataFrame(records, columns=None if records else fixed)
+    for name in frame.columns.difference(fixed):
+        if None in (values := [record[name] for record in records]):
+            frame[name] = pd.array(values)
+    return frame
 
 
-def load(path: str | PathLike[str], *, unfinished: bool = False) -> Results:
-    """Open a results folder. It simulates nothing and runs no bot's code.
+Source = str | PathLike[str] | Results
+
+
+def load(path: Source | Iterable[Source], *, unfinished: bool = False) -> Results:
+    """Open a results folder, or combine a list of them. It plays nothing and runs no bot's code.
 
     With `unfinished`, a run that was stopped or is still going gives what it has played so far.
     """
-    return Results(open_results(Path(path), unfinished))
+    is_one = isinstance(path, str) or not isinstance(path, Iterable)
+    studies: dict[Path, Stored] = {}
+    for source in [path] if is_one else path:  # type: ignore[union-attr]
+        if isinstance(source, Results):
+            opened = stored_of(source)
+        elif isinstance(source, str | PathLike):
+            opened = [open_results(Path(source), unfinished)]
+        else:
+            raise UsageError(f"load takes results folders, not {source!r:.60}")
+        studies |= {stored.folder.resolve(): stored for stored in opened}
+    if not (found := list(studies.values())):
+        raise UsageError("load needs at least one results folder")
+    return Results(found, found[0].estimates if is_one and len(found) == 1 else combined(found))

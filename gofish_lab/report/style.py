@@ -1,49 +1,97 @@
-"""How every figure looks. They are drawn without pyplot, so that they need no display."""
+"""How figures look, wherever the user's own Matplotlib style says nothing."""
 
 import contextlib
 import io
+import logging
+import re
 import warnings
 from collections.abc import Iterator
+from typing import Any
 
 import matplotlib
+import matplotlib.style
+from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
+from matplotlib.rcsetup import cycler
+
+from gofish_lab.base.text import printable
+from gofish_lab.report.latex import escaped
 
 # Okabe and Ito's palette, for colour-blind readers. Markers differ too.
-COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
-_MARKERS = "osD^vPX<"
-STRENGTH = "strength (% of a fair share)"
+_COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
+_MARKERS = "osD^vPX<>"
 _STYLE = {
-    "text.parse_math": False,
-    "font.size": 9,
-    "axes.titlesize": 9,
+    "axes.prop_cycle": cycler(color=_COLOURS),
+    "axes.titlesize": "medium",
     "axes.spines.top": False,
     "axes.spines.right": False,
+    "figure.titlesize": "medium",
     "grid.color": "#e4e4e4",
     "legend.frameon": False,
-    "figure.constrained_layout.use": True,
+    "lines.linewidth": 1.2,
+    "lines.markersize": 4.5,
 }
+_TRUE_TYPE = {"pdf.fonttype": 42, "ps.fonttype": 42}  # Publishers refuse the default, Type 3.
+_FONT_KEYS = ("font.family", "font.sans-serif", "font.serif")
 
 
 class Plot(Figure):
-    """A figure that shows itself in a notebook."""
+    """A figure that is fit to print, and shows once in a notebook."""
 
-    def to_bytes(self, format: str, dpi: int = 150) -> bytes:
+    def savefig(self, fname: Any, **options: Any) -> None:
+        # PdfPages embeds its fonts later, and they must be of the type that the text was set in.
+        with matplotlib.rc_context({} if isinstance(fname, PdfPages) else _TRUE_TYPE):  # type: ignore[arg-type]
+            super().savefig(fname, **options)
+
+    def to_bytes(self, format: str, dpi: int = 200) -> bytes:
         out = io.BytesIO()
-        with styled(), warnings.catch_warnings():
-            warnings.filterwarnings("ignore", "Glyph .* missing")
-            undated = {"CreationDate": None} if format == "pdf" else {"Software": None}
-            self.savefig(out, format=format, dpi=dpi, metadata=undated)
+        undated = {"CreationDate": None} if format == "pdf" else {"Software": None}
+        self.savefig(out, format=format, dpi=dpi, metadata=undated)
         return out.getvalue()
 
     def _repr_png_(self) -> bytes:
         return self.to_bytes("png", dpi=100)
 
+    def _repr_mimebundle_(self, **options: object) -> None:
+        """Shown as a cell's value, it must not be shown again when the cell ends."""
+        from matplotlib import pyplot
+
+        if "inline" in matplotlib.get_backend():
+            pyplot.close(self)
+
+
+def is_default(key: str) -> bool:
+    return bool(matplotlib.rcParams[key] == matplotlib.rcParamsDefault[key])  # type: ignore[index]
+
+
+def styled() -> contextlib.AbstractContextManager[None]:
+    return matplotlib.rc_context({key: ours for key, ours in _STYLE.items() if is_default(key)})  # type: ignore[misc]
+
 
 @contextlib.contextmanager
-def styled() -> Iterator[None]:
-    with matplotlib.rc_context(_STYLE):  # type: ignore[arg-type]
+def for_files() -> Iterator[None]:
+    """Figures that are written to files take only their fonts from the user's style."""
+    fonts = {key: matplotlib.rcParams[key] for key in _FONT_KEYS}  # type: ignore[index]
+    with matplotlib.style.context(["default", fonts]), warnings.catch_warnings(record=True) as seen:
+        warnings.simplefilter("always")
         yield
+    glyphs = [re.match(r"Glyph (\d+)", str(warning.message)) for warning in seen]
+    if missing := "".join(dict.fromkeys(chr(int(glyph[1])) for glyph in glyphs if glyph)):
+        logging.getLogger("gofish_lab").warning(
+            f"the figures' font lacks {missing:.20}; choose another with Matplotlib's font.family"
+        )
+    for warning in (w for w, glyph in zip(seen, glyphs, strict=True) if not glyph):
+        warnings.warn(warning.message, stacklevel=1)
 
 
-def line_style(style: int) -> dict:
-    return {"color": COLOURS[style], "marker": _MARKERS[style], "markersize": 4, "linewidth": 1.2}
+def line_style(index: int) -> dict[str, Any]:
+    colours = matplotlib.rcParams["axes.prop_cycle"].by_key().get("color", ["C0"])
+    return {"color": colours[index % len(colours)], "marker": _MARKERS[index % len(_MARKERS)]}
+
+
+def literal(text: str) -> str:
+    """Users' text as Matplotlib must be given it, so that none is read as maths or hidden."""
+    if matplotlib.rcParams["text.usetex"]:
+        return escaped(text)
+    text = " " * text.startswith("_") + printable(text)
+    return text.replace("$", r"\$") if matplotlib.rcParams["text.parse_math"] else text

@@ -12,7 +12,7 @@ from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
 
-_WHO = ("rules", "field", "bot", "players")
+_WHO = ("study", "rules", "field", "bot", "players")
 _LISTED_COMPARISONS = 12  # More than this go in a grid.
 
 R = TypeVar("R", bound=Matchup)
@@ -47,7 +47,10 @@ def comparison_table(found: Estimates) -> TextTable:
     records, title = found.comparisons, "Paired differences"
     spell = _spelling(records, "difference", "+")
     note = f"Bot minus baseline, on {_deals(records)} shared deals, with {_kind(found)}"
-    note += f" that hold for all {len(records)} at once." if len(records) > 1 else "."
+    if len(distinct(found.rows, "study")) > 1:
+        note += " that hold at once within each study, and at once between studies."
+    else:
+        note += f" that hold for all {len(records)} at once." if len(records) > 1 else "."
     if len(records) <= _LISTED_COMPARISONS:
         columns: dict[str, Callable[[ComparisonRow], str]]
         columns = {"difference": spell, "verdict": lambda record: record.verdict}
@@ -158,12 +161,17 @@ def _listing(
 
 def _stall_flags(found: Estimates) -> tuple[Callable[[Matchup], str], str]:
     stalled = {
-        (r.rules, r.field, r.bot, r.players) for r in found.rows if r.stalled > STALL_WARNING
+        (r.study, r.rules, r.field, r.bot, r.players)
+        for r in found.rows
+        if r.stalled > STALL_WARNING
     }
 
     def flag(r: Matchup) -> str:
-        bots = r.bot, getattr(r, "baseline", None)
-        return " !" * any((r.rules, r.field, bot, r.players) in stalled for bot in bots)
+        other = getattr(r, "baseline_study", r.study), getattr(r, "baseline", None)
+        bots = (r.study, r.bot), other
+        return " !" * any(
+            (study, r.rules, r.field, bot, r.players) in stalled for study, bot in bots
+        )
 
     return flag, f" ! marks over {STALL_WARNING:.0%} of games stalled." * bool(stalled)
 
@@ -189,7 +197,7 @@ def _kind(found: Estimates) -> str:
 
 
 def _method(found: Estimates) -> str:
-    seed = found.rows[0].seed
+    seed = listed(map(str, distinct(found.rows, "seed")))
     bots = [listed(suspects, "or") for suspects in found.unseeded]
     loose = f", which does not fix the play of {listed(bots)}" if bots else ""
     deals = _deals(found.rows)

@@ -1,4 +1,4 @@
-"""A table of text, and its forms for the terminal, Markdown and LaTeX."""
+"""A table of text, and its forms for the terminal and Markdown."""
 
 import re
 import textwrap
@@ -6,18 +6,6 @@ from dataclasses import dataclass
 
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.text import printable
-
-_LATEX = {char: f"\\{char}" for char in "&%$#_{}"} | {
-    "\\": r"\textbackslash{}",
-    "~": r"\textasciitilde{}",
-    "^": r"\textasciicircum{}",
-    "<": r"\textless{}",
-    ">": r"\textgreater{}",
-    "|": r"\textbar{}",
-    "[": "{[}",
-    "]": "{]}",
-    "±": r"$\pm$",
-}
 
 
 @dataclass(frozen=True)
@@ -45,22 +33,3 @@ def markdown(table: TextTable) -> str:
     lines = [map(plain, table.header), rule, *(map(plain, row) for row in table.rows)]
     body = "\n".join(f"| {' | '.join(line)} |" for line in lines)
     return f"{body}\n\n{plain(table.title)}. {plain(table.note)}\n"
-
-
-def latex(table: TextTable) -> str:
-    """A floating table. It needs the booktabs package."""
-
-    def plain(text: str) -> str:
-        return "".join(_LATEX.get(char, char) for char in printable(text))
-
-    header, *rows = (" & ".join(map(plain, line)) + r" \\" for line in (table.header, *table.rows))
-    columns = "l" * table.labels + "r" * (len(table.header) - table.labels)
-    return "\n".join(
-        [
-            *(r"\begin{table}", r"\centering"),
-            rf"\caption{{{plain(table.title)}. {plain(table.note)}}}",
-            rf"\begin{{tabular}}{{{columns}}}",
-            *(r"\toprule", header, r"\midrule", *rows, r"\bottomrule"),
-            *(r"\end{tabular}", r"\end{table}", ""),
-        ]
-    )

@@ -15,7 +15,7 @@ MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv",
 UNFINISHED, REPORT = "unfinished", "report"
 
 _TABLES = ("strength", "comparisons", "claims", "chairs", "games")
-_FIGURES = ("paradoxes", "memory", "crosstable", "ladder", "chairs")
+_FIGURES = ("paradoxes", "memory", "crosstable", "ladder", "differences", "chairs")
 REPORT_FILES = (
     *("report.html", "tables.md"),
     *(f"{name}.{kind}" for name in _TABLES for kind in ("csv", "tex")),

@@ -9,7 +9,6 @@ from typing import Self
 from pydantic import BaseModel, ConfigDict, ValidationError
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec, parse_spec
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.study import Study
 from gofish_lab.store.layout import FORMAT_VERSION, DamagedError, checksum
@@ -86,14 +85,6 @@ class Manifest(_Record):
     files: dict[str, dict[str, str]] = {}  # see `files_key`
     unseeded: list[tuple[str, ...]] = []
     finished: Finish | None
-
-    def bot_specs(self) -> dict[str, Spec]:
-        """A bot's parameters are stored in its name. An object's name may be no spec at all."""
-        specs = {}
-        for name in {name for cell in self.study.cells for name in cell.bots}:
-            with contextlib.suppress(UsageError):
-                specs[name] = parse_spec(name)
-        return specs
 
 
 def files_key(name: str, fingerprint: str) -> str:

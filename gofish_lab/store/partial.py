@@ -26,11 +26,11 @@ def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
         ),
     )
     own = [sums[cell.key] for cell in part.cells]
-    shared = [_last_common_cut([own[part.rows[n].cell] for n in p], part.deals) for p in part.pairs]
+    shared = [last_common_cut([own[part.rows[n].cell] for n in p], part.deals) for p in part.pairs]
     return part, Evidence(sums, [each.last_cut(part.deals) for each in own], shared)
 
 
-def _last_common_cut(parts: list[Sums], deals: int) -> int:
+def last_common_cut(parts: list[Sums], deals: int) -> int:
     while (cut := min(part.last_cut(deals) for part in parts)) < deals:
         deals = cut
     return deals

@@ -19,6 +19,7 @@ from gofish_lab.store.layout import (
 from gofish_lab.store.manifest import Manifest, read_manifest
 from gofish_lab.store.partial import played_part
 from gofish_lab.store.sums_file import read_sums
+from gofish_lab.tournament.sums import Sums
 
 _ON_REQUEST = "--unfinished, or unfinished=True, opens what has been played"
 
@@ -30,6 +31,7 @@ class Stored:
     folder: Path
     manifest: Manifest
     study: Study  # of an unfinished run, only the part that has been played
+    sums: dict[str, Sums]
     estimates: Estimates
     report: Path  # the folder for its report
 
@@ -62,11 +64,11 @@ def read_results(folder: Path, unfinished: bool = False) -> Stored:
             raise UsageError(f"the unfinished run in {folder} has played no games yet")
     found = replace(
         estimate(study, evidence),
-        unseeded=tuple(manifest.unseeded),
+        unseeded=study.shown_groups(manifest.unseeded),
         is_unfinished=not finished,
-        specs=manifest.bot_specs(),
+        has_baseline=manifest.config.baseline is not None,
     )
-    return Stored(folder, manifest, study, found, source / REPORT)
+    return Stored(folder, manifest, study, sums, found, source / REPORT)
 
 
 def open_results(folder: Path, unfinished: bool) -> Stored:

@@ -4,6 +4,7 @@ import contextlib
 import logging
 import os
 import time
+from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
@@ -49,7 +50,9 @@ def run_into(
         try:
             with plan.roster.open_workers(options) as workers:
                 verify_work(folder, plan, work, workers, force)
-                if _is_current(folder, work.manifest, manifest):
+                if work.manifest and _is_current(folder, work.manifest, manifest):
+                    if work.manifest.study.names != plan.study.names:
+                        writing.rename_bots(folder, work.manifest, plan.study)
                     _log.info(f"{folder} is up to date.")
                 else:
                     manifest = _resumed(folder, manifest, work)
@@ -100,8 +103,10 @@ def _resumed(folder: Path, manifest: Manifest, work: EarlierWork) -> Manifest:
     return manifest.model_copy(update={"extended_from": looks})
 
 
-def _is_current(folder: Path, old: Manifest | None, new: Manifest) -> bool:
-    if not (old and old.finished and (old.config, old.study) == (new.config, new.study)):
+def _is_current(folder: Path, old: Manifest, new: Manifest) -> bool:
+    """Whether nothing is left to play. Display names may differ."""
+    renamed = replace(old.study, names=new.study.names)
+    if not (old.finished and (old.config, renamed) == (new.config, new.study)):
         return False
     try:
         read_results(folder)

@@ -11,8 +11,8 @@ import filelock
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
-from gofish_lab.experiment.rows import as_dicts
-from gofish_lab.experiment.study import Evidence
+from gofish_lab.experiment.columns import as_dicts
+from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.store.layout import (
     GAMES,
     MANIFEST,
@@ -99,6 +99,12 @@ class Draft:
             write_atomic(self._place / SUMS, sums_bytes(sums))
         else:
             (self._place / SUMS).unlink(missing_ok=True)
+
+
+def rename_bots(folder: Path, manifest: Manifest, study: Study) -> None:
+    """Store a study that differs from the finished one only in its display names."""
+    _remove_copies(folder)
+    write_atomic(folder / MANIFEST, manifest_bytes(manifest.model_copy(update={"study": study})))
 
 
 def write_summary(stored: Stored) -> None:

@@ -39,10 +39,22 @@ def from_object(thing: object) -> Bot:
 def outline(thing: Any) -> Bot:
     """An object checked and named, without the cost of its fingerprint. It cannot play yet."""
     inner = getattr(thing, "func", thing)  # through a functools.partial
-    name = getattr(inner, "__name__", type(inner).__name__)
-    label = str(Spec(name, thing.keywords)) if isinstance(thing, partial) else name
+    keywords = thing.keywords if isinstance(thing, partial) else {}
+    label = str(
+        Spec(_name(inner), {key: _without_address(value) for key, value in keywords.items()})
+    )
     _check_callable(label, thing, {})
     return Bot(label, thing, stateless=_is_function(thing))
+
+
+def _name(thing: object) -> str:
+    return getattr(thing, "__name__", type(thing).__name__)
+
+
+def _without_address(value: Any) -> Any:
+    """Results are stored under a bot's name, so it must be the same in the next process."""
+    has_address = not isinstance(value, str) and re.search(r"\b0x[0-9a-fA-F]{6}", str(value))
+    return _name(value) if has_address else value
 
 
 def from_code(name: str, code: UserCode) -> Bot:

@@ -1,0 +1,97 @@
+"""Rows as records for DataFrames, JSON and CSV, with a column for each parameter that varies."""
+
+import contextlib
+import functools
+import re
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import fields
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import parameters_of, parse_spec
+from gofish_lab.experiment.rows import (
+    ChairRow,
+    ClaimRow,
+    ComparedRow,
+    ComparisonRow,
+    Matchup,
+)
+from gofish_lab.tournament.arenas import arena
+
+_TAKEN = {"family"} | {
+    column.name
+    for kind in (ComparedRow, ChairRow, ComparisonRow, ClaimRow)
+    for column in fields(kind)
+}
+
+
+def fixed_columns(kind: type[Matchup]) -> list[str]:
+    """Those that every such row has."""
+    return [column.name for column in fields(kind) if not column.kw_only]
+
+
+def as_dicts(rows: Iterable[Matchup], among: Sequence[Matchup] = ()) -> list[dict[str, object]]:
+    """The parameters that get columns are those that differ between these rows and `among`."""
+    rows = list(rows)
+    columns = _added_columns([*rows, *among])
+    return [
+        {
+            **({"study": row.study} if row.study else {}),
+            **{name: getattr(row, name) for name in fixed_columns(type(row))},
+            **{name: values[n] for name, values in columns.items()},
+            **({"baseline_study": other} if (other := getattr(row, "baseline_study", "")) else {}),
+        }
+        for n, row in enumerate(rows)
+    ]
+
+
+def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
+    columns: dict[str, Sequence[object]] = {}
+    bots, opponents = [r.spec or r.bot for r in rows], [r.field_spec or r.field for r in rows]
+    if any(row.spec for row in rows):
+        columns["spec"] = bots
+    if any(row.field_spec for row in rows):
+        columns["field_spec"] = opponents
+    if of_bots := _varying(list(map(_parameters, bots))):
+        columns["family"] = [re.sub(r"\(\w+=.*", "", row.bot, flags=re.S) for row in rows]
+    of_fields = {
+        f"field_{key}": v for key, v in _varying(list(map(_parameters, opponents))).items()
+    }
+    is_one = len({row.rules for row in rows}) == 1
+    of_rules = {} if is_one else _varying([_switches(row.game, row.rules) for row in rows])
+    for prefix, found in ("bot_", of_bots), ("field_", of_fields), ("rules_", of_rules):
+        for key, values in found.items():
+            while key in _TAKEN or key in columns:
+                key = prefix + key
+            columns[key] = values
+    return columns
+
+
+@functools.lru_cache(maxsize=1024)
+def _parameters(name: str) -> Mapping[str, object]:
+    """An object's name, or a lineup's field, may be no spec at all."""
+    with contextlib.suppress(UsageError):
+        return parameters_of(parse_spec(re.sub(r"#\d+$", "", name)))
+    return {}
+
+
+@functools.lru_cache(maxsize=1024)
+def _switches(game: str, rules: str) -> Mapping[str, object]:
+    """A later release may have stored rules that this one does not know."""
+    with contextlib.suppress(UsageError):
+        return vars(arena(game).parse_rules(rules))
+    return {}
+
+
+def _varying(records: Sequence[Mapping[str, object]]) -> dict[str, list[object]]:
+    keys = dict.fromkeys(key for record in records for key in record)
+    columns = {key: [record.get(key) for record in records] for key in keys}
+    return {key: _of_one_type(values) for key, values in columns.items() if len(set(values)) > 1}
+
+
+def _of_one_type(values: list[object]) -> list[object]:
+    """Numbers or truth values stay so, unless the column holds anything else."""
+    given = [value for value in values if value is not None]
+    is_numeric = all(type(v) in (int, float) and abs(v) < 2**63 for v in given)  # type: ignore[arg-type]
+    if is_numeric or all(isinstance(value, bool) for value in given):
+        return values
+    return [None if value is None else str(value) for value in values]

@@ -1,0 +1,33 @@
+"""Display names, which stand for bots in tables and figures and play no part in any game."""
+
+from collections.abc import Iterator, Mapping
+from typing import NamedTuple
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import Spec, expand, parameters_of, parse_spec
+
+MAX_NAME = 200
+
+
+class Named(NamedTuple):
+    name: str
+    bot: object
+
+
+def named_bots(table: Mapping[object, object]) -> Iterator[Named]:
+    """A sweep under one name adds what it sweeps to that name, as in `Window(events=4)`."""
+    for key, bot in table.items():
+        if not 0 < len(name := str(key).strip()) <= MAX_NAME:
+            raise UsageError(f"a name must have 1 to {MAX_NAME} characters, not {name!r:.60}")
+        if isinstance(bot, Mapping):
+            raise UsageError(f"'{name}' names a table, not a bot; put a name with a dot in quotes")
+        if isinstance(bot, list | tuple):
+            raise UsageError(f"'{name}' names a list; give each bot its own name")
+        if not isinstance(bot, str):
+            yield Named(name, bot)
+            continue
+        sweep = {text: parameters_of(parse_spec(text)) for text in expand(bot)}
+        first = next(iter(sweep.values()))
+        swept = [k for k in first if any(other.get(k) != first[k] for other in sweep.values())]
+        for text, values in sweep.items():
+            yield Named(str(Spec(name, {k: values[k] for k in swept if k in values})), text)

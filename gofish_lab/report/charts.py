@@ -1,0 +1,78 @@
+"""What a figure shows, as plain data: its marks, and what had to be left out."""
+
+from dataclasses import dataclass, replace
+from typing import Literal
+
+from gofish_lab.report.labels import distinct
+
+MAX_PANELS, MAX_SERIES, MAX_LABELS, MAX_COLUMNS = 12, 16, 60, 24
+
+
+@dataclass(frozen=True, kw_only=True)
+class Mark:
+    """One number: a dot beside a `label`, a point at `x`, or a cell of a heat map."""
+
+    panel: str
+    series: str = ""  # In a heat map, its column.
+    label: str = ""  # On a curve, what `x` measures.
+    x: float = 0
+    value: float
+    interval: tuple[float, float] | None = None
+    published: float | None = None
+
+
+@dataclass(frozen=True)
+class Chart:
+    kind: Literal["dots", "curves", "heat"]
+    title: str
+    marks: list[Mark]
+    measure: str  # what the values are
+    reference: float | None  # the value that means no effect
+    is_fraction: bool = False
+    omissions: tuple[str, ...] = ()
+
+    @property
+    def missing(self) -> str:
+        return f"Not shown: {'; '.join(self.omissions)}." if self.omissions else ""
+
+    @property
+    def caption(self) -> str:
+        return f"{self.title}. {self.missing}" if self.omissions else self.title
+
+    def panels(self) -> dict[str, list[Mark]]:
+        found: dict[str, list[Mark]] = {}
+        for mark in self.marks:
+            found.setdefault(mark.panel, []).append(mark)
+        return found
+
+
+def limited(chart: Chart, most_series: int = MAX_SERIES) -> Chart:
+    """Keep as much as can be read, and say what was dropped."""
+    limits = [
+        ("panel", MAX_PANELS, "panels"),
+        ("series", MAX_COLUMNS, "columns")
+        if chart.kind == "heat"
+        else ("series", most_series, "lines"),
+        ("label", MAX_LABELS, "rows"),
+    ]
+    for key, most, noun in limits:
+        if len(values := distinct(chart.marks, key)) > most:
+            kept = set(values[:most])
+            marks = [mark for mark in chart.marks if getattr(mark, key) in kept]
+            omission = f"{len(values) - most:,} of {len(values):,} {noun}"
+            chart = replace(chart, marks=marks, omissions=(*chart.omissions, omission))
+    return chart
+
+
+def in_one_panel(chart: Chart) -> Chart:
+    """Tell the panels' marks apart by colour, or else by label."""
+    if len(chart.panels()) == 1:
+        return chart
+    has_series = len(distinct(chart.marks, "series")) > 1
+    key = "label" if chart.kind == "heat" or (chart.kind == "dots" and has_series) else "series"
+
+    def moved(mark: Mark) -> Mark:
+        words = ", ".join(filter(None, [mark.panel, getattr(mark, key)]))
+        return replace(mark, panel="", **{key: words})  # type: ignore[arg-type]
+
+    return limited(replace(chart, marks=list(map(moved, chart.marks))))

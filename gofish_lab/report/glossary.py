@@ -1,0 +1,95 @@
+"""What the game, the bots and the rule sets of a report are, for a reader new to them."""
+
+import contextlib
+from collections.abc import Iterable, Sequence
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import parameters_of, parse_spec, short_name
+from gofish_lab.base.text import listed
+from gofish_lab.store.reading import Stored
+from gofish_lab.tournament.arenas import arena
+
+GAMES = {"classic": "Go Fish", "quantum": "Quantum Go Fish"}
+STANDARD_RULES = {
+    "classic": "Each player gets seven cards, or five if more than two play, and the rest form the "
+    "pond. In turn, a player asks one opponent for a rank that they hold themselves. If the "
+    "opponent has any, the asker takes them and goes again; if not, the asker draws a card and the "
+    "turn passes. Four of a rank make a book, and the most books wins.",
+    "quantum": "Each player has four cards, but nobody knows any card, not even their own. Players "
+    "ask each other for suits, and may give any answer that fits all that has been said. Whoever "
+    "must hold all four of a suit wins, as does an asker whose turn settles every card. A move "
+    "that contradicts earlier ones is a paradox, and everybody loses.",
+}
+# By switch, or by switch and value, for what differs from the standard rules.
+SWITCHES = {
+    "book_size": "two of a rank make a book",
+    "hand_size": "each player is dealt {} cards",
+    "hit_keeps_turn": "the turn passes after a successful ask too",
+    "lucky_draw_keeps_turn": "a player who draws the rank just asked for goes again",
+    "ask_empty_hands": "a player with no cards may not be asked",
+    "ask": "only the next player may be asked, until the pond is empty",
+    "empty_hand": "a player with no cards takes no more turns",
+    "refill_mid_turn": "laying one's last cards as a book ends the turn",
+    "end=pond_empty": "the game ends when the pond is empty",
+    "end=first_out": "the game ends when any hand is empty",
+    "four_beats_collapse": "settling every card wins ahead of holding four",
+    "four_checked_after_ask": "holding four wins only after an answer",
+}
+_PARAMETERS = {
+    "events": "how many of the latest asks, draws and books it remembers",
+    "turns": "how many of the latest turns it remembers",
+    "half_life": "the turns after which it has forgotten half of what it saw",
+    "capacity": "how many facts it can keep",
+    "attention": "its chance of noticing an ask between two others",
+    "facts": "whether it keeps what others hold, what they lack, or both",
+    "rollouts": "how many games it plays out for each ask",
+    "depth": "how many turns it looks ahead",
+}
+_USERS_OWN = "A bot that the study's author supplied."
+_READ_FILES = ("learned", "limit", "expert")  # Built in, but fingerprinted as a user's bot is.
+
+
+def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
+    """Bots that differ only in their parameters share an entry."""
+    game = studies[0].manifest.config.game
+    built_in = {short_name(usage): text for usage, text in arena(game).BUILT_IN.items()}
+    families: dict[tuple[str, str], dict[str, str]] = {}
+    for stored in studies:
+        for spec in (bot for cell in stored.study.cells for bot in cell.bots):
+            shown, stem = stored.study.name_of(spec), spec.partition("(")[0]
+            is_own = spec in stored.manifest.fingerprints and stem not in _READ_FILES
+            about = _USERS_OWN if is_own else built_in.get(stem, "")
+            families.setdefault((shown.partition("(")[0], about), {})[shown] = spec
+    entries = {}
+    for (stem, about), specs in families.items():
+        (shown, spec), *others = specs.items()
+        keys = _keys_in(specs.values()) if about != _USERS_OWN else []
+        meanings = [f"{key}: {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
+        source = f"{spec.partition('(')[0]}(...)" if others else spec
+        words = [f"Stands for {source}."] * (shown != spec) + [about.partition(" Limits: ")[0]]
+        words += [f"Its settings are {'; '.join(meanings)}."] * bool(meanings)
+        entries[f"{stem}(...)" if others else shown] = " ".join(words)
+    return entries
+
+
+def _keys_in(specs: Iterable[str]) -> list[str]:
+    keys: dict[str, object] = {}
+    for spec in specs:
+        with contextlib.suppress(UsageError):
+            keys |= parameters_of(parse_spec(spec))
+    return list(keys)
+
+
+def rule_entries(game: str, rule_sets: Sequence[str]) -> dict[str, str]:
+    """Each rule set but the standard one, by how it differs from that."""
+    standard, entries = vars(arena(game).parse_rules("standard")), {}
+    for rules in rule_sets:
+        with contextlib.suppress(UsageError):  # A later release may have more switches.
+            changes = [
+                (SWITCHES.get(f"{key}={value}") or SWITCHES[key]).format(value)
+                for key, value in vars(arena(game).parse_rules(rules)).items()
+                if value != standard[key]
+            ]
+            if changes:
+                entries[rules] = f"As standard, but {listed(changes)}."
+    return entries

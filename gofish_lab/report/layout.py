@@ -1,0 +1,191 @@
+"""Fitting a chart's panels, legend and title into a figure of its own, or into the user's axes.
+
+Sizes follow from the text, so that a larger font or a longer name makes room for itself.
+"""
+
+import math
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.report.charts import Chart, Mark, in_one_panel
+from gofish_lab.report.drawing import (
+    PUBLISHED,
+    character,
+    draw_curves,
+    draw_dots,
+    draw_heat,
+    lines_of,
+    wrapped,
+)
+from gofish_lab.report.labels import distinct
+from gofish_lab.report.style import Plot, literal, styled
+
+# In letters of the main font, as are the sizes below.
+WIDE, NARROW = 118, 43  # a figure for a desktop, and for a phone
+_LINE = 2.1  # the height of a line of text
+_TITLE_LINES = 12
+
+
+@dataclass(frozen=True)
+class _Grid:
+    panels: list[tuple[str, list[Mark]]]
+    columns: int
+    width: float
+    panel_width: float
+    panel_height: float
+    label_width: int = 0
+    cell_width: int = 0
+
+
+def new_figure(
+    chart: Chart,
+    make: Callable[..., Plot] = Plot,
+    room: float = WIDE,
+    size: tuple[float, float] | None = None,
+) -> Plot:
+    """Of this `size` in inches, or else of one that suits it, up to `room` letters wide."""
+    with styled():
+        unit = character()
+        grid = _grid(chart, size[0] / unit if size else room)
+        width = size[0] / unit if size else grid.width
+        rows = math.ceil(len(grid.panels) / grid.columns)
+        title = wrapped(chart.caption, _letters(width, "figure.titlesize"), _TITLE_LINES)
+        names, legend_width = _legend_names(chart), _letters(width, "legend.fontsize")
+        entries = [wrapped(name, legend_width - 8) for name in names]
+        longest = max((len(line) for entry in entries for line in entry.split("\n")), default=0)
+        across = max(1, min(len(names), int(legend_width / (longest + 8))))
+        legend_lines = 1.4 * sum(entry.count("\n") + 1 for entry in entries) / across
+        lines = title.count("\n") + 2 + legend_lines + 4 * (chart.kind == "heat")
+        height = rows * grid.panel_height + _LINE * lines
+        figure = make(figsize=size or (width * unit, height * unit), layout="constrained")
+        axes = [figure.add_subplot(rows, grid.columns, n + 1) for n in range(len(grid.panels))]
+        _draw(chart, grid, axes)
+        for n, ax in enumerate(axes):
+            if n % grid.columns:
+                ax.tick_params(labelleft=False)
+                ax.set_ylabel("")
+            if n and chart.kind == "curves":
+                ax.sharey(axes[0])
+                ax.autoscale_view()
+        if names:
+            handles = _handles(axes, names)
+            figure.legend(handles, entries, loc="outside lower center", ncols=across)
+        if chart.kind == "heat":
+            shape = {"aspect": min(width, 60) / 2, "shrink": min(1, 60 / width)}
+            _colour_bar(chart, axes, location="bottom", pad=0.02, fraction=0.1, **shape)
+        figure.suptitle(title)
+    return figure
+
+
+def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
+    """One of the user's axes takes the whole chart, and several take a panel each."""
+    if len(axes) == 1:
+        chart = in_one_panel(chart)
+    if len(axes) != len(panels := chart.panels()):
+        raise UsageError(f"this figure needs one axes, or one for each of its {len(panels)} panels")
+    with styled():
+        width = axes[0].bbox.width / axes[0].figure.dpi / character()
+        cell = int(width / len(distinct(chart.marks, "series"))) - 1
+        grid = _Grid([*panels.items()], 1, width, width, 0, max(16, int(width / 2)), cell)
+        _draw(chart, grid, axes)
+        if names := _legend_names(chart):
+            entries = [wrapped(name, max(width - 8, 24)) for name in names]
+            axes[-1].legend(_handles(axes, names), entries)
+        if chart.kind == "heat":
+            _colour_bar(chart, axes)
+        title = chart.caption if len(axes) == 1 else chart.marks[0].panel
+        if len(axes) > 1 and chart.omissions:
+            title += f". {chart.missing}"
+        axes[0].set_title(wrapped(title, _letters(width, "axes.titlesize"), _TITLE_LINES))
+
+
+def _letters(width: float, size_key: str) -> float:
+    """A width in letters of some other text."""
+    return width * character() / character(size_key)
+
+
+def _grid(chart: Chart, room: float) -> _Grid:
+    panels, labels = list(chart.panels().items()), distinct(chart.marks, "label")
+    series, ticks = distinct(chart.marks, "series"), character("ytick.labelsize") / character()
+    label_width, cell_width = int(min(36, 0.38 * room) / ticks), 0
+    label_lines = [lines_of(label, label_width) for label in labels]
+    margin = 3 + ticks * max(len(line) for lines in label_lines for line in lines)
+    row = _LINE * ticks * (max(map(len, label_lines)) + 0.6)
+    least: float  # the width of a panel
+    ideal: float
+    body: float  # the height of its data
+    if chart.kind == "curves":
+        margin, least = 9, 30
+        ideal, body = (60, 36) if len(panels) == 1 else (42, 27)
+    elif chart.kind == "dots":
+        least, ideal = 26, 50 if len(panels) == 1 else 34
+        body = len(labels) * max(row, 1.2 * len(series) + 1.2) + 2
+    else:
+        margin += 3
+        cell_width = int(min(max(6, *map(len, series)), 16, (room - margin) / ticks - 1))
+        cell = ticks * cell_width + 1.2
+        panels = _split(panels, series, max(1, int((room - margin) / cell)))
+        widest = max(len(distinct(marks, "series")) for _, marks in panels)
+        least = ideal = max(14, cell * widest + 2)
+        body = len(labels) * row + _LINE * max(len(lines_of(s, cell_width)) - 1 for s in series)
+    fit = max(1, min(len(panels), int((room - margin) / least)))
+    columns = math.ceil(len(panels) / math.ceil(len(panels) / fit))
+    width = min(room, max(margin + columns * ideal, 56))
+    panel_width = (width - margin) / columns
+    title_lines = max(len(lines_of(title, int(panel_width))) for title, _ in panels)
+    wraps_measure = chart.kind == "dots" and len(chart.measure) > panel_width
+    height = body + _LINE * (3.4 + title_lines + wraps_measure)
+    return _Grid(panels, columns, width, panel_width, height, label_width, cell_width)
+
+
+def _split(
+    panels: list[tuple[str, list[Mark]]], fields: list[str], most: int
+) -> list[tuple[str, list[Mark]]]:
+    """A heat map with more columns than fit goes on in further panels."""
+    each = math.ceil(len(fields) / math.ceil(len(fields) / most))
+    groups = [fields[start : start + each] for start in range(0, len(fields), each)]
+    parts = (
+        (title, [mark for field in group for mark in marks if mark.series == field])
+        for title, marks in panels
+        for group in groups
+    )
+    return [part for part in parts if part[1]]
+
+
+def _draw(chart: Chart, grid: _Grid, axes: Sequence[Axes]) -> None:
+    for ax, (title, marks) in zip(axes, grid.panels, strict=True):
+        if chart.kind == "dots":
+            draw_dots(ax, chart, marks, grid.label_width)
+            ax.set_xlabel(wrapped(chart.measure, _letters(grid.panel_width, "axes.labelsize") + 2))
+        elif chart.kind == "curves":
+            draw_curves(ax, chart, marks)
+            ax.set_ylabel(literal(chart.measure))
+        else:
+            draw_heat(ax, chart, marks, grid.label_width, grid.cell_width)
+        ax.set_title(wrapped(title, _letters(grid.panel_width, "axes.titlesize")))
+
+
+def _legend_names(chart: Chart) -> list[str]:
+    names = [name or "measured" for name in distinct(chart.marks, "series")]
+    names += [PUBLISHED] * any(mark.published is not None for mark in chart.marks)
+    return names if chart.kind != "heat" and len(names) > 1 else []
+
+
+def _handles(axes: Sequence[Axes], names: Sequence[str]) -> list[Artist]:
+    artists: list[Any] = [artist for ax in axes for artist in (*ax.lines, *ax.containers)]
+    drawn = {artist.get_label(): artist for artist in artists}
+    return [drawn[name] for name in names]
+
+
+def _colour_bar(chart: Chart, axes: Sequence[Axes], **place: Any) -> None:
+    """It runs only over the values shown, and a fair share."""
+    image, label = axes[0].images[-1], literal(chart.measure)
+    bar = axes[0].figure.colorbar(image, ax=list(axes), label=label, **place)
+    values = [mark.value for mark in chart.marks]
+    ends = min(*values, 90), max(*values, 110)
+    bar.ax.set(**{"xlim" if bar.orientation == "horizontal" else "ylim": ends})
