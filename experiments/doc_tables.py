@@ -138,7 +138,7 @@ def _mean(sample: np.ndarray, digits: int) -> str:
 
 
 def _bots(pattern: str) -> Callable[[Matchup], object]:
-    return lambda record: re.search(pattern, record.bot)
+    return lambda record: re.search(pattern, record.spec or record.bot)
 
 
 _strengths, _differences = partial(_part, strength_table), partial(_part, comparison_table)

@@ -1,5 +1,6 @@
 import logging
 import os
+import shutil
 import sys
 import textwrap
 from io import StringIO
@@ -36,6 +37,21 @@ def _own_folders(tmp_path, monkeypatch):
     """Each test works in an empty folder, away from the user's data."""
     monkeypatch.chdir(tmp_path)
     monkeypatch.setenv("GOFISH_LAB_DATA", str(tmp_path / "data"))
+    yield
+    if pyplot := sys.modules.get("matplotlib.pyplot"):
+        pyplot.close("all")
+
+
+@pytest.fixture
+def browser():
+    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
+        pytest.skip("Chromium is not installed")
+    from playwright.sync_api import sync_playwright
+
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(
+            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
+        )
 
 
 @pytest.fixture

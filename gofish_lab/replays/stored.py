@@ -1,6 +1,7 @@
 """Finding a game of stored results, and the very bots that played it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
@@ -51,4 +52,5 @@ def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]
         for name, code in codes.items()
     ):
         raise UsageError(f"a bot or the engine has changed since {stored.folder} was run")
-    return [roster.bots[name] for name in names]
+    shown = zip(names, stored.study.shown(cell).bots, strict=True)
+    return [replace(roster.bots[name], name=label) for name, label in shown]  # type: ignore[type-var]

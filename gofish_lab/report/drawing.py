@@ -2,43 +2,20 @@
 
 import itertools
 import math
-import re
 from collections.abc import Sequence
 
 import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
-from matplotlib.font_manager import FontProperties
-from matplotlib.ticker import MaxNLocator, NullLocator, PercentFormatter
+from matplotlib.ticker import MaxNLocator, NullLocator
 
-from gofish_lab.base.text import printable
 from gofish_lab.report.charts import Chart, Mark
 from gofish_lab.report.labels import distinct
+from gofish_lab.report.lettering import wrapped
 from gofish_lab.report.style import line_style, literal
 
-_MOST_LINES = 6  # of one label
 PUBLISHED = "published"
-
-
-def character(size_key: str = "font.size") -> float:
-    """About how wide a letter of some text is, in inches."""
-    return 0.58 * FontProperties(size=matplotlib.rcParams[size_key]).get_size_in_points() / 72  # type: ignore[index]
-
-
-def lines_of(text: str, width: int, most: int = _MOST_LINES) -> list[str]:
-    """Break at spaces, or within a spec. Text that is still too long loses its middle."""
-    lines, width = [""], max(width, 6)
-    for piece in re.findall(rf"[^ (=/:]{{1,{width}}}[ (=/:]*|[ (=/:]+", printable(text)):
-        if lines[-1] and len((lines[-1] + piece).rstrip()) > width:
-            lines.append("")
-        lines[-1] += piece
-    lines = [line.rstrip() for line in lines]
-    return lines if len(lines) <= most else [*lines[: most - 3], "...", *lines[-2:]]
-
-
-def wrapped(text: str, width: float, most: int = _MOST_LINES) -> str:
-    return "\n".join(map(literal, lines_of(text, int(width), most)))
 
 
 def draw_dots(ax: Axes, chart: Chart, marks: Sequence[Mark], label_width: int) -> None:
@@ -60,7 +37,7 @@ def draw_dots(ax: Axes, chart: Chart, marks: Sequence[Mark], label_width: int) -
     if chart.reference is not None:
         ax.axvline(chart.reference, color="grey", linewidth=0.8, linestyle=":")
     if chart.is_fraction:
-        ax.xaxis.set_major_formatter(PercentFormatter(1))
+        ax.xaxis.set_major_formatter(_percent)
     ax.set_yticks(range(len(labels)), [wrapped(label, label_width) for label in labels])
     ax.set_ylim(len(labels) - 0.5, -0.5)
     ax.grid(True, axis="y")
@@ -75,7 +52,7 @@ def draw_curves(ax: Axes, chart: Chart, marks: Sequence[Mark]) -> None:
     if chart.reference is not None:
         ax.axhline(chart.reference, color="grey", linewidth=0.8, linestyle=":")
     if chart.is_fraction:
-        ax.yaxis.set_major_formatter(PercentFormatter(1))
+        ax.yaxis.set_major_formatter(_percent)
     steps = sorted(distinct(marks, "x"))
     if _is_geometric(steps):
         ax.set_xscale("log")
@@ -97,7 +74,7 @@ def draw_heat(
     ax.imshow(grid, cmap="RdBu", norm=scale, aspect="auto")
     for (y, x), value in np.ndenumerate(grid):
         if not np.isnan(value):
-            ink = "white" if abs(float(scale(value)) - 0.5) > 0.32 else "black"
+            ink = "white" if abs(float(scale(value)) - 0.5) > 0.3 else "black"
             ax.text(x, y, f"{value:.1f}", ha="center", va="center", color=ink)
     ax.set_xticks(range(len(fields)), [wrapped(field, cell_width) for field in fields])
     ax.set_yticks(range(len(bots)), [wrapped(bot, label_width) for bot in bots])
@@ -112,6 +89,10 @@ def _colour_scale(chart: Chart) -> CenteredNorm:
     centre = chart.reference or 0
     reach = max(10, *(abs(mark.value - centre) for mark in chart.marks))
     return CenteredNorm(centre, reach)
+
+
+def _percent(value: float, position: float) -> str:
+    return f"{round(100 * value, 9):g}%"
 
 
 def _errors(marks: Sequence[Mark]) -> np.ndarray | None:

@@ -52,7 +52,9 @@ def memory_curve(found: Estimates) -> Chart | None:
     """Strength against a number that the study sweeps, such as a memory window."""
     if not (points := swept_points(found.rows)):
         return None
-    return _curves(found, points, "Strength with 95% intervals", "strength", STRENGTH)
+    swept = distinct(points, "parameter")
+    title = f"Strength by {listed(swept)}" if len(swept) < 3 else "Strength along each sweep"
+    return _curves(found, points, f"{title} with 95% intervals", "strength", STRENGTH)
 
 
 def paradoxes(found: Estimates) -> Chart | None:

@@ -45,6 +45,8 @@ _PARAMETERS = {
     "rollouts": "how many games it plays out for each ask",
     "depth": "how many turns it looks ahead",
 }
+_MEMORY_BOTS = ("casual", "steady", "sharp", "memory")
+_MEMORY_PLAY = "It prefers asks that it knows will hit, and avoids those that it knows will miss."
 _USERS_OWN = "A bot that the study's author supplied."
 _READ_FILES = ("learned", "limit", "expert")  # Built in, but fingerprinted as a user's bot is.
 
@@ -64,10 +66,11 @@ def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
     for (stem, about), specs in families.items():
         (shown, spec), *others = specs.items()
         keys = _keys_in(specs.values()) if about != _USERS_OWN else []
-        meanings = [f"{key}: {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
+        meanings = [f"{key} is {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
         source = f"{spec.partition('(')[0]}(...)" if others else spec
         words = [f"Stands for {source}."] * (shown != spec) + [about.partition(" Limits: ")[0]]
-        words += [f"Its settings are {'; '.join(meanings)}."] * bool(meanings)
+        words += [_MEMORY_PLAY] * (spec.partition("(")[0] in _MEMORY_BOTS)
+        words += [f"Here {'; '.join(meanings)}."] * bool(meanings)
         entries[f"{stem}(...)" if others else shown] = " ".join(words)
     return entries
 

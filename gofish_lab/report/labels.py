@@ -66,5 +66,6 @@ def heading(found: Estimates, title: str, records: Sequence[Matchup], but: str =
         shared = ", ".join(filter(None, [phrase(first, keys), f"in a field of {first.field}"]))
     else:
         shared = phrase(first, keys)
+    joint = " " if shared.startswith(("against ", "in a field ")) else ": "
     title = "Unfinished run. " * found.is_unfinished + title
-    return f"{title}{' ' if shared.startswith('against ') else ': '}{shared}" if shared else title
+    return f"{title}{joint}{shared}" if shared else title

@@ -38,8 +38,8 @@ _ACCENTS = _table(
 )
 
 # For the article class: a type size, and the letters across and lines down that then fit.
-_SIZES = (("", 72, 36), (r"\small", 80, 40), (r"\footnotesize", 88, 46), (r"\scriptsize", 96, 54))
-_GAP = 2.4  # between columns, in letters
+_SIZES = (("", 68, 36), (r"\small", 74, 40), (r"\footnotesize", 80, 46), (r"\scriptsize", 86, 54))
+_GAP = 2.2  # between columns, in letters
 _NARROWEST = 18
 
 
@@ -93,6 +93,8 @@ def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[lis
     kinds = "".join("l" if n < table.labels else "r" for n in columns)
 
     def cell(text: str, column: int) -> str:
+        if column >= table.labels:
+            text = re.sub(r"(?:^|(?<=[ \[]))-(?=\d)", "\u2212", text)
         if len(text) <= most:
             return escaped(text)
         words = r"\allowbreak{}".join(
@@ -104,15 +106,16 @@ def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[lis
     def line(row: list[str]) -> str:
         return " & ".join(cell(row[n], n) for n in columns) + r" \\"
 
-    tallest = max(math.ceil(len(row[n]) / most) for row in table.rows for n in columns)
-    each = math.ceil(len(table.rows) / math.ceil(len(table.rows) * tallest / height))
+    rows = [row for row in table.rows if any(row[n] for n in columns[table.labels :])]
+    tallest = max(math.ceil(len(row[n]) / most) for row in rows for n in columns)
+    each = math.ceil(len(rows) / math.ceil(len(rows) * tallest / height))
     return [
         [
-            *([size] if size else []),
-            rf"\begin{{tabular}}{{{kinds}}}",
+            size + r"\setlength{\tabcolsep}{0.5em}",
+            rf"\begin{{tabular}}{{@{{}}{kinds}@{{}}}}",
             *(r"\toprule", line(table.header), r"\midrule"),
-            *map(line, table.rows[start : start + each]),
+            *map(line, rows[start : start + each]),
             *(r"\bottomrule", r"\end{tabular}"),
         ]
-        for start in range(0, len(table.rows), each)
+        for start in range(0, len(rows), each)
     ]

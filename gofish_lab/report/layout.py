@@ -10,19 +10,18 @@ from typing import Any
 
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
+from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.report.charts import Chart, Mark, in_one_panel
 from gofish_lab.report.drawing import (
     PUBLISHED,
-    character,
     draw_curves,
     draw_dots,
     draw_heat,
-    lines_of,
-    wrapped,
 )
 from gofish_lab.report.labels import distinct
+from gofish_lab.report.lettering import character, length, lines_of, wrapped
 from gofish_lab.report.style import Plot, literal, styled
 
 # In letters of the main font, as are the sizes below.
@@ -57,12 +56,13 @@ def new_figure(
         title = wrapped(chart.caption, _letters(width, "figure.titlesize"), _TITLE_LINES)
         names, legend_width = _legend_names(chart), _letters(width, "legend.fontsize")
         entries = [wrapped(name, legend_width - 8) for name in names]
-        longest = max((len(line) for entry in entries for line in entry.split("\n")), default=0)
+        longest = max((length(line) for entry in entries for line in entry.split("\n")), default=0)
         across = max(1, min(len(names), int(legend_width / (longest + 8))))
         legend_lines = 1.4 * sum(entry.count("\n") + 1 for entry in entries) / across
-        lines = title.count("\n") + 2 + legend_lines + 4 * (chart.kind == "heat")
+        lines = title.count("\n") + 2.5 + legend_lines + 4 * (chart.kind == "heat")
         height = rows * grid.panel_height + _LINE * lines
-        figure = make(figsize=size or (width * unit, height * unit), layout="constrained")
+        spacing = ConstrainedLayoutEngine(h_pad=unit, hspace=0)
+        figure = make(figsize=size or (width * unit, height * unit), layout=spacing)
         axes = [figure.add_subplot(rows, grid.columns, n + 1) for n in range(len(grid.panels))]
         _draw(chart, grid, axes)
         for n, ax in enumerate(axes):
@@ -114,7 +114,7 @@ def _grid(chart: Chart, room: float) -> _Grid:
     series, ticks = distinct(chart.marks, "series"), character("ytick.labelsize") / character()
     label_width, cell_width = int(min(36, 0.38 * room) / ticks), 0
     label_lines = [lines_of(label, label_width) for label in labels]
-    margin = 3 + ticks * max(len(line) for lines in label_lines for line in lines)
+    margin = 3 + ticks * max(length(line) for lines in label_lines for line in lines)
     row = _LINE * ticks * (max(map(len, label_lines)) + 0.6)
     least: float  # the width of a panel
     ideal: float
@@ -127,7 +127,7 @@ def _grid(chart: Chart, room: float) -> _Grid:
         body = len(labels) * max(row, 1.2 * len(series) + 1.2) + 2
     else:
         margin += 3
-        cell_width = int(min(max(6, *map(len, series)), 16, (room - margin) / ticks - 1))
+        cell_width = int(min(max(6, *map(length, series)) + 0.99, 16, (room - margin) / ticks - 1))
         cell = ticks * cell_width + 1.2
         panels = _split(panels, series, max(1, int((room - margin) / cell)))
         widest = max(len(distinct(marks, "series")) for _, marks in panels)
@@ -137,9 +137,10 @@ def _grid(chart: Chart, room: float) -> _Grid:
     columns = math.ceil(len(panels) / math.ceil(len(panels) / fit))
     width = min(room, max(margin + columns * ideal, 56))
     panel_width = (width - margin) / columns
-    title_lines = max(len(lines_of(title, int(panel_width))) for title, _ in panels)
-    wraps_measure = chart.kind == "dots" and len(chart.measure) > panel_width
-    height = body + _LINE * (3.4 + title_lines + wraps_measure)
+    title_width = int(_letters(panel_width, "axes.titlesize"))
+    title_lines = max(len(lines_of(title, title_width)) for title, _ in panels)
+    wraps_measure = chart.kind == "dots" and length(chart.measure) > panel_width
+    height = body + _LINE * (3.9 + title_lines + wraps_measure)
     return _Grid(panels, columns, width, panel_width, height, label_width, cell_width)
 
 

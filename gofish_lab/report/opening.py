@@ -19,8 +19,8 @@ _SEATINGS = {
     '"against {field}" means that every opponent is {field}. Each deal is played with the '
     "measured bot in every chair, so that the luck of the cards and of the chair evens out.",
     "all": "In a lineup, the bots share a table, and each deal is played in every order of seats.",
-    "rotations": "In a lineup, the bots share a table. They keep their clockwise order, and each "
-    "deal is played with each of them moving first.",
+    "rotations": "In a lineup, the bots share a table. They keep their clockwise order, in "
+    "which a bot's opponents are listed, and each deal is played with each of them moving first.",
     "fixed": "In a lineup, the bots share a table. Here they never change chairs, so each one's "
     "strength includes what its chair is worth.",
 }
@@ -83,7 +83,7 @@ def _leaders(found: Estimates, contests: list[list[StrengthRow]]) -> Iterator[st
     """The bot that is least often shown to be behind, and of such bots the most often on top."""
     who = ["bot", *(["study"] if any(len(distinct(t, "bot")) < len(t) for t in contests) else [])]
     is_ahead, by_name = _judge(found), [{phrase(r, who): r for r in table} for table in contests]
-    tops = Counter(next(iter(table)) for table in by_name)
+    tops = Counter(name for table in by_name for name in _highest(table))
     unbeaten = Counter(
         name
         for table, (first, *_) in zip(by_name, contests, strict=True)
@@ -91,7 +91,7 @@ def _leaders(found: Estimates, contests: list[list[StrengthRow]]) -> Iterator[st
         if not is_ahead(first, row)
     )
     leader = max(tops, key=lambda name: (unbeaten[name], tops[name]))
-    led = [table for table in by_name if next(iter(table)) == leader]
+    led = [table for table in by_name if leader in _highest(table)]
     close = [
         [n for n, row in t.items() if n != leader and not is_ahead(t[leader], row)] for t in led
     ]
@@ -110,7 +110,7 @@ def _leaders(found: Estimates, contests: list[list[StrengthRow]]) -> Iterator[st
     if beaten:
         yield "No bot is the strongest throughout."
     every = "both" if len(led) == 2 else f"all {len(led):,}"
-    where = every if len(tops) == 1 else f"{len(led):,} of the {len(contests):,}"
+    where = every if len(led) == len(contests) else f"{len(led):,} of the {len(contests):,}"
     yield f"{leader} has the highest strength in {where} settings compared:"
     yield f"{_range([table[leader] for table in led], found.rows)}."
     if clear == len(led):
@@ -127,6 +127,12 @@ def _leaders(found: Estimates, contests: list[list[StrengthRow]]) -> Iterator[st
         yield f"Where it did not play, the highest is {_some(absent)}."
     elif rest and not beaten:
         yield "It is clearly behind in none."
+
+
+def _highest(table: dict[str, StrengthRow]) -> list[str]:
+    """Bots that play alike can tie exactly."""
+    top = max(row.strength for row in table.values())
+    return [name for name, row in table.items() if row.strength == top]
 
 
 def _judge(found: Estimates) -> Callable[[StrengthRow, StrengthRow], bool]:

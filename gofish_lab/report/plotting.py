@@ -77,6 +77,7 @@ def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:
         raise UsageError(f"these results have no {kind} figure; choose from {', '.join(charts)}")
     chart = charts[kind or next(iter(charts))]
     if ax is None:
+        _start_backend()
         return new_figure(chart, _pyplot_figure, size=_users_size())
     draw_into(chart, _axes_in(ax))
     return ax
@@ -86,10 +87,16 @@ def plot_in_one_axes(draw: Callable[[Axes], None], ax: Any) -> Any:
     if ax is not None:
         draw(_axes_in(ax)[0])
         return ax
+    _start_backend()
     with styled():
         figure = _pyplot_figure(layout="constrained")
         draw(figure.subplots())
     return figure
+
+
+def _start_backend() -> None:
+    """A notebook's backend sets rcParams as it starts, which leaving our style would undo."""
+    pyplot.draw_if_interactive()
 
 
 def _pyplot_figure(**options: Any) -> Plot:

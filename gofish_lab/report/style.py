@@ -23,6 +23,7 @@ _MARKERS = "osD^vPX<>"
 _STYLE = {
     "axes.prop_cycle": cycler(color=_COLOURS),
     "axes.titlesize": "medium",
+    "axes.titleweight": "bold",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "figure.titlesize": "medium",

@@ -1,6 +1,3 @@
-import os
-import shutil
-
 import numpy as np
 import pytest
 
@@ -42,11 +39,7 @@ def test_a_changed_bot_is_not_passed_off_as_the_stored_one(write):
         gl.replay(results)
 
 
-def test_the_viewer_in_a_browser(tmp_path):
-    if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
-        pytest.skip("Chromium is not installed")
-    from playwright.sync_api import sync_playwright
-
+def test_the_viewer_in_a_browser(tmp_path, browser):
     def bot(view):
         return view.knowledge()
 
@@ -54,59 +47,56 @@ def test_the_viewer_in_a_browser(tmp_path):
     game = gl.replay(gl.limit(bot, events=3), "sharp", players=3)
     game.to_html("game.html")
     frames, requests, trouble = recording_of(game).frames, [], []
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
-        )
-        page = browser.new_page(offline=True)
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: trouble.append(error))
-        page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
-        page.goto((tmp_path / "game.html").as_uri())
-        assert bot.__name__ in page.inner_text("#seats")
-        assert page.locator(".card:not(.back)").count() == 52
+    page = browser.new_page(offline=True)
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("pageerror", lambda error: trouble.append(error))
+    page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+    page.goto((tmp_path / "game.html").as_uri())
+    assert bot.__name__ in page.inner_text("#seats")
+    assert page.locator(".card:not(.back)").count() == 52
 
-        for _ in range(11):
-            page.keyboard.press("ArrowRight")
-        page.click("#next"), page.click("#back"), page.keyboard.press("ArrowLeft")
-        assert page.inner_text("#status").startswith("Ask 10 of")
-        marks = ["✗–✓"[fact + 1] for facts in frames[10].knowledge for fact in facts]
-        assert page.locator("#panel td").all_inner_texts() == marks
+    for _ in range(11):
+        page.keyboard.press("ArrowRight")
+    page.click("#next"), page.click("#back"), page.keyboard.press("ArrowLeft")
+    assert page.inner_text("#status").startswith("Ask 10 of")
+    marks = ["✗–✓"[fact + 1] for facts in frames[10].knowledge for fact in facts]
+    assert page.locator("#panel td").all_inner_texts() == marks
 
-        page.select_option("#eyes", "0")
-        assert page.locator(".card:not(.back)").count() == sum(frames[10].hands[0])
-        assert page.locator("#log li:not(.forgotten)").count() == 3
-        assert page.locator("#panel td").all_inner_texts() != marks
-        draws = [line for line in page.locator("#log li").all_inner_texts() if ") draws" in line]
-        assert all(line.endswith("a card.") == line.startswith("sharp") for line in draws)
+    page.select_option("#eyes", "0")
+    assert page.locator(".card:not(.back)").count() == sum(frames[10].hands[0])
+    assert page.locator("#log li:not(.forgotten)").count() == 3
+    assert page.locator("#panel td").all_inner_texts() != marks
+    draws = [line for line in page.locator("#log li").all_inner_texts() if ") draws" in line]
+    assert all(line.endswith("a card.") == line.startswith("sharp") for line in draws)
 
-        page.keyboard.press("End")
-        assert str(game).splitlines()[-1] in page.inner_text("#status")
+    page.keyboard.press("End")
+    assert str(game).splitlines()[-1] in page.inner_text("#status")
 
-        careless = gl.replay("sharp", "memory(attention=0.3)", players=4)
-        careless.to_html("careless.html")
-        assert requests.pop() == (tmp_path / "game.html").as_uri()
-        page.goto((tmp_path / "careless.html").as_uri())
-        plain = model.play(Rules(), [{}, *[{"attention": 0.3}] * 3], 0, 0, 0)
-        asks = [event[1:4] for event in plain.log if event[0] == gl.ASK][:40]
-        plain = model.Game(Rules(), 4, model.shuffled(0, 0))
-        plain.key = model.stream(0, 0, 1)
-        for _, target, rank in asks:
-            plain.ask(target, rank), page.keyboard.press("ArrowRight")
-        page.select_option("#eyes", "2")
-        beliefs = np.ravel(plain.beliefs(2, attention=0.3))
-        is_false = beliefs * np.where(np.ravel(model.grid(plain.hands)) > 0, 1, -1) < 0
-        shown = page.locator("#panel td").all_inner_texts()
-        assert [{"✓": 1, "✗": -1}.get(mark[0], 0) for mark in shown] == beliefs.tolist()
-        assert [mark.endswith("!") for mark in shown] == is_false.tolist() != [False] * 52
-        in_play = np.sum(model.grid(plain.books), axis=0) == 0
-        is_lost = (np.ravel(plain.knowledge() * in_play) != 0) & (beliefs == 0)
-        assert [mark.startswith("(") for mark in shown] == is_lost.tolist() != [False] * 52
-        assert page.locator("#log .missed").count() == sum(
-            event[0] == gl.ASK and 2 not in event[1:3] and plain.luck(2, n)[0] > 0.3
-            for n, event in enumerate(plain.log)
-        )
+    careless = gl.replay("sharp", "memory(attention=0.3)", players=4)
+    careless.to_html("careless.html")
+    assert requests.pop() == (tmp_path / "game.html").as_uri()
+    page.goto((tmp_path / "careless.html").as_uri())
+    plain = model.play(Rules(), [{}, *[{"attention": 0.3}] * 3], 0, 0, 0)
+    asks = [event[1:4] for event in plain.log if event[0] == gl.ASK][:40]
+    plain = model.Game(Rules(), 4, model.shuffled(0, 0))
+    plain.key = model.stream(0, 0, 1)
+    for _, target, rank in asks:
+        plain.ask(target, rank), page.keyboard.press("ArrowRight")
+    page.select_option("#eyes", "2")
+    beliefs = np.ravel(plain.beliefs(2, attention=0.3))
+    is_false = beliefs * np.where(np.ravel(model.grid(plain.hands)) > 0, 1, -1) < 0
+    shown = page.locator("#panel td").all_inner_texts()
+    assert [{"✓": 1, "✗": -1}.get(mark[0], 0) for mark in shown] == beliefs.tolist()
+    assert [mark.endswith("!") for mark in shown] == is_false.tolist() != [False] * 52
+    in_play = np.sum(model.grid(plain.books), axis=0) == 0
+    is_lost = (np.ravel(plain.knowledge() * in_play) != 0) & (beliefs == 0)
+    assert [mark.startswith("(") for mark in shown] == is_lost.tolist() != [False] * 52
+    assert page.locator("#log .missed").count() == sum(
+        event[0] == gl.ASK and 2 not in event[1:3] and plain.luck(2, n)[0] > 0.3
+        for n, event in enumerate(plain.log)
+    )
 
-        page.set_content(game._repr_html_())
-        assert page.frame_locator("iframe").locator("#status").inner_text().startswith("Ask 0")
+    page.set_content(game._repr_html_())
+    assert page.frame_locator("iframe").locator("#status").inner_text().startswith("Ask 0")
+
     assert (requests, trouble) == ([(tmp_path / "careless.html").as_uri()], [])

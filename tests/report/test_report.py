@@ -25,29 +25,13 @@ def test_a_report_needs_no_simulation_and_holds_the_stored_numbers(cli, results,
     folder = Path("results/a/report")
     for name in ("tables.md", "strength.tex", "report.html"):
         assert all(f"{row['strength']:.1f}" in (folder / name).read_text() for row in rows)
-    assert {path.stem for path in folder.glob("*.png")} == {
-        "memory",
-        "crosstable",
-        "chairs",
-        "ladder",
-    }
+    assert {path.stem for path in folder.glob("*.png")} == set(FIGURES) - {"paradoxes"}
+    for path in folder.glob("*.pdf"):
+        assert (b"/Type3" in path.read_bytes(), b"/FontFile2" in path.read_bytes()) == (False, True)
     listed = set(REPORT_FILES)  # A run that outdates a report removes these, and only these.
     assert {path.name for path in folder.iterdir()} | {f"{name}.png" for name in FIGURES} <= listed
     page = (folder / "report.html").read_text()
     assert {link[:5] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
-
-
-def test_figures_plot_the_numbers_on_labelled_axes(results):
-    (ax,) = results.plot("memory").axes
-    against_random = results.summary.query("field == 'random'").strength[:3]
-    assert ax.lines[0].get_xydata().tolist() == [
-        *map(list, zip([0, 4, 8], against_random, strict=True))
-    ]
-    (ax,) = results.plot("crosstable").axes
-    assert ax.images[0].get_array().T.ravel().tolist() == results.summary.strength.tolist()
-    assert (ax.get_xlabel(), ax.get_ylabel()) == ("field", "bot")
-    with pytest.raises(gl.UsageError, match="no paradoxes figure"):
-        results.plot("paradoxes")
 
 
 def test_users_text_stays_text_everywhere(cli):

@@ -152,8 +152,7 @@ class View:
             bot.check(self.rules, self.players)
             self._policies[key] = bot.start(self.rules, self.players)
         move = self._policies[key](self._position, self._history, self._bits)
-        target, suit = divmod(int(move), self.players)
-        return (self._seat(target), suit) if is_asking(self._position) else bool(move)
+        return written_move(self._position, self._chair, int(move))
 
     @functools.cached_property
     def _bounds(self) -> NDArray[np.int64]:
@@ -188,6 +187,17 @@ class Playable(ABC):
         return view._move_of(self)  # noqa: SLF001
 
     ask = answer = __call__
+
+
+def place_of(view: View) -> tuple[Position, int]:
+    """A view's position and chair, for this package."""
+    return view._position, view._chair  # noqa: SLF001
+
+
+def written_move(position: Position, chair: int, move: int) -> tuple[int, int] | bool:
+    """A numbered move as seen from a chair."""
+    target, suit = divmod(move, players := position.setup.players)
+    return ((target - chair) % players, suit) if is_asking(position) else bool(move)
 
 
 def read_move(position: Position, chair: int, move: object) -> int:

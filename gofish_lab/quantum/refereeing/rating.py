@@ -50,19 +50,10 @@ def rate(game: Game, solution: Solution) -> list[RatedMove]:
     rows = []
     suits: dict[int, str] = {}
     for move in log_of(game).moves:
-        before, statement = move.before._replace(turn=0), move.statement  # Solved with no turn cap.
-        me = mover(before)
-        options = {
-            option: _worth(values_of(solution), step(before, option), me)
-            for option in legal_moves(before).tolist()
-        }
-        made = options.get(move.engine_move, Worth(_PARADOX, 0))
+        before, statement, options = move.before, move.statement, worths(move.before, solution)
+        made = options.get(move.engine_move, Worth(_PARADOX, 0))  # type: ignore[arg-type]
         top = max(options.values())
         best = move.engine_move if made == top else max(options, key=options.__getitem__)
-        if made.prospect < top.prospect:
-            rating = "blunder"
-        else:
-            rating = "forced" if len(options) == 1 else "best" if made == top else "weaker"
         if is_asking(before):
             target, suit = divmod(int(best or 0), len(game.players))
             name = statement.name if suit == statement.suit else suits.get(suit, "a new suit")
@@ -74,9 +65,9 @@ def rate(game: Game, solution: Solution) -> list[RatedMove]:
         rows.append(
             RatedMove(
                 turn=statement.turn,
-                player=game.players[me],
+                player=game.players[mover(before)],
                 move=played,
-                rating=rating,
+                rating=rating_of(made, options),
                 prospect=PROSPECTS[made.prospect],
                 chance=made.chance / CHANCE_UNITS,
                 best_move=advice,
@@ -85,6 +76,22 @@ def rate(game: Game, solution: Solution) -> list[RatedMove]:
             )
         )
     return rows
+
+
+def worths(position: Position, solution: Solution) -> dict[int, Worth]:
+    """What each legal move leaves the mover."""
+    position = position._replace(turn=0)  # The game is solved with no cap on turns.
+    return {
+        move: _worth(values_of(solution), step(position, move), mover(position))
+        for move in legal_moves(position).tolist()
+    }
+
+
+def rating_of(made: Worth, options: dict[int, Worth]) -> str:
+    top = max(options.values())
+    if made.prospect < top.prospect:
+        return "blunder"
+    return "forced" if len(options) == 1 else "best" if made == top else "weaker"
 
 
 def _worth(table: StateValues, position: Position, me: int) -> Worth:

@@ -1,0 +1,54 @@
+"""How much room text takes in a figure, and wrapping it to fit. Widths are in ordinary letters."""
+
+import re
+import unicodedata
+from collections.abc import Iterator, Sequence
+
+import matplotlib
+from matplotlib.font_manager import FontProperties
+
+from gofish_lab.base.text import printable
+from gofish_lab.report.style import literal
+
+_MOST_LINES = 6  # of one label
+_PIECES = (r"[^ ]+ *| +", r"[^(=/:]+[(=/:]*|[(=/:]+", ".")  # words, parts of a spec, letters
+
+
+def character(size_key: str = "font.size") -> float:
+    """About how wide a letter of some text is, in inches."""
+    points = FontProperties(size=matplotlib.rcParams[size_key]).get_size_in_points()  # type: ignore[index]
+    is_bold = size_key == "axes.titlesize" and matplotlib.rcParams["axes.titleweight"] == "bold"
+    return (0.66 if is_bold else 0.58) * points / 72
+
+
+def length(text: str) -> float:
+    return sum(map(_width, text))
+
+
+def _width(char: str) -> float:
+    if char in "MWmw@%" or ord(char) > 0x2000 or unicodedata.east_asian_width(char) == "W":
+        return 1.75
+    return 1.25 if char.isupper() else 0.6 if char in " ,.ijl" else 1
+
+
+def lines_of(text: str, width: float, most: int = _MOST_LINES) -> list[str]:
+    """Text that is still too long loses its middle."""
+    lines, width = [""], max(width, 6)
+    for piece in _pieces(printable(text), width, _PIECES):
+        if lines[-1] and length((lines[-1] + piece).rstrip()) > width:
+            lines.append("")
+        lines[-1] += piece
+    lines = [line.rstrip() for line in lines]
+    return lines if len(lines) <= most else [*lines[: most - 3], "...", *lines[-2:]]
+
+
+def _pieces(text: str, width: float, patterns: Sequence[str]) -> Iterator[str]:
+    for piece in re.findall(patterns[0], text):
+        if length(piece.rstrip()) <= width:
+            yield piece
+        else:
+            yield from _pieces(piece, width, patterns[1:])
+
+
+def wrapped(text: str, width: float, most: int = _MOST_LINES) -> str:
+    return "\n".join(map(literal, lines_of(text, width, most)))
