@@ -60,6 +60,13 @@ def test_results_of_an_edited_bot_are_still_refused(cli, tmp_path):
         assert (ran.code, "changed" in ran.err) == (2, True)
 
 
+def test_results_with_display_names(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/names", tmp_path, dirs_exist_ok=True)
+    stored = pd.read_csv("named/summary.csv")[["bot", "spec", "field", "strength"]]
+    pd.testing.assert_frame_equal(gl.load("named").summary[stored.columns], stored)
+    pd.testing.assert_frame_equal(gl.run("named.toml", out=".").summary[stored.columns], stored)
+
+
 def test_config():
     assert gl.run(V1 / "study.toml").config == gl.load(V1 / "study").config
 

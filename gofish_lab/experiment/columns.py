@@ -51,11 +51,9 @@ def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
         columns["spec"] = bots
     if any(row.field_spec for row in rows):
         columns["field_spec"] = opponents
-    if of_bots := _varying(list(map(_parameters, bots))):
+    if of_bots := _swept(bots):
         columns["family"] = [re.sub(r"\(\w+=.*", "", row.bot, flags=re.S) for row in rows]
-    of_fields = {
-        f"field_{key}": v for key, v in _varying(list(map(_parameters, opponents))).items()
-    }
+    of_fields = {f"field_{key}": values for key, values in _swept(opponents).items()}
     is_one = len({row.rules for row in rows}) == 1
     of_rules = {} if is_one else _varying([_switches(row.game, row.rules) for row in rows])
     for prefix, found in ("bot_", of_bots), ("field_", of_fields), ("rules_", of_rules):
@@ -64,6 +62,18 @@ def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
                 key = prefix + key
             columns[key] = values
     return columns
+
+
+def _swept(specs: Sequence[str]) -> dict[str, list[object]]:
+    """The parameters that take two values, or that only some specs of one bot give."""
+    stems = [spec.partition("(")[0] for spec in specs]
+
+    def is_swept(values: list[object]) -> bool:
+        is_optional = len(set(zip(stems, values, strict=True))) > len(set(stems))
+        return is_optional or len(set(values) - {None}) > 1
+
+    columns = _varying(list(map(_parameters, specs)))
+    return {key: values for key, values in columns.items() if is_swept(values)}
 
 
 @functools.lru_cache(maxsize=1024)

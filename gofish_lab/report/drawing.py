@@ -40,7 +40,7 @@ def draw_dots(ax: Axes, chart: Chart, marks: Sequence[Mark], label_width: int) -
         ax.xaxis.set_major_formatter(_percent)
     ax.set_yticks(range(len(labels)), [wrapped(label, label_width) for label in labels])
     ax.set_ylim(len(labels) - 0.5, -0.5)
-    ax.grid(True, axis="y")
+    ax.grid(True, axis="y", color=matplotlib.rcParams["grid.color"])
     ax.margins(x=0.08)
 
 
@@ -62,7 +62,7 @@ def draw_curves(ax: Axes, chart: Chart, marks: Sequence[Mark]) -> None:
     elif all(float(step).is_integer() for step in steps):
         ax.xaxis.set_major_locator(MaxNLocator("auto", integer=True, steps=[1, 2, 5, 10]))
     ax.set_xlabel(literal(" or ".join(distinct(marks, "label"))))
-    ax.grid(True)
+    ax.grid(True, color=matplotlib.rcParams["grid.color"])
 
 
 def draw_heat(

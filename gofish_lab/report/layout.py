@@ -88,10 +88,12 @@ def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
         chart = in_one_panel(chart)
     if len(axes) != len(panels := chart.panels()):
         raise UsageError(f"this figure needs one axes, or one for each of its {len(panels)} panels")
-    with styled():
-        width = axes[0].bbox.width / axes[0].figure.dpi / character()
+    with styled(is_own_figure=False):
+        width, height = (side / axes[0].figure.dpi / character() for side in axes[0].bbox.size)
         cell = int(width / len(distinct(chart.marks, "series"))) - 1
-        grid = _Grid([*panels.items()], 1, width, width, 0, max(16, int(width / 2)), cell)
+        grid = _Grid(
+            [*panels.items()], 1, width, width, 0, _label_width(chart, width, height), cell
+        )
         _draw(chart, grid, axes)
         if names := _legend_names(chart):
             entries = [wrapped(name, max(width - 8, 24)) for name in names]
@@ -102,6 +104,14 @@ def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
         if len(axes) > 1 and chart.omissions:
             title += f". {chart.missing}"
         axes[0].set_title(wrapped(title, _letters(width, "axes.titlesize"), _TITLE_LINES))
+
+
+def _label_width(chart: Chart, width: float, height: float) -> int:
+    """Beside axes that cannot grow, labels get wider until each fits its row."""
+    labels = distinct(chart.marks, "label")
+    most = max(1, _letters(height, "ytick.labelsize") / _LINE / len(labels) - 0.3)
+    widths = range(max(16, min(int(width / 2), 60)), 61)
+    return next((n for n in widths if all(len(lines_of(s, n)) <= most for s in labels)), 60)
 
 
 def _letters(width: float, size_key: str) -> float:

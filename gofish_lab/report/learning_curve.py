@@ -10,7 +10,7 @@ from gofish_lab.research.training.trainer import Trained
 def draw_learning_curve(ax: Axes, trained: Trained) -> None:
     games, strengths = [p.games for p in trained.curve], [p.strength for p in trained.curve]
     rows = trained.estimates.rows
-    with styled():
+    with styled(is_own_figure=False):
         first, second = (line_style(n)["color"] for n in (0, 1))
         ax.plot(games, strengths, ".-", color=first, label="in training, while exploring")
         final = sum(row.strength for row in rows) / len(rows)

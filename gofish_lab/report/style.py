@@ -23,7 +23,6 @@ _MARKERS = "osD^vPX<>"
 _STYLE = {
     "axes.prop_cycle": cycler(color=_COLOURS),
     "axes.titlesize": "medium",
-    "axes.titleweight": "bold",
     "axes.spines.top": False,
     "axes.spines.right": False,
     "figure.titlesize": "medium",
@@ -65,8 +64,10 @@ def is_default(key: str) -> bool:
     return bool(matplotlib.rcParams[key] == matplotlib.rcParamsDefault[key])  # type: ignore[index]
 
 
-def styled() -> contextlib.AbstractContextManager[None]:
-    return matplotlib.rc_context({key: ours for key, ours in _STYLE.items() if is_default(key)})  # type: ignore[misc]
+def styled(is_own_figure: bool = True) -> contextlib.AbstractContextManager[None]:
+    """Among a user's other axes, a bold title would stand out."""
+    style = _STYLE | {"axes.titleweight": "bold"} if is_own_figure else _STYLE
+    return matplotlib.rc_context({key: ours for key, ours in style.items() if is_default(key)})  # type: ignore[misc]
 
 
 @contextlib.contextmanager

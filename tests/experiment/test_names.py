@@ -96,18 +96,19 @@ def test_a_partial_is_named_without_an_address():
 
 def test_what_is_swept_has_a_column(write):
     write("my.py", "def bot(view, players=0, k=1):\n    return view.legal\n")
-    bots = ["memory(events=[2, 4])", "limit(bot=my.py:bot(k=3, players=1), turns=5)", "sharp"]
+    bots = ["memory(events=[2, 4])", "limit(bot=my.py:bot(k=3, players=1), turns=5)"]
+    bots.append("limit(bot=sharp, turns=6)")
     rules = "standard(hand_size=[4, 6])"
     found = gl.match(bots, "memory(turns=[1, 2])", rules=rules, deals=10, jobs=1)
     assert len(found.drop_duplicates(["bot", "field_turns", "hand_size"])) == 16
     assert found.field.tolist() == [f"memory(turns={n})" for n in found.field_turns]
     assert found.rules.tolist() == [f"standard(hand_size={n})" for n in found.hand_size]
     by_bot = found.drop_duplicates("bot")
-    assert by_bot.family.tolist() == ["memory", "memory", "limit", "sharp"]
+    assert by_bot.family.tolist() == ["memory", "memory", "limit", "limit"]
     assert by_bot.events.tolist() == [2, 4, pd.NA, pd.NA]
     assert by_bot.iloc[2][["k", "turns", "players", "bot_players"]].tolist() == [3, 5, 2, 1]
     assert "book_size" not in found
 
 
 def test_a_study_without_names_or_sweeps_has_no_more_columns():
-    assert not {"spec", "family", "study"} & {*gl.match(["casual", "sharp"], deals=10)}
+    assert not {"spec", "family", "study"} & {*gl.match(["memory(turns=2)", "sharp"], deals=10)}

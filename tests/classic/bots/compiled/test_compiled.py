@@ -36,7 +36,7 @@ HELPERS = "SIGN = 1\ndef signed(score):\n    return SIGN * score"
 
 def games(bot, **options):
     found = gl.match(bot, **{"players": 3, "deals": 100, "jobs": 1} | options)
-    return found.drop(columns=["bot", "field"]).to_dict("records")
+    return found.loc[:, "players":"paradox_rate"].to_dict("records")
 
 
 def assert_same_games(ours, theirs, players, rules):
