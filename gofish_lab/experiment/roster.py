@@ -1,5 +1,6 @@
 """The bots and rule sets of one run, under the names that its cells use."""
 
+import difflib
 import itertools
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -34,7 +35,12 @@ class Roster:
             return self._add_named(given)
         if (key := given if isinstance(given, str) else id(given)) in self._given:
             return self._given[key][1]
-        bot = arena(self.game).resolve_bot(given, self.base)
+        try:
+            bot = arena(self.game).resolve_bot(given, self.base)
+        except UsageError as error:
+            if meant := difflib.get_close_matches(str(key), self.display_names.values(), 1):
+                raise UsageError(f"{error}. Or did you mean the name '{meant[0]}'?") from None
+            raise
         identity = (bot.name, bot.fingerprint) if bot.is_named else key
         if identity not in self._names:
             numbered = (f"{bot.name}#{n}" for n in itertools.count(2))

@@ -122,7 +122,10 @@ def _letters(width: float, size_key: str) -> float:
 def _grid(chart: Chart, room: float) -> _Grid:
     panels, labels = list(chart.panels().items()), distinct(chart.marks, "label")
     series, ticks = distinct(chart.marks, "series"), character("ytick.labelsize") / character()
-    label_width, cell_width = int(min(36, 0.38 * room) / ticks), 0
+    label_width, cell_width = (
+        int(min(36, (0.38 if chart.kind == "heat" else 0.45) * room) / ticks),
+        0,
+    )
     label_lines = [lines_of(label, label_width) for label in labels]
     margin = 3 + ticks * max(length(line) for lines in label_lines for line in lines)
     row = _LINE * ticks * (max(map(len, label_lines)) + 0.6)

@@ -11,7 +11,8 @@ from gofish_lab.base.text import printable
 from gofish_lab.report.style import literal
 
 _MOST_LINES = 6  # of one label
-_PIECES = (r"[^ ]+ *| +", r"[^(=/:]+[(=/:]*|[(=/:]+", ".")  # words, parts of a spec, letters
+# Lines break between words if they can, then within a spec, and at last between any letters.
+_PIECES = (*(f"[^{ends}]+[{ends}]*|[{ends}]+" for ends in (" ", "(", "=/:_")), ".")
 
 
 def character(size_key: str = "font.size") -> float:

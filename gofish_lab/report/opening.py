@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Sequence
+from itertools import chain
 
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
@@ -81,52 +82,66 @@ def _tables(studies: Sequence[Stored], found: Estimates) -> list[list[StrengthRo
 
 def _leaders(found: Estimates, contests: list[list[StrengthRow]]) -> Iterator[str]:
     """The bot that is least often shown to be behind, and of such bots the most often on top."""
-    who = ["bot", *(["study"] if any(len(distinct(t, "bot")) < len(t) for t in contests) else [])]
-    is_ahead, by_name = _judge(found), [{phrase(r, who): r for r in table} for table in contests]
-    tops = Counter(name for table in by_name for name in _highest(table))
-    unbeaten = Counter(
-        name
-        for table, (first, *_) in zip(by_name, contests, strict=True)
-        for name, row in table.items()
-        if not is_ahead(first, row)
-    )
-    leader = max(tops, key=lambda name: (unbeaten[name], tops[name]))
-    led = [table for table in by_name if leader in _highest(table)]
-    close = [
-        [n for n, row in t.items() if n != leader and not is_ahead(t[leader], row)] for t in led
+    is_shared = any(len(distinct(rows, "bot")) < len(rows) for rows in contests)
+    tables = [{_name(row, is_shared): row for row in rows} for rows in contests]
+    is_ahead = _judge(found)
+    close = [  # in each table, those that the first is not shown to beat, itself included
+        [name for name, row in table.items() if not is_ahead(rows[0], row)]
+        for table, rows in zip(tables, contests, strict=True)
     ]
-    rivals, clear = _some([name for names in close for name in names]), close.count([])
-    if len(contests) == 1:
-        first, second, *_ = contests[0]
+    tops, unbeaten = Counter(chain(*map(_highest, tables))), Counter(chain(*close))
+    leader = max(tops, key=lambda name: (unbeaten[name], tops[name]))
+    played = [n for n, table in enumerate(tables) if leader in table]
+    led = [n for n in played if leader in _highest(tables[n])]
+    rivals = [[name for name in close[n] if name != leader] for n in led]
+    if len(tables) == 1:
+        (_, first), (second, row), *_ = tables[0].items()
         yield f"{leader} has the highest strength, {_strength(first)}."
-        next_best = f"the next, {phrase(second, who)} at {_strength(second)}"
-        if clear:
-            yield f"It is ahead of {next_best}, by more than chance explains."
+        if rivals[0]:
+            yield f"But it cannot be told apart from {_some(rivals[0])}."
         else:
-            yield f"But it cannot be told apart from {rivals}."
+            yield f"It is ahead of the next, {second} at {_strength(row)},"
+            yield "by more than chance explains."
         return
-    rest = [table for table in by_name if table not in led]
-    beaten = [t for t in rest if leader in t and is_ahead(next(iter(t.values())), t[leader])]
-    if beaten:
+    if winners := [close[n][0] for n in played if leader not in close[n]]:
         yield "No bot is the strongest throughout."
-    every = "both" if len(led) == 2 else f"all {len(led):,}"
-    where = every if len(led) == len(contests) else f"{len(led):,} of the {len(contests):,}"
-    yield f"{leader} has the highest strength in {where} settings compared:"
-    yield f"{_range([table[leader] for table in led], found.rows)}."
-    if clear == len(led):
-        yield f"Its lead is more than chance explains{' in each' * (clear > 1)}."
-    elif clear:
-        yield f"Its lead is more than chance explains in {clear:,} of these;"
-        yield f"in the rest it cannot be told apart from {rivals}."
-    else:
-        yield f"But it cannot be told apart there from {rivals}."
-    if beaten:
-        winners = _some([next(iter(table)) for table in beaten])
-        yield f"In {counted(len(beaten), 'other setting')} it is clearly behind {winners}."
-    if absent := [next(iter(table)) for table in rest if leader not in table]:
-        yield f"Where it did not play, the highest is {_some(absent)}."
-    elif rest and not beaten:
+    yield f"{leader} has the highest strength in {_settings(len(led), len(played))}"
+    yield "compared:" if len(played) == len(tables) else "that it played in:"
+    yield f"{_range([tables[n][leader] for n in led], found.rows)}."
+    yield _sureness(rivals)
+    if winners:
+        yield f"In {counted(len(winners), 'other setting')} it is clearly behind {_some(winners)}."
+    elif len(led) < len(played):
         yield "It is clearly behind in none."
+    if others := [names[0] for n, names in enumerate(close) if n not in played]:
+        yield f"Elsewhere the highest is {_some(others)}."
+
+
+def _sureness(rivals: list[list[str]]) -> str:
+    """`rivals` has, for each setting that a bot leads, those within chance of it."""
+    if not (doubts := [names for names in rivals if names]):
+        return f"Its lead is more than chance explains{' in each' * (len(rivals) > 1)}."
+    (nearest, count), *_ = Counter(chain(*doubts)).most_common()
+    if all({*names} == {*doubts[0]} for names in doubts):
+        who = _some(doubts[0])
+    else:
+        who = f"some other bots, such as {nearest} in {count:,}"
+    if clear := len(rivals) - len(doubts):
+        lead = f"Its lead is more than chance explains in {clear:,} of these"
+        return f"{lead}; in the rest it cannot be told apart from {who}."
+    return f"But it cannot be told apart there from {who}."
+
+
+def _name(row: StrengthRow, with_study: bool = False) -> str:
+    """A display name of several words could be misread as part of the sentence."""
+    name = f"“{row.bot}”" if row.spec and " " in row.bot.partition("(")[0] else row.bot
+    return name + f" in {row.study}" * (with_study and bool(row.study))
+
+
+def _settings(count: int, total: int) -> str:
+    if count < total:
+        return f"{count:,} of the {total:,} settings"
+    return {1: "the one setting", 2: "both settings"}.get(total, f"all {total:,} settings")
 
 
 def _highest(table: dict[str, StrengthRow]) -> list[str]:
@@ -153,8 +168,8 @@ def _judge(found: Estimates) -> Callable[[StrengthRow, StrengthRow], bool]:
 
 
 def _lone_bots(rows: Sequence[StrengthRow]) -> Iterator[str]:
-    if len(bots := distinct(rows, "bot")) == 1:
-        yield f"{bots[0]} is the only bot measured."
+    if len(distinct(rows, "bot")) == 1:
+        yield f"{_name(rows[0])} is the only bot measured."
     else:
         yield "No two bots met the same opponents, so none is ranked."
     yield f"Strength is {_range(rows, rows)}."
@@ -164,17 +179,17 @@ def _lone_bots(rows: Sequence[StrengthRow]) -> Iterator[str]:
         "below par": below,
         "within chance of par": len(rows) - above - below,
     }
-    parts = [
-        side if count == len(rows) == 1 else f"{side} in {count:,}"
-        for side, count in sides.items()
-        if count
-    ]
-    scope = f" of the {len(rows):,} settings" * (len(rows) > 1)
-    yield f"Allowing for chance, that is {listed(parts)}{scope}."
+    found = {side: count for side, count in sides.items() if count}
+    if len(found) == 1:
+        verdict = next(iter(found)) + f" in {_settings(len(rows), len(rows))}" * (len(rows) > 1)
+    else:
+        verdict = listed([f"{side} in {count:,}" for side, count in found.items()])
+        verdict += f" of the {len(rows):,} settings"
+    yield f"Allowing for chance, that is {verdict}."
 
 
 def _range(rows: Sequence[StrengthRow], among: Sequence[StrengthRow]) -> str:
-    keys = telling_keys(rows) if len(rows) > 1 else [k for k in telling_keys(among) if k != "bot"]
+    keys = [key for key in telling_keys(among) if key != "bot" or key in telling_keys(rows)]
 
     def placed(row: StrengthRow) -> str:
         return _strength(row) + f" ({phrase(row, keys)})" * bool(keys)

@@ -71,6 +71,7 @@ def test_objects_lineups_and_quantum_bots_take_names():
         ('bots = {A = "sharp", B = "Sharp"}', "'A' and 'B' are both names for sharp"),
         ('bots = {random = "sharp"}', "'random' is already the name of another bot"),
         ('bots = {A = "sharp"}\nfield = {A = "casual"}', "'A' is already the name of another"),
+        ('bots = {"My bot" = "sharp"}\nbaseline = "my bot"', "did you mean the name 'My bot'"),
         ('bots = {" " = "sharp"}', "1 to 200 characters"),
         ('bots = {v1.2 = "sharp"}', "put a name with a dot in quotes"),
         ('bots = {A = ["sharp", "casual"]}', "give each bot its own name"),

@@ -52,10 +52,12 @@ def findings(folder):
     [
         ("ladder", ["sharp has the highest strength in all 10", "chance explains in each"]),
         ("reproduce", ["Of 27 claims checked, 27 held."]),
-        ("advice", ["No bot is the strongest throughout", "clearly behind"]),
+        ("advice", ["No bot is the strongest throughout", "(against sharp, 2 players)", "behind"]),
         ("quantum-ladder", ["best_response has the highest strength in both", "in 1 of these"]),
-        ("strong-bots-ablation", ["But it cannot be told apart from No pond or No score."]),
+        ("strong-bots-ablation", ["But it cannot be told apart from “No pond” or “No score”."]),
         ("strong-bots-search", ["only bot measured", "above par in 8 and below par in 4"]),
+        ("strong-bots-trained", ["in the one setting that it played in", "Elsewhere the highest"]),
+        ("memory-models", ["such as memory(turns=24) in 5"]),
         ("dry-pond", ["none is ranked"]),
     ],
 )
