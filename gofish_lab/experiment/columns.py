@@ -44,6 +44,11 @@ def as_dicts(rows: Iterable[Matchup], among: Sequence[Matchup] = ()) -> list[dic
     ]
 
 
+def family_of(name: str) -> str:
+    """A bot's name without its parameters."""
+    return re.sub(r"\(\w+=.*", "", name, flags=re.S)
+
+
 def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
     columns: dict[str, Sequence[object]] = {}
     bots, opponents = [r.spec or r.bot for r in rows], [r.field_spec or r.field for r in rows]
@@ -52,7 +57,7 @@ def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
     if any(row.field_spec for row in rows):
         columns["field_spec"] = opponents
     if of_bots := _swept(bots):
-        columns["family"] = [re.sub(r"\(\w+=.*", "", row.bot, flags=re.S) for row in rows]
+        columns["family"] = [family_of(row.bot) for row in rows]
     of_fields = {f"field_{key}": values for key, values in _swept(opponents).items()}
     is_one = len({row.rules for row in rows}) == 1
     of_rules = {} if is_one else _varying([_switches(row.game, row.rules) for row in rows])

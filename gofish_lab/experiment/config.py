@@ -36,11 +36,21 @@ def _listed(value: object) -> list[object]:
 
 
 def _tables(value: object) -> object:
-    """One lineup or several. A lineup that is a dict seats its bots in order."""
-    is_several = any(isinstance(item, list | tuple) for item in _listed(value))
+    """One lineup or several. A dict seats its bots in order, and can be a whole lineup."""
+    items = _listed(value)
+    is_several = any(isinstance(item, list | tuple) for item in items) or (
+        items and all(isinstance(item, Mapping) and len(item) > 1 for item in items)
+    )
+    return [_chairs(table) for table in (items if is_several else [value])]
+
+
+def _chairs(table: object) -> object:
+    if not isinstance(table, Mapping | list | tuple):
+        return table
     return [
-        [{name: bot} for name, bot in table.items()] if isinstance(table, Mapping) else table
-        for table in (_listed(value) if is_several else [value])
+        chair
+        for item in _listed(table)
+        for chair in ([{k: v} for k, v in item.items()] if isinstance(item, Mapping) else [item])
     ]
 
 

@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.outcomes import STALL_WARNING, WIN
+from gofish_lab.base.text import listed
 from gofish_lab.experiment.rows import (
     ChairRow,
     ClaimRow,
@@ -182,10 +183,12 @@ def _matchup(study: Study, row: RowIndex) -> Matchup:
     cell, subject = study.cells[row.cell], row.subject
     shown = study.shown(cell)
     bot, opponents = shown.bots[subject], shown.field(subject)
+    chairs = [str(n) for n, who in enumerate(cell.order) if who == subject and cell.mode == "fixed"]
     return Matchup(
         *(cell.game, bot, opponents, cell.players, cell.rules, cell.seed),
         spec="" if bot == cell.bots[subject] else cell.bots[subject],
         field_spec="" if shown == cell or opponents == cell.field(subject) else cell.field(subject),
+        seated=f"chair{'s' * (len(chairs) > 1)} {listed(chairs)}" if chairs else "",
     )
 
 

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 @dataclass(frozen=True)
 class Matchup:
-    """Who played whom, and how. Every row has these, but the last three only where they apply."""
+    """Who played whom, and how. Every row has these, but the last four only where they apply."""
 
     game: str
     bot: str
@@ -17,6 +17,7 @@ class Matchup:
     _: dataclasses.KW_ONLY
     spec: str = ""  # of a bot that has a display name
     field_spec: str = ""
+    seated: str = ""  # in a fixed lineup, such as "chair 0"
     study: str = ""  # among combined studies
 
     def __str__(self) -> str:

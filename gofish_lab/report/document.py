@@ -92,6 +92,7 @@ def _page(
         title="; ".join(dict.fromkeys(m.config.title or m.config.name for m in manifests)),
         manifests=manifests,
         is_unfinished=found.is_unfinished,
+        is_sequential=found.is_sequential,
         played=opening.what_was_played(studies, found),
         findings=opening.findings(studies, found),
         seatings=opening.how_it_was_played(studies),

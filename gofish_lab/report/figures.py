@@ -37,7 +37,11 @@ def ladder(found: Estimates) -> Chart | None:
         for row, mark in zip(rows, _dots(rows, "strength"), strict=True)
     ]
     title = heading(found, "Strength with 95% intervals", rows)
-    return limited(Chart("dots", title, marks, STRENGTH, 100))
+    bots = distinct(rows, "bot")
+    absent = [
+        f"the baseline, {b}" for b in distinct(found.comparisons, "baseline") if b not in bots
+    ]
+    return limited(Chart("dots", title, marks, STRENGTH, 100, omissions=tuple(absent)))
 
 
 def differences(found: Estimates) -> Chart | None:
@@ -92,13 +96,12 @@ def crosstable(found: Estimates) -> Chart | None:
 
 def chairs(found: Estimates) -> Chart | None:
     """How far each chair is from the same bot's mean over the chairs in which it sat."""
-    tours: list[list[ChairRow]] = []
+    grouped: dict[object, list[ChairRow]] = defaultdict(list)
+    copies: Counter[object] = Counter()  # Two lineups can read alike.
     for row in found.chairs:
-        last = tours[-1][-1] if tours else None
-        if last and last.chair < row.chair and phrase(last, _EVERY_KEY) == phrase(row, _EVERY_KEY):
-            tours[-1].append(row)
-        else:
-            tours.append([row])
+        copies[who := phrase(row, _EVERY_KEY), row.chair] += 1
+        grouped[who, copies[who, row.chair]].append(row)
+    tours = list(grouped.values())
     if not (rows := [row for tour in tours if len(tour) > 1 for row in tour]):
         return None
     keys, marks = [key for key in telling_keys(rows) if key != "players"], []
@@ -141,10 +144,10 @@ def all_charts(found: Estimates) -> dict[str, Chart]:
     leads = {
         "paradoxes": is_sweep and "paradoxes" in charts and charts["paradoxes"].kind == "curves",
         "memory": is_sweep,
-        "differences": found.has_baseline and len(found.comparisons) > 1,
+        "differences": found.has_baseline and (len(found.comparisons) > 1 or len(found.rows) == 1),
         "crosstable": len(distinct(grid, "series")) > 2 and len(grid) > _MOST * len(found.rows),
     }
-    return {name: charts[name] for name, does in leads.items() if does} | charts
+    return {name: charts[name] for name, does in leads.items() if does and name in charts} | charts
 
 
 def _dots(rows: Sequence[Matchup], column: str, always: Sequence[str] = ()) -> list[Mark]:
@@ -201,7 +204,7 @@ def _curves(found: Estimates, points: list[Point], title: str, column: str, meas
     others = _left_out(found.rows, rows)
     absent = [bot for bot in distinct(others, "bot") if bot not in distinct(rows, "bot")]
     if 0 < len(absent) <= 3 and {*absent} == {row.bot for row in others}:
-        omissions: tuple[str, ...] = (listed(absent),)
+        omissions: tuple[str, ...] = (f"the unswept bot{'s' * (len(absent) > 1)} {listed(absent)}",)
     else:
         omissions = _missing(found.rows, rows, "outside the sweeps")
     title = heading(found, title, rows)

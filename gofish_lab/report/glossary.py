@@ -1,11 +1,14 @@
 """What the game, the bots and the rule sets of a report are, for a reader new to them."""
 
 import contextlib
+from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import parameters_of, parse_spec, short_name
 from gofish_lab.base.text import listed
+from gofish_lab.experiment.columns import family_of
+from gofish_lab.store.combining import study_names
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.arenas import arena
 
@@ -55,15 +58,19 @@ def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
     """Bots that differ only in their parameters share an entry."""
     game = studies[0].manifest.config.game
     built_in = {short_name(usage): text for usage, text in arena(game).BUILT_IN.items()}
-    families: dict[tuple[str, str], dict[str, str]] = {}
-    for stored in studies:
-        for spec in (bot for cell in stored.study.cells for bot in cell.bots):
-            shown, stem = stored.study.name_of(spec), spec.partition("(")[0]
-            is_own = spec in stored.manifest.fingerprints and stem not in _READ_FILES
-            about = _USERS_OWN if is_own else built_in.get(stem, "")
-            families.setdefault((shown.partition("(")[0], about), {})[shown] = spec
+    bots = [
+        (study, stored.study.name_of(spec), spec, spec in stored.manifest.fingerprints)
+        for stored, study in zip(studies, study_names(studies), strict=True)
+        for spec in dict.fromkeys(bot for cell in stored.study.cells for bot in cell.bots)
+    ]
+    uses = Counter(shown for shown, _ in {(shown, spec) for _, shown, spec, _ in bots})
+    families: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
+    for study, shown, spec, has_code in bots:
+        stem, where = spec.partition("(")[0], f" in {study}" * (uses[shown] > 1)
+        about = _USERS_OWN if has_code and stem not in _READ_FILES else built_in.get(stem, "")
+        families[family_of(shown), where, about][shown] = spec
     entries = {}
-    for (stem, about), specs in families.items():
+    for (stem, where, about), specs in families.items():
         (shown, spec), *others = specs.items()
         keys = _keys_in(specs.values()) if about != _USERS_OWN else []
         meanings = [f"{key} is {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
@@ -71,7 +78,7 @@ def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
         words = [f"Stands for {source}."] * (shown != spec) + [about.partition(" Limits: ")[0]]
         words += [_MEMORY_PLAY] * (spec.partition("(")[0] in _MEMORY_BOTS)
         words += [f"Here {'; '.join(meanings)}."] * bool(meanings)
-        entries[f"{stem}(...)" if others else shown] = " ".join(words)
+        entries[(f"{stem}(...)" if others else shown) + where] = " ".join(words)
     return entries
 
 

@@ -23,7 +23,9 @@ def distinct(records: Iterable[object], key: str) -> list:
 
 
 def value_of(record: object, key: str) -> str:
-    """A baseline from another study says so."""
+    """A baseline from another study says so, as does a bot that kept its chair."""
+    if key == "field" and isinstance(record, Matchup) and record.seated:
+        return f"{record.field} from {record.seated}"
     if key == "baseline" and isinstance(record, ComparisonRow):
         is_foreign = record.baseline_study != record.study
         return record.baseline + f" in {record.baseline_study}" * is_foreign
@@ -52,6 +54,8 @@ def telling_keys(records: Sequence[Matchup]) -> list[str]:
 def phrase(record: Matchup, keys: Sequence[str]) -> str:
     """Such as "sharp against random, 3 players"."""
     words = {k: form.format(value_of(record, k)) for k, form in PHRASES.items() if k in keys}
+    if not record.study:
+        words.pop("study", "")
     if "bot" in words and "study" in words:
         words["bot"] += f" {words.pop('study')}"
     who = " ".join(words.pop(key) for key in ("bot", "baseline", "field") if key in words)
@@ -63,7 +67,9 @@ def heading(found: Estimates, title: str, records: Sequence[Matchup], but: str =
     keys = [key for key in _MATCHUP if key != but and combinations(records, [key]) == 1]
     if isinstance(first := records[0], ComparisonRow | ClaimRow) and "field" in keys:
         keys.remove("field")  # "Differences against random" would read as differences from it.
-        shared = ", ".join(filter(None, [phrase(first, keys), f"in a field of {first.field}"]))
+        shared = ", ".join(
+            filter(None, [phrase(first, keys), f"in a field of {value_of(first, 'field')}"])
+        )
     else:
         shared = phrase(first, keys)
     joint = " " if shared.startswith(("against ", "in a field ")) else ": "

@@ -15,7 +15,7 @@ def _table(pairs: str) -> dict[str, str]:
 
 _MATHS = _table(
     "±pm \u00d7times ÷div ·cdot ≤le ≥ge ≠ne ≈approx ∞infty →to ←leftarrow ↔leftrightarrow √surd "
-    "∑Sigma µmu ½frac12 ♠spadesuit ♥heartsuit ♦diamondsuit ♣clubsuit "
+    "∑Sigma µmu ½frac12 ♠spadesuit ♥heartsuit ♦diamondsuit ♣clubsuit $mathdollar "
     "\u03b1alpha βbeta \u03b3gamma δdelta εepsilon ζzeta ηeta θtheta \u03b9iota κkappa λlambda μmu "
     "\u03bdnu ξxi πpi \u03c1rho \u03c3sigma τtau \u03c5upsilon φphi χchi ψpsi ωomega "
     "ΓGamma ΔDelta ΘTheta ΛLambda ΞXi ΠPi ΣSigma ΦPhi ΨPsi ΩOmega"
@@ -25,7 +25,7 @@ _COMMANDS = _table(
     "\u2013textendash —textemdash ßss æae ÆAE œoe ŒOE øo ØO łl ŁL \u0131i"
 )
 _SPELLINGS = (
-    {char: f"\\{char}" for char in "&%$#_{}"}
+    {char: f"\\{char}" for char in "&%#_{}"}
     | {char: f"{{{char}}}" for char in "[]*`"}
     | {char: f"\\{command}{{}}" for char, command in _COMMANDS.items()}
     | {char: f"$\\{command}$" for char, command in _MATHS.items()}

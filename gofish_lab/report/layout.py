@@ -3,9 +3,10 @@
 Sizes follow from the text, so that a larger font or a longer name makes room for itself.
 """
 
+import logging
 import math
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Any
 
 from matplotlib.artist import Artist
@@ -39,6 +40,11 @@ class _Grid:
     panel_height: float
     label_width: int = 0
     cell_width: int = 0
+    least: tuple[float, float] = (0, 0)  # the size at which a panel's text starts to collide
+
+    @property
+    def rows(self) -> int:
+        return math.ceil(len(self.panels) / self.columns)
 
 
 def new_figure(
@@ -52,7 +58,6 @@ def new_figure(
         unit = character()
         grid = _grid(chart, size[0] / unit if size else room)
         width = size[0] / unit if size else grid.width
-        rows = math.ceil(len(grid.panels) / grid.columns)
         title = wrapped(chart.caption, _letters(width, "figure.titlesize"), _TITLE_LINES)
         names, legend_width = _legend_names(chart), _letters(width, "legend.fontsize")
         entries = [wrapped(name, legend_width - 8) for name in names]
@@ -60,10 +65,12 @@ def new_figure(
         across = max(1, min(len(names), int(legend_width / (longest + 8))))
         legend_lines = 1.4 * sum(entry.count("\n") + 1 for entry in entries) / across
         lines = title.count("\n") + 2.5 + legend_lines + 4 * (chart.kind == "heat")
-        height = rows * grid.panel_height + _LINE * lines
+        if size:
+            grid = _squeezed(grid, width, size[1] / unit - _LINE * lines)
+        height = grid.rows * grid.panel_height + _LINE * lines
         spacing = ConstrainedLayoutEngine(h_pad=unit, hspace=0)
         figure = make(figsize=size or (width * unit, height * unit), layout=spacing)
-        axes = [figure.add_subplot(rows, grid.columns, n + 1) for n in range(len(grid.panels))]
+        axes = [figure.add_subplot(grid.rows, grid.columns, n + 1) for n in range(len(grid.panels))]
         _draw(chart, grid, axes)
         for n, ax in enumerate(axes):
             if n % grid.columns:
@@ -92,12 +99,12 @@ def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
         width, height = (side / axes[0].figure.dpi / character() for side in axes[0].bbox.size)
         cell = int(width / len(distinct(chart.marks, "series"))) - 1
         grid = _Grid(
-            [*panels.items()], 1, width, width, 0, _label_width(chart, width, height), cell
+            [*panels.items()], 1, width, width, height + 6, _label_width(chart, width, height), cell
         )
         _draw(chart, grid, axes)
         if names := _legend_names(chart):
             entries = [wrapped(name, max(width - 8, 24)) for name in names]
-            axes[-1].legend(_handles(axes, names), entries)
+            axes[-1].legend(_handles(axes, names), entries, framealpha=0.5)
         if chart.kind == "heat":
             _colour_bar(chart, axes)
         title = chart.caption if len(axes) == 1 else chart.marks[0].panel
@@ -119,13 +126,30 @@ def _letters(width: float, size_key: str) -> float:
     return width * character() / character(size_key)
 
 
+def _squeezed(grid: _Grid, width: float, height: float) -> _Grid:
+    """For a size that the user chose: the columns that leave the panels most room."""
+    across = width - (grid.width - grid.columns * grid.panel_width)
+
+    def slack(option: _Grid) -> float:
+        return min(option.panel_width / grid.least[0], option.panel_height / grid.least[1])
+
+    options = [
+        replace(grid, columns=n, panel_width=across / n) for n in range(1, len(grid.panels) + 1)
+    ]
+    best = max((replace(o, panel_height=height / o.rows) for o in options), key=slack)
+    if slack(best) < 1:
+        logging.getLogger("gofish_lab").warning(
+            "figure.figsize is too small for this figure at this font size; "
+            "enlarge it, plot fewer rows, or leave it at the default"
+        )
+    return best
+
+
 def _grid(chart: Chart, room: float) -> _Grid:
     panels, labels = list(chart.panels().items()), distinct(chart.marks, "label")
     series, ticks = distinct(chart.marks, "series"), character("ytick.labelsize") / character()
-    label_width, cell_width = (
-        int(min(36, (0.38 if chart.kind == "heat" else 0.45) * room) / ticks),
-        0,
-    )
+    share = 0.38 if chart.kind == "heat" else 0.45
+    label_width, cell_width = int(min(36, share * room) / ticks), 0
     label_lines = [lines_of(label, label_width) for label in labels]
     margin = 3 + ticks * max(length(line) for lines in label_lines for line in lines)
     row = _LINE * ticks * (max(map(len, label_lines)) + 0.6)
@@ -154,7 +178,9 @@ def _grid(chart: Chart, room: float) -> _Grid:
     title_lines = max(len(lines_of(title, title_width)) for title, _ in panels)
     wraps_measure = chart.kind == "dots" and length(chart.measure) > panel_width
     height = body + _LINE * (3.9 + title_lines + wraps_measure)
-    return _Grid(panels, columns, width, panel_width, height, label_width, cell_width)
+    text = 12 if chart.kind == "curves" else len(labels) * (row - 0.6 * _LINE * ticks)
+    tight = least * (0.85 if chart.kind == "heat" else 0.65), height - body + text
+    return _Grid(panels, columns, width, panel_width, height, label_width, cell_width, tight)
 
 
 def _split(
@@ -178,7 +204,7 @@ def _draw(chart: Chart, grid: _Grid, axes: Sequence[Axes]) -> None:
             ax.set_xlabel(wrapped(chart.measure, _letters(grid.panel_width, "axes.labelsize") + 2))
         elif chart.kind == "curves":
             draw_curves(ax, chart, marks)
-            ax.set_ylabel(literal(chart.measure))
+            ax.set_ylabel(wrapped(chart.measure, _letters(grid.panel_height - 6, "axes.labelsize")))
         else:
             draw_heat(ax, chart, marks, grid.label_width, grid.cell_width)
         ax.set_title(wrapped(title, _letters(grid.panel_width, "axes.titlesize")))

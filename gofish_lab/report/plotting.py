@@ -20,7 +20,7 @@ from gofish_lab.report.style import Plot, is_default, styled
 
 R = TypeVar("R", bound=Matchup)
 _NEEDED = ("bot", "field", "players", "rules", "ci_low", "ci_high")
-_TEXT = ("bot", "field", "rules", "baseline", "spec", "field_spec", "study", "baseline_study")
+_TEXT = {column.name for column in fields(ComparisonRow) if column.type is str}
 
 
 def plot(frame: pd.DataFrame, kind: str | None = None, *, ax: Any = None) -> Any:

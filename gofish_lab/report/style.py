@@ -27,7 +27,6 @@ _STYLE = {
     "axes.spines.right": False,
     "figure.titlesize": "medium",
     "grid.color": "#e4e4e4",
-    "legend.frameon": False,
     "lines.linewidth": 1.2,
     "lines.markersize": 4.5,
 }
@@ -65,8 +64,10 @@ def is_default(key: str) -> bool:
 
 
 def styled(is_own_figure: bool = True) -> contextlib.AbstractContextManager[None]:
-    """Among a user's other axes, a bold title would stand out."""
-    style = _STYLE | {"axes.titleweight": "bold"} if is_own_figure else _STYLE
+    """Among a user's other axes, a bold title would stand out, and a legend lies on the data."""
+    style = (
+        _STYLE | {"axes.titleweight": "bold", "legend.frameon": False} if is_own_figure else _STYLE
+    )
     return matplotlib.rc_context({key: ours for key, ours in style.items() if is_default(key)})  # type: ignore[misc]
 
 

@@ -34,13 +34,22 @@ def swept_points(rows: Sequence[StrengthRow]) -> list[Point]:
     curves: dict[tuple[str, str], dict[str, list[_Step]]] = defaultdict(lambda: defaultdict(list))
     for row in rows:
         for key, parameter, step in _steps(row):
-            line = phrase(step.rest, ["bot", "field", "players", "rules", "study", "seed"])
+            line = phrase(step.rest, ["bot", "field", "players", "rules"])
             curves[key, parameter][line].append(step)
     points: list[Point] = []
     for (key, parameter), lines in curves.items():
-        steps = [s for line in lines.values() if len({s.x for s in line}) > 2 for s in line]
+        whole = (curve for line in lines.values() for curve in _by_study(line))
+        steps = [step for curve in whole if len({s.x for s in curve}) > 2 for step in curve]
         points += _laid_out(steps, key, parameter) if steps else []
     return points
+
+
+def _by_study(line: list[_Step]) -> list[list[_Step]]:
+    """Studies that sweep different values make one curve. If they overlap, each has its own."""
+    if len({step.x for step in line}) == len(line):
+        return [[step._replace(rest=replace(step.rest, study="", seed=0)) for step in line]]
+    studies = dict.fromkeys(step.rest.study for step in line)
+    return [[step for step in line if step.rest.study == study] for study in studies]
 
 
 def _steps(row: StrengthRow) -> Iterator[tuple[str, str, _Step]]:

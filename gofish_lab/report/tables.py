@@ -7,7 +7,7 @@ from gofish_lab.base.outcomes import STALL_WARNING
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ClaimRow, ComparisonRow, Matchup, StrengthRow
-from gofish_lab.report.labels import PHRASES, distinct, heading, values_in
+from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, values_in
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
@@ -34,6 +34,7 @@ def strength_table(found: Estimates) -> TextTable:
     rows = found.rows
     sizes, fields, bots = (len(distinct(rows, key)) for key in ("players", "field", "bot"))
     is_cross = sizes < fields <= 12 and bots * fields <= len(rows)
+    is_cross &= not any(row.seated for row in rows)
     across = "field" if is_cross else "players"
     return _grid("Strength", found, rows, across, _spelling(rows, "strength"), _method(found))
 
@@ -105,7 +106,7 @@ def game_table(found: Estimates) -> TextTable:
 
 
 def _label_keys(records: Sequence[Matchup], but: str) -> list[str]:
-    keys = [key for key in _WHO if key != but and len(distinct(records, key)) > 1]
+    keys = [key for key in _WHO if key != but and combinations(records, [key]) > 1]
     if not isinstance(records[0], ComparisonRow):
         return keys
     return [*(key for key in keys if key != "bot"), "bot", "baseline"]

@@ -62,6 +62,7 @@ class Cell:
             if bot == subject
         )
         words = [" + ".join(self.bots[bot] for bot in order) for order in orders]
-        if len(orders) > 1 and len(orders) == len(set(itertools.permutations(next(iter(orders))))):
+        possible = set(itertools.permutations(next(iter(orders))))
+        if self.mode != "fixed" and 1 < len(orders) == len(possible):
             return f"{words[0]} in any order"
         return " or ".join(words)

@@ -61,6 +61,8 @@ def test_objects_lineups_and_quantum_bots_take_names():
     assert (found.bot[0], found.baseline[0]) == ("Mine", "Top")
     table = gl.run({"name": "a", "lineup": {"Ann": "sharp", "Bo": "casual"}, "deals": 20}).summary
     assert table[["bot", "field"]].values.tolist() == [["Ann", "Bo"], ["Bo", "Ann"]]
+    lineups = [{"A": "sharp", "C": "random"}, {"A": "sharp", "D": "casual"}]
+    assert "".join(gl.run({"name": "b", "lineup": lineups, "deals": 20}).summary.bot) == "ACAD"
     config = {"name": "q", "game": "quantum", "bots": {"Dice": "random"}, "deals": 20}
     assert gl.replay(gl.run(config)).players == ("Dice1", "Dice2")
 

@@ -74,7 +74,7 @@ def test_chair_effects_are_the_tables_numbers():
     results = shipped("chairs")
     drawn = {
         (series, ax.get_title(), x): pytest.approx(y)
-        for ax in results.plot("chairs").axes
+        for ax in gl.plot(results.chairs.sort_values("strength")).axes
         for series, x, y, _, _ in points(ax)
     }
     table = results.chairs
@@ -159,5 +159,5 @@ def test_what_does_not_fit_is_said_to_be_missing():
     found = gl.match(f"memory(events={list(range(1, 66))})", deals=2, jobs=1)
     assert "Not shown: 5 of 65 rows" in " ".join(gl.plot(found, "ladder").get_suptitle().split())
     assert charts_of("quantum-ladder")["memory"].missing == (
-        "Not shown: forgetful(turns=2), random and best_response."
+        "Not shown: the unswept bots forgetful(turns=2), random and best_response."
     )

@@ -2,11 +2,13 @@
 
 import base64
 import dataclasses
+from pathlib import Path
 
 import pytest
 
 import gofish_lab as gl
 from gofish_lab.report import glossary, opening
+from gofish_lab.store.combining import combined
 from gofish_lab.store.reading import read_results
 from gofish_lab.tournament.arenas import arena
 from tests.processes import ROOT
@@ -42,9 +44,9 @@ def test_the_page_in_a_browser(browser):
     assert (set(requests), trouble) == ({path.as_uri()}, [])
 
 
-def findings(folder):
-    stored = read_results(folder)
-    return opening.findings([stored], stored.estimates)
+def findings(*folders):
+    studies = [read_results(Path(folder)) for folder in folders]
+    return opening.findings(studies, combined(studies))
 
 
 @pytest.mark.parametrize(
@@ -54,10 +56,10 @@ def findings(folder):
         ("reproduce", ["Of 27 claims checked, 27 held."]),
         ("advice", ["No bot is the strongest throughout", "(against sharp, 2 players)", "behind"]),
         ("quantum-ladder", ["best_response has the highest strength in both", "in 1 of these"]),
-        ("strong-bots-ablation", ["But it cannot be told apart from “No pond” or “No score”."]),
+        ("strong-bots-ablation", ["But it cannot be told apart from “No pond”."]),
         ("strong-bots-search", ["only bot measured", "above par in 8 and below par in 4"]),
         ("strong-bots-trained", ["in the one setting that it played in", "Elsewhere the highest"]),
-        ("memory-models", ["such as memory(turns=24) in 5"]),
+        ("memory-models", ["in 4 of these; in the rest"]),
         ("dry-pond", ["none is ranked"]),
     ],
 )
@@ -74,11 +76,44 @@ def test_a_lead_that_is_noise_is_not_called_clear():
     assert "by more than chance explains" in findings(many.path)
 
 
+def test_a_lead_is_judged_alike_whatever_was_compared():
+    config = {"bots": ["sharp", "casual", "steady"], "players": 3, "deals": 20_000}
+    results = gl.run(config | {"name": "a"})
+    sharp, _, steady = results.summary.itertuples()
+    assert sharp.ci_low < steady.ci_high and "sharp" not in {*results.comparisons.bot}
+    assert "ahead of the next, steady" in findings(results.path)
+
+    other_seed = gl.run(config | {"name": "b", "bots": "sharp", "seed": 1, "deals": 30_000})
+    assert "ahead of the next, steady" in findings(other_seed.path, results.path)
+
+
+def test_bots_that_share_a_name_between_studies_are_told_apart():
+    for name, bot in ("v1", "casual"), ("v2", "sharp"):
+        bots = {"Mine": bot, "M (a)": "memory(events=1)", "M (b)": "memory(events=2)"}
+        gl.run({"name": name, "bots": bots, "deals": 500})
+    studies = [read_results(Path("results", name)) for name in ("v1", "v2")]
+    assert "measures 4 bots" in opening.what_was_played(studies, combined(studies))
+    assert findings("results/v1", "results/v2").startswith("Mine in v2 has the highest")
+    words = {name: text.split(". ")[0] for name, text in glossary.bot_entries(studies).items()}
+    assert words["Mine in v1"] == "Stands for casual"
+    assert words["M (b)"] == "Stands for memory(events=2)"
+
+
+def test_fixed_chairs_and_a_run_that_fell_short_are_owned_up_to():
+    lineups = [["sharp", "steady"], ["steady", "sharp"], ["sharp", "sharp", "random"]]
+    config = {"name": "a", "lineup": lineups, "seatings": "fixed", "deals": 200}
+    results = gl.run(config | {"stop": {"within": 0.1}})
+    text = findings(results.path)
+    assert "may be the chair's" in text and "deals ran out" in text
+    assert "steady from chair 1" in repr(results) and "any order" not in repr(results)
+
+
 def test_the_page_says_what_was_played():
     config = {"name": "a", "bots": {"Top": "sharp"}, "rules": "pairs(hand_size=4)", "deals": 30}
     text = " ".join(gl.run(config | {"players": 3}).report().read_text().split())
     for words in (
-        "over 90 games of Go Fish",
+        "in 90 games of Go Fish",
+        "against copies of random",
         "every opponent is random",
         "Stands for sharp.",
         "two of a rank make a book and each player is dealt 4 cards",

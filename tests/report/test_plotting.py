@@ -41,10 +41,19 @@ def test_the_users_style_is_obeyed_and_left_alone():
     assert ax.lines[0].get_color() == before["axes.prop_cycle"].by_key()["color"][0]
 
 
+def test_a_size_that_is_too_small_gets_a_warning(caplog):
+    for size, warnings in ((12, 4), 0), ((5, 3), 1):
+        with plt.rc_context({"figure.figsize": size}):
+            gl.load(ROOT / "results/ladder").plot()
+        assert caplog.text.count("too small") == warnings
+
+
 def test_rows_from_match_are_drawn():
     found = gl.match(["casual", "steady"], baseline="sharp", players=[2, 3], deals=100)
     assert values(*gl.plot(found).axes) == sorted(found.difference)
     assert values(*gl.plot(found, "ladder").axes) == sorted(found.strength)
+    assert "the baseline, sharp" in " ".join(gl.plot(found, "ladder").get_suptitle().split())
+    assert values(*gl.plot(found[:1]).axes) == [found.difference[0]]
     some = found.query("players == 3").set_index("bot")
     assert values(*gl.plot(some, "ladder").axes) == sorted(some.strength)
     for bad, message in (found[["bot"]], "lack field"), (found[:0], "no rows"), ([], "DataFrame"):

@@ -43,7 +43,7 @@ def test_users_text_stays_text_everywhere(cli):
     folder = gl.run(config, jobs=1).report().parent
     assert "<script>" not in (folder / "report.html").read_text()
     assert r"=\<script\>\|\$x_1\$ 50% \\bad" in (folder / "tables.md").read_text()
-    assert r"\$x\_1\$ 50\% \textbackslash{}bad" in (folder / "strength.tex").read_text()
+    assert r"x\_1$\mathdollar$ 50\% \textbackslash{}bad" in (folder / "strength.tex").read_text()
     for path in folder / "strength.csv", folder.parent / "summary.csv":
         assert next(csv.DictReader(path.read_text().splitlines()))["bot"].startswith("'=<script>")
     assert r"\x1b[2J" in cli("report", "results/a").out

@@ -40,6 +40,12 @@ def test_two_versions_of_a_bot_are_paired_but_not_against_two_versions_of_a_fiel
     assert gl.load(["results/old-field", "results/new-field"]).comparisons.empty
 
 
+def test_a_sweep_that_a_second_study_extends_is_one_curve():
+    both = gl.load([study("a", "memory(events=[1, 2, 4])"), study("b", "memory(events=[8, 16])")])
+    ((line, *_),) = both.plot().axes[0].containers
+    assert line.get_xydata().tolist() == both.summary[["events", "strength"]].values.tolist()
+
+
 def test_what_cannot_be_combined_is_refused():
     a, b, quantum = study("a", "casual"), study("b", "sharp"), study("q", "random", game="quantum")
     assert len(gl.load([a, "results/a"]).summary) == 1

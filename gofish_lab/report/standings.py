@@ -1,0 +1,76 @@
+"""Who is highest among the bots that met the same opponents, and who is within chance of it."""
+
+import itertools
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from gofish_lab.experiment.rows import StrengthRow
+from gofish_lab.stats.decisions import STRONGER, WEAKER
+from gofish_lab.store.entries import Entry, own_comparisons, paired
+from gofish_lab.store.reading import Stored
+
+
+class Standing(NamedTuple):
+    rows: dict[str, StrengthRow]  # by name, highest first
+    close: list[str]  # the first, and those that it is not shown to beat
+
+    @property
+    def highest(self) -> list[str]:
+        """Bots that play alike can tie exactly."""
+        top = self.rows[self.close[0]].strength
+        return [name for name, row in self.rows.items() if row.strength == top]
+
+
+def names_of(entries: Sequence[Entry]) -> dict[object, str]:
+    """One name for each bot, which is no other bot's and can stand in a sentence."""
+    rows = {entry.bot: entry.row for entry in reversed(entries)}
+    uses = Counter(row.bot for row in rows.values())
+    return {
+        bot: (f"“{row.bot}”" if row.spec and " " in row.bot.partition("(")[0] else row.bot)
+        + f" in {row.study}" * (uses[row.bot] > 1)
+        for bot, row in rows.items()
+    }
+
+
+def standings(studies: Sequence[Stored], entries: Sequence[Entry]) -> list[Standing]:
+    """One for each table that has several bots. A bot in several studies counts once."""
+    names = names_of(entries)
+    tables: dict[object, dict[str, list[Entry]]] = {e.table: defaultdict(list) for e in entries}
+    for entry in sorted(entries, key=lambda entry: -entry.row.strength):
+        tables[entry.table][names[entry.bot]].append(entry)
+    contests = [table for table in tables.values() if len(table) > 1]
+    duels = [(top, rival) for top, *rest in (t.values() for t in contests) for rival in rest]
+    wins = iter(_are_clear(studies, duels))
+    return [
+        Standing(
+            {name: own[0].row for name, own in table.items()},
+            [name for n, name in enumerate(table) if not (n and next(wins))],
+        )
+        for table in contests
+    ]
+
+
+def _are_clear(
+    studies: Sequence[Stored], duels: list[tuple[list[Entry], list[Entry]]]
+) -> list[bool]:
+    """By a paired difference, the report's own if it has one. On other deals, by the intervals."""
+    known = {}
+    for stored in studies:
+        for (base, other), row in own_comparisons(stored).items():
+            known[base, other], known[other, base] = row.verdict == STRONGER, row.verdict == WEAKER
+    pairs = [
+        max(
+            (pair for pair in itertools.product(rival, top) if pair[0].deals == pair[1].deals),
+            key=lambda pair: min(entry.row.deals for entry in pair),
+            default=None,
+        )
+        for top, rival in duels
+    ]
+    new = [pair for pair in pairs if pair and (pair[0].key, pair[1].key) not in known]
+    for (base, other), row in zip(new, paired(new), strict=True):
+        known[base.key, other.key] = row.verdict == STRONGER
+    return [
+        known[pair[0].key, pair[1].key] if pair else top[0].row.ci_low > rival[0].row.ci_high
+        for pair, (top, rival) in zip(pairs, duels, strict=True)
+    ]

@@ -1,0 +1,76 @@
+"""Rows of stored studies with the sums behind them, so that any two on one seed can be paired."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+from gofish_lab.experiment.estimates import difference
+from gofish_lab.experiment.pairs import peers
+from gofish_lab.experiment.rows import ComparisonRow, StrengthRow
+from gofish_lab.experiment.study import Pair, RowIndex, Study
+from gofish_lab.store.partial import last_common_cut
+from gofish_lab.store.reading import Stored
+from gofish_lab.tournament.cell import Cell
+
+
+class Entry(NamedTuple):
+    row: StrengthRow
+    stored: Stored
+    cell: Cell
+    subject: int
+
+    @property
+    def bot(self) -> object:
+        """Who was measured, whatever its display name."""
+        return self._identity(self.subject)
+
+    @property
+    def table(self) -> object:
+        """Entries that share this met the same opponents under the same rules."""
+        return peers(self.cell), self._identity(-1)
+
+    @property
+    def deals(self) -> object:
+        """At one table, entries that share this played the same deals."""
+        return self.stored.manifest.engine_version, self.cell.seed
+
+    @property
+    def key(self) -> tuple[str, int]:
+        return self.cell.key, self.subject
+
+    def _identity(self, index: int) -> object:
+        return (spec := self.cell.bots[index]), self.stored.manifest.fingerprints.get(spec)
+
+
+def entries(studies: Sequence[Stored], rows: Sequence[StrengthRow]) -> list[Entry]:
+    """`rows` are those of the studies, in order."""
+    places = [(s, s.study.cells[at.cell], at.subject) for s in studies for at in s.study.rows]
+    return [Entry(row, *place) for row, place in zip(rows, places, strict=True)]
+
+
+def own_comparisons(stored: Stored) -> dict[tuple[object, object], ComparisonRow]:
+    """By the keys of the baseline's entry and the other's."""
+    keys = [entry.key for entry in entries([stored], stored.estimates.rows)]
+    pairs = zip(stored.study.pairs, stored.estimates.comparisons, strict=True)
+    return {(keys[pair.baseline], keys[pair.row]): row for pair, row in pairs}
+
+
+def paired(pairs: Sequence[tuple[Entry, Entry]]) -> list[ComparisonRow]:
+    """The second of each pair minus the first. The intervals hold together at 95%."""
+    flat = [entry for pair in pairs for entry in pair]
+    joint = Study(
+        cells=tuple(replace(entry.cell, key=str(n)) for n, entry in enumerate(flat)),
+        rows=tuple(RowIndex(n, entry.subject) for n, entry in enumerate(flat)),
+        pairs=tuple(Pair(n + 1, n) for n in range(0, len(flat), 2)),
+        deals=0,
+        within=0.0 if any(e.stored.study.is_sequential for e in flat) else None,  # stopped early
+        margin=None,
+        claims=(),
+    )
+    sums, found = {str(n): e.stored.sums[e.cell.key] for n, e in enumerate(flat)}, []
+    for pair, (base, other) in zip(joint.pairs, pairs, strict=True):
+        deals = last_common_cut([sums[str(n)] for n in pair], min(base.row.deals, other.row.deals))
+        who = {k: getattr(other.row, k) for k in ("study", "bot", "spec", "field", "field_spec")}
+        compared = difference(joint, sums, pair, deals)
+        found.append(replace(compared, **who, baseline=base.row.bot, baseline_study=base.row.study))
+    return found
