@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.classic import arena
+from gofish_lab.store import resume
 
 MINE = "def five(view, size=1.0):\n    return 10 * view.knowledge() + size * view.hand[:, None]\n"
 CONFIG = """
@@ -34,12 +34,8 @@ def test_names_are_in_every_table_and_renaming_plays_nothing(cli, write, monkeyp
     assert first.summary.strength[0] == plain.strength[0]
     sums, report = Path("results/a/sums.parquet").read_bytes(), first.report()
 
-    played, play = [], arena.play_games
-    monkeypatch.setattr(arena, "play_games", lambda *a, **k: played.append(1) or play(*a, **k))
-    gl.run("a.toml", jobs=1)
-    checks = len(played)  # Any run first checks the stored deals.
+    monkeypatch.delattr(resume, "play_study")
     results = gl.run(write("a.toml", CONFIG.replace("NAME", "Tuned")), jobs=1)
-    assert len(played) == 2 * checks
     assert Path("results/a/sums.parquet").read_bytes() == sums
     assert not report.exists()
 
