@@ -1,3 +1,4 @@
+import compileall
 import logging
 import os
 import shutil
@@ -5,11 +6,13 @@ import sys
 import textwrap
 from io import StringIO
 from json import loads
+from pathlib import Path
 from typing import NamedTuple
 
 import pytest
 from hypothesis import settings
 
+import gofish_lab
 from gofish_lab.cli.main import main
 
 # Tests run in several processes already, and BLAS threads would only fight them for the cores.
@@ -19,6 +22,11 @@ settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None
 )
 settings.load_profile("seeded")
+
+
+def pytest_sessionstart():
+    """Tests start many processes, and where Python writes no bytecode each would compile anew."""
+    compileall.compile_dir(Path(gofish_lab.__file__).parent, quiet=2)
 
 
 class Ran(NamedTuple):
@@ -40,6 +48,12 @@ def _own_folders(tmp_path, monkeypatch):
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+@pytest.fixture
+def no_figures(monkeypatch):
+    """Drawing takes most of a report's time."""
+    monkeypatch.setattr("gofish_lab.report.document._figures", lambda found: ({}, {}))
 
 
 @pytest.fixture

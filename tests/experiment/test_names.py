@@ -27,6 +27,7 @@ CONFIG = """
 """
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_names_are_in_every_table_and_renaming_plays_nothing(cli, write, monkeypatch):
     write("my.py", MINE)
     first = gl.run(write("a.toml", CONFIG.replace("NAME", "Draft")), jobs=1)

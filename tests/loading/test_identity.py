@@ -256,6 +256,7 @@ def test_a_seeded_bot_is_not(write, caplog):
     assert not caplog.text
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_stored_figures_of_an_unseeded_bot_say_so(cli):
     run(UNSEEDED["numpy"]())
     shown = " ".join(cli("report", "results/a").out.split())

@@ -108,6 +108,7 @@ def test_fixed_chairs_and_a_run_that_fell_short_are_owned_up_to():
     assert "steady from chair 1" in repr(results) and "any order" not in repr(results)
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_the_page_says_what_was_played():
     config = {"name": "a", "bots": {"Top": "sharp"}, "rules": "pairs(hand_size=4)", "deals": 30}
     text = " ".join(gl.run(config | {"players": 3}).report().read_text().split())

@@ -8,6 +8,7 @@ def study(name, bots, **keys):
     return gl.run({"name": name, "bots": bots, "deals": 256, "players": 3} | keys, jobs=1)
 
 
+@pytest.mark.usefixtures("no_figures")
 def test_studies_keep_their_rows_and_pair_as_one_run_would():
     a, b = study("a", "casual", per_game=1), study("b", "sharp", deals=512, per_game=1)
     both = gl.load(["results/a", b])

@@ -21,6 +21,7 @@ def fail(config, **options):
 
 
 @pytest.mark.parametrize(("change", "force"), [({"deals": 3000}, False), ({"seed": 1}, True)])
+@pytest.mark.usefixtures("no_figures")
 def test_a_failed_extension_leaves_the_study_and_its_report(cli, write, change, force):
     before = gl.run(CONFIG)
     games, page = before.games, before.report()
@@ -43,6 +44,7 @@ def test_a_failed_extension_leaves_the_study_and_its_report(cli, write, change, 
 
 
 @pytest.mark.parametrize("seed", [0, 1])
+@pytest.mark.usefixtures("no_figures")
 def test_going_back_to_the_finished_config_keeps_its_report(write, caplog, seed):
     page = gl.run(CONFIG).report()
     write("mine.py", TYPO)
