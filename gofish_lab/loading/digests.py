@@ -2,6 +2,7 @@
 
 import ast
 import functools
+import gc
 import hashlib
 import warnings
 from pathlib import Path
@@ -15,11 +16,16 @@ def digest(*parts: bytes) -> str:
 
 def syntax_tree(source: bytes) -> list[ast.AST]:
     """Every node of a module, or none if it does not parse."""
+    is_collecting = gc.isenabled()
+    gc.disable()  # In Python 3.11, a finaliser that leads to another parse breaks this one.
     try:
         with warnings.catch_warnings(action="ignore"):  # They come again when it is compiled.
             return list(ast.walk(ast.parse(source)))
     except (SyntaxError, ValueError):
         return []
+    finally:
+        if is_collecting:
+            gc.enable()
 
 
 @functools.lru_cache(1024)

@@ -1,5 +1,7 @@
 """Stored results are served to the bot that played them, and to no other."""
 
+import ast
+import gc
 import os
 import random
 import shutil
@@ -16,6 +18,7 @@ import gofish_lab as gl
 from gofish_lab.base.specs import Spec
 from gofish_lab.env import as_bot
 from gofish_lab.loading import finding
+from gofish_lab.loading.digests import syntax_tree
 from gofish_lab.tournament.pace import Pace
 from tests.loading.bots import BESIDE, DEALS, EAGER, LAZY, READER, strengths, worth
 
@@ -262,3 +265,15 @@ def test_stored_figures_of_an_unseeded_bot_say_so(cli):
     shown = " ".join(cli("report", "results/a").out.split())
     assert "seed 0, which does not fix the play of <lambda>." in shown
     assert cli("report", "results/a", "--format", "json").json["unseeded"] == ["<lambda>"]
+
+
+def test_source_parses_while_garbage_is_collected_by_code_that_parses():
+    def parse_too(phase, info):
+        ast.parse("x = 1")
+
+    gc.callbacks.append(parse_too)
+    try:
+        assert len(syntax_tree(b"x = [1]\n" * 2000)) > 2000
+    finally:
+        gc.callbacks.remove(parse_too)
+    assert gc.isenabled()
