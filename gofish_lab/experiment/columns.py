@@ -60,7 +60,7 @@ def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
         columns["family"] = [family_of(row.bot) for row in rows]
     of_fields = {f"field_{key}": values for key, values in _swept(opponents).items()}
     is_one = len({row.rules for row in rows}) == 1
-    of_rules = {} if is_one else _varying([_switches(row.game, row.rules) for row in rows])
+    of_rules = {} if is_one else _varying([rule_switches(row.game, row.rules) for row in rows])
     for prefix, found in ("bot_", of_bots), ("field_", of_fields), ("rules_", of_rules):
         for key, values in found.items():
             while key in _TAKEN or key in columns:
@@ -77,12 +77,12 @@ def _swept(specs: Sequence[str]) -> dict[str, list[object]]:
         is_optional = len(set(zip(stems, values, strict=True))) > len(set(stems))
         return is_optional or len(set(values) - {None}) > 1
 
-    columns = _varying(list(map(_parameters, specs)))
+    columns = _varying(list(map(spec_parameters, specs)))
     return {key: values for key, values in columns.items() if is_swept(values)}
 
 
 @functools.lru_cache(maxsize=1024)
-def _parameters(name: str) -> Mapping[str, object]:
+def spec_parameters(name: str) -> Mapping[str, object]:
     """An object's name, or a lineup's field, may be no spec at all."""
     with contextlib.suppress(UsageError):
         return parameters_of(parse_spec(re.sub(r"#\d+$", "", name)))
@@ -90,7 +90,7 @@ def _parameters(name: str) -> Mapping[str, object]:
 
 
 @functools.lru_cache(maxsize=1024)
-def _switches(game: str, rules: str) -> Mapping[str, object]:
+def rule_switches(game: str, rules: str) -> Mapping[str, object]:
     """A later release may have stored rules that this one does not know."""
     with contextlib.suppress(UsageError):
         return vars(arena(game).parse_rules(rules))

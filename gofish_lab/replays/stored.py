@@ -7,6 +7,7 @@ from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.replays.tournament_game import TournamentGame
+from gofish_lab.store.entries import entries
 from gofish_lab.store.manifest import files_key
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
@@ -24,11 +25,10 @@ def stored_game(
         raise UsageError("\n".join([f"choose a row, from 0 to {len(rows) - 1}:", *listing]))
     row = whole_number("row", row or 0, 0, len(rows) - 1)
     whole_number("deal", deal, 0, rows[row].deals - 1)
-    stored, index = [(stored, index) for stored in studies for index in stored.study.rows][row]
-    cell = stored.study.cells[index.cell]
+    _, stored, cell, subject = entries(studies, rows)[row]
     if chair is not None:
         chair = whole_number("chair", chair, 0, cell.players - 1)
-        sat = (cell.seatings[:, chair] == index.subject).tolist()
+        sat = (cell.seatings[:, chair] == subject).tolist()
         if True not in sat:
             raise UsageError(f"{rows[row].bot} never sat in chair {chair}")
         seating = sat.index(True)

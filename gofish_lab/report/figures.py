@@ -101,11 +101,11 @@ def chairs(found: Estimates) -> Chart | None:
     for row in found.chairs:
         copies[who := phrase(row, _EVERY_KEY), row.chair] += 1
         grouped[who, copies[who, row.chair]].append(row)
-    tours = list(grouped.values())
-    if not (rows := [row for tour in tours if len(tour) > 1 for row in tour]):
+    tours = [tour for tour in grouped.values() if len(tour) > 1]
+    if not (rows := [row for tour in tours for row in tour]):
         return None
     keys, marks = [key for key in telling_keys(rows) if key != "players"], []
-    for tour in sorted((tour for tour in tours if len(tour) > 1), key=lambda t: t[0].players):
+    for tour in sorted(tours, key=lambda tour: tour[0].players):
         mean = sum(row.strength * row.games for row in tour) / sum(row.games for row in tour)
         marks += [
             Mark(
@@ -201,9 +201,8 @@ def _curves(found: Estimates, points: list[Point], title: str, column: str, meas
         for point in points
     ]
     rows = [point.row for point in points]
-    others = _left_out(found.rows, rows)
-    absent = [bot for bot in distinct(others, "bot") if bot not in distinct(rows, "bot")]
-    if 0 < len(absent) <= 3 and {*absent} == {row.bot for row in others}:
+    absent = distinct(_left_out(found.rows, rows), "bot")
+    if 0 < len(absent) <= 3 and not any(row.bot in absent for row in rows):
         omissions: tuple[str, ...] = (f"the unswept bot{'s' * (len(absent) > 1)} {listed(absent)}",)
     else:
         omissions = _missing(found.rows, rows, "outside the sweeps")

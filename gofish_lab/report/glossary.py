@@ -1,13 +1,11 @@
 """What the game, the bots and the rule sets of a report are, for a reader new to them."""
 
-import contextlib
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
-from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import parameters_of, parse_spec, short_name
+from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import listed
-from gofish_lab.experiment.columns import family_of
+from gofish_lab.experiment.columns import family_of, rule_switches, spec_parameters
 from gofish_lab.store.combining import study_names
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.arenas import arena
@@ -72,7 +70,8 @@ def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
     entries = {}
     for (stem, where, about), specs in families.items():
         (shown, spec), *others = specs.items()
-        keys = _keys_in(specs.values()) if about != _USERS_OWN else []
+        explained = [] if about == _USERS_OWN else specs.values()
+        keys = dict.fromkeys(key for each in explained for key in spec_parameters(each))
         meanings = [f"{key} is {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
         source = f"{spec.partition('(')[0]}(...)" if others else spec
         words = [f"Stands for {source}."] * (shown != spec) + [about.partition(" Limits: ")[0]]
@@ -82,24 +81,15 @@ def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
     return entries
 
 
-def _keys_in(specs: Iterable[str]) -> list[str]:
-    keys: dict[str, object] = {}
-    for spec in specs:
-        with contextlib.suppress(UsageError):
-            keys |= parameters_of(parse_spec(spec))
-    return list(keys)
-
-
 def rule_entries(game: str, rule_sets: Sequence[str]) -> dict[str, str]:
     """Each rule set but the standard one, by how it differs from that."""
-    standard, entries = vars(arena(game).parse_rules("standard")), {}
+    standard, entries = rule_switches(game, "standard"), {}
     for rules in rule_sets:
-        with contextlib.suppress(UsageError):  # A later release may have more switches.
-            changes = [
-                (SWITCHES.get(f"{key}={value}") or SWITCHES[key]).format(value)
-                for key, value in vars(arena(game).parse_rules(rules)).items()
-                if value != standard[key]
-            ]
-            if changes:
-                entries[rules] = f"As standard, but {listed(changes)}."
+        changes = [
+            (SWITCHES.get(f"{key}={value}") or SWITCHES[key]).format(value)
+            for key, value in rule_switches(game, rules).items()
+            if value != standard[key]
+        ]
+        if changes:
+            entries[rules] = f"As standard, but {listed(changes)}."
     return entries
