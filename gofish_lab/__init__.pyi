@@ -1,4 +1,5 @@
 from .api import match as match
+from .api import rank as rank
 from .api import run as run
 from .api import train as train
 from .base.errors import BotError as BotError

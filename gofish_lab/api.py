@@ -1,4 +1,4 @@
-"""`match`, `run` and `train`, for Python."""
+"""`match`, `run`, `rank`, `tune` and `train`, for Python."""
 
 from collections.abc import Mapping, Sequence
 from os import PathLike
@@ -17,6 +17,7 @@ from gofish_lab.experiment.runner import play_plan
 from gofish_lab.report.results import Results, as_frame
 from gofish_lab.report.tables import strength_table
 from gofish_lab.report.text_table import terminal
+from gofish_lab.research.ranking import rank_bots
 from gofish_lab.research.training.trainer import Trained, train_policy
 from gofish_lab.store.resume import run_into
 from gofish_lab.tournament.workers import WorkerOptions
@@ -26,7 +27,7 @@ def match(
     bot: object,
     field: object = defaults.FIELD,
     *,
-    players: object = defaults.PLAYERS,
+    players: object = None,
     rules: object = defaults.RULES,
     deals: int = defaults.DEALS,
     seed: int = defaults.SEED,
@@ -42,6 +43,8 @@ def match(
     """Measure a bot against a field, playing every deal from every chair.
 
     `bot`, `field`, `players` and `rules` may each be a list, and every combination gets a row.
+    A field such as `"casual + sharp"`, or `[["casual", my_bot]]`, names each opponent, clockwise.
+    `players` defaults to 2, or to what such a field needs.
     A dict gives bots display names, as in `{"Tuned": my_bot}`.
     A `baseline` plays the same deals, and adds the paired difference and its interval as columns.
     `within` stops once each strength is known to within that much, and `margin` once the bot is
@@ -89,8 +92,49 @@ def run(
     The other arguments are as for `match`.
     """
     options, experiment = WorkerOptions(jobs, scheduler, timeout, wait), resolve(config)
+    folder = Path(out, experiment.config.name)
     with progress_bar(experiment.config.name) as on_progress:
-        stored = run_into(Path(out), experiment, options, force=force, on_progress=on_progress)
+        stored = run_into(folder, experiment, options, force=force, on_progress=on_progress)
+    warn_of_trouble(stored.estimates)
+    return Results([stored], stored.estimates)
+
+
+def rank(
+    bots: object,
+    *,
+    players: object = defaults.PLAYERS,
+    rules: object = defaults.RULES,
+    deals: int | None = None,
+    seed: int = defaults.SEED,
+    within: float | None = None,
+    game: str = defaults.GAME,
+    out: str | PathLike[str] | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: object = None,
+    timeout: float | None = None,
+    wait: float | None = None,
+) -> Results:
+    """Rank a list or dict of bots at mixed tables: see `ratings`, `invasions` and `cycles`.
+
+    Each deal is played at every table, so `deals` defaults to what makes about 20 million games.
+    With `out`, the results are stored in that folder, and resume as those of `run` do.
+    The other arguments are as for `match` and `run`.
+    """
+    with progress_bar("Ranking") as on_progress:
+        stored = rank_bots(
+            bots,
+            players=players,
+            rules=rules,
+            deals=deals,
+            seed=seed,
+            within=within,
+            game=game,
+            out=None if out is None else Path(out),
+            force=force,
+            options=WorkerOptions(jobs, scheduler, timeout, wait),
+            on_progress=on_progress,
+        )
     warn_of_trouble(stored.estimates)
     return Results([stored], stored.estimates)
 

@@ -10,6 +10,7 @@ DEALS = 100_000
 SEED = 0
 SEATINGS: Final = "all"  # of a lineup
 COMPARE: Final = "adjacent"
+POOL_GAMES = 20_000_000  # in a pool's largest cell, if no number of deals is given
 
 RESULTS = "results"  # the folder that holds a folder for each experiment
 CLUSTER_WAIT = 30  # seconds for which a cluster may have no workers
@@ -18,3 +19,4 @@ CHECKED_PLAYERS = (2, 3, 4)  # the table sizes of `check-bot`
 POLICY_FILE = "policy.json"
 TRAINING_GAMES = 2_000_000
 DEALS_AFTER_TRAINING = 200_000
+TUNING_GAMES = 1_000_000

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gofish_lab.base.errors import BotError
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.base.text import listed
-from gofish_lab.classic.bots.fused import play_fused
+from gofish_lab.classic.bots.fused import are_compiled, play_fused
 from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import BUILT_IN, resolve_bot
@@ -31,20 +31,24 @@ def play_games(
 ) -> Outcomes:
     """Play some deals in each seating."""
     users, fault = [bot.name for bot in bots if bot.code], None
-    if all(bot.compiled for bot in bots) and not (users and deadline.is_set()):
+    is_done = are_compiled(bots, seatings) & (not (users and deadline.is_set()))
+    if is_done.any():
         try:
-            return play_fused(bots, seatings, rules, seed, first, count)
+            out = play_fused(bots, seatings, rules, seed, first, count)
         except (Exception, SystemExit) as error:
             if not users:
                 raise
             fault = error  # The other loop meets it too, and can say whose it is, and where.
-    out = Outcomes.blank(len(seatings), seatings.shape[1], count)
+            is_done[:] = False
+    if not is_done.any():
+        out = Outcomes.blank(len(seatings), seatings.shape[1], count)
     # A batch holds one seating, so no view shows a bot another chair's hand from the same deal.
-    for seating, chairs in enumerate(seatings):
+    for seating in np.flatnonzero(~is_done).tolist():
+        chairs = [bots[index] for index in seatings[seating]]
         for start in range(0, count, BATCH):
             stop = min(start + BATCH, count)
             deals = np.arange(first + start, first + stop)
-            tables = seat([bots[index] for index in chairs], rules, seed, deals, seating).play()
+            tables = seat(chairs, rules, seed, deals, seating).play()
             for whole, part in zip(out, tables.outcomes(), strict=True):
                 whole[seating, ..., start:stop] = part[0]
     if fault:

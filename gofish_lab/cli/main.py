@@ -17,6 +17,7 @@ from gofish_lab.cli.check_bot import check_bot
 from gofish_lab.cli.console import say
 from gofish_lab.cli.match import match
 from gofish_lab.cli.play import play
+from gofish_lab.cli.rank import rank
 from gofish_lab.cli.replay import replay
 from gofish_lab.cli.report import report
 from gofish_lab.cli.reproduce import reproduce
@@ -33,7 +34,7 @@ app = typer.Typer(
 )
 
 
-for _command in (reproduce, match, run, report, bots, check_bot, train, replay, play):
+for _command in (reproduce, match, rank, run, report, bots, check_bot, train, replay, play):
     app.command()(_command)
 app.add_typer(quantum.app, name="quantum")
 

@@ -17,6 +17,7 @@ from gofish_lab.cli.options import (
     SeedOption,
     TimeoutOption,
     WaitOption,
+    WithinOption,
     count,
     table_sizes,
 )
@@ -26,7 +27,11 @@ from gofish_lab.cli.output import Format, emit_estimates
 def match(
     bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as sharp or my_bots.py:name.")],
     field: Annotated[
-        str, typer.Argument(metavar="FIELD", help="The bot in every other chair.")
+        str,
+        typer.Argument(
+            metavar="FIELD",
+            help="The bot in every other chair, or each opponent, as 'casual + sharp'.",
+        ),
     ] = defaults.FIELD,
     players: PlayersOption = None,
     rules: RuleSetsOption = None,
@@ -37,10 +42,7 @@ def match(
     baseline: Annotated[
         str | None, typer.Option(metavar="BOT", help="Compare with this bot on the same deals.")
     ] = None,
-    within: Annotated[
-        float | None,
-        typer.Option(metavar="X", help="Stop once strength is known to ±X, or at --deals."),
-    ] = None,
+    within: WithinOption = None,
     margin: Annotated[
         float | None,
         typer.Option(
@@ -70,7 +72,7 @@ def match(
             deals=deals,
             bots=bot,
             field=field,
-            players=table_sizes(players) if players else defaults.PLAYERS,
+            players=table_sizes(players) if players else None,
             rules=rules or defaults.RULES,
             baseline=baseline,
             compare="none",

@@ -68,3 +68,11 @@ TimeoutOption = Annotated[
     float | None,
     typer.Option(metavar="SECONDS", help="Stop the run if a bot takes longer for one decision."),
 ]
+WithinOption = Annotated[
+    float | None,
+    typer.Option(metavar="X", help="Stop once strength is known to ±X, or at --deals."),
+]
+ForceOption = Annotated[
+    bool,
+    typer.Option("--force", help="Replace stored results that differ, and all of users' bots."),
+]

@@ -36,8 +36,10 @@ def emit_estimates(
     *studies: "Estimates",
     details: bool = False,
     csv_rows: Sequence["Matchup"] = (),
+    more: Mapping[str, object] = {},
 ) -> None:
-    from gofish_lab.experiment.columns import as_dicts
+    """`more` has further keys for the JSON."""
+    from gofish_lab.experiment.columns import as_dicts, cycle_dicts
     from gofish_lab.experiment.estimates import warn_of_trouble
 
     for found in studies:
@@ -51,7 +53,12 @@ def emit_estimates(
         "rows": rows,
         "comparisons": as_dicts((row for found in studies for row in found.comparisons), every),
         "claims": as_dicts((row for found in studies for row in found.claims), every),
+        **more,
     }
+    if ratings := [row for found in studies for row in found.ratings]:
+        data["ratings"] = as_dicts(ratings)
+        data["invasions"] = as_dicts(row for found in studies for row in found.invasions)
+        data["cycles"] = cycle_dicts(row for found in studies for row in found.cycles)
     if any(found.is_unfinished for found in studies):
         data["unfinished"] = True
     if unseeded := [bot for found in studies for bots in found.unseeded for bot in bots]:
@@ -60,13 +67,14 @@ def emit_estimates(
 
 
 def _tables(found: "Estimates", details: bool) -> list[str]:
-    """The comparisons are left out if the claims repeat them all."""
-    from gofish_lab.report import tables, text_table
+    """The comparisons are left out if the claims repeat them all, or a leaderboard sums them up."""
+    from gofish_lab.report import contents, tables, text_table
 
-    shown = [tables.strength_table(found)]
+    shown = list(contents.main_tables(found).values())
     if details or found.rows[0].game == "quantum":
         shown.append(tables.game_table(found))
-    if len(found.comparisons) > sum(bool(claim.baseline) for claim in found.claims):
+    claimed = sum(bool(claim.baseline) for claim in found.claims)
+    if len(found.comparisons) > claimed and not found.ratings:
         shown.append(tables.comparison_table(found))
     if found.claims:
         shown.append(tables.claim_table(found))

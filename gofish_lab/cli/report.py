@@ -25,6 +25,6 @@ def report(
     from gofish_lab.store.reading import open_results
 
     stored = open_results(folder, unfinished)
-    page = write_report([stored], stored.estimates, out or stored.report)
+    page = write_report([stored], stored.estimates, out or stored.report or folder)
     emit_estimates(format, stored.estimates)
     logging.getLogger("gofish_lab").info(f"\nWrote {page}, with its tables and figures beside it.")

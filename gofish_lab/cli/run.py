@@ -11,6 +11,7 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.cli.console import quiet_bots
 from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import (
+    ForceOption,
     FormatOption,
     JobsOption,
     SchedulerOption,
@@ -28,10 +29,7 @@ def run(
     out: Annotated[Path, typer.Option(metavar="DIR", help="Results go in DIR/<name>.")] = Path(
         defaults.RESULTS
     ),
-    force: Annotated[
-        bool,
-        typer.Option("--force", help="Replace stored results that differ, and all of users' bots."),
-    ] = False,
+    force: ForceOption = False,
     dry_run: Annotated[
         bool, typer.Option("--dry-run", help="List the cells and games, and play none.")
     ] = False,
@@ -61,8 +59,9 @@ def run(
         return
     found = []
     for experiment in experiments:
+        folder = out / experiment.config.name
         with interruptible(experiment.config.name, saves=True) as on_progress:
-            stored = run_into(out, experiment, options, force=force, on_progress=on_progress)
+            stored = run_into(folder, experiment, options, force=force, on_progress=on_progress)
         found.append(stored.estimates)
         logging.getLogger("gofish_lab").info(f"Results are in {stored.folder}.")
     emit_estimates(format, *found)
@@ -76,7 +75,7 @@ def _list_cells(experiments: list["Experiment"], format: Format) -> None:
         study, name = experiment.plan.study, experiment.config.name
         cells = [
             {
-                "bot": cell.bots[0],
+                "bot": ", ".join(cell.bots) if cell.pool else cell.bots[0],
                 "field": cell.field(0),
                 "rules": cell.rules,
                 "players": cell.players,

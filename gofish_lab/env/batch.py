@@ -1,7 +1,7 @@
 """Many games at once, with reset and step."""
 
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -9,11 +9,13 @@ from numpy.typing import ArrayLike, NDArray
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.outcomes import STALLED, WIN
-from gofish_lab.classic.bots.registry import resolve_bot
+from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import SeatedBots, seat
 from gofish_lab.classic.engine.rules import RANKS, Rules, parse_rules
 from gofish_lab.classic.views.batched import View
 from gofish_lab.env.observations import action_mask, observe
+from gofish_lab.experiment.fields import one_field, opponents
+from gofish_lab.experiment.roster import Roster
 from gofish_lab.simd.streams import MAX_SEED, TRAINING_DEALS
 
 MAX_GAMES = 100_000
@@ -34,21 +36,27 @@ class BatchEnv:
 
     With a `field`, the caller plays one chair, which moves on by one at each reset. Without,
     the caller plays every chair. The deals are never those of a tournament.
+
+    A field such as `"casual + sharp"`, or a list of bots, names each opponent, clockwise.
+    `players` defaults to 2, or to what such a field needs.
     """
 
     def __init__(
         self,
         games: int,
-        players: int = defaults.PLAYERS,
+        players: int | None = None,
         rules: str | Rules = defaults.RULES,
         *,
         field: object = None,
         seed: int = defaults.SEED,
     ) -> None:
-        self._rules = parse_rules(rules)
+        self._rules, roster = parse_rules(rules), Roster("classic", Path())
+        names = () if field is None else one_field(field, roster)
+        players = max(len(names) + 1, defaults.PLAYERS) if players is None else players
         self._rules.check(players)
         self.games, self.players = whole_number("games", games, 1, MAX_GAMES), int(players)
-        self._field = None if field is None else resolve_bot(field, Path())
+        others = opponents(names, self.players) if names else ()
+        self._field = [cast(Bot, roster.bots[name]) for name in others]
         self._seed, self._resets = whole_number("seed", seed, 0, MAX_SEED), 0
         self._seated: SeatedBots | None = None
 
@@ -57,7 +65,8 @@ class BatchEnv:
         if seed is not None:
             self._seed, self._resets = whole_number("seed", seed, 0, MAX_SEED), 0
         self._own = self._resets % self.players
-        chairs = [None if chair == self._own else self._field for chair in range(self.players)]
+        seats = [None, *self._field] if self._field else [None] * self.players
+        chairs = [seats[chair - self._own] for chair in range(self.players)]
         deals = TRAINING_DEALS + self._resets * self.games + np.arange(self.games)
         self._seated = seat(chairs, self._rules, self._seed, deals)
         self._resets += 1
@@ -90,7 +99,7 @@ class BatchEnv:
         reward = (outcomes.share[0] / WIN * (done & ~self._paid)).T.astype(np.float32)
         self._paid = done.copy()
         view = seated.border.view(chairs=np.where(done, self._own, tables.mover))
-        reward = reward if self._field is None else reward[:, self._own]
+        reward = reward[:, self._own] if self._field else reward
         stalled = outcomes.ending[0] == STALLED
         return Step(observe(view), action_mask(view), reward, done, stalled, view.chair, view)
 

@@ -13,13 +13,16 @@ from gofish_lab.experiment.rows import (
     ClaimRow,
     ComparedRow,
     ComparisonRow,
+    CycleRow,
+    InvasionRow,
     Matchup,
+    RatingRow,
 )
 from gofish_lab.tournament.arenas import arena
 
 _TAKEN = {"family"} | {
     column.name
-    for kind in (ComparedRow, ChairRow, ComparisonRow, ClaimRow)
+    for kind in (ComparedRow, ChairRow, ComparisonRow, ClaimRow, RatingRow, InvasionRow)
     for column in fields(kind)
 }
 
@@ -42,6 +45,10 @@ def as_dicts(rows: Iterable[Matchup], among: Sequence[Matchup] = ()) -> list[dic
         }
         for n, row in enumerate(rows)
     ]
+
+
+def cycle_dicts(cycles: Iterable[CycleRow]) -> list[dict[str, object]]:
+    return [{k: v for k, v in vars(c).items() if v} | {"bots": list(c.bots)} for c in cycles]
 
 
 def family_of(name: str) -> str:

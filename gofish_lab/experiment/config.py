@@ -55,7 +55,7 @@ def _chairs(table: object) -> object:
 
 
 def _folder_name(name: str) -> str:
-    if name != _safe_name(name) or not name or len(name.encode()) > _NAME_BYTES:
+    if name != safe_name(name) or not name or len(name.encode()) > _NAME_BYTES:
         raise ValueError(
             f"expected a folder's name: up to {_NAME_BYTES} bytes, with none of "
             f'/ \\ : * ? " < > | and no dot at either end, not {name!r:.60}'
@@ -63,7 +63,7 @@ def _folder_name(name: str) -> str:
     return name
 
 
-def _safe_name(name: str) -> str:
+def safe_name(name: str) -> str:
     """Without what some system forbids in a folder's name."""
     return re.sub(r'[/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]', "_", name).strip(". ")
 
@@ -130,13 +130,14 @@ class Config(_Section):
     description: str = ""
     game: Annotated[str, Word] = defaults.GAME
     seed: object = defaults.SEED
-    deals: object = defaults.DEALS
+    deals: object = None
     bots: object = None
     field: object = defaults.FIELD
-    players: object = defaults.PLAYERS
+    players: object = None
     rules: object = defaults.RULES
     lineup: Annotated[list[list[object]], BeforeValidator(_tables)] = []
     seatings: Annotated[Literal["all", "rotations", "fixed"], Word] = defaults.SEATINGS
+    pool: object = None
     baseline: object = None
     compare: Annotated[Literal["adjacent", "all", "none"], Word] = defaults.COMPARE
     stop: Stop = Stop()
@@ -146,8 +147,13 @@ class Config(_Section):
     @model_validator(mode="after")
     def _no_idle_keys(self) -> Self:
         given = self.model_fields_set
+        if self.pool is not None:
+            idle = {"bots", "field", "lineup", "seatings", "baseline", "compare"}
+            for key in sorted(given & idle):
+                raise ValueError(f"a pool takes no {key}: its bots meet each other, in every way")
+            return self
         if self.bots is None and not self.lineup:
-            raise ValueError("expected the key bots or the key lineup")
+            raise ValueError("expected the key bots, lineup or pool")
         if self.bots is None and "field" in given:
             raise ValueError("field goes with bots; a lineup is its own field")
         if self.bots is None and "players" in given:
@@ -169,7 +175,7 @@ def read_config(path: Path) -> Config:
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid TOML: {error}{_cure(text, error)}") from None
     for key, value in keys.items():
-        if _word(key) not in ("bots", "field", "lineup", "baseline"):
+        if _word(key) not in ("bots", "field", "lineup", "pool", "baseline"):
             continue
         if _has_escape(value):
             raise UsageError(f"{path}: {key}: {_BACKSLASH}")
@@ -180,7 +186,7 @@ def read_config(path: Path) -> Config:
                 "or give the name a capital"
             )
     if "name" not in map(_word, keys):
-        keys["name"] = _safe_name(path.stem)
+        keys["name"] = safe_name(path.stem)
     return parse_config(keys, str(path))
 
 

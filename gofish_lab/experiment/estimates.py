@@ -2,20 +2,25 @@
 
 import logging
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.outcomes import STALL_WARNING, WIN
 from gofish_lab.base.text import listed
+from gofish_lab.experiment.pool_scores import pool_scores
 from gofish_lab.experiment.rows import (
     ChairRow,
     ClaimRow,
     ComparedRow,
     ComparisonRow,
+    CycleRow,
+    InvasionRow,
     Matchup,
+    RatingRow,
     StrengthRow,
+    rounded,
 )
 from gofish_lab.experiment.study import Claim, Evidence, Pair, RowIndex, Study
 from gofish_lab.stats.decisions import UNDECIDED, judge_claim, judge_difference
@@ -35,6 +40,9 @@ class Estimates:
     unseeded: tuple[tuple[str, ...], ...] = ()  # The seed does not fix the play of one in each.
     is_unfinished: bool = False
     has_baseline: bool = False  # The study set out to compare its bots with one.
+    ratings: list[RatingRow] = field(default_factory=list)  # These three are a pool's.
+    invasions: list[InvasionRow] = field(default_factory=list)
+    cycles: list[CycleRow] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -61,7 +69,27 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
     compared = list(comparisons.values())
     is_open = study.margin is not None and any(c.verdict == UNDECIDED for c in compared)
     fell_short = is_open or any(is_too_wide(row, study.within) for row in rows)
-    return Estimates(rows, chairs, compared, claims, study.is_sequential, fell_short)
+    found = Estimates(rows, chairs, compared, claims, study.is_sequential, fell_short)
+    for index, cell in enumerate(study.cells):
+        if cell.pool:
+            _add_ranking(found, study, evidence, index)
+    return found
+
+
+def _add_ranking(found: Estimates, study: Study, evidence: Evidence, index: int) -> None:
+    from gofish_lab.experiment.ratings import rank_pool  # SciPy's solvers are slow to import.
+
+    cell, own = study.cells[index], [n for n, row in enumerate(study.rows) if row.cell == index]
+    pairs = zip(study.pairs, found.comparisons, strict=True)
+    ranking = rank_pool(
+        pool_scores(cell, evidence.sums[cell.key], evidence.cell_deals[index]),
+        [found.rows[n] for n in own],
+        [compared for pair, compared in pairs if pair.row in own],
+        study.is_sequential,
+    )
+    found.ratings.extend(ranking.ratings)
+    found.invasions.extend(ranking.invasions)
+    found.cycles.extend(ranking.cycles)
 
 
 def rows_with_differences(study: Study, found: Estimates) -> dict[int, ComparedRow]:
@@ -98,24 +126,25 @@ def warn_of_trouble(estimates: Estimates) -> None:
 def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> StrengthRow:
     cell = study.cells[row.cell]
     total = sums[cell.key].head(deals).totals(row.subject)
-    places = int((cell.seatings == row.subject).sum())
-    games, seen = deals * len(cell.seatings), deals * places
+    places = int((is_own := cell.places(row.subject)).sum())
+    games, seen = deals * int(is_own.any(axis=1).sum()), deals * places
     sample = _sample(cell, deals, places, total.score, total.score_squared)
+    sample = sample.widened(_sampling_variance(study, sums, row, deals))
     return StrengthRow(
         **vars(_matchup(study, row)),
         deals=deals,
         games=games,
-        strength=_rounded(sample.mean),
+        strength=rounded(sample.mean),
         **vars(_interval(sample, ALPHA, study)),
-        sole_win_rate=_rounded(total.sole_wins / seen),
-        shared_win_rate=_rounded(total.shared_wins / seen),
-        mean_books=_rounded(total.books / seen),
-        hit_rate=_rounded(total.hits / max(total.asks, 1)),
-        mean_asks=_rounded(total.table_asks / games),
-        tie_rate=_rounded(total.table_ties / games),
-        stalled=_rounded(total.stalled / games),
-        draw_rate=_rounded(total.draws / games),
-        paradox_rate=_rounded(total.paradoxes / games),
+        sole_win_rate=rounded(total.sole_wins / seen),
+        shared_win_rate=rounded(total.shared_wins / seen),
+        mean_books=rounded(total.books / seen),
+        hit_rate=rounded(total.hits / max(total.asks, 1)),
+        mean_asks=rounded(total.table_asks / games),
+        tie_rate=rounded(total.table_ties / games),
+        stalled=rounded(total.stalled / games),
+        draw_rate=rounded(total.draws / games),
+        paradox_rate=rounded(total.paradoxes / games),
     )
 
 
@@ -125,27 +154,37 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     def blocks(row: RowIndex) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
         cell = study.cells[row.cell]
         head = sums[cell.key].head(deals)
-        unit = _unit(cell, int((cell.seatings == row.subject).sum()))
+        unit = _unit(cell, int(cell.places(row.subject).sum()))
         return head.sizes, unit * head.scores(row.subject)
 
     row, base = study.rows[pair.row], study.rows[pair.baseline]
     (sizes, ours), (_, theirs) = blocks(row), blocks(base)
     cell, alpha = study.cells[row.cell], ALPHA / len(study.pairs)
     sample = from_blocks(sizes, ours - theirs, 100 * cell.players)
+    sample = sample.widened(sum(_sampling_variance(study, sums, r, deals) for r in (row, base)))
     found = _interval(sample, alpha, study)
     return ComparisonRow(
         **vars(_matchup(study, row)),
         baseline=study.name_of(study.cells[base.cell].bots[base.subject]),
         deals=deals,
-        difference=_rounded(sample.mean),
+        difference=rounded(sample.mean),
         **vars(found),
         confidence=1 - alpha,
         verdict=judge_difference(found.ci_low, found.ci_high, study.margin),
     )
 
 
+def _sampling_variance(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> float:
+    cell = study.cells[row.cell]
+    if not (cell.pool and cell.pool.is_sample):
+        return 0.0
+    return pool_scores(cell, sums[cell.key], deals).sampling_variances[row.subject]
+
+
 def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> Iterator[ChairRow]:
     cell = study.cells[row.cell]
+    if cell.pool and cell.pool.is_sample:  # It does not even out opponents chair by chair.
+        return
     head, matchup = sums[cell.key].head(deals), _matchup(study, row)
     for chair, places in enumerate((cell.seatings == row.subject).sum(axis=0).tolist()):
         if places:
@@ -155,7 +194,7 @@ def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) ->
                 chair=chair,
                 deals=deals,
                 games=deals * places,
-                strength=_rounded(sample.mean),
+                strength=rounded(sample.mean),
                 **vars(_interval(sample, ALPHA, study)),
             )
 
@@ -203,9 +242,4 @@ def _sample(cell: Cell, deals: int, places: int, score: int, score_squared: int)
 
 def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:
     low, high = interval(sample, alpha, anytime=study.is_sequential)
-    return _Interval(*map(_rounded, (low, high, sample.std_error)))
-
-
-def _rounded(value: float) -> float:
-    """Nine decimals hide the last bits, in which maths libraries differ."""
-    return round(float(value), 9) + 0.0
+    return _Interval(*map(rounded, (low, high, sample.std_error)))

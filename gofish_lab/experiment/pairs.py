@@ -13,7 +13,7 @@ MAX_PAIRS = 20_000
 
 def peers(cell: Cell) -> tuple[object, ...]:
     """Rows can be paired where their cells agree in this."""
-    return (cell.rules, cell.players, cell.bots[1]) if cell.mode == "field" else (cell.key,)
+    return (cell.rules, cell.players, cell.field(0)) if cell.mode == "field" else (cell.key,)
 
 
 def choose_pairs(

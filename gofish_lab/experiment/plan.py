@@ -11,12 +11,14 @@ from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, positive, whole_number
 from gofish_lab.experiment.axes import axis, limit_cells
 from gofish_lab.experiment.blame import blame_key
+from gofish_lab.experiment.fields import Field, fields_in, opponents
 from gofish_lab.experiment.pairs import choose_pairs
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import RowIndex, Study
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.tournament.arenas import AnyRules, arena, game_name
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.pools import MAX_POOL
 from gofish_lab.tournament.sums import MAX_CHAIRS, MAX_DEALS
 
 MAX_SEATINGS = 720
@@ -39,30 +41,34 @@ def make_plan(
     deals: object = defaults.DEALS,
     bots: object = None,
     field: object = defaults.FIELD,
-    players: object = defaults.PLAYERS,
+    players: object = None,
     rules: object = defaults.RULES,
     lineups: Sequence[Sequence[object]] = (),
     seatings: str = defaults.SEATINGS,
+    pool: object = None,
     baseline: object = None,
     compare: str = defaults.COMPARE,
     within: float | None = None,
     margin: float | None = None,
     roster: Roster | None = None,
 ) -> Plan:
-    """Relative paths start from `base`. Nothing is played. A `roster` has bots already loaded."""
+    """Relative paths start from `base`. Nothing is played. A `roster` has bots already loaded.
+
+    With no `players`, a mixed field sets its own. With no `deals`, a pool does.
+    """
     with blame_key("game"):
         roster = roster or Roster(game_name(game), base)
     with blame_key("seed"):
         seed = whole_number("seed", seed, 0, MAX_SEED)
     with blame_key("deals"):
-        deals = whole_number("deals", deals, 1, MAX_DEALS)
+        deals = None if pool is not None and deals is None else _deals(deals)
     with blame_key("stop"):
         within, margin = positive("within", within), positive("margin", margin)
 
     rule_axis, field_axis, size_axis = axis("rules", rules), axis("field", field), []
-    bot_axis = [] if bots is None and lineups else axis("bots", bots)
-    if bot_axis:
-        size_axis = axis("players", players)
+    bot_axis = [] if bots is None and (lineups or pool is not None) else axis("bots", bots)
+    if bot_axis or pool is not None:
+        size_axis = axis("players", defaults.PLAYERS if players is None else players)
     seat_axes = [[axis("lineup", [bot]) for bot in lineup] for lineup in lineups]
     tables = sum(math.prod(map(len, axes)) for axes in seat_axes)
     limit_cells(len(rule_axis) * (len(bot_axis) * len(field_axis) * len(size_axis) + tables))
@@ -74,7 +80,7 @@ def make_plan(
     with blame_key("bots"):
         names = roster.distinct(bot_axis)
     with blame_key("field"):
-        fields = roster.distinct(field_axis) if names else []
+        fields = fields_in(field_axis, roster) if names else []
     with blame_key("baseline"):
         if isinstance(baseline, Mapping):
             baseline, *others = axis("baseline", baseline)
@@ -84,9 +90,14 @@ def make_plan(
     if baseline and names and baseline not in names:
         names.append(baseline)
     cells = [
-        roster.cell(rule_set, seed, (name, opponent), (0, *[1] * (size - 1)), "field")
-        for rule_set, opponent, name, size in itertools.product(rule_sets, fields, names, sizes)
+        _field_cell(roster, rule_set, seed, name, others, size)
+        for rule_set, others, name in itertools.product(rule_sets, fields, names)
+        for size in ([len(others) + 1] if players is None and len(others) > 1 else sizes)
     ]
+    if pool is not None:
+        members, compare = _pool_members(roster, pool), "all"
+        for rule_set, size in itertools.product(rule_sets, sizes):
+            cells.append(roster.cell(rule_set, seed, members, [0] * size, "pool"))
     with blame_key("lineup"):
         for rule_set, axes in itertools.product(rule_sets, seat_axes):
             for lineup in itertools.product(*axes):
@@ -107,8 +118,38 @@ def make_plan(
     if margin is not None and not pairs:
         with blame_key("stop"):
             raise UsageError("a margin needs two bots to compare; name a baseline")
-    study = Study(tuple(cells), tuple(rows), tuple(pairs), deals, within, margin, (), shown)
+    most = deals or _pool_deals(cells)
+    study = Study(tuple(cells), tuple(rows), tuple(pairs), most, within, margin, (), shown)
     return Plan(study, roster, baseline)
+
+
+def _deals(deals: object) -> int:
+    return whole_number("deals", deals, 1, MAX_DEALS)
+
+
+def _pool_deals(cells: Sequence[Cell]) -> int:
+    """A round number that gives the largest cell about `POOL_GAMES`."""
+    deals = defaults.POOL_GAMES / max(len(cell.seatings) for cell in cells)
+    return _deals(min(float(f"{deals:.1g}"), defaults.DEALS))
+
+
+def _pool_members(roster: Roster, pool: object) -> list[str]:
+    with blame_key("pool"):
+        given = axis("pool", pool)
+        names = roster.distinct(given) if len(given) <= MAX_POOL else given
+        if not 2 <= len(names) <= MAX_POOL:
+            raise UsageError(f"a pool needs 2 to {MAX_POOL} different bots, not {len(names):,}")
+    return cast(list[str], names)
+
+
+def _field_cell(
+    roster: Roster, rules: AnyRules, seed: int, bot: str, field: Field, size: int
+) -> Cell:
+    with blame_key("players"):
+        others = opponents(field, size)
+    names = list(dict.fromkeys(others))
+    order = [0, *(1 + names.index(name) for name in others)]
+    return roster.cell(rules, seed, [bot, *names], order, "field")
 
 
 def _table_size(size: object, game: str) -> int:

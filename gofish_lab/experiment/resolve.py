@@ -5,9 +5,11 @@ from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.experiment.blame import ConfigKeyError, blame_key
 from gofish_lab.experiment.config import ClaimConfig, Config, parse_config, read_config
+from gofish_lab.experiment.fields import one_field
 from gofish_lab.experiment.pairs import peers
 from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.study import Claim, Pair
@@ -32,7 +34,7 @@ def resolve(source: str | PathLike[str] | Mapping[str, object], **changes: objec
     else:
         config, label, base = read_config(Path(source)), str(source), Path(source).parent
     try:
-        return _resolve(config.model_copy(update=changes), base)
+        return experiment_for(config.model_copy(update=changes), base)
     except UsageError as error:
         key = error.key if isinstance(error, ConfigKeyError) else ""
         if key in changes:
@@ -41,18 +43,19 @@ def resolve(source: str | PathLike[str] | Mapping[str, object], **changes: objec
         raise UsageError(f"{label}: {error}" if is_named else f"{label}: {key}: {error}") from None
 
 
-def _resolve(config: Config, base: Path) -> Experiment:
+def experiment_for(config: Config, base: Path) -> Experiment:
     plan = make_plan(
         base=base,
         game=config.game,
         seed=config.seed,
-        deals=config.deals,
+        deals=defaults.DEALS if config.deals is None and config.pool is None else config.deals,
         bots=config.bots,
         field=config.field,
         players=config.players,
         rules=config.rules,
         lineups=config.lineup,
         seatings=config.seatings,
+        pool=config.pool,
         baseline=config.baseline,
         compare=config.compare,
         within=config.stop.within,
@@ -83,10 +86,9 @@ def _resolve(config: Config, base: Path) -> Experiment:
 
 def _claims(claim: ClaimConfig, plan: Plan) -> Iterator[Claim]:
     """One for every row that the claim's keys select."""
-    bot, baseline, field = (
-        None if given is None else plan.roster.add(given)
-        for given in (claim.bot, claim.baseline, claim.field)
-    )
+    bot, baseline = (None if b is None else plan.roster.add(b) for b in (claim.bot, claim.baseline))
+    others = () if claim.field is None else one_field(claim.field, plan.roster)
+    field = " + ".join(others if len({*others}) > 1 else others[:1]) or None
     rules = claim.rules and str(arena(plan.roster.game).parse_rules(claim.rules))
     low, high = claim.above, claim.below
     if claim.about is not None and claim.within is not None:

@@ -59,6 +59,10 @@ class Roster:
             raise UsageError(f"'{shown}' is already the name of another bot")
         return name
 
+    def knows(self, text: str) -> bool:
+        """Whether it is a display name, or a spec that has been added."""
+        return text in self._given
+
     def check_names(self) -> None:
         shown = Counter(self.display_names.get(name, name) for name in self.bots)
         if clashes := [name for name, count in shown.items() if count > 1]:
@@ -70,9 +74,9 @@ class Roster:
     def cell(
         self, rules: AnyRules, seed: int, bots: Sequence[str], order: Sequence[int], mode: str
     ) -> Cell:
-        with blame_key("players" if mode == "field" else "lineup"):
+        with blame_key("players" if mode in ("field", "pool") else "lineup"):
             rules.check(len(order))
-        with blame_key("bots" if mode == "field" else "lineup"):
+        with blame_key({"field": "bots", "pool": "pool"}.get(mode, "lineup")):
             for name in bots:
                 self.bots[name].check(rules, len(order))
         cell = Cell("", self.game, str(rules), seed, tuple(bots), tuple(order), mode)

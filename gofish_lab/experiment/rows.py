@@ -101,3 +101,56 @@ class ClaimRow(Matchup, _ClaimText):  # A later base's fields come first.
     ci_low: float
     ci_high: float
     verdict: str
+
+
+@dataclass(frozen=True)
+class RatingRow(Matchup):
+    """One bot of a pool. Only a pool that played every table has the last four."""
+
+    deals: int
+    best_place: int
+    worst_place: int
+    pool_strength: float
+    ci_low: float
+    ci_high: float
+    elo: float
+    elo_low: float
+    elo_high: float
+    elo_misfit: float
+    worst_field: str
+    worst_strength: float
+    equilibrium_weight: float | None = None
+    regret: float | None = None
+    regret_low: float | None = None
+    regret_high: float | None = None
+
+
+@dataclass(frozen=True)
+class InvasionRow(Matchup):
+    """One bot of a pool, against a field of another."""
+
+    deals: int
+    strength: float
+    ci_low: float
+    ci_high: float
+    invades: bool
+
+
+@dataclass(frozen=True)
+class CycleRow:
+    """Each bot invades a field of the next, and the last a field of the first."""
+
+    game: str
+    players: int
+    rules: str
+    bots: tuple[str, ...]
+    study: str = ""
+
+
+def matchup_of(row: Matchup) -> Matchup:
+    return Matchup(**{c.name: getattr(row, c.name) for c in dataclasses.fields(Matchup)})
+
+
+def rounded(value: float, decimals: int = 9) -> float:
+    """Nine decimals hide the last bits, in which maths libraries differ."""
+    return round(float(value), decimals) + 0.0

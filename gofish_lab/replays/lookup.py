@@ -8,6 +8,7 @@ from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.experiment.fields import one_field, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.replays.recording import record
 from gofish_lab.replays.tournament_game import TournamentGame
@@ -60,13 +61,18 @@ def replay(
         if field is not None or chair is not None or players not in (None, len(bot)):
             raise UsageError("a bot for each seat leaves no room for a field, a chair or players")
         rule_set.check(len(bot))
-        seats, seating = list(bot), whole_number("seating", seating or 0, 0, _MAX_DEAL)
+        seats, seating = (
+            list(map(roster.add, bot)),
+            whole_number("seating", seating or 0, 0, _MAX_DEAL),
+        )
     else:
-        rule_set.check(size := defaults.PLAYERS if players is None else players)
+        name, others = roster.add(bot), one_field(field or defaults.FIELD, roster)
+        rule_set.check(size := len(others) + 1 if players is None else players)
         seating = whole_number("chair", chair or seating or 0, 0, int(size) - 1)
-        seats = [bot if n == seating else field or defaults.FIELD for n in range(int(size))]
+        clockwise = name, *opponents(others, int(size))
+        seats = [clockwise[n - seating] for n in range(int(size))]
     seed = whole_number("seed", seed or defaults.SEED, 0, MAX_SEED)
-    chairs = [roster.bots[roster.add(seat)] for seat in seats]
+    chairs = [roster.bots[seat] for seat in seats]
     return _play(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating))
 
 

@@ -26,6 +26,8 @@ def stored_game(
     row = whole_number("row", row or 0, 0, len(rows) - 1)
     whole_number("deal", deal, 0, rows[row].deals - 1)
     _, stored, cell, subject = entries(studies, rows)[row]
+    if chair is None and seating is None and cell.pool:
+        chair = 0
     if chair is not None:
         chair = whole_number("chair", chair, 0, cell.players - 1)
         sat = (cell.seatings[:, chair] == subject).tolist()

@@ -13,9 +13,9 @@ from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup
 from gofish_lab.report import glossary, opening
+from gofish_lab.report.contents import all_tables
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.latex import latex
-from gofish_lab.report.tables import all_tables
 from gofish_lab.report.text_table import TextTable, markdown
 from gofish_lab.store.layout import REPORT_FILES
 from gofish_lab.store.reading import Stored
@@ -45,6 +45,7 @@ def write_report(studies: Sequence[Stored], found: Estimates, folder: Path) -> P
     texts |= {f"{name}.tex": latex(table, f"{stem}-{name}") for name, table in tables.items()}
     data: dict[str, Sequence[Matchup]] = {"strength": found.rows, "chairs": found.chairs}
     data |= {"comparisons": found.comparisons, "claims": found.claims}
+    data |= {"ratings": found.ratings, "invasions": found.invasions}
     texts |= {f"{k}.csv": csv_text(as_dicts(rows, found.rows)) for k, rows in data.items() if rows}
     files, pictures = _figures(found)
     texts["report.html"] = _page(studies, found, tables, pictures)
@@ -92,6 +93,7 @@ def _page(
         title="; ".join(dict.fromkeys(m.config.title or m.config.name for m in manifests)),
         manifests=manifests,
         is_unfinished=found.is_unfinished,
+        has_pool=bool(found.ratings),
         is_sequential=found.is_sequential,
         played=opening.what_was_played(studies, found),
         findings=opening.findings(studies, found),

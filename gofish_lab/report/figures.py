@@ -3,10 +3,11 @@
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
 from dataclasses import replace
+from statistics import fmean
 
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import ChairRow, Matchup, StrengthRow
+from gofish_lab.experiment.rows import ChairRow, InvasionRow, Matchup, StrengthRow
 from gofish_lab.report.charts import Chart, Mark, limited
 from gofish_lab.report.labels import (
     PHRASES,
@@ -17,6 +18,7 @@ from gofish_lab.report.labels import (
     telling_keys,
 )
 from gofish_lab.report.sweeps import MOST_LINES, Point, swept_points
+from gofish_lab.tournament.cell import POOL_FIELD
 
 STRENGTH = "strength (% of a fair share)"
 _PARADOXES = "games that end in a paradox"
@@ -27,6 +29,11 @@ def ladder(found: Estimates) -> Chart | None:
     """Each row's strength and interval, with any published figure beside it."""
     if not (rows := found.rows):
         return None
+    if is_pool := all(row.field == POOL_FIELD for row in rows):
+        means = {
+            bot: fmean(r.strength for r in rows if r.bot == bot) for bot in distinct(rows, "bot")
+        }
+        rows = sorted(rows, key=lambda row: -means[row.bot])
     published = {
         phrase(claim, _EVERY_KEY): claim.published
         for claim in found.claims
@@ -36,7 +43,8 @@ def ladder(found: Estimates) -> Chart | None:
         replace(mark, published=published.get(phrase(row, _EVERY_KEY)))
         for row, mark in zip(rows, _dots(rows, "strength"), strict=True)
     ]
-    title = heading(found, "Strength with 95% intervals", rows)
+    what = "Pool strength" if is_pool else "Strength"
+    title = heading(found, f"{what} with 95% intervals", rows)
     bots = distinct(rows, "bot")
     absent = [
         f"the baseline, {b}" for b in distinct(found.comparisons, "baseline") if b not in bots
@@ -78,8 +86,10 @@ def paradoxes(found: Estimates) -> Chart | None:
 def crosstable(found: Estimates) -> Chart | None:
     """Bots by fields, for the fields that several bots met."""
     table = ["field", "players", "rules"]
-    bots = Counter(phrase(row, table) for row in found.rows)
-    rows = [row for row in found.rows if bots[phrase(row, table)] > 1]
+    every: list[StrengthRow | InvasionRow]
+    every = [*(row for row in found.rows if row.field != POOL_FIELD), *found.invasions]
+    bots = Counter(phrase(row, table) for row in every)
+    rows = [row for row in every if bots[phrase(row, table)] > 1]
     if len(distinct(rows, "bot")) < 2 or len(distinct(rows, "field")) < 2:
         return None
     keys = telling_keys(rows)
@@ -90,7 +100,7 @@ def crosstable(found: Estimates) -> Chart | None:
         for r in rows
     ]
     title = heading(found, "Strength of each bot against each field", rows)
-    omissions = _missing(found.rows, rows, "whose field no other bot met")
+    omissions = _missing(every, rows, "whose field no other bot met")
     return limited(Chart("heat", title, _unique(marks), STRENGTH, 100, omissions=omissions))
 
 
@@ -142,6 +152,7 @@ def all_charts(found: Estimates) -> dict[str, Chart]:
     is_sweep = len(swept) > _MOST * len(set(found.rows))
     grid = charts["crosstable"].marks if "crosstable" in charts else []
     leads = {
+        "ladder": bool(found.ratings),
         "paradoxes": is_sweep and "paradoxes" in charts and charts["paradoxes"].kind == "curves",
         "memory": is_sweep,
         "differences": found.has_baseline and (len(found.comparisons) > 1 or len(found.rows) == 1),
@@ -215,8 +226,6 @@ def _left_out(rows: Sequence[Matchup], shown: Sequence[Matchup]) -> list[Matchup
     return [row for row in rows if row not in kept]
 
 
-def _missing(
-    rows: Sequence[StrengthRow | ChairRow], shown: Sequence[Matchup], why: str
-) -> tuple[str, ...]:
+def _missing(rows: Sequence[Matchup], shown: Sequence[Matchup], why: str) -> tuple[str, ...]:
     count = len(_left_out(rows, shown))
     return (f"{counted(count, 'result')} {why}",) if count else ()

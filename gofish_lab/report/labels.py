@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ClaimRow, ComparisonRow, Matchup
+from gofish_lab.tournament.cell import POOL_FIELD
 
 PHRASES = {
     "bot": "{}",
@@ -65,6 +66,8 @@ def phrase(record: Matchup, keys: Sequence[str]) -> str:
 def heading(found: Estimates, title: str, records: Sequence[Matchup], but: str = "") -> str:
     """A title, with what all the records share."""
     keys = [key for key in _MATCHUP if key != but and combinations(records, [key]) == 1]
+    if records[0].field == POOL_FIELD and "field" in keys:
+        keys.remove("field")
     if isinstance(first := records[0], ComparisonRow | ClaimRow) and "field" in keys:
         keys.remove("field")  # "Differences against random" would read as differences from it.
         shared = ", ".join(

@@ -9,6 +9,7 @@ from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import StrengthRow
 from gofish_lab.report.glossary import GAMES
 from gofish_lab.report.labels import distinct, phrase, telling_keys
+from gofish_lab.report.leaderboard import cycles_in
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.standings import Standing, names_of, standings
 from gofish_lab.stats.decisions import FAILS, HOLDS, TOO_FEW
@@ -20,23 +21,31 @@ _SEATINGS = {
     "field": "A bot plays against a field, which is another bot in all the other chairs: "
     '"against {field}" means that every opponent is {field}. Each deal is played with the '
     "measured bot in every chair, so that the luck of the cards and of the chair evens out.",
+    "pool": "In a pool, each chair is filled from all the bots alike, so a bot may meet copies of "
+    "itself. Each deal is played at every such table, or where those are too many at a balanced "
+    "sample of them.",
     "all": "In a lineup, the bots share a table, and each deal is played in every order of seats.",
     "rotations": "In a lineup, the bots share a table. They keep their clockwise order, in "
     "which a bot's opponents are listed, and each deal is played with each of them moving first.",
     "fixed": "In a lineup, the bots share a table. Here they never change chairs, so each one's "
     "strength includes what its chair is worth.",
 }
+_MIXED = "A field with a + in it lists different opponents, clockwise from the measured bot."
 
 
 def what_was_played(studies: Sequence[Stored], found: Estimates) -> str:
     rows, every = found.rows, entries(studies, found.rows)
-    games = sum({(entry.row.study, entry.cell.key): entry.row.games for entry in every}.values())
+    games = sum(
+        {(e.row.study, e.cell.key): e.row.deals * len(e.cell.seatings) for e in every}.values()
+    )
     bots, sizes, rules = len(names_of(every)), distinct(rows, "players"), distinct(rows, "rules")
     who = f"{counted(bots, 'bot')}, or computer player{'s' * (bots > 1)},"
     under = f"{len(rules)} rule sets" if len(rules) > 2 else f"{listed(rules)} rules"
-    fields = _some([entry.row.field for entry in every if entry.cell.mode == "field"])
+    tours = [entry for entry in every if entry.cell.mode == "field"]
+    fields = _some([entry.row.field for entry in tours])
+    copies = "copies of " * all(len(entry.cell.bots) == 2 for entry in tours)
     lineups = any(entry.cell.mode != "field" for entry in every)
-    faced = [f"copies of {fields}"] * bool(fields) + ["each other"] * lineups
+    faced = [copies + fields] * bool(fields) + ["each other"] * lineups
     return (
         f"This report measures {who} in {counted(games, 'game')} of {GAMES[rows[0].game]}, "
         f"with {listed(map(str, sorted(sizes)))} players and under {under}. "
@@ -48,10 +57,10 @@ def what_was_played(studies: Sequence[Stored], found: Estimates) -> str:
 
 def how_it_was_played(studies: Sequence[Stored]) -> str:
     cells = [(stored.study, cell) for stored in studies for cell in stored.study.cells]
-    field = next((study.name_of(cell.bots[1]) for study, cell in cells if cell.mode == "field"), "")
-    return " ".join(
-        _SEATINGS[m].format(field=field) for m in distinct((c for _, c in cells), "mode")
-    )
+    tours = [study.shown(cell) for study, cell in cells if cell.mode == "field"]
+    field = next((cell.field(0) for cell in tours if len(cell.bots) == 2), "X")
+    words = [_SEATINGS[m].format(field=field) for m in distinct((c for _, c in cells), "mode")]
+    return " ".join(words + [_MIXED] * any(len(cell.bots) > 2 for cell in tours))
 
 
 def findings(studies: Sequence[Stored], found: Estimates) -> str:
@@ -60,6 +69,8 @@ def findings(studies: Sequence[Stored], found: Estimates) -> str:
     words = list(_leaders(tables, found.rows) if tables else _lone_bots(every))
     if any(entry.cell.mode == "fixed" for entry in every):
         words.append("Where chairs were fixed, a lead may be the chair's and not the bot's.")
+    if found.cycles:
+        words.append(f"No one order tells the whole story. {cycles_in(found)}")
     if missing := sum(len(s.manifest.study.rows) for s in studies) - len(every):
         words.append(f"No games have been played yet for {counted(missing, 'more result')}.")
     if any(s.estimates.fell_short and not s.estimates.is_unfinished for s in studies):

@@ -24,7 +24,7 @@ _TEXT = {column.name for column in fields(ComparisonRow) if column.type is str}
 
 
 def plot(frame: pd.DataFrame, kind: str | None = None, *, ax: Any = None) -> Any:
-    """Draw what `match` returns, or any rows of a study's `summary`, `comparisons` or `chairs`.
+    """Draw what `match` returns, or any rows of a study's DataFrames but `claims` and `games`.
 
     `kind` and `ax` are as for `Results.plot`.
     """
@@ -33,6 +33,8 @@ def plot(frame: pd.DataFrame, kind: str | None = None, *, ax: Any = None) -> Any
             f"plot takes a DataFrame, such as match returns, not {type(frame).__name__}"
         )
     frame = frame.reset_index(drop=not any(frame.index.names))
+    if "strength" not in frame:
+        frame = frame.rename(columns={"pool_strength": "strength"})
     measure = "difference" if "difference" in frame and "strength" not in frame else "strength"
     more = {"difference": ["baseline"], "strength": ["games"] * ("chair" in frame)}[measure]
     if missing := [name for name in (*_NEEDED, measure, *more) if name not in frame]:

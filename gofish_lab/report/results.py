@@ -10,18 +10,28 @@ from typing import Any
 import pandas as pd
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.experiment.columns import as_dicts, fixed_columns
+from gofish_lab.experiment.columns import as_dicts, cycle_dicts, fixed_columns
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import ChairRow, ClaimRow, ComparisonRow, Matchup, StrengthRow
+from gofish_lab.experiment.rows import (
+    ChairRow,
+    ClaimRow,
+    ComparisonRow,
+    InvasionRow,
+    Matchup,
+    RatingRow,
+    StrengthRow,
+)
 from gofish_lab.report import text_table
+from gofish_lab.report.contents import main_tables
 from gofish_lab.report.document import html_tables, write_report
-from gofish_lab.report.tables import strength_table
 from gofish_lab.store.combining import combined
 from gofish_lab.store.reading import Stored, open_results, read_game_rows
 
+_UNSTORED = "results that were ranked with no out="
+
 
 class Results:
-    """One experiment or several, as `load` and `run` return them."""
+    """One experiment or several, as `load`, `run` and `rank` return them."""
 
     def __init__(self, studies: Sequence[Stored], found: Estimates) -> None:
         self._studies, self._found = studies, found
@@ -29,7 +39,9 @@ class Results:
     @property
     def path(self) -> Path:
         """The folder that holds it."""
-        return self._only("path; load one by itself").folder
+        if (stored := self._only("path; load one by itself")).report is None:
+            raise UsageError(f"{_UNSTORED} have no path")
+        return stored.folder
 
     @property
     def config(self) -> dict[str, Any]:
@@ -62,6 +74,25 @@ class Results:
         return as_frame(self._found.chairs, ChairRow)
 
     @cached_property
+    def ratings(self) -> pd.DataFrame:
+        """The leaderboard of a pool."""
+        frame = as_frame(self._found.ratings, RatingRow)
+        return frame.astype(dict.fromkeys(frame.loc[:, "equilibrium_weight":"regret_high"], float))
+
+    @cached_property
+    def invasions(self) -> pd.DataFrame:
+        """Each bot of a pool against a field of each."""
+        return as_frame(self._found.invasions, InvasionRow)
+
+    @cached_property
+    def cycles(self) -> pd.DataFrame:
+        """Rings of a pool's bots, in which each invades a field of the next."""
+        records = cycle_dicts(self._found.cycles)
+        return pd.DataFrame(
+            records, columns=None if records else ["game", "players", "rules", "bots"]
+        )
+
+    @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each chair of each game, if the config set `per_game`."""
         frames, first = [], 0
@@ -88,6 +119,8 @@ class Results:
     def report(self, out: str | PathLike[str] | None = None) -> Path:
         """Write the tables, figures and HTML page, as `gofish-lab report` does."""
         folder = self._only("folder; give report one").report if out is None else Path(out)
+        if folder is None:
+            raise UsageError(f"{_UNSTORED} have no folder; give report one")
         return write_report(self._studies, self._found, folder)
 
     def _only(self, lacking: str) -> Stored:
@@ -96,10 +129,10 @@ class Results:
         return self._studies[0]
 
     def __repr__(self) -> str:
-        return text_table.terminal(strength_table(self._found))
+        return "\n\n".join(map(text_table.terminal, main_tables(self._found).values()))
 
     def _repr_html_(self) -> str:
-        return html_tables([strength_table(self._found)])
+        return html_tables(main_tables(self._found).values())
 
 
 def stored_of(results: Results) -> list[Stored]:
@@ -131,6 +164,8 @@ def load(path: Source | Iterable[Source], *, unfinished: bool = False) -> Result
     for source in [path] if is_one else path:  # type: ignore[union-attr]
         if isinstance(source, Results):
             opened = stored_of(source)
+            if any(stored.report is None for stored in opened):
+                raise UsageError(f"{_UNSTORED} cannot be loaded or combined")
         elif isinstance(source, str | PathLike):
             opened = [open_results(Path(source), unfinished)]
         else:

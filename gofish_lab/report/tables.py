@@ -6,7 +6,15 @@ from typing import TypeVar
 from gofish_lab.base.outcomes import STALL_WARNING
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import ChairRow, ClaimRow, ComparisonRow, Matchup, StrengthRow
+from gofish_lab.experiment.rows import (
+    ChairRow,
+    ClaimRow,
+    ComparisonRow,
+    InvasionRow,
+    Matchup,
+    RatingRow,
+    StrengthRow,
+)
 from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, values_in
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.text_table import TextTable
@@ -16,17 +24,7 @@ _WHO = ("study", "rules", "field", "bot", "players")
 _LISTED_COMPARISONS = 12  # More than this go in a grid.
 
 R = TypeVar("R", bound=Matchup)
-_Estimated = StrengthRow | ChairRow | ComparisonRow | ClaimRow
-
-
-def all_tables(found: Estimates) -> dict[str, TextTable]:
-    """Every table that these estimates can fill, by name."""
-    tables = {"strength": strength_table(found)}
-    if found.comparisons:
-        tables["comparisons"] = comparison_table(found)
-    if found.claims:
-        tables["claims"] = claim_table(found)
-    return tables | {"games": game_table(found), "chairs": chair_table(found)}
+_Estimated = StrengthRow | ChairRow | ComparisonRow | ClaimRow | RatingRow | InvasionRow
 
 
 def strength_table(found: Estimates) -> TextTable:
@@ -36,17 +34,17 @@ def strength_table(found: Estimates) -> TextTable:
     is_cross = sizes < fields <= 12 and bots * fields <= len(rows)
     is_cross &= not any(row.seated for row in rows)
     across = "field" if is_cross else "players"
-    return _grid("Strength", found, rows, across, _spelling(rows, "strength"), _method(found))
+    return grid("Strength", found, rows, across, spelling(rows, "strength"), method(found))
 
 
 def chair_table(found: Estimates) -> TextTable:
-    spell, note = _spelling(found.chairs, "strength"), f"Chair 0 moves first. {_method(found)}"
-    return _grid("Strength by chair", found, found.chairs, "chair", spell, note)
+    spell, note = spelling(found.chairs, "strength"), f"Chair 0 moves first. {method(found)}"
+    return grid("Strength by chair", found, found.chairs, "chair", spell, note)
 
 
 def comparison_table(found: Estimates) -> TextTable:
     records, title = found.comparisons, "Paired differences"
-    spell = _spelling(records, "difference", "+")
+    spell = spelling(records, "difference", "+")
     note = f"Bot minus baseline, on {_deals(records)} shared deals, with {_kind(found)}"
     if len(distinct(found.rows, "study")) > 1:
         note += " that hold at once within each study, and at once between studies."
@@ -57,18 +55,18 @@ def comparison_table(found: Estimates) -> TextTable:
         columns = {"difference": spell, "verdict": lambda record: record.verdict}
         if len(distinct([*records, *found.rows], "deals")) > 1:
             columns["deals"] = lambda record: f"{record.deals:,}"
-        return _listing(title, found, records, columns, note)
+        return listing(title, found, records, columns, note)
     marks = {UNDECIDED: " ?", EQUIVALENT: " ="}
     verdicts = distinct(records, "verdict")
     note += "".join(f"{mark} marks {word}." for word, mark in marks.items() if word in verdicts)
-    return _grid(
+    return grid(
         title, found, records, "players", lambda r: spell(r) + marks.get(r.verdict, ""), note
     )
 
 
 def claim_table(found: Estimates) -> TextTable:
     def measured(claim: ClaimRow) -> str:
-        return _spelling([claim], "estimate", "+" if claim.baseline else "")(claim)
+        return spelling([claim], "estimate", "+" if claim.baseline else "")(claim)
 
     def band(claim: ClaimRow) -> str:
         low, high = claim.band_low, claim.band_high
@@ -80,7 +78,7 @@ def claim_table(found: Estimates) -> TextTable:
     note = "A claim holds if its whole interval is inside the band, and fails if it is all outside."
     if any(claim.baseline for claim in found.claims):
         note += " Signed figures are paired differences."
-    return _listing("Claims", found, found.claims, columns, note, lead="claim")
+    return listing("Claims", found, found.claims, columns, note, lead="claim")
 
 
 def game_table(found: Estimates) -> TextTable:
@@ -102,7 +100,7 @@ def game_table(found: Estimates) -> TextTable:
             "asks": lambda r: f"{r.mean_asks:.1f}",
             "ties": lambda r: f"{r.tie_rate:.1%}",
         }
-    return _listing("Per game", found, found.rows, columns, note)
+    return listing("Per game", found, found.rows, columns, note)
 
 
 def _label_keys(records: Sequence[Matchup], but: str) -> list[str]:
@@ -112,7 +110,7 @@ def _label_keys(records: Sequence[Matchup], but: str) -> list[str]:
     return [*(key for key in keys if key != "bot"), "bot", "baseline"]
 
 
-def _grid(
+def grid(
     title: str,
     found: Estimates,
     records: list[R],
@@ -138,7 +136,7 @@ def _grid(
     return TextTable(heading(found, title, records), keys + header, rows, len(keys), note + warning)
 
 
-def _listing(
+def listing(
     title: str,
     found: Estimates,
     records: list[R],
@@ -177,7 +175,7 @@ def _stall_flags(found: Estimates) -> tuple[Callable[[Matchup], str], str]:
     return flag, f" ! marks over {STALL_WARNING:.0%} of games stalled." * bool(stalled)
 
 
-def _spelling(
+def spelling(
     records: Sequence[_Estimated], key: str, sign: str = ""
 ) -> Callable[[_Estimated], str]:
     """Spell estimates alike, to the decimals that most of them need."""
@@ -197,7 +195,7 @@ def _kind(found: Estimates) -> str:
     return "95% confidence sequences" if found.is_sequential else "95% intervals"
 
 
-def _method(found: Estimates) -> str:
+def method(found: Estimates) -> str:
     seed = listed(map(str, distinct(found.rows, "seed")))
     bots = [listed(suspects, "or") for suspects in found.unseeded]
     loose = f", which does not fix the play of {listed(bots)}" if bots else ""

@@ -6,6 +6,7 @@ key. A number serves as the key of a further stream, which gives this tree:
     seed -> deal -> deck -> card
                  -> game (one for each seating) -> ask
                                                 -> a viewer's memory -> event
+         -> the sample of a pool's tables
 
 Each function works on `uint64` scalars in kernels, on lanes, and on NumPy `uint64` arrays.
 """
@@ -13,13 +14,14 @@ Each function works on `uint64` scalars in kernels, on lanes, and on NumPy `uint
 from typing import Any, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gofish_lab.simd.jit import inline
 
 Bits: TypeAlias = Any
 
 MAX_SEED = 2**63 - 1
-TRAINING_DEALS = 2**40  # The first deal that training plays. Tournaments stop short of it.
+TRAINING_DEALS = 2**40  # The first deal of training and tuning. Tournaments stop short of it.
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
@@ -52,3 +54,9 @@ def deck_key(seed: Bits, deal: Bits) -> Bits:
 def game_key(seed: Bits, deal: Bits, seating: Bits) -> Bits:
     """The stream of one game's decisions."""
     return random_bits(random_bits(random_bits(seed, _ZERO), deal), seating + _ONE)
+
+
+def sample_bits(seed: int, count: int) -> NDArray[np.uint64]:
+    """The stream that samples a pool's tables."""
+    key = random_bits(np.uint64(seed), np.ones(1, np.uint64))
+    return random_bits(key, np.arange(count, dtype=np.uint64))

@@ -30,6 +30,10 @@ class Sample(NamedTuple):
         widest = (self.highest - self.lowest) ** 2 / 4
         return math.sqrt((self.variance if self.freedom else widest) / self.size)
 
+    def widened(self, variance: float) -> "Sample":
+        """With a further error in the mean, from some other cause."""
+        return self._replace(variance=self.variance + self.size * variance)
+
 
 def from_moments(size: int, total: int, squares: int, unit: float, highest: float) -> Sample:
     """A sample from the exact sum and sum of squares of scores, each worth `unit`."""
@@ -62,10 +66,7 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
     size, mean, _, freedom, lowest, highest = sample
     if not freedom:
         return lowest, highest
-    errors = float(stdtrit(freedom, 1 - alpha / 2))
-    if anytime:
-        weight = size + _TUNED_FOR
-        errors = max(errors, math.sqrt(weight / size * math.log(weight / _TUNED_FOR / alpha**2)))
+    errors = errors_for(sample, alpha, anytime=anytime)
     unseen = 1 - (alpha / 2) ** (1 / size)
     below = max(errors * sample.std_error, unseen * (mean - lowest))
     above = max(errors * sample.std_error, unseen * (highest - mean))
@@ -74,6 +75,13 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
         below = max(below, reach if mean <= usual else 0)
         above = max(above, reach if mean >= usual else 0)
     return max(mean - below, lowest), min(mean + above, highest)
+
+
+def errors_for(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> float:
+    """How many standard errors an interval reaches to each side."""
+    size, weight = sample.size, sample.size + _TUNED_FOR
+    sequence = math.sqrt(weight / size * math.log(weight / _TUNED_FOR / alpha**2))
+    return max(float(stdtrit(sample.freedom, 1 - alpha / 2)), sequence * anytime)
 
 
 def _poisson_reach(sample: Sample, usual: float, tail: float) -> float:

@@ -41,6 +41,9 @@ def combined(studies: Sequence[Stored]) -> Estimates:
         fell_short=any(part.fell_short for part in parts),
         unseeded=tuple(dict.fromkeys(bots for part in parts for bots in part.unseeded)),
         is_unfinished=any(part.is_unfinished for part in parts),
+        ratings=[row for part in parts for row in part.ratings],
+        invasions=[row for part in parts for row in part.invasions],
+        cycles=[row for part in parts for row in part.cycles],
     )
 
 
@@ -51,6 +54,9 @@ def _labelled(found: Estimates, name: str) -> Estimates:
         chairs=[replace(row, study=name) for row in found.chairs],
         comparisons=[replace(row, study=name, baseline_study=name) for row in found.comparisons],
         claims=[replace(row, study=name) for row in found.claims],
+        ratings=[replace(row, study=name) for row in found.ratings],
+        invasions=[replace(row, study=name) for row in found.invasions],
+        cycles=[replace(row, study=name) for row in found.cycles],
     )
 
 

@@ -27,7 +27,7 @@ class Entry(NamedTuple):
     @property
     def table(self) -> object:
         """Entries that share this met the same opponents under the same rules."""
-        return peers(self.cell), self._identity(-1)
+        return peers(self.cell), tuple(map(self._identity, range(1, len(self.cell.bots))))
 
     @property
     def deals(self) -> object:

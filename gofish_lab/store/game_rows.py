@@ -42,6 +42,7 @@ def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
     # A bot and its field may share a name, and a dictionary's words must differ.
     names, name_of = np.unique(cell.bots, return_inverse=True)
     bot = cell.seatings[seating, chair]
+    is_measured = np.any([cell.places(subject) for subject in cell.subjects], axis=0)
     return pa.table(
         {
             "row": np.full(len(deal), row, np.int32),
@@ -51,7 +52,7 @@ def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
             "seating": seating.astype(np.int16),
             "chair": chair.astype(np.int16),
             "bot": words(name_of[bot], names.tolist()),
-            "measured": bot < len(cell.subjects),
+            "measured": is_measured[seating, chair],
             "share": outcomes.share[seating, chair, deal] / WIN,
             **{n: getattr(outcomes, n)[seating, chair, deal] for n in ("books", "asks", "hits")},
             "ending": words(outcomes.ending[seating, deal], _ENDINGS),

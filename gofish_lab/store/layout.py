@@ -14,7 +14,7 @@ FORMAT_VERSION = 1  # New folders get this version. Every earlier one must still
 MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv", "games.parquet"
 UNFINISHED, REPORT = "unfinished", "report"
 
-_TABLES = ("strength", "comparisons", "claims", "chairs", "games")
+_TABLES = ("strength", "comparisons", "claims", "chairs", "games", "ratings", "fields", "invasions")
 _FIGURES = ("paradoxes", "memory", "crosstable", "ladder", "differences", "chairs")
 REPORT_FILES = (
     *("report.html", "tables.md"),

@@ -44,25 +44,29 @@ class ResolvedConfig(_Record):
     compare: str
     stop: StopRule
     per_game: int
+    pool: list[str] = []
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
         study, config = experiment.plan.study, experiment.config
         tours = [cell for cell in study.cells if cell.mode == "field"]
-        lineups = (tuple(c.bots[n] for n in c.order) for c in study.cells if c.mode != "field")
+        pools = [cell for cell in study.cells if cell.mode == "pool"]
+        lineups = (tuple(c.bots[n] for n in c.order) for c in study.cells if c.is_lineup)
         return cls(
             **config.model_dump(
-                include={"name", "title", "description", "game", "seatings", "compare", "stop"}
+                include={"name", "title", "description", "game", "seatings", "stop"}
             ),
+            compare="all" if pools else config.compare,
             seed=study.cells[0].seed,
             deals=study.deals,
             bots=list(dict.fromkeys(cell.bots[0] for cell in tours)),
-            field=list(dict.fromkeys(cell.bots[1] for cell in tours)),
-            players=list(dict.fromkeys(cell.players for cell in tours)),
+            field=list(dict.fromkeys(cell.field(0) for cell in tours)),
+            players=list(dict.fromkeys(cell.players for cell in tours + pools)),
             rules=list(dict.fromkeys(cell.rules for cell in study.cells)),
             lineup=[list(lineup) for lineup in dict.fromkeys(lineups)],
             baseline=experiment.plan.baseline,
             per_game=experiment.per_game,
+            pool=list(pools[0].bots) if pools else [],
         )
 
 

@@ -33,7 +33,7 @@ class Stored:
     study: Study  # of an unfinished run, only the part that has been played
     sums: dict[str, Sums]
     estimates: Estimates
-    report: Path  # the folder for its report
+    report: Path | None  # the folder for its report, unless these results were never stored
 
 
 def read_results(folder: Path, unfinished: bool = False) -> Stored:
@@ -62,13 +62,16 @@ def read_results(folder: Path, unfinished: bool = False) -> Stored:
         study, evidence = played_part(study, sums)
         if not study.cells:
             raise UsageError(f"the unfinished run in {folder} has played no games yet")
-    found = replace(
+    found = replace(estimates_for(manifest, study, evidence), is_unfinished=not finished)
+    return Stored(folder, manifest, study, sums, found, source / REPORT)
+
+
+def estimates_for(manifest: Manifest, study: Study, evidence: Evidence) -> Estimates:
+    return replace(
         estimate(study, evidence),
         unseeded=study.shown_groups(manifest.unseeded),
-        is_unfinished=not finished,
         has_baseline=manifest.config.baseline is not None,
     )
-    return Stored(folder, manifest, study, sums, found, source / REPORT)
 
 
 def open_results(folder: Path, unfinished: bool) -> Stored:

@@ -18,7 +18,7 @@ from gofish_lab.store.earlier import EarlierWork, built_in_work, earlier_work
 from gofish_lab.store.game_rows import game_rows
 from gofish_lab.store.layout import UNFINISHED, DamagedError
 from gofish_lab.store.manifest import Manifest, ResolvedConfig, files_key
-from gofish_lab.store.reading import Stored, read_game_rows, read_results
+from gofish_lab.store.reading import Stored, estimates_for, read_game_rows, read_results
 from gofish_lab.store.verify import verify_work
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.monitor import Monitor
@@ -35,15 +35,15 @@ _log = logging.getLogger("gofish_lab")
 
 
 def run_into(
-    out: Path,
+    folder: Path,
     experiment: Experiment,
     options: WorkerOptions,
     *,
     force: bool,
     on_progress: OnProgress,
 ) -> Stored:
-    """Bring `out/<name>` up to date with an experiment, playing only what is missing."""
-    folder, plan = out / experiment.config.name, experiment.plan
+    """Bring a folder up to date with an experiment, playing only what is missing."""
+    plan = experiment.plan
     with writing.locked(folder):
         work = built_in_work(folder, plan) if force else earlier_work(folder, plan)
         manifest, has_forced = _manifest(experiment, folder), False
@@ -67,6 +67,16 @@ def run_into(
         stored = read_results(folder)
         writing.write_summary(stored)
         return stored
+
+
+def run_unstored(experiment: Experiment, options: WorkerOptions, on_progress: OnProgress) -> Stored:
+    """The same results, in memory only."""
+    plan, manifest = experiment.plan, _manifest(experiment, Path())
+    with plan.roster.open_workers(options) as workers:
+        evidence = play_study(plan.study, workers, {}, on_progress)
+    manifest = _with_findings(manifest, plan, EarlierWork(sums=evidence.sums), workers.monitor)
+    found = estimates_for(manifest, plan.study, evidence)
+    return Stored(Path(), manifest, plan.study, evidence.sums, found, None)
 
 
 def _manifest(experiment: Experiment, folder: Path) -> Manifest:

@@ -24,11 +24,11 @@ def sums_bytes(sums: Mapping[str, Sums]) -> bytes:
     kept = {key: sums[key] for key in sorted(sums) if sums[key].end}
     columns = tuple(dict.fromkeys(name for s in kept.values() for name in s.columns))
     parts = [(key, n, s) for key, s in kept.items() for n in range(s.table.shape[1])]
-    sizes = [len(s.first) for _, _, s in parts]
+    sizes, number = [len(s.first) for _, _, s in parts], {c: n for n, c in enumerate(columns)}
     values = np.zeros((len(columns), sum(sizes)), np.int64)
     is_missing = np.ones(values.shape, np.bool_)
     for (_, subject, s), end in zip(parts, itertools.accumulate(sizes), strict=True):
-        place = list(map(columns.index, s.columns)), slice(end - len(s.first), end)
+        place = [number[name] for name in s.columns], slice(end - len(s.first), end)
         values[place], is_missing[place] = s.table[:, subject].T, False
     numbers = {
         "subject": np.repeat([n for _, n, _ in parts], sizes),

@@ -10,6 +10,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.tournament.arenas import arena
+from gofish_lab.tournament.pools import PoolTables, pool_tables
+
+POOL_FIELD = "the pool"
 
 
 @dataclass(frozen=True)
@@ -21,8 +24,10 @@ class Cell:
     rules: str
     seed: int
     bots: tuple[str, ...]
-    order: tuple[int, ...]  # The first seating, as indices into `bots`.
-    mode: str  # "field": bot 0 tours the chairs of a field. Or "all", "rotations" or "fixed".
+    order: tuple[int, ...]  # The first seating, as indices into `bots`. A pool's is all zeros.
+    # "field": bot 0 tours the chairs of a field. A lineup's is "all", "rotations" or "fixed".
+    # "pool": any bot may sit in any chair.
+    mode: str
 
     @property
     def players(self) -> int:
@@ -33,13 +38,28 @@ class Cell:
         """The bots that are measured."""
         return range(1 if self.mode == "field" else len(self.bots))
 
+    @property
+    def is_lineup(self) -> bool:
+        return self.mode not in ("field", "pool")
+
+    @property
+    def pool(self) -> PoolTables | None:
+        return pool_tables(len(self.bots), self.players, self.seed) if self.mode == "pool" else None
+
     @cached_property
     def seatings(self) -> NDArray[np.int64]:
         """(seatings, players): the bot in each chair. Against a field, seating r is chair r."""
+        if pool := self.pool:
+            return pool.seatings
         turns = range(1 if self.mode == "fixed" else self.players)
         rotations = (self.order[-turn:] + self.order[:-turn] for turn in turns)
         orders = itertools.permutations(self.order) if self.mode == "all" else rotations
         return np.array(list(dict.fromkeys(orders)))
+
+    def places(self, subject: int) -> NDArray[np.bool_]:
+        """(seatings, players): the chairs that make a bot's strength."""
+        is_own = self.seatings == subject
+        return is_own & (pool.table < pool.drawn)[:, None] if (pool := self.pool) else is_own
 
     def key_for(self, fingerprints: Iterable[str]) -> str:
         """Sums are stored under this hash, so the text that is hashed can never change.
@@ -53,7 +73,9 @@ class Cell:
 
     def field(self, subject: int) -> str:
         """Whom a bot plays against, clockwise, in words."""
-        if self.mode == "field":
+        if self.mode == "pool":
+            return POOL_FIELD
+        if self.mode == "field" and len(self.bots) == 2:
             return self.bots[1]
         orders = dict.fromkeys(
             (*seating[at + 1 :], *seating[:at])

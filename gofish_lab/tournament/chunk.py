@@ -12,11 +12,14 @@ from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.loading import shipping
 from gofish_lab.loading.code import unload
+from gofish_lab.simd.lanes import LANES
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.sums import Sums, tally
+from gofish_lab.tournament.sums import Sums
+from gofish_lab.tournament.tallying import tally
 
 _CHAIRS_AT_ONCE = 2**18  # Outcomes are summed while they are still in the processor's cache.
+_MOST_CHAIRS = 2**23  # This bounds memory, where a pool has thousands of seatings.
 
 
 class Chunk(NamedTuple):
@@ -90,6 +93,7 @@ def _outcomes(chunk: Chunk, bots: Sequence[AnyBot], first: int, deals: int) -> O
 def _sums(chunk: Chunk, bots: Sequence[AnyBot], first: int, deals: int) -> Sums:
     cell = chunk.cell
     step, end = max(1024, _CHAIRS_AT_ONCE // cell.seatings.size // 4096 * 4096), first + deals
+    step = min(step, _MOST_CHAIRS // cell.seatings.size // LANES * LANES)
     head, *rest = (
         tally(cell, _outcomes(chunk, bots, start, min(step, end - start)), start)
         for start in range(first, end, step)

@@ -2,10 +2,12 @@
 
 from collections import deque
 
+from gofish_lab.simd.lanes import LANES
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import ChunkResult
 
 SMALL_BATCH, _FULL_BATCH = 128, 4096
+_POOL_SECONDS = 1.0  # at least, as the sums of a pool are large
 
 
 class Pace:
@@ -19,6 +21,8 @@ class Pace:
     def size(self, cell: Cell, is_quick: bool) -> int:
         """A bot that is not known to be quick starts with a single deal."""
         guess = SMALL_BATCH if is_quick else min(self._sizes.get(cell.bots, 1), SMALL_BATCH)
+        if cell.mode == "pool":  # A deal may be thousands of games. Spare lanes cost as much.
+            return max(self._sizes.get(cell.key, 1), LANES * is_quick)
         return self._sizes.get(cell.key, guess)
 
     def learn(self, cell: Cell, done: ChunkResult) -> None:
@@ -27,7 +31,8 @@ class Pace:
         So its chunks also grow for as long as that makes an ask cheaper, up to a point.
         """
         seconds = max(done.seconds, 1e-6)
-        wanted = done.deals * self._seconds / seconds
+        aim = max(self._seconds, _POOL_SECONDS * (cell.mode == "pool"))
+        wanted = done.deals * aim / seconds
         singles = self._singles.setdefault(cell.bots, deque(maxlen=3))
         if done.deals == 1:
             singles.append(done)
@@ -36,7 +41,7 @@ class Pace:
             saving = _cost(alone) / _cost(done)
             wanted = max(wanted, min(2 * saving**3, done.deals * 16 * alone.seconds / seconds))
         fitting = max(1, min(round(wanted), 32 * done.deals))
-        unit = next(size for size in (_FULL_BATCH, SMALL_BATCH, 1) if size <= fitting)
+        unit = next(size for size in (_FULL_BATCH, SMALL_BATCH, LANES, 1) if size <= fitting)
         self._sizes[cell.key] = self._sizes[cell.bots] = fitting // unit * unit
 
 

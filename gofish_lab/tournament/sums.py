@@ -5,6 +5,7 @@ same in every cell, so any two cells pair. The first 64 deals are a block each a
 after that has 32, so a billion deals take under a thousand blocks.
 """
 
+import itertools
 from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,7 +13,6 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.base.outcomes import DRAW, PARADOX, STALLED, WIN, Outcomes
 from gofish_lab.tournament.cell import Cell
 
 MAX_DEALS = 10**12  # This is short of `TRAINING_DEALS`.
@@ -44,6 +44,11 @@ def _chair_columns(chair: int) -> tuple[str, str]:
     return f"chair{chair}_score", f"chair{chair}_score_squared"
 
 
+def _table_columns(count: int) -> list[str]:
+    """In a pool: a bot's score at the first table where it sits, at the second, and so on."""
+    return [f"table{n}_score" for n in range(count)]
+
+
 COLUMNS = (*Totals._fields, *(name for n in range(MAX_CHAIRS) for name in _chair_columns(n)))
 FIRST_COLUMNS = tuple(name for name in COLUMNS if name not in Totals._field_defaults)  # of 0.1
 
@@ -62,8 +67,10 @@ class Sums:
 
     @classmethod
     def empty(cls, cell: Cell) -> "Sums":
-        table = np.zeros((0, len(cell.subjects), len(COLUMNS)), np.int64)
-        return cls(np.zeros(0, np.int64), table, COLUMNS)
+        tables = np.count_nonzero(pool.copies, axis=0).max() if (pool := cell.pool) else 0
+        columns = *COLUMNS, *_table_columns(tables)
+        table = np.zeros((0, len(cell.subjects), len(columns)), np.int64)
+        return cls(np.zeros(0, np.int64), table, columns)
 
     @property
     def end(self) -> int:
@@ -92,9 +99,13 @@ class Sums:
         score, squared = (int(self._column(subject, name).sum()) for name in _chair_columns(chair))
         return score, squared
 
+    def table_scores(self, subject: int, tables: int) -> Longs:
+        """(pieces, tables): one bot's score at each table of a pool where it sits."""
+        return self.table[:, subject, self._numbers(_table_columns(tables))]
+
     def select(self, columns: Iterable[str]) -> Longs:
         """(pieces, subjects, columns): the table with these columns, in this order."""
-        return self.table[..., [self.columns.index(name) for name in columns]]
+        return self.table[..., self._numbers(columns)]
 
     def agrees_with(self, other: "Sums") -> bool:
         _, (ours, theirs) = _shared_columns(self, other)
@@ -104,8 +115,13 @@ class Sums:
         """These sums and those that follow on from them, as one piece for each block."""
         first = np.concatenate([part.first for part in (self, *later)])
         columns, tables = _shared_columns(self, *later)
-        starts = np.unique(np.searchsorted(BLOCK_STARTS, first, "right"), return_index=True)[1]
-        return Sums(first[starts], np.add.reduceat(np.concatenate(tables), starts), columns)
+        is_start = np.diff(np.searchsorted(BLOCK_STARTS, first, "right"), prepend=0) > 0
+        if is_start.all() and not later:
+            return self
+        blocks: list[Longs] = []
+        for piece, starts in zip(itertools.chain(*tables), is_start, strict=True):
+            blocks.append(piece if starts else blocks.pop() + piece)
+        return Sums(first[is_start], np.array(blocks) if blocks else tables[0], columns)
 
     def last_cut(self, deals: int) -> int:
         """The most deals, up to this many, that whole pieces cover."""
@@ -115,7 +131,7 @@ class Sums:
         """The first deals, which must end where a piece does."""
         if self.last_cut(deals) != deals:
             raise ValueError(f"no piece ends at deal {deals}")
-        wanted = self.first < deals
+        wanted = slice(np.searchsorted(self.first, deals))
         return Sums(self.first[wanted], self.table[wanted], self.columns).joined()
 
     def split(self, front: "Sums") -> "Sums":
@@ -125,6 +141,9 @@ class Sums:
         table = np.insert(whole, at, part, axis=0)
         table[at + 1] -= part
         return Sums(np.insert(self.first, at + 1, front.end), table, columns)
+
+    def _numbers(self, columns: Iterable[str]) -> list[int]:
+        return list(map({name: n for n, name in enumerate(self.columns)}.__getitem__, columns))
 
     def _column(self, subject: int, name: str) -> Longs:
         return self.table[:, subject, self.columns.index(name)]
@@ -137,44 +156,3 @@ def _shared_columns(*parts: Sums) -> tuple[tuple[str, ...], list[Longs]]:
         return columns, [part.table for part in parts]
     columns = tuple(name for name in columns if all(name in part.columns for part in parts))
     return columns, [part.select(columns) for part in parts]
-
-
-def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
-    """Sum the games of the deals that start at `first`."""
-    share, books, asks, hits, ending = outcomes
-    count = ending.shape[1]
-    starts = np.append(first, BLOCK_STARTS[(first < BLOCK_STARTS) & (first + count > BLOCK_STARTS)])
-    table = np.zeros((len(starts), len(cell.subjects), len(COLUMNS)), np.int64)
-
-    def over_games(values: NDArray[np.integer] | NDArray[np.bool_]) -> NDArray[np.int32]:
-        return values.reshape(-1, count).sum(axis=0, dtype=np.int32)
-
-    best = share.max(axis=1)
-    whole_table = {
-        "deals": np.ones(count, np.int32),
-        "table_asks": over_games(asks),
-        "table_ties": over_games((best > 0) & (best < WIN)),
-        "stalled": over_games(ending == STALLED),
-        "draws": over_games(ending == DRAW),
-        "paradoxes": over_games(ending == PARADOX),
-    }
-    for subject in cell.subjects:
-        is_own = cell.seatings == subject
-        own = share[is_own]
-        scores = {"score": over_games(own)} | {
-            f"chair{chair}_score": over_games(share[is_own[:, chair], chair])
-            for chair in range(cell.players)
-        }
-        by_deal = whole_table | scores
-        by_deal |= {f"{name}_squared": np.square(s, dtype=np.int64) for name, s in scores.items()}
-        by_deal |= {
-            "sole_wins": over_games(own == WIN),
-            "shared_wins": over_games((own > 0) & (own < WIN)),
-            "books": over_games(books[is_own]),
-            "asks": over_games(asks[is_own]),
-            "hits": over_games(hits[is_own]),
-        }
-        for name, values in by_deal.items():
-            sums = np.add.reduceat(values, starts - first, dtype=np.int64)
-            table[:, subject, COLUMNS.index(name)] = sums
-    return Sums(starts, table, COLUMNS)

@@ -40,6 +40,7 @@ _CALLS = np.dtype(
     ],
     align=True,
 )
+_SEATINGS_AT_ONCE = 256  # Their packs stay in the cache, and Ctrl-C is heard in between.
 
 
 class _Desk(NamedTuple):
@@ -60,6 +61,7 @@ def play_fused(
     first: int,
     count: int,
 ) -> Outcomes:
+    """Seatings with a bot that is not compiled are left blank."""
     players, table = seatings.shape[1], blank_packs(TABLE, LANES)
     scorers = {index: bot.scorer(rules) for index, bot in enumerate(bots) if bot.scorer}
     desk = _Desk(
@@ -71,7 +73,7 @@ def play_fused(
     )
     calls, start, log = np.zeros(len(bots), _CALLS), 0, EventLog.times_only(*times_needed(bots))
     for index, bot in enumerate(bots):
-        if not (scorer := scorers.get(index)) and bot.memory.keeps_log:
+        if not bot.compiled or (not (scorer := scorers.get(index)) and bot.memory.keeps_log):
             continue
         stop = start + len(scorer.data) if scorer else start
         if scorer:
@@ -80,10 +82,18 @@ def play_fused(
         if (scorer and scorer.needs) or bot.memory != UNLIMITED:
             log = log._replace(words=desk.seen.tracker.log)
         start = stop
-    memories = memory_packs([[bots[index] for index in seating] for seating in seatings])
     out = Outcomes.blank(len(seatings), players, -(-count // LANES) * LANES)
-    _play_deals(table, memories, calls[seatings], desk, log, np.uint64(seed), first, count, out)
+    numbers = np.flatnonzero(are_compiled(bots, seatings))
+    for start in range(0, len(numbers), _SEATINGS_AT_ONCE):
+        part = numbers[start : start + _SEATINGS_AT_ONCE]
+        seated = part, memory_packs(bots, seatings[part]), calls[seatings[part]]
+        _play_deals(table, *seated, desk, log, np.uint64(seed), first, count, out)
     return out.first(count)
+
+
+def are_compiled(bots: Sequence[Bot], seatings: NDArray[np.integer]) -> NDArray[np.bool_]:
+    """(seatings,): those that this loop can play."""
+    return np.array([bot.compiled for bot in bots])[seatings].all(axis=1)
 
 
 def _addresses(
@@ -112,6 +122,7 @@ def _addresses(
 @kernel
 def _play_deals(
     table: NDArray[np.void],
+    numbers: NDArray[np.intp],
     memories: NDArray[np.void],
     calls: NDArray[np.void],
     desk: _Desk,
@@ -123,14 +134,14 @@ def _play_deals(
 ) -> None:
     """Shuffle, deal, play and score in one pack, which stays in the L1 cache.
 
-    `memories` has a pack for each seating, and `calls` is (seatings, players).
+    `numbers` and `memories` have an item for each seating, and `calls` is (seatings, players).
     """
     t, rules = pack(table, 0), desk.seen.rules
     for start in range(0, count, LANES):
         deals = lane_numbers() + (first + start)
         shuffle(t, deck_key(seed, deals))
         for seating in range(len(memories)):
-            t.key = game_key(seed, deals, np.uint64(seating))
+            t.key = game_key(seed, deals, np.uint64(numbers[seating]))
             deal(t, rules, log)
             t.mover = where(deals < first + count, t.mover, 0)  # No bot may fail in a spare lane.
             t.targets = where(t.mover != 0, t.targets, 0)
@@ -145,7 +156,7 @@ def _play_deals(
                         _ask(table, chair, calls[seating, chair], desk)
                 target, rank = next_ask(t, pack(memories, seating), rules, log, desk.marks, 0)
                 step(t, rules, log, target, rank)
-            write_outcomes(t, rules, out, seating, start)
+            write_outcomes(t, rules, out, numbers[seating], start)
 
 
 @inline

@@ -26,7 +26,7 @@ def search(view: View, rollouts: int) -> NDArray[np.float64]:
     """Every ask meets the same worlds and the same random numbers."""
     scores = np.zeros((len(view), view.players, RANKS))
     tables = blank_packs(TABLE, 2 * LANES)
-    memories = memory_packs([[memory_bot("sharp")] * view.players])
+    memories = memory_packs([memory_bot("sharp")] * view.players)
     rules = setup_for(view.rules, view.players)
     log = EventLog.times_only()
     games = 4 * MAX_ROLLOUTS // rollouts  # Short calls, since a kernel cannot be interrupted.

@@ -45,7 +45,7 @@ class SeatedBots:
 
     def __init__(self, tables: Tables, chairs: Sequence[Bot | None]) -> None:
         self.tables, self.border, self.chairs = tables, Border(tables), chairs
-        self._memories = memory_packs([chairs])
+        self._memories = memory_packs(chairs)
         self._lists = {
             chair: blank_packs(FACT_LIST, tables.games)
             for chair, bot in enumerate(chairs)

@@ -80,6 +80,11 @@ def train_policy(
     )
     plan = plan_for(bots="random")
     cells = plan.study.cells
+    for cell in cells:
+        if len(cell.bots) > 2:
+            raise UsageError(
+                f"training takes no mixed field, such as {cell.field(0)}; give each as a field"
+            )
     games, jobs = whole_number("games", games, 1, 10**10), WorkerOptions(jobs).jobs
     weights = first_weights(np.random.default_rng(cells[0].seed))
     if start is not None:

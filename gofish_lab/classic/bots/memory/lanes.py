@@ -37,16 +37,16 @@ def _has_only_a_window(bot: Bot) -> bool:
     return bot.is_memory_bot and bot.memory.keeps_log
 
 
-def memory_packs(seatings: Sequence[Sequence[Bot | None]]) -> NDArray[np.void]:
-    """One pack for each seating, with the limits of its memory bots."""
-    packs = blank_packs(MEMORIES, len(seatings) * LANES)
-    for index, bots in enumerate(seatings):
-        for chair, bot in enumerate(bots):
-            if bot and _has_only_a_window(bot):
-                packs["events"][index, chair] = bot.memory.events
-                packs["turns"][index, chair] = bot.memory.turns
-            else:
-                packs["others"][index] |= 1 << chair
+def memory_packs(
+    bots: Sequence[Bot | None], seatings: NDArray[np.integer] | None = None
+) -> NDArray[np.void]:
+    """A pack for each seating, with its memory bots' limits. By default, they sit as listed."""
+    seatings = np.arange(len(bots))[None] if seatings is None else seatings
+    windows = [bot.memory[:2] if bot and _has_only_a_window(bot) else (-1, -1) for bot in bots]
+    events, turns = np.array(windows).T[:, seatings, None]
+    packs, players = blank_packs(MEMORIES, len(seatings) * LANES), seatings.shape[1]
+    packs["events"][:, :players], packs["turns"][:, :players] = events.clip(0), turns.clip(0)
+    packs["others"] = ((events < 0) << np.arange(players)[:, None]).sum(axis=1)
     return packs
 
 

@@ -1,0 +1,27 @@
+"""Which tables suit some estimates."""
+
+from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.report import leaderboard, tables
+from gofish_lab.report.text_table import TextTable
+
+
+def main_tables(found: Estimates) -> dict[str, TextTable]:
+    """Those that are shown first, by name. A leaderboard holds its pool's strengths."""
+    made = {}
+    if found.ratings:
+        made["ratings"] = leaderboard.leaderboard(found)
+        made["fields"] = leaderboard.weakness_table(found)
+    if len(found.rows) > len(found.ratings):
+        made["strength"] = tables.strength_table(found)
+    return made
+
+
+def all_tables(found: Estimates) -> dict[str, TextTable]:
+    others = {
+        "invasions": (found.invasions, leaderboard.invasion_table),
+        "comparisons": (found.comparisons, tables.comparison_table),
+        "claims": (found.claims, tables.claim_table),
+        "games": (found.rows, tables.game_table),
+        "chairs": (found.chairs, tables.chair_table),
+    }
+    return main_tables(found) | {name: make(found) for name, (rows, make) in others.items() if rows}

@@ -1,0 +1,114 @@
+"""A pool's ratings laid out as tables."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from gofish_lab.base.text import counted, listed
+from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.experiment.rows import CycleRow, InvasionRow, Matchup, RatingRow
+from gofish_lab.report.labels import combinations
+from gofish_lab.report.rounding import with_interval
+from gofish_lab.report.tables import grid, listing, method, spelling
+from gofish_lab.report.text_table import TextTable
+
+_MOST_NAMED = 3
+_Columns = dict[str, Callable[[RatingRow], str]]
+
+
+def leaderboard(found: Estimates) -> TextTable:
+    def place(row: RatingRow) -> str:
+        return f"{row.best_place}" + f"-{row.worst_place}" * (row.worst_place > row.best_place)
+
+    ratings = found.ratings
+    columns: _Columns = {
+        "place": place,
+        "pool strength": spelling(ratings, "pool_strength"),
+        "Elo": lambda row: with_interval(row.elo, row.elo_low, row.elo_high, 1, "+"),
+        "misfit": lambda row: f"{row.elo_misfit:.1f}",
+    }
+    note = (
+        "Pool strength is with each other chair drawn from the whole pool. A place is the range "
+        "that paired differences leave open. Misfit is the strength by which Elo typically misses "
+        f"the bot's result at a table. {method(found)}"
+    )
+    if any(row.regret is None for row in ratings):
+        note += " Where tables were sampled, the intervals allow for that too."
+    return listing("Leaderboard", _pools_only(found), ratings, columns, note)
+
+
+def weakness_table(found: Estimates) -> TextTable:
+    """What one number hides."""
+
+    def regret(row: RatingRow) -> str:
+        if row.regret is None or row.regret_low is None or row.regret_high is None:
+            return ""
+        is_whole_mix = row.equilibrium_weight == 1
+        return (
+            "0" if is_whole_mix else with_interval(row.regret, row.regret_low, row.regret_high, 1)
+        )
+
+    met: dict[object, list[InvasionRow]] = {}
+    for row in found.invasions:
+        met.setdefault(_who(row), []).extend([row] * (row.bot != row.field))
+    words: _Columns = {
+        "invades": lambda row: _invaded(met[_who(row)]),
+        "worst field": lambda row: row.worst_field,
+    }
+    columns = words | {"there": lambda row: f"{row.worst_strength:.1f}"}
+    note = "A bot invades a field if it surely does better there than one more of that field. "
+    if any(row.regret is not None for row in found.ratings):
+        columns["mix"] = lambda row: "" if (w := row.equilibrium_weight) is None else f"{w:.0%}"
+        columns["regret"] = regret
+        note += "No bot beats the mix when all chairs draw from it, and regret is the strength "
+        note += "lost by playing one bot instead. "
+    if any(row.regret is None for row in found.ratings):
+        note += "Where tables were sampled, no equilibrium mix is found. "
+    table = listing("Fields", _pools_only(found), found.ratings, columns, note + cycles_in(found))
+    return replace(table, labels=table.labels + len(words))
+
+
+def invasion_table(found: Estimates) -> TextTable:
+    strength = spelling(found.invasions, "strength")
+    note = f"* marks an invasion; a pool's marks hold together at 95%. {method(found)}"
+    return grid(
+        "Strength against each field",
+        found,
+        found.invasions,
+        "field",
+        lambda row: strength(row) + " *" * row.invades,
+        note,
+    )
+
+
+def cycles_in(found: Estimates) -> str:
+    def words(cycle: CycleRow) -> str:
+        places = {"players": f"{cycle.players} players", "rules": f"{cycle.rules} rules"}
+        places["study"] = f"in {cycle.study}"
+        where = ", ".join(text for k, text in places.items() if combinations(found.rows, [k]) > 1)
+        first, *rest = cycle.bots
+        chain = ", which invades ".join([*rest, first])
+        return f"{first} invades {chain}" + f" ({where})" * bool(where)
+
+    if not (cycles := found.cycles):
+        return "No cycle of invasions is shown."
+    shown = "; ".join(map(words, cycles[:_MOST_NAMED]))
+    among = ", among them" * (len(cycles) > _MOST_NAMED)
+    return f"Invasions go round in {counted(len(cycles), 'cycle')}{among}: {shown}."
+
+
+def _pools_only(found: Estimates) -> Estimates:
+    rated = set(map(_who, found.ratings))
+    return replace(found, rows=[row for row in found.rows if _who(row) in rated])
+
+
+def _who(row: Matchup) -> object:
+    return row.study, row.rules, row.players, row.bot
+
+
+def _invaded(rows: list[InvasionRow]) -> str:
+    won, rest = ([row.field for row in rows if row.invades is wanted] for wanted in (True, False))
+    if not (won and rest):
+        return "all" if won else "none"
+    if min(len(won), len(rest)) >= _MOST_NAMED:
+        return f"{len(won)} of {len(rows)}"
+    return listed(won) if len(won) <= len(rest) else f"all but {listed(rest)}"
