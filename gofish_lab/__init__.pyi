@@ -2,6 +2,7 @@ from .api import match as match
 from .api import rank as rank
 from .api import run as run
 from .api import train as train
+from .api import tune as tune
 from .base.errors import BotError as BotError
 from .base.errors import RunError as RunError
 from .base.errors import UsageError as UsageError

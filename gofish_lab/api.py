@@ -1,6 +1,7 @@
 """`match`, `run`, `rank`, `tune` and `train`, for Python."""
 
 from collections.abc import Mapping, Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,16 @@ from gofish_lab.base.progress import progress_bar
 from gofish_lab.experiment.estimates import rows_with_differences, warn_of_trouble
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.resolve import resolve
-from gofish_lab.experiment.rows import ComparedRow, StrengthRow
+from gofish_lab.experiment.rows import ComparedRow, ComparisonRow, StrengthRow
 from gofish_lab.experiment.runner import play_plan
+from gofish_lab.report.document import html_tables
 from gofish_lab.report.results import Results, as_frame
 from gofish_lab.report.tables import strength_table
 from gofish_lab.report.text_table import terminal
+from gofish_lab.report.tuning import tuning_tables, tuning_text, write_history
 from gofish_lab.research.ranking import rank_bots
 from gofish_lab.research.training.trainer import Trained, train_policy
+from gofish_lab.research.tuning.tuner import Tuned, tune_bot
 from gofish_lab.store.resume import run_into
 from gofish_lab.tournament.workers import WorkerOptions
 
@@ -139,6 +143,84 @@ def rank(
     return Results([stored], stored.estimates)
 
 
+class Tuning:
+    """What `tune` returns.
+
+    `best` is the tuned bot, as a spec if it was given as one, and `parameters` has its values.
+    `summary` and `comparisons` are from fresh deals. `history` has a row for each generation.
+    """
+
+    def __init__(self, tuned: Tuned, is_spec: bool) -> None:
+        self._tuned, found = tuned, tuned.estimates
+        self.best = tuned.bot.name if is_spec else tuned.bot
+        self.parameters, self.on_bounds = dict(tuned.values), tuned.on_bounds
+        self.summary = as_frame(found.rows, StrengthRow)
+        self.comparisons = as_frame(found.comparisons, ComparisonRow, found.rows)
+        self.history = pd.DataFrame(tuned.history_rows())
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """Draw the history in a new figure, or else in `ax`: one axes for strength, or two."""
+        from gofish_lab.report.histories import draw_search
+        from gofish_lab.report.plotting import plot_history
+
+        return plot_history(partial(draw_search, self._tuned), 2, ax)
+
+    def __repr__(self) -> str:
+        return tuning_text(self._tuned)
+
+    def _repr_html_(self) -> str:
+        return html_tables(tuning_tables(self._tuned))
+
+
+def tune(
+    bot: object,
+    ranges: Mapping[str, tuple[float, float]],
+    field: object = defaults.FIELD,
+    *,
+    players: object = None,
+    rules: object = defaults.RULES,
+    games: int = defaults.TUNING_GAMES,
+    deals: int | None = None,
+    seed: int = defaults.SEED,
+    game: str = defaults.GAME,
+    out: str | PathLike[str] | None = None,
+    force: bool = False,
+    jobs: int | None = None,
+    scheduler: object = None,
+    timeout: float | None = None,
+    wait: float | None = None,
+) -> Tuning:
+    """Search `ranges`, such as `{"weight": (-3, 3)}`, for a bot's strongest values.
+
+    The search plays up to `games` games. Its result is then paired with the bot as it was given, on
+    `deals` fresh deals: by default, a quarter as many games again. `field`, `players` and `rules`
+    may be lists, to tune for the mean strength over every combination. With `out`, the search is
+    stored in that folder and resumes from it, and `force` replaces what is there.
+    The other arguments are as for `match`.
+    """
+    folder = None if out is None else Path(out)
+    with progress_bar("Tuning, then measuring") as on_progress:
+        tuned = tune_bot(
+            bot,
+            ranges,
+            field=field,
+            players=players,
+            rules=rules,
+            games=games,
+            deals=deals,
+            seed=seed,
+            game=game,
+            out=folder,
+            force=force,
+            options=WorkerOptions(jobs, scheduler, timeout, wait),
+            on_progress=on_progress,
+        )
+    if folder:
+        write_history(tuned, folder)
+    warn_of_trouble(tuned.estimates)
+    return Tuning(tuned, isinstance(bot, str))
+
+
 class Training:
     """What `train` returns: the `bot`, its `curve`, and a `summary` of its play on fresh deals."""
 
@@ -149,10 +231,10 @@ class Training:
 
     def plot(self, *, ax: Any = None) -> Any:
         """Draw the learning curve in a new figure, or else in `ax`, and return that."""
-        from gofish_lab.report.learning_curve import draw_learning_curve
-        from gofish_lab.report.plotting import plot_in_one_axes
+        from gofish_lab.report.histories import draw_learning_curve
+        from gofish_lab.report.plotting import plot_history
 
-        return plot_in_one_axes(lambda axes: draw_learning_curve(axes, self._trained), ax)
+        return plot_history(partial(draw_learning_curve, self._trained), 1, ax)
 
     def __repr__(self) -> str:
         return terminal(strength_table(self._trained.estimates))

@@ -100,6 +100,15 @@ def parameters_of(spec: Spec) -> dict[str, Value]:
     return found
 
 
+def with_values(name: str, values: Mapping[str, Value]) -> str:
+    """A spec with these parameters set. An object's name, which may be no spec, gains them."""
+    try:
+        spec = parse_spec(name)
+    except UsageError:
+        spec = Spec(name)
+    return str(Spec(spec.name, {**spec.params, **values}))
+
+
 def short_name(spec: str) -> str:
     """A spec without its file and parameters, for labels."""
     return spec.partition("(")[0].rpartition(":")[2]

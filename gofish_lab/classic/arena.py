@@ -13,10 +13,19 @@ from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import BUILT_IN, resolve_bot
 from gofish_lab.classic.bots.seated import seat
+from gofish_lab.classic.bots.varying import varied
 from gofish_lab.classic.engine.rules import ENGINE_VERSION, Rules, parse_rules
 from gofish_lab.loading import deadline
 
-__all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot", "warm_up"]
+__all__ = [
+    "BUILT_IN",
+    "ENGINE_VERSION",
+    "parse_rules",
+    "play_games",
+    "resolve_bot",
+    "varied",
+    "warm_up",
+]
 
 BATCH = 4096  # Games in lockstep when some bot needs views.
 

@@ -23,6 +23,7 @@ from gofish_lab.cli.report import report
 from gofish_lab.cli.reproduce import reproduce
 from gofish_lab.cli.run import run
 from gofish_lab.cli.train import train
+from gofish_lab.cli.tune import tune
 
 app = typer.Typer(
     help="Measure the strength of Go Fish bots.",
@@ -34,7 +35,7 @@ app = typer.Typer(
 )
 
 
-for _command in (reproduce, match, rank, run, report, bots, check_bot, train, replay, play):
+for _command in (reproduce, match, tune, rank, run, report, bots, check_bot, train, replay, play):
     app.command()(_command)
 app.add_typer(quantum.app, name="quantum")
 

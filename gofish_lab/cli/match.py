@@ -59,7 +59,7 @@ def match(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Measure a bot's strength against a field."""
-    from gofish_lab.experiment.estimates import rows_with_differences
+    from gofish_lab.experiment.estimates import rows_beside_differences
     from gofish_lab.experiment.plan import make_plan
     from gofish_lab.experiment.runner import play_plan
     from gofish_lab.tournament.workers import WorkerOptions
@@ -80,6 +80,4 @@ def match(
             margin=margin,
         )
         found = play_plan(plan, WorkerOptions(jobs, scheduler, timeout, wait), on_progress)
-    compared = rows_with_differences(plan.study, found)
-    csv_rows = [compared.get(n, row) for n, row in enumerate(found.rows)]
-    emit_estimates(format, found, details=True, csv_rows=csv_rows)
+    emit_estimates(format, found, details=True, csv_rows=rows_beside_differences(plan.study, found))

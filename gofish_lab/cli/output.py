@@ -36,16 +36,17 @@ def emit_estimates(
     *studies: "Estimates",
     details: bool = False,
     csv_rows: Sequence["Matchup"] = (),
+    text: str = "",
     more: Mapping[str, object] = {},
 ) -> None:
-    """`more` has further keys for the JSON."""
+    """`text` replaces the usual tables, and `more` has further keys for the JSON."""
     from gofish_lab.experiment.columns import as_dicts, cycle_dicts
     from gofish_lab.experiment.estimates import warn_of_trouble
 
     for found in studies:
         warn_of_trouble(found)
     if format is Format.TABLE:
-        say("\n\n".join(table for found in studies for table in _tables(found, details)))
+        say(text or "\n\n".join(table for found in studies for table in _tables(found, details)))
         return
     every = [row for found in studies for row in found.rows]
     rows = as_dicts(every)

@@ -1,6 +1,7 @@
 """`gofish-lab train`."""
 
 import logging
+from functools import partial
 from pathlib import Path
 from typing import Annotated
 
@@ -57,7 +58,7 @@ def train(
     Its strength is a lower bound on how exploitable that field is.
     """
     from gofish_lab.base.files import write_atomic
-    from gofish_lab.report.learning_curve import learning_curve_png
+    from gofish_lab.report.histories import draw_learning_curve, png_of
     from gofish_lab.research.training.trainer import train_policy
 
     with interruptible("Training, then measuring") as on_progress:
@@ -76,7 +77,7 @@ def train(
             on_progress=on_progress,
         )
     picture = out.with_name(f"{out.stem}-curve.png")
-    write_atomic(picture, learning_curve_png(trained))
+    write_atomic(picture, png_of(partial(draw_learning_curve, trained), 1))
     emit_estimates(format, trained.estimates)
     logging.getLogger("gofish_lab").info(
         f"\nPlay it as '{trained.bot.name}'. Its learning curve is in {picture}."

@@ -55,7 +55,7 @@ def _chairs(table: object) -> object:
 
 
 def _folder_name(name: str) -> str:
-    if name != safe_name(name) or not name or len(name.encode()) > _NAME_BYTES:
+    if name != _safe_name(name) or not name or len(name.encode()) > _NAME_BYTES:
         raise ValueError(
             f"expected a folder's name: up to {_NAME_BYTES} bytes, with none of "
             f'/ \\ : * ? " < > | and no dot at either end, not {name!r:.60}'
@@ -63,7 +63,12 @@ def _folder_name(name: str) -> str:
     return name
 
 
-def safe_name(name: str) -> str:
+def name_for(folder: Path | None, otherwise: str) -> str:
+    """Of a study that has no config file."""
+    return (folder and _safe_name(folder.resolve().name)) or otherwise
+
+
+def _safe_name(name: str) -> str:
     """Without what some system forbids in a folder's name."""
     return re.sub(r'[/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]', "_", name).strip(". ")
 
@@ -186,7 +191,7 @@ def read_config(path: Path) -> Config:
                 "or give the name a capital"
             )
     if "name" not in map(_word, keys):
-        keys["name"] = safe_name(path.stem)
+        keys["name"] = _safe_name(path.stem)
     return parse_config(keys, str(path))
 
 

@@ -109,6 +109,12 @@ def rows_with_differences(study: Study, found: Estimates) -> dict[int, ComparedR
     }
 
 
+def rows_beside_differences(study: Study, found: Estimates) -> list[StrengthRow]:
+    """Every row, with its comparison in it if it has one."""
+    compared = rows_with_differences(study, found)
+    return [compared.get(n, row) for n, row in enumerate(found.rows)]
+
+
 def is_too_wide(row: StrengthRow, within: float | None) -> bool:
     reach = max(row.ci_high - row.strength, row.strength - row.ci_low)
     return within is not None and reach > within

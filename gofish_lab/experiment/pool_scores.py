@@ -63,7 +63,7 @@ class PoolScores:
         return squares * (100 * self.players / chairs) ** 2
 
     def left_to_luck(self, halves: Floats) -> Floats:
-        """What a sample has not evened out: all that a bot's chair and neighbours do not explain."""
+        """What a sample has not evened out: all that a bot's chair and neighbours leave over."""
         found = np.zeros_like(halves)
         for bot, tables in enumerate(self.tables):
             seatings = self.pool.seatings[own := tables[tables < self.pool.drawn]]

@@ -49,6 +49,11 @@ class Roster:
         self._given[key] = given, self._names[identity]  # Held, so that its id stays its own.
         return self._names[identity]
 
+    def enter(self, bot: AnyBot) -> None:
+        """Let a bot that this run has made be given as it is, without loading it again."""
+        self.bots.setdefault(bot.name, bot)
+        self._given[id(bot)] = bot, bot.name
+
     def _add_named(self, named: Named) -> str:
         """From now on the display name stands for the bot, as its spec does."""
         shown, name = named.name, self.add(named.bot)

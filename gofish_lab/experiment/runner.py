@@ -81,7 +81,7 @@ def _advance(
     spans = [Span(cell, sums[cell.key].last_cut(deals), deals) for cell in cells]
     games = {cell.key: len(cell.seatings) for cell in cells}
     total = deals * sum(games.values())
-    played = sum(first * games[cell.key] for cell, first, _ in spans)
+    played = sum(span.first * games[span.cell.key] for span in spans)
     with contextlib.closing(workers.play(spans, checked=True)) as results:
         for done in results:
             before = sums[done.key]

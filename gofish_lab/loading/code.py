@@ -1,10 +1,11 @@
 """A user's bot as a run holds it: what to load, from where, and what identifies it."""
 
 import importlib
+import inspect
 import pickle
 import uuid
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, Protocol
 
@@ -41,6 +42,7 @@ class UserCode:
     words: frozenset[str] = frozenset()  # Its strings and names, some of which may name files.
     opaque: frozenset[str] = frozenset()  # Types of data that the fingerprint cannot see.
     is_far: bool = False  # It is on a cluster, which may not have the caller's files.
+    tuned: Mapping[str, Value] = field(default_factory=dict)  # Parameters for an object.
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def load(self) -> Loaded:
@@ -50,7 +52,7 @@ class UserCode:
             loaded = _loaded[self.token] = found or self._load()
             if len(_loaded) > _MOST_LOADED:
                 del _loaded[next(iter(_loaded))]
-        params: dict[str, Any] = dict(self.spec.params) if self.spec else {}
+        params: dict[str, Any] = dict(self.spec.params if self.spec else self.tuned)
         for key, value in params.items():
             if isinstance(value, Numbers):
                 params[key] = tuple(value)
@@ -58,6 +60,30 @@ class UserCode:
                 file = mirror.holding(value, self.files[value], self.token, loaded.workspace.reads)
                 params[key] = str(Path(file))
         return loaded._replace(params=params)
+
+    def parameters(self) -> dict[str, inspect.Parameter]:
+        """What it takes by name, with the values that it has now as their defaults."""
+        _, thing, given = self.load()
+        try:
+            own = inspect.signature(thing if callable(thing) else thing.ask).parameters
+        except ValueError:  # Compiled callables may not say what they take.
+            return {}
+        extra = {
+            k: inspect.Parameter(k, inspect.Parameter.KEYWORD_ONLY) for k in given.keys() - own
+        }
+        return {k: p.replace(default=given.get(k, p.default)) for k, p in {**own, **extra}.items()}
+
+    def varied(self, name: str, values: Mapping[str, Value]) -> "UserCode":
+        """With other parameters. It keeps its token, so it is not loaded again."""
+        own = self.parameters()
+        if not any(p.kind is p.VAR_KEYWORD for p in own.values()):
+            for key in sorted(values.keys() - own):
+                known = [k for k, p in own.items() if p.default is not p.empty]
+                hint = suggest(key, known) if known else "it takes none"
+                raise UsageError(f"{name} has no parameter '{key}'; {hint}")
+        if self.spec:
+            return replace(self, spec=Spec(self.spec.name, {**self.spec.params, **values}))
+        return replace(self, tuned={**self.tuned, **values})
 
     @property
     def folders(self) -> set[str]:

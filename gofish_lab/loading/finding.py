@@ -4,12 +4,13 @@ import inspect
 import os
 import sys
 import weakref
+from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
 from types import ModuleType
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec
+from gofish_lab.base.specs import Spec, Value
 from gofish_lab.loading import reads
 from gofish_lab.loading.code import UserCode, unload
 from gofish_lab.loading.digests import content_digest, digest, file_digest
@@ -66,7 +67,7 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
     )
 
 
-def from_object(thing: object) -> UserCode:
+def from_object(thing: object, tuned: Mapping[str, Value] = {}) -> UserCode:
     """An object plays as it is now, with the modules that the caller has imported.
 
     The exception is a module that it imports as it plays, and whose file has been edited since.
@@ -81,7 +82,7 @@ def from_object(thing: object) -> UserCode:
     tops = {name.partition(".")[0] for name in survey.imports}
     stale = {top for top in tops if _is_stale(top)}
     live = {name for name, module in sys.modules.copy().items() if is_own(module)}
-    code = UserCode(_here(Path()), {}, thing=thing, shared=frozenset(live - stale))
+    code = UserCode(_here(Path()), {}, thing=thing, tuned=tuned, shared=frozenset(live - stale))
     workspace = code.load().workspace
     with workspace:
         used = (name for module in survey.modules for name in imported_names("", 0, module, ()))
@@ -99,7 +100,7 @@ def from_object(thing: object) -> UserCode:
 
 def renewed(code: UserCode) -> UserCode:
     """The same spec or object, as it is now."""
-    return from_spec(code.spec, Path()) if code.spec else from_object(code.thing)
+    return from_spec(code.spec, Path()) if code.spec else from_object(code.thing, code.tuned)
 
 
 def forgive_changes(code: UserCode) -> None:

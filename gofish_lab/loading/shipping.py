@@ -30,10 +30,16 @@ _log = logging.getLogger("gofish_lab")
 _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded, by token.
 
 
-def packed(bot: Loadable, is_far: bool) -> bytes:
-    """Pickle a bot of either game. Its code is run only when it is loaded, in its workspace."""
-    out = io.BytesIO()
-    code = bot.code and _portable(bot.name, bot.code, is_far)
+def packed(bot: Loadable, is_far: bool, ready: dict[str, UserCode] | None = None) -> bytes:
+    """Pickle a bot of either game. Its code is run only when it is loaded, in its workspace.
+
+    `ready` keeps code by its token, for the same bot with other parameters.
+    """
+    out, ready = io.BytesIO(), {} if ready is None else ready
+    if code := bot.code:
+        if code.token not in ready:
+            ready[code.token] = _portable(bot.name, code, is_far)
+        code = replace(ready[code.token], spec=code.spec, tuned=code.tuned)
     _Pickler(out, lambda _: code).dump(bot)
     return out.getvalue()
 

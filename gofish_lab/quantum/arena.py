@@ -13,7 +13,7 @@ from gofish_lab.loading import deadline
 from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.quantum.bots import policies
 from gofish_lab.quantum.bots.built_in import BUILT_IN, BuiltInBot
-from gofish_lab.quantum.bots.registry import Bot, resolve_bot
+from gofish_lab.quantum.bots.registry import Bot, resolve_bot, varied
 from gofish_lab.quantum.bots.view import Turn, recorded
 from gofish_lab.quantum.engine.position import (
     DRAW,
@@ -27,7 +27,15 @@ from gofish_lab.quantum.engine.position import (
 )
 from gofish_lab.quantum.engine.rules import ENGINE_VERSION, Rules, parse_rules
 
-__all__ = ["BUILT_IN", "ENGINE_VERSION", "parse_rules", "play_games", "resolve_bot", "warm_up"]
+__all__ = [
+    "BUILT_IN",
+    "ENGINE_VERSION",
+    "parse_rules",
+    "play_games",
+    "resolve_bot",
+    "varied",
+    "warm_up",
+]
 
 _WORK_PER_CALL = 500_000  # Keeps a kernel call, which cannot be interrupted, to a fraction of 1 s.
 

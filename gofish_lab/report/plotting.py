@@ -1,6 +1,5 @@
 """Figures for Python users: through pyplot, in their style, or into their own axes."""
 
-from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, TypeVar, cast
 
@@ -15,6 +14,7 @@ from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ComparisonRow, Matchup, StrengthRow
 from gofish_lab.report.figures import FIGURES, all_charts
+from gofish_lab.report.histories import Draw, size_for
 from gofish_lab.report.layout import draw_into, new_figure
 from gofish_lab.report.style import Plot, is_default, styled
 
@@ -85,14 +85,14 @@ def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:
     return ax
 
 
-def plot_in_one_axes(draw: Callable[[Axes], None], ax: Any) -> Any:
+def plot_history(draw: Draw, panels: int, ax: Any) -> Any:
     if ax is not None:
-        draw(_axes_in(ax)[0])
+        draw(_axes_in(ax))
         return ax
     _start_backend()
     with styled():
-        figure = _pyplot_figure(layout="constrained")
-        draw(figure.subplots())
+        figure = _pyplot_figure(figsize=_users_size() or size_for(panels), layout="constrained")
+        draw(figure.subplots(1, panels, squeeze=False)[0])
     return figure
 
 

@@ -4,7 +4,7 @@ from pathlib import Path
 
 from gofish_lab.base.errors import positive
 from gofish_lab.base.progress import OnProgress
-from gofish_lab.experiment.config import Config, Stop, safe_name
+from gofish_lab.experiment.config import Config, Stop, name_for
 from gofish_lab.experiment.resolve import experiment_for
 from gofish_lab.store.reading import Stored
 from gofish_lab.store.resume import run_into, run_unstored
@@ -27,7 +27,7 @@ def rank_bots(
     on_progress: OnProgress,
 ) -> Stored:
     config = Config.model_construct(
-        name=(out and safe_name(out.resolve().name)) or "ranking",
+        name=name_for(out, "ranking"),
         pool=[bots] if bots is None else bots,
         players=players,
         rules=rules,

@@ -59,10 +59,7 @@ def run_into(
                     has_forced = force
                     _play(writing.Draft(folder), experiment, manifest, workers, work, on_progress)
         except KeyboardInterrupt:
-            notify(
-                f"Stopped. The work so far is saved in {folder}, and the same command "
-                f"continues it{', without --force' * has_forced}."
-            )
+            writing.notify_of_stop(folder, has_forced)
             raise
         stored = read_results(folder)
         writing.write_summary(stored)

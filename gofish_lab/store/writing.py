@@ -11,6 +11,7 @@ import filelock
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
+from gofish_lab.base.progress import notify
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.store.layout import (
@@ -45,6 +46,21 @@ def locked(folder: Path) -> Iterator[None]:
             scratch.unlink()
         _move_into_place(folder)
         yield
+
+
+def notify_of_stop(folder: Path, has_forced: bool) -> None:
+    notify(
+        f"Stopped. The work so far is saved in {folder}, and the same command "
+        f"continues it{', without --force' * has_forced}."
+    )
+
+
+def discard(folder: Path, *others: str) -> None:
+    """Remove a study, and these other files."""
+    _remove_copies(folder)
+    shutil.rmtree(folder / UNFINISHED, ignore_errors=True)
+    for name in *others, GAMES, SUMS, MANIFEST:
+        (folder / name).unlink(missing_ok=True)
 
 
 def finished_manifest(folder: Path) -> Manifest | None:

@@ -49,6 +49,9 @@ class Arena(Protocol):
 
     def resolve_bot(self, bot: object, base: Path) -> AnyBot: ...
 
+    def varied(self, bot: AnyBot, values: Mapping[str, float]) -> AnyBot:
+        """The same bot with other parameters. A user's code is not loaded again."""
+
     def warm_up(self) -> None:
         """Compile what users' bots need, once, before many workers would each do so."""
 

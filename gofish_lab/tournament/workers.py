@@ -2,8 +2,9 @@
 
 import contextlib
 import uuid
-from collections.abc import Generator, Iterable, Iterator, Mapping
+from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import NamedTuple, Protocol
 
 from gofish_lab.base.errors import positive, whole_number
@@ -53,6 +54,7 @@ class Span(NamedTuple):
     cell: Cell
     first: int
     end: int
+    variant: AnyBot | None = None  # It plays for the cell's first bot, with other parameters.
 
 
 class Workers:
@@ -67,10 +69,8 @@ class Workers:
     ) -> None:
         self._executor, self._rules, self._run = executor, rules, uuid.uuid4().hex
         self._quick = {name for name, bot in bots.items() if _is_quick(bot)}
-        self._bots = {
-            name: shipping.packed(bot, options.scheduler is not None) if executor.is_remote else bot
-            for name, bot in bots.items()
-        }
+        self._pack = partial(shipping.packed, is_far=options.scheduler is not None, ready={})
+        self._bots = {name: self._sent(bot) for name, bot in bots.items()}
         self.monitor = Monitor({name: bot.code for name, bot in bots.items() if bot.code})
         on_threads = not executor.is_remote and all(bot.compiled for bot in bots.values())
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
@@ -95,10 +95,17 @@ class Workers:
                 self._pace.learn(cells[done.key], done)
                 yield done
 
-    def _chunks(self, spans: Iterable[Span], summed: bool, checked: bool) -> Iterator[Chunk]:
-        for cell, first, end in spans:
-            bots = [self._bots[name] for name in cell.bots]
-            share = max(-(-(end - first) // self._executor.workers), SMALL_BATCH)
+    def _sent(self, bot: AnyBot) -> AnyBot | bytes:
+        return self._pack(bot) if self._executor.is_remote else bot
+
+    def _chunks(self, spans: Sequence[Span], summed: bool, checked: bool) -> Iterator[Chunk]:
+        """Each worker gets a part of each span, unless there are plenty of spans to go round."""
+        for cell, first, end, variant in spans:
+            bots, workers = [self._bots[name] for name in cell.bots], self._executor.workers
+            if variant:
+                bots[0] = self._sent(variant)
+            parts = 1 if len(spans) >= 4 * workers else workers
+            share = max(-(-(end - first) // parts), SMALL_BATCH)
             while first < end:
                 deals = min(self._pace.size(cell, self.is_quick(cell)), share, end - first)
                 chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, summed, self._run)

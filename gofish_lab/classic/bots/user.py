@@ -28,8 +28,9 @@ from gofish_lab.loading.code import UserCode
 if TYPE_CHECKING:
     from gofish_lab.classic.bots.compiled.bot import CompiledBot
 
-# By workspace, and so for one run: finding a bot's kernel means hashing all that it uses.
-_compiled_in: WeakKeyDictionary[object, "CompiledBot"] = WeakKeyDictionary()
+# By workspace, and so for one run, and then by parameters: finding a bot's kernel means hashing all
+# that it uses.
+_compiled_in: WeakKeyDictionary[object, dict[str, "CompiledBot"]] = WeakKeyDictionary()
 
 
 def from_object(thing: object) -> Bot:
@@ -70,6 +71,13 @@ def from_code(name: str, code: UserCode) -> Bot:
 def renewed(bot: Bot) -> Bot:
     """A bot from `limit` or `as_bot` may have been made long ago, and its data changed since."""
     return _playing(bot, finding.renewed(bot.code)) if bot.code else bot
+
+
+def with_code(bot: Bot, code: UserCode) -> Bot:
+    _, thing, params = code.load()
+    if params:
+        _check_callable(bot.name, thing, params)
+    return _playing(bot, code)
 
 
 def _playing(bot: Bot, code: UserCode) -> Bot:
@@ -116,12 +124,13 @@ def _start_code(code: UserCode, is_compiled: bool) -> Policy:
 
 
 def _scorer(code: UserCode, rules: Rules) -> Scorer:
-    workspace, thing, _ = code.load()
+    workspace, thing, params = code.load()
     if isinstance(thing, Bot) and thing.scorer:
         return thing.scorer(rules)
-    if workspace not in _compiled_in:
-        _compiled_in[workspace] = _compiled(code)
-    return _compiled_in[workspace].scorer(rules)
+    known = _compiled_in.setdefault(workspace, {})
+    if (key := repr(params)) not in known:
+        known[key] = _compiled(code)
+    return known[key].scorer(rules)
 
 
 def _compiled(code: UserCode) -> "CompiledBot":

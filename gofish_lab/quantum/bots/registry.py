@@ -1,10 +1,11 @@
 """Turning a spec or a user's object into a bot that can sit at a table."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from typing import TypeAlias
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import parse_spec
+from gofish_lab.base.specs import parse_spec, with_values
 from gofish_lab.loading import finding
 from gofish_lab.quantum.bots.built_in import BuiltInBot, built_in_bot
 from gofish_lab.quantum.bots.user import UserBot, checked_bot
@@ -28,3 +29,10 @@ def resolve_bot(bot: object, base: Path) -> Bot:
     if ":" not in spec.name:
         return built_in_bot(spec)
     return checked_bot(UserBot(str(spec), finding.from_spec(spec, base)))
+
+
+def varied(bot: Bot, values: Mapping[str, float]) -> Bot:
+    name = with_values(bot.name, values)
+    if isinstance(bot, BuiltInBot):
+        return built_in_bot(parse_spec(name))
+    return checked_bot(UserBot(name, bot.code.varied(bot.name, values)))

@@ -1,0 +1,1 @@
+"""Searching a bot's numeric parameters for strength."""

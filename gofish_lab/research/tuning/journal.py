@@ -1,0 +1,85 @@
+"""The stored part of a search: what it is of, and each generation so far."""
+
+import json
+from collections.abc import Mapping
+from pathlib import Path
+
+from pydantic import BaseModel, ValidationError
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import write_atomic
+from gofish_lab.base.text import listed
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.research.tuning.ranges import Range
+from gofish_lab.research.tuning.search import Generation, Schedule
+from gofish_lab.store.earlier import FORCE
+from gofish_lab.store.layout import MANIFEST, DamagedError, checksum
+
+JOURNAL, FORMAT_VERSION = "tuning.json", 1
+HISTORY, PICTURE = "history.csv", "history.png"  # copies for people, once it has finished
+
+
+class Setup(BaseModel):
+    """All that decides a search. Each key is named to the user if it differs."""
+
+    game: str
+    seed: int
+    bot: str
+    tables: list[tuple[str, int, str]]  # field, players and rules
+    ranges: list[Range]
+    games: int
+    code: dict[str, str]  # fingerprints, by name
+
+
+class Journal(BaseModel):
+    setup: Setup
+    schedule: Schedule
+    generations: list[Generation] = []
+    files: Mapping[str, Mapping[str, str]] = {}  # digests of those that each bot has read
+
+    def save(self, folder: Path) -> None:
+        body = {"format_version": FORMAT_VERSION, **self.model_dump(mode="json")}
+        write_atomic(folder / JOURNAL, json.dumps(body | {"checksum": _checksum(body)}).encode())
+
+
+def earlier_journal(folder: Path, setup: Setup, roster: Roster) -> Journal | None:
+    """The search to go on from. Another is never mixed in or replaced."""
+    if not (path := folder / JOURNAL).exists():
+        if (folder / MANIFEST).exists():
+            raise UsageError(f"{folder} holds other results. {FORCE}")
+        return None
+    journal = _read(path)
+    changed = [key for key, value in setup if value != getattr(journal.setup, key)]
+    if not changed:
+        codes = {name: roster.bots[name].code for name in journal.files}
+        changed = [
+            f
+            for name, code in codes.items()
+            if code
+            for f in code.changed_files(journal.files[name])
+        ]
+    if changed:
+        raise UsageError(
+            f"{folder} holds another search, which differs in {listed(changed)}. {FORCE}"
+        )
+    return journal
+
+
+def _read(path: Path) -> Journal:
+    try:
+        data = json.loads(path.read_bytes())
+        if data["format_version"] > FORMAT_VERSION:
+            raise UsageError(
+                f"{path} has a newer format than this release reads; upgrade gofish-lab"
+            )
+        if data.pop("checksum") == _checksum(data):
+            return Journal.model_validate(data)
+    except UsageError:
+        raise
+    except (ValidationError, ValueError, LookupError, TypeError):
+        pass
+    raise UsageError(f"{DamagedError(path)}. {FORCE}")
+
+
+def _checksum(body: Mapping[str, object]) -> str:
+    return checksum(json.dumps(body, sort_keys=True).encode())

@@ -1,0 +1,147 @@
+"""The parameters that are searched: their ranges, their kinds, and where they start."""
+
+import contextlib
+import math
+import numbers
+from collections.abc import Iterable, Mapping
+from typing import Any, NamedTuple
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.experiment.columns import spec_parameters
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.tournament.arenas import AnyBot, arena
+
+MAX_PARAMETERS = 100
+_LARGEST = 1e15  # Whole numbers are still exact as floats.
+_EDGE = 0.02  # of a real range. A value this near an end is on it.
+
+Bounds = dict[str, tuple[float, float]]
+
+
+class Range(NamedTuple):
+    name: str
+    low: float
+    high: float
+    is_whole: bool
+    start: float | None  # the starting bot's value, if it has one
+
+    def value_at(self, place: float) -> float:
+        """From 0 at the low end to 1 at the high. A real keeps four digits of its range."""
+        width = self.high - self.low
+        value = self.low + width * float(place)
+        if self.is_whole:
+            return round(min(max(value, self.low), self.high))
+        value = round(value, 3 - math.floor(math.log10(width)))
+        return float(min(max(value, self.low), self.high)) + 0.0
+
+    def place_of(self, value: float | None) -> float:
+        if value is None:
+            return 0.5
+        return min(max((value - self.low) / (self.high - self.low), 0), 1)
+
+    def is_on_bound(self, value: float) -> bool:
+        place = self.place_of(value)
+        return min(place, 1 - place) <= (0 if self.is_whole else _EDGE)
+
+
+def parse_ranges(texts: Iterable[str]) -> dict[str, object]:
+    """Each is NAME=LOW:HIGH, and its numbers are read as those of a spec are."""
+    found: dict[str, object] = {}
+    for text in texts:
+        name, _, ends = (part.strip() for part in text.partition("="))
+        low, _, high = ends.replace("−", "-").partition(":")
+        try:
+            values = tuple(parse_spec(f"range(low={low}, high={high})").params.values())
+        except UsageError:
+            values = ()
+        if not (name and len(values) == 2 and all(map(_is_number, values))):
+            raise UsageError(f"cannot read the range {text!r:.60}: expected such as weight=-3:3")
+        if found.setdefault(name, values) is not values:
+            raise UsageError(f"{name} has two ranges")
+    return found
+
+
+def checked_bounds(given: object) -> Bounds:
+    if not isinstance(given, Mapping) or not 0 < len(given) <= MAX_PARAMETERS:
+        raise UsageError(
+            f"expected ranges for 1 to {MAX_PARAMETERS} parameters, such as "
+            f"{{'weight': (-3, 3)}}, not {given!r:.60}"
+        )
+    found = {}
+    for name, ends in given.items():
+        if not (isinstance(name, str) and name.isidentifier()):
+            raise UsageError(f"{name!r:.60} cannot be the name of a parameter")
+        if not (isinstance(ends, list | tuple) and len(ends) == 2 and all(map(_is_number, ends))):
+            raise UsageError(f"the range of {name} must be two numbers, not {ends!r:.60}")
+        if not all(abs(end) <= _LARGEST for end in ends):
+            raise UsageError(f"the range of {name} must lie within ±{_LARGEST:g}, not {ends!r:.60}")
+        low, high = (int(end) if _is_int(end) else float(end) for end in ends)
+        if not high - low > 1e-300:
+            raise UsageError(f"the range of {name} is empty: {low} is not below {high}")
+        found[name] = low, high
+    return found
+
+
+def starting_bot(given: object, bounds: Bounds, roster: Roster) -> tuple[AnyBot, list[Range]]:
+    """A spec that cannot play without a value for each range starts from their middles."""
+    try:
+        bot, middles = roster.bots[roster.add(given)], {}
+    except UsageError as error:
+        if not isinstance(given, str):
+            raise
+        spec = parse_spec(given)
+        middles = {k: math.ceil(sum(v) / 2) for k, v in bounds.items() if k not in spec.params}
+        try:
+            bot = arena(roster.game).resolve_bot(
+                str(Spec(spec.name, {**spec.params, **middles})), roster.base
+            )
+        except UsageError:
+            raise error from None
+    ranges = [
+        _range(bot, name, *ends, roster.game, name in middles) for name, ends in bounds.items()
+    ]
+    if middles:
+        values = {r.name: r.value_at(0.5) for r in ranges if r.name in middles}
+        ranges = [r._replace(start=values.get(r.name, r.start)) for r in ranges]
+        bot = arena(roster.game).varied(bot, values)
+    roster.enter(bot)
+    return bot, ranges
+
+
+def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset: bool) -> Range:
+    """A user's parameter is whole if its value and its range are, or if its annotation says so."""
+    own = bot.code.parameters().get(name) if bot.code else None
+    named = {key.lower(): value for key, value in spec_parameters(bot.name).items()}
+    start: Any = None if is_unset else own.default if own else named.get(name.lower())
+    if own and start is own.empty:
+        start = None
+    if not (start is None or _is_number(start)):
+        raise UsageError(f"{name} is {start!r:.40} in {bot.name}, and only a number can be tuned")
+    if own is None:
+        is_whole = _refuses(bot, {name: low + min(high - low, 1) / 2.5}, game)
+    elif own.annotation in (int, "int", float, "float"):
+        is_whole = own.annotation in (int, "int")
+    else:
+        is_whole = all(map(_is_int, (start, low, high)))
+    if is_whole:
+        arena(game).varied(bot, {name: math.ceil(high)})  # It may have refused for another reason.
+        if (low, high) != (int(low), int(high)):
+            raise UsageError(f"{name} takes whole numbers, so its range cannot be {low}:{high}")
+        low, high = int(low), int(high)
+    return Range(name, low, high, is_whole, None if start is None else start + 0)
+
+
+def _refuses(bot: AnyBot, values: Mapping[str, float], game: str) -> bool:
+    with contextlib.suppress(UsageError):
+        arena(game).varied(bot, values)
+        return False
+    return True
+
+
+def _is_number(value: object) -> bool:
+    return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _is_int(value: object) -> bool:
+    return isinstance(value, numbers.Integral)

@@ -1,0 +1,79 @@
+"""CMA-ES over a box of ranges, on a budget of games."""
+
+import math
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.research.tuning.ranges import Range
+
+Values = dict[str, float]
+
+_STEP = 0.25  # of each range, at first
+_OVERHANG = 0.1  # A real is searched this far past each end, so that its centre can reach one.
+_FEWEST_DEALS = 200  # for a candidate, where the budget allows more than one generation of them
+_FULL_DEALS = 8192  # Past this, more games make more generations.
+
+
+class Schedule(NamedTuple):
+    generations: int
+    candidates: int
+    deals: int  # for each candidate, at each table
+
+
+class Generation(NamedTuple):
+    points: list[list[float]]  # for each candidate, its place in each range
+    strengths: list[float]
+
+
+def schedule_for(games: int, parameters: int, games_a_deal: int) -> Schedule:
+    """Noise calls for twice the library's usual number of candidates."""
+    candidates = 2 * (4 + int(3 * math.log(parameters)))
+    if not (deals := games // (candidates * games_a_deal)):
+        raise UsageError(
+            f"games must be at least {candidates * games_a_deal:,}, for one deal of each of "
+            f"{candidates} candidates, not {games:,}"
+        )
+    usual = 10 + 2 * parameters
+    generations = min(max(usual, deals // _FULL_DEALS), 10 * usual, max(deals // _FEWEST_DEALS, 1))
+    return Schedule(generations, candidates, deals // generations)
+
+
+class Search:
+    """Its state follows from the seed and the generations that it has been told."""
+
+    def __init__(self, ranges: Sequence[Range], candidates: int, seed: int) -> None:
+        from cmaes import CMAwM  # It imports SciPy's statistics, which is slow.
+
+        self._ranges = ranges
+        self._cma = CMAwM(
+            mean=np.array([r.place_of(r.start) for r in ranges], np.float64),
+            sigma=_STEP,
+            bounds=np.array(
+                [(0, 1) if r.is_whole else (-_OVERHANG, 1 + _OVERHANG) for r in ranges]
+            ),
+            steps=np.array([r.is_whole / (r.high - r.low) for r in ranges]),
+            seed=int(np.random.SeedSequence(seed).generate_state(1)[0]),
+            population_size=candidates,
+        )
+
+    @property
+    def centre(self) -> Values:
+        return self._values_at(self._cma.mean)
+
+    def ask(self) -> tuple[list[Values], list[list[float]]]:
+        """The next candidates, and the points that stand for them."""
+        asked = [self._cma.ask() for _ in range(self._cma.population_size)]
+        return [self._values_at(played) for played, _ in asked], [x.tolist() for _, x in asked]
+
+    def tell(self, generation: Generation) -> None:
+        """Candidates that all played alike show no way to go."""
+        if len(set(generation.strengths)) > 1:
+            self._cma.tell(
+                [(np.array(x), -strength) for x, strength in zip(*generation, strict=True)]
+            )
+
+    def _values_at(self, point: np.ndarray) -> Values:
+        return {r.name: r.value_at(place) for r, place in zip(self._ranges, point, strict=True)}
