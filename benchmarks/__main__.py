@@ -6,12 +6,13 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import quantum, scale, speed
+from benchmarks import quantum, research, scale, speed
 
 SECTIONS = {
     "speed": speed.speed,
     "scale": scale.scale,
     "startup": scale.startup,
+    "research": research.research,
     "quantum": quantum.quantum,
     "solve4": quantum.solve_four,
 }

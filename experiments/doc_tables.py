@@ -16,6 +16,7 @@ from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup, StrengthRow
+from gofish_lab.report.leaderboard import leaderboard, weakness_table
 from gofish_lab.report.rounding import half_width
 from gofish_lab.report.tables import claim_table, comparison_table, strength_table
 from gofish_lab.report.text_table import TextTable, markdown
@@ -132,6 +133,20 @@ def paradoxes() -> TextTable:
     return by_size("Games that end in a paradox", ["bot"], rows, note)
 
 
+def tuning() -> TextTable:
+    found = results_of("tuning")
+    rows = [
+        replace(row, bot=name) for row, name in zip(found.rows, ("tuned", "start"), strict=True)
+    ]
+    table = strength_table(replace(found, rows=rows))
+    return replace(table, note=f"{table.note} Experiment: tuning.")
+
+
+def _pool(layout: Callable[[Estimates], TextTable]) -> TextTable:
+    table = layout(results_of("pool"))
+    return replace(table, note=f"{table.note} Experiment: pool.")
+
+
 def _mean(sample: np.ndarray, digits: int) -> str:
     half = stats.sem(sample) * stats.t.ppf(0.975, len(sample) - 1)
     return f"{sample.mean():.{digits}f} ± {half_width(half, digits)}"
@@ -172,4 +187,7 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "ablation": partial(_differences, "strong-bots-ablation"),
     "quantum-ladder": partial(_strengths, "quantum-ladder"),
     "paradoxes": paradoxes,
+    "tuning": tuning,
+    "pool": partial(_pool, leaderboard),
+    "pool-fields": partial(_pool, weakness_table),
 }

@@ -8,11 +8,13 @@ import shutil
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES, ROOT, filled
+from experiments.tuning import tune
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--resume", action="store_true", help="keep the stored results")
     resume = parser.parse_args().resume
+    print(tune(ROOT / "results/tuning", force=not resume).best, flush=True)
     for config in sorted(ROOT.glob("experiments/*.toml")):
         if not resume:
             shutil.rmtree(ROOT / "results" / config.stem, ignore_errors=True)

@@ -11,6 +11,7 @@ import gofish_lab as gl
 from experiments.doc_tables import PAGES
 from gofish_lab.experiment import plan
 from gofish_lab.research.training import trainer
+from gofish_lab.research.tuning import tuner
 from tests.processes import ROOT
 
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -18,12 +19,12 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 @pytest.fixture
 def small_runs(monkeypatch):
-    """Cap deals and training games, and stay in this process."""
+    """Cap deals and the games of training and tuning, and stay in this process."""
 
     def capped(name, value, low, high, checked=plan.whole_number):
-        return min(checked(name, value, low, high), 64 if name in ("deals", "games") else high)
+        return min(checked(name, value, low, high), {"deals": 64, "games": 200}.get(name, high))
 
-    for module in plan, trainer:
+    for module in plan, trainer, tuner:
         monkeypatch.setattr(module, "whole_number", capped)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
 

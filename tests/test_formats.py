@@ -1,6 +1,7 @@
 """Files stored by a release open whole in every later one. Never edit a fixture; add another."""
 
 import importlib
+import json
 import shutil
 import sys
 
@@ -65,6 +66,25 @@ def test_results_with_display_names(tmp_path):
     stored = pd.read_csv("named/summary.csv")[["bot", "spec", "field", "strength"]]
     pd.testing.assert_frame_equal(gl.load("named").summary[stored.columns], stored)
     pd.testing.assert_frame_equal(gl.run("named.toml", out=".").summary[stored.columns], stored)
+
+
+def test_a_pool_opens_and_extends(tmp_path):
+    """At three players its tables are a sample, which every release must draw alike."""
+    shutil.copytree(ROOT / "tests/fixtures/pool", tmp_path, dirs_exist_ok=True)
+    stored, results = pd.read_csv("ratings.csv"), gl.load("pool")
+    pd.testing.assert_frame_equal(results.ratings[stored.columns], stored, atol=1e-3)
+    (config := tmp_path / "pool.toml").write_text(config.read_text().replace("= 4", "= 5"))
+    assert gl.run(config, out=".").ratings.deals[0] == 5
+
+
+def test_a_stopped_search_goes_on(tmp_path, monkeypatch):
+    monkeypatch.setattr("gofish_lab.api.write_history", lambda *_: None)
+    shutil.copytree(ROOT / "tests/fixtures/search", tmp_path / "search")
+    stored = json.loads((tmp_path / "search/tuning.json").read_text())["generations"]
+    ranges = {"events": (0, 20), "attention": (0, 1)}
+    tuned = gl.tune("memory(events=3)", ranges, games=20_000, deals=10, out="search")
+    assert (len(stored), len(tuned.history)) == (2, 4)
+    assert tuned.history[list(ranges)][:2].to_dict("records") == [g["centre"] for g in stored]
 
 
 def test_config():

@@ -1,5 +1,6 @@
 """The committed results, and the docs' tables, are what today's code gives."""
 
+import re
 import shutil
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import pytest
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES, filled
+from experiments.tuning import tune
 from gofish_lab.classic.bots.learned.bot import EXPERT
 from gofish_lab.experiment import runner
 from gofish_lab.experiment.resolve import REPRODUCE
@@ -18,12 +20,20 @@ CONFIGS = sorted(ROOT.glob("experiments/*.toml"))
 @pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
 def test_committed_results_match_the_config_and_the_engine(config, monkeypatch):
     """Running it again replays the first deals of every cell, and must find nothing to do."""
-    monkeypatch.setattr(runner, "REPLAYED_DEALS", 4 if "search" in config.stem else 64)
+    monkeypatch.setattr(
+        runner, "REPLAYED_DEALS", 4 if re.search("search|pool", config.stem) else 64
+    )
     stored = ROOT / "results" / config.stem
     copy = Path(shutil.copytree(stored, f"results/{config.stem}"))
     gl.run(config, jobs=1)
     for name in ("manifest.json", "summary.csv", "sums.parquet"):
         assert (copy / name).read_bytes() == (stored / name).read_bytes()
+
+
+def test_the_pool_holds_the_bot_that_the_committed_search_found(monkeypatch):
+    monkeypatch.setattr("gofish_lab.api.write_history", lambda *_: None)
+    copy = Path(shutil.copytree(ROOT / "results/tuning", "tuning")).resolve()
+    assert f'"{tune(copy).best}"' in (ROOT / "experiments/pool.toml").read_text()
 
 
 def test_the_reproduce_experiment_is_the_commands_config():

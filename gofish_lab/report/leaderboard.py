@@ -109,6 +109,6 @@ def _invaded(rows: list[InvasionRow]) -> str:
     won, rest = ([row.field for row in rows if row.invades is wanted] for wanted in (True, False))
     if not (won and rest):
         return "all" if won else "none"
-    if min(len(won), len(rest)) >= _MOST_NAMED:
+    if min(len(won), len(rest)) > _MOST_NAMED:
         return f"{len(won)} of {len(rows)}"
     return listed(won) if len(won) <= len(rest) else f"all but {listed(rest)}"

@@ -148,6 +148,8 @@ def listing(
     if lead:  # A claim's words already name its bot, unless it covers several.
         is_named = len({(getattr(r, lead), r.bot) for r in records}) == len(distinct(records, lead))
         keys = [lead, *(key for key in keys if key != "bot" or not is_named)]
+    if isinstance(records[0], RatingRow):  # They come pool by pool.
+        keys.sort(key="bot".__eq__)
     keys = keys or ["bot"]
     flag, warning = _stall_flags(found)
     rows = [[*values_in(r, keys), *(spell(r) for spell in columns.values())] for r in records]

@@ -55,6 +55,16 @@ def test_files_travel_with_their_bot_and_results_equal_local_ones(client, write,
     pd.testing.assert_frame_equal(remote, local, check_exact=True)
 
 
+def test_tuning_and_ranking_equal_local_ones(client, write):
+    write("mine.py", "def bot(view, trust=0.0):\n    return trust * view.knowledge()")
+
+    def ratings(**where):
+        tuned = gl.tune("mine.py:bot", {"trust": (-1, 1)}, games=800, deals=10, **where)
+        return gl.rank([tuned.best, "casual"], deals=40, **where).ratings
+
+    pd.testing.assert_frame_equal(ratings(scheduler=client), ratings(jobs=1), check_exact=True)
+
+
 def test_bots_keep_their_own_helpers_and_this_folders_data(client, write, monkeypatch):
     for folder, sign in ("up", 1), ("down", -1):
         write(f"{folder}/bot.py", LAZY), write(f"{folder}/helpers.py", f"SIGN = {sign}")

@@ -35,7 +35,13 @@ class Journal(BaseModel):
     setup: Setup
     schedule: Schedule
     generations: list[Generation] = []
-    files: Mapping[str, Mapping[str, str]] = {}  # digests of those that each bot has read
+    files: dict[str, dict[str, str]] = {}  # digests of those that each bot has read
+
+    @property
+    def games_each(self) -> int:
+        """In one generation."""
+        chairs = sum(players for _, players, _ in self.setup.tables)
+        return self.schedule.candidates * self.schedule.deals * chairs
 
     def save(self, folder: Path) -> None:
         body = {"format_version": FORMAT_VERSION, **self.model_dump(mode="json")}

@@ -21,10 +21,10 @@ Bounds = dict[str, tuple[float, float]]
 
 class Range(NamedTuple):
     name: str
-    low: float
-    high: float
+    low: int | float
+    high: int | float
     is_whole: bool
-    start: float | None  # the starting bot's value, if it has one
+    start: int | float | None  # the starting bot's value, if it has one
 
     def value_at(self, place: float) -> float:
         """From 0 at the low end to 1 at the high. A real keeps four digits of its range."""
@@ -76,7 +76,7 @@ def checked_bounds(given: object) -> Bounds:
             raise UsageError(f"the range of {name} must be two numbers, not {ends!r:.60}")
         if not all(abs(end) <= _LARGEST for end in ends):
             raise UsageError(f"the range of {name} must lie within ±{_LARGEST:g}, not {ends!r:.60}")
-        low, high = (int(end) if _is_int(end) else float(end) for end in ends)
+        low, high = map(_plain, ends)
         if not high - low > 1e-300:
             raise UsageError(f"the range of {name} is empty: {low} is not below {high}")
         found[name] = low, high
@@ -114,7 +114,7 @@ def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset:
     own = bot.code.parameters().get(name) if bot.code else None
     named = {key.lower(): value for key, value in spec_parameters(bot.name).items()}
     start: Any = None if is_unset else own.default if own else named.get(name.lower())
-    if own and start is own.empty:
+    if own and (start is own.empty or (_is_number(start) and not math.isfinite(start))):
         start = None
     if not (start is None or _is_number(start)):
         raise UsageError(f"{name} is {start!r:.40} in {bot.name}, and only a number can be tuned")
@@ -129,7 +129,7 @@ def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset:
         if (low, high) != (int(low), int(high)):
             raise UsageError(f"{name} takes whole numbers, so its range cannot be {low}:{high}")
         low, high = int(low), int(high)
-    return Range(name, low, high, is_whole, None if start is None else start + 0)
+    return Range(name, low, high, is_whole, None if start is None else _plain(start))
 
 
 def _refuses(bot: AnyBot, values: Mapping[str, float], game: str) -> bool:
@@ -141,6 +141,11 @@ def _refuses(bot: AnyBot, values: Mapping[str, float], game: str) -> bool:
 
 def _is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
+
+
+def _plain(number: Any) -> float:
+    """NumPy's numbers spell themselves otherwise."""
+    return int(number) if _is_int(number) else float(number)
 
 
 def _is_int(value: object) -> bool:

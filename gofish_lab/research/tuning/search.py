@@ -26,6 +26,7 @@ class Schedule(NamedTuple):
 class Generation(NamedTuple):
     points: list[list[float]]  # for each candidate, its place in each range
     strengths: list[float]
+    centre: dict[str, int | float]  # of the search, afterwards
 
 
 def schedule_for(games: int, parameters: int, games_a_deal: int) -> Schedule:
@@ -36,7 +37,7 @@ def schedule_for(games: int, parameters: int, games_a_deal: int) -> Schedule:
             f"games must be at least {candidates * games_a_deal:,}, for one deal of each of "
             f"{candidates} candidates, not {games:,}"
         )
-    usual = 10 + 2 * parameters
+    usual = 20 + 4 * parameters
     generations = min(max(usual, deals // _FULL_DEALS), 10 * usual, max(deals // _FEWEST_DEALS, 1))
     return Schedule(generations, candidates, deals // generations)
 
@@ -59,21 +60,16 @@ class Search:
             population_size=candidates,
         )
 
-    @property
-    def centre(self) -> Values:
-        return self._values_at(self._cma.mean)
-
     def ask(self) -> tuple[list[Values], list[list[float]]]:
         """The next candidates, and the points that stand for them."""
         asked = [self._cma.ask() for _ in range(self._cma.population_size)]
         return [self._values_at(played) for played, _ in asked], [x.tolist() for _, x in asked]
 
-    def tell(self, generation: Generation) -> None:
+    def tell(self, points: list[list[float]], strengths: list[float]) -> Generation:
         """Candidates that all played alike show no way to go."""
-        if len(set(generation.strengths)) > 1:
-            self._cma.tell(
-                [(np.array(x), -strength) for x, strength in zip(*generation, strict=True)]
-            )
+        if len(set(strengths)) > 1:
+            self._cma.tell([(np.array(x), -y) for x, y in zip(points, strengths, strict=True)])
+        return Generation(points, strengths, self._values_at(self._cma.mean))
 
     def _values_at(self, point: np.ndarray) -> Values:
         return {r.name: r.value_at(place) for r, place in zip(self._ranges, point, strict=True)}

@@ -21,7 +21,7 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
 from gofish_lab.research.tuning.journal import HISTORY, PICTURE, Journal, Setup, earlier_journal
 from gofish_lab.research.tuning.ranges import Range, checked_bounds, starting_bot
-from gofish_lab.research.tuning.search import Generation, Search, Values, schedule_for
+from gofish_lab.research.tuning.search import Search, Values, schedule_for
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.store import writing
 from gofish_lab.store.resume import run_into, run_unstored
@@ -100,7 +100,11 @@ def tune_bot(
 
     total = games + 2 * int(deals) * games_a_deal
     with _resuming(journal, roster, out, force) as journal:
-        history = _climb(plan, journal, out, options, lambda done: on_progress(done, total))
+        _climb(plan, journal, out, options, lambda done: on_progress(done, total))
+    history = [
+        Step(number * journal.games_each, fmean(each.strengths), each.centre)
+        for number, each in enumerate(journal.generations, 1)
+    ]
     roster.enter(best := _variant(plan, history[-1].centre))
     plan = plan_for(bots=[best], baseline=start, deals=deals)
     config = Config.model_construct(name=name_for(out, "tuning"), game=roster.game)
@@ -166,33 +170,28 @@ def _climb(
     out: Path | None,
     options: WorkerOptions,
     on_games: Callable[[int], None],
-) -> list[Step]:
-    """Go through the journal's generations again, and play and add those that it lacks."""
-    schedule, cells = journal.schedule, plan.study.cells
+) -> None:
+    """Go through the journal's generations again, and then play and add those that it lacks."""
+    schedule, cells, done = journal.schedule, plan.study.cells, journal.generations
     search = Search(journal.setup.ranges, schedule.candidates, journal.setup.seed)
-    each = schedule.candidates * schedule.deals * sum(cell.players for cell in cells)
-    history: list[Step] = []
+    for generation in done:
+        search.ask()
+        search.tell(generation.points, generation.strengths)
     with plan.roster.open_workers(options) as workers:
-        for number in range(schedule.generations):
+        while len(done) < schedule.generations:
             candidates, points = search.ask()
-            if number == len(journal.generations):
-                first = TRAINING_DEALS + number * schedule.deals
-                bots = [_variant(plan, values) for values in candidates]
-                spans = [Span(c, first, first + schedule.deals, bot) for bot in bots for c in cells]
-                found = _strengths(
-                    spans, workers, lambda done: on_games(len(history) * each + done)
-                )
-                means = [fmean(found[n : n + len(cells)]) for n in range(0, len(found), len(cells))]
-                journal.generations.append(Generation(points, means))
-                journal.files = {
-                    name: {**journal.files.get(name, {}), **reads}
-                    for name, reads in workers.monitor.reads.items()
-                }
-                if out:
-                    journal.save(out)
-            search.tell(generation := journal.generations[number])
-            history.append(Step((number + 1) * each, fmean(generation.strengths), search.centre))
-    return history
+            first = TRAINING_DEALS + len(done) * schedule.deals
+            bots = [_variant(plan, values) for values in candidates]
+            spans = [Span(c, first, first + schedule.deals, bot) for bot in bots for c in cells]
+            found = _strengths(
+                spans, workers, lambda n: on_games(len(done) * journal.games_each + n)
+            )
+            means = [fmean(found[n : n + len(cells)]) for n in range(0, len(found), len(cells))]
+            done.append(search.tell(points, means))
+            for name, reads in workers.monitor.reads.items():
+                journal.files.setdefault(name, {}).update(reads)
+            if out:
+                journal.save(out)
 
 
 def _strengths(
