@@ -134,7 +134,7 @@ def paradoxes() -> TextTable:
 
 
 def tuning() -> TextTable:
-    found = results_of("tuning")
+    found = results_of("tuning/result")
     rows = [
         replace(row, bot=name) for row, name in zip(found.rows, ("tuned", "start"), strict=True)
     ]

@@ -167,6 +167,7 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     (sizes, ours), (_, theirs) = blocks(row), blocks(base)
     cell, alpha = study.cells[row.cell], ALPHA / len(study.pairs)
     sample = from_blocks(sizes, ours - theirs, 100 * cell.players)
+    sample = _in_pool(sample, cell, int(cell.places(row.subject).sum()), par=0)
     sample = sample.widened(sum(_sampling_variance(study, sums, r, deals) for r in (row, base)))
     found = _interval(sample, alpha, study)
     return ComparisonRow(
@@ -243,7 +244,12 @@ def _unit(cell: Cell, places: int) -> float:
 
 
 def _sample(cell: Cell, deals: int, places: int, score: int, score_squared: int) -> Sample:
-    return from_moments(deals, score, score_squared, _unit(cell, places), 100 * cell.players)
+    sample = from_moments(deals, score, score_squared, _unit(cell, places), 100 * cell.players)
+    return _in_pool(sample, cell, places, par=100)
+
+
+def _in_pool(sample: Sample, cell: Cell, places: int, par: float) -> Sample:
+    return sample._replace(games=places, par=par) if cell.pool else sample
 
 
 def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:

@@ -8,6 +8,7 @@ from collections.abc import Iterator, Sequence
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import counted
 from gofish_lab.experiment.axes import axis, limit_cells
+from gofish_lab.experiment.names import Named
 from gofish_lab.experiment.roster import Roster
 
 Field = tuple[str, ...]  # One name, which fills any table, or else each opponent's, clockwise.
@@ -41,7 +42,7 @@ def opponents(field: Field, players: int) -> Field:
 
 
 def _members(given: object, roster: Roster) -> Sequence[object]:
-    if isinstance(given, list | tuple) and given:
+    if isinstance(given, list | tuple) and not isinstance(given, Named) and given:
         return given
     if not isinstance(given, str) or roster.knows(given):
         return [given]

@@ -41,6 +41,16 @@ class Roster:
             if meant := difflib.get_close_matches(str(key), self.display_names.values(), 1):
                 raise UsageError(f"{error}. Or did you mean the name '{meant[0]}'?") from None
             raise
+        return self._add_made(bot, key, given)
+
+    def enter(self, bot: AnyBot) -> None:
+        """Let a bot that this run has made be given as it is, without loading it again."""
+        if name := next((name for name, known in self.bots.items() if known is bot), None):
+            self._given[id(bot)] = bot, name
+        else:
+            self._add_made(bot, id(bot), bot)
+
+    def _add_made(self, bot: AnyBot, key: object, given: object) -> str:
         identity = (bot.name, bot.fingerprint) if bot.is_named else key
         if identity not in self._names:
             numbered = (f"{bot.name}#{n}" for n in itertools.count(2))
@@ -48,11 +58,6 @@ class Roster:
             self._names[identity], self.bots[name] = name, bot
         self._given[key] = given, self._names[identity]  # Held, so that its id stays its own.
         return self._names[identity]
-
-    def enter(self, bot: AnyBot) -> None:
-        """Let a bot that this run has made be given as it is, without loading it again."""
-        self.bots.setdefault(bot.name, bot)
-        self._given[id(bot)] = bot, bot.name
 
     def _add_named(self, named: Named) -> str:
         """From now on the display name stands for the bot, as its spec does."""

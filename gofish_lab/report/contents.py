@@ -1,8 +1,11 @@
 """Which tables suit some estimates."""
 
+from dataclasses import replace
+
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.report import leaderboard, tables
 from gofish_lab.report.text_table import TextTable
+from gofish_lab.tournament.cell import POOL_FIELD
 
 
 def main_tables(found: Estimates) -> dict[str, TextTable]:
@@ -11,8 +14,8 @@ def main_tables(found: Estimates) -> dict[str, TextTable]:
     if found.ratings:
         made["ratings"] = leaderboard.leaderboard(found)
         made["fields"] = leaderboard.weakness_table(found)
-    if len(found.rows) > len(found.ratings):
-        made["strength"] = tables.strength_table(found)
+    if others := [row for row in found.rows if not found.ratings or row.field != POOL_FIELD]:
+        made["strength"] = tables.strength_table(replace(found, rows=others))
     return made
 
 

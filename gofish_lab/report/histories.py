@@ -80,7 +80,7 @@ def _draw_strength(
             ax.axhline(fmean(each), color=line_style(n)["color"], linestyle=dashes, label=name)
         title += f", the mean of {len(each)} tables" * (len(each) > 1)
         ax.set(title=title, ylabel=literal(STRENGTH))
-        ax.legend()
+        ax.legend(frameon=True, edgecolor="none")
         _against_games(ax)
 
 

@@ -29,7 +29,7 @@ def leaderboard(found: Estimates) -> TextTable:
     note = (
         "Pool strength is with each other chair drawn from the whole pool. A place is the range "
         "that paired differences leave open. Misfit is the strength by which Elo typically misses "
-        f"the bot's result at a table. {method(found)}"
+        f"the bot's result at a table. {method(_pools_only(found))}"
     )
     if any(row.regret is None for row in ratings):
         note += " Where tables were sampled, the intervals allow for that too."
@@ -54,13 +54,19 @@ def weakness_table(found: Estimates) -> TextTable:
         "invades": lambda row: _invaded(met[_who(row)]),
         "worst field": lambda row: row.worst_field,
     }
-    columns = words | {"there": lambda row: f"{row.worst_strength:.1f}"}
+    worst = {
+        _who(r): next(m for m in met[_who(r)] if m.field == r.worst_field) for r in found.ratings
+    }
+    there = spelling(list(worst.values()), "strength")
+    columns = words | {"there": lambda row: there(worst[_who(row)])}
     note = "A bot invades a field if it surely does better there than one more of that field. "
     if any(row.regret is not None for row in found.ratings):
         columns["mix"] = lambda row: "" if (w := row.equilibrium_weight) is None else f"{w:.0%}"
         columns["regret"] = regret
-        note += "No bot beats the mix when all chairs draw from it, and regret is the strength "
+        note += "The mix is an equilibrium for all chairs to draw from, and regret is the strength "
         note += "lost by playing one bot instead. "
+    if any((row.regret or 0) < -0.01 for row in found.ratings):
+        note += "Where a regret is negative, the mix is only the nearest that was found. "
     if any(row.regret is None for row in found.ratings):
         note += "Where tables were sampled, no equilibrium mix is found. "
     table = listing("Fields", _pools_only(found), found.ratings, columns, note + cycles_in(found))
@@ -69,13 +75,18 @@ def weakness_table(found: Estimates) -> TextTable:
 
 def invasion_table(found: Estimates) -> TextTable:
     strength = spelling(found.invasions, "strength")
-    note = f"* marks an invasion; a pool's marks hold together at 95%. {method(found)}"
+    note = f"* marks an invasion; a pool's marks hold together at 95%. {method(_pools_only(found))}"
+
+    def spell(row: InvasionRow) -> str:
+        is_exact = row.bot == row.field and row.game == "classic"
+        return "100" if is_exact else strength(row) + " *" * row.invades
+
     return grid(
         "Strength against each field",
         found,
         found.invasions,
         "field",
-        lambda row: strength(row) + " *" * row.invades,
+        spell,
         note,
     )
 

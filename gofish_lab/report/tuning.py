@@ -11,6 +11,7 @@ from gofish_lab.report.tables import comparison_table, strength_table
 from gofish_lab.report.text_table import TextTable, terminal
 from gofish_lab.research.tuning.journal import HISTORY, PICTURE
 from gofish_lab.research.tuning.tuner import Tuned
+from gofish_lab.stats.decisions import STRONGER, WEAKER
 
 
 def tuning_tables(tuned: Tuned) -> list[TextTable]:
@@ -43,7 +44,11 @@ def tuning_tables(tuned: Tuned) -> list[TextTable]:
 
 
 def tuning_text(tuned: Tuned) -> str:
-    return "\n\n".join([*map(terminal, tuning_tables(tuned)), f"Best: {printable(tuned.bot.name)}"])
+    last = f"Best: {printable(tuned.bot.name)}"
+    if STRONGER not in (verdicts := [row.verdict for row in tuned.estimates.comparisons]):
+        doubt = "weaker than" if WEAKER in verdicts else "not shown to be stronger than"
+        last = f"The best of this search is {doubt} the starting bot.\n{last}"
+    return "\n\n".join([*map(terminal, tuning_tables(tuned)), last])
 
 
 def write_history(tuned: Tuned, folder: Path) -> Path:

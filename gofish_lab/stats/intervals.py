@@ -23,6 +23,21 @@ class Sample(NamedTuple):
     freedom: int  # the variance's degrees of freedom
     lowest: float
     highest: float
+    games: int = 0  # Of a pool: a score is the mean of so many games, at as many tables,
+    par: float = 0.0  # and it is this where the deck alone decides them all.
+
+    @property
+    def extremes(self) -> tuple[float, float]:
+        """The scores to allow for, though no deal has shown them.
+
+        No deck lets one bot of a pool win from every chair against everyone. What may be rare there
+        is a deck that leaves nothing to skill, or the result of a single game.
+        """
+        if not self.games:
+            return self.lowest, self.highest
+        ends = self.lowest, self.highest
+        low, high = (self.mean + (end - self.mean) / self.games for end in ends)
+        return min(low, self.par), max(high, self.par)
 
     @property
     def std_error(self) -> float:
@@ -63,14 +78,14 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
     score too rare to have been seen (the Clopper-Pearson bound for no successes), so a bot that
     wins every game still gets an interval of some width, and for scores that are mostly alike.
     """
-    size, mean, _, freedom, lowest, highest = sample
+    size, mean, _, freedom, lowest, highest, games, _ = sample
     if not freedom:
         return lowest, highest
     errors = errors_for(sample, alpha, anytime=anytime)
     unseen = 1 - (alpha / 2) ** (1 / size)
-    below = max(errors * sample.std_error, unseen * (mean - lowest))
-    above = max(errors * sample.std_error, unseen * (highest - mean))
-    for usual in {lowest, 0, highest}:
+    below = max(errors * sample.std_error, unseen * (mean - sample.extremes[0]))
+    above = max(errors * sample.std_error, unseen * (sample.extremes[1] - mean))
+    for usual in {lowest} if games else {lowest, 0, highest}:
         reach = _poisson_reach(sample, usual, ndtr(-errors) if anytime else alpha / 2)
         below = max(below, reach if mean <= usual else 0)
         above = max(above, reach if mean >= usual else 0)
@@ -91,7 +106,7 @@ def _poisson_reach(sample: Sample, usual: float, tail: float) -> float:
     short on that side. The mean and variance give the events' size and count, and the count has
     an exact Poisson bound.
     """
-    size, mean, variance, _, lowest, highest = sample
+    size, mean, variance, _, lowest, highest, *_ = sample
     largest, gap = max(highest - usual, usual - lowest), abs(mean - usual)
     if not 0 < variance <= 2 * largest * gap:  # More means events on both sides, and little skew.
         return 0.0

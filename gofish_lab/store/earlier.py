@@ -16,7 +16,7 @@ from gofish_lab.store.sums_file import read_sums
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.sums import Sums
 
-FORCE = "Use --force to replace them, or give this run another name."
+FORCE = "Use --force to replace them, or give this run another name or folder."
 _log = logging.getLogger("gofish_lab")
 
 

@@ -55,14 +55,6 @@ def notify_of_stop(folder: Path, has_forced: bool) -> None:
     )
 
 
-def discard(folder: Path, *others: str) -> None:
-    """Remove a study, and these other files."""
-    _remove_copies(folder)
-    shutil.rmtree(folder / UNFINISHED, ignore_errors=True)
-    for name in *others, GAMES, SUMS, MANIFEST:
-        (folder / name).unlink(missing_ok=True)
-
-
 def finished_manifest(folder: Path) -> Manifest | None:
     try:
         manifest = read_manifest(folder / MANIFEST)

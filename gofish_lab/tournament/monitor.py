@@ -13,6 +13,7 @@ from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.reads import CHANGED, WRITTEN
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk, ChunkResult
+from gofish_lab.tournament.pace import is_large_pool
 from gofish_lab.tournament.sums import Sums
 
 _MOST_REPEATED = 32  # deals. The first 64 are summed one by one, so they compare exactly.
@@ -34,7 +35,9 @@ class Monitor:
 
         That shows unseeded random numbers, and a bot that has changed itself.
         """
-        if not (suspects := self._suspects(chunk.cell)):
+        if not (suspects := self._suspects(chunk.cell)) or (
+            is_large_pool(chunk.cell) and not is_last
+        ):
             return chunk
         # The first deal was played alone, so it takes two to make another batch.
         least = is_last * (2 if chunk.first + chunk.deals >= 2 * _SHARE_REPEATED else 1)

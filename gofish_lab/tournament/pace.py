@@ -7,6 +7,7 @@ from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import ChunkResult
 
 SMALL_BATCH, _FULL_BATCH = 128, 4096
+_MANY_SEATINGS = 100
 _POOL_SECONDS = 1.0  # at least, as the sums of a pool are large
 
 
@@ -17,13 +18,12 @@ class Pace:
         self._seconds = seconds
         self._sizes: dict[object, int] = {}  # by cell, and as a first guess by its bots
         self._singles: dict[tuple[str, ...], deque[ChunkResult]] = {}  # by bots: chunks of one deal
+        self._firsts: dict[str, ChunkResult] = {}  # by cell, for large pools
 
     def size(self, cell: Cell, is_quick: bool) -> int:
         """A bot that is not known to be quick starts with a single deal."""
         guess = SMALL_BATCH if is_quick else min(self._sizes.get(cell.bots, 1), SMALL_BATCH)
-        if cell.mode == "pool":  # A deal may be thousands of games. Spare lanes cost as much.
-            return max(self._sizes.get(cell.key, 1), LANES * is_quick)
-        return self._sizes.get(cell.key, guess)
+        return self._sizes.get(cell.key, LANES if is_large_pool(cell) else guess)
 
     def learn(self, cell: Cell, done: ChunkResult) -> None:
         """A slow bot whose time goes into each call, and not each game, still needs large batches.
@@ -31,8 +31,10 @@ class Pace:
         So its chunks also grow for as long as that makes an ask cheaper, up to a point.
         """
         seconds = max(done.seconds, 1e-6)
-        aim = max(self._seconds, _POOL_SECONDS * (cell.mode == "pool"))
-        wanted = done.deals * aim / seconds
+        wanted = done.deals * self._seconds / seconds
+        if is_large_pool(cell):
+            saving = _cost(self._firsts.setdefault(cell.key, done)) / _cost(done)
+            wanted = max(done.deals * _POOL_SECONDS / seconds, wanted, 2 * LANES * saving**2, LANES)
         singles = self._singles.setdefault(cell.bots, deque(maxlen=3))
         if done.deals == 1:
             singles.append(done)
@@ -43,6 +45,11 @@ class Pace:
         fitting = max(1, min(round(wanted), 32 * done.deals))
         unit = next(size for size in (_FULL_BATCH, SMALL_BATCH, LANES, 1) if size <= fitting)
         self._sizes[cell.key] = self._sizes[cell.bots] = fitting // unit * unit
+
+
+def is_large_pool(cell: Cell) -> bool:
+    """Each of its chunks starts a batch for every seating, which is too slow to do for one deal."""
+    return cell.mode == "pool" and len(cell.seatings) > _MANY_SEATINGS
 
 
 def _cost(done: ChunkResult) -> float:

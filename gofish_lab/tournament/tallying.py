@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gofish_lab.base.outcomes import DRAW, PARADOX, STALLED, WIN, Outcomes
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.sums import BLOCK_STARTS, COLUMNS, Longs, Sums
+from gofish_lab.tournament.sums import BLOCK_STARTS, Longs, Sums
 
 Counts = NDArray[np.int32]
 
@@ -32,12 +32,14 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
     by_deal |= {f"{name}_squared": np.square(s, dtype=np.int64) for name, s in scores.items()}
     for name, values in by_deal.items():
         sums = np.add.reduceat(values, starts - first, axis=1, dtype=np.int64)
-        table[..., COLUMNS.index(name)] = sums.T
+        table[..., columns.index(name)] = sums.T
     edges = np.append(starts - first, count)
-    table[..., COLUMNS.index("deals")] = np.diff(edges)[:, None]
+    table[..., columns.index("deals")] = np.diff(edges)[:, None]
     if pool := cell.pool:
         nth = np.cumsum(pool.copies > 0, axis=0)[pool.table[:, None], pool.seatings] - 1
-        _add_tables(outcomes.share, pool.seatings, len(COLUMNS) + nth, edges, table)
+        _add_tables(
+            outcomes.share, pool.seatings, columns.index("table0_score") + nth, edges, table
+        )
     return Sums(starts, table, columns)
 
 

@@ -29,6 +29,8 @@ def test_every_spelling_names_the_same_field(write):
     found = {gl.match("sharp", [field], deals=20, jobs=1).strength[0] for field in fields}
     assert len(found) == 1
     assert gl.match("sharp", "a + b.py:bot", deals=1, jobs=1).players[0] == 2
+    named = gl.match("steady", {"Weak": "casual"}, deals=1).iloc[0]
+    assert (named.field, named.players) == ("Weak", 2)
     assert gl.match("sharp", "sharp + sharp", deals=1).field[0] == "sharp"
 
 

@@ -37,7 +37,7 @@ def test_tables_compile_and_fit_the_page():
     every = "".join(map(chr, [*range(32, 0x400), *range(0x2000, 0x2700)]))
     rows = [[every[start : start + 4], "1"] for start in range(0, len(every), 4)]
     texts = [latex(TABLE, "names"), latex(TextTable("All", ["a", "b"], rows, 1, ""), "all")]
-    for folder in sorted(ROOT.glob("results/*/")):
+    for folder in sorted(path.parent for path in ROOT.glob("results/**/manifest.json")):
         tables = all_tables(read_results(folder).estimates)
         texts += [latex(t, f"{folder.name}-{key}") + r"\clearpage" for key, t in tables.items()]
     head = r"\documentclass{article}\usepackage{booktabs}\begin{document}"

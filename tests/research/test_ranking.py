@@ -97,7 +97,7 @@ def test_intervals_cover_about_95_percent():
 
     truth, runs = rank(30_000, 999), [rank(250, seed) for seed in range(100)]
     assert 0.91 < covered(runs, truth, "elo", "elo_low", "elo_high") < 0.99
-    assert covered(runs, truth, "pool_strength", "ci_low", "ci_high") > 0.91
+    assert 0.91 < covered(runs, truth, "pool_strength", "ci_low", "ci_high") < 0.99
     assert covered(runs, truth, "regret", "regret_low", "regret_high") > 0.93
 
 
@@ -170,7 +170,7 @@ def test_a_bot_that_never_wins_gets_finite_figures(cli, monkeypatch, deals):
 
 def test_a_quantum_pool_loses_its_paradoxes_and_draws_to_nobody():
     found = gl.rank(["random", "forgetful(turns=0)", "lookahead"], game="quantum", deals=500)
-    assert found.ratings.bot.tolist() == ["lookahead", "random", "forgetful(turns=0)"]
+    assert found.ratings.bot.tolist() == ["lookahead(depth=2)", "random", "forgetful(turns=0)"]
     assert found.ratings.elo.is_monotonic_decreasing
     assert found.summary.strength.mean() < 95
     assert found.summary.paradox_rate.argmax() == 1
@@ -196,6 +196,19 @@ def test_a_pool_is_stored_extended_replayed_and_reported(cli, write):
     for needs_a_folder in fresh.report, lambda: fresh.path, lambda: gl.load([fresh, results]):
         with pytest.raises(gl.UsageError, match="no out="):
             needs_a_folder()
+
+
+def test_few_deals_of_many_tables_give_tight_intervals_and_a_clone_moves_no_regret():
+    found = gl.rank(LADDER[:3], players=5, deals=100)
+    assert found.ratings.best_place.tolist() == found.ratings.worst_place.tolist() == [1, 2, 3]
+    assert (found.ratings.ci_high - found.ratings.ci_low).max() < 6
+
+    alone, cloned = (
+        gl.rank(["random", "casual", "sharp", *clone], players=3, deals=5000).ratings[-2:]
+        for clone in ([], ["memory(events=999)"])
+    )
+    assert cloned.regret.tolist() == pytest.approx(alone.regret.tolist(), abs=2.5)
+    assert (cloned.pool_strength.to_numpy() < alone.pool_strength.to_numpy() - 5).all()
 
 
 def test_places_are_ranges_where_bots_cannot_be_told_apart():

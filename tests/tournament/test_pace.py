@@ -32,3 +32,12 @@ def test_a_bot_that_is_slow_in_each_game_reports_within_seconds(each):
 @pytest.mark.parametrize(("fixed", "count"), [(0.02, 4), (5.6, 13)])
 def test_a_bot_whose_cost_is_in_each_call_soon_gets_full_batches(fixed, count):
     assert chunks(fixed, 2e-5, count)[-1][0] >= 4096
+
+
+def test_a_large_pool_with_a_bot_in_python_needs_few_chunks():
+    pool = Cell("key", "classic", "standard", 0, tuple("abcdef"), (0,) * 4, "pool")
+    pace, sizes = Pace(1.5), []
+    for _ in range(5):
+        sizes.append(deals := pace.size(pool, is_quick=False))
+        pace.learn(pool, ChunkResult(pool.key, 0, deals, None, 671 * (0.01 + 2e-5 * deals), deals))
+    assert (sizes[0], sizes[-1] > 1000) == (32, True)

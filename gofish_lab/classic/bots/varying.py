@@ -1,5 +1,6 @@
 """A bot with other values for its parameters, or for those of its memory limit."""
 
+import re
 from collections.abc import Mapping
 from dataclasses import replace
 from pathlib import Path
@@ -11,25 +12,34 @@ from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.knowledge.memory import PARAMETERS, checked_params, memory_of
 
 
-def varied(bot: Bot, values: Mapping[str, float]) -> Bot:
-    """Under a limit, a name such as `events` is the limit's, and any other is the inner bot's."""
-    is_limited = bot.name.startswith("limit(bot=")
-    limits = {key: value for key, value in values.items() if is_limited and key in PARAMETERS}
+def is_of_limit(name: str, key: str) -> bool:
+    """Under a limit, a parameter such as `events` is the limit's. Any other is the inner bot's."""
+    return key in PARAMETERS and _is_limit(name)
+
+
+def renamed(name: str, values: Mapping[str, float]) -> str:
+    """A bot's name or spec, with these values in it."""
+    if not _is_limit(name):
+        return with_values(name, values)
+    limits = {key: value for key, value in values.items() if key in PARAMETERS}
     own = {key: value for key, value in values.items() if key not in limits}
+    inner = renamed(str(parse_spec(name).params.get("bot")), own)
+    return with_values(name, {"bot": inner, **limits})
 
-    def renamed(name: str) -> str:
-        if not is_limited:
-            return with_values(name, own)
-        inner = with_values(str(parse_spec(name).params["bot"]), own)
-        return with_values(name, {"bot": inner, **limits})
 
+def varied(bot: Bot, values: Mapping[str, float]) -> Bot:
     if bot.code is None:
-        return resolve_bot(renamed(bot.spec or bot.name), Path())
+        return resolve_bot(renamed(bot.spec or bot.name, values), Path())
+    limits = {key: value for key, value in values.items() if is_of_limit(bot.name, key)}
     new = memory_of(checked_params(limits))
     memory = bot.memory._replace(
         **{key: getattr(new, key) for key in limits},
         keeps_log=bot.memory.keeps_log and new.keeps_log,
     )
-    code = bot.code.varied(bot.name, own)
-    bot = replace(bot, name=renamed(bot.name), spec=bot.spec and renamed(bot.spec), memory=memory)
-    return user.with_code(bot, code)
+    code = bot.code.varied(bot.name, {k: v for k, v in values.items() if k not in limits})
+    name, spec = renamed(bot.name, values), bot.spec and renamed(bot.spec, values)
+    return user.with_code(replace(bot, name=name, spec=spec, memory=memory), code)
+
+
+def _is_limit(name: str) -> bool:
+    return bool(re.match(r"\s*limit\s*\(\s*(\w+\s*=.*,\s*)?bot\s*=", name, re.IGNORECASE))

@@ -13,10 +13,11 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.research.tuning.search import Generation, Schedule
 from gofish_lab.store.earlier import FORCE
-from gofish_lab.store.layout import MANIFEST, DamagedError, checksum
+from gofish_lab.store.layout import DamagedError, checksum
 
 JOURNAL, FORMAT_VERSION = "tuning.json", 1
 HISTORY, PICTURE = "history.csv", "history.png"  # copies for people, once it has finished
+RESULT = "result"  # the results folder of the final pairing
 
 
 class Setup(BaseModel):
@@ -44,6 +45,8 @@ class Journal(BaseModel):
         return self.schedule.candidates * self.schedule.deals * chairs
 
     def save(self, folder: Path) -> None:
+        for name in HISTORY, PICTURE:
+            (folder / name).unlink(missing_ok=True)
         body = {"format_version": FORMAT_VERSION, **self.model_dump(mode="json")}
         write_atomic(folder / JOURNAL, json.dumps(body | {"checksum": _checksum(body)}).encode())
 
@@ -51,19 +54,12 @@ class Journal(BaseModel):
 def earlier_journal(folder: Path, setup: Setup, roster: Roster) -> Journal | None:
     """The search to go on from. Another is never mixed in or replaced."""
     if not (path := folder / JOURNAL).exists():
-        if (folder / MANIFEST).exists():
-            raise UsageError(f"{folder} holds other results. {FORCE}")
         return None
     journal = _read(path)
     changed = [key for key, value in setup if value != getattr(journal.setup, key)]
-    if not changed:
-        codes = {name: roster.bots[name].code for name in journal.files}
-        changed = [
-            f
-            for name, code in codes.items()
-            if code
-            for f in code.changed_files(journal.files[name])
-        ]
+    for name, reads in () if changed else journal.files.items():
+        if code := roster.bots[name].code:
+            changed += code.changed_files(reads)
     if changed:
         raise UsageError(
             f"{folder} holds another search, which differs in {listed(changed)}. {FORCE}"

@@ -3,11 +3,15 @@
 import contextlib
 import math
 import numbers
+import re
 from collections.abc import Iterable, Mapping
-from typing import Any, NamedTuple
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import Any
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.base.specs import parse_spec
+from gofish_lab.classic.bots.varying import is_of_limit, renamed
 from gofish_lab.experiment.columns import spec_parameters
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.tournament.arenas import AnyBot, arena
@@ -19,7 +23,8 @@ _EDGE = 0.02  # of a real range. A value this near an end is on it.
 Bounds = dict[str, tuple[float, float]]
 
 
-class Range(NamedTuple):
+@dataclass(frozen=True)
+class Range:
     name: str
     low: int | float
     high: int | float
@@ -84,35 +89,45 @@ def checked_bounds(given: object) -> Bounds:
 
 
 def starting_bot(given: object, bounds: Bounds, roster: Roster) -> tuple[AnyBot, list[Range]]:
-    """A spec that cannot play without a value for each range starts from their middles."""
+    """A parameter that the bot cannot play without starts from the middle of its range."""
     try:
         bot, middles = roster.bots[roster.add(given)], {}
-    except UsageError as error:
-        if not isinstance(given, str):
+    except UsageError:
+        middles = {name: math.ceil(sum(ends) / 2) for name, ends in bounds.items()}
+        if not (filled := _filled(given, middles, roster)):
             raise
-        spec = parse_spec(given)
-        middles = {k: math.ceil(sum(v) / 2) for k, v in bounds.items() if k not in spec.params}
-        try:
-            bot = arena(roster.game).resolve_bot(
-                str(Spec(spec.name, {**spec.params, **middles})), roster.base
-            )
-        except UsageError:
-            raise error from None
+        bot = filled
+        for name in bounds:
+            rest = {key: value for key, value in middles.items() if key != name}
+            if filled := _filled(given, rest, roster):
+                bot, middles = filled, rest
     ranges = [
         _range(bot, name, *ends, roster.game, name in middles) for name, ends in bounds.items()
     ]
     if middles:
         values = {r.name: r.value_at(0.5) for r in ranges if r.name in middles}
-        ranges = [r._replace(start=values.get(r.name, r.start)) for r in ranges]
+        ranges = [replace(r, start=values.get(r.name, r.start)) for r in ranges]
         bot = arena(roster.game).varied(bot, values)
     roster.enter(bot)
     return bot, ranges
 
 
+def _filled(given: Any, values: Mapping[str, float], roster: Roster) -> AnyBot | None:
+    with contextlib.suppress(UsageError, TypeError):
+        filled = renamed(given, values) if isinstance(given, str) else partial(given, **values)
+        return arena(roster.game).resolve_bot(filled, roster.base)
+    return None
+
+
 def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset: bool) -> Range:
     """A user's parameter is whole if its value and its range are, or if its annotation says so."""
-    own = bot.code.parameters().get(name) if bot.code else None
-    named = {key.lower(): value for key, value in spec_parameters(bot.name).items()}
+    if is_of_limit(bot.name, name):
+        own, named = None, dict[str, object](parse_spec(bot.name).params)
+    else:
+        own, named = (
+            bot.code.parameters().get(name) if bot.code else None,
+            {**spec_parameters(bot.name)},
+        )
     start: Any = None if is_unset else own.default if own else named.get(name.lower())
     if own and (start is own.empty or (_is_number(start) and not math.isfinite(start))):
         start = None
@@ -120,8 +135,8 @@ def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset:
         raise UsageError(f"{name} is {start!r:.40} in {bot.name}, and only a number can be tuned")
     if own is None:
         is_whole = _refuses(bot, {name: low + min(high - low, 1) / 2.5}, game)
-    elif own.annotation in (int, "int", float, "float"):
-        is_whole = own.annotation in (int, "int")
+    elif kinds := re.findall(r"\b(?:int|float)\b", str(own.annotation)):
+        is_whole = "float" not in kinds
     else:
         is_whole = all(map(_is_int, (start, low, high)))
     if is_whole:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -11,19 +11,21 @@ from gofish_lab.research.tuning.ranges import Range
 
 Values = dict[str, float]
 
-_STEP = 0.25  # of each range, at first
+_STEP = 0.25  # of each range at first, or else one whole number if that is more
 _OVERHANG = 0.1  # A real is searched this far past each end, so that its centre can reach one.
 _FEWEST_DEALS = 200  # for a candidate, where the budget allows more than one generation of them
 _FULL_DEALS = 8192  # Past this, more games make more generations.
 
 
-class Schedule(NamedTuple):
+@dataclass(frozen=True)
+class Schedule:
     generations: int
     candidates: int
     deals: int  # for each candidate, at each table
 
 
-class Generation(NamedTuple):
+@dataclass(frozen=True)
+class Generation:
     points: list[list[float]]  # for each candidate, its place in each range
     strengths: list[float]
     centre: dict[str, int | float]  # of the search, afterwards
@@ -48,14 +50,15 @@ class Search:
     def __init__(self, ranges: Sequence[Range], candidates: int, seed: int) -> None:
         from cmaes import CMAwM  # It imports SciPy's statistics, which is slow.
 
-        self._ranges = ranges
+        self._ranges, steps = ranges, np.array([r.is_whole / (r.high - r.low) for r in ranges])
         self._cma = CMAwM(
             mean=np.array([r.place_of(r.start) for r in ranges], np.float64),
             sigma=_STEP,
             bounds=np.array(
                 [(0, 1) if r.is_whole else (-_OVERHANG, 1 + _OVERHANG) for r in ranges]
             ),
-            steps=np.array([r.is_whole / (r.high - r.low) for r in ranges]),
+            steps=steps,
+            cov=np.diag(np.maximum(steps / _STEP, 1) ** 2),
             seed=int(np.random.SeedSequence(seed).generate_state(1)[0]),
             population_size=candidates,
         )

@@ -10,7 +10,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from gofish_lab.base import defaults
-from gofish_lab.base.errors import whole_number
+from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.base.progress import OnProgress, notify
 from gofish_lab.experiment.config import Config, name_for
@@ -19,7 +19,7 @@ from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
-from gofish_lab.research.tuning.journal import HISTORY, PICTURE, Journal, Setup, earlier_journal
+from gofish_lab.research.tuning.journal import RESULT, Journal, Setup, earlier_journal
 from gofish_lab.research.tuning.ranges import Range, checked_bounds, starting_bot
 from gofish_lab.research.tuning.search import Search, Values, schedule_for
 from gofish_lab.simd.streams import TRAINING_DEALS
@@ -116,7 +116,13 @@ def tune_bot(
     if out is None:
         stored = run_unstored(experiment, options, on_pairing)
     else:
-        stored = run_into(out, experiment, options, force=False, on_progress=on_pairing)
+        pair = functools.partial(
+            run_into, out / RESULT, experiment, options, on_progress=on_pairing
+        )
+        try:
+            stored = pair(force=force)
+        except UsageError:  # It is damaged, or is that of a search which this one has replaced.
+            stored = pair(force=True)
     tuned = Tuned(best, searched, history, plan.study, stored.estimates)
     _warn_of_ends(tuned, journal)
     return tuned
@@ -152,15 +158,12 @@ def _resuming(new: Journal, roster: Roster, out: Path | None, force: bool) -> It
         return
     with writing.locked(out):
         old = None if force else earlier_journal(out, new.setup, roster)
-        if force:
-            writing.discard(out, HISTORY, PICTURE)
-            new.save(out)
         if old and 0 < (done := len(old.generations)) < old.schedule.generations:
             notify(f"Resuming {out}, after generation {done} of {old.schedule.generations}.")
         try:
             yield old or new
         except KeyboardInterrupt:
-            writing.notify_of_stop(out, force)
+            writing.notify_of_stop(out, force and bool(new.generations))
             raise
 
 
@@ -217,6 +220,6 @@ def _warn_of_ends(tuned: Tuned, journal: Journal) -> None:
     for r in tuned.ranges:
         if r.name in tuned.on_bounds:
             log.warning(
-                f"{r.name} ended at {tuned.values[r.name]}, on a bound of {r.low}:{r.high}; "
-                "a wider range may do better"
+                f"{r.name} ended at {tuned.values[r.name]}, on or near a bound of "
+                f"{r.low}:{r.high}; a wider range may do better"
             )

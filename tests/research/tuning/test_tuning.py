@@ -1,5 +1,6 @@
 import json
 import zlib
+from dataclasses import astuple
 from functools import partial
 from pathlib import Path
 
@@ -20,10 +21,11 @@ MINE = """
     with pathlib.Path("loads.log").open("a") as log:
         log.write("x")
 
-    def bot(view, trust=-0.5, big=0, note="", tilt: float = 0):
+    def bot(view, trust=-0.5, big=0, note="",
+            tilt: float | None = 0, n: int | None = None, turns=0.5):
         return trust * view.knowledge() + big * view.hand[:, None, :] / 99
 
-    def needy(view, trust):
+    def needy(view, trust, spare=7):
         return trust * view.knowledge()
 """
 SMALL = {"games": 400, "deals": 20, "jobs": 1}
@@ -48,7 +50,7 @@ def test_the_search_finds_a_noisy_peak_and_can_end_on_a_bound():
 
 @pytest.mark.parametrize("games", [24, 5000, 10**6, 10**11])
 def test_a_schedule_keeps_to_its_budget(games):
-    assert 0.9 * games < 3 * np.prod(schedule_for(games, 1, 3)) <= games
+    assert 0.9 * games < 3 * np.prod(astuple(schedule_for(games, 1, 3))) <= games
 
 
 def test_the_best_is_a_spec_whose_match_gives_the_reported_figures(cli, write):
@@ -104,10 +106,29 @@ def test_it_is_seeded_and_independent_of_workers_and_an_objects_best_plays_again
     assert [len(ax.lines) for ax in alone.plot().axes] == [3, 2]
 
 
+def test_only_a_required_parameter_starts_from_its_middle():
+    def needy(view, trust, spare=7):
+        return trust * view.knowledge()
+
+    tuned = gl.tune(needy, {"trust": (-1, 2), "spare": (0, 9)}, **SMALL)
+    assert tuned.comparisons.baseline[0] == "needy(trust=0.5)"
+
+
+def test_a_field_with_the_tuned_bots_name_does_not_play_for_it():
+    def make(sign):
+        return lambda view, n=0: sign * n * view.knowledge()
+
+    field = partial(make(-1), n=1)
+    tuned = gl.tune(make(1), {"n": (0, 1)}, field, games=12_000, deals=200, jobs=1)
+    expected = gl.match("sharp", field, deals=200, jobs=1).strength[0]
+    assert (tuned.parameters, tuned.summary.strength[0]) == ({"n": 1}, expected)
+
+
 def test_a_parameter_that_does_nothing_shows_no_gain(caplog):
     tuned = gl.tune(trusting, {"idle": (-1, 1)}, **SMALL)
     assert (tuned.parameters, tuned.comparisons.verdict[0]) == ({"idle": 0}, "undecided")
     assert "may do nothing" in caplog.text
+    assert "not shown to be stronger" in repr(tuned)
 
 
 def test_luck_in_the_search_is_not_reported_as_a_gain(monkeypatch):
@@ -131,6 +152,9 @@ def test_luck_in_the_search_is_not_reported_as_a_gain(monkeypatch):
         ("mine.py:bot(big=0.5)", "big", (0, 3), float, "classic"),
         ("mine.py:bot", "tilt", (0, 3), float, "classic"),
         ("mine.py:needy", "trust", (-3, 3), float, "classic"),
+        ("mine.py:bot", "n", (0, 3), int, "classic"),
+        ("limit(events=9, bot=mine.py:needy)", "trust", (-3, 3), float, "classic"),
+        ("limit(bot=mine.py:bot, events=9)", "turns", (1, 9), int, "classic"),
         ("limit(bot=mine.py:bot)", "capacity", (1, 9), int, "classic"),
         ("memory(half_life=4)", "half_life", (1, 9), float, "classic"),
         ("memory", "turns", (0.0, 9.0), int, "classic"),
@@ -163,7 +187,7 @@ def test_a_bound_is_noted(cli):
     ran = cli(
         *["tune", "memory(events=1)", "--range", " events = 0 : 4", "--players", 3], "--games=3e4"
     )
-    assert "events ended at 4, on a bound of 0:4" in ran.err
+    assert "events ended at 4, on or near a bound of 0:4" in ran.err
     assert ran.out.endswith("Best: memory(events=4)\n")
 
 
@@ -184,7 +208,7 @@ def test_it_resumes_after_a_stop_and_never_mixes_two_searches(cli, write, monkey
     assert cli(*args, "--out", "t").code == 130
     assert cli(*args, "--out", "t").json == cli(*args, "--out", "t").json == whole
     assert len(played) == len(whole["history"]) + 1
-    assert gl.load("t").summary.bot[0] == whole["best"]
+    assert gl.load("t/result").summary.bot[0] == whole["best"]
     assert pd.read_csv("t/history.csv").trust.iloc[-1] == whole["parameters"]["trust"]
 
     journal = Path("t/tuning.json").read_text()
@@ -195,8 +219,14 @@ def test_it_resumes_after_a_stop_and_never_mixes_two_searches(cli, write, monkey
     write("t/tuning.json", json.dumps(json.loads(journal) | {"generations": []}))
     assert "is damaged" in cli(*args, "--out", "t").err
     assert cli(*args, "--out", "t", "--seed", 1, "--force").json["rows"][0]["seed"] == 1
-    gl.run({"name": "study", "bots": "sharp", "deals": 1}, out=".")
-    assert "holds other results" in cli(*args, "--out", "study").err
+
+    write("mine.py", MINE.replace("99", "view.nothing"))
+    assert cli(*args, "--out", "t", "--force").code == 1
+    gl.rank(["random", "sharp"], deals=1, out="t")
+    assert gl.load("t/result").summary.seed[0] == 1  # Neither took the finished result's place.
+    write("mine.py", MINE.replace("99", "98"))
+    write("t/result/manifest.json", "damaged")
+    assert cli(*args, "--out", "t", "--seed", 1).json["rows"][0]["seed"] == 1
 
 
 @pytest.mark.parametrize(
