@@ -1,5 +1,6 @@
 """Ranking and tuning: their cost, and what they add to the time of their games."""
 
+import logging
 import tempfile
 import time
 from collections.abc import Callable
@@ -20,6 +21,7 @@ def batched(view: gl.View, held: float = 0.0, haul: float = 0.0) -> Any:
 
 
 def research() -> Rows:
+    logging.getLogger("gofish_lab").setLevel(logging.ERROR)
     rows = [["what", "result"]]
     for size, players in (8, 4), (20, 6):
         bots = [f"memory(events={2 * n})" for n in range(size)]
@@ -32,11 +34,23 @@ def research() -> Rows:
         added = beside_games(partial(gl.rank, bots, players=players, jobs=1))
         rows.append(["the same on one core, beside its games", f"{added:+.0%}"])
 
+    pool = [batched, "random", "casual", "steady", "sharp", "memory(events=12)"]
+    deals, places = 4000, 4 * 6**3
+    seconds = interleaved(
+        {
+            "rank": partial(gl.rank, pool, players=4, deals=deals),
+            "match": partial(gl.match, batched, "steady", players=4, deals=deals * places // 4),
+        },
+        1,
+    )
+    what = "`rank`, a batched bot among six at 4 players, 4,000 deals, beside its `match`"
+    rows.append([what, f"{seconds['rank'] / seconds['match']:.1f} times"])
+
     for bot, ranges in (weighted, RANGES), (batched, {"held": (-2, 2), "haul": (-4, 4)}):
         tune = partial(gl.tune, bot, ranges, "sharp", players=3, deals=1)
+        best = tune().best  # This also compiles it.
         what = f"`tune`, a {'compiled' if bot is weighted else 'batched'} bot"
         rows.append([f"{what}, beside its games", f"{beside_games(partial(tune, jobs=1)):+.0%}"])
-        best = tune().best
         match = partial(gl.match, best, "sharp", players=3, deals=10**6 // 3)
         seconds = interleaved({"tune": tune, "match": match}, 3)
         added = seconds["tune"] / seconds["match"] - 1

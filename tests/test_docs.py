@@ -30,7 +30,7 @@ def small_runs(monkeypatch):
 
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
-def test_examples_run(page, cli, write, small_runs):
+def test_examples_run(page, cli, write, small_runs, no_figures):
     """A block that starts with a file's name is saved. Only `console` blocks are left alone."""
     shutil.copytree(ROOT / "results/chairs", "results/chairs")
     shutil.copytree(ROOT / "experiments", "experiments")

@@ -8,6 +8,7 @@ from gofish_lab.tournament.chunk import ChunkResult
 
 SMALL_BATCH, _FULL_BATCH = 128, 4096
 _MANY_SEATINGS = 100
+_BATCH_SECONDS = 0.2  # The most that one seating of a large pool may take, in a trial.
 _POOL_SECONDS = 1.0  # at least, as the sums of a pool are large
 
 
@@ -25,7 +26,7 @@ class Pace:
         guess = SMALL_BATCH if is_quick else min(self._sizes.get(cell.bots, 1), SMALL_BATCH)
         return self._sizes.get(cell.key, LANES if is_large_pool(cell) else guess)
 
-    def learn(self, cell: Cell, done: ChunkResult) -> None:
+    def learn(self, cell: Cell, done: ChunkResult, is_compiled: bool = False) -> None:
         """A slow bot whose time goes into each call, and not each game, still needs large batches.
 
         So its chunks also grow for as long as that makes an ask cheaper, up to a point.
@@ -33,8 +34,12 @@ class Pace:
         seconds = max(done.seconds, 1e-6)
         wanted = done.deals * self._seconds / seconds
         if is_large_pool(cell):
+            wanted = max(wanted, done.deals * _POOL_SECONDS / seconds, LANES)
+        if is_large_pool(cell) and not is_compiled:
+            # Its first chunk cannot show how much a larger one would save, so one is tried.
             saving = _cost(self._firsts.setdefault(cell.key, done)) / _cost(done)
-            wanted = max(done.deals * _POOL_SECONDS / seconds, wanted, 2 * LANES * saving**2, LANES)
+            trial = done.deals * _BATCH_SECONDS * len(cell.seatings) / seconds
+            wanted = max(wanted, trial if done.deals <= LANES else 2 * LANES * saving**2)
         singles = self._singles.setdefault(cell.bots, deque(maxlen=3))
         if done.deals == 1:
             singles.append(done)

@@ -72,7 +72,8 @@ class Workers:
         self._pack = partial(shipping.packed, is_far=options.scheduler is not None, ready={})
         self._bots = {name: self._sent(bot) for name, bot in bots.items()}
         self.monitor = Monitor({name: bot.code for name, bot in bots.items() if bot.code})
-        on_threads = not executor.is_remote and all(bot.compiled for bot in bots.values())
+        self._is_compiled = all(bot.compiled for bot in bots.values())
+        on_threads = not executor.is_remote and self._is_compiled
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
         self._pace = Pace(min(seconds, _TIMEOUTS_IN_A_CHUNK * (options.timeout or seconds)))
 
@@ -92,7 +93,7 @@ class Workers:
                 if isinstance(done.result, Exception):
                     raise done.result
                 self.monitor.see(cells[done.key], done)
-                self._pace.learn(cells[done.key], done)
+                self._pace.learn(cells[done.key], done, self._is_compiled)
                 yield done
 
     def _sent(self, bot: AnyBot) -> AnyBot | bytes:

@@ -176,7 +176,7 @@ def test_a_quantum_pool_loses_its_paradoxes_and_draws_to_nobody():
     assert found.summary.paradox_rate.argmax() == 1
 
 
-def test_a_pool_is_stored_extended_replayed_and_reported(cli, write):
+def test_a_pool_is_stored_extended_replayed_and_reported(cli, write, no_figures):
     config = (
         'pool = {{"<b>" = "sharp", Weak = "casual"}}\nplayers = [2, 3]\nper_game = 2\ndeals = {}'
     )
@@ -190,7 +190,8 @@ def test_a_pool_is_stored_extended_replayed_and_reported(cli, write):
 
     page = results.report()
     assert ("Leaderboard" in page.read_text(), "<b>" in page.read_text()) == (True, False)
-    assert {"ratings.csv", "invasions.tex", "ladder.pdf"} <= {f.name for f in page.parent.iterdir()}
+    assert {"ratings.csv", "invasions.tex"} <= {file.name for file in page.parent.iterdir()}
+    assert len(results.plot("crosstable").axes[0].texts) == 4
     labels = gl.plot(fresh.ratings.iloc[::-1]).axes[0].get_yticklabels()
     assert [label.get_text() for label in labels] == ["<b>", "Weak"]
     for needs_a_folder in fresh.report, lambda: fresh.path, lambda: gl.load([fresh, results]):

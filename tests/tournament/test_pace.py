@@ -37,7 +37,7 @@ def test_a_bot_whose_cost_is_in_each_call_soon_gets_full_batches(fixed, count):
 def test_a_large_pool_with_a_bot_in_python_needs_few_chunks():
     pool = Cell("key", "classic", "standard", 0, tuple("abcdef"), (0,) * 4, "pool")
     pace, sizes = Pace(1.5), []
-    for _ in range(5):
+    for _ in range(3):
         sizes.append(deals := pace.size(pool, is_quick=False))
         pace.learn(pool, ChunkResult(pool.key, 0, deals, None, 671 * (0.01 + 2e-5 * deals), deals))
     assert (sizes[0], sizes[-1] > 1000) == (32, True)

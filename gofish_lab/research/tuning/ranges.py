@@ -121,13 +121,9 @@ def _filled(given: Any, values: Mapping[str, float], roster: Roster) -> AnyBot |
 
 def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset: bool) -> Range:
     """A user's parameter is whole if its value and its range are, or if its annotation says so."""
-    if is_of_limit(bot.name, name):
-        own, named = None, dict[str, object](parse_spec(bot.name).params)
-    else:
-        own, named = (
-            bot.code.parameters().get(name) if bot.code else None,
-            {**spec_parameters(bot.name)},
-        )
+    is_limits = is_of_limit(bot.name, name)
+    own = bot.code.parameters().get(name) if bot.code and not is_limits else None
+    named = parse_spec(bot.name).params if is_limits else spec_parameters(bot.name)
     start: Any = None if is_unset else own.default if own else named.get(name.lower())
     if own and (start is own.empty or (_is_number(start) and not math.isfinite(start))):
         start = None
