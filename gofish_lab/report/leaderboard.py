@@ -10,6 +10,7 @@ from gofish_lab.report.labels import combinations
 from gofish_lab.report.rounding import with_interval
 from gofish_lab.report.tables import grid, listing, method, spelling
 from gofish_lab.report.text_table import TextTable
+from gofish_lab.tournament.cell import POOL_FIELD
 
 _MOST_NAMED = 3
 _Columns = dict[str, Callable[[RatingRow], str]]
@@ -108,8 +109,7 @@ def cycles_in(found: Estimates) -> str:
 
 
 def _pools_only(found: Estimates) -> Estimates:
-    rated = set(map(_who, found.ratings))
-    return replace(found, rows=[row for row in found.rows if _who(row) in rated])
+    return replace(found, rows=[row for row in found.rows if row.field == POOL_FIELD])
 
 
 def _who(row: Matchup) -> object:

@@ -9,6 +9,7 @@ from gofish_lab.base.outcomes import WIN, Outcomes
 from gofish_lab.experiment.study import Study
 from gofish_lab.store.parquet import parquet_bytes
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.tallying import measured_bots
 from gofish_lab.tournament.workers import Span, Workers
 
 _ENDINGS = ("finished", "stalled", "draw", "paradox")
@@ -42,7 +43,6 @@ def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
     # A bot and its field may share a name, and a dictionary's words must differ.
     names, name_of = np.unique(cell.bots, return_inverse=True)
     bot = cell.seatings[seating, chair]
-    is_measured = np.any([cell.places(subject) for subject in cell.subjects], axis=0)
     return pa.table(
         {
             "row": np.full(len(deal), row, np.int32),
@@ -52,7 +52,7 @@ def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
             "seating": seating.astype(np.int16),
             "chair": chair.astype(np.int16),
             "bot": words(name_of[bot], names.tolist()),
-            "measured": is_measured[seating, chair],
+            "measured": measured_bots(cell)[seating, chair] >= 0,
             "share": outcomes.share[seating, chair, deal] / WIN,
             **{n: getattr(outcomes, n)[seating, chair, deal] for n in ("books", "asks", "hits")},
             "ending": words(outcomes.ending[seating, deal], _ENDINGS),

@@ -1,17 +1,15 @@
 """The manifest: what was asked for, what played it, and how far it got."""
 
-import contextlib
 import json
-from collections.abc import Mapping
 from pathlib import Path
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, ValidationError
+from pydantic import BaseModel, ConfigDict
 
-from gofish_lab.base.errors import UsageError
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.study import Study
-from gofish_lab.store.layout import FORMAT_VERSION, DamagedError, checksum
+from gofish_lab.store.layout import FORMAT_VERSION
+from gofish_lab.store.sealed import read_sealed, sealed
 
 
 class _Record(BaseModel):
@@ -98,26 +96,12 @@ def files_key(name: str, fingerprint: str) -> str:
 
 def manifest_bytes(manifest: Manifest) -> bytes:
     """JSON with a line for each key, and for each item of the study."""
-    body = {"format_version": FORMAT_VERSION, **manifest.model_dump(exclude_defaults=True)}
-    return (_json({**body, "checksum": _manifest_checksum(body)}, 0) + "\n").encode()
+    keys = sealed(manifest.model_dump(exclude_defaults=True), FORMAT_VERSION)
+    return (_json(keys, 0) + "\n").encode()
 
 
 def read_manifest(path: Path) -> Manifest:
-    try:
-        data = json.loads(path.read_bytes())
-        is_newer, stated = data["format_version"] > FORMAT_VERSION, data.pop("checksum", "")
-    except (FileNotFoundError, ValueError, LookupError, TypeError, RecursionError):
-        raise DamagedError(path) from None
-    if is_newer:
-        raise UsageError(f"{path} has a newer format than this release reads; upgrade gofish-lab")
-    with contextlib.suppress(ValidationError):
-        if stated == _manifest_checksum(data):
-            return Manifest.model_validate(data)
-    raise DamagedError(path)
-
-
-def _manifest_checksum(body: Mapping[str, object]) -> str:
-    return checksum(json.dumps(body, sort_keys=True).encode())
+    return read_sealed(path, Manifest, FORMAT_VERSION)
 
 
 def _json(value: object, depth: int) -> str:

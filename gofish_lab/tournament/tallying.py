@@ -24,7 +24,7 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
     starts = np.append(first, BLOCK_STARTS[(first < BLOCK_STARTS) & (first + count > BLOCK_STARTS)])
     table = np.zeros((len(starts), len(cell.subjects), len(columns)), np.int64)
     counts = np.zeros((len(cell.subjects), _CHAIRS + cell.players, count), np.int32)
-    _add_games(outcomes, _measured(cell), np.empty((_OWN, count), np.int32), counts)
+    _add_games(outcomes, measured_bots(cell), np.empty((_OWN, count), np.int32), counts)
 
     scores = {f"chair{chair}_score": counts[:, _CHAIRS + chair] for chair in range(cell.players)}
     scores["score"] = counts[:, _CHAIRS:].sum(axis=1, dtype=np.int32)
@@ -44,7 +44,7 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
 
 
 @functools.lru_cache(maxsize=16)
-def _measured(cell: Cell) -> Longs:
+def measured_bots(cell: Cell) -> Longs:
     """(seatings, players): the bot whose strength each chair counts towards, or else -1."""
     return np.where(np.any([*map(cell.places, cell.subjects)], axis=0), cell.seatings, -1)
 

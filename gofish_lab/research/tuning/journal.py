@@ -1,10 +1,9 @@
 """The stored part of a search: what it is of, and each generation so far."""
 
 import json
-from collections.abc import Mapping
 from pathlib import Path
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
@@ -13,7 +12,8 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.research.tuning.search import Generation, Schedule
 from gofish_lab.store.earlier import FORCE
-from gofish_lab.store.layout import DamagedError, checksum
+from gofish_lab.store.layout import DamagedError
+from gofish_lab.store.sealed import read_sealed, sealed
 
 JOURNAL, FORMAT_VERSION = "tuning.json", 1
 HISTORY, PICTURE = "history.csv", "history.png"  # copies for people, once it has finished
@@ -47,15 +47,18 @@ class Journal(BaseModel):
     def save(self, folder: Path) -> None:
         for name in HISTORY, PICTURE:
             (folder / name).unlink(missing_ok=True)
-        body = {"format_version": FORMAT_VERSION, **self.model_dump(mode="json")}
-        write_atomic(folder / JOURNAL, json.dumps(body | {"checksum": _checksum(body)}).encode())
+        keys = sealed(self.model_dump(mode="json"), FORMAT_VERSION)
+        write_atomic(folder / JOURNAL, json.dumps(keys).encode())
 
 
 def earlier_journal(folder: Path, setup: Setup, roster: Roster) -> Journal | None:
     """The search to go on from. Another is never mixed in or replaced."""
     if not (path := folder / JOURNAL).exists():
         return None
-    journal = _read(path)
+    try:
+        journal = read_sealed(path, Journal, FORMAT_VERSION)
+    except DamagedError as error:
+        raise UsageError(f"{error}. {FORCE}") from None
     changed = [key for key, value in setup if value != getattr(journal.setup, key)]
     for name, reads in () if changed else journal.files.items():
         if code := roster.bots[name].code:
@@ -65,23 +68,3 @@ def earlier_journal(folder: Path, setup: Setup, roster: Roster) -> Journal | Non
             f"{folder} holds another search, which differs in {listed(changed)}. {FORCE}"
         )
     return journal
-
-
-def _read(path: Path) -> Journal:
-    try:
-        data = json.loads(path.read_bytes())
-        if data["format_version"] > FORMAT_VERSION:
-            raise UsageError(
-                f"{path} has a newer format than this release reads; upgrade gofish-lab"
-            )
-        if data.pop("checksum") == _checksum(data):
-            return Journal.model_validate(data)
-    except UsageError:
-        raise
-    except (ValidationError, ValueError, LookupError, TypeError):
-        pass
-    raise UsageError(f"{DamagedError(path)}. {FORCE}")
-
-
-def _checksum(body: Mapping[str, object]) -> str:
-    return checksum(json.dumps(body, sort_keys=True).encode())
