@@ -4,7 +4,7 @@ import contextlib
 from pathlib import Path
 
 import gofish_lab as gl
-from gofish_lab.api import Tuning
+from gofish_lab.api.improving import Tuning
 
 RANGES = {"held": (-2, 2), "known": (-4, 4), "haul": (-4, 4), "later": (-1, 1)}
 

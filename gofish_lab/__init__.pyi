@@ -1,8 +1,11 @@
-from .api import match as match
-from .api import rank as rank
-from .api import run as run
-from .api import train as train
-from .api import tune as tune
+from .api.explaining import decisions as decisions
+from .api.explaining import explain as explain
+from .api.improving import train as train
+from .api.improving import tune as tune
+from .api.measuring import match as match
+from .api.measuring import rank as rank
+from .api.measuring import run as run
+from .api.positions import position as position
 from .base.errors import BotError as BotError
 from .base.errors import RunError as RunError
 from .base.errors import UsageError as UsageError

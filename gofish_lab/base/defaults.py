@@ -20,3 +20,8 @@ POLICY_FILE = "policy.json"
 TRAINING_GAMES = 2_000_000
 DEALS_AFTER_TRAINING = 200_000
 TUNING_GAMES = 1_000_000
+
+DECISION_DEALS = 1000
+ADVISERS = ("sharp", "expert")  # the bots whose asks `analyse` shows
+PLAY_ON = "sharp"  # the bot that finishes its games
+SAMPLES = 8000  # of the hidden cards

@@ -1,19 +1,30 @@
 """Writing files so that a crash loses nothing, and finding the cache."""
 
+import contextlib
 import os
 import tempfile
 import uuid
+from collections.abc import Iterator
 from pathlib import Path
+from typing import BinaryIO
 
 import platformdirs
 
+from gofish_lab.base.errors import UsageError
+
 
 def write_atomic(path: Path, data: bytes) -> None:
+    with replacing(path) as file:
+        file.write(data)
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
     """Replace a file in one move: a reader finds the old bytes or the new, never a part."""
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with scratch.open("wb") as file:
-            file.write(data)
+            yield file
             file.flush()
             os.fsync(file.fileno())
         scratch.replace(path)
@@ -21,6 +32,14 @@ def write_atomic(path: Path, data: bytes) -> None:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def check_folder(path: Path) -> None:
+    """Refuse a file that could not be written, before the work that would fill it."""
+    if path.is_dir():
+        raise UsageError(f"{path} is a folder; name a file")
+    if not path.parent.is_dir():
+        raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
 
 
 def cache_folder(name: str) -> Path | None:

@@ -12,9 +12,11 @@ import typer
 
 from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.cli import quantum
+from gofish_lab.cli.analyse import analyse
 from gofish_lab.cli.bots import bots
 from gofish_lab.cli.check_bot import check_bot
 from gofish_lab.cli.console import say
+from gofish_lab.cli.explain import explain
 from gofish_lab.cli.match import match
 from gofish_lab.cli.play import play
 from gofish_lab.cli.rank import rank
@@ -35,7 +37,10 @@ app = typer.Typer(
 )
 
 
-for _command in (reproduce, match, tune, rank, run, report, bots, check_bot, train, replay, play):
+for _command in (
+    *(reproduce, match, tune, rank, explain, run, report),
+    *(bots, check_bot, train, replay, play, analyse),
+):
     app.command()(_command)
 app.add_typer(quantum.app, name="quantum")
 

@@ -8,6 +8,9 @@ import typer
 from gofish_lab.base import defaults
 from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import (
+    BotArgument,
+    DealsOption,
+    FieldArgument,
     FormatOption,
     GameOption,
     JobsOption,
@@ -18,26 +21,17 @@ from gofish_lab.cli.options import (
     TimeoutOption,
     WaitOption,
     WithinOption,
-    count,
     table_sizes,
 )
 from gofish_lab.cli.output import Format, emit_estimates
 
 
 def match(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as sharp or my_bots.py:name.")],
-    field: Annotated[
-        str,
-        typer.Argument(
-            metavar="FIELD",
-            help="The bot in every other chair, or each opponent, as 'casual + sharp'.",
-        ),
-    ] = defaults.FIELD,
+    bot: BotArgument,
+    field: FieldArgument = defaults.FIELD,
     players: PlayersOption = None,
     rules: RuleSetsOption = None,
-    deals: Annotated[
-        int, typer.Option(parser=count, metavar="N", help="Each is played from every chair.")
-    ] = defaults.DEALS,
+    deals: DealsOption = defaults.DEALS,
     seed: SeedOption = defaults.SEED,
     baseline: Annotated[
         str | None, typer.Option(metavar="BOT", help="Compare with this bot on the same deals.")

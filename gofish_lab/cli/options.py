@@ -30,6 +30,18 @@ def table_sizes(texts: list[str]) -> list[int]:
     return list(map(int, words))
 
 
+BotArgument = Annotated[
+    str, typer.Argument(metavar="BOT", help="Such as sharp or my_bots.py:name.")
+]
+FieldArgument = Annotated[
+    str,
+    typer.Argument(
+        metavar="FIELD", help="The bot in every other chair, or each opponent, as 'casual + sharp'."
+    ),
+]
+DealsOption = Annotated[
+    int, typer.Option(parser=count, metavar="N", help="Each is played from every chair.")
+]
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
 ]

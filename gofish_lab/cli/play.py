@@ -2,11 +2,13 @@
 
 import contextlib
 import datetime
+from pathlib import Path
 from typing import Annotated
 
 import typer
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import check_folder
 from gofish_lab.cli.console import listen, say
 from gofish_lab.cli.options import FormatOption
 from gofish_lab.cli.output import Format, emit
@@ -32,6 +34,9 @@ def play(
     date: Annotated[
         str | None, typer.Option(metavar="YYYY-MM-DD", help="Play that day's deal.")
     ] = None,
+    transcript: Annotated[
+        Path | None, typer.Option(metavar="FILE", help="Keep the game written here, for analyse.")
+    ] = None,
     new: Annotated[bool, typer.Option("--new", help="Give up the saved game.")] = False,
     stats: Annotated[bool, typer.Option("--stats", help="Show your record.")] = False,
     reset: Annotated[
@@ -49,7 +54,7 @@ def play(
     from gofish_lab.play.opening import GameOptions, open_game
     from gofish_lab.play.saves import Saves
     from gofish_lab.play.terminal.classic import ClassicTerminal
-    from gofish_lab.play.terminal.screen import record_table
+    from gofish_lab.play.terminal.record import record_table
 
     saves = Saves()
     if reset:
@@ -67,8 +72,11 @@ def play(
     else:
         day, rule_set = _day(date) if daily or date else None, parse_rules(rules) if rules else None
         options = GameOptions(bots or (), players, rule_set, seed, chair, day)
+        if transcript:
+            check_folder(transcript)
         settings = saves.settings()
         game = open_game(saves, settings, options, new=new)
+        game.transcript_file = transcript
         settings.panel = settings.panel if panel is None else panel
         saves.keep_settings(settings)
         ClassicTerminal(game, saves, settings, say, listen).run()

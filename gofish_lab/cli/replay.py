@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.base.files import write_atomic
 from gofish_lab.cli.console import quiet_bots
 from gofish_lab.cli.options import FormatOption, count
 from gofish_lab.cli.output import Format, emit
@@ -45,11 +46,24 @@ def replay(
     html: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Write the viewer to this file.")
     ] = None,
+    transcript: Annotated[
+        Path | None,
+        typer.Option(metavar="FILE", help="Write it as one player would note it, for analyse."),
+    ] = None,
+    ask: Annotated[
+        int | None, typer.Option(metavar="N", help="Stop the transcript before this ask, from 1.")
+    ] = None,
+    me: Annotated[
+        int | None,
+        typer.Option(metavar="C", help="Whose transcript.  [default: who is to ask, or the bot's]"),
+    ] = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Show any one game of a match or of stored results."""
     if (source is None) == (not seat):
         raise UsageError("name a bot or a results folder, or else give --seat for each chair")
+    if not transcript and (ask, me) != (None, None):
+        raise UsageError("--ask and --me go with --transcript FILE")
     from gofish_lab.replays import lookup, viewer
 
     with quiet_bots():
@@ -66,12 +80,17 @@ def replay(
             seating=seating,
         )
     if not isinstance(found, viewer.Replay):
-        _show_quantum(found, html, format)
+        if html or transcript:
+            raise UsageError(f"--{'html' if html else 'transcript'} is for classic games only")
+        _show_quantum(found, format)
     else:
+        if transcript:
+            write_atomic(transcript, found.transcript(me, ask).encode())
         if html:
             found.to_html(html)
-            logging.getLogger("gofish_lab").info(f"Wrote {html}.")
-        if not html or format is not Format.TABLE:
+        for file in filter(None, [transcript, html]):
+            logging.getLogger("gofish_lab").info(f"Wrote {file}.")
+        if not (html or transcript) or format is not Format.TABLE:
             data = {key: getattr(found, key) for key in ("bots", "books", "shares", "fault")}
             events = viewer.event_rows(found)
             emit(format, data | {"events": events}, events, str(found))
@@ -79,11 +98,9 @@ def replay(
         raise BotError(found.fault)
 
 
-def _show_quantum(game: "Game", html: Path | None, format: Format) -> None:
+def _show_quantum(game: "Game", format: Format) -> None:
     from gofish_lab.quantum.refereeing import display, transcript
 
-    if html:
-        raise UsageError("the viewer shows classic games only; leave out --html")
     steps = display.steps_of(game)
     status = steps[-1].status
     text = transcript.write(game, "\n".join(display.outcome(status) if game.reason else []))

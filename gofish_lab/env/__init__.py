@@ -5,8 +5,9 @@ from typing import TYPE_CHECKING
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.views.vectors import observe
 from gofish_lab.env.batch import BatchEnv
-from gofish_lab.env.observations import as_bot, observe
+from gofish_lab.env.observations import as_bot
 
 if TYPE_CHECKING:
     from pettingzoo import AECEnv

@@ -10,8 +10,8 @@ from pettingzoo import AECEnv
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS, Rules
 from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.vectors import action_mask, observe
 from gofish_lab.env.batch import BatchEnv, seen_from
-from gofish_lab.env.observations import action_mask, observe
 
 
 class GoFishEnv(AECEnv):

@@ -13,7 +13,7 @@ from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import SeatedBots, seat
 from gofish_lab.classic.engine.rules import RANKS, Rules, parse_rules
 from gofish_lab.classic.views.batched import View
-from gofish_lab.env.observations import action_mask, observe
+from gofish_lab.classic.views.vectors import action_mask, observe
 from gofish_lab.experiment.fields import one_field, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.simd.streams import MAX_SEED, TRAINING_DEALS

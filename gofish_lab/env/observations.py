@@ -1,4 +1,4 @@
-"""Views as flat vectors, and policies over those vectors as bots."""
+"""Policies over observations, as bots."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,24 +8,9 @@ from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
 from gofish_lab.classic.bots.user import from_object, outline
-from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.classic.engine.rules import RANKS
 from gofish_lab.classic.views.batched import View
-
-
-def observe(view: View) -> NDArray[np.float32]:
-    """(games, 14 + 27 * players), within [-1, 1].
-
-    In order: hand / 4, knowledge, books / 2, counts / 52 and pond / 52, each flattened.
-    """
-    flat = len(view), view.players * RANKS
-    known, books = view.knowledge().reshape(flat), view.books.reshape(flat)
-    parts = view.hand / 4, known, books / 2, view.counts / CARDS, view.pond[:, None] / CARDS
-    return np.concatenate(parts, axis=1, dtype=np.float32)
-
-
-def action_mask(view: View) -> NDArray[np.int8]:
-    """(games, 13 * players): action `13 * target + rank` is legal where this is 1."""
-    return view.legal.reshape(len(view), view.players * RANKS).astype(np.int8)
+from gofish_lab.classic.views.vectors import observe
 
 
 def as_bot(policy: Callable[[NDArray[np.float32]], ArrayLike], name: str = "policy") -> Bot:

@@ -137,7 +137,7 @@ def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> 
     sample = _sample(cell, deals, places, total.score, total.score_squared)
     sample = sample.widened(_sampling_variance(study, sums, row, deals))
     return StrengthRow(
-        **vars(_matchup(study, row)),
+        **vars(matchup(study, row)),
         deals=deals,
         games=games,
         strength=rounded(sample.mean),
@@ -171,7 +171,7 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     sample = sample.widened(sum(_sampling_variance(study, sums, r, deals) for r in (row, base)))
     found = _interval(sample, alpha, study)
     return ComparisonRow(
-        **vars(_matchup(study, row)),
+        **vars(matchup(study, row)),
         baseline=study.name_of(study.cells[base.cell].bots[base.subject]),
         deals=deals,
         difference=rounded(sample.mean),
@@ -192,12 +192,12 @@ def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) ->
     cell = study.cells[row.cell]
     if cell.pool and cell.pool.is_sample:  # It does not even out opponents chair by chair.
         return
-    head, matchup = sums[cell.key].head(deals), _matchup(study, row)
+    head, who = sums[cell.key].head(deals), matchup(study, row)
     for chair, places in enumerate((cell.seatings == row.subject).sum(axis=0).tolist()):
         if places:
             sample = _sample(cell, deals, places, *head.chair_totals(row.subject, chair))
             yield ChairRow(
-                **vars(matchup),
+                **vars(who),
                 chair=chair,
                 deals=deals,
                 games=deals * places,
@@ -213,7 +213,7 @@ def _verdict(
     found = compared or rows[claim.row]
     return ClaimRow(
         claim=claim.text,
-        **vars(_matchup(study, study.rows[claim.row])),
+        **vars(matchup(study, study.rows[claim.row])),
         baseline=compared.baseline if compared else None,
         published=claim.published,
         band_low=claim.low,
@@ -225,7 +225,7 @@ def _verdict(
     )
 
 
-def _matchup(study: Study, row: RowIndex) -> Matchup:
+def matchup(study: Study, row: RowIndex) -> Matchup:
     cell, subject = study.cells[row.cell], row.subject
     shown = study.shown(cell)
     bot, opponents = shown.bots[subject], shown.field(subject)

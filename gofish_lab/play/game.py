@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.files import write_atomic
 from gofish_lab.base.outcomes import STALLED, WIN
 from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.bots.protocol import Bot
@@ -13,10 +14,11 @@ from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import SeatedBots, seat
 from gofish_lab.classic.engine.events import Event
 from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.notation import transcript
+from gofish_lab.classic.notation.words import PLURALS, YOU
 from gofish_lab.classic.views.batched import View
 from gofish_lab.play.saves import FinishedGame, SavedGame, Saves
 from gofish_lab.replays.recording import history
-from gofish_lab.replays.words import PLURALS
 
 LEVELS = ("random", "casual", "steady", "sharp", "expert")
 LEVEL_TRIES = 1000
@@ -42,6 +44,8 @@ class LevelResult(NamedTuple):
 
 class GameInProgress:
     """Keeps a `SavedGame` and its tables in step. Seat 0 is the person."""
+
+    transcript_file: Path | None = None  # It is written whenever the game is saved.
 
     def __init__(self, saved: SavedGame, rules: Rules, saves: Saves) -> None:
         self.saved, self.rules, self.players = saved, rules, len(saved.bots) + 1
@@ -98,6 +102,15 @@ class GameInProgress:
 
     def save(self) -> None:
         self._saves.keep(self.saved)
+        if self.transcript_file:
+            write_atomic(self.transcript_file, self.transcript().encode())
+
+    def transcript(self) -> str:
+        """The game so far, as `analyse` reads it."""
+        names = [YOU, *(transcript.bot_name(bot.name, n) for n, bot in enumerate(self.bots, 2))]
+        chairs = [names[self.seat_of(chair)] for chair in range(self.players)]
+        saved, title = self.saved, "A game against bots, as you saw it."
+        return transcript.write(chairs, saved.chair, self.rules, saved.deck, self.events, title)
 
     def finish(self) -> tuple[FinishedGame, bool]:
         """Move a game that is over to the record. Returns it, and whether it counts there."""

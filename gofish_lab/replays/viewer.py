@@ -6,13 +6,17 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 import jinja2
+import numpy as np
 
+from gofish_lab.base.errors import whole_number
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
+from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW
 from gofish_lab.classic.engine.rules import RANK_NAMES
-from gofish_lab.replays import words
+from gofish_lab.classic.notation import transcript, words
+from gofish_lab.classic.views.batched import View
 from gofish_lab.replays.recording import Recording
 
 if TYPE_CHECKING:
@@ -22,7 +26,7 @@ _KINDS = {ASK: "ask", DRAW: "draw", BOOK: "book", DEALT_BOOK: "dealt book"}
 
 
 class Replay:
-    """One game. `str` gives its transcript, and a notebook shows the viewer."""
+    """One game. `str` tells it with all cards shown, and a notebook shows the viewer."""
 
     def __init__(self, recording: Recording) -> None:
         self._recording = game = recording
@@ -39,6 +43,29 @@ class Replay:
         return pd.DataFrame(event_rows(self)).astype(
             {"target": "Int64"} if self._recording.events else {}
         )
+
+    def view(self, ask: int) -> View:
+        """What the mover saw before an ask, counted from 1, as a `View` of this one game."""
+        game, made = self._recording, self._asks_before(ask)
+        nobody = [None] * len(game.bots)
+        seated = seat(nobody, game.rules, game.seed, [game.deal], game.seating)
+        asks = [(e.target, e.rank) for e, _ in game.events if e.kind == ASK][:made]
+        seated.replay(np.array(asks, np.int16).reshape(-1, 2, 1))
+        return seated.border.view()
+
+    def transcript(self, me: int | None = None, ask: int | None = None) -> str:
+        """The game as the player in chair `me` would note it down, for `position` and `analyse`.
+
+        With `ask`, it stops before that one, and `me` defaults to who makes it.
+        """
+        game = self._recording
+        frame = game.frames[-1 if ask is None else self._asks_before(ask)]
+        if me is None:
+            me = game.seating % len(game.bots) if ask is None else frame.mover
+        me = whole_number("me", me, 0, len(game.bots) - 1)
+        names = [transcript.bot_name(bot, chair) for chair, bot in enumerate(game.bots)]
+        events = game.events[: frame.events]
+        return transcript.write(names, me, game.rules, game.deck, events, self._title())
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The viewer as one self-contained page, which is also written to `path` if given."""
@@ -83,6 +110,11 @@ class Replay:
         page = html.escape(self.to_html())
         frame = f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{page}">'
         return f"{frame}</iframe>"
+
+    def _asks_before(self, ask: object) -> int:
+        """A fault's ask was never made, but it had its view."""
+        asks = sum(frame.mover >= 0 for frame in self._recording.frames)
+        return whole_number("ask", ask, 1, asks) - 1
 
     def _title(self) -> str:
         game = self._recording

@@ -20,7 +20,7 @@ from gofish_lab.report.text_table import TextTable, markdown
 from gofish_lab.store.layout import REPORT_FILES
 from gofish_lab.store.reading import Stored
 
-_TEMPLATES = jinja2.Environment(
+TEMPLATES = jinja2.Environment(
     loader=jinja2.PackageLoader("gofish_lab.report", "."),
     autoescape=True,
     trim_blocks=True,
@@ -61,7 +61,7 @@ def write_report(studies: Sequence[Stored], found: Estimates, folder: Path) -> P
 
 
 def html_tables(tables: Iterable[TextTable]) -> str:
-    return _TEMPLATES.get_template("tables.html").render(tables=list(tables))
+    return TEMPLATES.get_template("tables.html").render(tables=list(tables))
 
 
 def _figures(found: Estimates) -> tuple[dict[str, bytes], dict[str, _Picture]]:
@@ -89,7 +89,7 @@ def _page(
     pictures: dict[str, _Picture],
 ) -> str:
     game, manifests = found.rows[0].game, [stored.manifest for stored in studies]
-    return _TEMPLATES.get_template("report.html").render(
+    return TEMPLATES.get_template("report.html").render(
         title="; ".join(dict.fromkeys(m.config.title or m.config.name for m in manifests)),
         manifests=manifests,
         is_unfinished=found.is_unfinished,

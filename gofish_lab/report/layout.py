@@ -23,7 +23,7 @@ from gofish_lab.report.drawing import (
 )
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.lettering import character, length, lines_of, wrapped
-from gofish_lab.report.style import Plot, literal, styled
+from gofish_lab.report.style import Plot, for_files, literal, styled
 
 # In letters of the main font, as are the sizes below.
 WIDE, NARROW = 118, 43  # a figure for a desktop, and for a phone
@@ -87,6 +87,11 @@ def new_figure(
             _colour_bar(chart, axes, location="bottom", pad=0.02, fraction=0.1, **shape)
         figure.suptitle(title)
     return figure
+
+
+def chart_bytes(chart: Chart, format: str, dpi: int = 200) -> bytes:
+    with for_files():
+        return new_figure(chart).to_bytes(format, dpi)
 
 
 def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:

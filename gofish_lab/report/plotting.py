@@ -13,6 +13,7 @@ from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ComparisonRow, Matchup, StrengthRow
+from gofish_lab.report.charts import Chart
 from gofish_lab.report.figures import FIGURES, all_charts
 from gofish_lab.report.histories import Draw, size_for
 from gofish_lab.report.layout import draw_into, new_figure
@@ -77,7 +78,10 @@ def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:
         raise UsageError("these rows make no figure: each bot sat in only one chair")
     if kind is not None and kind not in charts:
         raise UsageError(f"these results have no {kind} figure; choose from {', '.join(charts)}")
-    chart = charts[kind or next(iter(charts))]
+    return plot_chart(charts[kind or next(iter(charts))], ax)
+
+
+def plot_chart(chart: Chart, ax: Any) -> Any:
     if ax is None:
         _start_backend()
         return new_figure(chart, _pyplot_figure, size=_users_size())

@@ -6,7 +6,7 @@ key. A number serves as the key of a further stream, which gives this tree:
     seed -> deal -> deck -> card
                  -> game (one for each seating) -> ask
                                                 -> a viewer's memory -> event
-         -> the sample of a pool's tables
+         -> a sample: of a pool's tables, or of the decks that fit a transcript
 
 Each function works on `uint64` scalars in kernels, on lanes, and on NumPy `uint64` arrays.
 """
@@ -57,6 +57,6 @@ def game_key(seed: Bits, deal: Bits, seating: Bits) -> Bits:
 
 
 def sample_bits(seed: int, count: int) -> NDArray[np.uint64]:
-    """The stream that samples a pool's tables."""
+    """The stream that samples a pool's tables, or decks."""
     key = random_bits(np.uint64(seed), np.ones(1, np.uint64))
     return random_bits(key, np.arange(count, dtype=np.uint64))

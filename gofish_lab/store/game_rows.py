@@ -9,6 +9,7 @@ from gofish_lab.base.outcomes import WIN, Outcomes
 from gofish_lab.experiment.study import Study
 from gofish_lab.store.parquet import parquet_bytes
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.chunk import outcomes_of
 from gofish_lab.tournament.tallying import measured_bots
 from gofish_lab.tournament.workers import Span, Workers
 
@@ -21,10 +22,12 @@ def game_rows(study: Study, deals: Sequence[int], workers: Workers) -> bytes:
         study.cells[row.cell].key: n for n, row in enumerate(study.rows) if not row.subject
     }
     cells = {cell.key: cell for cell in study.cells}
-    spans = [Span(cell, 0, end) for cell, end in zip(study.cells, deals, strict=True)]
+    spans = [
+        Span(cell, 0, end, job=outcomes_of) for cell, end in zip(study.cells, deals, strict=True)
+    ]
     tables = [
-        _table(cells[done.key], first_row[done.key], done.first, done.outcomes)
-        for done in workers.play(spans, summed=False)
+        _table(cells[done.key], first_row[done.key], done.first, done.result)
+        for done in workers.play(spans)
     ]
     whole = pa.concat_tables(tables).combine_chunks()
     others = [name for name in whole.column_names if name != "deal"]

@@ -3,8 +3,8 @@
 import contextlib
 import pickle
 import time
-from collections.abc import Mapping, Sequence
-from typing import NamedTuple
+from collections.abc import Callable, Mapping, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 from numba.core import event
 
@@ -21,6 +21,9 @@ from gofish_lab.tournament.tallying import tally
 _CHAIRS_AT_ONCE = 2**18  # Outcomes are summed while they are still in the processor's cache.
 _MOST_CHAIRS = 2**23  # This bounds memory, where a pool has thousands of seatings.
 
+# What a worker does with a chunk and its loaded bots, in place of summing games. It must pickle.
+Job: TypeAlias = Callable[["Chunk", Sequence[Any]], Any]
+
 
 class Chunk(NamedTuple):
     cell: Cell
@@ -28,7 +31,7 @@ class Chunk(NamedTuple):
     bots: Sequence[AnyBot | bytes]  # Pickled, when bound for another process.
     first: int
     deals: int
-    summed: bool = True
+    job: Job | None = None
     run: str = ""  # A worker keeps its users' bots loaded until it sees another.
     repeat: int = 0  # So many of the cell's first deals are played again afterwards, as a check,
     reload: bool = False  # and then once more, with the bots' files run anew.
@@ -38,20 +41,15 @@ class ChunkResult(NamedTuple):
     key: str
     first: int
     deals: int
-    result: Sums | Outcomes | Exception  # As a value, an error arrives after earlier work.
+    result: Any  # Sums, what a job returned, or an error, which so arrives after earlier work.
     seconds: float = 0.0  # without loading or compiling
-    asks: int = 0
+    asks: int = 0  # For a job, its deals stand in.
     repeats: Sequence[Sums] = ()
     reads: Mapping[str, Mapping[str, str]] = {}  # For each user's bot, the files that it has read.
 
     @property
     def sums(self) -> Sums:
         assert isinstance(self.result, Sums)
-        return self.result
-
-    @property
-    def outcomes(self) -> Outcomes:
-        assert isinstance(self.result, Outcomes)
         return self.result
 
 
@@ -74,30 +72,29 @@ def _play_and_check(chunk: Chunk) -> ChunkResult:
     timer = event.install_timer("numba:compiler_lock", compiling.append)
     started = time.perf_counter()
     with contextlib.nullcontext() if all(bot.compiled for bot in bots) else timer:
-        result = (_sums if chunk.summed else _outcomes)(chunk, bots, chunk.first, chunk.deals)
+        result = (chunk.job or _sums)(chunk, bots)
     seconds = time.perf_counter() - started - sum(compiling)
 
-    repeats = [_sums(chunk, bots, 0, chunk.repeat)] if chunk.repeat else []
+    again = chunk._replace(first=0, deals=chunk.repeat)
+    repeats = [_sums(again, bots)] if chunk.repeat else []
     if chunk.reload:
         unload(*(code.token for code in codes.values()))
-        repeats.append(_sums(chunk, bots, 0, chunk.repeat))
-    asks = result.totals(0).table_asks if isinstance(result, Sums) else int(result.asks.sum())
+        repeats.append(_sums(again, bots))
+    asks = result.totals(0).table_asks if isinstance(result, Sums) else chunk.deals
     return ChunkResult(cell.key, chunk.first, chunk.deals, result, seconds, asks, repeats, reads)
 
 
-def _outcomes(chunk: Chunk, bots: Sequence[AnyBot], first: int, deals: int) -> Outcomes:
-    cell = chunk.cell
+def outcomes_of(chunk: Chunk, bots: Sequence[AnyBot]) -> Outcomes:
+    cell, first, deals = chunk.cell, chunk.first, chunk.deals
     return arena(cell.game).play_games(bots, cell.seatings, chunk.rules, cell.seed, first, deals)
 
 
-def _sums(chunk: Chunk, bots: Sequence[AnyBot], first: int, deals: int) -> Sums:
-    cell = chunk.cell
-    step, end = max(1024, _CHAIRS_AT_ONCE // cell.seatings.size // 4096 * 4096), first + deals
+def _sums(chunk: Chunk, bots: Sequence[AnyBot]) -> Sums:
+    cell, first, end = chunk.cell, chunk.first, chunk.first + chunk.deals
+    step = max(1024, _CHAIRS_AT_ONCE // cell.seatings.size // 4096 * 4096)
     step = min(step, _MOST_CHAIRS // cell.seatings.size // LANES * LANES)
-    head, *rest = (
-        tally(cell, _outcomes(chunk, bots, start, min(step, end - start)), start)
-        for start in range(first, end, step)
-    )
+    parts = (chunk._replace(first=at, deals=min(step, end - at)) for at in range(first, end, step))
+    head, *rest = (tally(cell, outcomes_of(part, bots), part.first) for part in parts)
     return head.joined(*rest)
 
 

@@ -11,7 +11,7 @@ from gofish_lab.base.errors import positive, whole_number
 from gofish_lab.loading import shipping
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.chunk import Chunk, ChunkResult
+from gofish_lab.tournament.chunk import Chunk, ChunkResult, Job
 from gofish_lab.tournament.local import LocalExecutor
 from gofish_lab.tournament.monitor import Monitor
 from gofish_lab.tournament.pace import SMALL_BATCH, Pace
@@ -21,6 +21,7 @@ MAX_SECONDS = 10**6
 # Threads cannot be killed, so their chunks are short. Python bots need large batches to be fast.
 _SECONDS_ON_THREADS, _SECONDS_OTHERWISE = 0.1, 1.5
 _TIMEOUTS_IN_A_CHUNK = 10  # A chunk has over 50 calls, so no batch is large enough to run out.
+_STREAMED = 2048  # deals for each worker at a time
 
 
 @dataclass
@@ -55,6 +56,7 @@ class Span(NamedTuple):
     first: int
     end: int
     variant: AnyBot | None = None  # It plays for the cell's first bot, with other parameters.
+    job: Job | None = None
 
 
 class Workers:
@@ -75,41 +77,54 @@ class Workers:
         self._is_compiled = all(bot.compiled for bot in bots.values())
         on_threads = not executor.is_remote and self._is_compiled
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
-        self._pace = Pace(min(seconds, _TIMEOUTS_IN_A_CHUNK * (options.timeout or seconds)))
+        longest = _TIMEOUTS_IN_A_CHUNK * (options.timeout or MAX_SECONDS)
+        self._pace = Pace(min(seconds, longest))
+        self._job_pace = Pace(min(_SECONDS_OTHERWISE, longest))  # A job steps games from Python.
 
     def is_quick(self, cell: Cell) -> bool:
         return self._quick.issuperset(cell.bots)
 
     def play(
-        self, spans: Iterable[Span], *, summed: bool = True, checked: bool = False
+        self, spans: Iterable[Span], *, checked: bool = False
     ) -> Generator[ChunkResult, None, None]:
         """With `checked`, a few deals of users' bots are played twice, and compared."""
         spans = list(spans)
-        cells = {span.cell.key: span.cell for span in spans}
-        with contextlib.closing(
-            self._executor.map(self._chunks(spans, summed, checked))
-        ) as results:
+        by_key = {span.cell.key: span for span in spans}
+        with contextlib.closing(self._executor.map(self._chunks(spans, checked))) as results:
             for done in results:
                 if isinstance(done.result, Exception):
                     raise done.result
-                self.monitor.see(cells[done.key], done)
-                self._pace.learn(cells[done.key], done, self._is_compiled)
+                span = by_key[done.key]
+                self.monitor.see(span.cell, done)
+                self._pace_of(span).learn(span.cell, done, self._is_compiled)
                 yield done
+
+    def stream(self, cell: Cell, deals: int, job: Job) -> Generator[ChunkResult, None, None]:
+        """Do a job whose results are large. It goes in rounds, so that they cannot pile up."""
+        first = 0
+        while first < deals:
+            end = min(first + _STREAMED * self._executor.workers, deals)
+            yield from self.play([Span(cell, first, end, job=job)])
+            first = end
+
+    def _pace_of(self, span: Span) -> Pace:
+        return self._job_pace if span.job else self._pace
 
     def _sent(self, bot: AnyBot) -> AnyBot | bytes:
         return self._pack(bot) if self._executor.is_remote else bot
 
-    def _chunks(self, spans: Sequence[Span], summed: bool, checked: bool) -> Iterator[Chunk]:
+    def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
         """Each worker gets a part of each span, unless there are plenty of spans to go round."""
-        for cell, first, end, variant in spans:
+        for span in spans:
+            cell, first, end, variant, job = span
             bots, workers = [self._bots[name] for name in cell.bots], self._executor.workers
             if variant:
                 bots[0] = self._sent(variant)
             parts = 1 if len(spans) >= 4 * workers else workers
             share = max(-(-(end - first) // parts), SMALL_BATCH)
             while first < end:
-                deals = min(self._pace.size(cell, self.is_quick(cell)), share, end - first)
-                chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, summed, self._run)
+                deals = min(self._pace_of(span).size(cell, self.is_quick(cell)), share, end - first)
+                chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, job, self._run)
                 first += deals
                 yield self.monitor.with_checks(chunk, first == end) if checked else chunk
 

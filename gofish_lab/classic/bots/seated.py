@@ -1,6 +1,7 @@
 """Bots in their chairs at a batch of tables: ask each once for all its games, then step."""
 
-from collections.abc import Callable, Sequence
+import contextlib
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -21,6 +22,9 @@ from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.simd.packs import blank_packs
 
+# The asks that some games open with: (asks, 2, games) of target chairs and ranks, padded with -1.
+Script = NDArray[np.int16]
+
 
 def seat(
     chairs: Sequence[Bot | None],
@@ -35,6 +39,17 @@ def seat(
         rules, len(chairs), seed, deals, seatings, decks=decks, times=times_needed(chairs)
     )
     return SeatedBots(tables, chairs)
+
+
+@contextlib.contextmanager
+def off_the_record(where: str) -> Iterator[None]:
+    """Games that open with a script are no tournament's, so no command replays a fault in one."""
+    try:
+        yield
+    except BotError as error:
+        if error.fault:
+            raise BotError.of(error.fault._replace(replay_hint=where)) from None
+        raise
 
 
 class SeatedBots:
@@ -81,6 +96,19 @@ class SeatedBots:
         while (asks := self.decide()) is not None:
             self.tables.step(asks)
         return self.tables
+
+    def replay(self, script: Script) -> None:
+        """Make the given asks, whatever the bots would. Games with fewer may play on meanwhile.
+
+        A bot in Python may keep notes, so it is shown each of its positions, as in any game.
+        """
+        tables = self.tables
+        is_watched = any(bot and bot.code and not bot.compiled for bot in self.chairs)
+        for given in script:
+            if not is_watched or (asks := self.decide()) is None:
+                asks = tables.no_asks()
+            np.copyto(asks[:, : tables.games], given, where=given >= 0)
+            tables.step(asks)
 
     def _scores(self, bot: Bot, chair: int, view: View) -> Scores:
         try:

@@ -4,22 +4,17 @@ import re
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import RANK_NAMES
-from gofish_lab.replays.words import PLURALS, SINGULARS
+from gofish_lab.classic.notation.words import RANK_OF
 
-_RANK_OF = {
-    word: rank
-    for rank, name in enumerate(map(str.lower, RANK_NAMES))
-    for word in (name, f"{name}s", f"{name}'s", SINGULARS[rank], PLURALS[rank])
-} | {"t": 9}
 _FILLERS = {"ask", "for", "any", "player"}
 
 
 def read_ask(line: str, players: int) -> tuple[int, int]:
     """Read `2 q` as (seat, rank). The person is player 1, so player 2 is seat 1."""
     words = [w for w in re.findall(r"[^\s,.:?!]+", line.lower()) if w not in _FILLERS]
-    if len(words) == 1 and players == 2 and words[0] in _RANK_OF:
+    if len(words) == 1 and players == 2 and words[0] in RANK_OF:
         words.insert(0, "2")
-    elif len(words) == 1 and words[0] not in _RANK_OF and words[0][1:] in _RANK_OF:
+    elif len(words) == 1 and words[0] not in RANK_OF and words[0][1:] in RANK_OF:
         words = [words[0][0], words[0][1:]]
     if len(words) != 2 or not re.fullmatch(r"p?[0-9]{1,3}", words[0]):
         wanted = "a rank, such as 'q'" if players == 2 else "a player and a rank, such as '2 q'"
@@ -29,6 +24,6 @@ def read_ask(line: str, players: int) -> tuple[int, int]:
         raise UsageError("You are player 1, and cannot ask yourself.")
     if not 1 < number <= players:
         raise UsageError(f"There is no player {number}; the table seats {players}.")
-    if words[1] not in _RANK_OF:
+    if words[1] not in RANK_OF:
         raise UsageError(f"'{words[1][:20]}' is not a rank; they are {' '.join(RANK_NAMES)}.")
-    return number - 1, _RANK_OF[words[1]]
+    return number - 1, RANK_OF[words[1]]

@@ -9,11 +9,10 @@ from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
+from gofish_lab.classic.notation import panel, words
 from gofish_lab.play.game import LEVEL_TRIES, GameInProgress, LevelResult
 from gofish_lab.play.saves import Saves, Settings
-from gofish_lab.play.terminal import screen
 from gofish_lab.play.terminal.asks import read_ask
-from gofish_lab.replays import words
 
 COLUMNS = 80
 _NAME_WIDTH = 16
@@ -95,9 +94,8 @@ class ClassicTerminal:
 
     def _show_hint(self) -> None:
         seat, rank, chance = self._game.hint()
-        odds = f"{chance:.0%}" if chance in (0, 1) else f"about {min(max(chance, 0.01), 0.99):.0%}"
         ask = f"{self._seats[seat]} for {words.PLURALS[rank]}"
-        self._say(f"Expert would ask {ask}. Chance of a hit: {odds}.")
+        self._say(f"Expert would ask {ask}. Chance of a hit: {words.chance_in_words(chance)}.")
 
     def _show_events(self, start: int = 0) -> int:
         events = self._game.events
@@ -107,7 +105,7 @@ class ClassicTerminal:
         return len(events)
 
     def _show_table(self) -> None:
-        lines = screen.table(self._game.view, self._seats, self._settings.panel)
+        lines = panel.table(self._game.view, ["1 You", *self._seats[1:]], self._settings.panel)
         self._say("\n".join(["", *lines]))
 
     def _show_result(self) -> None:

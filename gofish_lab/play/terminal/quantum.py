@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.names import folded, tidy
 from gofish_lab.quantum.bots.built_in import NAMES
 from gofish_lab.quantum.bots.registry import Bot, resolve_bot
 from gofish_lab.quantum.engine.position import mover
@@ -12,7 +13,7 @@ from gofish_lab.quantum.engine.rules import Rules
 from gofish_lab.quantum.refereeing import display
 from gofish_lab.quantum.refereeing.bot_players import chair_name, play_bot_move
 from gofish_lab.quantum.refereeing.game import Game, log_of, status_of
-from gofish_lab.quantum.refereeing.names import folded, read_answer, tidy
+from gofish_lab.quantum.refereeing.names import read_answer
 
 HELP = """\
 To ask, type a player and a suit, such as '{other} kings'. A new name makes a new suit.

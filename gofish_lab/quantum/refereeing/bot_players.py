@@ -3,13 +3,13 @@
 import re
 
 from gofish_lab.base.errors import BotError
+from gofish_lab.base.names import MAX_NAME, folded
 from gofish_lab.base.specs import short_name
 from gofish_lab.quantum.bots.policies import decision_bits
 from gofish_lab.quantum.bots.registry import Bot
 from gofish_lab.quantum.bots.view import Policy, Turn
 from gofish_lab.quantum.engine.position import is_asking
 from gofish_lab.quantum.refereeing.game import Game, log_of
-from gofish_lab.quantum.refereeing.names import MAX_NAME, folded
 
 _BOT_SUITS = ("kings", "queens", "aces", "jacks", "tens", "nines", "eights", "sevens")
 

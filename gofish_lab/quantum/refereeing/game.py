@@ -5,6 +5,7 @@ from typing import Any
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.names import folded, player_names
 from gofish_lab.quantum.engine import worlds
 from gofish_lab.quantum.engine.position import (
     NOBODY,
@@ -17,13 +18,7 @@ from gofish_lab.quantum.engine.position import (
 )
 from gofish_lab.quantum.engine.rules import MAX_COUNTED, Rules, parse_rules
 from gofish_lab.quantum.refereeing.log import MoveLog
-from gofish_lab.quantum.refereeing.names import (
-    ANSWERS,
-    folded,
-    player_names,
-    read_answer,
-    suit_name,
-)
+from gofish_lab.quantum.refereeing.names import ANSWERS, read_answer, suit_name
 from gofish_lab.quantum.refereeing.status import Counts, LegalAsk, Status, UnnamedSuits
 
 

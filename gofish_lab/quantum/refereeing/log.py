@@ -2,7 +2,8 @@
 
 from typing import NamedTuple
 
-from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.names import chair_named
 from gofish_lab.quantum.engine.position import (
     NOBODY,
     PARADOX,
@@ -16,7 +17,6 @@ from gofish_lab.quantum.engine.position import (
 )
 from gofish_lab.quantum.engine.rules import Rules
 from gofish_lab.quantum.refereeing.clash import Paradox, Statement, explain
-from gofish_lab.quantum.refereeing.names import folded
 
 
 class Move(NamedTuple):
@@ -69,11 +69,7 @@ class MoveLog:
         return explain(self.statements, self.players) if self.position.reason == PARADOX else None
 
     def chair_of(self, name: str) -> int:
-        known = [folded(player) for player in self.players]
-        wanted = folded(str(name))
-        if wanted not in known:
-            raise UsageError(f"there is no player {name!r:.70}; {suggest(wanted, self.players)}")
-        return known.index(wanted)
+        return chair_named(name, self.players)
 
     def expect(self, *, asking: bool) -> None:
         """Refuse a move of a kind that is not due."""

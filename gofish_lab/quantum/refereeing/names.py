@@ -1,27 +1,10 @@
-"""The names of players and suits, and the words for yes and no."""
+"""The names of suits, and the words for yes and no."""
 
-import re
-import unicodedata
-from collections.abc import Iterable
+from gofish_lab.base.names import checked_name, folded
 
-from gofish_lab.base.errors import UsageError
-
-MAX_NAME = 60
 ANSWERS = ("no", "yes")  # by the number of the move
 
 _ANSWER_WORDS = {"yes": True, "y": True, "no": False, "n": False, "go fish": False}
-COMMENT = re.compile(r"^#.*| #( .*)?$")
-
-
-def tidy(text: str) -> str:
-    """Text with single spaces and composed accents."""
-    return " ".join(unicodedata.normalize("NFC", text).split())
-
-
-def folded(name: str) -> str:
-    """What names must share to be the same: not their case, spacing or invisible marks."""
-    plain = unicodedata.normalize("NFKC", name.upper().casefold()).replace("\u2019", "'")
-    return tidy("".join(char for char in plain if unicodedata.category(char) != "Cf"))
 
 
 def read_answer(text: str) -> bool | None:
@@ -31,29 +14,4 @@ def read_answer(text: str) -> bool | None:
 
 def suit_name(text: str) -> str:
     """Tidy a suit's name, refusing one that a transcript could not hold."""
-    return _name("a suit", text, ":?")
-
-
-def player_names(texts: Iterable[str]) -> tuple[str, ...]:
-    """Tidy the players' names, refusing any that a transcript could not tell apart."""
-    names = tuple(_name("a player", text, ":?,;") for text in texts)
-    for index, name in enumerate(names):
-        if {"asks", "for"} & set(folded(name).split()):
-            raise UsageError(f"a player's name cannot hold the word 'asks' or 'for': '{name}'")
-        if folded(name) in map(folded, names[:index]):
-            raise UsageError(f"two players are named '{name}'")
-    return names
-
-
-def _name(what: str, text: str, forbidden: str) -> str:
-    if not isinstance(text, str):
-        raise UsageError(f"the name of {what} must be text, not {text!r:.60}")
-    name = tidy(text)
-    if len(name) > MAX_NAME or not folded(name):
-        raise UsageError(f"the name of {what} needs 1 to {MAX_NAME} characters, not {name!r:.70}")
-    for char in name:
-        if char in forbidden or unicodedata.category(char) in ("Cc", "Cs"):
-            raise UsageError(f"the name of {what} cannot hold {char!r}: {name!r}")
-    if COMMENT.search(name):
-        raise UsageError(f"the '#' in {name!r} would start a comment, so it cannot name {what}")
-    return name
+    return checked_name("a suit", text, ":?")

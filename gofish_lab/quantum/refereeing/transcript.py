@@ -11,16 +11,16 @@ from pathlib import Path
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
-from gofish_lab.base.text import MAX_BYTES, read_text
+from gofish_lab.base.names import folded, tidy
+from gofish_lab.base.transcripts import Line, at_line, sections, transcript_text
 from gofish_lab.quantum.engine.rules import Rules, parse_rules
 from gofish_lab.quantum.refereeing.game import Game, log_of
-from gofish_lab.quantum.refereeing.names import ANSWERS, COMMENT, folded, read_answer, tidy
+from gofish_lab.quantum.refereeing.names import ANSWERS, read_answer
 
 FORMAT_VERSION = 1
 
 _log = logging.getLogger("gofish_lab")
 
-_HEADER = re.compile(r"(format|players|rules) ?: ?(.*)", re.IGNORECASE)
 _ASKS = re.compile(" asks ", re.IGNORECASE)
 _FOR = re.compile(" for ", re.IGNORECASE)
 _LOOSE_ANSWER = re.compile(r"[ ,;=>\-\u2013\u2014](yes|no|y|n|go fish)[.!]*$", re.IGNORECASE)
@@ -32,15 +32,8 @@ def referee(transcript: str | os.PathLike[str], rules: str | Rules | None = None
     `rules` replaces the transcript's own. A mistake raises `UsageError` with its line number.
     """
     rules = None if rules is None else parse_rules(rules)
-    if isinstance(transcript, str) and re.search("[\r\n]", transcript):
-        if len(transcript) > MAX_BYTES:
-            raise UsageError("the transcript is over the limit of 1 MB")
-        return _read(transcript, rules)
-    text = read_text(Path(transcript))
-    try:
+    with transcript_text(transcript) as text:
         return _read(text, rules)
-    except UsageError as error:
-        raise UsageError(f"{os.fspath(transcript)}: {error}") from None
 
 
 def write(game: Game, comment: str = "") -> str:
@@ -90,24 +83,10 @@ def _claim(wanted: Path | None) -> Path:
 
 
 def _read(text: str, rules: Rules | None) -> Game:
-    headers: dict[str, tuple[int, str]] = {}
-    turns: list[tuple[int, str]] = []
-    for number, raw in enumerate(re.split("\r\n|\r|\n", text), start=1):
-        line = COMMENT.sub("", tidy(raw.lstrip("\ufeff")))
-        header = _HEADER.fullmatch(line)
-        if header:
-            key = folded(header[1])
-            if key in headers or turns:
-                where = "once only" if key in headers else "before the first ask"
-                raise UsageError(f"line {number}: '{key}:' belongs {where}, in a file of one game")
-            headers[key] = number, header[2]
-        elif line:
-            if "players" not in headers:
-                raise UsageError(f"line {number}: expected 'players: Ann, Bo', not {line!r:.70}")
-            turns.append((number, line))
+    headers, turns = sections(text, ("players", "rules"), FORMAT_VERSION)
     game = _start(headers, rules)
     for index, (number, line) in enumerate(turns):
-        with _at(number):
+        with at_line(number):
             _play(game, line)
             if game.legal_answers and index + 1 < len(turns):
                 raise UsageError("only the last ask may lack its answer; add ': yes' or ': no'")
@@ -115,18 +94,12 @@ def _read(text: str, rules: Rules | None) -> Game:
     return game
 
 
-def _start(headers: dict[str, tuple[int, str]], rules: Rules | None) -> Game:
-    number, version = headers.get("format", (0, "1"))
-    if version not in map(str, range(1, FORMAT_VERSION + 1)):
-        known = f"this gofish-lab reads format {FORMAT_VERSION}"
-        raise UsageError(f"line {number}: {known}, not {version!r:.20}; a newer one may read it")
-    if "players" not in headers:
-        raise UsageError("line 1: there is no game here; start with 'players: Ann, Bo'")
+def _start(headers: dict[str, Line], rules: Rules | None) -> Game:
     number, spec = headers.get("rules", (0, defaults.RULES))
-    with _at(number):
+    with at_line(number):
         rules = rules or parse_rules(spec)
     number, players = headers["players"]
-    with _at(number):
+    with at_line(number):
         if re.fullmatch(r"\d{1,9}", players):
             return Game(int(players), rules)
         names = re.split("[,;]", players.rstrip(",; "))
@@ -166,11 +139,3 @@ def _warn_of_plurals(game: Game) -> None:
         for other in (f"{key}s", f"{key}."):
             if other in names:
                 _log.warning("'%s' and '%s' count as two different suits", name, names[other])
-
-
-@contextlib.contextmanager
-def _at(line: int) -> Iterator[None]:
-    try:
-        yield
-    except UsageError as error:
-        raise UsageError(f"line {line}: {error}") from None

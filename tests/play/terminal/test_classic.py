@@ -6,8 +6,8 @@ from pathlib import Path
 import pytest
 
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
+from gofish_lab.classic.notation import words
 from gofish_lab.play.terminal.asks import read_ask
-from gofish_lab.replays import words
 from tests.classic import model
 
 

@@ -13,11 +13,21 @@ SINGULARS = (
     *("eight", "nine", "ten", "jack", "queen", "king"),
 )
 PLURALS = tuple(f"{word}{'es' if word == 'six' else 's'}" for word in SINGULARS)
+RANK_OF = {
+    word: rank
+    for rank, name in enumerate(map(str.lower, RANK_NAMES))
+    for word in (name, f"{name}s", f"{name}'s", SINGULARS[rank], PLURALS[rank])
+} | {"t": 9}
 
 
 def cards(counts: Sequence[int]) -> str:
     """Such as `A 7 7 Q`, from a count for each rank."""
     return " ".join(name for name, n in zip(RANK_NAMES, counts, strict=True) for _ in range(n))
+
+
+def chance_in_words(chance: float) -> str:
+    """Only what is certain reads as 0% or 100%."""
+    return f"{chance:.0%}" if chance in (0, 1) else f"about {min(max(chance, 0.01), 0.99):.0%}"
 
 
 def sentence(event: Event, names: Sequence[str], drawn: int = -1) -> str:

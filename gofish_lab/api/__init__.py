@@ -1,0 +1,1 @@
+"""The Python forms of the commands."""

@@ -1,0 +1,112 @@
+"""Following one chair through a batch of games, and forking where another bot would ask otherwise.
+
+Call V(k) the chair's result if its bot makes the first k decisions and the other bot all the rest.
+A fork just before decision k + 1 gives V(k), the game itself gives the last V, and V cannot change
+where the two agree. So one fork for each disagreement gives every V(k + 1) - V(k): its charge.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.memory.lanes import times_needed
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.seated import Script, SeatedBots, off_the_record, seat
+from gofish_lab.classic.engine.events import decode
+from gofish_lab.classic.engine.rules import Ints, Rules
+from gofish_lab.classic.engine.tables import Tables
+from gofish_lab.classic.views.batched import View, batch_of, info_of
+
+_FORKS_AT_ONCE = 4096
+
+
+class Asks(NamedTuple):
+    seat: Ints  # of the target, counted from the asker
+    rank: Ints
+
+
+class Decisions(NamedTuple):
+    """One chair's decisions in a batch of games, by game and then in the order of play."""
+
+    tables: Tables  # as they ended
+    script: Script
+    view: View  # with a row for each decision. Its deduction is no longer to be had,
+    chance: NDArray[np.float32]  # so this is kept from it.
+    asks: Asks
+    others: Asks  # what the other bot would have asked
+
+    @property
+    def game(self) -> Ints:
+        return info_of(self.view)["row"]
+
+    @property
+    def asks_before(self) -> Ints:
+        return info_of(self.view)["asks"]
+
+    @property
+    def cards_taken(self) -> Ints:
+        return decode(self.tables.log.words[info_of(self.view)["events"], self.game])[4]  # type: ignore[return-value]
+
+    def where(self, wanted: NDArray[np.bool_] | NDArray[np.intp]) -> "Decisions":
+        asks, others = (Asks(a.seat[wanted], a.rank[wanted]) for a in (self.asks, self.others))
+        return Decisions(*self[:2], self.view[wanted], self.chance[wanted], asks, others)
+
+    def disputed(self) -> "Decisions":
+        return self.where(np.any(np.not_equal(self.asks, self.others), axis=0))
+
+
+def follow(
+    chairs: Sequence[Bot], chair: int, other: Bot | None, rules: Rules, seed: int, deals: range
+) -> Decisions:
+    """Play the games of a match in which the measured bot has this chair, as `other` looks on."""
+    players = len(chairs)
+    tables = Tables(rules, players, seed, deals, chair, times=times_needed([*chairs, other]))
+    seated = SeatedBots(tables, chairs)
+    onlooker = SeatedBots(tables, [other if n == chair else None for n in range(players)])
+    nothing = seated.border.view_to_ask(chair)[:0]
+    script, infos, chances = [], [info_of(nothing)], [nothing.deduction().chance]
+    made = [np.zeros((4, 0), np.int16)]
+    while (asks := seated.decide()) is not None:
+        if tables.movers >> chair & 1:
+            view = seated.border.view_to_ask(chair)
+            infos.append(info_of(view).copy())
+            chances.append(view.deduction().chance)
+            with off_the_record(f"It was looking on at a game of {chairs[chair].name}."):
+                others = onlooker.decide()
+            made.append(np.vstack([asks, asks if others is None else others])[:, infos[-1]["row"]])
+        script.append(asks[:, : tables.games])
+        tables.step(asks)
+    target, rank, other_target, other_rank = np.hstack(made).astype(np.int32)
+    found = Decisions(
+        tables,
+        np.array(script, np.int16).reshape(-1, 2, tables.games),
+        View(batch_of(nothing), np.concatenate(infos, dtype=infos[0].dtype)),
+        np.concatenate(chances),
+        Asks((target - chair) % players, rank),
+        Asks((other_target - chair) % players, other_rank),
+    )
+    return found.where(np.argsort(found.game, kind="stable"))
+
+
+def charges(
+    disputed: Decisions, chairs: Sequence[Bot], chair: int, other: Bot
+) -> NDArray[np.int16]:
+    """What each of all the disputed decisions added to the chair's share, in sixtieths of a win."""
+    tables, game, asks_before = disputed.tables, disputed.game, disputed.asks_before
+    stand_in = [*chairs[:chair], other, *chairs[chair + 1 :]]
+    before = np.zeros(len(game), np.int16)
+    order = np.argsort(asks_before, kind="stable")  # Neighbours then finish their scripts together.
+    for start in range(0, len(order), _FORKS_AT_ONCE):
+        forks = order[start : start + _FORKS_AT_ONCE]
+        script = disputed.script[: asks_before[forks[-1]]].take(game[forks], axis=2)
+        is_later = np.arange(len(script))[:, None, None] >= asks_before[forks]
+        seated = seat(stand_in, tables.rules, tables.seed, tables.deals[game[forks]], chair)
+        with off_the_record(
+            f"That game is a fork: {other.name} took over from {chairs[chair].name}."
+        ):
+            seated.replay(np.where(is_later, np.int16(-1), script))
+            before[forks] = seated.play().outcomes().share[0, chair]
+    is_last = np.diff(game, append=-1) != 0
+    return np.where(is_last, tables.outcomes().share[0, chair, game], np.roll(before, -1)) - before

@@ -1,0 +1,160 @@
+"""What one player has seen, as clues to the deck: finding a deck that fits, and sampling them all.
+
+Unlike `sampling.py`, which is quick and rough, this makes every deck that fits equally likely.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.engine.rules import CARDS, RANKS
+from gofish_lab.simd.jit import allocating_kernel, inline
+from gofish_lab.simd.lanes import popcount
+from gofish_lab.simd.sets import take_lowest
+from gofish_lab.simd.streams import below, random_bits, sample_bits
+
+Longs = NDArray[np.int64]
+
+_TRIES_BETWEEN, _SAMPLES_DROPPED = 400, 100
+_SAMPLES_AT_ONCE = 4096  # Ctrl-C is heard in between.
+_BITS = 1 << np.arange(CARDS)
+
+
+class Clue(NamedTuple):
+    """So many cards of a rank lie in some places of the deck.
+
+    Of any two clues about one rank, the places are apart, or those of one contain the other's.
+    """
+
+    rank: int
+    places: int  # as a mask
+    least: int
+    most: int
+
+
+def fits(deck: Sequence[int], clues: Sequence[Clue]) -> bool:
+    where = [0] * RANKS
+    for place, rank in enumerate(deck):
+        where[rank] |= 1 << place
+    return all(
+        low <= (where[rank] & places).bit_count() <= high for rank, places, low, high in clues
+    )
+
+
+def find_deck(clues: Sequence[Clue]) -> list[int] | None:
+    """A deck that fits, if there is any.
+
+    It is a flow: four cards leave each rank, and pass through ever narrower clues to the places.
+    """
+    from scipy.sparse import csr_array
+    from scipy.sparse.csgraph import maximum_flow
+
+    size = CARDS + RANKS + len(clues) + 2  # places, ranks, clues, and then the source and the sink
+    room, supply = np.zeros((size, size), np.int32), np.zeros(size, np.int32)
+    supply[:CARDS], supply[CARDS : CARDS + RANKS] = -1, 4
+    narrowest = np.repeat(CARDS + np.arange(RANKS)[:, None], CARDS, axis=1)
+    widest_first = sorted(clues, key=lambda clue: -clue.places.bit_count())
+    for node, (rank, places, least, most) in enumerate(widest_first, CARDS + RANKS):
+        inside = _BITS & places != 0
+        above = narrowest[rank, inside.argmax()]
+        room[above, node], narrowest[rank, inside] = most - least, node
+        supply[above] -= least
+        supply[node] += least
+    room[narrowest, np.arange(CARDS)] = 1
+    room[-2], room[:, -1] = supply.clip(0), (-supply).clip(0)
+    found = maximum_flow(csr_array(room), size - 2, size - 1)
+    if found.flow_value < room[-2].sum():
+        return None
+    return found.flow.toarray()[narrowest, np.arange(CARDS)].argmax(axis=0).tolist()
+
+
+def sample_decks(
+    deck: Sequence[int], clues: Sequence[Clue], samples: int, seed: int
+) -> NDArray[np.int8]:
+    """(samples, 52): a random walk among the decks that fit, from one that does."""
+    # A card moves only among places that lie in the same exact clues, or their counts would change.
+    reach = np.full((RANKS, CARDS), _BITS.sum())
+    for rank, places, least, most in clues:
+        if least == most:
+            reach[rank] &= np.where(_BITS & places, places, ~places)
+    is_loose = reach[deck, np.arange(CARDS)] != _BITS
+    reach &= _BITS[is_loose].sum()
+    # The other clues, by rank, padded with ones that always hold.
+    loose = [[c[1:] for c in clues if c.rank == r and c.least < c.most] for r in range(RANKS)]
+    width = max(map(len, loose)) + 1
+    limits = np.array([[*own, *[(0, 0, 0)] * (width - len(own))] for own in loose])
+    out = np.tile(np.array(deck, np.int8), (_SAMPLES_DROPPED + samples, 1))
+    starts = range(0, len(out), _SAMPLES_AT_ONCE) if is_loose.any() else ()
+    for start, key in zip(starts, sample_bits(seed, len(starts)), strict=True):
+        out[start] = out[max(start - 1, 0)]
+        _walk(np.flatnonzero(is_loose), reach, limits, key, out[start : start + _SAMPLES_AT_ONCE])
+    return out[_SAMPLES_DROPPED:]
+
+
+@allocating_kernel
+def _walk(loose: Longs, reach: Longs, limits: Longs, key: np.uint64, out: NDArray[np.int8]) -> None:
+    """Metropolis steps that pass cards round a ring. Swaps alone would not reach every deck.
+
+    A card is lifted, and takes the place of another, which does likewise, until a coin says that
+    the card in hand must fill the first place. The way back would make the same choices, but for
+    the first card's and the last's, so those two make the odds of accepting.
+    """
+    deck, tried = out[0].copy(), out[0].copy()
+    where, moved = np.zeros(RANKS, np.int64), np.zeros(RANKS, np.int64)
+    for place in range(CARDS):
+        where[deck[place]] |= 1 << place
+    options = np.zeros((RANKS, CARDS, CARDS), np.int8)
+    for rank in range(RANKS):
+        for place in range(CARDS):
+            left = reach[rank, place]
+            for n in range(popcount(left)):
+                options[rank, place, n], left = take_lowest(left)
+    ring = np.zeros(CARDS, np.int64)
+    for sample in range(len(out)):
+        for _ in range(_TRIES_BETWEEN):
+            key = random_bits(key, np.uint64(0))
+            ring[0] = hole = place = loose[_pick(key, 1, len(loose))]
+            size, taken = 1, 1 << hole
+            while True:
+                rank = deck[place]
+                place = options[rank, place, _pick(key, 2 * size, popcount(reach[rank, place]))]
+                if taken >> place & 1:
+                    size = 0
+                    break
+                ring[size], size, taken = place, size + 1, taken | 1 << place
+                if _pick(key, 2 * size - 1, 3):
+                    break
+            first, last = reach[deck[hole], hole], reach[deck[place], place]
+            if not size or not last >> hole & 1 or _pick(key, 0, popcount(last)) >= popcount(first):
+                continue
+            for n in range(size):
+                moved[deck[ring[n]]] = where[deck[ring[n]]] & ~taken
+            for n in range(size):
+                onward = ring[(n + 1) % size]
+                tried[onward] = deck[ring[n]]
+                moved[tried[onward]] |= 1 << onward
+            holds = True
+            for n in range(size):
+                holds &= _holds(limits, deck[ring[n]], moved[deck[ring[n]]])
+            if holds:
+                for n in range(size):
+                    deck[ring[n]] = rank = tried[ring[n]]
+                    where[rank] = moved[rank]
+        for place in range(CARDS):
+            out[sample, place] = deck[place]
+
+
+@inline
+def _holds(limits: Longs, rank: int, where: int) -> bool:
+    holds = True
+    for n in range(limits.shape[1]):
+        count = popcount(where & limits[rank, n, 0])
+        holds &= (limits[rank, n, 1] <= count) & (count <= limits[rank, n, 2])
+    return holds
+
+
+@inline
+def _pick(key: np.uint64, draw: int, count: int) -> int:
+    return int(np.int64(below(random_bits(key, np.uint64(draw + 1)), np.uint64(count))))

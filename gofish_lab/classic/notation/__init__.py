@@ -1,0 +1,1 @@
+"""Games in words: sentences, and transcripts as one player would note them."""

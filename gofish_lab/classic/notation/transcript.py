@@ -1,0 +1,182 @@
+"""A game as one player would note it down: reading its lines, and writing them."""
+
+import re
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.names import chair_named, folded, player_names
+from gofish_lab.base.specs import short_name
+from gofish_lab.base.text import counted
+from gofish_lab.base.transcripts import Line, at_line, sections
+from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, Event
+from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
+from gofish_lab.classic.notation.words import PLURALS, RANK_OF
+
+FORMAT_VERSION = 1
+
+_NUMBERING = re.compile(r"(\(?\d+ ?[.):]|[-*\u2022]) ?")
+_VERB = r"(asks?|draws?|lays?)\b"
+_NEXT_CLAUSE = re.compile(r"[,;. ]*(?:(?:and |then )*(?=(?:draw|lay)s?\b))")
+_ASK = re.compile(r"(.*?) for (?:an? |any )?([\w']+)[ :,?=>\-\u2013\u2014]*(.*)")
+_FILLERS = {
+    ASK: {"get", "gets", "give", "gives", "yes", "card", "cards"},
+    DRAW: {"an", "card", "and", "show", "shows", "it"},
+    BOOK: {"down", "book", "pair", "of", "from", "the", "deal"},
+}
+_COUNTS = {"go fish": 0, "no": 0, "none": 0, "0": 0}
+_COUNTS |= {"1": 1, "one": 1, "2": 2, "two": 2, "3": 3, "three": 3}
+_PRONOUNS = "i", "me", "you"
+
+
+class Note(NamedTuple):
+    """One event as it was written. Players are chairs, and what is not given is -1."""
+
+    line: int
+    kind: int
+    player: int
+    rank: int
+    target: int = -1
+    cards: int = -1
+
+
+class Transcript(NamedTuple):
+    players: tuple[str, ...]
+    me: int
+    rules: Rules
+    hand: list[int]  # the ranks dealt to `me`
+    hand_line: int
+    notes: list[Note]
+
+
+def read(text: str, rules: Rules | None = None) -> Transcript:
+    """`rules` replaces the transcript's own. Whether the game could happen is not checked here."""
+    headers, lines = sections(text, ("players", "me", "rules", "hand"), FORMAT_VERSION)
+    for key, example in ("me", "Ann"), ("hand", "2 5 6 6 Q"):
+        if key not in headers:
+            number = lines[0][0] if lines else max(headers.values())[0]
+            raise UsageError(f"line {number}: the header needs a line such as '{key}: {example}'")
+    number, spec = headers.get("rules", (0, defaults.RULES))
+    with at_line(number):
+        rules = rules or parse_rules(spec)
+    with at_line(headers["players"][0]):
+        names = re.split(r"(?i)[,;](?: and )?| and ", headers["players"][1].rstrip(",;. "))
+        if len(names) == 1:
+            raise UsageError("give the players' names, with commas between")
+        rules.check(len(names))
+        players = player_names(names)
+    with at_line(headers["me"][0]):
+        me = chair_named(headers["me"][1], players)
+    with at_line(headers["hand"][0]):
+        hand = _hand(headers["hand"][1], rules, len(players))
+    notes = [note for line in lines for note in _notes(line, players, me)]
+    return Transcript(players, me, rules, hand, headers["hand"][0], notes)
+
+
+def write(
+    players: Sequence[str],
+    me: int,
+    rules: Rules,
+    deck: Sequence[int],
+    events: Sequence[tuple[Event, int]],
+    comment: str,
+) -> str:
+    """`events` are by chair, each with the rank that it drew. No hidden card is written."""
+    hand = deck[me : len(players) * rules.cards_dealt(len(players)) : len(players)]
+    lines = [f"# {comment}", f"format: {FORMAT_VERSION}", f"players: {', '.join(players)}"]
+    lines += [f"me: {players[me]}", f"rules: {rules}"]
+    lines += [f"hand: {' '.join(RANK_NAMES[rank] for rank in sorted(hand))}"]
+    last = None
+    for event, drawn in events:
+        if event.kind == ASK:
+            said = f"asks {players[event.target]} for {PLURALS[event.rank]}: "
+            said += str(event.cards or "go fish")
+        elif event.kind == DRAW:
+            rank = drawn if event.player == me else event.rank
+            said = "draws" if rank < 0 else f"draws {RANK_NAMES[rank]}"
+        else:
+            said = f"lays {PLURALS[event.rank]}"
+        if last and event.kind != ASK and last.kind != DEALT_BOOK and last.player == event.player:
+            lines[-1] += f", {said}"
+        else:
+            lines.append(f"{players[event.player]} {said}")
+        last = event
+    return "\n".join(lines) + "\n"
+
+
+def bot_name(spec: str, number: int) -> str:
+    """A name that any transcript can hold, such as `sharp-2`."""
+    stem = re.sub(r"\W+", "_", folded(short_name(spec)))[:20].strip("_")
+    return f"{stem or 'bot'}-{number}"
+
+
+def _hand(text: str, rules: Rules, players: int) -> list[int]:
+    hand, size = list(map(_rank, _words(folded(text)))), rules.cards_dealt(players)
+    if len(hand) != size:
+        raise UsageError(
+            f"the hand has {counted(len(hand), 'card')}, but these rules deal {size} to each of "
+            f"{players} players; list it as it was dealt, or give the rules a hand_size"
+        )
+    return hand
+
+
+def _notes(line: Line, players: Sequence[str], me: int) -> Iterator[Note]:
+    number, text = line
+    chairs = dict.fromkeys(_PRONOUNS, me) | {folded(name): n for n, name in enumerate(players)}
+    names = "|".join(map(re.escape, sorted(chairs, key=len, reverse=True)))
+    with at_line(number):
+        said = re.fullmatch(
+            f"(?:{_NUMBERING.pattern}|\\d+ )??(?P<who>{names}) {_VERB} ?(.*)", folded(text)
+        )
+        if not said:
+            if stranger := re.match(
+                f"(?i)(?:{_NUMBERING.pattern})?(?P<who>.{{1,60}}?) {_VERB}", text
+            ):
+                chair_named(stranger["who"], players)
+            raise UsageError(
+                f"expected 'Ann asks Bo for fours: go fish', 'Ann draws 4' or 'Ann lays fours', "
+                f"not {text!r:.70}"
+            )
+        *_, who, verb, rest = said.groups()
+        if verb.startswith("ask"):
+            if not (ask := _ASK.fullmatch(rest)):
+                raise UsageError(f"expected 'ASKER asks TARGET for RANK: ANSWER', not {text!r:.70}")
+            target = chairs[ask[1]] if ask[1] in chairs else chair_named(ask[1], players)
+            answer, *clauses = _NEXT_CLAUSE.split(ask[3])
+            rank = _rank(ask[2])
+            yield Note(number, ASK, chairs[who], rank, target, _cards(answer, rank))
+        else:
+            clauses = _NEXT_CLAUSE.split(f"{verb} {rest}")
+        for clause in filter(None, clauses):
+            yield _draw_or_book(number, chairs[who], clause)
+
+
+def _draw_or_book(line: int, player: int, clause: str) -> Note:
+    verb, *words = _words(clause)
+    kind = DRAW if verb.startswith("draw") else BOOK
+    words = words[len(words) > 1 and words[0] == "a" :]  # Alone, "a" is an ace.
+    words = [word for word in words if word not in _FILLERS[kind]]
+    if len(words) > 1 or (kind == BOOK and not words):
+        raise UsageError(f"expected one rank in {clause!r:.70}")
+    return Note(line, kind, player, _rank(words[0]) if words else -1)
+
+
+def _cards(answer: str, rank: int) -> int:
+    words = [word for word in _words(answer) if word not in _FILLERS[ASK]]
+    if len(words) == 2 and RANK_OF.get(words[1]) == rank:
+        words.pop()
+    if (count := _COUNTS.get(" ".join(words))) is None:
+        given = f", not {answer!r:.40}" * bool(answer)
+        raise UsageError(f"an ask needs its answer: 'go fish', or the 1, 2 or 3 cards given{given}")
+    return count
+
+
+def _words(text: str) -> list[str]:
+    return re.findall(r"[^\s,;.:!]+", text)
+
+
+def _rank(word: str) -> int:
+    if word not in RANK_OF:
+        raise UsageError(f"{word!r:.20} is not a rank; they are {' '.join(RANK_NAMES)}")
+    return RANK_OF[word]

@@ -1,0 +1,185 @@
+"""`analyse`: what each ask of a position is worth, in games played on from sampled decks."""
+
+import contextlib
+import os
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+from typing import NamedTuple, cast
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.outcomes import WIN
+from gofish_lab.base.progress import OnProgress
+from gofish_lab.base.transcripts import transcript_text
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.seated import Script, off_the_record, seat
+from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
+from gofish_lab.classic.knowledge.clues import sample_decks
+from gofish_lab.classic.notation.reconstruction import Moment, Reconstruction, reconstruct
+from gofish_lab.classic.notation.transcript import Note, read
+from gofish_lab.experiment.axes import axis
+from gofish_lab.experiment.fields import one_field, opponents
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.experiment.rows import rounded
+from gofish_lab.simd.streams import MAX_SEED
+from gofish_lab.stats.choices import judge_choices
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.chunk import Chunk
+from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
+
+MAX_SAMPLES = 1_000_000
+_GAMES_AT_ONCE = 4096
+
+
+class NamedAsk(NamedTuple):
+    target: str
+    rank: str
+
+
+class AskRow(NamedTuple):
+    """One legal ask. `behind` is how much lower its chance of winning is than the top ask's."""
+
+    target: str
+    rank: str
+    hit_chance: float
+    win: float
+    ci_low: float
+    ci_high: float
+    behind: float
+    behind_low: float
+    behind_high: float
+    verdict: str
+
+
+REVIEW_COLUMNS = ["line", "ask", *AskRow._fields, "top_target", "top_rank", "top_win", "hit"]
+
+
+class Reviewed(NamedTuple):
+    note: Note
+    number: int  # among all the game's asks, from 1
+    made: AskRow
+    top: AskRow
+
+    def record(self) -> dict[str, object]:
+        note, top = self.note, self.top
+        values = note.line, self.number, *self.made, top.target, top.rank, top.win, note.cards > 0
+        return dict(zip(REVIEW_COLUMNS, values, strict=True))
+
+
+def read_game(source: str | os.PathLike[str], rules: object) -> Reconstruction:
+    rule_set = None if rules is None else parse_rules(rules)
+    with transcript_text(source) as text:
+        return reconstruct(read(text, rule_set))
+
+
+def checked_seed(seed: object) -> int:
+    return whole_number("seed", seed, 0, MAX_SEED)
+
+
+def advice(moment: Moment, bots: object, seed: int) -> dict[str, NamedAsk]:
+    """What each bot would ask, having watched the game from that chair. It may be nobody's turn."""
+    (players, _, rules, *_), roster, found = moment.transcript, Roster("classic", Path()), {}
+    for name in roster.distinct(axis("bot", bots)):
+        bot = cast(Bot, roster.bots[name])
+        bot.check(rules, len(players))
+        with off_the_record("That is the transcript's game, whatever its seed and deal say."):
+            asks = moment.seated(bot, seed).decide()
+        if asks is not None:
+            shown = roster.display_names.get(name, name)
+            found[shown] = NamedAsk(players[asks[0, 0]], RANK_NAMES[asks[1, 0]])
+    return found
+
+
+@dataclass(frozen=True, eq=False)
+class _PlayOn:
+    """A job in which each deal is one sampled deck. It gives (deals, asks, 2): hits and shares."""
+
+    decks: NDArray[np.int8]
+    script: Script
+    asks: NDArray[np.int16]  # (asks, 2)
+    me: int
+
+    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> NDArray[np.int8]:
+        chairs, rules = [bots[index] for index in chunk.cell.order], cast(Rules, chunk.rules)
+        found = np.zeros((chunk.deals * len(self.asks), 2), np.int8)
+        for start in range(0, len(found), _GAMES_AT_ONCE):
+            games = np.arange(start, min(start + _GAMES_AT_ONCE, len(found)))
+            samples, asks = chunk.first + games // len(self.asks), self.asks[games % len(self.asks)]
+            seated = seat(chairs, rules, chunk.cell.seed, samples, self.me, self.decks[samples])
+            with off_the_record("That is the transcript's game, played on with sampled cards."):
+                seated.replay(self.script)
+                found[games, 0] = seated.tables.hands[games - start, *asks.T] > 0
+                seated.replay(asks.T[None])
+                found[games, 1] = seated.play().outcomes().share[0, self.me]
+        return found.reshape(chunk.deals, -1, 2)
+
+
+@dataclass(frozen=True)
+class Analyst:
+    """Rates the positions of one game."""
+
+    workers: Workers
+    cell: Cell  # Its order is the bot that plays on in each chair.
+    samples: int
+
+    def asks(self, moment: Moment, on_progress: OnProgress) -> list[AskRow]:
+        """The legal asks, likeliest to win first. There are none on another's turn."""
+        players, me, *_ = moment.transcript
+        asks = np.argwhere(moment.seated().border.view(chairs=me).legal[0]).astype(np.int16)
+        if not len(asks):
+            return []
+        asks[:, 0] = (asks[:, 0] + me) % len(players)
+        decks = sample_decks(moment.deck, moment.clues, self.samples, self.cell.seed)
+        span, parts = (
+            Span(self.cell, 0, self.samples, job=_PlayOn(decks, moment.script, asks, me)),
+            [],
+        )
+        with contextlib.closing(self.workers.play([span])) as results:
+            for done in results:
+                parts.append(done.result)
+                on_progress(done.first + done.deals, self.samples)
+        hits, shares = np.moveaxis(np.concatenate(parts), 2, 0)
+        rows = [
+            AskRow(players[target], RANK_NAMES[rank], *map(rounded, [hit, *figures]), verdict)  # type: ignore[call-arg,arg-type]
+            for (target, rank), hit, (*figures, verdict) in zip(
+                asks, hits.mean(axis=0), judge_choices(shares, WIN), strict=True
+            )
+        ]
+        return sorted(rows, key=lambda row: -row.win)
+
+    def review(self, game: Reconstruction, on_progress: OnProgress) -> list[Reviewed]:
+        found: list[Reviewed] = []
+        for before, note in game.earlier:
+            rows = self.asks(
+                before, lambda done, of: on_progress(len(found) * of + done, len(game.earlier) * of)
+            )
+            ask = before.transcript.players[note.target], RANK_NAMES[note.rank]
+            made = next(row for row in rows if row[:2] == ask)
+            found.append(Reviewed(note, len(before.asks) + 1, made, rows[0]))
+        return found
+
+
+@contextlib.contextmanager
+def open_analyst(
+    game: Reconstruction,
+    play_on: object,
+    field: object,
+    samples: object,
+    seed: int,
+    options: WorkerOptions,
+) -> Iterator[Analyst]:
+    """`play_on` takes the player's chair, and the others too unless there is a `field`."""
+    (players, me, rules, *_), roster = game.now.transcript, Roster("classic", Path())
+    samples = whole_number("samples", samples, 2, MAX_SAMPLES)
+    if isinstance(play_on, list | tuple):
+        raise UsageError("one bot plays on for the player; name the opponents as the field")
+    own = roster.add(play_on)
+    others = opponents((own,) if field is None else one_field(field, roster), len(players))
+    chairs = [(own, *others)[chair - me] for chair in range(len(players))]
+    names = list(dict.fromkeys(chairs))
+    cell = roster.cell(rules, seed, names, list(map(names.index, chairs)), "fixed")
+    with roster.open_workers(options) as workers:
+        yield Analyst(workers, cell, samples)

@@ -1,0 +1,1 @@
+"""A bot's decisions as rows, and what each kind of decision adds to its strength."""

@@ -1,0 +1,139 @@
+"""`explain`: play a match with a baseline, and then split its difference among decisions."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+import pyarrow as pa
+
+from gofish_lab.base.errors import RunError, UsageError
+from gofish_lab.base.progress import OnProgress
+from gofish_lab.base.text import listed
+from gofish_lab.experiment.estimates import Estimates, estimate
+from gofish_lab.experiment.plan import Plan
+from gofish_lab.experiment.runner import play_study
+from gofish_lab.experiment.study import Pair, Study
+from gofish_lab.loading.replay_hint import replay_hint
+from gofish_lab.research.explaining.parts import Part, Tally, checked_columns
+from gofish_lab.research.explaining.streaming import stream_rows
+from gofish_lab.tournament.sums import Sums
+from gofish_lab.tournament.workers import WorkerOptions, Workers
+
+_EXAMPLES = 3
+_COST = 8  # of a deal's forks beside its match, roughly, for the progress bar
+
+Row = dict[str, Any]
+
+
+class Example(NamedTuple):
+    row: Row
+    replay: str  # how to see the game
+
+
+class Split(NamedTuple):
+    """The parts of one paired difference."""
+
+    parts: list[Part]
+    examples: list[Example]
+    rows: pa.Table | None
+
+
+@dataclass(frozen=True)
+class Explained:
+    study: Study
+    estimates: Estimates
+    by: list[str]
+    splits: list[Split]  # one for each comparison
+
+
+def explain_plan(
+    plan: Plan, by: Sequence[str], keep_rows: bool, options: WorkerOptions, on_progress: OnProgress
+) -> Explained:
+    if plan.baseline is None:
+        raise UsageError("explain needs a baseline: the bot to compare with")
+    study, sums, splits = plan.study, dict[str, Sums](), []
+    total = study.deals * (1 + _COST * len(study.pairs))
+    with plan.roster.open_workers(options) as workers:
+        by = checked_columns(by, _column_names(plan, workers))
+
+        def on_match(done: int, of: int) -> None:
+            if workers.monitor.unseeded:
+                raise _unrepeatable(workers.monitor.unseeded[0], "the same deals")
+            on_progress(study.deals * done // of, total)
+
+        found = estimate(study, play_study(study, workers, sums, on_match))
+        for number, pair in enumerate(study.pairs):
+
+            def on_deals(done: int, before: int = number * study.deals) -> None:
+                on_progress(study.deals + _COST * (before + done), total)
+
+            splits.append(_split(plan, pair, sums, by, keep_rows, workers, on_deals))
+    return Explained(study, found, by, splits)
+
+
+def _column_names(plan: Plan, workers: Workers) -> list[str]:
+    """From a single deal, so that a wrong name is refused before the long wait."""
+    one_deal = replace(plan, study=replace(plan.study, deals=1))
+    row = plan.study.rows[plan.study.pairs[0].row]
+    with stream_rows(one_deal, row, workers, charged=True) as results:
+        (done,) = results
+    return done.result.column_names
+
+
+def _split(
+    plan: Plan,
+    pair: Pair,
+    sums: dict[str, Sums],
+    by: list[str],
+    keep_rows: bool,
+    workers: Workers,
+    on_deals: Callable[[int], None],
+) -> Split:
+    study = plan.study
+    ours, theirs = (study.cells[study.rows[row].cell] for row in pair)
+    measured = sums[ours.key]
+    difference = measured.scores(0) - sums[theirs.key].scores(0)
+    tally, kinds = (Tally(keys, study.deals, ours.players) for keys in (by, ["kind"]))
+    kept, firsts = [], dict[tuple[str, int], Row]()
+    with stream_rows(plan, study.rows[pair.row], workers, charged=True) as results:
+        for done in results:
+            rows = done.result.select(list({*by, "kind", "deal", "charge"})).to_pandas()
+            tally.add(rows)
+            kinds.add(rows)
+            is_whole = measured.first + measured.sizes <= done.first + done.deals
+            if (kinds.whole != difference)[is_whole].any():
+                users = [n for n in (*ours.bots, *theirs.bots) if plan.roster.bots[n].code]
+                raise _unrepeatable(users or ours.bots, "games that were forked")
+            for key, place in _first_of_each(rows):
+                if key not in firsts:
+                    (firsts[key],) = done.result.slice(place, 1).to_pylist()
+            kept += [done.result] * keep_rows
+            on_deals(done.first + done.deals)
+    largest = sorted(kinds.parts(), key=lambda part: -abs(part.charge))[:_EXAMPLES]
+    typical = [firsts[part.group[0], np.sign(part.charge)] for part in largest if part.charge]
+    examples = [Example(row, _replay_of(plan, ours.key, row)) for row in typical]
+    return Split(tally.parts(), examples, pa.concat_tables(kept) if keep_rows else None)
+
+
+def _first_of_each(rows: pd.DataFrame) -> Iterator[tuple[tuple[str, int], int]]:
+    """Where each kind first gained, and first lost."""
+    signs = pd.DataFrame({"kind": rows["kind"], "sign": np.sign(rows["charge"])})
+    for place, kind, sign in signs.drop_duplicates().itertuples():
+        yield (kind, sign), place
+
+
+def _replay_of(plan: Plan, key: str, row: Row) -> str:
+    cell = next(cell for cell in plan.study.cells if cell.key == key)
+    chairs = [plan.roster.bots[cell.bots[index]] for index in cell.seatings[row["chair"]]]
+    where = {"rules": cell.rules, "seed": cell.seed, "deal": row["deal"], "seating": row["chair"]}
+    return replay_hint(chairs, **where)
+
+
+def _unrepeatable(bots: Sequence[str], games: str) -> RunError:
+    return RunError(
+        f"{listed(dict.fromkeys(bots), 'or')} cannot be explained, as {games} did not play alike "
+        "twice. A bot's asks must follow from the views of that one game: use view.random, and "
+        "keep any notes in a class. gofish-lab check-bot tests this."
+    )

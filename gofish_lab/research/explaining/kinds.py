@@ -1,0 +1,58 @@
+"""Kinds of decision: how one ask differs from another, by what was known before either."""
+
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.forking import Asks, Decisions
+from gofish_lab.classic.engine.rules import Ints
+from gofish_lab.classic.knowledge.facts import HOLDS
+
+_LIKELIER = 0.05  # Chances that are closer than this count as alike.
+
+
+class Prospect(NamedTuple):
+    """What was known of each ask before it was made."""
+
+    target: Ints
+    rank: Ints
+    held: Ints
+    shown: NDArray[np.bool_]
+    target_cards: Ints
+    known: Ints
+    chance: NDArray[np.float32]
+
+
+def prospect(decisions: Decisions, asks: Asks) -> Prospect:
+    view, (seat, rank), each = decisions.view, asks, np.arange(len(asks.rank))
+    known = view.knowledge()
+    return Prospect(
+        target=seat,
+        rank=rank,
+        held=view.hand[each, rank],
+        shown=known[each, 0, rank] == HOLDS,
+        target_cards=view.counts[each, seat],
+        known=known[each, seat, rank],
+        chance=decisions.chance[each, seat, rank],
+    )
+
+
+def kinds_of(ours: Prospect, theirs: Prospect) -> tuple[NDArray[np.intp], list[str]]:
+    """Each decision's kind as a number, and the kinds' names. The first that fits counts."""
+    tests = {
+        "made the same ask": (ours.target == theirs.target) & (ours.rank == theirs.rank),
+        "took another sure hit": (ours.chance == 1) & (theirs.chance == 1),
+        "passed over a sure hit": theirs.chance == 1,
+        "found a sure hit": ours.chance == 1,
+        "made a sure miss": (ours.chance == 0) & (theirs.chance > 0),
+        "avoided a sure miss": (ours.chance > 0) & (theirs.chance == 0),
+        "named a bigger set": ours.held > theirs.held,
+        "named a smaller set": ours.held < theirs.held,
+        "made a likelier ask": ours.chance >= theirs.chance + _LIKELIER,
+        "made a less likely ask": theirs.chance >= ours.chance + _LIKELIER,
+        "kept a rank secret": ours.shown & ~theirs.shown,
+        "gave a rank away": ~ours.shown & theirs.shown,
+        "made a similar ask": np.ones(len(ours.rank), bool),
+    }
+    return np.argmax(list(tests.values()), axis=0), list(tests)

@@ -1,0 +1,77 @@
+"""From the charges of decisions to the parts of a paired difference, in any grouping."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+import pandas as pd
+from numpy.typing import NDArray
+
+from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.outcomes import WIN
+from gofish_lab.experiment.rows import rounded
+from gofish_lab.stats.intervals import from_blocks, interval
+from gofish_lab.tournament.sums import BLOCK_STARTS
+
+MAX_PARTS = 10_000
+POINTS = 100 / WIN  # of strength, for each unit of charge in each deal
+
+
+class Part(NamedTuple):
+    group: tuple[Any, ...]  # its value in each column that the decisions are grouped by
+    decisions: int
+    per_game: float
+    charge: int
+    contribution: float
+    ci_low: float
+    ci_high: float
+
+
+def checked_columns(wanted: Sequence[object], known: Sequence[str]) -> list[str]:
+    for name in wanted:
+        if not isinstance(name, str) or name not in known:
+            raise UsageError(f"decisions have no column {name!r:.60}; {suggest(str(name), known)}")
+        if name in Part._fields:
+            raise UsageError(f"parts have a {name} of their own, so they cannot be grouped by it")
+    return list(dict.fromkeys(map(str, wanted)))
+
+
+class Tally:
+    """Each group's decisions and charges, in the blocks of deals that a tournament sums over."""
+
+    def __init__(self, by: Sequence[str], deals: int, players: int) -> None:
+        self._by, self._games, self._players = list(by), deals * players, players
+        self._sizes = np.diff(BLOCK_STARTS[deals > BLOCK_STARTS], append=deals)
+        self._counts: dict[tuple[Any, ...], int] = {}
+        self._charges: dict[tuple[Any, ...], NDArray[np.int64]] = {}
+
+    def add(self, rows: pd.DataFrame) -> None:
+        groups = rows.groupby(self._by, observed=True, dropna=False).ngroup().to_numpy()
+        _, firsts, counts = np.unique(groups, return_index=True, return_counts=True)
+        if max(len(firsts), len(self._counts)) > MAX_PARTS:
+            raise UsageError(f"grouping by {', '.join(self._by)} makes over {MAX_PARTS:,} parts")
+        blocks = np.searchsorted(BLOCK_STARTS, rows["deal"], "right") - 1
+        charges = np.zeros((len(firsts), len(self._sizes)), np.int64)
+        np.add.at(charges, (groups, blocks), rows["charge"].to_numpy(np.int64))
+        names = rows[self._by].iloc[firsts].itertuples(index=False, name=None)
+        for group, count, charge in zip(names, counts.tolist(), charges, strict=True):
+            self._counts[group] = self._counts.get(group, 0) + count
+            self._charges[group] = self._charges.get(group, 0) + charge
+
+    @property
+    def whole(self) -> NDArray[np.int64]:
+        """(blocks,): the charges of all groups together."""
+        return sum(self._charges.values(), np.zeros_like(self._sizes))
+
+    def parts(self) -> list[Part]:
+        """From the largest gain to the largest loss."""
+        parts = map(self._part, self._counts)
+        return sorted(parts, key=lambda part: (-part.charge, -part.decisions, str(part.group)))
+
+    def _part(self, group: tuple[Any, ...]) -> Part:
+        count, charges = self._counts[group], self._charges[group]
+        # A game may have many charges of one kind, so a part can outreach the whole.
+        reach = max(100 * self._players, np.abs(POINTS * charges / self._sizes).max())
+        sample = from_blocks(self._sizes, POINTS * charges, reach)
+        estimates = map(rounded, (sample.mean, *interval(sample)))
+        return Part(group, count, rounded(count / self._games), int(charges.sum()), *estimates)

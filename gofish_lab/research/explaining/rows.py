@@ -1,0 +1,140 @@
+"""Decisions as rows, made on a worker. Their columns are those of docs/explaining.md."""
+
+import functools
+import itertools
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+import pyarrow as pa
+import pyarrow.compute as pc
+from numpy.typing import NDArray
+
+from gofish_lab.base.outcomes import WIN
+from gofish_lab.classic.bots.forking import Decisions, charges, follow
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS, Ints, Rules
+from gofish_lab.classic.views.vectors import action_mask, observe
+from gofish_lab.experiment.rows import Matchup
+from gofish_lab.research.explaining.kinds import Prospect, kinds_of, prospect
+from gofish_lab.tournament.chunk import Chunk
+
+Columns = dict[str, Any]
+
+_KNOWN = "lacks", "unknown", "holds"
+_LOW_RANKS = 6  # A hand is spelt in two halves, each from a table.
+
+
+@dataclass(frozen=True)
+class DecisionRows:
+    """A job, for a cell whose last bot is the baseline if there is one."""
+
+    matchup: Matchup
+    baseline: str | None
+    observations: bool = False
+    charged: bool = False  # Only where the baseline disagrees, and with each decision's charge.
+
+    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> pa.Table:
+        cell, deals = chunk.cell, range(chunk.first, chunk.first + chunk.deals)
+        other, parts = None if self.baseline is None else bots[-1], []
+        for chair, seating in enumerate(cell.seatings):
+            chairs = [bots[index] for index in seating]
+            found = follow(chairs, chair, other, cast(Rules, chunk.rules), cell.seed, deals)
+            found = found.disputed() if self.charged else found
+            columns = self._columns(found)
+            if self.charged:
+                columns["charge"] = charges(found, chairs, chair, bots[-1])
+            parts.append(pa.table(columns))
+        return pa.concat_tables(parts).sort_by("deal")
+
+    def _columns(self, found: Decisions) -> Columns:
+        who, first = self.matchup, np.zeros(len(found.view), np.int8)
+        ours = prospect(found, found.asks)
+        columns = {
+            "bot": _words(first, [who.bot]),
+            "field": _words(first, [who.field]),
+            "players": first + np.int8(who.players),
+            "rules": _words(first, [who.rules]),
+            "seed": np.full(len(first), who.seed, np.int64),
+            **_position(found),
+            **_ask(ours),
+            **_result(found),
+        }
+        if self.baseline is not None:
+            theirs = prospect(found, found.others)
+            columns["baseline"] = _words(first, [self.baseline])
+            columns |= {f"baseline_{name}": values for name, values in _ask(theirs).items()}
+            columns["kind"] = _words(*kinds_of(ours, theirs))
+        if self.observations:
+            columns["observation"] = _lists(observe(found.view))
+            columns["action_mask"] = _lists(action_mask(found.view).astype(bool))
+            columns["action"] = _small(RANKS * ours.target + ours.rank)
+        return columns
+
+
+def _position(found: Decisions) -> Columns:
+    view, books = found.view, found.view.books.sum(axis=2)
+    return {
+        "deal": found.tables.deals[found.game].astype(np.int64),
+        "chair": _small(view.chair),
+        "ask": _small(found.asks_before + 1),
+        "turn": _small(view.turn),
+        "hand": _hands(view.hand),
+        "cards": _small(view.counts[:, 0]),
+        "pond": _small(view.pond),
+        "books": _small(books[:, 0]),
+        "lead": _small(books[:, 0] - books[:, 1:].max(axis=1)),
+        "sure_hits": _small((view.legal & (found.chance == 1)).sum(axis=(1, 2))),
+    }
+
+
+def _ask(ask: Prospect) -> Columns:
+    return {
+        "target": _small(ask.target),
+        "rank": _words(ask.rank, RANK_NAMES),
+        "held": _small(ask.held),
+        "shown": ask.shown,
+        "target_cards": _small(ask.target_cards),
+        "known": _words(ask.known + 1, _KNOWN),
+        "chance": ask.chance,
+    }
+
+
+def _result(found: Decisions) -> Columns:
+    ending, own = found.tables.outcomes(), (0, found.view.chair, found.game)
+    return {
+        "hit": found.cards_taken > 0,
+        "taken": _small(found.cards_taken),
+        "final_books": _small(ending.books[own]),
+        "share": ending.share[own] / WIN,
+    }
+
+
+def _small(numbers: NDArray[np.integer]) -> NDArray[np.int16]:
+    return numbers.astype(np.int16)
+
+
+def _words(indices: NDArray[np.integer], names: Sequence[str]) -> pa.Array:
+    return pa.DictionaryArray.from_arrays(indices.astype(np.int8), list(names))
+
+
+def _lists(rows: NDArray[Any]) -> pa.Array:
+    starts = np.arange(len(rows) + 1, dtype=np.int32) * rows.shape[1]
+    return pa.ListArray.from_arrays(starts, rows.ravel())
+
+
+def _hands(hands: Ints) -> pa.Array:
+    """Such as `A 7 7 Q`."""
+    low, high = (
+        _spellings(RANK_NAMES[ranks]).take(np.ravel_multi_index(part.T, [4] * part.shape[1]))
+        for ranks in (slice(_LOW_RANKS), slice(_LOW_RANKS, None))
+        for part in [hands[:, ranks]]
+    )
+    return pc.utf8_rtrim_whitespace(pc.binary_join_element_wise(low, high, ""))
+
+
+@functools.cache
+def _spellings(names: tuple[str, ...]) -> pa.Array:
+    each_rank = ([f"{name} " * count for count in range(4)] for name in names)
+    return pa.array(list(map("".join, itertools.product(*each_rank))))

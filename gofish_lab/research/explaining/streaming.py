@@ -1,0 +1,68 @@
+"""The decisions of a match, chunk by chunk from the workers, and into a Parquet file."""
+
+import contextlib
+import itertools
+from collections.abc import Generator, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+import pyarrow as pa
+import pyarrow.parquet as pq
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import check_folder, replacing
+from gofish_lab.base.progress import OnProgress
+from gofish_lab.experiment.estimates import matchup
+from gofish_lab.experiment.plan import Plan
+from gofish_lab.experiment.study import RowIndex
+from gofish_lab.research.explaining.rows import DecisionRows
+from gofish_lab.tournament.chunk import ChunkResult
+from gofish_lab.tournament.workers import WorkerOptions, Workers
+
+
+def measured_rows(plan: Plan) -> list[RowIndex]:
+    """Those that are not there only as the baseline."""
+    study = plan.study
+    return [study.rows[pair.row] for pair in study.pairs] if plan.baseline else list(study.rows)
+
+
+def stream_rows(
+    plan: Plan,
+    row: RowIndex,
+    workers: Workers,
+    *,
+    observations: bool = False,
+    charged: bool = False,
+) -> contextlib.closing[Generator[ChunkResult, None, None]]:
+    """Each result is an Arrow table, in the order of deal, chair and ask."""
+    study, baseline = plan.study, plan.baseline
+    cell = study.cells[row.cell]
+    job = DecisionRows(
+        matchup(study, row), baseline and study.name_of(baseline), observations, charged
+    )
+    cell = replace(cell, key=f"{cell.key} rows", bots=(*cell.bots, *filter(None, [baseline])))
+    return contextlib.closing(workers.stream(cell, study.deals, job))
+
+
+def all_decisions(
+    plan: Plan, observations: bool, options: WorkerOptions, on_progress: OnProgress
+) -> Generator[pa.Table, None, None]:
+    rows, deals = measured_rows(plan), plan.study.deals
+    with plan.roster.open_workers(options) as workers:
+        for number, row in enumerate(rows):
+            with stream_rows(plan, row, workers, observations=observations) as results:
+                for done in results:
+                    yield done.result
+                    on_progress(number * deals + done.first + done.deals, len(rows) * deals)
+
+
+def write_parquet(path: Path, tables: Iterator[pa.Table]) -> None:
+    """A file that is already there stays until the new one is whole."""
+    if path.suffix.lower() not in (".parquet", ".pq"):
+        raise UsageError(f"decisions are written as Parquet, so end the name {path} with .parquet")
+    check_folder(path)
+    with replacing(path) as file:
+        first = next(tables)
+        with pq.ParquetWriter(file, first.schema, compression="zstd") as writer:
+            for table in itertools.chain([first], tables):
+                writer.write_table(table)

@@ -1,0 +1,191 @@
+import random
+import re
+
+import numpy as np
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import gofish_lab as gl
+from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.notation.reconstruction import reconstruct
+from gofish_lab.classic.notation.transcript import read
+from tests.classic import model
+from tests.processes import ROOT
+
+KITCHEN = (ROOT / "tests/fixtures/transcript/kitchen.txt").read_text()
+HEAD = "players: Ann, Bo, Cy\nme: Ann\nhand: 2 5 6 6 Q\n"
+OPENING = HEAD + "Ann asks Bo for queens: go fish, draws 4\n"
+TABLES = [
+    ("standard", 2),
+    ("standard(hand_size=1, hit_keeps_turn=false)", 6),
+    ("openspiel", 3),
+    ("pairs(lucky_draw_keeps_turn=true, refill_mid_turn=false)", 3),
+    ("pairs(hand_size=2, ask_empty_hands=false, ask=neighbour)", 5),
+    ("pairs(hand_size=13, empty_hand=out)", 4),
+    ("standard(hand_size=20, end=pond_empty)", 2),
+    ("pairs(end=first_out)", 2),
+]
+
+
+def seen(view):
+    names = "hand", "counts", "pond", "books", "legal", "chair", "turn", "proven", "draws", "age"
+    arrays = [*(getattr(view, name) for name in names), view.knowledge(), *view.deduction()]
+    return [array.tolist() for array in (*arrays, *view.log)]
+
+
+@pytest.mark.parametrize(("rules", "players"), TABLES)
+def test_a_game_written_out_and_read_back_gives_the_engines_view_at_every_ask(rules, players):
+    game, checked = gl.replay("counter", "casual", rules=rules, players=players, deal=3), 0
+    for me in range(players):
+        for before, _ in reconstruct(read(game.transcript(me))).earlier:
+            assert seen(before.seated().border.view()) == seen(game.view(len(before.asks) + 1))
+            checked += 1
+    assert checked == (game.events.kind == "ask").sum() > 0
+    assert seen(gl.position(game.transcript(ask=checked)).view) == seen(game.view(checked))
+
+
+def test_a_replays_view_is_the_models_and_its_bot_makes_the_same_ask_there():
+    game, plain = gl.replay("sharp", "sharp", players=3, deal=5, chair=1), None
+    plain = model.Game(parse_rules("standard"), 3, model.shuffled(0, 5))
+    for number, ask in enumerate(game.events.query("kind == 'ask'").itertuples(), 1):
+        view, chair = game.view(number), plain.mover
+        assert view.hand[0].tolist() == model.grid(plain.hands)[chair]
+        assert np.roll(view.knowledge()[0], chair, 0).tolist() == plain.knowledge()
+        plain.ask(ask.target, "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ").index(ask.rank))
+    with pytest.raises(gl.UsageError, match=f"ask must be a whole number from 1 to {number},"):
+        game.view(number + 1)
+
+
+@pytest.mark.parametrize(("rules", "players"), [TABLES[1], TABLES[3]])
+def test_what_anyone_could_work_out_may_be_left_unwritten(rules, players):
+    text = gl.replay("sharp", rules=rules, players=players).transcript()
+    short = re.sub(
+        r"(?m)(, |^\S+ )draws(?=,|$)", "", re.sub(r"(?m)(^\S+) draws,", r"\1 draws", text)
+    )
+    short = re.sub(r"(?m)(: 3|^sharp-0 asks.*), lays \w+", r"\1", short)
+    assert len(short) < len(text) - 100
+    assert seen(gl.position(short).view) == seen(gl.position(text).view)
+
+
+def test_a_transcript_holds_no_hidden_card():
+    lines = gl.replay("sharp", players=3, chair=1).transcript().splitlines()
+    assert "me: sharp-1" in lines
+    assert {line.split()[0] for line in lines if re.search(r"draws \w", line)} == {"sharp-1"}
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        KITCHEN.upper(),
+        "\ufeff" + KITCHEN.replace("\n", "\r\n"),
+        KITCHEN.replace("queens", "Q")
+        .replace("draws 4", "draws four")
+        .replace("2 5", "two, five,"),
+        KITCHEN.replace("queens", "a queen").replace(": 1", ": yes, one queen."),
+        KITCHEN.replace("Bo, Cy", "Bo and Cy").replace(", draws 4", "!\nI draw a 4."),
+        KITCHEN.replace(": go fish", " - Go fish").replace("fours", "any 4's"),
+        KITCHEN.replace("jacks: go fish", "jacks: no, and draws a card"),
+        re.sub(r"(?m)^(?=\w+ asks)", "12. ", KITCHEN),
+        re.sub(r"(?m)^(?=\w+ asks)", "  3)\t", KITCHEN),
+        re.sub(r"(?m)^(?=\w+ asks)", "7 ", KITCHEN),
+        re.sub(r"(?m)^(?=\w+ asks)", "- ", KITCHEN),
+    ],
+)
+def test_a_transcript_reads_alike_however_it_is_typed(text, tmp_path):
+    (tmp_path / "game.txt").write_bytes(text.encode())
+    wanted = seen(gl.position(KITCHEN).view)
+    assert seen(gl.position("game.txt").view) == seen(gl.position(text).view) == wanted
+
+
+@pytest.mark.parametrize("word", ["10", "ten", "Tens", "T", "10s"])
+def test_tens(word):
+    text = f"players: 1 Al, 2\nme: 1 Al\nhand: {word} 2 3 4 5 6 7\n1 Al asks 2 for {word}: 2\n"
+    assert gl.position(text).view.hand[0, 9] == 3
+
+
+def test_a_is_an_ace_or_an_article():
+    for drawn in "A", "an ace", "a A":
+        assert gl.position(OPENING.replace("draws 4", f"draws {drawn}")).view.hand[0, 0] == 1
+
+
+@pytest.mark.parametrize(
+    ("text", "error"),
+    [
+        (HEAD + "Bo asks Ann for 2: 1", "line 4: it is Ann's turn .* whoever asked first"),
+        (HEAD + "Ann asks Bo for 3: no", "line 4: Ann cannot ask for threes, holding no threes"),
+        (
+            HEAD + "Ann asks Bo for 6: 3",
+            "line 4: that makes over four sixes: 2 with Ann .* 3 with Bo",
+        ),
+        (HEAD + "Ann asks Ann for 6: 1", "line 4: Ann may ask only Bo or Cy"),
+        (HEAD + "Ann asks Bo for 6: no", "line 4: Ann then draws a card; say which"),
+        (HEAD + "Ann asks Bo for 6: yes", "line 4: an ask needs its answer"),
+        (HEAD + "Ann asks Bo for 6: 1, draws 3", "line 4: Ann cannot draw here"),
+        (HEAD + "Ann asks Bo for 6: 1, lays 6", "line 4: Ann cannot lay sixes, holding 3 sixes"),
+        (HEAD + "Ann asks Bob for 6: 1", "line 4: there is no player 'bob'; did you mean 'Bo'"),
+        (HEAD + "2. Di asks Bo for 6: 1", "line 4: there is no player 'Di'"),
+        (HEAD + "Ann asks Bo for owls: 1", "line 4: 'owls' is not a rank"),
+        (HEAD + "Ann sneezes", "line 4: expected 'Ann asks"),
+        (OPENING + "Bo asks Ann for 6: 1", "line 5: Ann cannot give 1 six, holding 2 sixes"),
+        (OPENING + "Bo asks Ann for 4: no", "line 5: Ann cannot say 'go fish' .* as of line 4"),
+        (OPENING + "Bo asks Cy for Q: 1", "line 5: Bo cannot ask for queens, holding no .* line 4"),
+        (OPENING + "Cy lays nines", "line 5: Cy cannot lay nines here"),
+        (
+            HEAD + "Ann asks Bo for 2: 3\nAnn asks Bo for 5: 3",
+            "line 5: Bo would hold 3 fives, in a hand of 2",
+        ),
+        (
+            "rules: standard(hand_size=26)\nplayers: A, B\nme: A\n"
+            f"hand: {'A 2 3 4 5 6 7 8 9 T J Q K ' * 2}\nA asks B for 2: 1",
+            "line 5: no deal of the cards fits",
+        ),
+        (HEAD.replace("6 6", "6"), "line 3: the hand has 4 cards, but these rules deal 5"),
+        (HEAD.replace("2 5 6 6", "Q Q Q Q"), "line 3: that makes over four queens"),
+        (HEAD.replace("me: Ann\n", ""), "line 2: the header needs a line such as 'me: Ann'"),
+        (HEAD.replace("Cy", "bo"), "line 1: two players are named"),
+        ("format: 2\n" + HEAD, "line 1: this gofish-lab reads format 1"),
+        ("rules: poker\n" + HEAD, "line 1: unknown rules"),
+    ],
+)
+def test_what_cannot_have_happened_gets_its_line_and_the_clash(text, error):
+    with pytest.raises(gl.UsageError, match=f"^{error}"):
+        gl.position(text)
+
+
+def test_a_line_after_the_end_is_refused():
+    text = gl.replay("sharp").transcript()
+    with pytest.raises(gl.UsageError, match=f"line {text.count(chr(10)) + 1}: the game is already"):
+        gl.position(text + "sharp-0 asks random-1 for 2: 1")
+
+
+@pytest.mark.parametrize(("rules", "players"), [TABLES[2], TABLES[4]])
+def test_a_changed_game_is_refused_or_else_has_a_deck_that_the_model_plays_alike(rules, players):
+    lines = gl.replay("casual", rules=rules, players=players).transcript(ask=22).splitlines()
+    rng, refused = random.Random(0), 0
+    for _ in range(24):
+        changed, at = lines[:], rng.randrange(6, len(lines))
+        changed[at] = re.sub(r"for \w+", f"for {rng.randrange(2, 11)}", lines[at])
+        try:
+            now = reconstruct(read("\n".join(changed[: at + 3]))).now
+        except gl.UsageError as error:
+            refused += 1
+            assert int(re.match(r"line (\d+)", str(error))[1]) > at
+            continue
+        plain = model.Game(parse_rules(rules), players, now.deck)
+        for note in now.asks:
+            plain.ask(note.target, note.rank)
+        asks = [event[1:5] for event in plain.log if event[0] == gl.ASK]
+        assert asks == [(note.player, note.target, note.rank, note.cards) for note in now.asks]
+    assert 0 < refused < 24
+
+
+WORDS = "Ann Bo asks for draws lays 6 Q a : , 1 3 go fish . and \n \n".split(" ")
+
+
+@given(st.lists(st.sampled_from(WORDS), max_size=12))
+def test_any_words_give_a_position_or_an_error_with_its_line(words):
+    try:
+        assert gl.position(f"{HEAD}Ann asks Bo for 6: {' '.join(words)}").mover
+    except gl.UsageError as error:
+        assert re.match(r"line \d+: ", str(error))
