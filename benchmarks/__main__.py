@@ -6,13 +6,14 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import quantum, research, scale, speed
+from benchmarks import explaining, quantum, research, scale, speed
 
 SECTIONS = {
     "speed": speed.speed,
     "scale": scale.scale,
     "startup": scale.startup,
     "research": research.research,
+    "explaining": explaining.explaining,
     "quantum": quantum.quantum,
     "solve4": quantum.solve_four,
 }

@@ -34,13 +34,17 @@ def timings(jobs: Mapping[K, Callable[[], object]], rounds: int) -> dict[K, list
 
 
 def command(*args: object, **environment: str) -> Cost:
-    """Run `gofish-lab` as a new process, for its wall time and peak resident memory (Linux)."""
+    return process("-m", "gofish_lab", *args, **environment)
+
+
+def process(*args: object, **environment: str) -> Cost:
+    """Run Python as a new process, for its wall time and peak resident memory (Linux)."""
     # A child's peak starts from its parent's, so a small process stands in between.
     probe = (
         "import resource, subprocess, sys, time; t = time.perf_counter();"
         "subprocess.run(sys.argv[1:], capture_output=True, check=True);"
         "print(time.perf_counter() - t, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss)"
     )
-    words = [sys.executable, "-c", probe, sys.executable, "-m", "gofish_lab", *map(str, args)]
+    words = [sys.executable, "-c", probe, sys.executable, *map(str, args)]
     seconds, kilobytes = subprocess.check_output(words, env=os.environ | environment).split()
     return Cost(float(seconds), int(kilobytes) / 1000)

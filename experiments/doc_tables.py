@@ -9,7 +9,7 @@ import numpy as np
 from scipy import stats
 
 import gofish_lab as gl
-from experiments import memory_tables
+from experiments import explanation, memory_tables
 from experiments.stored import ROOT, by_size, results_of, rows_of
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
@@ -171,6 +171,8 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "confession": partial(_differences, "advice", _bots("discreet")),
     "tell": partial(_differences, "advice", _bots("tell")),
     "dry-pond": dry_pond,
+    "explanation": explanation.table,
+    "patience": partial(_differences, "patience"),
     "ties": ties,
     "tie-break": partial(_strengths, "tie-break"),
     "memory-kinds": memory_tables.kinds,

@@ -7,6 +7,7 @@ import argparse
 import shutil
 
 import gofish_lab as gl
+from experiments import explanation
 from experiments.doc_tables import PAGES, ROOT, filled
 from experiments.tuning import tune
 
@@ -19,6 +20,8 @@ if __name__ == "__main__":
         if not resume:
             shutil.rmtree(ROOT / "results" / config.stem, ignore_errors=True)
         print(gl.run(config, out=ROOT / "results").path.name, flush=True)
+    if not (resume and explanation.PARTS.exists()):
+        explanation.explain()
     for page in PAGES:
         page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")
     figure = gl.load(ROOT / "results/memory-curve").plot()

@@ -10,6 +10,7 @@ import pytest
 import gofish_lab as gl
 from experiments.doc_tables import PAGES
 from gofish_lab.experiment import plan
+from gofish_lab.research import analysis
 from gofish_lab.research.training import trainer
 from gofish_lab.research.tuning import tuner
 from tests.processes import ROOT
@@ -19,12 +20,13 @@ BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
 
 @pytest.fixture
 def small_runs(monkeypatch):
-    """Cap deals and the games of training and tuning, and stay in this process."""
+    """Cap deals, samples and the games of training and tuning, and stay in this process."""
+    caps = {"deals": 64, "games": 200, "samples": 64}
 
     def capped(name, value, low, high, checked=plan.whole_number):
-        return min(checked(name, value, low, high), {"deals": 64, "games": 200}.get(name, high))
+        return min(checked(name, value, low, high), caps.get(name, high))
 
-    for module in plan, trainer, tuner:
+    for module in plan, trainer, tuner, analysis:
         monkeypatch.setattr(module, "whole_number", capped)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
 

@@ -105,6 +105,11 @@ def test_saved_game_settings_and_record(cli):
     assert "Your hand: 10 J K" in ran.out
 
 
+def test_classic_transcript():
+    position = gl.position(ROOT / "tests/fixtures/transcript/written.txt")
+    assert (position.me, position.mover, position.view.books.sum()) == ("sharp-0", None, 26)
+
+
 def test_transcript():
     game = referee(V1 / "transcript.txt")
     assert (game.winner, game.rules) == ("lookahead1", "standard(four_beats_collapse=false)")

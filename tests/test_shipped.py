@@ -4,10 +4,12 @@ import re
 import shutil
 from pathlib import Path
 
+import pandas as pd
 import pytest
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES, filled
+from experiments.explanation import PARTS
 from experiments.tuning import tune
 from gofish_lab.classic.bots.learned.bot import EXPERT
 from gofish_lab.experiment import runner
@@ -34,6 +36,12 @@ def test_the_pool_holds_the_bot_that_the_committed_search_found(monkeypatch):
     monkeypatch.setattr("gofish_lab.api.improving.write_history", lambda *_: None)
     copy = Path(shutil.copytree(ROOT / "results/tuning", "tuning")).resolve()
     assert f'"{tune(copy).best}"' in (ROOT / "experiments/pool.toml").read_text()
+
+
+def test_the_committed_parts_add_up_to_the_committed_difference():
+    whole = gl.load(ROOT / "results/patience").comparisons
+    (difference,) = whole.query("bot == 'expert' and field == 'sharp' and players == 3").difference
+    assert pd.read_csv(PARTS).contribution.sum() == pytest.approx(difference, abs=1e-6)
 
 
 def test_the_reproduce_experiment_is_the_commands_config():

@@ -41,8 +41,11 @@ class BotError(RunError):
 def suggest(word: str, known: Iterable[str]) -> str:
     """Offer the nearest known name, or else all of them."""
     names = list(known)
-    nearest = difflib.get_close_matches(word.lower(), names, n=1)
-    return f"did you mean '{nearest[0]}'?" if nearest else f"choose from {', '.join(names)}"
+    lowered = {name.lower(): name for name in names}
+    nearest = difflib.get_close_matches(word.lower(), lowered, n=1)
+    return (
+        f"did you mean '{lowered[nearest[0]]}'?" if nearest else f"choose from {', '.join(names)}"
+    )
 
 
 def positive(name: str, value: object) -> float | None:

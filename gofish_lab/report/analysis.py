@@ -98,7 +98,7 @@ def _ask(ask: NamedAsk | AskRow) -> str:
 
 
 def _hit(row: AskRow) -> str:
-    return words.chance_in_words(row.hit_chance).strip("about %")
+    return str(words.percent(row.hit_chance))
 
 
 def _win(row: AskRow) -> str:

@@ -111,7 +111,7 @@ def parts_chart(explained: Explained) -> Chart:
 
 
 def _table(explained: Explained, whole: ComparisonRow, parts: list[Part]) -> TextTable:
-    title = f"Where {matchup_of(whole)}, differs from {whole.baseline}"
+    title = f"Parts of the difference from {whole.baseline}: {matchup_of(whole)}"
     halves = sorted((part.ci_high - part.ci_low) / 2 for part in parts)
     digits = decimals_for(halves[len(halves) // 2]) if parts else 1
     shown = sorted(parts, key=lambda part: -abs(part.charge))[:MAX_LABELS]

@@ -20,7 +20,7 @@ def half_width(half: float, digits: int) -> str:
 
 def with_interval(value: float, low: float, high: float, digits: int, sign: str = "") -> str:
     """`value ± half`, or both ends where they are uneven."""
-    form, scale = f"{sign}.{digits}f", 10**digits
+    form, scale = f"{sign}z.{digits}f", 10**digits
     if abs(high + low - 2 * value) < 1 / scale:
         return f"{value:{form}} ± {half_width(max(high - value, value - low), digits)}"
     ends = round(low, digits), round(high, digits)

@@ -9,7 +9,7 @@ from tests.classic.model import ASK, BOOK, DEALT_BOOK, DRAW
 
 
 def ways(game, player, hand):
-    """The sequences of dealt and drawn ranks that lead through the log to a hand, found backwards."""
+    """Count, backwards, the sequences of dealt and drawn ranks that lead to this hand."""
     size, hands, dealt = game.rules.book_size, Counter({tuple(hand): 1}), [0] * 13
 
     def undo(options):

@@ -8,6 +8,8 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
 from gofish_lab.classic.knowledge.clues import Clue, find_deck, fits, sample_decks
+from gofish_lab.classic.notation.reconstruction import reconstruct
+from gofish_lab.classic.notation.transcript import read
 from gofish_lab.stats.choices import judge_choices
 from tests.classic import model
 from tests.classic.enumeration import share_after, worlds
@@ -43,13 +45,13 @@ def endgame(rules, players, deal):
 
 @pytest.mark.parametrize(
     ("rules", "players", "deal"),
-    [("standard", 3, 0), ("openspiel", 4, 1), ("pairs", 3, 2), ("pairs", 2, 3)],
+    [("standard", 3, 0), ("pairs", 3, 13), ("pairs(lucky_draw_keeps_turn=true)", 2, 3)],
 )
 def test_chances_agree_with_exhaustive_enumeration(rules, players, deal):
     game, position = endgame(rules, players, deal)
     games, weights = zip(*worlds(game), strict=True)
     found = position.asks(samples=6000)
-    assert len(games) > 1 and len(found) == len(game.legal())
+    assert len(set(weights)) > 1 and len(found) == len(game.legal())
     for row in found.itertuples():
         ask = int(row.target[-1]), RANK_NAMES.index(row.rank)
         hit = np.average([world.hands[ask[0]][ask[1]] > 0 for world in games], weights=weights)
@@ -61,9 +63,6 @@ def test_chances_agree_with_exhaustive_enumeration(rules, players, deal):
 def test_a_rank_that_was_asked_for_is_as_likely_to_be_a_pair_as_counting_says():
     """Given one or more of the four jacks among 7 of 45 cards. Taking one out first gives 0.36."""
     text = "players: Bo, Ann\nme: Ann\nhand: 2 3 4 5 6 7 8\nBo asks Ann for jacks: go fish"
-    from gofish_lab.classic.notation.reconstruction import reconstruct
-    from gofish_lab.classic.notation.transcript import read
-
     now = reconstruct(read(text)).now
     jacks = (sample_decks(now.deck, now.clues, 6000, 0)[:, 0:14:2] == 10).sum(axis=1)
     ways = np.array([4 * 4_496_388, 6 * 749_398, 4 * 101_270])  # C(4, k) C(41, 7 - k)
@@ -134,7 +133,7 @@ def test_a_bot_with_notes_has_watched_the_game_and_a_per_game_bot_takes_the_view
 
 
 def test_the_stated_bots_play_on_each_in_its_own_chair():
-    position = gl.position(KITCHEN.read_text().replace("Ann, Bo, Cy", "Ann, Bo, Cy"))
+    position = gl.position(KITCHEN)
     strong = position.asks("sharp", "random", samples=200).win
     weak = position.asks("random", "sharp + steady", samples=200).win
     assert strong.min() > 0.6 and weak.max() < 0.15

@@ -17,7 +17,7 @@ from gofish_lab.simd.streams import below, random_bits, sample_bits
 
 Longs = NDArray[np.int64]
 
-_TRIES_BETWEEN, _SAMPLES_DROPPED = 400, 100
+_TRIES_BETWEEN, _SAMPLES_DROPPED = 200, 200
 _SAMPLES_AT_ONCE = 4096  # Ctrl-C is heard in between.
 _BITS = 1 << np.arange(CARDS)
 

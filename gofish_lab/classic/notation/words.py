@@ -25,9 +25,13 @@ def cards(counts: Sequence[int]) -> str:
     return " ".join(name for name, n in zip(RANK_NAMES, counts, strict=True) for _ in range(n))
 
 
+def percent(chance: float) -> int:
+    """Only what is certain reads as 0 or 100."""
+    return round(100 * (chance if chance in (0, 1) else min(max(chance, 0.01), 0.99)))
+
+
 def chance_in_words(chance: float) -> str:
-    """Only what is certain reads as 0% or 100%."""
-    return f"{chance:.0%}" if chance in (0, 1) else f"about {min(max(chance, 0.01), 0.99):.0%}"
+    return f"{'about ' * (0 < chance < 1)}{percent(chance)}%"
 
 
 def sentence(event: Event, names: Sequence[str], drawn: int = -1) -> str:

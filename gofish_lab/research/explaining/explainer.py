@@ -56,7 +56,7 @@ def explain_plan(
     study, sums, splits = plan.study, dict[str, Sums](), []
     total = study.deals * (1 + _COST * len(study.pairs))
     with plan.roster.open_workers(options) as workers:
-        by = checked_columns(by, _column_names(plan, workers))
+        by = list(by) if list(by) == ["kind"] else checked_columns(by, _column_names(plan, workers))
 
         def on_match(done: int, of: int) -> None:
             if workers.monitor.unseeded:

@@ -7,7 +7,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import gofish_lab as gl
-from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.bots.choosing import picked_ask
+from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
 from gofish_lab.classic.notation.reconstruction import reconstruct
 from gofish_lab.classic.notation.transcript import read
 from tests.classic import model
@@ -46,13 +47,15 @@ def test_a_game_written_out_and_read_back_gives_the_engines_view_at_every_ask(ru
 
 
 def test_a_replays_view_is_the_models_and_its_bot_makes_the_same_ask_there():
-    game, plain = gl.replay("sharp", "sharp", players=3, deal=5, chair=1), None
+    game, sharp = gl.replay("sharp", "sharp", players=3, deal=5, chair=1), gl.bot("sharp")
     plain = model.Game(parse_rules("standard"), 3, model.shuffled(0, 5))
     for number, ask in enumerate(game.events.query("kind == 'ask'").itertuples(), 1):
         view, chair = game.view(number), plain.mover
         assert view.hand[0].tolist() == model.grid(plain.hands)[chair]
         assert np.roll(view.knowledge()[0], chair, 0).tolist() == plain.knowledge()
-        plain.ask(ask.target, "A 2 3 4 5 6 7 8 9 10 J Q K".split(" ").index(ask.rank))
+        rank = RANK_NAMES.index(ask.rank)
+        assert picked_ask(view, sharp(view)) == ((ask.target - chair) % 3, rank)
+        plain.ask(ask.target, rank)
     with pytest.raises(gl.UsageError, match=f"ask must be a whole number from 1 to {number},"):
         game.view(number + 1)
 
@@ -180,7 +183,7 @@ def test_a_changed_game_is_refused_or_else_has_a_deck_that_the_model_plays_alike
     assert 0 < refused < 24
 
 
-WORDS = "Ann Bo asks for draws lays 6 Q a : , 1 3 go fish . and \n \n".split(" ")
+WORDS = re.findall("[^ ]+", "Ann Bo asks for draws lays 6 Q a : , 1 3 go fish . and \n \n")
 
 
 @given(st.lists(st.sampled_from(WORDS), max_size=12))

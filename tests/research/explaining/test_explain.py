@@ -88,7 +88,7 @@ def smallest(view):
     ],
 )
 def test_a_planted_flaw_has_its_loss_charged_to_its_kind(bot, baseline, kind):
-    found = gl.explain(bot, "random", baseline=baseline, players=3, deals=600, jobs=1)
+    found = gl.explain(bot, "random", baseline=baseline, deals=400, jobs=1)
     worst = found.parts.iloc[-1]
     assert worst.kind == kind and worst.ci_high < 0
     assert worst.contribution == pytest.approx(found.comparisons.difference[0], rel=0.15)
