@@ -13,7 +13,7 @@ import pyarrow as pa
 from gofish_lab.base import defaults
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.experiment.estimates import warn_of_trouble
-from gofish_lab.experiment.plan import make_plan
+from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.rows import ComparisonRow, StrengthRow
 from gofish_lab.report import explanation
 from gofish_lab.report.results import as_frame
@@ -46,16 +46,8 @@ def decisions(
     Parquet file as they come, and its path is returned. The other arguments are as for `match`.
     """
     options = WorkerOptions(jobs, scheduler, timeout, wait)
-    plan = make_plan(
-        base=Path(),
-        seed=seed,
-        deals=deals,
-        bots=[bot] if bot is None else bot,
-        field=field,
-        players=players,
-        rules=rules,
-        baseline=baseline,
-        compare="none",
+    plan = _plan(
+        bot, field, players=players, rules=rules, deals=deals, seed=seed, baseline=baseline
     )
     with (
         progress_bar("Playing") as on_progress,
@@ -118,8 +110,14 @@ class Explanation:
 
 
 def _parts(explained: Explained) -> pd.DataFrame:
-    columns = dict.fromkeys([*explanation.WHOSE, *explained.by, *explanation.FIGURES])
-    return pd.DataFrame(explanation.part_records(explained), columns=list(columns))
+    columns = explanation.part_columns(explained)
+    return pd.DataFrame(explanation.part_records(explained), columns=columns)
+
+
+def _plan(bot: object, field: object, **options: Any) -> Plan:
+    """A bot of None must be refused as a bot, and not taken for a study without any."""
+    bots = [bot] if bot is None else bot
+    return make_plan(base=Path(), bots=bots, field=field, compare="none", **options)
 
 
 def explain(
@@ -141,15 +139,8 @@ def explain(
     The arguments are as for `match`. Every disagreement is kept, in about 100 bytes.
     """
     options = WorkerOptions(jobs, scheduler, timeout, wait)
-    plan = make_plan(
-        base=Path(),
-        seed=seed,
-        deals=deals,
-        bots=[bot] if bot is None else bot,
-        field=field,
-        players=players,
-        rules=rules,
-        baseline=baseline,
+    plan = _plan(
+        bot, field, players=players, rules=rules, deals=deals, seed=seed, baseline=baseline
     )
     with progress_bar("Explaining") as on_progress:
         explained = explain_plan(plan, ["kind"], True, options, on_progress)

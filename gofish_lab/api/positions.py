@@ -26,7 +26,7 @@ class Position:
     def __init__(self, game: Reconstruction, seed: int) -> None:
         (names, me, *_), seated = game.now.transcript, game.now.seated(seed=seed)
         self._game, self._seed, mover = game, seed, seated.tables.mover[0]
-        self.players, self.me = (*names[me:], *names[:me]), names[me]
+        self.players, self.me = game.now.transcript.by_seat(names), names[me]
         self.mover = names[mover] if mover >= 0 else None
         self.view = seated.border.view(chairs=me)
         self.knowledge = pd.DataFrame(self.view.knowledge()[0], [*self.players], [*RANK_NAMES])
@@ -56,7 +56,7 @@ class Position:
             progress_bar("Analysing") as on_progress,
         ):
             rows = analyst.asks(self._game.now, on_progress)
-        return pd.DataFrame(rows, columns=list(analysis.AskRow._fields))
+        return pd.DataFrame(rows, columns=analysis.ASK_COLUMNS)
 
     def review(
         self,

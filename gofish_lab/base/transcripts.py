@@ -29,13 +29,18 @@ def transcript_text(source: str | os.PathLike[str]) -> Iterator[str]:
         yield text
 
 
-def sections(text: str, keys: Sequence[str], newest: int) -> tuple[dict[str, Line], list[Line]]:
-    """The header by key, which has `players`, and the later lines, without comments or blanks."""
+def sections(
+    text: str, keys: Sequence[str], newest: int, lead: str = ""
+) -> tuple[dict[str, Line], list[Line]]:
+    """The header by key, which has `players`, and the later lines, without comments or blanks.
+
+    `newest` is the last format that can be read. `lead` is a pattern to drop from a line's start.
+    """
     is_header = re.compile(f"(format|{'|'.join(keys)}) ?: ?(.*)", re.IGNORECASE).fullmatch
     headers: dict[str, Line] = {}
     lines: list[Line] = []
     for number, raw in enumerate(re.split("\r\n|\r|\n", text), start=1):
-        line = COMMENT.sub("", tidy(raw.lstrip("\ufeff")))
+        line = COMMENT.sub("", re.sub(f"(?i)^(?:{lead})", "", tidy(raw.lstrip("\ufeff"))))
         if header := is_header(line):
             key = folded(header[1])
             if key in headers or lines:

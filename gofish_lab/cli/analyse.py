@@ -77,4 +77,7 @@ def analyse(
         "advice": {bot: ask._asdict() for bot, ask in advice.items()},
         **({"review": reviewed} if review else {}),
     }
-    emit(format, data, reviewed if review else rows, "\n\n".join(sections))
+    records, columns = (
+        (reviewed, analysis.REVIEW_COLUMNS) if review else (rows, analysis.ASK_COLUMNS)
+    )
+    emit(format, data, records, "\n\n".join(sections), columns)

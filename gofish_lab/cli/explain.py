@@ -76,7 +76,7 @@ def explain(
         explained = explain_plan(plan, columns, False, options, on_progress)
     parts, text = explanation.part_records(explained), explanation.explanation_text(explained)
     if format is Format.CSV:
-        emit(format, {}, parts, text)
+        emit(format, {}, parts, text, explanation.part_columns(explained))
     else:
         more = {"parts": parts, "examples": explanation.example_records(explained)}
         emit_estimates(format, explained.estimates, text=text, more=more)

@@ -22,13 +22,17 @@ class Format(enum.StrEnum):
 
 
 def emit(
-    format: Format, data: Mapping[str, object], rows: Sequence[Mapping[str, object]], text: str
+    format: Format,
+    data: Mapping[str, object],
+    rows: Sequence[Mapping[str, object]],
+    text: str,
+    columns: Sequence[str] = (),
 ) -> None:
-    """Print `data` as JSON, `rows` as CSV or else `text`."""
+    """Print `data` as JSON, `rows` as CSV or else `text`. `columns` heads even an empty CSV."""
     if format is Format.TABLE:
         say(text)
     else:
-        _emit_data(format, data, rows)
+        _emit_data(format, data, rows, columns)
 
 
 def emit_estimates(
@@ -83,9 +87,12 @@ def _tables(found: "Estimates", details: bool) -> list[str]:
 
 
 def _emit_data(
-    format: Format, data: Mapping[str, object], rows: Sequence[Mapping[str, object]]
+    format: Format,
+    data: Mapping[str, object],
+    rows: Sequence[Mapping[str, object]],
+    columns: Sequence[str] = (),
 ) -> None:
     if format is Format.JSON:
         print(json.dumps({"format_version": JSON_VERSION, **data}, indent=2, allow_nan=False))
     else:
-        print(csv_text(rows), end="")
+        print(csv_text(rows, columns), end="")

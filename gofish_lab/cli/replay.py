@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 import typer
 
 from gofish_lab.base.errors import BotError, UsageError
-from gofish_lab.base.files import write_atomic
+from gofish_lab.base.files import check_folder, write_atomic
 from gofish_lab.cli.console import quiet_bots
 from gofish_lab.cli.options import FormatOption, count
 from gofish_lab.cli.output import Format, emit
@@ -64,6 +64,8 @@ def replay(
         raise UsageError("name a bot or a results folder, or else give --seat for each chair")
     if not transcript and (ask, me) != (None, None):
         raise UsageError("--ask and --me go with --transcript FILE")
+    if transcript:
+        check_folder(transcript)
     from gofish_lab.replays import lookup, viewer
 
     with quiet_bots():

@@ -45,7 +45,10 @@ class Replay:
         )
 
     def view(self, ask: int) -> View:
-        """What the mover saw before an ask, counted from 1, as a `View` of this one game."""
+        """What the mover saw before an ask, counted from 1, as a `View` of this one game.
+
+        It has the whole log. A bot under a memory limit applies that itself, when it is called.
+        """
         game, made = self._recording, self._asks_before(ask)
         nobody = [None] * len(game.bots)
         seated = seat(nobody, game.rules, game.seed, [game.deal], game.seating)

@@ -23,7 +23,7 @@ def position_text(moment: Moment) -> str:
     else:
         books = seated.tables.outcomes().books[0, :, 0].tolist()
         state = words.result(books, players, bool(seated.tables.field("stalled")[0]))
-    table = panel.table(seated.border.view(chairs=me), [*players[me:], *players[:me]], True)
+    table = panel.table(seated.border.view(chairs=me), moment.transcript.by_seat(players), True)
     title = f"After {counted(len(moment.asks), 'ask')}, under {rules} rules. {state}"
     return "\n".join(map(printable, [title, "", *table]))
 
@@ -72,24 +72,38 @@ def conclusion(rows: Sequence[AskRow]) -> str:
 def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -> TextTable:
     cells = [
         [
-            *(str(note.line), _ask(made), "" if made is top else _ask(top), _hit(made)),
+            *(
+                str(note.line),
+                _ask(made),
+                str(note.cards),
+                "" if made is top else _ask(top),
+                _hit(made),
+            ),
             *(_win(made), "" if made is top else _behind(made), made.verdict),
         ]
         for note, _, made, top in review
     ]
-    header = ["line", "you asked", "the top ask", "hit %", "win %", "behind the top", "verdict"]
+    header = [
+        "line",
+        "you asked",
+        "got",
+        "the top ask",
+        "hit %",
+        "win %",
+        "behind the top",
+        "verdict",
+    ]
     note = f"Each is judged by what you knew then. {_method(moment, analyst)}"
-    return TextTable("Your earlier asks", header, cells, 3, note)
+    return TextTable("Your earlier asks", header, cells, 4, note)
 
 
 def _method(moment: Moment, analyst: Analyst) -> str:
-    cell, me = analyst.cell, moment.transcript.me
-    own, *others = (cell.bots[bot] for bot in (*cell.order[me:], *cell.order[:me]))
+    own, *others = moment.transcript.by_seat(analyst.names)
     who = f"{own} plays on for you, against {listed(dict.fromkeys(others))}"
     return (
         f"In each of {analyst.samples:,} samples of the hidden cards, {who}. A tie counts as its "
         "share of a win. 95% intervals; those of a position's differences hold all at once. "
-        f"Seed {cell.seed}."
+        f"Seed {analyst.cell.seed}."
     )
 
 

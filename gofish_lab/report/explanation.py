@@ -7,7 +7,7 @@ from typing import Any
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.base.specs import short_name
-from gofish_lab.base.text import listed, printable
+from gofish_lab.base.text import printable
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation.words import PLURALS, chance_in_words
 from gofish_lab.experiment.rows import ComparisonRow, matchup_of
@@ -21,6 +21,10 @@ from gofish_lab.research.explaining.parts import Part
 
 WHOSE = "bot", "field", "players", "rules", "baseline"
 FIGURES = Part._fields[1:]
+
+
+def part_columns(explained: Explained) -> list[str]:
+    return list(dict.fromkeys([*WHOSE, *explained.by, *FIGURES]))
 
 
 def part_records(explained: Explained) -> list[dict[str, Any]]:
@@ -102,19 +106,27 @@ def parts_chart(explained: Explained) -> Chart:
                 value=part.contribution,
                 interval=(part.ci_low, part.ci_high),
             )
-            for part in split.parts
+            for part in _largest(split.parts)
         ]
     if not marks:
         raise UsageError("there are no parts to draw: the bot made the baseline's ask every time")
     title = heading(found, f"Parts of the difference from {wholes[0].baseline}", wholes)
-    return limited(Chart("dots", title, marks, "contribution to strength, with 95% interval", 0))
+    hidden = sum(len(split.parts) for split in explained.splits) - len(marks)
+    omissions = (f"{hidden:,} smaller parts",) if hidden else ()
+    measure = "contribution to strength, with 95% interval"
+    return limited(Chart("dots", title, marks, measure, 0, omissions=omissions))
+
+
+def _largest(parts: list[Part]) -> list[Part]:
+    """As many as can be shown, in their own order."""
+    largest = sorted(range(len(parts)), key=lambda n: -abs(parts[n].charge))[:MAX_LABELS]
+    return [parts[n] for n in sorted(largest)]
 
 
 def _table(explained: Explained, whole: ComparisonRow, parts: list[Part]) -> TextTable:
     title = f"Parts of the difference from {whole.baseline}: {matchup_of(whole)}"
     halves = sorted((part.ci_high - part.ci_low) / 2 for part in parts)
     digits = decimals_for(halves[len(halves) // 2]) if parts else 1
-    shown = sorted(parts, key=lambda part: -abs(part.charge))[:MAX_LABELS]
     rows = [
         [
             *map(str, part.group),
@@ -122,12 +134,13 @@ def _table(explained: Explained, whole: ComparisonRow, parts: list[Part]) -> Tex
             f"{part.per_game:.2f}",
             with_interval(part.contribution, part.ci_low, part.ci_high, digits, "+"),
         ]
-        for part in sorted(shown, key=lambda part: -part.charge)
+        for part in _largest(parts)
     ]
     note = (
         "Each ask is charged with what it gained over the baseline's, with the baseline playing "
-        f"on. The parts add up to {whole.difference:+.{digits}f}. Each has its own 95% interval."
+        f"on. The parts add up to {whole.difference:+z.{digits}f}. Each has its own 95% interval."
     )
+    note += " Opposite kinds stand together; read their sum." * ("kind" in explained.by)
     note += f" The {len(rows)} largest of {len(parts):,} are shown." * (len(parts) > len(rows))
     note = note if parts else "It made the baseline's ask every time, so there are no parts."
     header = [*explained.by, "decisions", "a game", "contribution"]
@@ -135,8 +148,9 @@ def _table(explained: Explained, whole: ComparisonRow, parts: list[Part]) -> Tex
 
 
 def _label(by: list[str], part: Part) -> str:
+    """A phrase speaks for itself, and any other value needs its column's name."""
     pairs = zip(by, part.group, strict=True)
-    return listed((str(v) if key == "kind" else f"{key} {v}" for key, v in pairs), "and")
+    return ", ".join(v if isinstance(v, str) and " " in v else f"{key} {v}" for key, v in pairs)
 
 
 def _short_names(*bots: str) -> list[str]:

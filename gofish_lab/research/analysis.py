@@ -21,7 +21,7 @@ from gofish_lab.classic.knowledge.clues import sample_decks
 from gofish_lab.classic.notation.reconstruction import Moment, Reconstruction, reconstruct
 from gofish_lab.classic.notation.transcript import Note, read
 from gofish_lab.experiment.axes import axis
-from gofish_lab.experiment.fields import one_field, opponents
+from gofish_lab.experiment.fields import fields_in, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.rows import rounded
 from gofish_lab.simd.streams import MAX_SEED
@@ -54,7 +54,8 @@ class AskRow(NamedTuple):
     verdict: str
 
 
-REVIEW_COLUMNS = ["line", "ask", *AskRow._fields, "top_target", "top_rank", "top_win", "hit"]
+ASK_COLUMNS = list(AskRow._fields)
+REVIEW_COLUMNS = ["line", "ask", *ASK_COLUMNS, "top_target", "top_rank", "top_win", "hit"]
 
 
 class Reviewed(NamedTuple):
@@ -123,6 +124,7 @@ class Analyst:
 
     workers: Workers
     cell: Cell  # Its order is the bot that plays on in each chair.
+    names: list[str]  # of those bots, as they are shown
     samples: int
 
     def asks(self, moment: Moment, on_progress: OnProgress) -> list[AskRow]:
@@ -174,12 +176,13 @@ def open_analyst(
     """`play_on` takes the player's chair, and the others too unless there is a `field`."""
     (players, me, rules, *_), roster = game.now.transcript, Roster("classic", Path())
     samples = whole_number("samples", samples, 2, MAX_SAMPLES)
-    if isinstance(play_on, list | tuple):
-        raise UsageError("one bot plays on for the player; name the opponents as the field")
-    own = roster.add(play_on)
-    others = opponents((own,) if field is None else one_field(field, roster), len(players))
+    bots = roster.distinct(axis("play_on", play_on))
+    fields = [tuple(bots)] if field is None else fields_in(axis("field", field), roster)
+    if len(bots) > 1 or len(fields) > 1:
+        raise UsageError("one bot plays on, against one field, such as 'casual + sharp'")
+    own, others = bots[0], opponents(fields[0], len(players))
     chairs = [(own, *others)[chair - me] for chair in range(len(players))]
     names = list(dict.fromkeys(chairs))
     cell = roster.cell(rules, seed, names, list(map(names.index, chairs)), "fixed")
     with roster.open_workers(options) as workers:
-        yield Analyst(workers, cell, samples)
+        yield Analyst(workers, cell, [roster.display_names.get(n, n) for n in chairs], samples)

@@ -45,7 +45,7 @@ def endgame(rules, players, deal):
 
 @pytest.mark.parametrize(
     ("rules", "players", "deal"),
-    [("standard", 3, 0), ("pairs", 3, 13), ("pairs(lucky_draw_keeps_turn=true)", 2, 3)],
+    [("standard", 3, 0), ("pairs", 3, 13), ("pairs(lucky_draw_keeps_turn=true)", 2, 1)],
 )
 def test_chances_agree_with_exhaustive_enumeration(rules, players, deal):
     game, position = endgame(rules, players, deal)
@@ -130,11 +130,14 @@ def test_a_bot_with_notes_has_watched_the_game_and_a_per_game_bot_takes_the_view
     assert position.advice({"Mine": Contrary}) == {"Mine": ("Bo", "5")}
     assert Contrary().ask(position.game_view) == (1, 3)
     assert position.knowledge.loc["Cy", "4"] == gl.HOLDS
+    waiting = gl.position(KITCHEN.read_text().rpartition("Cy asks")[0])
+    with pytest.raises(gl.UsageError, match="not this player's turn"):
+        gl.bot("sharp")(waiting.game_view)
 
 
 def test_the_stated_bots_play_on_each_in_its_own_chair():
     position = gl.position(KITCHEN)
-    strong = position.asks("sharp", "random", samples=200).win
+    strong = position.asks({"Me": "sharp"}, {"They": "random"}, samples=200).win
     weak = position.asks("random", "sharp + steady", samples=200).win
     assert strong.min() > 0.6 and weak.max() < 0.15
 
@@ -153,4 +156,5 @@ def test_replay_and_play_write_what_analyse_reads(cli):
     position = gl.position("me.txt")
     assert (position.mover, position.players) == ("You", ("You", "sharp-2", "sharp-3"))
     assert repr(position).splitlines()[-1] in ran.out.splitlines()
+    assert "gofish-lab play --transcript me.txt" in ran.out
     assert cli("play", "--transcript", "nowhere/me.txt").code == 2

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Setup, chairs
 from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, legal_ranks
 from gofish_lab.classic.views.batched import View, info_of
@@ -83,7 +84,8 @@ def pick_ask(t: Pack, best: Rows, rules: Setup) -> tuple[Lanes, Lanes]:
 
 def picked_ask(view: View, scores: NDArray[np.float64]) -> Ask:
     """The ask that `pick_ask` would make, in a view of one game."""
-    legal = np.flatnonzero(view.legal)
+    if not len(legal := np.flatnonzero(view.legal)):
+        raise UsageError("there is no ask to make, as it is not this player's turn")
     equals = legal[scores.flat[legal] == scores.flat[legal].max()]
     place = below(info_of(view)["luck"][0], np.uint64(len(equals)))
     return divmod(int(equals[place]), RANKS)

@@ -51,7 +51,9 @@ class Decisions(NamedTuple):
 
     def where(self, wanted: NDArray[np.bool_] | NDArray[np.intp]) -> "Decisions":
         asks, others = (Asks(a.seat[wanted], a.rank[wanted]) for a in (self.asks, self.others))
-        return Decisions(*self[:2], self.view[wanted], self.chance[wanted], asks, others)
+        return self._replace(
+            view=self.view[wanted], chance=self.chance[wanted], asks=asks, others=others
+        )
 
     def disputed(self) -> "Decisions":
         return self.where(np.any(np.not_equal(self.asks, self.others), axis=0))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import listed
 from gofish_lab.classic.engine.rules import RANKS
-from gofish_lab.classic.knowledge.clues import Clue
+from gofish_lab.classic.knowledge.clues import Clue, find_deck
 from gofish_lab.classic.notation.words import PLURALS, SINGULARS
 
 
@@ -32,14 +32,24 @@ class Ledger:
 
     @property
     def clues(self) -> list[Clue]:
-        """Those so far, and that no hand holds a book."""
-        unlaid = [
-            Clue(rank, held.places, 0, self._book_size - 1 - held.seen)
-            for hand in self._holdings
+        return [*self._clues, *self._no_books().values()]
+
+    def books_left_out(self) -> list[str]:
+        """Where no deck fits: those that would mend it, such as `Bo had laid fours`."""
+        return [
+            f"{self._players[player]} had laid {PLURALS[rank]}"
+            for (player, rank), doubted in self._no_books().items()
+            if find_deck([clue for clue in self.clues if clue != doubted])
+        ]
+
+    def _no_books(self) -> dict[tuple[int, int], Clue]:
+        """No hand holds a book, by player and rank."""
+        return {
+            (player, rank): Clue(rank, held.places, 0, self._book_size - 1 - held.seen)
+            for player, hand in enumerate(self._holdings)
             for rank, held in enumerate(hand)
             if min(held.places.bit_count(), 4) + held.seen >= self._book_size
-        ]
-        return [*self._clues, *unlaid]
+        }
 
     def has_book(self, player: int, rank: int) -> bool:
         return self._holdings[player][rank].least >= self._book_size

@@ -58,8 +58,9 @@ class _Reader:
     _seated: SeatedBots
 
     def __init__(self, transcript: Transcript) -> None:
-        self._names, self._me, self._rules, _, _, notes = self._transcript = transcript
-        self._notes, self._asks = deque(notes), list[Note]()
+        self._transcript, self._rules = transcript, transcript.rules
+        self._names, self._me = transcript.players, transcript.me
+        self._notes, self._asks = deque(transcript.notes), list[Note]()
         self._ledger = Ledger(self._names, self._rules.book_size)
         self._drawn = len(self._names) * self._rules.cards_dealt(len(self._names))
         self._events = 0  # of the engine's log, that the transcript has accounted for
@@ -75,7 +76,8 @@ class _Reader:
             elif self._notes:
                 note, before = self._notes.popleft(), self._moment()
                 self._ask(note)
-                earlier += [(before, note)] * (note.player == self._me)
+                if note.player == self._me:
+                    earlier.append((before, note))
             else:
                 return Reconstruction(self._moment(), earlier)
 
@@ -166,16 +168,16 @@ class _Reader:
                 self._seated.replay(np.array([[[ask.target], [ask.rank]]], np.int16))
             return
         if (deck := find_deck(clues)) is None:
-            raise UsageError(
-                "no deal of the cards fits both this line and those before it; "
-                "look for a book that was left out, or a wrong rank or count"
-            )
+            books, cure = self._ledger.books_left_out(), "look for a wrong rank or count"
+            if books:
+                cure = f"one would if {listed(books[:3], 'or')}, so look for a book left out"
+            raise UsageError(f"no deal of the cards fits this line and those before it; {cure}")
         self._deck = deck
         self._seated = self._moment().seated()
         self._tables = self._seated.tables
 
     def _comes(self, kind: int, player: int) -> bool:
-        return bool(self._notes) and self._notes[0][1:3] == (kind, player)
+        return bool(self._notes) and (self._notes[0].kind, self._notes[0].player) == (kind, player)
 
     def _next(self, kind: int, player: int) -> Note | None:
         return self._notes.popleft() if self._comes(kind, player) else None

@@ -1,8 +1,8 @@
 """A game as one player would note it down: reading its lines, and writing them."""
 
 import re
-from collections.abc import Iterator, Sequence
-from typing import NamedTuple
+from collections.abc import Iterable, Iterator, Sequence
+from typing import NamedTuple, TypeVar
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
@@ -14,15 +14,21 @@ from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, Event
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
 from gofish_lab.classic.notation.words import PLURALS, RANK_OF
 
-FORMAT_VERSION = 1
+T = TypeVar("T")
 
-_NUMBERING = re.compile(r"(\(?\d+ ?[.):]|[-*\u2022]) ?")
-_VERB = r"(asks?|draws?|lays?)\b"
-_NEXT_CLAUSE = re.compile(r"[,;. ]*(?:(?:and |then )*(?=(?:draw|lay)s?\b))")
+FORMAT_VERSION = 1
+_MAX_LINE = 300  # characters
+
+_KEYS = "players", "me", "rules", "hand"
+_KINDS = {"ask": ASK, "asks": ASK, "asked": ASK, "draw": DRAW, "draws": DRAW, "drew": DRAW}
+_KINDS |= {"lay": BOOK, "lays": BOOK, "laid": BOOK}
+_VERB = rf"(?:{'|'.join(_KINDS)})\b"
+# A bare number before an ask may be part of a name, so it is left for `_notes`.
+_NUMBERING = rf"\(?\d+ ?[.):] ?|[-*\u2022] |#\d+[.):]? (?=.* {_VERB})|\d+(?: (?=#|\w+ ?:)|$)"
 _ASK = re.compile(r"(.*?) for (?:an? |any )?([\w']+)[ :,?=>\-\u2013\u2014]*(.*)")
 _FILLERS = {
-    ASK: {"get", "gets", "give", "gives", "yes", "card", "cards"},
-    DRAW: {"an", "card", "and", "show", "shows", "it"},
+    ASK: {"get", "gets", "got", "give", "gives", "gave", "yes", "card", "cards"},
+    DRAW: {"an", "card", "show", "shows", "it"},
     BOOK: {"down", "book", "pair", "of", "from", "the", "deal"},
 }
 _COUNTS = {"go fish": 0, "no": 0, "none": 0, "0": 0}
@@ -49,10 +55,14 @@ class Transcript(NamedTuple):
     hand_line: int
     notes: list[Note]
 
+    def by_seat(self, by_chair: Sequence[T]) -> tuple[T, ...]:
+        """Counted from `me`."""
+        return (*by_chair[self.me :], *by_chair[: self.me])
+
 
 def read(text: str, rules: Rules | None = None) -> Transcript:
     """`rules` replaces the transcript's own. Whether the game could happen is not checked here."""
-    headers, lines = sections(text, ("players", "me", "rules", "hand"), FORMAT_VERSION)
+    headers, lines = sections(text, _KEYS, FORMAT_VERSION, _NUMBERING)
     for key, example in ("me", "Ann"), ("hand", "2 5 6 6 Q"):
         if key not in headers:
             number = lines[0][0] if lines else max(headers.values())[0]
@@ -116,64 +126,71 @@ def _hand(text: str, rules: Rules, players: int) -> list[int]:
     if len(hand) != size:
         raise UsageError(
             f"the hand has {counted(len(hand), 'card')}, but these rules deal {size} to each of "
-            f"{players} players; list it as it was dealt, or give the rules a hand_size"
+            f"{players} players; list it as it was dealt, or add a line such as "
+            f"'rules: standard(hand_size={len(hand) or 1})'"
         )
     return hand
 
 
 def _notes(line: Line, players: Sequence[str], me: int) -> Iterator[Note]:
+    """A line is a name, and then clauses that each start with a verb."""
     number, text = line
     chairs = dict.fromkeys(_PRONOUNS, me) | {folded(name): n for n, name in enumerate(players)}
-    names = "|".join(map(re.escape, sorted(chairs, key=len, reverse=True)))
+
+    def names_of(*wanted: int) -> str:
+        names = (name for name, chair in chairs.items() if chair in wanted)
+        return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
+
     with at_line(number):
-        said = re.fullmatch(
-            f"(?:{_NUMBERING.pattern}|\\d+ )??(?P<who>{names}) {_VERB} ?(.*)", folded(text)
-        )
-        if not said:
-            if stranger := re.match(
-                f"(?i)(?:{_NUMBERING.pattern})?(?P<who>.{{1,60}}?) {_VERB}", text
-            ):
-                chair_named(stranger["who"], players)
+        if len(text) > _MAX_LINE:
+            raise UsageError(f"it is over the limit of {_MAX_LINE} characters")
+        everyone = names_of(*chairs.values())
+        if not (said := re.fullmatch(rf"(?:\d+ )??({everyone}) ({_VERB}) ?(.*)", folded(text))):
+            if stranger := re.match(f"(?i)([^:,]+?) {_VERB}", text):
+                chair_named(stranger[1], players)
             raise UsageError(
                 f"expected 'Ann asks Bo for fours: go fish', 'Ann draws 4' or 'Ann lays fours', "
                 f"not {text!r:.70}"
             )
-        *_, who, verb, rest = said.groups()
-        if verb.startswith("ask"):
+        player, verb, rest = chairs[said[1]], said[2], said[3]
+        if _KINDS[verb] == ASK:
             if not (ask := _ASK.fullmatch(rest)):
                 raise UsageError(f"expected 'ASKER asks TARGET for RANK: ANSWER', not {text!r:.70}")
             target = chairs[ask[1]] if ask[1] in chairs else chair_named(ask[1], players)
-            answer, *clauses = _NEXT_CLAUSE.split(ask[3])
-            rank = _rank(ask[2])
-            yield Note(number, ASK, chairs[who], rank, target, _cards(answer, rank))
+            rank, rest = _rank(ask[2]), re.sub(f"^(?:{names_of(target)}) (?=g[ia]ve)", "", ask[3])
+        first, *later = re.split(rf"(?<!\w)(?:(?:{names_of(player)}) )?({_VERB})", rest)
+        if _KINDS[verb] == ASK:
+            yield Note(number, ASK, player, rank, target, _cards(first, rank))
         else:
-            clauses = _NEXT_CLAUSE.split(f"{verb} {rest}")
-        for clause in filter(None, clauses):
-            yield _draw_or_book(number, chairs[who], clause)
+            later = [verb, first, *later]
+        for verb, clause in zip(later[::2], later[1::2], strict=True):
+            if _KINDS[verb] == ASK:
+                raise UsageError("give each ask a line of its own")
+            yield Note(number, _KINDS[verb], player, _rank_in(clause, _KINDS[verb]))
 
 
-def _draw_or_book(line: int, player: int, clause: str) -> Note:
-    verb, *words = _words(clause)
-    kind = DRAW if verb.startswith("draw") else BOOK
-    words = words[len(words) > 1 and words[0] == "a" :]  # Alone, "a" is an ace.
-    words = [word for word in words if word not in _FILLERS[kind]]
+def _rank_in(clause: str, kind: int) -> int:
+    """Of a draw, which need not give one, or of a book."""
+    words = _words(re.sub(r"\ba (?=card|book|pair)", "", clause), _FILLERS[kind])
+    if len(words) == 2 and words[0] in (("a",) if kind == DRAW else ("2", "two", "4", "four")):
+        words.pop(0)
     if len(words) > 1 or (kind == BOOK and not words):
-        raise UsageError(f"expected one rank in {clause!r:.70}")
-    return Note(line, kind, player, _rank(words[0]) if words else -1)
+        raise UsageError(f"expected one rank, not {clause.strip()!r:.70}")
+    return _rank(words[0]) if words else -1
 
 
 def _cards(answer: str, rank: int) -> int:
-    words = [word for word in _words(answer) if word not in _FILLERS[ASK]]
+    words = _words(answer, _FILLERS[ASK])
     if len(words) == 2 and RANK_OF.get(words[1]) == rank:
         words.pop()
     if (count := _COUNTS.get(" ".join(words))) is None:
-        given = f", not {answer!r:.40}" * bool(answer)
+        given = f", not {answer.strip(', ')!r:.40}" * bool(answer)
         raise UsageError(f"an ask needs its answer: 'go fish', or the 1, 2 or 3 cards given{given}")
     return count
 
 
-def _words(text: str) -> list[str]:
-    return re.findall(r"[^\s,;.:!]+", text)
+def _words(text: str, fillers: Iterable[str] = ()) -> list[str]:
+    return [w for w in re.findall(r"[^\s,;.:!()]+", text) if w not in {"and", "then", *fillers}]
 
 
 def _rank(word: str) -> int:

@@ -1,5 +1,6 @@
 """Classic Go Fish at a prompt."""
 
+import shlex
 import textwrap
 from collections.abc import Callable
 
@@ -62,7 +63,9 @@ class ClassicTerminal:
                 game.ask(*self._prompt())
         except (EOFError, KeyboardInterrupt):
             again = f"play --date {day}" if day else "play"
-            self._say(f"The game is saved. To go on: gofish-lab {again}")
+            if game.transcript_file:
+                again += f" --transcript {shlex.quote(str(game.transcript_file))}"
+            self._write(f"The game is saved. To go on: gofish-lab {again}")
             return
         self._show_result()
 

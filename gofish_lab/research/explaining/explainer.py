@@ -1,5 +1,6 @@
 """`explain`: play a match with a baseline, and then split its difference among decisions."""
 
+from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
@@ -16,6 +17,7 @@ from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.runner import play_study
 from gofish_lab.experiment.study import Pair, Study
 from gofish_lab.loading.replay_hint import replay_hint
+from gofish_lab.research.explaining.kinds import OPPOSITE
 from gofish_lab.research.explaining.parts import Part, Tally, checked_columns
 from gofish_lab.research.explaining.streaming import stream_rows
 from gofish_lab.tournament.sums import Sums
@@ -109,12 +111,23 @@ def _split(
             for key, place in _first_of_each(rows):
                 if key not in firsts:
                     (firsts[key],) = done.result.slice(place, 1).to_pylist()
-            kept += [done.result] * keep_rows
+            if keep_rows:
+                kept.append(done.result)
             on_deals(done.first + done.deals)
-    largest = sorted(kinds.parts(), key=lambda part: -abs(part.charge))[:_EXAMPLES]
-    typical = [firsts[part.group[0], np.sign(part.charge)] for part in largest if part.charge]
+    typical = [firsts[key] for key in _leading_kinds(kinds.parts())[:_EXAMPLES]]
     examples = [Example(row, _replay_of(plan, ours.key, row)) for row in typical]
     return Split(tally.parts(), examples, pa.concat_tables(kept) if keep_rows else None)
+
+
+def _leading_kinds(parts: list[Part]) -> list[tuple[str, int]]:
+    """The larger of each pair of opposites, with its sign, from the largest sum of a pair down."""
+    charges = Counter({part.group[0]: part.charge for part in parts})
+    sums = {
+        kind: charge + other
+        for kind, charge in charges.items()
+        if abs(charge) > abs(other := charges[OPPOSITE.get(kind)])
+    }
+    return [(kind, np.sign(sums[kind])) for kind in sorted(sums, key=lambda k: -abs(sums[k]))]
 
 
 def _first_of_each(rows: pd.DataFrame) -> Iterator[tuple[tuple[str, int], int]]:

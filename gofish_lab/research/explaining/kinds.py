@@ -11,6 +11,16 @@ from gofish_lab.classic.knowledge.facts import HOLDS
 
 _LIKELIER = 0.05  # Chances that are closer than this count as alike.
 
+# Where two bots break ties otherwise, both kinds of a pair may be large, and only their sum counts.
+_PAIRS = (
+    ("passed over a sure hit", "found a sure hit"),
+    ("made a sure miss", "avoided a sure miss"),
+    ("named a bigger set", "named a smaller set"),
+    ("made a likelier ask", "made a less likely ask"),
+    ("kept a rank secret", "gave a rank away"),
+)
+OPPOSITE = {kind: other for pair in _PAIRS for kind, other in (pair, pair[::-1])}
+
 
 class Prospect(NamedTuple):
     """What was known of each ask before it was made."""

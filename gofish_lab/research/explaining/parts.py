@@ -1,5 +1,6 @@
 """From the charges of decisions to the parts of a paired difference, in any grouping."""
 
+from collections import Counter
 from collections.abc import Sequence
 from typing import Any, NamedTuple
 
@@ -10,6 +11,7 @@ from numpy.typing import NDArray
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.experiment.rows import rounded
+from gofish_lab.research.explaining.kinds import OPPOSITE
 from gofish_lab.stats.intervals import from_blocks, interval
 from gofish_lab.tournament.sums import BLOCK_STARTS
 
@@ -44,6 +46,7 @@ class Tally:
         self._sizes = np.diff(BLOCK_STARTS[deals > BLOCK_STARTS], append=deals)
         self._counts: dict[tuple[Any, ...], int] = {}
         self._charges: dict[tuple[Any, ...], NDArray[np.int64]] = {}
+        self._places: dict[tuple[Any, ...], tuple[Any, ...]] = {}  # by which groups sort
 
     def add(self, rows: pd.DataFrame) -> None:
         groups = rows.groupby(self._by, observed=True, dropna=False).ngroup().to_numpy()
@@ -53,7 +56,11 @@ class Tally:
         blocks = np.searchsorted(BLOCK_STARTS, rows["deal"], "right") - 1
         charges = np.zeros((len(firsts), len(self._sizes)), np.int64)
         np.add.at(charges, (groups, blocks), rows["charge"].to_numpy(np.int64))
-        names = rows[self._by].iloc[firsts].itertuples(index=False, name=None)
+        keys = rows[self._by].iloc[firsts]
+        names = list(keys.itertuples(index=False, name=None))
+        self._places |= zip(
+            names, zip(*(_sortable(keys[key]) for key in self._by), strict=True), strict=True
+        )
         for group, count, charge in zip(names, counts.tolist(), charges, strict=True):
             self._counts[group] = self._counts.get(group, 0) + count
             self._charges[group] = self._charges.get(group, 0) + charge
@@ -64,9 +71,26 @@ class Tally:
         return sum(self._charges.values(), np.zeros_like(self._sizes))
 
     def parts(self) -> list[Part]:
-        """From the largest gain to the largest loss."""
-        parts = map(self._part, self._counts)
-        return sorted(parts, key=lambda part: (-part.charge, -part.decisions, str(part.group)))
+        """In the order of each column's values, but kinds in pairs, from gains to losses."""
+        parts, kinds = list(map(self._part, self._counts)), Counter[str]()
+        at = self._by.index("kind") if "kind" in self._by else None
+        if at is not None:
+            for part in parts:
+                kinds[part.group[at]] += part.charge
+
+        def place(part: Part) -> list[Any]:
+            found = list(self._places[part.group])
+            if at is not None:
+                kind, other = part.group[at], OPPOSITE.get(part.group[at], "")
+                found[at] = (
+                    -kinds[kind] - kinds[other],
+                    min(str(kind), other),
+                    -kinds[kind],
+                    found[at],
+                )
+            return found
+
+        return sorted(parts, key=place)
 
     def _part(self, group: tuple[Any, ...]) -> Part:
         count, charges = self._counts[group], self._charges[group]
@@ -75,3 +99,9 @@ class Tally:
         sample = from_blocks(self._sizes, POINTS * charges, reach)
         estimates = map(rounded, (sample.mean, *interval(sample)))
         return Part(group, count, rounded(count / self._games), int(charges.sum()), *estimates)
+
+
+def _sortable(values: pd.Series) -> pd.Series:
+    if isinstance(values.dtype, pd.CategoricalDtype):
+        return values.cat.codes
+    return values.fillna(0) if pd.api.types.is_numeric_dtype(values) else values.map(str)

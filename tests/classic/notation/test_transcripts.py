@@ -93,6 +93,11 @@ def test_a_transcript_holds_no_hidden_card():
         re.sub(r"(?m)^(?=\w+ asks)", "  3)\t", KITCHEN),
         re.sub(r"(?m)^(?=\w+ asks)", "7 ", KITCHEN),
         re.sub(r"(?m)^(?=\w+ asks)", "- ", KITCHEN),
+        re.sub(r"(?m)^(?=\w+ asks)", "#1 ", KITCHEN),
+        re.sub(r"(?m)^", "1. ", KITCHEN),
+        re.sub(r"(?m)^", "  1\t", KITCHEN),
+        KITCHEN.replace(", draws 4", " (then I drew a 4)").replace("asks", "asked"),
+        KITCHEN.replace(", draws 4", ", Ann draws 4").replace(": 1", ": Ann gives 1"),
     ],
 )
 def test_a_transcript_reads_alike_however_it_is_typed(text, tmp_path):
@@ -105,6 +110,25 @@ def test_a_transcript_reads_alike_however_it_is_typed(text, tmp_path):
 def test_tens(word):
     text = f"players: 1 Al, 2\nme: 1 Al\nhand: {word} 2 3 4 5 6 7\n1 Al asks 2 for {word}: 2\n"
     assert gl.position(text).view.hand[0, 9] == 3
+
+
+@pytest.mark.parametrize("book", ["down a book of sixes", "four sixes", "6", "the 6s."])
+def test_books(book):
+    assert gl.position(f"{HEAD}Ann asks Bo for 6: got 2, lays {book}").view.books[0, 0, 5] == 1
+
+
+def test_an_opponents_book_that_was_left_out_is_named():
+    lines = gl.replay("sharp", "sharp", players=3, deal=2).transcript(me=0).splitlines()
+    lines[22], _, book = lines[22].partition(", lays ")
+    with pytest.raises(
+        gl.UsageError, match=f"one would if .*{lines[22].split()[0]} had laid {book}"
+    ):
+        gl.position("\n".join(lines))
+
+
+def test_a_name_may_be_a_verb():
+    text = KITCHEN.replace("Ann", "Drew").replace(", draws", ", Drew drew").replace("Bo", "Lay")
+    assert seen(gl.position(text).view) == seen(gl.position(KITCHEN).view)
 
 
 def test_a_is_an_ace_or_an_article():
@@ -129,6 +153,9 @@ def test_a_is_an_ace_or_an_article():
         (HEAD + "Ann asks Bob for 6: 1", "line 4: there is no player 'bob'; did you mean 'Bo'"),
         (HEAD + "2. Di asks Bo for 6: 1", "line 4: there is no player 'Di'"),
         (HEAD + "Ann asks Bo for owls: 1", "line 4: 'owls' is not a rank"),
+        (HEAD + "Ann asks Bo for 6: 1" + "." * 300, "line 4: it is over the limit of 300"),
+        (HEAD + "Ann asks Bo for 6: 1, asks Cy for 6: 1", "line 4: give each ask a line"),
+        (HEAD + "Ann asks Bo for 6: 2, lays a book", "line 4: expected one rank"),
         (HEAD + "Ann sneezes", "line 4: expected 'Ann asks"),
         (OPENING + "Bo asks Ann for 6: 1", "line 5: Ann cannot give 1 six, holding 2 sixes"),
         (OPENING + "Bo asks Ann for 4: no", "line 5: Ann cannot say 'go fish' .* as of line 4"),

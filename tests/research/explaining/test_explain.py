@@ -6,6 +6,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
+from gofish_lab.research.explaining.kinds import OPPOSITE
 from tests.classic import model
 
 
@@ -61,6 +62,8 @@ def test_a_bot_against_itself_has_no_parts(cli):
     assert found.parts.empty and found.by("held").empty and "no parts" in found._repr_html_()
     ran = cli("explain", "sharp", "--baseline", "memory", "--deals", 20, "--format", "json").json
     assert (ran["parts"], ran["comparisons"][0]["difference"]) == ([], 0)
+    header = cli("explain", "sharp", "--baseline", "sharp", "--deals", 20, "--format", "csv").out
+    assert header.strip().split(",") == list(found.parts)
 
 
 def careful(view):
@@ -89,7 +92,7 @@ def smallest(view):
 )
 def test_a_planted_flaw_has_its_loss_charged_to_its_kind(bot, baseline, kind):
     found = gl.explain(bot, "random", baseline=baseline, deals=400, jobs=1)
-    worst = found.parts.iloc[-1]
+    worst = found.parts.loc[found.parts.charge.idxmin()]
     assert worst.kind == kind and worst.ci_high < 0
     assert worst.contribution == pytest.approx(found.comparisons.difference[0], rel=0.15)
 
@@ -119,7 +122,7 @@ def test_a_bot_that_does_not_repeat_is_refused_with_the_reason():
         gl.explain("sharp", baseline=restless, deals=20, jobs=1)
 
 
-def test_a_fault_in_a_fork_offers_no_replay_of_another_game():
+def test_a_fault_outside_the_match_offers_no_replay_of_another_game():
     def fussy(view):
         assert not ((view.log.player == 0) & (view.log.rank == 0) & (view.log.turn == 0)).any()
         return np.arange(13)[None, None, :] + 20 * view.knowledge()
@@ -127,6 +130,24 @@ def test_a_fault_in_a_fork_offers_no_replay_of_another_game():
     with pytest.raises(gl.BotError, match="looking on at a game of random") as fault:
         gl.explain("random", baseline=fussy, deals=40, jobs=1)
     assert "Replay it" not in str(fault.value)
+
+    def no_twins(view):
+        assert len(view) <= 40
+        return view.knowledge()
+
+    with pytest.raises(gl.BotError, match="a fork: sharp took over from random") as fault:
+        gl.explain("random", no_twins, baseline="sharp", deals=40, jobs=1)
+    assert "Replay it" not in str(fault.value)
+
+
+def test_opposite_kinds_stand_together_and_numbers_keep_their_order():
+    found = gl.explain("counter", baseline="casual", players=3, deals=100)
+    kinds = found.parts.kind.tolist()
+    assert {
+        kinds.index(k) - kinds.index(OPPOSITE[k]) for k in kinds if OPPOSITE.get(k) in kinds
+    } == {-1, 1}
+    assert found.by("pond").pond.is_monotonic_increasing
+    assert found.by("rank")["rank"].tolist() == list(RANK_NAMES)
 
 
 def test_rows_can_be_regrouped_by_any_column(cli):
@@ -214,5 +235,5 @@ def test_observations_stream_to_parquet_whatever_the_jobs(tmp_path):
 def test_games_that_end_at_the_deal_have_no_rows():
     rules = "pairs(hand_size=2, end=first_out)"
     assert 0 < gl.decisions("sharp", rules=rules, players=6, deals=30).deal.nunique() < 30
-    for seed in range(6):
-        gl.explain("sharp", baseline="random", rules=rules, players=6, deals=1, seed=seed)
+    given = {"baseline": "random", "rules": rules, "players": 6, "deals": 1}
+    assert any(gl.explain("sharp", **given, seed=seed).decisions.empty for seed in range(6))
