@@ -21,7 +21,7 @@ MAX_SECONDS = 10**6
 # Threads cannot be killed, so their chunks are short. Python bots need large batches to be fast.
 _SECONDS_ON_THREADS, _SECONDS_OTHERWISE = 0.1, 1.5
 _TIMEOUTS_IN_A_CHUNK = 10  # A chunk has over 50 calls, so no batch is large enough to run out.
-_STREAMED = 2048  # deals for each worker at a time
+_STREAMED = 512  # deals for each worker at a time
 
 
 @dataclass
