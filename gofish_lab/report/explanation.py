@@ -148,9 +148,9 @@ def _table(explained: Explained, whole: ComparisonRow, parts: list[Part]) -> Tex
 
 
 def _label(by: list[str], part: Part) -> str:
-    """A phrase speaks for itself, and any other value needs its column's name."""
+    """A kind speaks for itself, and any other value needs its column's name."""
     pairs = zip(by, part.group, strict=True)
-    return ", ".join(v if isinstance(v, str) and " " in v else f"{key} {v}" for key, v in pairs)
+    return ", ".join(str(v) if key == "kind" else f"{key} {v}" for key, v in pairs)
 
 
 def _short_names(*bots: str) -> list[str]:

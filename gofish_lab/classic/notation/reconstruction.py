@@ -169,8 +169,10 @@ class _Reader:
             return
         if (deck := find_deck(clues)) is None:
             books, cure = self._ledger.books_left_out(), "look for a wrong rank or count"
+            if len(books) > 4:
+                books[3:] = [f"one of {len(books) - 3} others"]
             if books:
-                cure = f"one would if {listed(books[:3], 'or')}, so look for a book left out"
+                cure = f"one would if {listed(books, 'or')}, so look for a book left out"
             raise UsageError(f"no deal of the cards fits this line and those before it; {cure}")
         self._deck = deck
         self._seated = self._moment().seated()

@@ -11,7 +11,7 @@ from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import counted
 from gofish_lab.base.transcripts import Line, at_line, sections
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, Event
-from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
+from gofish_lab.classic.engine.rules import CARDS, RANK_NAMES, Rules, parse_rules
 from gofish_lab.classic.notation.words import PLURALS, RANK_OF
 
 T = TypeVar("T")
@@ -23,8 +23,11 @@ _KEYS = "players", "me", "rules", "hand"
 _KINDS = {"ask": ASK, "asks": ASK, "asked": ASK, "draw": DRAW, "draws": DRAW, "drew": DRAW}
 _KINDS |= {"lay": BOOK, "lays": BOOK, "laid": BOOK}
 _VERB = rf"(?:{'|'.join(_KINDS)})\b"
-# A bare number before an ask may be part of a name, so it is left for `_notes`.
-_NUMBERING = rf"\(?\d+ ?[.):] ?|[-*\u2022] |#\d+[.):]? (?=.* {_VERB})|\d+(?: (?=#|\w+ ?:)|$)"
+_NUMBERING = r"(?:\(?\d+ ?[.):] ?|[-*\u2022] ?|\d+(?: |$))"
+_ANY_NAME = "[^:?,;]+?"
+# What stands before a move may be part of a name, so it is left for `_notes`. A name cannot start
+# with '#', and `#1` is a comment unless a move follows.
+_LEAD = rf"{_NUMBERING}(?=#|\w+ ?:|$)|#\d+[.):]? (?={_ANY_NAME} {_VERB})"
 _ASK = re.compile(r"(.*?) for (?:an? |any )?([\w']+)[ :,?=>\-\u2013\u2014]*(.*)")
 _FILLERS = {
     ASK: {"get", "gets", "got", "give", "gives", "gave", "yes", "card", "cards"},
@@ -62,7 +65,7 @@ class Transcript(NamedTuple):
 
 def read(text: str, rules: Rules | None = None) -> Transcript:
     """`rules` replaces the transcript's own. Whether the game could happen is not checked here."""
-    headers, lines = sections(text, _KEYS, FORMAT_VERSION, _NUMBERING)
+    headers, lines = sections(text, _KEYS, FORMAT_VERSION, _LEAD)
     for key, example in ("me", "Ann"), ("hand", "2 5 6 6 Q"):
         if key not in headers:
             number = lines[0][0] if lines else max(headers.values())[0]
@@ -124,10 +127,11 @@ def bot_name(spec: str, number: int) -> str:
 def _hand(text: str, rules: Rules, players: int) -> list[int]:
     hand, size = list(map(_rank, _words(folded(text)))), rules.cards_dealt(players)
     if len(hand) != size:
+        fits = 0 < len(hand) * players <= CARDS
+        other = f", or add a line such as 'rules: standard(hand_size={len(hand)})'"
         raise UsageError(
             f"the hand has {counted(len(hand), 'card')}, but these rules deal {size} to each of "
-            f"{players} players; list it as it was dealt, or add a line such as "
-            f"'rules: standard(hand_size={len(hand) or 1})'"
+            f"{players} players; list it as it was dealt{other * fits}"
         )
     return hand
 
@@ -144,9 +148,9 @@ def _notes(line: Line, players: Sequence[str], me: int) -> Iterator[Note]:
     with at_line(number):
         if len(text) > _MAX_LINE:
             raise UsageError(f"it is over the limit of {_MAX_LINE} characters")
-        everyone = names_of(*chairs.values())
-        if not (said := re.fullmatch(rf"(?:\d+ )??({everyone}) ({_VERB}) ?(.*)", folded(text))):
-            if stranger := re.match(f"(?i)([^:,]+?) {_VERB}", text):
+        move = f"{_NUMBERING}??({names_of(*chairs.values())}) ({_VERB}) ?(.*)"
+        if not (said := re.fullmatch(move, folded(text))):
+            if stranger := re.match(f"(?i){_NUMBERING}?({_ANY_NAME}) {_VERB}", text):
                 chair_named(stranger[1], players)
             raise UsageError(
                 f"expected 'Ann asks Bo for fours: go fish', 'Ann draws 4' or 'Ann lays fours', "
@@ -157,7 +161,8 @@ def _notes(line: Line, players: Sequence[str], me: int) -> Iterator[Note]:
             if not (ask := _ASK.fullmatch(rest)):
                 raise UsageError(f"expected 'ASKER asks TARGET for RANK: ANSWER', not {text!r:.70}")
             target = chairs[ask[1]] if ask[1] in chairs else chair_named(ask[1], players)
-            rank, rest = _rank(ask[2]), re.sub(f"^(?:{names_of(target)}) (?=g[ia]ve)", "", ask[3])
+            subject = f"^(?:{names_of(target)}) (?=g[ia]ve)|^(?:{names_of(player)}) (?=g[eo]t)"
+            rank, rest = _rank(ask[2]), re.sub(subject, "", ask[3])
         first, *later = re.split(rf"(?<!\w)(?:(?:{names_of(player)}) )?({_VERB})", rest)
         if _KINDS[verb] == ASK:
             yield Note(number, ASK, player, rank, target, _cards(first, rank))

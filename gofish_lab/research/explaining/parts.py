@@ -101,7 +101,10 @@ class Tally:
         return Part(group, count, rounded(count / self._games), int(charges.sum()), *estimates)
 
 
-def _sortable(values: pd.Series) -> pd.Series:
+def _sortable(values: pd.Series) -> list[tuple[Any, ...]]:
+    """Missing values come last."""
     if isinstance(values.dtype, pd.CategoricalDtype):
-        return values.cat.codes
-    return values.fillna(0) if pd.api.types.is_numeric_dtype(values) else values.map(str)
+        keys = values.cat.codes
+    else:
+        keys = values if pd.api.types.is_numeric_dtype(values) else values.map(str)
+    return [(1,) if missing else (0, key) for missing, key in zip(values.isna(), keys, strict=True)]

@@ -94,6 +94,9 @@ def test_a_transcript_holds_no_hidden_card():
         re.sub(r"(?m)^(?=\w+ asks)", "7 ", KITCHEN),
         re.sub(r"(?m)^(?=\w+ asks)", "- ", KITCHEN),
         re.sub(r"(?m)^(?=\w+ asks)", "#1 ", KITCHEN),
+        *(re.sub(r"(?m)^", bullet, KITCHEN) for bullet in "-*\u2022"),
+        KITCHEN + "#2 game, which Ann drew\n#1 rule: never ask Bo\n",
+        KITCHEN.replace(": 1", ": Cy gets 1").replace("Cy", "Drew"),
         re.sub(r"(?m)^", "1. ", KITCHEN),
         re.sub(r"(?m)^", "  1\t", KITCHEN),
         KITCHEN.replace(", draws 4", " (then I drew a 4)").replace("asks", "asked"),
@@ -124,6 +127,20 @@ def test_an_opponents_book_that_was_left_out_is_named():
         gl.UsageError, match=f"one would if .*{lines[22].split()[0]} had laid {book}"
     ):
         gl.position("\n".join(lines))
+
+
+def test_books_that_are_too_many_to_name_are_counted():
+    lines = gl.replay("sharp", rules="pairs", deal=2).transcript(me=0).splitlines()
+    lines[9] = lines[9].removesuffix(", lays jacks")
+    with pytest.raises(gl.UsageError, match="had laid fives or one of 4 others, so look for"):
+        gl.position("\n".join(lines))
+
+
+@pytest.mark.parametrize("name", ["1. Bo", "- Bo", "*Bo"])
+@pytest.mark.parametrize("numbering", ["", "2. "])
+def test_a_name_may_look_numbered(name, numbering):
+    text = re.sub(r"(?m)^", numbering, KITCHEN.replace("Bo", name))
+    assert seen(gl.position(text).view) == seen(gl.position(KITCHEN).view)
 
 
 def test_a_name_may_be_a_verb():
@@ -171,6 +188,9 @@ def test_a_is_an_ace_or_an_article():
             "line 5: no deal of the cards fits",
         ),
         (HEAD.replace("6 6", "6"), "line 3: the hand has 4 cards, but these rules deal 5"),
+        (HEAD.replace("6 6", "6"), r"line 3: .* 'rules: standard\(hand_size=4\)'$"),
+        (HEAD.replace("Q", "Q " * 16), "line 3: the hand has 20 cards, .* as it was dealt$"),
+        (HEAD + "#1 Di asks Bo for 6: 1", "line 4: there is no player 'Di'"),
         (HEAD.replace("2 5 6 6", "Q Q Q Q"), "line 3: that makes over four queens"),
         (HEAD.replace("me: Ann\n", ""), "line 2: the header needs a line such as 'me: Ann'"),
         (HEAD.replace("Cy", "bo"), "line 1: two players are named"),

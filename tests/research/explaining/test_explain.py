@@ -3,6 +3,7 @@ import shlex
 import numpy as np
 import pandas as pd
 import pytest
+from matplotlib.figure import Figure
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
@@ -148,6 +149,26 @@ def test_opposite_kinds_stand_together_and_numbers_keep_their_order():
     } == {-1, 1}
     assert found.by("pond").pond.is_monotonic_increasing
     assert found.by("rank")["rank"].tolist() == list(RANK_NAMES)
+
+
+@pytest.mark.parametrize("dtype", ["boolean", "Int64", "float", "string", "category"])
+def test_missing_values_make_the_last_part(dtype):
+    found = gl.explain("sharp", baseline="casual", players=3, deals=50)
+    rows = found.decisions
+    rows["late"] = (rows.pond < 20).astype(dtype).mask(rows.held == 1)
+    parts = found.by("late")
+    assert parts.late.isna().tolist() == [False, False, True]
+    assert parts.decisions.iloc[-1] == (rows.held == 1).sum()
+
+
+def test_a_figure_names_every_column_but_the_kind():
+    found = gl.explain("sharp", baseline="casual", deals=50)
+    ax = Figure().subplots()
+    found.plot("hand", ax=ax)
+    assert {label.get_text().split()[0] for label in ax.get_yticklabels()} == {"hand"}
+    ax = Figure().subplots()
+    found.plot(ax=ax)
+    assert {label.get_text() for label in ax.get_yticklabels()} == set(found.parts.kind)
 
 
 def test_rows_can_be_regrouped_by_any_column(cli):
