@@ -1,5 +1,6 @@
 """A game as one player would note it down: reading its lines, and writing them."""
 
+import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
 from typing import NamedTuple, TypeVar
@@ -11,7 +12,7 @@ from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import counted
 from gofish_lab.base.transcripts import Line, at_line, sections
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, Event
-from gofish_lab.classic.engine.rules import CARDS, RANK_NAMES, Rules, parse_rules
+from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
 from gofish_lab.classic.notation.words import PLURALS, RANK_OF
 
 T = TypeVar("T")
@@ -127,11 +128,13 @@ def bot_name(spec: str, number: int) -> str:
 def _hand(text: str, rules: Rules, players: int) -> list[int]:
     hand, size = list(map(_rank, _words(folded(text)))), rules.cards_dealt(players)
     if len(hand) != size:
-        fits = 0 < len(hand) * players <= CARDS
-        other = f", or add a line such as 'rules: standard(hand_size={len(hand)})'"
+        cure, spec = "list it as it was dealt", f"standard(hand_size={len(hand)})"
+        with contextlib.suppress(UsageError):  # Suggest only rules that this table can play.
+            parse_rules(spec).check(players)
+            cure += f", or add a line such as 'rules: {spec}'"
         raise UsageError(
             f"the hand has {counted(len(hand), 'card')}, but these rules deal {size} to each of "
-            f"{players} players; list it as it was dealt{other * fits}"
+            f"{players} players; {cure}"
         )
     return hand
 
