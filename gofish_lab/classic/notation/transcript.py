@@ -3,6 +3,7 @@
 import contextlib
 import re
 from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
 from gofish_lab.base import defaults
@@ -24,11 +25,11 @@ _KEYS = "players", "me", "rules", "hand"
 _KINDS = {"ask": ASK, "asks": ASK, "asked": ASK, "draw": DRAW, "draws": DRAW, "drew": DRAW}
 _KINDS |= {"lay": BOOK, "lays": BOOK, "laid": BOOK}
 _VERB = rf"(?:{'|'.join(_KINDS)})\b"
-_NUMBERING = r"(?:\(?\d+ ?[.):] ?|[-*\u2022] ?|\d+(?: |$))"
+_NUMBERING = r"(?:\(?\d+ ?[.):] ?|[-+*\u00b7\u2013\u2022\u25e6] ?|\d+(?: |$))"
 _ANY_NAME = "[^:?,;]+?"
 # What stands before a move may be part of a name, so it is left for `_notes`. A name cannot start
-# with '#', and `#1` is a comment unless a move follows.
-_LEAD = rf"{_NUMBERING}(?=#|\w+ ?:|$)|#\d+[.):]? (?={_ANY_NAME} {_VERB})"
+# with '#', and `#1` is a comment unless a move follows, even one with a misspelt verb.
+_LEAD = rf"{_NUMBERING}(?=#|\w+ ?:|$)|#\d+(?:[.):] ?| )(?={_ANY_NAME} {_VERB}|.* for \w+ ?:)"
 _ASK = re.compile(r"(.*?) for (?:an? |any )?([\w']+)[ :,?=>\-\u2013\u2014]*(.*)")
 _FILLERS = {
     ASK: {"get", "gets", "got", "give", "gives", "gave", "yes", "card", "cards"},
@@ -128,10 +129,11 @@ def bot_name(spec: str, number: int) -> str:
 def _hand(text: str, rules: Rules, players: int) -> list[int]:
     hand, size = list(map(_rank, _words(folded(text)))), rules.cards_dealt(players)
     if len(hand) != size:
-        cure, spec = "list it as it was dealt", f"standard(hand_size={len(hand)})"
+        cure = "list it as it was dealt"
         with contextlib.suppress(UsageError):  # Suggest only rules that this table can play.
-            parse_rules(spec).check(players)
-            cure += f", or add a line such as 'rules: {spec}'"
+            other = replace(rules, hand_size=len(hand))
+            other.check(players)
+            cure += f", or write 'rules: {other}'"
         raise UsageError(
             f"the hand has {counted(len(hand), 'card')}, but these rules deal {size} to each of "
             f"{players} players; {cure}"
