@@ -111,7 +111,8 @@ def with_values(name: str, values: Mapping[str, Value]) -> str:
 
 def short_name(spec: str) -> str:
     """A spec without its file and parameters, for labels."""
-    return spec.partition("(")[0].rpartition(":")[2]
+    file = _FILE_NAME.match(spec)
+    return (file[0] if file else spec.partition("(")[0]).rpartition(":")[2]
 
 
 def expand(text: str) -> list[str]:

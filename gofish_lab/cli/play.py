@@ -2,6 +2,7 @@
 
 import contextlib
 import datetime
+import importlib.util
 from pathlib import Path
 from typing import Annotated
 
@@ -37,6 +38,13 @@ def play(
     transcript: Annotated[
         Path | None, typer.Option(metavar="FILE", help="Keep the game written here, for analyse.")
     ] = None,
+    web: Annotated[bool, typer.Option("--web", help="Play in a browser.")] = False,
+    port: Annotated[
+        int | None, typer.Option(metavar="N", help="For --web.  [default: any free one]")
+    ] = None,
+    no_browser: Annotated[
+        bool, typer.Option("--no-browser", help="For --web: only print the address.")
+    ] = False,
     new: Annotated[bool, typer.Option("--new", help="Give up the saved game.")] = False,
     stats: Annotated[bool, typer.Option("--stats", help="Show your record.")] = False,
     reset: Annotated[
@@ -44,18 +52,22 @@ def play(
     ] = False,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Play against bots at the terminal.
+    """Play against bots at the terminal, or in a browser.
 
     It resumes your latest unfinished game that fits the options. A new game takes what you
     leave out from your last.
     """
     from gofish_lab.classic.engine.rules import parse_rules
-    from gofish_lab.play import record
-    from gofish_lab.play.opening import GameOptions, open_game
+    from gofish_lab.play import record, scoreboard
+    from gofish_lab.play.opening import GameOptions, open_game, today
     from gofish_lab.play.saves import Saves
     from gofish_lab.play.terminal.classic import ClassicTerminal
-    from gofish_lab.play.terminal.record import record_table
+    from gofish_lab.report.text_table import terminal
 
+    if web and (stats or reset or transcript):
+        raise UsageError("with --web, the page has the record, its reset and the transcript")
+    if not web and (port is not None or no_browser):
+        raise UsageError("--port and --no-browser go with --web")
     saves = Saves()
     if reset:
         say(f"This clears your games, settings and record in {saves.folder}.")
@@ -68,10 +80,23 @@ def play(
     elif stats:
         rows = record.summarise(saves.record())
         records = [row._asdict() for row in rows]
-        emit(format, {"records": records}, records, record_table(rows))
+        text = (
+            terminal(scoreboard.record_table(rows)) if rows else "You have finished no games yet."
+        )
+        emit(format, {"records": records}, records, text)
     else:
-        day, rule_set = _day(date) if daily or date else None, parse_rules(rules) if rules else None
+        day = _day(date) if date else today() if daily else None
+        rule_set = parse_rules(rules) if rules else None
         options = GameOptions(bots or (), players, rule_set, seed, chair, day)
+        if web:
+            if not importlib.util.find_spec("flask"):
+                raise UsageError("--web needs Flask: install gofish-lab[web]")
+            from gofish_lab.play.web import host, server
+
+            with server.listening(port) as listener:  # A port in use must cost no saved game.
+                opened = host.open_host(saves, options, new=new, panel=panel)
+                server.serve(listener, opened, say, opens=not no_browser)
+            return
         if transcript:
             check_folder(transcript)
         settings = saves.settings()
@@ -82,9 +107,7 @@ def play(
         ClassicTerminal(game, saves, settings, say, listen).run()
 
 
-def _day(text: str | None) -> datetime.date:
-    if text is None:
-        return datetime.datetime.now(datetime.UTC).date()
+def _day(text: str) -> datetime.date:
     try:
         return datetime.date.fromisoformat(text.strip())
     except ValueError:

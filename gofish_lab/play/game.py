@@ -2,8 +2,11 @@
 
 import itertools
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
-from typing import NamedTuple
+from typing import NamedTuple, TypeVar
+
+import numpy as np
 
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.files import write_atomic
@@ -11,14 +14,16 @@ from gofish_lab.base.outcomes import STALLED, WIN
 from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.registry import resolve_bot
-from gofish_lab.classic.bots.seated import SeatedBots, seat
+from gofish_lab.classic.bots.seated import Script, SeatedBots, seat
 from gofish_lab.classic.engine.events import Event
-from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.engine.rules import parse_rules
 from gofish_lab.classic.notation import transcript
-from gofish_lab.classic.notation.words import PLURALS, YOU
+from gofish_lab.classic.notation.words import PLURALS, YOU, chance_in_words
 from gofish_lab.classic.views.batched import View
-from gofish_lab.play.saves import FinishedGame, SavedGame, Saves
-from gofish_lab.replays.recording import history
+from gofish_lab.play.saves import FinishedGame, PastGame, SavedGame, Saves
+from gofish_lab.replays.recording import Recording, history, record
+
+T = TypeVar("T")
 
 LEVELS = ("random", "casual", "steady", "sharp", "expert")
 LEVEL_TRIES = 1000
@@ -28,10 +33,22 @@ class DamagedGameError(ValueError):
     """A saved game whose deck or asks are impossible."""
 
 
+class MovedOnError(UsageError):
+    """Another front end has changed the game, so what this one meant to do was not done."""
+
+    def __init__(self) -> None:
+        super().__init__("This game has gone on in another window.")
+
+
 class Hint(NamedTuple):
     seat: int
     rank: int
     hit_chance: float
+
+    def in_words(self, names: Sequence[str]) -> str:
+        """`names` are by seat."""
+        ask = f"{names[self.seat]} for {PLURALS[self.rank]}"
+        return f"Expert would ask {ask}. Chance of a hit: {chance_in_words(self.hit_chance)}."
 
 
 class LevelResult(NamedTuple):
@@ -47,15 +64,14 @@ class GameInProgress:
 
     transcript_file: Path | None = None  # It is written whenever the game is saved.
 
-    def __init__(self, saved: SavedGame, rules: Rules, saves: Saves) -> None:
-        self.saved, self.rules, self.players = saved, rules, len(saved.bots) + 1
+    def __init__(self, saved: SavedGame, saves: Saves) -> None:
+        self.saved, self.rules, self.players = saved, parse_rules(saved.rules), len(saved.bots) + 1
+        self._stored = saves.game(saved.id)
         self.bots, self._saves = [resolve_bot(spec, Path()) for spec in saved.bots], saves
         try:
             whole_number("chair", saved.chair, 0, self.players - 1)
             self._seated = self._with_player(None, 1)
-            for ask in saved.asks:
-                self._seated.decide()  # A bot that keeps notes sees the game again.
-                self._step(*ask)
+            self._seated.replay(self._script)
         except ValueError as error:
             raise DamagedGameError(str(error)) from None
 
@@ -70,8 +86,14 @@ class GameInProgress:
         return [(e, drawn if e.player == own else -1) for e, drawn in history(self._seated)]
 
     @property
+    def mover(self) -> int | None:
+        """The seat that is to ask."""
+        chair = int(self._seated.tables.mover[0])
+        return self.seat_of(chair) if chair >= 0 else None
+
+    @property
     def is_over(self) -> bool:
-        return bool(self._seated.tables.mover[0] < 0)
+        return self.mover is None
 
     @property
     def is_stalled(self) -> bool:
@@ -80,12 +102,17 @@ class GameInProgress:
     def seat_of(self, chair: int) -> int:
         return (chair - self.saved.chair) % self.players
 
+    def by_chair(self, by_seat: Sequence[T]) -> list[T]:
+        return [by_seat[self.seat_of(chair)] for chair in range(self.players)]
+
     def check_ask(self, seat: int, rank: int, names: Sequence[str]) -> None:
         """Refuse an illegal ask, in words for the person. `names` are by seat."""
         view = self.view
+        if self.mover != 0:
+            raise UsageError("It is not your turn.")
         if not view.hand[0, rank]:
             raise UsageError(f"You hold no {PLURALS[rank]}. Ask for a rank in your hand.")
-        if not view.legal[0, seat, rank]:
+        if seat >= self.players or not view.legal[0, seat, rank]:
             allowed = " or ".join(itertools.compress(names, view.legal[0, :, rank]))
             raise UsageError(f"Under these rules you may ask only {allowed} now.")
 
@@ -94,33 +121,47 @@ class GameInProgress:
         self._play((self.saved.chair + seat) % self.players, rank)
         self.save()
 
-    def play_bots(self) -> None:
-        """Play on to the person's turn or the end, and save the game."""
-        while (asks := self._seated.decide()) is not None:
-            self._play(*asks[:, 0].tolist())
-        self.save()
+    def play_bots(self, most: int | None = None) -> None:
+        """Play on to the person's turn or the end, or for `most` asks, and save the game."""
+        played = 0
+        try:
+            while played != most and (asks := self._seated.decide()) is not None:
+                self._play(*asks[:, 0].tolist())
+                played += 1
+        finally:
+            self.save()
 
     def save(self) -> None:
+        if self._saves.game(self.saved.id) != self._stored:
+            raise MovedOnError
         self._saves.keep(self.saved)
+        self._stored = self.saved.model_copy(deep=True)
         if self.transcript_file:
             write_atomic(self.transcript_file, self.transcript().encode())
 
     def transcript(self) -> str:
         """The game so far, as `analyse` reads it."""
         names = [YOU, *(transcript.bot_name(bot.name, n) for n, bot in enumerate(self.bots, 2))]
-        chairs = [names[self.seat_of(chair)] for chair in range(self.players)]
-        saved, title = self.saved, "A game against bots, as you saw it."
+        saved, chairs = self.saved, self.by_chair(names)
+        title = "A game against bots, as you saw it."
         return transcript.write(chairs, saved.chair, self.rules, saved.deck, self.events, title)
 
-    def finish(self) -> tuple[FinishedGame, bool]:
-        """Move a game that is over to the record. Returns it, and whether it counts there."""
+    def recording(self) -> Recording:
+        """The game with every card shown."""
+        saved, person = self.saved, replace(resolve_bot("sharp", Path()), name=YOU)
+        where = self.rules, saved.seed, saved.deal, saved.chair
+        return record(self.by_chair([person, *self.bots]), *where, saved.deck, self._script)
+
+    def finish(self) -> PastGame:
+        """Move a game that is over to the record."""
         outcomes = self._seated.tables.outcomes()
         finished = FinishedGame(
             **self.saved.model_dump(include={"bots", "rules", "daily", "chair"}),
             books=outcomes.books[0, :, 0].tolist(),
             share=outcomes.share[0, self.saved.chair, 0] / WIN,
         )
-        return finished, self._saves.finish(self.saved, finished)
+        self.saved = past = self._saves.finish(self.saved, finished)
+        return past
 
     def hint(self) -> Hint:
         """What `expert` would ask."""
@@ -129,24 +170,29 @@ class GameInProgress:
         return Hint(seat, rank, float(view.deduction().chance[0, seat, rank]))
 
     def levels(self) -> Iterator[LevelResult]:
-        """Have each level of bot play this deal `LEVEL_TRIES` times."""
+        """The person's result, and that of each level of bot in `LEVEL_TRIES` tries."""
+        yield self._result("you", self._seated)
         for level in LEVELS:
-            found = self._with_player(resolve_bot(level, Path()), LEVEL_TRIES).play().outcomes()
-            books, share = found.books[0, self.saved.chair], found.share[0, self.saved.chair]
-            yield LevelResult(level, books.mean(), share.mean() / WIN)
+            seated = self._with_player(resolve_bot(level, Path()), LEVEL_TRIES)
+            seated.play()
+            yield self._result(level, seated)
+
+    def _result(self, name: str, seated: SeatedBots) -> LevelResult:
+        found, chair = seated.tables.outcomes(), self.saved.chair
+        return LevelResult(name, found.books[0, chair].mean(), found.share[0, chair].mean() / WIN)
+
+    @property
+    def _script(self) -> Script:
+        return np.array(self.saved.asks, np.int16).reshape(-1, 2, 1)
 
     def _with_player(self, player: Bot | None, tries: int) -> SeatedBots:
         """This deal from the start, some times over, with a player in the person's chair."""
-        saved, clockwise = self.saved, [player, *self.bots]
-        chairs = [clockwise[self.seat_of(chair)] for chair in range(self.players)]
+        saved, chairs = self.saved, self.by_chair([player, *self.bots])
         seatings = [saved.chair + self.players * attempt for attempt in range(tries)]
         return seat(chairs, self.rules, saved.seed, [saved.deal], seatings, [saved.deck] * tries)
 
     def _play(self, target: int, rank: int) -> None:
-        self._step(target, rank)
-        self.saved.asks.append((target, rank))
-
-    def _step(self, target: int, rank: int) -> None:
         asks = self._seated.tables.no_asks()
         asks[:, 0] = target, rank
         self._seated.tables.step(asks)
+        self.saved.asks.append((target, rank))

@@ -38,16 +38,26 @@ def open_game(
         if not _fits(saved, options):
             continue
         if new:
-            game = _deal(saves, settings, options)
-            saves.drop(saved)
+            game = deal_game(saves, settings, options)
+            if game.saved.id != saved.id:  # A daily deal is saved over its last attempt.
+                saves.drop(saved)
             return game
         try:
-            return GameInProgress(saved, parse_rules(saved.rules), saves)
+            return GameInProgress(saved, saves)
         except DamagedGameError:
             saves.set_aside(saved)
         except UsageError as error:
             raise UsageError(f"{error}. The saved game needs it; --new starts another") from None
-    return _deal(saves, settings, options)
+    return deal_game(saves, settings, options)
+
+
+def today() -> datetime.date:
+    """The date of the daily deal."""
+    return datetime.datetime.now(datetime.UTC).date()
+
+
+def daily_id(day: datetime.date) -> str:
+    return f"daily-{day}"
 
 
 def _checked(options: GameOptions) -> GameOptions:
@@ -79,10 +89,12 @@ def _fits(saved: SavedGame, options: GameOptions) -> bool:
     )
 
 
-def _deal(saves: Saves, settings: Settings, options: GameOptions) -> GameInProgress:
+def deal_game(saves: Saves, settings: Settings, options: GameOptions) -> GameInProgress:
+    """Start a game, and note in `settings` what it was. Neither is saved yet."""
+    options = _checked(options)
     if day := options.daily:
         specs, players, rules = options.bots or [DAILY_BOT], DAILY_PLAYERS, DAILY_RULES
-        name, seed, deal, chair = f"daily-{day}", 0, int(f"{day:%Y%m%d}"), 0
+        name, seed, deal, chair = daily_id(day), 0, int(f"{day:%Y%m%d}"), 0
     else:
         players = options.players or (2 if options.bots else len(settings.bots) + 1)
         specs, rules = options.bots or settings.bots, options.rules or parse_rules(settings.rules)
@@ -107,4 +119,4 @@ def _deal(saves: Saves, settings: Settings, options: GameOptions) -> GameInProgr
         deck=deck,
         asks=[],
     )
-    return GameInProgress(saved, rules, saves)
+    return GameInProgress(saved, saves)

@@ -8,6 +8,8 @@ import itertools
 import json
 import logging
 import os
+import re
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Annotated, Literal, TypeVar
 
@@ -22,12 +24,14 @@ from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, parse_rul
 from gofish_lab.simd.streams import MAX_SEED
 
 FORMAT_VERSION = 1
+_ID = r"[\w-]{1,60}"
 
 Chair = Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
 Rank = Annotated[int, Field(ge=0, lt=RANKS)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
 RulesSpec = Annotated[str, AfterValidator(lambda spec: str(parse_rules(spec)))]
 Opponents = Annotated[list[str], Field(min_length=1, max_length=MAX_PLAYERS - 1)]
+Pace = Literal["slow", "normal", "fast", "instant"]
 
 
 class _File(BaseModel):
@@ -38,12 +42,14 @@ class Settings(_File):
     bots: Opponents = ["steady"]
     rules: RulesSpec = defaults.RULES
     panel: bool = True
+    pace: Pace = "normal"
+    sound: bool = False
 
 
 class SavedGame(_File):
     """The deck and all asks are kept, so a game resumes as it stood under any later bots."""
 
-    id: Annotated[str, Field(pattern=r"^[\w-]{1,60}$")]
+    id: Annotated[str, Field(pattern=f"^{_ID}$")]
     bots: Opponents  # clockwise from the person
     rules: RulesSpec
     daily: datetime.date | None
@@ -63,7 +69,14 @@ class FinishedGame(_File):
     share: Annotated[float, Field(ge=0, le=1)]
 
 
+class PastGame(SavedGame, FinishedGame):
+    """A finished game in full, for its replay. It `counts` unless it repeated a daily deal."""
+
+    counts: bool
+
+
 F = TypeVar("F", bound=_File)
+G = TypeVar("G", bound=SavedGame)
 
 
 class Saves:
@@ -72,6 +85,7 @@ class Saves:
         self.folder = Path(named or platformdirs.user_data_dir("gofish-lab"))
         self._settings = self.folder / "settings.json"
         self._games, self._record = self.folder / "games", self.folder / "record"
+        self._past = self.folder / "past"
 
     def settings(self) -> Settings:
         return (self._settings.exists() and _read(self._settings, Settings)) or Settings()
@@ -81,9 +95,16 @@ class Saves:
 
     def games(self) -> list[SavedGame]:
         """The games in progress, the most recently played first."""
-        paths = sorted(self._games.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
-        found = ((path, _read(path, SavedGame)) for path in paths)
-        return [game for path, game in found if game and game.id == path.stem]
+        return list(_latest_first(self._games, SavedGame))
+
+    def past_games(self, most: int) -> list[PastGame]:
+        return list(itertools.islice(_latest_first(self._past, PastGame), most))
+
+    def game(self, id: str) -> SavedGame | None:
+        return _read_game(self._games, id, SavedGame)
+
+    def past_game(self, id: str) -> PastGame | None:
+        return _read_game(self._past, id, PastGame)
 
     def keep(self, game: SavedGame) -> None:
         _write(self._games / f"{game.id}.json", game)
@@ -92,15 +113,17 @@ class Saves:
         (self._games / f"{game.id}.json").unlink(missing_ok=True)
 
     def set_aside(self, game: SavedGame) -> None:
-        _set_aside(self._games / f"{game.id}.json")
+        _set_aside((self._past if isinstance(game, PastGame) else self._games) / f"{game.id}.json")
 
-    def finish(self, game: SavedGame, finished: FinishedGame) -> bool:
+    def finish(self, game: SavedGame, finished: FinishedGame) -> PastGame:
         """Add a game to the record, unless it is there: each day's daily deal counts once."""
         path = self._record / f"{game.id}.json"
         if is_new := not path.exists():
             _write(path, finished)
+        past = PastGame(**dict(game) | dict(finished), counts=is_new or not game.daily)
+        _write(self._past / path.name, past)
         self.drop(game)
-        return is_new
+        return past
 
     def record(self) -> list[FinishedGame]:
         return [
@@ -108,10 +131,26 @@ class Saves:
         ]
 
     def reset(self) -> None:
-        places = (self.folder, "settings"), (self._games, "*"), (self._record, "*")
+        places = (
+            (self.folder, "settings"),
+            (self._games, "*"),
+            (self._record, "*"),
+            (self._past, "*"),
+        )
         for (folder, stem), ending in itertools.product(places, (".json", ".json.damaged*")):
             for path in folder.glob(stem + ending):
                 path.unlink()
+
+
+def _latest_first(folder: Path, kind: type[G]) -> Iterator[G]:
+    paths = sorted(folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
+    return filter(None, (_read_game(folder, path.stem, kind) for path in paths))
+
+
+def _read_game(folder: Path, id: str, kind: type[G]) -> G | None:
+    path = folder / f"{id}.json"
+    game = _read(path, kind) if re.fullmatch(_ID, id) and path.exists() else None
+    return game if game and game.id == id else None
 
 
 def _write(path: Path, data: _File) -> None:

@@ -9,7 +9,7 @@ import numpy as np
 from gofish_lab.base.errors import BotError, Fault
 from gofish_lab.base.outcomes import STALLED, WIN
 from gofish_lab.classic.bots.protocol import Bot
-from gofish_lab.classic.bots.seated import SeatedBots, seat
+from gofish_lab.classic.bots.seated import Script, SeatedBots, seat
 from gofish_lab.classic.engine.events import ASK, DRAW, Event
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.views.batched import View, info_of, restricted
@@ -62,11 +62,23 @@ def history(seated: SeatedBots) -> list[tuple[Event, int]]:
     return [(event, next(pond) if event.kind == DRAW else -1) for event in events]
 
 
-def record(chairs: Sequence[Bot], rules: Rules, seed: int, deal: int, seating: int) -> Recording:
-    """A bot's fault ends the recording, and is kept with it."""
-    seated, fault = seat(chairs, rules, seed, [deal], seating), None
+def record(
+    chairs: Sequence[Bot],
+    rules: Rules,
+    seed: int,
+    deal: int,
+    seating: int,
+    deck: list[int] | None = None,
+    script: Script | None = None,
+) -> Recording:
+    """A bot's fault ends the recording, and is kept with it. With a `script`, no bot is asked."""
+    playing = chairs if script is None else [None] * len(chairs)
+    seated, fault = seat(playing, rules, seed, [deal], seating, deck and [deck]), None
     tables = seated.tables
     frames = [_frame(seated, chairs)]
+    for asks in () if script is None else script:
+        seated.replay(asks[None])
+        frames.append(_frame(seated, chairs))
     try:
         while (asks := seated.decide()) is not None:
             tables.step(asks)

@@ -5,18 +5,17 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-import jinja2
 import numpy as np
 
 from gofish_lab.base.errors import whole_number
 from gofish_lab.base.files import write_atomic
-from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation import transcript, words
 from gofish_lab.classic.views.batched import View
+from gofish_lab.replays.page import Player, viewer_page
 from gofish_lab.replays.recording import Recording
 
 if TYPE_CHECKING:
@@ -73,25 +72,8 @@ class Replay:
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The viewer as one self-contained page, which is also written to `path` if given."""
         game = self._recording
-        names = [f"{short_name(bot) or bot} ({chair})" for chair, bot in enumerate(game.bots)]
-        log = [
-            (event.player, words.sentence(event, names), words.sentence(event, names, drawn))
-            for event, drawn in game.events
-        ]
-        data = {
-            "names": self._names,
-            "shortNames": names,
-            "ranks": RANK_NAMES[: game.rules.ranks],
-            "booksOfRank": 4 // game.rules.book_size,
-            "deck": game.deck,
-            "log": log,
-            "missed": game.missed,
-            "frames": [frame._asdict() for frame in game.frames],
-            "ending": self._ending(),
-        }
-        pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
-        pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
-        page = pages.get_template("viewer.html").render(title=self._title(), game=data)
+        players = [Player.of(chair, bot) for chair, bot in enumerate(game.bots)]
+        page = viewer_page(game, players, self._title(), self._ending())
         if path is not None:
             write_atomic(Path(path), page.encode())
         return page

@@ -50,12 +50,18 @@ def position_record(moment: Moment) -> dict[str, object]:
 
 
 def advice_text(advice: Mapping[str, NamedAsk]) -> str:
-    return "\n".join(printable(f"{bot} would ask {_ask(ask)}.") for bot, ask in advice.items())
+    return "\n".join(printable(f"{bot} would ask {ask_text(ask)}.") for bot, ask in advice.items())
 
 
 def asks_table(rows: Sequence[AskRow], moment: Moment, analyst: Analyst) -> TextTable:
     cells = [
-        [_ask(row), _hit(row), _win(row), _behind(row) if row is not rows[0] else "", row.verdict]
+        [
+            ask_text(row),
+            hit_text(row),
+            win_text(row),
+            behind_text(row) if row is not rows[0] else "",
+            row.verdict,
+        ]
         for row in rows
     ]
     header = ["ask", "hit %", "win %", "behind the top", "verdict"]
@@ -64,7 +70,7 @@ def asks_table(rows: Sequence[AskRow], moment: Moment, analyst: Analyst) -> Text
 
 def conclusion(rows: Sequence[AskRow]) -> str:
     if rows[0].verdict in (BEST, FORCED):
-        return printable(f"The {'best' if rows[1:] else 'only'} ask is {_ask(rows[0])}.")
+        return printable(f"The {'best' if rows[1:] else 'only'} ask is {ask_text(rows[0])}.")
     contenders = sum(row.verdict != WORSE for row in rows)
     return f"No ask is shown to be best: any of {contenders} may be."
 
@@ -74,12 +80,12 @@ def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -
         [
             *(
                 str(note.line),
-                _ask(made),
+                ask_text(made),
                 str(note.cards),
-                "" if made is top else _ask(top),
-                _hit(made),
+                "" if made is top else ask_text(top),
+                hit_text(made),
             ),
-            *(_win(made), "" if made is top else _behind(made), made.verdict),
+            *(win_text(made), "" if made is top else behind_text(made), made.verdict),
         ]
         for note, _, made, top in review
     ]
@@ -93,8 +99,11 @@ def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -
         "behind the top",
         "verdict",
     ]
-    note = f"Each is judged by what you knew then. {_method(moment, analyst)}"
-    return TextTable("Your earlier asks", header, cells, 4, note)
+    return TextTable("Your earlier asks", header, cells, 4, review_method(moment, analyst))
+
+
+def review_method(moment: Moment, analyst: Analyst) -> str:
+    return f"Each is judged by what you knew then. {_method(moment, analyst)}"
 
 
 def _method(moment: Moment, analyst: Analyst) -> str:
@@ -107,17 +116,17 @@ def _method(moment: Moment, analyst: Analyst) -> str:
     )
 
 
-def _ask(ask: NamedAsk | AskRow) -> str:
+def ask_text(ask: NamedAsk | AskRow) -> str:
     return f"{ask.target} for {words.PLURALS[RANK_NAMES.index(ask.rank)]}"
 
 
-def _hit(row: AskRow) -> str:
+def hit_text(row: AskRow) -> str:
     return str(words.percent(row.hit_chance))
 
 
-def _win(row: AskRow) -> str:
+def win_text(row: AskRow) -> str:
     return with_interval(100 * row.win, 100 * row.ci_low, 100 * row.ci_high, 1)
 
 
-def _behind(row: AskRow) -> str:
+def behind_text(row: AskRow) -> str:
     return with_interval(100 * row.behind, 100 * row.behind_low, 100 * row.behind_high, 1)

@@ -154,14 +154,19 @@ class Analyst:
 
     def review(self, game: Reconstruction, on_progress: OnProgress) -> list[Reviewed]:
         found: list[Reviewed] = []
+
+        def overall(done: int, of: int) -> None:
+            on_progress(len(found) * of + done, len(game.earlier) * of)
+
         for before, note in game.earlier:
-            rows = self.asks(
-                before, lambda done, of: on_progress(len(found) * of + done, len(game.earlier) * of)
-            )
-            ask = before.transcript.players[note.target], RANK_NAMES[note.rank]
-            made = next(row for row in rows if row[:2] == ask)
-            found.append(Reviewed(note, len(before.asks) + 1, made, rows[0]))
+            found.append(self.reviewed(before, note, overall))
         return found
+
+    def reviewed(self, before: Moment, note: Note, on_progress: OnProgress) -> Reviewed:
+        rows = self.asks(before, on_progress)
+        ask = before.transcript.players[note.target], RANK_NAMES[note.rank]
+        made = next(row for row in rows if row[:2] == ask)
+        return Reviewed(note, len(before.asks) + 1, made, rows[0])
 
 
 @contextlib.contextmanager

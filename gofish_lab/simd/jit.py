@@ -114,14 +114,22 @@ class _CompileNotice(event.Listener):
     """Explain the first wait for the compiler."""
 
     is_explained = False
+    under_way = 0  # One compilation starts others, all under Numba's lock.
 
     def on_start(self, started: event.Event) -> None:
+        self.under_way += 1
         if not self.is_explained and started.data["dispatcher"] in _kernels:
             self.is_explained = True
             notify(_NOTICE)
 
     def on_end(self, ended: event.Event) -> None:
-        pass
+        self.under_way -= 1
 
 
-event.register("numba:compile", _CompileNotice())
+_compile_notice = _CompileNotice()
+event.register("numba:compile", _compile_notice)
+
+
+def is_compiling() -> bool:
+    """In any thread."""
+    return _compile_notice.under_way > 0

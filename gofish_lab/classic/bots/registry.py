@@ -121,6 +121,13 @@ def resolve_bot(bot: object, base: Path) -> Bot:
     raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, [*_ENTRIES, *plugins])}")
 
 
+def runs_users_code(bot: str) -> bool:
+    """Whether to resolve this spec could. It resolves nothing."""
+    spec = parse_spec(bot)
+    inner = (value for key, value in spec.params.items() if key.lower() == "bot")
+    return spec.name.lower() not in _ENTRIES or any(runs_users_code(str(each)) for each in inner)
+
+
 def limit(
     bot: object,
     *,

@@ -6,14 +6,15 @@ from collections.abc import Callable
 
 from rich.cells import chop_cells
 
-from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
 from gofish_lab.classic.notation import panel, words
-from gofish_lab.play.game import LEVEL_TRIES, GameInProgress, LevelResult
+from gofish_lab.play.game import GameInProgress, MovedOnError
 from gofish_lab.play.saves import Saves, Settings
+from gofish_lab.play.scoreboard import DOES_NOT_COUNT, levels_table
 from gofish_lab.play.terminal.asks import read_ask
+from gofish_lab.report.text_table import terminal
 
 COLUMNS = 80
 _NAME_WIDTH = 16
@@ -44,7 +45,7 @@ class ClassicTerminal:
         stems = (short_name(bot.name) for bot in game.bots)
         labels = (f"{number} {printable(stem)}" for number, stem in enumerate(stems, 2))
         self._seats = [words.YOU, *(chop_cells(label, _NAME_WIDTH)[0] for label in labels)]
-        self._chairs = [self._seats[game.seat_of(chair)] for chair in range(game.players)]
+        self._chairs = game.by_chair(self._seats)
 
     def run(self) -> None:
         """Play until the game ends or the person leaves."""
@@ -66,12 +67,23 @@ class ClassicTerminal:
             if game.transcript_file:
                 again += f" --transcript {shlex.quote(str(game.transcript_file))}"
             self._write(f"The game is saved. To go on: gofish-lab {again}")
-            return
-        self._show_result()
+        except MovedOnError as error:
+            self._say(str(error))
+            self._catch_up()
+        else:
+            self._show_result()
+
+    def _catch_up(self) -> None:
+        if saved := self._saves.game(self._game.saved.id):
+            game = GameInProgress(saved, self._saves)
+            game.transcript_file = self._game.transcript_file
+            ClassicTerminal(game, self._saves, self._settings, self._write, self._listen).run()
+        else:
+            self._say("It was finished or given up there.")
 
     def _prompt(self) -> tuple[int, int]:
         commands: dict[str, Callable[[], object]] = {
-            "hint": self._show_hint,
+            "hint": lambda: self._say(self._game.hint().in_words(self._seats)),
             "log": self._show_events,
         }
         commands |= dict.fromkeys(("help", "?"), lambda: self._say(HELP))
@@ -95,11 +107,6 @@ class ClassicTerminal:
                 except UsageError as error:
                     self._say(str(error))
 
-    def _show_hint(self) -> None:
-        seat, rank, chance = self._game.hint()
-        ask = f"{self._seats[seat]} for {words.PLURALS[rank]}"
-        self._say(f"Expert would ask {ask}. Chance of a hit: {words.chance_in_words(chance)}.")
-
     def _show_events(self, start: int = 0) -> int:
         events = self._game.events
         self._say("")
@@ -112,16 +119,12 @@ class ClassicTerminal:
         self._say("\n".join(["", *lines]))
 
     def _show_result(self) -> None:
-        finished, counts = self._game.finish()
+        finished = self._game.finish()
         self._say("\n" + words.result(finished.books, self._chairs, self._game.is_stalled))
-        if not counts:
-            self._say("Your record already has this deal, so this game does not count.")
+        if not finished.counts:
+            self._say(DOES_NOT_COUNT)
         if finished.daily:
-            self._say(f"\nEach level in your chair with these cards, over {LEVEL_TRIES:,} tries:")
-            own = LevelResult("you", finished.books[finished.chair], finished.share)
-            results = own, *self._game.levels()
-            rows = [[bot, f"{books:.1f}", f"{share:.0%}"] for bot, books, share in results]
-            self._say("\n".join(aligned([["", "books", "win share"], *rows], right=[1, 2])))
+            self._say("\n" + terminal(levels_table(self._game)))
 
     def _say(self, text: str) -> None:
         for line in text.split("\n"):

@@ -1,0 +1,29 @@
+"""How a person has done, as tables that either front end can show."""
+
+from collections.abc import Sequence
+
+from gofish_lab.play.game import LEVEL_TRIES, GameInProgress
+from gofish_lab.play.record import RecordRow
+from gofish_lab.report.text_table import TextTable
+
+DOES_NOT_COUNT = "Your record already has this deal, so this game does not count."
+
+
+def record_table(rows: Sequence[RecordRow]) -> TextTable:
+    counts = ["record", "games", "won", "tied", "lost"]
+    cells = [
+        [
+            *map(str, (row.record, row.games, row.won, row.tied, row.lost)),
+            f"{row.strength:.0f}",
+            f"{row.ci_low:.0f} to {row.ci_high:.0f}",
+        ]
+        for row in rows
+    ]
+    note = "Strength is 100 x players x your win share, against whichever bots you played."
+    return TextTable("Your record", [*counts, "strength", "95% interval"], cells, 1, note)
+
+
+def levels_table(game: GameInProgress) -> TextTable:
+    rows = [[bot, f"{books:.1f}", f"{share:.0%}"] for bot, books, share in game.levels()]
+    note = f"Each played this deal {LEVEL_TRIES:,} times in your chair, against your opponents."
+    return TextTable("Each level with your cards", ["player", "books", "win share"], rows, 1, note)

@@ -1,0 +1,115 @@
+"""The games that the page plays. Their saves are the truth, as other windows may change them."""
+
+import contextlib
+import logging
+import shlex
+import threading
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+
+from gofish_lab.base.errors import BotError, RunError, UsageError
+from gofish_lab.base.text import listed
+from gofish_lab.play.game import DamagedGameError, GameInProgress, MovedOnError
+from gofish_lab.play.opening import GameOptions, deal_game, open_game
+from gofish_lab.play.saves import PastGame, SavedGame, Saves
+from gofish_lab.play.web.menu import Menu
+from gofish_lab.play.web.table import Table, table_of
+
+
+class Host:
+    """`resumed` is the id of the game that the command opened. Its bots may be off the menu."""
+
+    def __init__(self, saves: Saves, menu: Menu, resumed: str | None = None) -> None:
+        self.saves, self.menu, self._resumed = saves, menu, resumed
+        self._settings_lock = threading.Lock()
+        self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)  # by game
+        self._last: GameInProgress | None = None  # Opening a game loads its bots, so it is kept.
+
+    def can_open(self, saved: SavedGame) -> bool:
+        return saved.id == self._resumed or not self.menu.barred(saved.bots)
+
+    def change_settings(self, changes: dict[str, object]) -> None:
+        with self._settings_lock:
+            self.saves.keep_settings(self.saves.settings().model_copy(update=changes))
+
+    def deal(self, options: GameOptions) -> str:
+        """Return the game's id. A daily deal that has been begun goes on instead."""
+        if unknown := [bot for bot in options.bots if bot not in self.menu.opponents]:
+            raise UsageError(f"to play {listed(unknown)}, name it on the command line")
+        settings = self.saves.settings()
+        game = deal_game(self.saves, settings, options)
+        if not self.saves.game(game.saved.id):
+            game.save()
+            self._last = game
+            self.change_settings(settings.model_dump(include={"bots", "rules"}))
+        return game.saved.id
+
+    def play(
+        self, id: str, seen: int | None = None, move: Callable[[GameInProgress], None] | None = None
+    ) -> Table:
+        """Make any move, and return the table after it."""
+        with self.holding(id, seen) as game:
+            if move:
+                move(game)
+            if game.is_over and not isinstance(game.saved, PastGame):
+                game.finish()
+            return table_of(game, self.menu)
+
+    @contextlib.contextmanager
+    def finished(self, id: str) -> Iterator[GameInProgress]:
+        """The only way to a game's hidden cards. It no longer changes, so it is not held."""
+        with self.holding(id) as game:
+            if not game.is_over:
+                raise UsageError("This game is not over yet.")
+        with self._blaming(game.saved):
+            yield game
+
+    @contextlib.contextmanager
+    def holding(self, id: str, seen: int | None = None) -> Iterator[GameInProgress]:
+        """A game, for this thread alone. With `seen`, it must be in play after that many asks."""
+        with self._locks[id]:
+            saved = self.saves.game(id) or self.saves.past_game(id)
+            if not saved:
+                raise UsageError("This game is gone: it was given up, cleared or damaged.")
+            if seen is not None and (seen != len(saved.asks) or isinstance(saved, PastGame)):
+                raise MovedOnError
+            with self._blaming(saved):
+                game = self._last
+                if not game or game.saved != saved:
+                    self._last = game = self._opened(saved)
+                yield game
+
+    def _opened(self, saved: SavedGame) -> GameInProgress:
+        if not self.can_open(saved):
+            command = shlex.join(["gofish-lab", "play", "--web", *saved.bots])
+            raise UsageError(f"This game has a bot that was not named. To open it, run: {command}")
+        try:
+            return GameInProgress(saved, self.saves)
+        except DamagedGameError:
+            self.saves.set_aside(saved)
+            raise UsageError("This game's file was damaged, and has been set aside.") from None
+
+    @contextlib.contextmanager
+    def _blaming(self, saved: SavedGame) -> Iterator[None]:
+        """A fault's details give the seed and may name cards, so only the terminal gets them."""
+        try:
+            yield
+        except BotError as error:
+            logging.getLogger("gofish_lab").warning(str(error))
+            self._last = None  # The next try loads the bot's code again.
+            specs = (spec for spec in saved.bots if str(error).startswith(f"bot {spec} "))
+            who = next((f"The bot {self.menu.name_of(spec)}" for spec in specs), "A bot")
+            raise RunError(
+                f"{who} failed to make an ask, and the terminal that runs gofish-lab shows why. "
+                "Your game is saved: mend the bot and try again, or start a new game."
+            ) from None
+
+
+def open_host(saves: Saves, options: GameOptions, *, new: bool, panel: bool | None) -> Host:
+    """Options open a game as at the terminal. With none, the page resumes the latest, if any."""
+    menu, settings = Menu(options.bots), saves.settings()
+    if new or options != GameOptions():
+        open_game(saves, settings, options, new=new).save()
+    settings.panel = settings.panel if panel is None else panel
+    saves.keep_settings(settings)
+    return Host(saves, menu, next((game.id for game in saves.games()), None))

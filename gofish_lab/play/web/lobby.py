@@ -1,0 +1,113 @@
+"""What the page offers before a game: opponents, rules, the daily deal and saved games."""
+
+from dataclasses import dataclass, fields
+
+from pydantic import BaseModel
+
+from gofish_lab.base.specs import Spec
+from gofish_lab.base.text import counted, listed
+from gofish_lab.classic.engine.rules import NUMBERS, PRESETS, Rules, choices_of, parse_rules
+from gofish_lab.play.opening import DAILY_BOT, DAILY_PLAYERS, GameOptions, daily_id, today
+from gofish_lab.play.saves import Opponents, PastGame, SavedGame, Settings
+from gofish_lab.play.web.host import Host
+from gofish_lab.play.web.menu import Opponent
+from gofish_lab.play.web.table import title_of
+from gofish_lab.report.glossary import SWITCHES
+
+_RECENT = 20  # finished games to list
+
+Switches = dict[str, bool | int | str | None]
+
+
+class NewGame(BaseModel):
+    bots: Opponents
+    switches: Switches = {}
+    is_daily: bool = False
+
+    def options(self) -> GameOptions:
+        if self.is_daily:
+            return GameOptions(self.bots, daily=today())
+        switches = Spec("standard", self.switches).checked(vars(Rules()))
+        return GameOptions(self.bots, rules=Rules(**switches))  # type: ignore[arg-type]
+
+
+@dataclass(frozen=True)
+class Switch:
+    """A house rule: a number between `limits` that fills `{}` in its words, or else a choice."""
+
+    name: str
+    words: list[str]  # for each of the `values` after the first, which is the standard one
+    values: list[object]
+    limits: tuple[int, int] | None
+
+
+@dataclass(frozen=True)
+class Listing:
+    id: str
+    title: str
+    about: str
+
+
+@dataclass(frozen=True)
+class Daily:
+    bots: list[str]
+    note: str
+    is_begun: bool
+
+
+@dataclass(frozen=True)
+class Lobby:
+    opponents: list[Opponent]
+    switches: list[Switch]
+    presets: list[tuple[str, Switches]]
+    last_bots: list[str]
+    last_switches: Switches
+    daily: Daily
+    games: list[Listing]
+    latest: str | None  # the game to resume
+
+
+def lobby_of(host: Host) -> Lobby:
+    settings, games, offered = host.saves.settings(), host.saves.games(), host.menu.opponents
+    return Lobby(
+        opponents=list(offered.values()),
+        switches=[_switch(field.name) for field in fields(Rules) if field.name != "book_size"],
+        presets=[(name, vars(rules)) for name, rules in PRESETS.items()],
+        last_bots=[bot if bot in offered else Settings().bots[0] for bot in settings.bots],
+        last_switches=vars(parse_rules(settings.rules)),
+        daily=_daily(host),
+        games=[_listing(host, game) for game in games],
+        latest=next((game.id for game in games if host.can_open(game)), None),
+    )
+
+
+def recent_games(host: Host) -> list[Listing]:
+    return [_listing(host, game) for game in host.saves.past_games(_RECENT)]
+
+
+def _switch(name: str) -> Switch:
+    standard = getattr(Rules(), name)
+    if name in NUMBERS:
+        return Switch(name, [SWITCHES[name]], [standard], NUMBERS[name])
+    others = [value for value in choices_of(name) if value != standard]
+    words = [SWITCHES.get(f"{name}={value}") or SWITCHES[name] for value in others]
+    return Switch(name, words, [standard, *others], None)
+
+
+def _daily(host: Host) -> Daily:
+    day = today()
+    begun, note = host.saves.game(daily_id(day)), f"Everybody gets the same cards on {day} (UTC)."
+    if begun:
+        note += " You have begun this deal, and will go on with it."
+    elif any(game.daily == day for game in host.saves.record()):
+        note += " You have played this deal, and only your first game counts."
+    return Daily([DAILY_BOT] * (DAILY_PLAYERS - 1), note, bool(begun))
+
+
+def _listing(host: Host, game: SavedGame) -> Listing:
+    state = f"After {counted(len(game.asks), 'ask')}"
+    if isinstance(game, PastGame):
+        outcome = {1.0: "Won", 0.0: "Lost"}.get(game.share, "Tied")
+        state = f"{outcome} with {counted(game.books[game.chair], 'book')}"
+    against = listed(map(host.menu.name_of, game.bots))
+    return Listing(game.id, f"{state}, against {against}", title_of(game))

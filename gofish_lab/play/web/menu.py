@@ -1,0 +1,42 @@
+"""The opponents that the page may choose. Naming a bot runs code, so it can name no others."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from gofish_lab.classic.bots.registry import BUILT_IN, resolve_bot, runs_users_code
+from gofish_lab.classic.knowledge.memory import UNLIMITED
+
+_LEVELS = {
+    "random": "Remembers nothing, and asks at random.",
+    **{name: BUILT_IN[name] for name in ("casual", "steady")},
+    "sharp": "Remembers the whole game.",
+    "counter": "Remembers the whole game, and counts cards.",
+    "search": "Remembers the whole game, and plays each ask out.",
+    "expert": "Remembers the whole game, counts cards, and has learned when to wait.",
+}
+
+
+@dataclass(frozen=True)
+class Opponent:
+    spec: str  # as a saved game holds it
+    name: str  # as it was typed
+    memory: str
+
+
+class Menu:
+    def __init__(self, named: Sequence[str]) -> None:
+        self.opponents: dict[str, Opponent] = {}
+        for name in *_LEVELS, *named:
+            bot = resolve_bot(name, Path())
+            memory = "the whole game" if bot.memory == UNLIMITED else "only what its limits allow"
+            about = _LEVELS.get(name, f"Named on the command line. It can remember {memory}.")
+            spec = bot.spec or name
+            self.opponents.setdefault(spec, Opponent(spec, name, about))
+
+    def name_of(self, spec: str) -> str:
+        return self.opponents[spec].name if spec in self.opponents else spec
+
+    def barred(self, specs: Sequence[str]) -> list[str]:
+        """Those of a saved game's bots that would run code which the command did not name."""
+        return [s for s in dict.fromkeys(specs) if s not in self.opponents and runs_users_code(s)]

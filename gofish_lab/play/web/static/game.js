@@ -1,0 +1,145 @@
+// Playing a game: the person's asks, and the bots' at their pace. The server knows the rules.
+
+import { $ } from "../shared/drawing.js";
+import { playEffects } from "./effects.js";
+import { listenToKeys } from "./keys.js";
+import { showResult } from "./result.js";
+import { request, showProblem } from "./server.js";
+import { settings } from "./settings.js";
+import { drawTable, lastAsk, markChoices, rankButtons, seatButtons } from "./table.js";
+
+const PAUSES = { slow: 2400, normal: 1300, fast: 450, instant: 0 }; // milliseconds
+const MOVED_ON = 409;
+
+// The open game, or null. A reply for one that has since been closed is dropped.
+let game = null;
+
+export function closeGame() {
+  clearTimeout(game?.timer);
+  game = null;
+}
+
+export async function openGame(id, reveal) {
+  const opened = { id, table: null, picked: null, isBusy: true, skips: false };
+  game = opened;
+  const table = await request(`games/${id}/open`, {});
+  if (game !== opened) return;
+  game.isBusy = false;
+  reveal();
+  show(table);
+}
+
+const announce = (...sentences) => $("announcer").replaceChildren(sentences.join(" "));
+
+function show(table, notice = "") {
+  const before = game.table;
+  const isNext = before && table.asks > before.asks;
+  const fresh = isNext ? before.log.length : lastAsk(table);
+  const lines = table.log.slice(fresh);
+  const hadFocus =
+    !before ||
+    document.activeElement === document.body ||
+    $("felt").contains(document.activeElement);
+  Object.assign(game, { table, picked: null, skips: game.skips && table.mover > 0 });
+  drawTable(table, fresh, { pick, ask });
+  showResult(table);
+  showProblem("");
+  offer(notice);
+  announce(
+    ...lines.map((line) => line.words),
+    table.result?.words ?? "",
+    table.mover === 0 ? $("prompt").textContent : "",
+  );
+  if (isNext) playEffects(lines, table.result);
+  const next = table.result ? $("outcome") : table.mover ? $("skip") : rankButtons()[0];
+  if (hadFocus) next.focus({ preventScroll: true });
+  awaitBots();
+}
+
+/** Say what the person can do now. */
+function offer(notice = "", hint = null) {
+  const { table, picked } = game;
+  let words = "Your turn: pick a rank from your hand.";
+  if (picked !== null) words = `Ask whom for ${table.ranks[picked].plural}?`;
+  if (table.mover) words = `${table.players[table.mover].label} is to ask.`;
+  $("prompt").textContent = notice || words;
+  markChoices(table, picked, hint);
+}
+
+function tell(notice, hint) {
+  offer(notice, hint);
+  announce($("prompt").textContent);
+}
+
+function awaitBots() {
+  clearTimeout(game.timer);
+  if (!game.table.mover) return;
+  const skips = game.skips || settings.pace === "instant";
+  game.timer = setTimeout(() => send("bots", { skips }, show), skips ? 0 : PAUSES[settings.pace]);
+}
+
+/** One request at a time. It names the position that it is for, so it cannot be played twice. */
+async function send(action, body, use) {
+  const asking = game;
+  if (asking.isBusy) return;
+  asking.isBusy = true;
+  $("felt").ariaBusy = true;
+  try {
+    const reply = await request(`games/${game.id}/${action}`, { ...body, asks: game.table.asks });
+    if (game === asking) use(reply);
+  } catch (error) {
+    if (game !== asking) return;
+    if (error.status !== MOVED_ON) throw error;
+    const table = await request(`games/${game.id}/open`, {});
+    const notice = action === "ask" ? `${error.message} Your ask was not made.` : "";
+    if (game === asking) show(table, notice);
+  } finally {
+    asking.isBusy = false;
+    $("felt").ariaBusy = false;
+  }
+}
+
+function pick(rank) {
+  if (game.table.mover !== 0 || game.isBusy) return;
+  const former = rankButtons().find((button) => button.ariaPressed === "true");
+  game.picked = rank;
+  tell();
+  const target = seatButtons().find((button) => button.ariaDisabled === "false");
+  (rank === null ? former : target)?.focus({ preventScroll: true });
+}
+
+function ask(seat) {
+  const { table, picked } = game;
+  if (table.mover !== 0) return;
+  if (picked === null) tell("First pick a rank from your hand.");
+  else if (table.legal[seat][picked]) send("ask", { seat, rank: picked }, show);
+  else tell(`Under these rules you may not ask ${table.players[seat].label} now.`);
+}
+
+function hint() {
+  if (game.table.mover === 0) send("hint", {}, (found) => tell(found.words, found));
+}
+
+function skip() {
+  game.skips = game.table.mover > 0;
+  awaitBots();
+}
+
+// By the second click of a double click, the table has changed under the pointer.
+for (const part of [$("opponents"), $("controls")]) {
+  part.addEventListener("click", (event) => event.detail > 1 && event.stopPropagation(), true);
+}
+$("hint").onclick = hint;
+$("skip").onclick = skip;
+$("set-pace").addEventListener("change", () => game?.table && awaitBots());
+listenToKeys(() => game?.table, { hint, skip, putBack: () => pick(null) });
+
+// Another tab or the terminal may have played on while this one was out of sight.
+window.onfocus = async () => {
+  const looking = game;
+  if (game?.table?.mover !== 0 || game.isBusy) return;
+  const seen = game.table;
+  const table = await request(`games/${game.id}/open`, {});
+  if (game === looking && game.table === seen && !game.isBusy && table.asks !== seen.asks)
+    show(table);
+};

@@ -1,0 +1,73 @@
+// After a game: its result, replay, transcript and review, and the levels on the daily deal.
+
+import { $, counted, make, withAttributes } from "../shared/drawing.js";
+import { figures } from "./parts.js";
+import { request } from "./server.js";
+
+const VERDICTS = {
+  best: "Best",
+  forced: "The only ask",
+  undecided: "May be best",
+  worse: "Worse",
+};
+let shown = null;
+
+const isShown = (table) => table === shown && !$("game").hidden;
+
+export function showResult(table) {
+  const { id, result } = table;
+  shown = table;
+  $("result").hidden = !result;
+  $("levels").hidden = $("reviewed").hidden = true;
+  if (!result) return;
+  $("outcome").textContent = result.words;
+  $("result-note").textContent = result.note;
+  $("replay").href = `games/${id}/replay`;
+  $("transcript").onclick = () => download(id);
+  $("review").hidden = !result.own_asks;
+  $("review").onclick = () => {
+    const isStarted = !$("reviewed").hidden;
+    $("reviewed").hidden = false;
+    $("review-title").focus();
+    if (!isStarted) review(table);
+  };
+  if (result.is_daily) showLevels(table);
+}
+
+async function download(id) {
+  const { text } = await request(`games/${id}/transcript`);
+  const href = URL.createObjectURL(new Blob([text], { type: "text/plain" }));
+  withAttributes(make("a", ""), { href, download: `go-fish-${id}.txt` }).click();
+}
+
+async function showLevels(table) {
+  const levels = await request(`games/${table.id}/levels`);
+  if (!isShown(table)) return;
+  $("levels").replaceChildren(...figures(levels));
+  $("levels").hidden = false;
+}
+
+function reviewed(id, { place, made, got, hit, win, top, behind, verdict }) {
+  const link = withAttributes(make("a", "", made), { href: `games/${id}/replay${place}` });
+  const chances = `Chance of a hit ${hit}%, and of winning ${win}%.`;
+  const other = top && ` The top ask was ${top}, by ${behind} points.`;
+  const judged = make("span", "verdict", VERDICTS[verdict]);
+  const answer = got ? `: got ${got}. ` : ": go fish. ";
+  return make("li", verdict, link, answer, judged, make("div", "note", chances + other));
+}
+
+async function review(table) {
+  const asks = table.result.own_asks;
+  let worse = 0;
+  $("review-list").replaceChildren();
+  $("review-status").textContent = `Reviewing your ${counted(asks, "ask")}…`;
+  for (let index = 0; index < asks; index++) {
+    const row = await request(`games/${table.id}/review/${index}`);
+    if (!isShown(table)) return;
+    worse += row.verdict === "worse";
+    $("review-list").append(reviewed(table.id, row));
+    $("review-method").textContent = row.method;
+  }
+  $("review-status").textContent =
+    `A better ask was found for ${worse || "none"} of your ${counted(asks, "ask")}.`;
+}

@@ -1,0 +1,74 @@
+"""The replay viewer as one page that loads nothing, and the names that its drawing code takes."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass
+from pathlib import Path
+
+import jinja2
+
+from gofish_lab.base.specs import short_name
+from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
+from gofish_lab.classic.notation import words
+from gofish_lab.replays.recording import Recording
+
+STATIC = Path(__file__).with_name("static")
+_LONGEST = 18  # characters of a name in a sentence
+
+
+@dataclass(frozen=True)
+class Player:
+    number: int
+    name: str
+    short: str
+    label: str  # in a sentence
+
+    @classmethod
+    def of(cls, number: int, bot: str) -> "Player":
+        short = short_name(bot) or bot
+        short = short if len(short) <= _LONGEST else f"{short[: _LONGEST - 1]}…"
+        return cls(number, bot, short, f"{short} ({number})")
+
+
+@dataclass(frozen=True)
+class Rank:
+    name: str
+    plural: str
+
+
+def ranks_of(rules: Rules) -> list[Rank]:
+    return list(map(Rank, RANK_NAMES[: rules.ranks], words.PLURALS))
+
+
+def viewer_page(
+    game: Recording, players: Sequence[Player], title: str, ending: str, back: str = ""
+) -> str:
+    """`players` are by chair. `back` is the address of a link."""
+    labels = [player.label for player in players]
+    data = {
+        "players": list(map(asdict, players)),
+        "ranks": list(map(asdict, ranks_of(game.rules))),
+        "booksOfRank": 4 // game.rules.book_size,
+        "deck": game.deck,
+        "log": [
+            (event.player, words.sentence(event, labels), words.sentence(event, labels, drawn))
+            for event, drawn in game.events
+        ],
+        "missed": game.missed,
+        "frames": [
+            frame._asdict() | {"recalled": [each._asdict() for each in frame.recalled]}
+            for frame in game.frames
+        ],
+        "ending": ending,
+    }
+    pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
+    pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}
+    # As one module, the viewer has the drawing code in scope already.
+    script = re.sub(r"(?m)^import [^;]*;", "", _joined("drawing.js", "viewer.js"))
+    return pages.get_template("viewer.html").render(
+        title=title, back=back, game=data, style=_joined("look.css", "viewer.css"), script=script
+    )
+
+
+def _joined(*names: str) -> str:
+    return "".join((STATIC / name).read_text(encoding="utf-8") for name in names)
