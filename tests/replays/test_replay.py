@@ -1,5 +1,8 @@
+import re
+
 import numpy as np
 import pytest
+from playwright.sync_api import expect
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import Rules
@@ -69,7 +72,23 @@ def test_the_viewer_in_a_browser(tmp_path, browser):
     draws = [line for line in page.locator("#log li").all_inner_texts() if ") draws" in line]
     assert all(line.endswith("a card.") == line.startswith("sharp") for line in draws)
 
+    assert "too old for the memory" in page.inner_text("#struck")
+    before = page.inner_text("body")
+    page.reload()
+    assert (page.inner_text("body"), requests.pop()) == (before, requests[0])
+
+    page.set_viewport_size({"width": 320, "height": 568})
     page.keyboard.press("End")
+    page.locator("#log").scroll_into_view_if_needed()
+    expect(page.locator("#latest")).to_be_in_viewport(ratio=1)
+    assert page.inner_text("#latest").endswith(page.locator("#log li").last.inner_text())
+    assert page.evaluate("document.documentElement.scrollWidth") == 320
+    for number in page.locator(".number").all():
+        number.scroll_into_view_if_needed()
+        expect(number).to_be_in_viewport(ratio=0.9)
+    assert re.fullmatch(
+        r"\d+ books?:(\s\w+s)+", page.locator(".books:has(.book)").first.inner_text()
+    )
     assert str(game).splitlines()[-1] in page.inner_text("#status")
 
     careless = gl.replay("sharp", "memory(attention=0.3)", players=4)

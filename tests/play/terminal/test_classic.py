@@ -1,40 +1,12 @@
-import io
-import json
 import re
 from pathlib import Path
 
 import pytest
 
-from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
 from gofish_lab.classic.notation import words
 from gofish_lab.play.terminal.asks import read_ask
 from tests.classic import model
-
-
-class Person(io.StringIO):
-    """Types a legal ask at each prompt, reading the game from its save with the plain model."""
-
-    def __init__(self, asks=1000, then=EOFError):
-        super().__init__()
-        self.left, self.then, self.hands = asks, then, []
-
-    def readline(self):
-        if not self.left:
-            raise self.then
-        self.left -= 1
-        saved = saves()[0]
-        game = model.Game(parse_rules(saved["rules"]), len(saved["bots"]) + 1, saved["deck"])
-        for ask in saved["asks"]:
-            game.ask(*ask)
-        assert game.mover == saved["chair"]
-        self.hands.append(words.cards(model.grid(game.hands)[game.mover]))
-        target, rank = game.memory_asks()[0]
-        return f"{(target - game.mover) % game.players + 1} {RANK_NAMES[rank]}\n"
-
-
-def saves(folder="games"):
-    paths = sorted(Path("data", folder).glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
-    return [json.loads(path.read_text()) for path in paths]
+from tests.play.people import Person, saves
 
 
 def ending(ran):

@@ -1,0 +1,226 @@
+"""The page in Chromium, against the real command."""
+
+import contextlib
+import re
+import shutil
+import signal
+from pathlib import Path
+
+import psutil
+import pytest
+from playwright.sync_api import expect
+
+import gofish_lab as gl
+from gofish_lab.classic.engine.rules import RANK_NAMES
+from tests.play.people import Person, modelled, next_ask, saves
+from tests.processes import ROOT, started
+
+PATIENCE = 120_000  # milliseconds, as the server may be compiling
+expect.set_options(timeout=PATIENCE)
+
+
+@contextlib.contextmanager
+def serving(*args):
+    with started("play", "--web", "--no-browser", *args) as process:
+        yield process, process.stdout.readline().split()[-1]
+
+
+@pytest.fixture
+def new_tab(browser):
+    """No tab may raise an error, open an alert or load from elsewhere."""
+    trouble = []
+
+    def new_tab(address, **options):
+        page = browser.new_page(**options)
+        page.set_default_timeout(PATIENCE)
+        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("dialog", lambda dialog: (trouble.append(dialog), dialog.dismiss()))
+        page.on("request", lambda r: r.url.startswith("http://127.0.0.1:") or trouble.append(r))
+        page.goto(address)
+        return page
+
+    yield new_tab
+    assert trouble == []
+
+
+def is_my_turn(page):
+    page.wait_for_selector("#hint:visible, #result:visible")
+    return not page.is_visible("#result")
+
+
+def pick(page, how="click"):
+    """Pick the rank of the next ask, and return its opponent."""
+    seat, rank = next_ask()
+    getattr(page.locator(f".rank[data-rank='{rank}']"), how)()
+    return page.locator("#opponents .seat").nth(seat - 1)
+
+
+@contextlib.contextmanager
+def answered(page):
+    lines = page.locator("#log li").count()
+    yield
+    page.locator("#log li").nth(lines).wait_for()
+
+
+def own_asks():
+    saved = (saves() or saves("past"))[0]
+    return sum(event[:2] == (gl.ASK, saved["chair"]) for event in modelled(saved).log)
+
+
+def test_a_daily_deal_by_mouse_and_all_that_follows_it(new_tab, cli):
+    with serving("--date", "2027-01-02") as (_, address):
+        page = new_tab(address)
+        expect(page.locator("#panel")).to_be_visible()
+        expect(page.get_by_label("Sounds")).not_to_be_checked()
+        page.get_by_label("Sounds").check()
+        page.uncheck("#set-panel"), page.select_option("#set-pace", "instant")
+        page.click("#hint")
+        expect(page.locator(".hinted")).to_have_count(2)
+        assert page.inner_text("#prompt").startswith("Expert would ask sharp (")
+        made = 0
+        while is_my_turn(page):
+            with answered(page):
+                pick(page).dblclick()
+            made += 1
+        assert own_asks() == made
+        outcome = page.inner_text("#outcome")
+
+        page.reload()
+        expect(page.locator("#outcome")).to_have_text(outcome)
+        expect(page.locator("#panel")).to_be_hidden()
+        expect(page.locator("#levels tr")).to_have_count(7)
+        levels = page.locator("#levels tr").all_inner_texts()
+        with page.expect_download() as download:
+            page.click("#transcript")
+        assert gl.position(download.value.path()).mover is None
+        page.click("#review"), page.click("#review-list a >> nth=1")
+        assert page.inner_text("#status").endswith("You to ask.")
+        page.select_option("#eyes", "-1"), page.click("#first")
+        assert page.locator(".card:not(.back)").count() == 52
+        page.click("text=Back to the game"), page.click("nav >> text=Record")
+        expect(page.locator("#record-table tr").first).to_have_text("recorddaily")
+
+        asks = saves("past")[0]["asks"]
+        told = cli("play", "--date", "2027-01-02", typed=Person()).out
+        assert saves("past")[0]["asks"] == asks
+        assert all(" ".join(row.split()) in " ".join(told.split()) for row in levels)
+
+        Path("data/notes.txt").touch()
+        page.click("#reset"), page.keyboard.press("Enter")
+        assert len(saves("record")) == 1
+        page.click("#reset"), page.click("#yes")
+        expect(page.locator("#no-games")).to_be_visible()
+        assert [path.name for path in Path("data").rglob("*.*")] == ["notes.txt"]
+
+
+def test_a_game_by_keyboard_and_one_by_touch_on_a_small_phone(new_tab):
+    with serving() as (_, address):
+        page = new_tab(address)
+        expect(page.locator("#bots")).to_contain_text("Remembers the last 20 turns")
+        for keys in "Tab", "ArrowRight", "Tab", "3", "Tab", "c", "Tab", "Tab", "Enter":
+            page.keyboard.press(keys)
+        page.get_by_label("The deck has only").fill("3"), page.keyboard.press("Enter")
+        expect(page.locator("#refusal")).to_contain_text("need 15 cards")
+        page.get_by_label("The deck has only").fill("8"), page.keyboard.press("Enter")
+        page.wait_for_selector("#felt")
+        assert (saves()[0]["bots"], saves()[0]["rules"]) == (
+            ["counter", "steady"],
+            "pairs(ranks=8)",
+        )
+        made = 0
+        while not page.is_visible("#result"):
+            page.keyboard.press("s")
+            if is_my_turn(page):
+                seat, rank = next_ask()
+                with answered(page):
+                    if made % 2:
+                        page.keyboard.type(f"{RANK_NAMES[rank]}{seat + 1}")
+                    else:
+                        while page.get_attribute(":focus", "data-rank") != str(rank):
+                            page.keyboard.press("ArrowRight")
+                        for key in "Enter", *["Tab"] * (seat - 1), "Space":
+                            page.keyboard.press(key)
+                made += 1
+        assert own_asks() == made
+        expect(page.locator("#outcome")).to_be_focused()
+        assert page.inner_text("#outcome") in page.text_content("#announcer")
+
+        small = {"width": 320, "height": 568}
+        page = new_tab(f"{address}#new", viewport=small, has_touch=True, color_scheme="dark")
+        page.select_option("#players", "6"), page.select_option("#preset", "standard")
+        page.tap("#deal"), page.select_option("#set-pace", "instant")
+        assert is_my_turn(page)
+        with answered(page):
+            pick(page, "tap").tap()
+        page.evaluate("scrollTo(0, 0)")
+        for part in "#opponents", "#pond", "#own", "#log":
+            expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
+        assert page.evaluate("document.documentElement.scrollWidth") == 320
+
+
+def test_a_released_save_survives_a_reload_a_second_tab_and_a_killed_server(new_tab):
+    shutil.copytree(ROOT / "tests/fixtures/v1/data", "data")
+    with serving() as (process, address):
+        (listener,) = psutil.Process(process.pid).net_connections()
+        assert listener.laddr.ip == "127.0.0.1"
+        first, second = new_tab(address), new_tab(address)
+        expect(first.locator(".rank")).to_have_text(["10", "J", "K"])
+        first.clock.install(), first.clock.pause_at("2100-01-01")
+        stale, before = pick(second), own_asks()
+        while first.is_visible("#hint"):
+            with answered(first):
+                pick(first).click()
+            before += 1
+        asks = len(saves()[0]["asks"])
+        with answered(first):
+            first.clock.run_for(1500)
+        assert len(saves()[0]["asks"]) == asks + 1  # The bots' asks come one at a time.
+        log = first.inner_text("#log")
+        first.reload()
+        expect(first.locator("#log")).to_have_text(log, use_inner_text=True)
+        first.close()
+
+        stale.click()
+        expect(second.locator("#prompt")).to_contain_text("Your ask was not made")
+        second.keyboard.press("s")
+        assert (is_my_turn(second), own_asks()) == (True, before)
+        log = second.inner_text("#log")
+        process.kill(), process.wait()
+        pick(second).click()
+        expect(second.get_by_role("alert")).to_contain_text("The server is not answering")
+
+    with serving("--port", listener.laddr.port) as (process, address):
+        second.click("#retry")
+        expect(second.get_by_role("alert")).to_contain_text("This address is out of date")
+        second.goto(address)
+        expect(second.locator("#log")).to_have_text(log, use_inner_text=True)
+        process.send_signal(signal.SIGINT)
+        assert process.communicate()[0].endswith("Your games are saved.\n")
+        assert process.wait() == 0
+
+
+def test_a_faulty_bot_with_markup_in_its_name(new_tab, write):
+    name = "<script>alert(1)<img src x>.py"
+    write(name, "def bot(view):\n    raise ValueError(f'I hold {view.hand}')")
+    options = "--chair", 1, "--rules", "standard(ranks=3, hand_size=2)", "--seed", 1
+    with serving(f"{name}:bot", *options) as (process, address):
+        page = new_tab(address)
+        page.click("#skip")
+        expect(page.get_by_role("alert")).to_contain_text(f"The bot {name}:bot failed")
+        assert not re.search("I hold|seed|Traceback", page.inner_text("body"))
+        write(name, "def bot(view):\n    return view.knowledge()")
+        page.click("#retry"), page.select_option("#set-pace", "instant")
+        while is_my_turn(page):
+            with answered(page):
+                pick(page).click()
+        for link, place in [
+            ("#replay", "#seats"),
+            ("text=Back to the game", "#opponents"),
+            ("nav >> text=Record", "#past"),
+            ("nav >> text=New game", "#bots"),
+        ]:
+            page.click(link)
+            expect(page.locator(place)).to_contain_text(name)
+            assert page.locator("img").count() == 0
+        process.kill()
+        assert "ValueError: I hold" in process.communicate()[1]

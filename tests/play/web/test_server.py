@@ -1,0 +1,242 @@
+import json
+import shutil
+import socket
+import sys
+from pathlib import Path
+
+import numpy as np
+import pytest
+
+import gofish_lab as gl
+from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.play.opening import GameOptions
+from gofish_lab.play.saves import Saves
+from gofish_lab.play.web.host import open_host
+from gofish_lab.play.web.server import create_app
+from tests.classic import model
+from tests.play.people import Person, modelled, next_ask, saves
+from tests.processes import ROOT
+
+MARKS = "open('ran', 'w').close()\ndef bot(view):\n    return view.legal"
+
+
+class Page:
+    """Makes the page's requests, to a server started with these options."""
+
+    def __init__(self, *bots, **options):
+        host = open_host(Saves(), GameOptions(bots or (), **options), new=False, panel=None)
+        self.client = create_app(host, "token").test_client()
+        self.id = self.get("lobby").json["latest"]
+
+    def get(self, path):
+        return self.client.get(f"/token/{path}")
+
+    def post(self, path, **body):
+        return self.client.post(f"/token/{path}", json=body)
+
+    def move(self, action, **body):
+        return self.post(f"games/{self.id}/{action}", **body)
+
+    def play(self, most=1000):
+        """Yield each table, for `most` asks by the person."""
+        table = self.move("open").json
+        while True:
+            yield table
+            if table["mover"]:
+                table = self.move("bots", asks=table["asks"], skips=False).json
+            elif table["result"] or (most := most - 1) < 0:
+                return
+            else:
+                seat, rank = next_ask()
+                table = self.move("ask", asks=table["asks"], seat=seat, rank=rank).json
+
+
+@pytest.mark.parametrize(
+    ("bots", "rules"),
+    [
+        (["sharp", "memory(capacity=3)"], "standard"),
+        (["casual"] * 5, "pairs(ask=neighbour)"),
+        (["expert"], "australian(ranks=8)"),
+    ],
+)
+def test_each_table_is_the_plain_models_and_the_game_is_the_terminals(cli, bots, rules):
+    for table in Page(*bots, rules=parse_rules(rules), seed=5).play():
+        game = modelled(saved := (saves() or saves("past"))[0])
+        hands, books, knowledge = (
+            np.roll(grid, -saved["chair"], axis=0)
+            for grid in (model.grid(game.hands), model.grid(game.books), game.knowledge())
+        )
+        assert (table["hand"], table["counts"]) == (hands[0].tolist(), hands.sum(axis=1).tolist())
+        assert (table["books"], table["knowledge"]) == (books.tolist(), knowledge.tolist())
+        assert (table["pond"], len(table["log"])) == (len(game.pond), len(game.log))
+    cli("play", *bots, "--rules", rules, "--seed", 5, typed=Person())
+    assert saves("past")[0]["asks"] == saves("past")[1]["asks"]
+    assert saves("record")[0] == saves("record")[1]
+
+
+def test_replies_are_the_same_whatever_the_hidden_cards_and_the_seed():
+    page = Page("sharp", players=3, seed=1, chair=0)
+    *_, table = page.play(2)
+    saved, asks = saves()[0], table["asks"]
+
+    def replies():
+        paths = "replay", "transcript", "levels", "review/0"
+        early = [page.get(f"games/{page.id}/{path}") for path in paths]
+        assert {(r.status_code, r.text) for r in early} == {(400, "This game is not over yet.")}
+        return [reply.text for reply in (page.move("open"), page.get("lobby"), page.get("record"))]
+
+    before, game, twins = replies(), modelled(saved), 0
+    for place in range(len(saved["deck"]) - 1):
+        deck = list(saved["deck"])
+        deck[place], deck[-1] = deck[-1], deck[place]
+        twin = saved | {"deck": deck, "seed": place}
+        is_own = place % 3 == 0 if place < 15 else place < 52 - len(game.pond)
+        try:
+            is_alike = not is_own and modelled(twin).log == game.log
+        except AssertionError:  # With these cards, some ask was illegal.
+            continue
+        if is_alike:
+            Path(f"data/games/{page.id}.json").write_text(json.dumps(twin))
+            assert replies() == before
+            twins += modelled(twin).hands != game.hands
+    assert (twins > 2, asks > 4) == (True, True)
+    assert {
+        line["words"][-7:] for line in table["log"] if line["seat"] and line["kind"] == "draw"
+    } == {"a card."}
+
+
+@pytest.mark.parametrize(
+    ("path", "headers"),
+    [
+        ("/", {}),
+        ("/lobby", {}),
+        ("/tokem/static/main.js", {}),
+        ("/tökén/reset", {}),
+        ("/token/reset", {"Host": "example.test"}),
+        ("/token/reset", {"Host": "localhost.example.test:80"}),
+        ("/token/reset", {"Origin": "http://example.test"}),
+        ("/token/reset", {"Origin": "http://localhost:81"}),
+        ("/token/reset", {"Origin": "null"}),
+    ],
+)
+def test_strangers_are_refused(path, headers):
+    client = Page("sharp").client
+    assert {send(path, headers=headers).status_code for send in (client.get, client.post)} == {403}
+    assert len(saves()) == 1
+    assert client.post("/token/reset", headers={"Origin": "http://localhost"}).status_code == 200
+    assert saves() == []
+
+
+def test_the_page_cannot_make_the_server_run_other_code(cli, write):
+    write("mine.py", MARKS)
+    cli("play", "mine.py:bot"), cli("play", "limit(BOT=mine.py:bot, events=3)")
+    cli("play", "memory(events=3)"), cli("play", "casual")
+    Path("ran").unlink()
+    page, (_, built_in, limited, own) = Page(), saves()
+    for spec in "mine.py:bot", *own["bots"], *limited["bots"]:
+        assert "command line" in page.post("games", bots=[spec]).text
+    for saved in limited, own:
+        assert "run: gofish-lab play --web" in page.post(f"games/{saved['id']}/open").text
+    assert page.post(f"games/{built_in['id']}/open").status_code == 200
+    assert not Path("ran").exists()
+    page = Page("mine.py:bot")
+    assert page.id == own["id"]
+    assert page.post("games", bots=["sharp", *own["bots"]]).status_code == 200
+
+
+def test_bad_requests_get_a_reason_and_change_nothing():
+    page = Page("sharp", seed=1, chair=0)
+    (seat, rank), before = next_ask(), saves()
+    lacked = page.move("open").json["hand"].index(0)
+    for reply, reason in [
+        (page.move("ask", asks=0, seat=seat, rank=lacked), "You hold no"),
+        (page.move("ask", asks=0, seat=4, rank=rank), "only sharp (2)"),
+        (page.move("ask", asks=0, seat=seat, rank=13), "rank"),
+        (page.move("ask", asks=1, seat=seat, rank=rank), "another window"),
+        (page.post("games/nothing/open"), "gone"),
+        (page.post("games", bots=["sharp"] * 6), "bots"),
+        (page.post("games", bots=["sharp"], switches={"hand": 3}), "hand_size"),
+        (page.post("games", bots=["sharp"] * 5, switches={"hand_size": 9}), "need 54 cards"),
+        (page.post("settings", pace="wild"), "pace"),
+    ]:
+        assert (reply.status_code // 100, reason in reply.text) == (4, True), reply.text
+    assert saves() == before
+
+
+def test_a_game_passes_between_the_terminal_and_the_page_even_while_both_are_open(cli):
+    class Distracted(Person):
+        def readline(self):
+            line = super().readline()
+            if self.left == 2:
+                list(page.play(2))
+            return line
+
+    table = "play", "sharp", "--players", 3, "--seed", 1
+    cli(*table, typed=Person())
+    cli(*table, typed=Person(2))
+    page = Page()
+    list(page.play(2))
+    assert "gone on in another window" in cli("play", typed=Distracted(4)).out
+    list(page.play())
+    first, second = saves("past")
+    assert (first["asks"], saves()) == (second["asks"], [])
+    assert page.move("bots", asks=len(first["asks"]), skips=True).status_code == 409
+
+
+def test_the_review_is_that_of_analyse(monkeypatch):
+    monkeypatch.setattr("gofish_lab.base.defaults.SAMPLES", 200)
+    page = Page("sharp", "casual", rules=parse_rules("standard(ranks=6)"), seed=2)
+    *_, table = page.play()
+    position = gl.position(page.get(f"games/{page.id}/transcript").json["text"])
+    rows = position.review(samples=200)
+    assert len(rows) == table["result"]["own_asks"] > 1
+    for index, row in rows.iterrows():
+        found = page.get(f"games/{page.id}/review/{index}").json
+        assert (found["verdict"], found["win"].split()[0]) == (row.verdict, f"{100 * row.win:.1f}")
+        assert found["made"].startswith("{} ({}) for".format(*row.target.split("-")))
+
+
+def test_the_daily_deal_goes_on_once_begun_and_counts_once():
+    page, notes = Page(), []
+    for _ in range(2):
+        page.id = page.post("games", bots=["sharp", "casual"], is_daily=True).json["id"]
+        *_, table = page.play(2)
+        page.post("games", bots=["random"], is_daily=True)
+        assert page.move("open").json == table
+        *_, table = page.play()
+        notes.append(table["result"]["note"])
+    assert (notes[0], "does not count" in notes[1], len(saves("record"))) == ("", True, 1)
+
+
+def test_a_damaged_save_is_set_aside():
+    page = Page("sharp", seed=1)
+    path = Path(f"data/games/{page.id}.json")
+    path.write_text(path.read_text().replace('"asks":[', '"asks":[[5,0]'))
+    assert "damaged" in page.move("open").text
+    assert (saves(), Path(f"{path}.damaged").exists()) == ([], True)
+
+
+def test_stored_past_games_and_settings_open():
+    shutil.copytree(ROOT / "tests/fixtures/web/data", "data")
+    page = Page()
+    assert page.get("settings").json == {"panel": True, "pace": "fast", "sound": True}
+    (listed,) = page.get("record").json["games"]
+    table = page.post(f"games/{listed['id']}/open").json
+    assert table["result"]["words"].startswith("It is a tie: ")
+    assert (listed["title"][:4], len(table["ranks"])) == ("Tied", 6)
+
+
+def test_mistakes_in_the_command(cli, monkeypatch):
+    cli("play", "sharp")
+    before = saves()
+    with socket.create_server(("127.0.0.1", 0)) as taken:
+        ran = cli("play", "--web", "--new", "--port", taken.getsockname()[1])
+    assert (ran.code, "already in use; give another --port" in ran.err, saves()) == (
+        2,
+        True,
+        before,
+    )
+    for args in "--web --port 70000", "--port 80", "--web --stats", "--web shrap":
+        assert cli("play", *args.split()).code == 2
+    monkeypatch.setitem(sys.modules, "flask", None)
+    assert "install gofish-lab[web]" in cli("play", "--web").err
