@@ -6,7 +6,7 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import explaining, quantum, research, scale, speed
+from benchmarks import explaining, quantum, research, scale, speed, web
 
 SECTIONS = {
     "speed": speed.speed,
@@ -14,6 +14,7 @@ SECTIONS = {
     "startup": scale.startup,
     "research": research.research,
     "explaining": explaining.explaining,
+    "web": web.web,
     "quantum": quantum.quantum,
     "solve4": quantum.solve_four,
 }

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from gofish_lab import UsageError
-from gofish_lab.base.specs import Spec, expand, parse_spec
+from gofish_lab.base.specs import Spec, expand, parse_spec, short_name
 from gofish_lab.classic.engine.rules import parse_rules
 
 
@@ -65,3 +65,8 @@ def test_double_brackets_hold_lists_of_numbers():
 def test_rules_have_one_spelling():
     assert str(parse_rules("Standard(Book_Size=2, ask=Neighbor)")) == "pairs(ask=neighbour)"
     assert str(parse_rules("pairs(book_size=4)")) == "standard"
+
+
+def test_a_short_name_drops_the_file_and_the_parameters():
+    specs = "memory(events=3)", "bots (old)/mine.py:shy(k=2)", "limit(bot=mine.py:shy, events=1)"
+    assert list(map(short_name, specs)) == ["memory", "shy", "limit"]
