@@ -91,7 +91,7 @@ class Replay:
         return "\n".join(map(printable, [*lines, "", f"Books: {books}.", self._ending()]))
 
     def _repr_html_(self) -> str:
-        style = f"width: 100%; height: {400 + 85 * len(self.bots)}px; border: 0"
+        style = f"width: 100%; height: {620 + 25 * len(self.bots)}px; border: 0"
         page = html.escape(self.to_html())
         frame = f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{page}">'
         return f"{frame}</iframe>"
