@@ -1,8 +1,8 @@
 """A person's game on the real engine: all that a front end may do with it or show of it."""
 
 import itertools
-from collections.abc import Iterator, Sequence
-from dataclasses import replace
+from collections.abc import Sequence
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
@@ -12,11 +12,13 @@ from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.outcomes import STALLED, WIN
 from gofish_lab.classic.bots.choosing import picked_ask
+from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import Script, SeatedBots, seat
 from gofish_lab.classic.engine.events import Event
 from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.knowledge.memory import memory_of, params_of
 from gofish_lab.classic.notation import transcript
 from gofish_lab.classic.notation.words import PLURALS, YOU, chance_in_words
 from gofish_lab.classic.views.batched import View
@@ -24,9 +26,6 @@ from gofish_lab.play.saves import FinishedGame, PastGame, SavedGame, Saves
 from gofish_lab.replays.recording import Recording, history, record
 
 T = TypeVar("T")
-
-LEVELS = ("random", "casual", "steady", "sharp", "expert")
-LEVEL_TRIES = 1000
 
 
 class DamagedGameError(ValueError):
@@ -51,14 +50,6 @@ class Hint(NamedTuple):
         return f"Expert would ask {ask}. Chance of a hit: {chance_in_words(self.hit_chance)}."
 
 
-class LevelResult(NamedTuple):
-    """How a bot does in the person's chair, with their cards."""
-
-    bot: str
-    books: float
-    share: float
-
-
 class GameInProgress:
     """Keeps a `SavedGame` and its tables in step. Seat 0 is the person."""
 
@@ -66,14 +57,19 @@ class GameInProgress:
 
     def __init__(self, saved: SavedGame, saves: Saves) -> None:
         self.saved, self.rules, self.players = saved, parse_rules(saved.rules), len(saved.bots) + 1
-        self._stored = saves.game(saved.id)
-        self.bots, self._saves = [resolve_bot(spec, Path()) for spec in saved.bots], saves
+        self._saves, self._stored = saves, saves.game(saved.id)
+        bots = [None for _ in saved.bots] if isinstance(saved, PastGame) else self.bots
         try:
             whole_number("chair", saved.chair, 0, self.players - 1)
-            self._seated = self._with_player(None, 1)
+            self._seated = self.dealt_again([None, *bots], range(1))
             self._seated.replay(self._script)
         except ValueError as error:
             raise DamagedGameError(str(error)) from None
+
+    @cached_property
+    def bots(self) -> list[Bot]:
+        """To load them runs their code, which a past game can do without."""
+        return [resolve_bot(spec, Path()) for spec in self.saved.bots]
 
     @property
     def view(self) -> View:
@@ -141,16 +137,19 @@ class GameInProgress:
 
     def transcript(self) -> str:
         """The game so far, as `analyse` reads it."""
-        names = [YOU, *(transcript.bot_name(bot.name, n) for n, bot in enumerate(self.bots, 2))]
-        saved, chairs = self.saved, self.by_chair(names)
+        saved = self.saved
+        names = [transcript.bot_name(spec, n) for n, spec in enumerate(saved.bots, 2)]
+        chairs = self.by_chair([YOU, *names])
         title = "A game against bots, as you saw it."
         return transcript.write(chairs, saved.chair, self.rules, saved.deck, self.events, title)
 
     def recording(self) -> Recording:
-        """The game with every card shown."""
-        saved, person = self.saved, replace(resolve_bot("sharp", Path()), name=YOU)
+        """A past game with every card shown. Its bots are there only for what they remember."""
+        saved = self.saved
+        assert isinstance(saved, PastGame)
+        bots = map(memory_bot, saved.bots, map(memory_of, saved.limits))
         where = self.rules, saved.seed, saved.deal, saved.chair
-        return record(self.by_chair([person, *self.bots]), *where, saved.deck, self._script)
+        return record(self.by_chair([memory_bot(YOU), *bots]), *where, saved.deck, self._script)
 
     def finish(self) -> PastGame:
         """Move a game that is over to the record."""
@@ -160,7 +159,8 @@ class GameInProgress:
             books=outcomes.books[0, :, 0].tolist(),
             share=outcomes.share[0, self.saved.chair, 0] / WIN,
         )
-        self.saved = past = self._saves.finish(self.saved, finished)
+        limits = [dict[str, object](params_of(bot.memory)) for bot in self.bots]
+        self.saved = past = self._saves.finish(self.saved, finished, limits)
         return past
 
     def hint(self) -> Hint:
@@ -169,27 +169,16 @@ class GameInProgress:
         seat, rank = picked_ask(view, resolve_bot("expert", Path())(view))
         return Hint(seat, rank, float(view.deduction().chance[0, seat, rank]))
 
-    def levels(self) -> Iterator[LevelResult]:
-        """The person's result, and that of each level of bot in `LEVEL_TRIES` tries."""
-        yield self._result("you", self._seated)
-        for level in LEVELS:
-            seated = self._with_player(resolve_bot(level, Path()), LEVEL_TRIES)
-            seated.play()
-            yield self._result(level, seated)
-
-    def _result(self, name: str, seated: SeatedBots) -> LevelResult:
-        found, chair = seated.tables.outcomes(), self.saved.chair
-        return LevelResult(name, found.books[0, chair].mean(), found.share[0, chair].mean() / WIN)
+    def dealt_again(self, by_seat: Sequence[Bot | None], tries: range) -> SeatedBots:
+        """This deal from the start. Each try has its own random numbers, and try 0 the game's."""
+        saved, chairs = self.saved, self.by_chair(by_seat)
+        seatings = [saved.chair + self.players * attempt for attempt in tries]
+        decks = [saved.deck] * len(tries)
+        return seat(chairs, self.rules, saved.seed, [saved.deal], seatings, decks)
 
     @property
     def _script(self) -> Script:
         return np.array(self.saved.asks, np.int16).reshape(-1, 2, 1)
-
-    def _with_player(self, player: Bot | None, tries: int) -> SeatedBots:
-        """This deal from the start, some times over, with a player in the person's chair."""
-        saved, chairs = self.saved, self.by_chair([player, *self.bots])
-        seatings = [saved.chair + self.players * attempt for attempt in range(tries)]
-        return seat(chairs, self.rules, saved.seed, [saved.deal], seatings, [saved.deck] * tries)
 
     def _play(self, target: int, rank: int) -> None:
         asks = self._seated.tables.no_asks()

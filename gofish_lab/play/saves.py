@@ -11,16 +11,17 @@ import os
 import re
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Literal, TypeVar
+from typing import Annotated, Literal, Self, TypeVar
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field, model_validator
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.text import read_text
 from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, parse_rules
+from gofish_lab.classic.knowledge.memory import checked_params
 from gofish_lab.simd.streams import MAX_SEED
 
 FORMAT_VERSION = 1
@@ -31,6 +32,7 @@ Rank = Annotated[int, Field(ge=0, lt=RANKS)]
 Seed = Annotated[int, Field(ge=0, le=MAX_SEED)]
 RulesSpec = Annotated[str, AfterValidator(lambda spec: str(parse_rules(spec)))]
 Opponents = Annotated[list[str], Field(min_length=1, max_length=MAX_PLAYERS - 1)]
+Limits = Annotated[dict[str, object], AfterValidator(checked_params)]
 Pace = Literal["slow", "normal", "fast", "instant"]
 
 
@@ -70,9 +72,17 @@ class FinishedGame(_File):
 
 
 class PastGame(SavedGame, FinishedGame):
-    """A finished game in full, for its replay. It `counts` unless it repeated a daily deal."""
+    """A finished game in full, so that its replay needs none of its bots."""
 
-    counts: bool
+    counts: bool  # unless it repeated a daily deal
+    ended: datetime.date
+    limits: list[Limits]  # on each bot's memory
+
+    @model_validator(mode="after")
+    def _covers_the_table(self) -> Self:
+        if not self.chair < len(self.books) == len(self.bots) + 1 == len(self.limits) + 1:
+            raise ValueError("its lists are for tables of different sizes")
+        return self
 
 
 F = TypeVar("F", bound=_File)
@@ -93,6 +103,10 @@ class Saves:
     def keep_settings(self, settings: Settings) -> None:
         _write(self._settings, settings)
 
+    def change_settings(self, **changes: object) -> None:
+        """The others stay as they are on disk, where another window may have changed them."""
+        self.keep_settings(self.settings().model_copy(update=changes))
+
     def games(self) -> list[SavedGame]:
         """The games in progress, the most recently played first."""
         return list(_latest_first(self._games, SavedGame))
@@ -104,7 +118,8 @@ class Saves:
         return _read_game(self._games, id, SavedGame)
 
     def past_game(self, id: str) -> PastGame | None:
-        return _read_game(self._past, id, PastGame)
+        """For a daily deal's id, the latest attempt at it."""
+        return _read_game(self._past, [id, *self._attempts(id)][-1], PastGame)
 
     def keep(self, game: SavedGame) -> None:
         _write(self._games / f"{game.id}.json", game)
@@ -115,13 +130,19 @@ class Saves:
     def set_aside(self, game: SavedGame) -> None:
         _set_aside((self._past if isinstance(game, PastGame) else self._games) / f"{game.id}.json")
 
-    def finish(self, game: SavedGame, finished: FinishedGame) -> PastGame:
+    def finish(self, game: SavedGame, finished: FinishedGame, limits: list[Limits]) -> PastGame:
         """Add a game to the record, unless it is there: each day's daily deal counts once."""
         path = self._record / f"{game.id}.json"
         if is_new := not path.exists():
             _write(path, finished)
-        past = PastGame(**dict(game) | dict(finished), counts=is_new or not game.daily)
-        _write(self._past / path.name, past)
+        id = f"{game.id}-{len(self._attempts(game.id)) + 1}" if game.daily else game.id
+        past = PastGame(
+            **dict(game.model_copy(update={"id": id})) | dict(finished),
+            counts=is_new or not game.daily,
+            ended=datetime.date.today(),
+            limits=limits,
+        )
+        _write(self._past / f"{id}.json", past)
         self.drop(game)
         return past
 
@@ -141,15 +162,23 @@ class Saves:
             for path in folder.glob(stem + ending):
                 path.unlink()
 
+    def _attempts(self, id: str) -> list[str]:
+        """The past games of a daily deal, each of which has an id of its own."""
+        ids = (f"{id}-{n}" for n in itertools.count(1))
+        return list(itertools.takewhile(lambda id: _has_game(self._past, id), ids))
+
 
 def _latest_first(folder: Path, kind: type[G]) -> Iterator[G]:
     paths = sorted(folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
     return filter(None, (_read_game(folder, path.stem, kind) for path in paths))
 
 
+def _has_game(folder: Path, id: str) -> bool:
+    return bool(re.fullmatch(_ID, id)) and (folder / f"{id}.json").exists()
+
+
 def _read_game(folder: Path, id: str, kind: type[G]) -> G | None:
-    path = folder / f"{id}.json"
-    game = _read(path, kind) if re.fullmatch(_ID, id) and path.exists() else None
+    game = _read(folder / f"{id}.json", kind) if _has_game(folder, id) else None
     return game if game and game.id == id else None
 
 

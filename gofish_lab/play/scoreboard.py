@@ -2,8 +2,11 @@
 
 from collections.abc import Sequence
 
-from gofish_lab.play.game import LEVEL_TRIES, GameInProgress
+from gofish_lab.base.text import counted
+from gofish_lab.play.game import GameInProgress
+from gofish_lab.play.levels import play_levels
 from gofish_lab.play.record import RecordRow
+from gofish_lab.play.saves import PastGame
 from gofish_lab.report.text_table import TextTable
 
 DOES_NOT_COUNT = "Your record already has this deal, so this game does not count."
@@ -24,6 +27,9 @@ def record_table(rows: Sequence[RecordRow]) -> TextTable:
 
 
 def levels_table(game: GameInProgress) -> TextTable:
-    rows = [[bot, f"{books:.1f}", f"{share:.0%}"] for bot, books, share in game.levels()]
-    note = f"Each played this deal {LEVEL_TRIES:,} times in your chair, against your opponents."
+    past, (levels, tries) = game.saved, play_levels(game)
+    assert isinstance(past, PastGame)
+    own = "you", past.books[past.chair], past.share
+    rows = [[bot, f"{books:.1f}", f"{share:.0%}"] for bot, books, share in (own, *levels)]
+    note = f"Each played this deal {counted(tries, 'time')} in your chair, against your opponents."
     return TextTable("Each level with your cards", ["player", "books", "win share"], rows, 1, note)

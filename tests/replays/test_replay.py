@@ -80,7 +80,8 @@ def test_the_viewer_in_a_browser(tmp_path, browser):
     page.set_viewport_size({"width": 320, "height": 568})
     page.keyboard.press("End")
     page.locator("#log").scroll_into_view_if_needed()
-    expect(page.locator("#latest")).to_be_in_viewport(ratio=1)
+    for part in "#latest", "#status":
+        expect(page.locator(part)).to_be_in_viewport(ratio=1)
     assert page.inner_text("#latest").endswith(page.locator("#log li").last.inner_text())
     assert page.evaluate("document.documentElement.scrollWidth") == 320
     for number in page.locator(".number").all():

@@ -80,6 +80,17 @@ def memory_of(params: Mapping[str, Any]) -> Memory:
     )
 
 
+def params_of(memory: Memory) -> dict[str, Value]:
+    """Parameters from which `memory_of` makes a memory that recalls the same."""
+    numbers = (key for key in PARAMETERS if key != "facts")
+    params = {k: getattr(memory, k) for k in numbers if getattr(memory, k) != getattr(UNLIMITED, k)}
+    if memory.keeps_log:
+        return params
+    if not memory.keeps_holds:
+        return params | ({"facts": "lacks"} if memory.keeps_lacks else {"capacity": 0})
+    return params | {"facts": "both" if memory.keeps_lacks else "holds"}
+
+
 def _checked(key: str, value: object) -> Value:
     if key == "facts":
         if not isinstance(value, str) or value.lower() not in ("holds", "lacks", "both"):

@@ -53,6 +53,7 @@ def sentence(event: Event, names: Sequence[str], drawn: int = -1) -> str:
 
 def result(books: Sequence[int], names: Sequence[str], is_stalled: bool) -> str:
     winners = [name for name, n in zip(names, books, strict=True) if n == max(books)]
+    winners.sort(key=lambda name: name != YOU)
     start = "The game stalled, and is scored as it stands. " * is_stalled
     if len(winners) > 1:
         return f"{start}It is a tie: {listed(winners)} have {counted(max(books), 'book')} each."

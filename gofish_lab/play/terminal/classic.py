@@ -95,7 +95,7 @@ class ClassicTerminal:
                 self._settings.panel = line == "panel on" or (
                     line == "panel" and not self._settings.panel
                 )
-                self._saves.keep_settings(self._settings)
+                self._saves.change_settings(panel=self._settings.panel)
                 self._show_table()
             elif line in commands:
                 commands[line]()

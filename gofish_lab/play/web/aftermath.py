@@ -41,19 +41,24 @@ def replay_page(game: GameInProgress, menu: Menu, back: str) -> str:
 
 def reviewed_ask(game: GameInProgress, menu: Menu, index: int) -> ReviewedAsk:
     """Each takes a moment, so the page asks for them one at a time."""
-    noted = _read_game(game.transcript(), None)
+    chairs = game.by_chair(labels_of(game, menu))
+    return _reviewed_ask(game.transcript(), tuple(chairs), game.saved.chair, index)
+
+
+@functools.lru_cache(maxsize=1000)  # A person comes back to a review from each of its links.
+def _reviewed_ask(transcript: str, chairs: tuple[str, ...], own: int, index: int) -> ReviewedAsk:
+    noted = _read_game(transcript, None)
     before, note = noted.earlier[whole_number("the ask", index, 0, len(noted.earlier) - 1)]
     as_analyse_does = defaults.PLAY_ON, None, defaults.SAMPLES, defaults.SEED, WorkerOptions()
     with analysis.open_analyst(noted, *as_analyse_does) as analyst:
         _, number, made, top = analyst.reviewed(before, note, lambda done, of: None)
-    chairs = game.by_chair(labels_of(game, menu))
     labels = dict(zip(before.transcript.players, chairs, strict=True))
 
     def told(ask: analysis.AskRow) -> str:
         return report.ask_text(ask._replace(target=labels[ask.target]))
 
     return ReviewedAsk(
-        place=f"#ask={number - 1}&view={game.saved.chair}",
+        place=f"#ask={number - 1}&view={own}",
         made=told(made),
         got=note.cards,
         hit=report.hit_text(made),

@@ -10,27 +10,45 @@ from collections.abc import Callable, Iterator
 from gofish_lab.base.errors import BotError, RunError, UsageError
 from gofish_lab.base.text import listed
 from gofish_lab.play.game import DamagedGameError, GameInProgress, MovedOnError
-from gofish_lab.play.opening import GameOptions, deal_game, open_game
+from gofish_lab.play.opening import GameOptions, deal_game, open_game, today
 from gofish_lab.play.saves import PastGame, SavedGame, Saves
+from gofish_lab.play.scoreboard import levels_table
 from gofish_lab.play.web.menu import Menu
 from gofish_lab.play.web.table import Table, table_of
+from gofish_lab.report.text_table import TextTable
+
+
+class GoneError(UsageError):
+    """There is no such game, so it is no use to try again."""
 
 
 class Host:
-    """`resumed` is the id of the game that the command opened. Its bots may be off the menu."""
+    """`resumed` is the game that the command opened. Its bots may be off the menu."""
 
-    def __init__(self, saves: Saves, menu: Menu, resumed: str | None = None) -> None:
-        self.saves, self.menu, self._resumed = saves, menu, resumed
+    def __init__(self, saves: Saves, menu: Menu, resumed: SavedGame | None) -> None:
+        self.saves, self.menu = saves, menu
+        self._resumed = resumed.id if resumed else None
+        self._resumed_bots = resumed.bots if resumed else None
         self._settings_lock = threading.Lock()
         self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)  # by game
         self._last: GameInProgress | None = None  # Opening a game loads its bots, so it is kept.
 
-    def can_open(self, saved: SavedGame) -> bool:
-        return saved.id == self._resumed or not self.menu.barred(saved.bots)
+    def latest(self) -> str | None:
+        """The game to resume. Another day's daily deal is not one, unless the command opened it."""
+        for saved in self.saves.games():
+            if saved.id == self._resumed or (saved.daily in (None, today()) and self._runs(saved)):
+                return saved.id
+        return None
+
+    def levels(self, id: str) -> TextTable:
+        with self.finished(id) as game:
+            if not self._runs(game.saved):
+                raise UsageError("this game's bots were not named on the command line.")
+            return levels_table(game)
 
     def change_settings(self, changes: dict[str, object]) -> None:
         with self._settings_lock:
-            self.saves.keep_settings(self.saves.settings().model_copy(update=changes))
+            self.saves.change_settings(**changes)
 
     def deal(self, options: GameOptions) -> str:
         """Return the game's id. A daily deal that has been begun goes on instead."""
@@ -70,7 +88,7 @@ class Host:
         with self._locks[id]:
             saved = self.saves.game(id) or self.saves.past_game(id)
             if not saved:
-                raise UsageError("This game is gone: it was given up, cleared or damaged.")
+                raise GoneError("This game is gone: it was given up, cleared or damaged.")
             if seen is not None and (seen != len(saved.asks) or isinstance(saved, PastGame)):
                 raise MovedOnError
             with self._blaming(saved):
@@ -79,15 +97,20 @@ class Host:
                     self._last = game = self._opened(saved)
                 yield game
 
+    def _runs(self, saved: SavedGame) -> bool:
+        """Whether this game's bots may be loaded."""
+        return not self.menu.barred(saved.bots) or saved.bots == self._resumed_bots
+
     def _opened(self, saved: SavedGame) -> GameInProgress:
-        if not self.can_open(saved):
-            command = shlex.join(["gofish-lab", "play", "--web", *saved.bots])
+        if not isinstance(saved, PastGame) and not self._runs(saved):
+            day = ["--date", str(saved.daily)] if saved.daily else []
+            command = shlex.join(["gofish-lab", "play", "--web", *day, *saved.bots])
             raise UsageError(f"This game has a bot that was not named. To open it, run: {command}")
         try:
             return GameInProgress(saved, self.saves)
         except DamagedGameError:
             self.saves.set_aside(saved)
-            raise UsageError("This game's file was damaged, and has been set aside.") from None
+            raise GoneError("This game's file was damaged, and has been set aside.") from None
 
     @contextlib.contextmanager
     def _blaming(self, saved: SavedGame) -> Iterator[None]:
@@ -106,10 +129,12 @@ class Host:
 
 
 def open_host(saves: Saves, options: GameOptions, *, new: bool, panel: bool | None) -> Host:
-    """Options open a game as at the terminal. With none, the page resumes the latest, if any."""
+    """Open the game that the terminal would. With no options and no save, deal none."""
     menu, settings = Menu(options.bots), saves.settings()
+    resumed = next((saved for saved in saves.games() if not saved.daily), None)
     if new or options != GameOptions():
-        open_game(saves, settings, options, new=new).save()
+        (game := open_game(saves, settings, options, new=new)).save()
+        resumed = game.saved
     settings.panel = settings.panel if panel is None else panel
     saves.keep_settings(settings)
-    return Host(saves, menu, next((game.id for game in saves.games()), None))
+    return Host(saves, menu, resumed)

@@ -77,7 +77,7 @@ def lobby_of(host: Host) -> Lobby:
         last_switches=vars(parse_rules(settings.rules)),
         daily=_daily(host),
         games=[_listing(host, game) for game in games],
-        latest=next((game.id for game in games if host.can_open(game)), None),
+        latest=host.latest(),
     )
 
 
@@ -105,9 +105,10 @@ def _daily(host: Host) -> Daily:
 
 
 def _listing(host: Host, game: SavedGame) -> Listing:
-    state = f"After {counted(len(game.asks), 'ask')}"
+    state, about = f"After {counted(len(game.asks), 'ask')}", title_of(game)
     if isinstance(game, PastGame):
         outcome = {1.0: "Won", 0.0: "Lost"}.get(game.share, "Tied")
         state = f"{outcome} with {counted(game.books[game.chair], 'book')}"
+        about += f". Played on {game.ended}" + ("." if game.counts else ", and not counted.")
     against = listed(map(host.menu.name_of, game.bots))
-    return Listing(game.id, f"{state}, against {against}", title_of(game))
+    return Listing(game.id, f"{state}, against {against}", about)

@@ -14,7 +14,7 @@ from gofish_lab.play import record, scoreboard
 from gofish_lab.play.game import GameInProgress, MovedOnError
 from gofish_lab.play.saves import Chair, Pace, Rank
 from gofish_lab.play.web import aftermath, lobby
-from gofish_lab.play.web.host import Host
+from gofish_lab.play.web.host import GoneError, Host
 from gofish_lab.play.web.table import labels_of
 from gofish_lab.replays.page import STATIC as SHARED
 from gofish_lab.simd.jit import is_compiling
@@ -158,8 +158,7 @@ def _add_aftermath(page: flask.Blueprint, host: Host) -> None:
 
     @page.get("/games/<id>/levels")
     def levels(id: str) -> Reply:
-        with host.finished(id) as game:
-            return flask.jsonify(scoreboard.levels_table(game))
+        return flask.jsonify(host.levels(id))
 
 
 def _body(kind: type[M]) -> M:
@@ -171,6 +170,8 @@ def _explained(error: Exception) -> Reply:
     match error:
         case MovedOnError():
             code = 409
+        case GoneError():
+            code = 410
         case UsageError():
             code = 400
         case ValidationError():

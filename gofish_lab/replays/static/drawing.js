@@ -46,10 +46,14 @@ const nameplate = (number, name, title) =>
 export function seat(tag, { player, count, books, cards, isMover }) {
   const piles = books.map((rank) => picture(make("span", "book", `${rank.name}s`), rank.plural));
   const laid = counted(books.length, "book") + (books.length ? ": " : "");
+  // A file's name comes last, since the end may be cut off.
+  const name = player.name.startsWith(player.short)
+    ? player.name
+    : `${player.short} · ${player.name}`;
   return make(
     tag,
     isMover ? "seat mover" : "seat",
-    nameplate(player.number, player.name, player.name),
+    nameplate(player.number, name, player.name),
     isMover ? make("span", "turn", " to ask ") : " ",
     cards,
     make("span", "count", `${counted(count, "card")},`),

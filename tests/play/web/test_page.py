@@ -12,6 +12,8 @@ from playwright.sync_api import expect
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES
+from gofish_lab.classic.notation.words import PLURALS
+from tests.classic import model
 from tests.play.people import Person, modelled, next_ask, saves
 from tests.processes import ROOT, started
 
@@ -74,9 +76,15 @@ def test_a_daily_deal_by_mouse_and_all_that_follows_it(new_tab, cli):
         expect(page.get_by_label("Sounds")).not_to_be_checked()
         page.get_by_label("Sounds").check()
         page.uncheck("#set-panel"), page.select_option("#set-pace", "instant")
-        page.click("#hint")
+        page.focus("#set-pace"), page.keyboard.type("sh")
+        expect(page.locator("#set-pace")).to_have_value("instant")
         expect(page.locator(".hinted")).to_have_count(2)
         assert page.inner_text("#prompt").startswith("Expert would ask sharp (")
+        hand = modelled(saves()[0]).hands[0]
+        lacked = next(rank for rank in (0, 10, 11, 12) if not model.grid([hand])[0][rank])
+        pick(page), page.keyboard.type(RANK_NAMES[lacked])
+        expect(page.locator("#prompt")).to_contain_text(f"You hold no {PLURALS[lacked]}")
+        expect(page.locator("[aria-pressed=true]")).to_have_count(0)
         made = 0
         while is_my_turn(page):
             with answered(page):
@@ -97,7 +105,9 @@ def test_a_daily_deal_by_mouse_and_all_that_follows_it(new_tab, cli):
         assert page.inner_text("#status").endswith("You to ask.")
         page.select_option("#eyes", "-1"), page.click("#first")
         assert page.locator(".card:not(.back)").count() == 52
-        page.click("text=Back to the game"), page.click("nav >> text=Record")
+        page.click("text=Back to the game")
+        expect(page.locator("#review-list a").nth(1)).to_be_visible()
+        page.click("nav >> text=Record")
         expect(page.locator("#record-table tr").first).to_have_text("recorddaily")
 
         asks = saves("past")[0]["asks"]
@@ -119,9 +129,9 @@ def test_a_game_by_keyboard_and_one_by_touch_on_a_small_phone(new_tab):
         expect(page.locator("#bots")).to_contain_text("Remembers the last 20 turns")
         for keys in "Tab", "ArrowRight", "Tab", "3", "Tab", "c", "Tab", "Tab", "Enter":
             page.keyboard.press(keys)
-        page.get_by_label("The deck has only").fill("3"), page.keyboard.press("Enter")
+        page.get_by_label("The deck has").fill("3"), page.keyboard.press("Enter")
         expect(page.locator("#refusal")).to_contain_text("need 15 cards")
-        page.get_by_label("The deck has only").fill("8"), page.keyboard.press("Enter")
+        page.get_by_label("The deck has").fill("8"), page.keyboard.press("Enter")
         page.wait_for_selector("#felt")
         assert (saves()[0]["bots"], saves()[0]["rules"]) == (
             ["counter", "steady"],
@@ -156,6 +166,8 @@ def test_a_game_by_keyboard_and_one_by_touch_on_a_small_phone(new_tab):
         for part in "#opponents", "#pond", "#own", "#log":
             expect(page.locator(part)).to_be_in_viewport(ratio=0.9)
         assert page.evaluate("document.documentElement.scrollWidth") == 320
+        page.set_viewport_size({"width": 640, "height": 360})
+        expect(page.locator("#log")).to_be_in_viewport(ratio=1)
 
 
 def test_a_released_save_survives_a_reload_a_second_tab_and_a_killed_server(new_tab):

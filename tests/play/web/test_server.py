@@ -1,4 +1,6 @@
+import datetime
 import json
+import re
 import shutil
 import socket
 import sys
@@ -8,6 +10,7 @@ import numpy as np
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.base.specs import parse_spec
 from gofish_lab.classic.engine.rules import parse_rules
 from gofish_lab.play.opening import GameOptions
 from gofish_lab.play.saves import Saves
@@ -183,6 +186,17 @@ def test_a_game_passes_between_the_terminal_and_the_page_even_while_both_are_ope
     assert page.move("bots", asks=len(first["asks"]), skips=True).status_code == 409
 
 
+def test_the_terminal_leaves_the_pages_settings_alone(cli):
+    class Fiddler(Person):
+        def readline(self):
+            Page().post("settings", pace="fast")
+            self.readline = lambda: ""
+            return "panel\n"
+
+    cli("play", "sharp", typed=Fiddler())
+    assert Page().get("settings").json == {"panel": False, "pace": "fast", "sound": False}
+
+
 def test_the_review_is_that_of_analyse(monkeypatch):
     monkeypatch.setattr("gofish_lab.base.defaults.SAMPLES", 200)
     page = Page("sharp", "casual", rules=parse_rules("standard(ranks=6)"), seed=2)
@@ -206,6 +220,55 @@ def test_the_daily_deal_goes_on_once_begun_and_counts_once():
         *_, table = page.play()
         notes.append(table["result"]["note"])
     assert (notes[0], "does not count" in notes[1], len(saves("record"))) == ("", True, 1)
+    page.post("games", bots=["random"], is_daily=True)
+    games = page.get("record").json["games"]
+    assert [page.post(f"games/{g['id']}/open").json["result"]["note"] for g in games] == notes[::-1]
+    assert ["not counted" in game["about"] for game in games] == [True, False]
+
+
+def test_another_days_deal_is_not_resumed_unasked(cli, write):
+    write("mine.py", MARKS)
+    cli("play", "--date", "2026-01-31", "mine.py:bot"), cli("play", "--date", "2026-02-01")
+    Path("ran").unlink()
+    page = Page()
+    assert "play --web --date 2026-01-31 " in page.post("games/daily-2026-01-31/open").text
+    assert (page.id, Path("ran").exists()) == (None, False)
+
+
+@pytest.mark.parametrize(
+    "limits", ["events=3", "turns=2, facts=holds", "half_life=2.5, attention=0.5", "facts=both"]
+)
+def test_a_finished_game_needs_no_bot_and_shows_what_it_remembered(write, limits):
+    bot = f"limit(bot=mine.py:bot, {limits})"
+    write("mine.py", MARKS)
+    page = Page(bot, rules=parse_rules("standard(ranks=7)"), seed=1, chair=0)
+    *_, table = page.play()
+    transcript = page.get(f"games/{page.id}/transcript").json
+    Path("mine.py").unlink()
+    later, path = Page(), f"games/{page.id}"
+    assert later.post(f"{path}/open").json["result"] == table["result"]
+    assert later.get(f"{path}/transcript").json == transcript
+    assert "not named" in later.get(f"{path}/levels").text
+    data = re.search(r'application/json">(.*?)</script>', later.get(f"{path}/replay").text)[1]
+    saved, frames = saves("past")[0], json.loads(data)["frames"]
+    assert saved["limits"][0].items() >= parse_spec(f"memory({limits})").params.items()
+    assert all(frame["recalled"][0]["knowledge"] == frame["knowledge"] for frame in frames)
+    forgets = any(frame["recalled"][1]["knowledge"] != frame["knowledge"] for frame in frames)
+    assert forgets or limits == "facts=both"
+
+
+def test_a_bot_in_python_gets_the_levels_of_its_twin_or_as_many_tries_as_fit(write, monkeypatch):
+    write("mine.py", "def bot(view):\n    return view.knowledge()")
+    monkeypatch.setattr("gofish_lab.play.levels._TRIES", 20)
+
+    def levels(bot, seconds):
+        monkeypatch.setattr("gofish_lab.play.levels._SECONDS", seconds)
+        page = Page(bot, daily=datetime.date(2027, 1, 2))
+        list(page.play())
+        return page.get(f"games/{page.id}/levels").json
+
+    assert levels("mine.py:bot", 1e9) == levels("sharp", 0)
+    assert "1 time in your chair" in levels("mine.py:bot", 0)["note"]
 
 
 def test_a_damaged_save_is_set_aside():

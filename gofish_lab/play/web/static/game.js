@@ -41,6 +41,8 @@ function show(table, notice = "") {
     document.activeElement === document.body ||
     $("felt").contains(document.activeElement);
   Object.assign(game, { table, picked: null, skips: game.skips && table.mover > 0 });
+  // A finished daily deal has an id of its own, as there may be other attempts.
+  if (table.id !== game.id) history.replaceState(null, "", `#game/${table.id}`);
   drawTable(table, fresh, { pick, ask });
   showResult(table);
   showProblem("");
@@ -108,6 +110,17 @@ function pick(rank) {
   (rank === null ? former : target)?.focus({ preventScroll: true });
 }
 
+function pickByName(name) {
+  const { ranks, hand, mover } = game.table;
+  const rank = ranks.findIndex((each) => each.name === name);
+  if (hand[rank]) pick(rank);
+  else if (mover === 0) {
+    pick(null);
+    tell(`You hold no ${ranks[rank]?.plural ?? "such rank"}. Pick a rank from your hand.`);
+  }
+  return game.picked === rank;
+}
+
 function ask(seat) {
   const { table, picked } = game;
   if (table.mover !== 0) return;
@@ -132,7 +145,7 @@ for (const part of [$("opponents"), $("controls")]) {
 $("hint").onclick = hint;
 $("skip").onclick = skip;
 $("set-pace").addEventListener("change", () => game?.table && awaitBots());
-listenToKeys(() => game?.table, { hint, skip, putBack: () => pick(null) });
+listenToKeys(() => game?.table, { hint, skip, pickByName, putBack: () => pick(null) });
 
 // Another tab or the terminal may have played on while this one was out of sight.
 window.onfocus = async () => {

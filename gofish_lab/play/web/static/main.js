@@ -46,7 +46,7 @@ async function route() {
 // Whatever fails, the person is told, and trying again starts from what the server has saved.
 window.onunhandledrejection = (event) => {
   event.preventDefault();
-  showProblem(event.reason.message);
+  showProblem(event.reason.message, event.reason.status);
 };
 window.onhashchange = route;
 $("retry").onclick = route;

@@ -42,7 +42,7 @@ async function deal(choices) {
   } catch (error) {
     $("deal").disabled = false;
     if (error.status !== REFUSED) throw error;
-    $("refusal").textContent = `These choices do not work: ${error.message}.`;
+    $("refusal").textContent = `These choices do not work: ${error.message}`;
   }
 }
 

@@ -26,11 +26,10 @@ export function showResult(table) {
   $("transcript").onclick = () => download(id);
   $("review").hidden = !result.own_asks;
   $("review").onclick = () => {
-    const isStarted = !$("reviewed").hidden;
-    $("reviewed").hidden = false;
+    if ($("reviewed").hidden) review(table);
     $("review-title").focus();
-    if (!isStarted) review(table);
   };
+  if (sessionStorage.reviewed === id) review(table); // on coming back from one of its links
   if (result.is_daily) showLevels(table);
 }
 
@@ -41,9 +40,11 @@ async function download(id) {
 }
 
 async function showLevels(table) {
-  const levels = await request(`games/${table.id}/levels`);
+  const parts = await request(`games/${table.id}/levels`).then(figures, (error) => [
+    make("p", "", `The levels could not be compared: ${error.message}`),
+  ]);
   if (!isShown(table)) return;
-  $("levels").replaceChildren(...figures(levels));
+  $("levels").replaceChildren(...parts);
   $("levels").hidden = false;
 }
 
@@ -59,10 +60,15 @@ function reviewed(id, { place, made, got, hit, win, top, behind, verdict }) {
 async function review(table) {
   const asks = table.result.own_asks;
   let worse = 0;
+  sessionStorage.reviewed = table.id;
+  $("reviewed").hidden = false;
   $("review-list").replaceChildren();
   $("review-status").textContent = `Reviewing your ${counted(asks, "ask")}…`;
   for (let index = 0; index < asks; index++) {
-    const row = await request(`games/${table.id}/review/${index}`);
+    const row = await request(`games/${table.id}/review/${index}`).catch((error) => {
+      $("review-status").textContent = "The review stopped.";
+      throw error;
+    });
     if (!isShown(table)) return;
     worse += row.verdict === "worse";
     $("review-list").append(reviewed(table.id, row));

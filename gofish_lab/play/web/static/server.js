@@ -3,6 +3,7 @@
 import { $ } from "../shared/drawing.js";
 
 const PATIENCE = 700; // milliseconds
+const GONE = 410;
 const STOPPED =
   "The server is not answering. Your game is saved: run gofish-lab play --web again, and use " +
   "the address that it prints.";
@@ -44,7 +45,8 @@ export async function request(path, body) {
   }
 }
 
-export function showProblem(words) {
+export function showProblem(words, status) {
+  $("retry").hidden = status === GONE;
   $("problem").hidden = !words;
   $("problem-words").textContent = words;
 }
