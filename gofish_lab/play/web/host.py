@@ -32,6 +32,7 @@ class Host:
         self._settings_lock = threading.Lock()
         self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)  # by game
         self._last: GameInProgress | None = None  # Opening a game loads its bots, so it is kept.
+        self._levels: dict[str, TextTable] = {}  # by past game
 
     def latest(self) -> str | None:
         """The game to resume. Another day's daily deal is not one, unless the command opened it."""
@@ -44,7 +45,9 @@ class Host:
         with self.finished(id) as game:
             if not self._runs(game.saved):
                 raise UsageError("this game's bots were not named on the command line.")
-            return levels_table(game)
+            if (key := game.saved.model_dump_json()) not in self._levels:
+                self._levels[key] = levels_table(game)
+            return self._levels[key]
 
     def change_settings(self, changes: dict[str, object]) -> None:
         with self._settings_lock:
