@@ -16,7 +16,7 @@ from gofish_lab.play.saves import Chair, Pace, Rank
 from gofish_lab.play.web import aftermath, lobby
 from gofish_lab.play.web.host import GoneError, Host
 from gofish_lab.play.web.table import labels_of
-from gofish_lab.replays.page import STATIC as SHARED
+from gofish_lab.replays.page import STATIC as VIEWER
 from gofish_lab.simd.jit import is_compiling
 
 M = TypeVar("M", bound=BaseModel)
@@ -64,9 +64,9 @@ def _add_files(page: flask.Blueprint) -> None:
     def own_file(name: str) -> Reply:
         return flask.send_from_directory(_STATIC, name, mimetype=_TYPES.get(Path(name).suffix))
 
-    @page.get("/shared/<name>")
-    def shared_file(name: str) -> Reply:
-        return flask.send_from_directory(SHARED, name, mimetype=_TYPES.get(Path(name).suffix))
+    @page.get("/viewer/<name>")
+    def viewer_file(name: str) -> Reply:
+        return flask.send_from_directory(VIEWER, name, mimetype=_TYPES.get(Path(name).suffix))
 
 
 def _add_lobby(page: flask.Blueprint, host: Host) -> None:

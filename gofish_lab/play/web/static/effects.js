@@ -1,6 +1,6 @@
 // Cards that cross the table, and quiet sounds. Neither tells anything that the log does not.
 
-import { $, card } from "../shared/drawing.js";
+import { $, card } from "../viewer/drawing.js";
 import { settings } from "./settings.js";
 import { seatButtons } from "./table.js";
 

@@ -1,6 +1,6 @@
 // Playing a game: the person's asks, and the bots' at their pace. The server knows the rules.
 
-import { $ } from "../shared/drawing.js";
+import { $ } from "../viewer/drawing.js";
 import { playEffects } from "./effects.js";
 import { listenToKeys } from "./keys.js";
 import { showResult } from "./result.js";

@@ -1,6 +1,6 @@
 // A control for each house rule that the server lists.
 
-import { $, make, withAttributes } from "../shared/drawing.js";
+import { $, make, withAttributes } from "../viewer/drawing.js";
 
 const sentence = (words) => words[0].toUpperCase() + words.slice(1);
 

@@ -1,6 +1,6 @@
 // The keyboard at the table. Tab, Enter and Space need nothing from here.
 
-import { $ } from "../shared/drawing.js";
+import { $ } from "../viewer/drawing.js";
 import { rankButtons, seatButtons } from "./table.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };

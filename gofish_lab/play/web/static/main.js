@@ -1,6 +1,6 @@
 // The three screens. The address says which is shown, so a reload or Back returns to it.
 
-import { $ } from "../shared/drawing.js";
+import { $ } from "../viewer/drawing.js";
 import { closeGame, openGame } from "./game.js";
 import { showForm } from "./new-game.js";
 import { showRecord } from "./record.js";

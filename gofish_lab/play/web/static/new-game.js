@@ -1,6 +1,6 @@
 // The form for a new game, and the games in progress.
 
-import { $, counted, make, withAttributes } from "../shared/drawing.js";
+import { $, counted, make, withAttributes } from "../viewer/drawing.js";
 import { houseRules } from "./house-rules.js";
 import { confirmed, listing } from "./parts.js";
 import { request } from "./server.js";

@@ -1,6 +1,6 @@
 // What several screens have: a table of figures, a list of games, and a question.
 
-import { $, heading, make, withAttributes } from "../shared/drawing.js";
+import { $, heading, make, withAttributes } from "../viewer/drawing.js";
 
 export function figures({ title, header, rows, note }) {
   const row = ([name, ...cells]) =>

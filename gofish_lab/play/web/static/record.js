@@ -1,6 +1,6 @@
 // The person's record, their recent games, and the reset.
 
-import { $ } from "../shared/drawing.js";
+import { $ } from "../viewer/drawing.js";
 import { confirmed, figures, listing } from "./parts.js";
 import { request } from "./server.js";
 

@@ -1,6 +1,6 @@
 // After a game: its result, replay, transcript and review, and the levels on the daily deal.
 
-import { $, counted, make, withAttributes } from "../shared/drawing.js";
+import { $, counted, make, withAttributes } from "../viewer/drawing.js";
 import { figures } from "./parts.js";
 import { request } from "./server.js";
 

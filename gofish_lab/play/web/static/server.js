@@ -1,6 +1,6 @@
 // Asking the server, and telling the person when it is slow or has failed.
 
-import { $ } from "../shared/drawing.js";
+import { $ } from "../viewer/drawing.js";
 
 const PATIENCE = 700; // milliseconds
 const GONE = 410;

@@ -1,6 +1,6 @@
 // The person's preferences. The server keeps them, in the terminal's own settings file.
 
-import { $ } from "../shared/drawing.js";
+import { $ } from "../viewer/drawing.js";
 import { request } from "./server.js";
 
 export const settings = {};

@@ -12,7 +12,7 @@ import {
   ranksOf,
   seat,
   withAttributes,
-} from "../shared/drawing.js";
+} from "../viewer/drawing.js";
 
 export const rankButtons = () => [...$("own").querySelectorAll("button")];
 export const seatButtons = () => [...$("opponents").children];
