@@ -38,7 +38,7 @@ def open_game(
         if not _fits(saved, options):
             continue
         if new:
-            game = deal_game(saves, settings, options)
+            game = _deal(saves, settings, options)
             if game.saved.id != saved.id:  # A daily deal is saved over its last attempt.
                 saves.drop(saved)
             return game
@@ -48,7 +48,12 @@ def open_game(
             saves.set_aside(saved)
         except UsageError as error:
             raise UsageError(f"{error}. The saved game needs it; --new starts another") from None
-    return deal_game(saves, settings, options)
+    return _deal(saves, settings, options)
+
+
+def deal_game(saves: Saves, settings: Settings, options: GameOptions) -> GameInProgress:
+    """Start a game, and note in `settings` what it was. Neither is saved yet."""
+    return _deal(saves, settings, _checked(options))
 
 
 def today() -> datetime.date:
@@ -89,9 +94,7 @@ def _fits(saved: SavedGame, options: GameOptions) -> bool:
     )
 
 
-def deal_game(saves: Saves, settings: Settings, options: GameOptions) -> GameInProgress:
-    """Start a game, and note in `settings` what it was. Neither is saved yet."""
-    options = _checked(options)
+def _deal(saves: Saves, settings: Settings, options: GameOptions) -> GameInProgress:
     if day := options.daily:
         specs, players, rules = options.bots or [DAILY_BOT], DAILY_PLAYERS, DAILY_RULES
         name, seed, deal, chair = daily_id(day), 0, int(f"{day:%Y%m%d}"), 0

@@ -71,9 +71,8 @@ def record(
     deck: list[int] | None = None,
     script: Script | None = None,
 ) -> Recording:
-    """A bot's fault ends the recording, and is kept with it. With a `script`, no bot is asked."""
-    playing = chairs if script is None else [None] * len(chairs)
-    seated, fault = seat(playing, rules, seed, [deal], seating, deck and [deck]), None
+    """A bot's fault ends the recording, and is kept with it. It opens with any `script`."""
+    seated, fault = seat(chairs, rules, seed, [deal], seating, deck and [deck]), None
     tables = seated.tables
     frames = [_frame(seated, chairs)]
     for asks in () if script is None else script:

@@ -5,7 +5,7 @@ import logging
 import shlex
 import threading
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 
 from gofish_lab.base.errors import BotError, RunError, UsageError
 from gofish_lab.base.text import listed
@@ -26,18 +26,17 @@ class Host:
     """`resumed` is the game that the command opened. Its bots may be off the menu."""
 
     def __init__(self, saves: Saves, menu: Menu, resumed: SavedGame | None) -> None:
-        self.saves, self.menu = saves, menu
-        self._resumed = resumed.id if resumed else None
-        self._resumed_bots = resumed.bots if resumed else None
+        self.saves, self.menu, self._resumed = saves, menu, resumed
         self._settings_lock = threading.Lock()
         self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)  # by game
         self._last: GameInProgress | None = None  # Opening a game loads its bots, so it is kept.
         self._levels: dict[str, TextTable] = {}  # by past game
 
-    def latest(self) -> str | None:
+    def latest(self, games: Sequence[SavedGame]) -> str | None:
         """The game to resume. Another day's daily deal is not one, unless the command opened it."""
-        for saved in self.saves.games():
-            if saved.id == self._resumed or (saved.daily in (None, today()) and self._runs(saved)):
+        for saved in games:
+            is_resumed = self._resumed and saved.id == self._resumed.id
+            if is_resumed or (saved.daily in (None, today()) and self._runs(saved)):
                 return saved.id
         return None
 
@@ -102,7 +101,8 @@ class Host:
 
     def _runs(self, saved: SavedGame) -> bool:
         """Whether this game's bots may be loaded."""
-        return not self.menu.barred(saved.bots) or saved.bots == self._resumed_bots
+        is_like_resumed = self._resumed is not None and saved.bots == self._resumed.bots
+        return self.menu.allows(saved.bots) or is_like_resumed
 
     def _opened(self, saved: SavedGame) -> GameInProgress:
         if not isinstance(saved, PastGame) and not self._runs(saved):

@@ -77,7 +77,7 @@ def lobby_of(host: Host) -> Lobby:
         last_switches=vars(parse_rules(settings.rules)),
         daily=_daily(host),
         games=[_listing(host, game) for game in games],
-        latest=host.latest(),
+        latest=host.latest(games),
     )
 
 

@@ -37,6 +37,6 @@ class Menu:
     def name_of(self, spec: str) -> str:
         return self.opponents[spec].name if spec in self.opponents else spec
 
-    def barred(self, specs: Sequence[str]) -> list[str]:
-        """Those of a saved game's bots that would run code which the command did not name."""
-        return [s for s in dict.fromkeys(specs) if s not in self.opponents and runs_users_code(s)]
+    def allows(self, specs: Sequence[str]) -> bool:
+        """Whether a saved game's bots run only code that the command named."""
+        return all(spec in self.opponents or not runs_users_code(spec) for spec in specs)
