@@ -152,7 +152,9 @@ class GameInProgress:
         return record(self.by_chair([memory_bot(YOU), *bots]), *where, saved.deck, self._script)
 
     def finish(self) -> PastGame:
-        """Move a game that is over to the record."""
+        """Move a game that is over to the record, unless it is there."""
+        if isinstance(self.saved, PastGame):
+            return self.saved
         outcomes = self._seated.tables.outcomes()
         finished = FinishedGame(
             **self.saved.model_dump(include={"bots", "rules", "daily", "chair"}),

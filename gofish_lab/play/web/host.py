@@ -71,7 +71,7 @@ class Host:
         with self.holding(id, seen) as game:
             if move:
                 move(game)
-            if game.is_over and not isinstance(game.saved, PastGame):
+            if game.is_over:
                 game.finish()
             return table_of(game, self.menu)
 
@@ -81,6 +81,7 @@ class Host:
         with self.holding(id) as game:
             if not game.is_over:
                 raise UsageError("This game is not over yet.")
+            game.finish()  # The server may have stopped between the last ask and the record.
         with self._blaming(game.saved):
             yield game
 

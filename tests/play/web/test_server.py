@@ -271,6 +271,17 @@ def test_a_bot_in_python_gets_the_levels_of_its_twin_or_as_many_tries_as_fit(wri
     assert "1 time in your chair" in levels("mine.py:bot", 0)["note"]
 
 
+def test_a_game_stopped_after_its_last_ask_has_a_replay_and_counts_once():
+    page = Page("sharp", rules=parse_rules("standard(ranks=6)"), seed=1)
+    dealt = saves()[0]
+    list(page.play())
+    stopped = dealt | {"asks": saves("past")[0]["asks"]}
+    Path(f"data/past/{page.id}.json").unlink()
+    Path(f"data/games/{page.id}.json").write_text(json.dumps(stopped))
+    assert Page().get(f"games/{page.id}/replay").status_code == 200
+    assert (saves(), len(saves("record")), len(saves("past"))) == ([], 1, 1)
+
+
 def test_a_damaged_save_is_set_aside():
     page = Page("sharp", seed=1)
     path = Path(f"data/games/{page.id}.json")
