@@ -31,5 +31,6 @@ def levels_table(game: GameInProgress) -> TextTable:
     assert isinstance(past, PastGame)
     own = "you", past.books[past.chair], past.share
     rows = [[bot, f"{books:.1f}", f"{share:.0%}"] for bot, books, share in (own, *levels)]
-    note = f"Each played this deal {counted(tries, 'time')} in your chair, against your opponents."
+    whom = "your opponents" + " as their files are now" * any(bot.fingerprint for bot in game.bots)
+    note = f"Each played this deal {counted(tries, 'time')} in your chair, against {whom}."
     return TextTable("Each level with your cards", ["player", "books", "win share"], rows, 1, note)

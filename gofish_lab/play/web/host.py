@@ -115,6 +115,8 @@ class Host:
         except DamagedGameError:
             self.saves.set_aside(saved)
             raise GoneError("This game's file was damaged, and has been set aside.") from None
+        except UsageError as error:
+            raise UsageError(f"{error}. This game needs it; New game starts another.") from None
 
     @contextlib.contextmanager
     def _blaming(self, saved: SavedGame) -> Iterator[None]:

@@ -107,6 +107,7 @@ def test_a_daily_deal_by_mouse_and_all_that_follows_it(new_tab, cli):
         assert page.locator(".card:not(.back)").count() == 52
         page.click("text=Back to the game")
         expect(page.locator("#review-list a").nth(1)).to_be_visible()
+        expect(page.locator("#review-list a").nth(1)).to_be_focused()
         page.click("nav >> text=Record")
         expect(page.locator("#record-table tr").first).to_have_text("recorddaily")
 
@@ -144,7 +145,9 @@ def test_a_game_by_keyboard_and_one_by_touch_on_a_small_phone(new_tab):
                 seat, rank = next_ask()
                 with answered(page):
                     if made % 2:
-                        page.keyboard.type(f"{RANK_NAMES[rank]}{seat + 1}")
+                        page.keyboard.type(f"{RANK_NAMES[rank]}{' ' * (made % 4 == 1)}{seat + 1}")
+                        assert own_asks() == made
+                        page.keyboard.press("Enter")
                     else:
                         while page.get_attribute(":focus", "data-rank") != str(rank):
                             page.keyboard.press("ArrowRight")

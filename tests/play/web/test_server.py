@@ -267,7 +267,8 @@ def test_a_bot_in_python_gets_the_levels_of_its_twin_or_as_many_tries_as_fit(wri
         list(page.play())
         return page.get(f"games/{page.id}/levels").json
 
-    assert levels("mine.py:bot", 1e9) == levels("sharp", 0)
+    own, twin = levels("mine.py:bot", 1e9), levels("sharp", 0)
+    assert own == twin | {"note": twin["note"][:-1] + " as their files are now."}
     assert "1 time in your chair" in levels("mine.py:bot", 0)["note"]
 
 

@@ -112,13 +112,15 @@ function pick(rank) {
 
 function pickByName(name) {
   const { ranks, hand, mover } = game.table;
+  if (mover !== 0) return;
   const rank = ranks.findIndex((each) => each.name === name);
-  if (hand[rank]) pick(rank);
-  else if (mover === 0) {
+  if (hand[rank]) {
+    pick(rank);
+    $("own").querySelector(`[data-rank="${rank}"]`).focus({ preventScroll: true });
+  } else {
     pick(null);
     tell(`You hold no ${ranks[rank]?.plural ?? "such rank"}. Pick a rank from your hand.`);
   }
-  return game.picked === rank;
 }
 
 function ask(seat) {

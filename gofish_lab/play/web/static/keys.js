@@ -5,17 +5,13 @@ import { rankButtons, seatButtons } from "./table.js";
 
 const STEPS = { ArrowLeft: -1, ArrowRight: 1 };
 const TEN = ["T", "1", "0"];
-const ONE_ASK = 1000; // milliseconds in which a digit belongs to the rank typed before it
-let failedAt = -Infinity;
 
+/** A digit may be a rank or an opponent, and an ask is final, so typing alone never makes one. */
 function type(key, pickByName) {
-  const isDigit = /\d/.test(key);
-  if (isDigit && performance.now() - failedAt < ONE_ASK) return;
-  // Once a rank is picked, a digit that is an opponent's number is not another rank.
   const hasPicked = rankButtons().some((button) => button.ariaPressed === "true");
-  const opponent = hasPicked && isDigit && seatButtons()[key - 2];
-  if (opponent) opponent.click();
-  else failedAt = pickByName(TEN.includes(key) ? "10" : key) ? -Infinity : performance.now();
+  const opponent = hasPicked && seatButtons()[key - 2];
+  if (opponent) opponent.focus({ preventScroll: true });
+  else pickByName(TEN.includes(key) ? "10" : key);
 }
 
 function neighbour(step) {

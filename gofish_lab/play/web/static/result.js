@@ -50,6 +50,7 @@ async function showLevels(table) {
 
 function reviewed(id, { place, made, got, hit, win, top, behind, verdict }) {
   const link = withAttributes(make("a", "", made), { href: `games/${id}/replay${place}` });
+  link.onclick = () => sessionStorage.setItem("followed", link.href);
   const chances = `Chance of a hit ${hit}%, and of winning ${win}%.`;
   const other = top && ` The top ask was ${top}, by ${behind} points.`;
   const judged = make("span", "verdict", VERDICTS[verdict]);
@@ -73,6 +74,8 @@ async function review(table) {
     worse += row.verdict === "worse";
     $("review-list").append(reviewed(table.id, row));
     $("review-method").textContent = row.method;
+    const link = $("review-list").lastChild.querySelector("a");
+    if (link.href === sessionStorage.followed) link.focus();
   }
   $("review-status").textContent =
     `A better ask was found for ${worse || "none"} of your ${counted(asks, "ask")}.`;
