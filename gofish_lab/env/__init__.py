@@ -1,5 +1,6 @@
 """Go Fish for reinforcement learning. The names in `__all__` are the public ones."""
 
+import contextlib
 from typing import TYPE_CHECKING
 
 from gofish_lab.base import defaults
@@ -13,6 +14,15 @@ if TYPE_CHECKING:
     from pettingzoo import AECEnv
 
 __all__ = ["BatchEnv", "as_bot", "env", "observe"]
+
+with contextlib.suppress(ModuleNotFoundError):  # Gymnasium is an extra.
+    import gymnasium
+
+    gymnasium.register(
+        "GoFish-v0",
+        entry_point="gofish_lab.env.single:GoFishEnv",
+        vector_entry_point="gofish_lab.env.vector:GoFishVectorEnv",
+    )
 
 
 def env(

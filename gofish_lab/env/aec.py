@@ -8,10 +8,11 @@ from numpy.typing import ArrayLike
 from pettingzoo import AECEnv
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS, Rules
+from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.vectors import action_mask, observe
 from gofish_lab.env.batch import BatchEnv, seen_from
+from gofish_lab.env.observations import described, observation_size
 
 
 class GoFishEnv(AECEnv):
@@ -27,9 +28,9 @@ class GoFishEnv(AECEnv):
         super().__init__()
         if render_mode not in (None, "ansi"):
             raise UsageError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
-        self._batch, self.render_mode = BatchEnv(1, players, rules), render_mode
+        self._batch, self.render_mode = BatchEnv(1, players, rules, seed=None), render_mode
         self.possible_agents = [f"player_{chair}" for chair in range(self._batch.players)]
-        actions, size = RANKS * self._batch.players, self._batch.reset().observation.shape[1]
+        actions, size = RANKS * self._batch.players, observation_size(self._batch.players)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
         self.observation_spaces = {
             agent: spaces.Dict(
@@ -74,10 +75,7 @@ class GoFishEnv(AECEnv):
         """What the agent to move can see."""
         if self.render_mode is None:
             return None
-        view = self._view(self.agent_selection)
-        hand = " ".join(np.repeat(RANK_NAMES, view.hand[0]))
-        counts, books = view.counts[0].tolist(), view.books[0].sum(axis=1).tolist()
-        return f"{self.agent_selection}: {hand}; cards {counts}; books {books}; pond {view.pond[0]}"
+        return f"{self.agent_selection}: {described(self._view(self.agent_selection))}"
 
     def close(self) -> None:
         """There is nothing to release."""

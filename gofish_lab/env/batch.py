@@ -1,5 +1,6 @@
 """Many games at once, with reset and step."""
 
+import secrets
 from pathlib import Path
 from typing import NamedTuple, cast
 
@@ -9,9 +10,11 @@ from numpy.typing import ArrayLike, NDArray
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.outcomes import STALLED, WIN
+from gofish_lab.base.text import counted
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import SeatedBots, seat
 from gofish_lab.classic.engine.rules import RANKS, Rules, parse_rules
+from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.vectors import action_mask, observe
 from gofish_lab.experiment.fields import one_field, opponents
@@ -31,6 +34,31 @@ class Step(NamedTuple):
     view: View  # The same games, in full.
 
 
+class Dealer:
+    """Deals batch after batch, and moves the caller's chair on by one for each."""
+
+    def __init__(self, players: int | None, rules: str | Rules, field: object) -> None:
+        self._rules, roster = parse_rules(rules), Roster("classic", Path())
+        names = () if field is None else one_field(field, roster)
+        players = max(len(names) + 1, defaults.PLAYERS) if players is None else players
+        self._rules.check(players)
+        self.players, self.has_field = int(players), bool(names)
+        others = [cast(Bot, roster.bots[name]) for name in names and opponents(names, players)]
+        self._seats = [None, *others] if others else [None] * self.players
+
+    def restart(self, seed: int | None) -> None:
+        """With no seed, the deals are new each time."""
+        seed = secrets.randbelow(MAX_SEED) if seed is None else seed
+        self.seed, self._dealt = whole_number("seed", seed, 0, MAX_SEED), 0
+
+    def deal(self, games: int) -> tuple[SeatedBots, int]:
+        """The games, and the caller's chair."""
+        own, first = self._dealt % self.players, TRAINING_DEALS + self._dealt * games
+        chairs = [self._seats[chair - own] for chair in range(self.players)]
+        self._dealt += 1
+        return seat(chairs, self._rules, self.seed, first + np.arange(games)), own
+
+
 class BatchEnv:
     """A batch of games that start together. A finished game waits for the next `reset`.
 
@@ -38,7 +66,7 @@ class BatchEnv:
     the caller plays every chair. The deals are never those of a tournament.
 
     A field such as `"casual + sharp"`, or a list of bots, names each opponent, clockwise.
-    `players` defaults to 2, or to what such a field needs.
+    `players` defaults to 2, or to what such a field needs. With `seed=None` the deals are new.
     """
 
     def __init__(
@@ -48,28 +76,18 @@ class BatchEnv:
         rules: str | Rules = defaults.RULES,
         *,
         field: object = None,
-        seed: int = defaults.SEED,
+        seed: int | None = defaults.SEED,
     ) -> None:
-        self._rules, roster = parse_rules(rules), Roster("classic", Path())
-        names = () if field is None else one_field(field, roster)
-        players = max(len(names) + 1, defaults.PLAYERS) if players is None else players
-        self._rules.check(players)
-        self.games, self.players = whole_number("games", games, 1, MAX_GAMES), int(players)
-        others = opponents(names, self.players) if names else ()
-        self._field = [cast(Bot, roster.bots[name]) for name in others]
-        self._seed, self._resets = whole_number("seed", seed, 0, MAX_SEED), 0
+        self._dealer = Dealer(players, rules, field)
+        self.games, self.players = whole_number("games", games, 1, MAX_GAMES), self._dealer.players
+        self._dealer.restart(seed)
         self._seated: SeatedBots | None = None
 
     def reset(self, seed: int | None = None) -> Step:
         """Start new deals. A seed starts the sequence of deals again."""
         if seed is not None:
-            self._seed, self._resets = whole_number("seed", seed, 0, MAX_SEED), 0
-        self._own = self._resets % self.players
-        seats = [None, *self._field] if self._field else [None] * self.players
-        chairs = [seats[chair - self._own] for chair in range(self.players)]
-        deals = TRAINING_DEALS + self._resets * self.games + np.arange(self.games)
-        self._seated = seat(chairs, self._rules, self._seed, deals)
-        self._resets += 1
+            self._dealer.restart(seed)
+        self._seated, self._own = self._dealer.deal(self.games)
         self._paid = np.zeros(self.games, np.bool_)
         return self._advance(self._seated)
 
@@ -77,20 +95,14 @@ class BatchEnv:
         """Play `13 * target + rank` in each game that is not done. An illegal one plays none."""
         if self._seated is None:
             raise UsageError("call reset() before step()")
-        tables, chosen = self._seated.tables, np.asarray(actions)
-        if chosen.shape != (self.games,) or chosen.dtype.kind not in "iu":
-            raise UsageError(
-                f"actions must be {self.games} integers, not {chosen.dtype} of shape {chosen.shape}"
-            )
+        tables, chosen = self._seated.tables, checked_actions(actions, self.games)
         live = np.flatnonzero(tables.mover >= 0)
-        chosen, view = chosen[live].astype(np.int64), self._seated.border.view(live)
+        chosen, view = chosen[live], self._seated.border.view(live)
         mask = action_mask(view)
         is_legal = mask[np.arange(len(live)), chosen % mask.shape[1]] == 1
         for game in np.flatnonzero(~is_legal | (chosen < 0) | (chosen >= mask.shape[1])):
             raise UsageError(f"action {chosen[game]} is illegal in game {live[game]}")
-        asks = tables.no_asks()
-        asks[:, live] = (view.chair + chosen // RANKS) % self.players, chosen % RANKS
-        tables.step(asks)
+        make_asks(tables, live, view.chair, chosen)
         return self._advance(self._seated)
 
     def _advance(self, seated: SeatedBots) -> Step:
@@ -99,9 +111,25 @@ class BatchEnv:
         reward = (outcomes.share[0] / WIN * (done & ~self._paid)).T.astype(np.float32)
         self._paid = done.copy()
         view = seated.border.view(chairs=np.where(done, self._own, tables.mover))
-        reward = reward[:, self._own] if self._field else reward
+        reward = reward[:, self._own] if self._dealer.has_field else reward
         stalled = outcomes.ending[0] == STALLED
         return Step(observe(view), action_mask(view), reward, done, stalled, view.chair, view)
+
+
+def checked_actions(actions: ArrayLike, games: int) -> NDArray[np.int64]:
+    chosen = np.asarray(actions)
+    if chosen.shape != (games,) or chosen.dtype.kind not in "iu":
+        wanted = counted(games, "integer")
+        raise UsageError(f"actions must be {wanted}, not {chosen.dtype} of shape {chosen.shape}")
+    return chosen.astype(np.int64)
+
+
+def make_asks(
+    tables: Tables, games: NDArray[np.intp], chairs: ArrayLike, actions: NDArray[np.int64]
+) -> None:
+    asks, (seats, ranks) = tables.no_asks(), np.divmod(actions, RANKS)
+    asks[0, games], asks[1, games] = np.add(chairs, seats) % tables.players, ranks
+    tables.step(asks)
 
 
 def seen_from(batch: BatchEnv, chair: int) -> View:

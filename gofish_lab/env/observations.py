@@ -1,4 +1,4 @@
-"""Policies over observations, as bots."""
+"""What a learner observes, and policies over it as bots."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,9 +8,20 @@ from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
 from gofish_lab.classic.bots.user import from_object, outline
-from gofish_lab.classic.engine.rules import RANKS
+from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS
 from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.vectors import observe
+
+
+def observation_size(players: int) -> int:
+    return RANKS + 1 + (2 * RANKS + 1) * players
+
+
+def described(view: View) -> str:
+    """A view of one game, in a line."""
+    hand = " ".join(np.repeat(RANK_NAMES, view.hand[0]))
+    counts, books = view.counts[0].tolist(), view.books[0].sum(axis=1).tolist()
+    return f"{hand}; cards {counts}; books {books}; pond {view.pond[0]}"
 
 
 def as_bot(policy: Callable[[NDArray[np.float32]], ArrayLike], name: str = "policy") -> Bot:
