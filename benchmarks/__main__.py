@@ -1,4 +1,4 @@
-"""Run the benchmarks that are named, or else all but `solve4`, which takes minutes."""
+"""Run the benchmarks that are named, or else all but the last two, which take longest."""
 
 import os
 import platform
@@ -6,7 +6,7 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import explaining, quantum, research, scale, speed, web
+from benchmarks import environments, explaining, quantum, research, scale, speed, training, web
 
 SECTIONS = {
     "speed": speed.speed,
@@ -14,8 +14,10 @@ SECTIONS = {
     "startup": scale.startup,
     "research": research.research,
     "explaining": explaining.explaining,
+    "environments": environments.environments,
     "web": web.web,
     "quantum": quantum.quantum,
+    "training": training.training,
     "solve4": quantum.solve_four,
 }
 
@@ -23,7 +25,7 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):
         sys.exit(f"choose from {', '.join(SECTIONS)}")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    for name in sys.argv[1:] or list(SECTIONS)[:-1]:
+    for name in sys.argv[1:] or list(SECTIONS)[:-2]:
         header, *rows = SECTIONS[name]()
         print(f"\n## {name}\n")
         for row in header, ["---"] * len(header), *rows:

@@ -41,6 +41,7 @@ GAMES: dict[Any, int] = {
     first: 3_600,
     "counter": 60_000,
     "expert": 60_000,
+    "master": 24_000,
 }
 
 

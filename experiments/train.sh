@@ -1,5 +1,5 @@
 #!/usr/bin/env bash
-# Train every shipped policy again. It takes about an hour on two cores.
+# Train the policies in policies/ again.
 set -euo pipefail
 cd "$(dirname "$0")"
 
@@ -9,11 +9,6 @@ for field in random sharp; do
             --out policies/$field-$players.json
     done
 done
-
-gofish-lab train --field random --field sharp --field counter --players 2,3,4,6 \
-    --rules standard --rules pairs --rules openspiel --rules 'standard(refill_mid_turn=false)' \
-    --rules 'standard(hit_keeps_turn=false, end=pond_empty)' \
-    --games 12e6 --deals 10_000 --force --out ../gofish_lab/classic/bots/learned/expert.json
 
 ablate() { gofish-lab train --field sharp --players 3 --games 1e6 --deals 10_000 --force "$@"; }
 ablate --out policies/everything.json

@@ -1,5 +1,6 @@
 from .api.explaining import decisions as decisions
 from .api.explaining import explain as explain
+from .api.improving import exploit as exploit
 from .api.improving import train as train
 from .api.improving import tune as tune
 from .api.measuring import match as match

@@ -10,8 +10,8 @@ import pytest
 import gofish_lab as gl
 from experiments.doc_tables import PAGES
 from gofish_lab.experiment import plan
-from gofish_lab.research import analysis
-from gofish_lab.research.training import trainer
+from gofish_lab.research import analysis, exploiting
+from gofish_lab.research.training import course
 from gofish_lab.research.tuning import tuner
 from tests.processes import ROOT
 
@@ -26,7 +26,7 @@ def small_runs(monkeypatch):
     def capped(name, value, low, high, checked=plan.whole_number):
         return min(checked(name, value, low, high), caps.get(name, high))
 
-    for module in plan, trainer, tuner, analysis:
+    for module in plan, course, exploiting, tuner, analysis:
         monkeypatch.setattr(module, "whole_number", capped)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
 
@@ -44,9 +44,9 @@ def test_examples_run(page, cli, write, small_runs, no_figures):
             exec(compile(code, page.name, "exec"), names)
         elif language == "sh":
             for line in code.splitlines():
-                program, *args = shlex.split(line, comments=True)
-                ran = cli(*args)
-                assert (program, ran.code) == ("gofish-lab", 0), f"{line}\n{ran.err}"
+                if words := shlex.split(line, comments=True):
+                    ran = cli(*words[1:])
+                    assert (words[0], ran.code) == ("gofish-lab", 0), f"{line}\n{ran.err}"
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda path: path.stem)

@@ -10,8 +10,8 @@ import pandas as pd
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.classic.bots.learned.bot import bot_of
 from gofish_lab.classic.bots.learned.feature_names import Feature
-from gofish_lab.classic.bots.learned.network import Layers, score_asks
 from gofish_lab.classic.bots.learned.policy_file import read_policy
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.engine.rules import Rules
@@ -93,12 +93,12 @@ def test_those_scores_depend_on_every_feature_that_can_matter():
     views, golden = list(fixed_views()), np.loadtxt(GOLDEN / "policy-scores.txt")
 
     def is_missed(feature):
-        weights = read_policy(POLICY)
-        Layers.of(weights).first[feature] = 0
-        scores = legal_scores(lambda view: score_asks(weights, view).scores, views)
+        network = read_policy(POLICY)
+        network.layers[0][feature] = 0
+        scores = legal_scores(bot_of(network, "blind"), views)
         return np.allclose(scores, golden, atol=1e-3)
 
-    assert list(filter(is_missed, Feature)) == [Feature.KNOWN_TO_LACK]
+    assert list(filter(is_missed, read_policy(POLICY).features)) == [Feature.KNOWN_TO_LACK]
 
 
 def test_an_object_that_holds_a_bot_keeps_its_fingerprint():

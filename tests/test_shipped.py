@@ -1,7 +1,10 @@
 """The committed results, and the docs' tables, are what today's code gives."""
 
+import json
 import re
 import shutil
+import subprocess
+from collections import defaultdict
 from pathlib import Path
 
 import pandas as pd
@@ -11,9 +14,11 @@ import gofish_lab as gl
 from experiments.doc_tables import PAGES, filled
 from experiments.explanation import PARTS
 from experiments.tuning import tune
-from gofish_lab.classic.bots.learned.bot import EXPERT
+from gofish_lab.classic.bots.learned.bot import SHIPPED
+from gofish_lab.cli.options import table_sizes
 from gofish_lab.experiment import runner
 from gofish_lab.experiment.resolve import REPRODUCE
+from gofish_lab.research.training.rota import Rota
 from tests.processes import ROOT
 
 CONFIGS = sorted(ROOT.glob("experiments/*.toml"))
@@ -54,8 +59,13 @@ def test_tables_in_the_docs_are_current(page):
     assert filled(text) == text, "run: python -m experiments.regenerate --resume"
 
 
-def test_the_training_script_writes_the_expert_where_it_is_read():
-    assert (
-        f"--out ../{EXPERT.relative_to(ROOT).as_posix()}\n"
-        in (ROOT / "experiments/train.sh").read_text()
-    )
+def test_the_script_for_master_asks_for_what_its_file_records():
+    shell = f"gofish-lab() {{ printf '%s\\n' \"$@\"; }}; source {ROOT}/experiments/master.sh"
+    _, *words = subprocess.check_output(["bash", "-c", shell], text=True).splitlines()
+    given = defaultdict(list)
+    for option, value in zip(words[::2], words[1::2], strict=True):
+        given[option].append(value)
+    rota = Rota.of(given["--field"], table_sizes(given["--players"]), given["--rules"], 0)
+    stored = json.loads(SHIPPED["master"].read_text())
+    wanted = rota.record() | {"games": float(*given["--games"]), "without": [], "start": None}
+    assert (stored["training"], stored["temperature"]) == (wanted, float(*given["--temperature"]))

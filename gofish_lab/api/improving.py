@@ -1,4 +1,4 @@
-"""`tune` and `train`."""
+"""`tune`, `train` and `exploit`."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial
@@ -13,10 +13,12 @@ from gofish_lab.base.progress import progress_bar
 from gofish_lab.experiment.estimates import warn_of_trouble
 from gofish_lab.experiment.rows import ComparisonRow, StrengthRow
 from gofish_lab.report.document import html_tables
+from gofish_lab.report.exploiting import reply_table
 from gofish_lab.report.results import as_frame
 from gofish_lab.report.tables import strength_table
 from gofish_lab.report.text_table import terminal
 from gofish_lab.report.tuning import tuning_tables, tuning_text, write_history
+from gofish_lab.research.exploiting import Exploited, exploit_bot
 from gofish_lab.research.training.trainer import Trained, train_policy
 from gofish_lab.research.tuning.tuner import Tuned, tune_bot
 from gofish_lab.tournament.workers import WorkerOptions
@@ -105,7 +107,7 @@ class Training:
 
     def __init__(self, trained: Trained) -> None:
         self._trained, self.bot = trained, trained.bot
-        self.curve = pd.DataFrame(trained.curve)
+        self.curve = pd.DataFrame(trained.curve, columns=["games", "strength"])
         self.summary = as_frame(trained.estimates.rows, StrengthRow)
 
     def plot(self, *, ax: Any = None) -> Any:
@@ -130,13 +132,20 @@ def train(
     seed: int = defaults.SEED,
     start: str | PathLike[str] | None = None,
     without: str | Sequence[str] = (),
+    temperature: float = 0.0,
     force: bool = False,
     jobs: int | None = None,
+    scheduler: object = None,
+    timeout: float | None = None,
+    wait: float | None = None,
 ) -> Training:
     """Learn a policy from `games` games, save it as `out`, and measure it on `deals` fresh deals.
 
     `field`, `players` and `rules` may be lists, to train one policy for every combination.
-    `start` is a policy file to go on from, and `without` names groups of features to hide.
+    The field `"self"` is the learner and its past. `start` is a policy file to go on from, or
+    `"expert"` or `"master"`, and `without` names groups of features to hide. With a `temperature`
+    above 0 the saved policy mixes its asks. The same call goes on after an interruption.
+    The other arguments are as for `match`.
     """
     with progress_bar("Training, then measuring") as on_progress:
         trained = train_policy(
@@ -150,8 +159,71 @@ def train(
             start=None if start is None else Path(start),
             without=[without] if isinstance(without, str) else without,
             force=force,
-            jobs=jobs,
+            temperature=temperature,
+            options=WorkerOptions(jobs, scheduler, timeout, wait),
             on_progress=on_progress,
         )
     warn_of_trouble(trained.estimates)
     return Training(trained)
+
+
+class Exploitation:
+    """What `exploit` returns.
+
+    `summary` has a row for each table size and rule set, from fresh deals, and `replies` has the
+    bot of each row. `curve` has their strengths in training.
+    """
+
+    def __init__(self, exploited: Exploited) -> None:
+        self._exploited, self.replies = exploited, [reply.bot for reply in exploited.replies]
+        self.summary = as_frame(exploited.estimates.rows, StrengthRow)
+        self.curve = pd.DataFrame(exploited.curve_rows())
+
+    def plot(self, *, ax: Any = None) -> Any:
+        """Draw the learning curves in a new figure, or else in `ax`, and return that."""
+        from gofish_lab.report.histories import draw_replies
+        from gofish_lab.report.plotting import plot_history
+
+        return plot_history(partial(draw_replies, self._exploited), 1, ax)
+
+    def __repr__(self) -> str:
+        return terminal(reply_table(self._exploited))
+
+    def _repr_html_(self) -> str:
+        return html_tables([reply_table(self._exploited)])
+
+
+def exploit(
+    bot: object,
+    *,
+    players: object = defaults.PLAYERS,
+    rules: object = defaults.RULES,
+    games: int = defaults.REPLY_GAMES,
+    deals: int = defaults.DEALS,
+    seed: int = defaults.SEED,
+    out: str | PathLike[str] = defaults.REPLIES,
+    jobs: int | None = None,
+    scheduler: object = None,
+    timeout: float | None = None,
+    wait: float | None = None,
+) -> Exploitation:
+    """Train a reply to a bot on `games` games, and measure it on `deals` fresh deals.
+
+    Its strength is a lower bound on how far the bot can be beaten. `players` and `rules` may be
+    lists, for a reply to each combination. The replies are saved in the folder `out`, and the same
+    call goes on after an interruption. The other arguments are as for `match`.
+    """
+    with progress_bar("Training replies") as on_progress:
+        found = exploit_bot(
+            bot,
+            players=players,
+            rules=rules,
+            games=games,
+            deals=deals,
+            seed=seed,
+            out=Path(out),
+            options=WorkerOptions(jobs, scheduler, timeout, wait),
+            on_progress=on_progress,
+        )
+    warn_of_trouble(found.estimates)
+    return Exploitation(found)

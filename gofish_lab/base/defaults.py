@@ -19,6 +19,8 @@ CHECKED_PLAYERS = (2, 3, 4)  # the table sizes of `check-bot`
 POLICY_FILE = "policy.json"
 TRAINING_GAMES = 2_000_000
 DEALS_AFTER_TRAINING = 200_000
+REPLIES = "replies"  # the folder
+REPLY_GAMES = 1_000_000
 TUNING_GAMES = 1_000_000
 
 DECISION_DEALS = 1000

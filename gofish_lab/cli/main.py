@@ -17,6 +17,7 @@ from gofish_lab.cli.bots import bots
 from gofish_lab.cli.check_bot import check_bot
 from gofish_lab.cli.console import say
 from gofish_lab.cli.explain import explain
+from gofish_lab.cli.exploit import exploit
 from gofish_lab.cli.match import match
 from gofish_lab.cli.play import play
 from gofish_lab.cli.rank import rank
@@ -39,7 +40,7 @@ app = typer.Typer(
 
 for _command in (
     *(reproduce, match, tune, rank, explain, run, report),
-    *(bots, check_bot, train, replay, play, analyse),
+    *(bots, check_bot, train, exploit, replay, play, analyse),
 ):
     app.command()(_command)
 app.add_typer(quantum.app, name="quantum")

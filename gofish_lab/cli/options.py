@@ -42,6 +42,9 @@ FieldArgument = Annotated[
 DealsOption = Annotated[
     int, typer.Option(parser=count, metavar="N", help="Each is played from every chair.")
 ]
+FreshDealsOption = Annotated[
+    int, typer.Option(parser=count, metavar="N", help="Fresh deals to measure it on.")
+]
 FormatOption = Annotated[
     Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
 ]

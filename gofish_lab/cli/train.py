@@ -11,10 +11,14 @@ from gofish_lab.base import defaults
 from gofish_lab.cli.interrupts import interruptible
 from gofish_lab.cli.options import (
     FormatOption,
+    FreshDealsOption,
     JobsOption,
     PlayersOption,
     RuleSetsOption,
+    SchedulerOption,
     SeedOption,
+    TimeoutOption,
+    WaitOption,
     count,
     table_sizes,
 )
@@ -25,7 +29,8 @@ def train(
     field: Annotated[
         list[str] | None,
         typer.Option(
-            metavar="BOT", help=f"The opponent. May be repeated.  [default: {defaults.FIELD}]"
+            metavar="BOT",
+            help=f"The opponent, or self. May be repeated.  [default: {defaults.FIELD}]",
         ),
     ] = None,
     players: PlayersOption = None,
@@ -36,12 +41,11 @@ def train(
     games: Annotated[
         int, typer.Option(parser=count, metavar="N", help="Games to learn from.")
     ] = defaults.TRAINING_GAMES,
-    deals: Annotated[
-        int, typer.Option(parser=count, metavar="N", help="Fresh deals to measure it on.")
-    ] = defaults.DEALS_AFTER_TRAINING,
+    deals: FreshDealsOption = defaults.DEALS_AFTER_TRAINING,
     seed: SeedOption = defaults.SEED,
     start: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Go on from this policy.")
+        Path | None,
+        typer.Option(metavar="FILE", help="Go on from this policy, or from expert or master."),
     ] = None,
     without: Annotated[
         list[str] | None,
@@ -49,19 +53,27 @@ def train(
             metavar="GROUP", help="Hide features: deduction, secrecy, pond, score or opponents."
         ),
     ] = None,
+    temperature: Annotated[
+        float,
+        typer.Option(metavar="T", help="0 makes its best ask; 1 mixes asks as it did in training."),
+    ] = 0.0,
     force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
     jobs: JobsOption = None,
+    scheduler: SchedulerOption = None,
+    wait: WaitOption = None,
+    timeout: TimeoutOption = None,
     format: FormatOption = Format.TABLE,
 ) -> None:
-    """Learn a policy against a field, and measure it.
+    """Learn a policy against some fields or itself, and measure it.
 
-    Its strength is a lower bound on how exploitable that field is.
+    The same command goes on after Ctrl-C.
     """
     from gofish_lab.base.files import write_atomic
     from gofish_lab.report.histories import draw_learning_curve, png_of
     from gofish_lab.research.training.trainer import train_policy
+    from gofish_lab.tournament.workers import WorkerOptions
 
-    with interruptible("Training, then measuring") as on_progress:
+    with interruptible("Training, then measuring", saves=True) as on_progress:
         trained = train_policy(
             out,
             field=field or defaults.FIELD,
@@ -73,7 +85,8 @@ def train(
             start=start,
             without=without or (),
             force=force,
-            jobs=jobs,
+            temperature=temperature,
+            options=WorkerOptions(jobs, scheduler, timeout, wait),
             on_progress=on_progress,
         )
     picture = out.with_name(f"{out.stem}-curve.png")

@@ -50,8 +50,6 @@ class GoFishVectorEnv(VectorEnv):
     ) -> None:
         if field is None:
             raise UsageError("a Gymnasium environment needs a field; BatchEnv can play without one")
-        if render_mode not in (None, "ansi"):
-            raise UsageError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
         self._dealer, self.render_mode = Dealer(players, rules, field), render_mode
         size = observation_size(self._dealer.players)
@@ -103,6 +101,9 @@ class GoFishVectorEnv(VectorEnv):
         return self._masks.copy()
 
     def render(self) -> tuple[str, ...] | None:
+        """Only here is a mode refused, as Stable-Baselines3 asks every environment for pixels."""
+        if self.render_mode not in (None, "ansi"):
+            raise UsageError(f"render_mode must be 'ansi' or None, not {self.render_mode!r}")
         self.action_masks()
         view = self._view()
         return tuple(described(view[n]) for n in range(len(view))) if self.render_mode else None

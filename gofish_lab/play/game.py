@@ -47,7 +47,7 @@ class Hint(NamedTuple):
     def in_words(self, names: Sequence[str]) -> str:
         """`names` are by seat."""
         ask = f"{names[self.seat]} for {PLURALS[self.rank]}"
-        return f"Expert would ask {ask}. Chance of a hit: {chance_in_words(self.hit_chance)}."
+        return f"Master would ask {ask}. Chance of a hit: {chance_in_words(self.hit_chance)}."
 
 
 class GameInProgress:
@@ -166,9 +166,9 @@ class GameInProgress:
         return past
 
     def hint(self) -> Hint:
-        """What `expert` would ask."""
+        """What `master` would ask."""
         view = self.view
-        seat, rank = picked_ask(view, resolve_bot("expert", Path())(view))
+        seat, rank = picked_ask(view, resolve_bot("master", Path())(view))
         return Hint(seat, rank, float(view.deduction().chance[0, seat, rank]))
 
     def dealt_again(self, by_seat: Sequence[Bot | None], tries: range) -> SeatedBots:

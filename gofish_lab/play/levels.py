@@ -11,7 +11,7 @@ from gofish_lab.base.outcomes import WIN
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.play.game import GameInProgress
 
-LEVELS = ("random", "casual", "steady", "sharp", "expert")
+LEVELS = ("random", "casual", "steady", "sharp", "expert", "master")
 _TRIES = 1000
 _SECONDS = 10  # for opponents in Python, which may be of any speed
 

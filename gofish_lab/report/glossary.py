@@ -54,7 +54,7 @@ _PARAMETERS = {
 _MEMORY_BOTS = ("casual", "steady", "sharp", "memory")
 _MEMORY_PLAY = "It prefers asks that it knows will hit, and avoids those that it knows will miss."
 _USERS_OWN = "A bot that the study's author supplied."
-_READ_FILES = ("learned", "limit", "expert")  # Built in, but fingerprinted as a user's bot is.
+_READ_FILES = ("learned", "limit", "expert", "master")  # Built in, but with fingerprints.
 
 
 def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:

@@ -1,14 +1,16 @@
-"""The figures of a training run and of a tuning run, against the games played."""
+"""The figures of training, exploiting and tuning, against the games played."""
 
 from collections.abc import Callable, Sequence
 from statistics import fmean
 
 from matplotlib.axes import Axes
 
+from gofish_lab.base.specs import short_name
 from gofish_lab.report.charts import MAX_SERIES
 from gofish_lab.report.figures import STRENGTH
 from gofish_lab.report.lettering import wrapped
 from gofish_lab.report.style import Plot, for_files, line_style, literal, styled
+from gofish_lab.research.exploiting import Exploited
 from gofish_lab.research.training.trainer import Trained
 from gofish_lab.research.tuning.tuner import Tuned
 
@@ -21,6 +23,23 @@ def draw_learning_curve(trained: Trained, axes: Sequence[Axes]) -> None:
     _draw_strength(
         axes[0], "Learning curve", games, strengths, "in training, while exploring", levels
     )
+
+
+def draw_replies(exploited: Exploited, axes: Sequence[Axes]) -> None:
+    """A curve for each table, and a dashed line in its colour for the reply on fresh deals."""
+    ax, rows = axes[0], exploited.estimates.rows
+    has_rules = len({row.rules for row in rows}) > 1
+    with styled(is_own_figure=False):
+        for n, (row, reply) in enumerate(zip(rows[:MAX_SERIES], exploited.replies, strict=False)):
+            label = wrapped(f"{row.players} players" + f", {row.rules}" * has_rules, 28)
+            ax.plot(*zip(*reply.curve, strict=True), label=label, markevery=5, **line_style(n))
+            ax.axhline(row.strength, color=line_style(n)["color"], linestyle="--", linewidth=1)
+        ax.plot([], [], "--", color="grey", linewidth=1, label="on fresh deals")
+        some = f": the first {MAX_SERIES} of {len(rows)}" * (len(rows) > MAX_SERIES)
+        title = wrapped(f"Replies to {short_name(rows[0].field)}, while exploring{some}", 50)
+        ax.set(title=title, ylabel=literal(STRENGTH))
+        ax.legend(loc="center left", bbox_to_anchor=(1, 0.5), frameon=False, fontsize="small")
+        _against_games(ax)
 
 
 def draw_search(tuned: Tuned, axes: Sequence[Axes]) -> None:

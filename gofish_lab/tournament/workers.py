@@ -57,6 +57,7 @@ class Span(NamedTuple):
     end: int
     variant: AnyBot | None = None  # It plays for the cell's first bot, with other parameters.
     job: Job | None = None
+    is_whole: bool = False  # It is one chunk, for a job whose sums would round with the cuts.
 
 
 class Workers:
@@ -116,7 +117,7 @@ class Workers:
     def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
         """Each worker gets a part of each span, unless there are plenty of spans to go round."""
         for span in spans:
-            cell, first, end, variant, job = span
+            cell, first, end, variant, job, is_whole = span
             bots, workers = [self._bots[name] for name in cell.bots], self._executor.workers
             if variant:
                 bots[0] = self._sent(variant)
@@ -124,6 +125,7 @@ class Workers:
             share = max(-(-(end - first) // parts), SMALL_BATCH)
             while first < end:
                 deals = min(self._pace_of(span).size(cell, self.is_quick(cell)), share, end - first)
+                deals = end - first if is_whole else deals
                 chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, job, self._run)
                 first += deals
                 yield self.monitor.with_checks(chunk, first == end) if checked else chunk

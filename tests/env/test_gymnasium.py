@@ -19,6 +19,14 @@ def test_gymnasiums_own_checks(options):
     check_env(gymnasium.make(NAME, render_mode="ansi", **options).unwrapped)
 
 
+def test_it_plays_for_a_library_that_asks_for_pixels_and_never_looks():
+    with pytest.warns(UserWarning, match="rgb_array"):
+        table = gymnasium.make(NAME, render_mode="rgb_array")
+    table.step(table.action_space.sample(table.reset(seed=0)[1]["action_mask"]))
+    with pytest.raises(gl.UsageError, match="must be 'ansi'"):
+        table.render()
+
+
 def test_the_vector_environment_keeps_gymnasiums_contract():
     """Gymnasium has no checker for these, so it is held against Gymnasium's own over one game."""
     ours, theirs = (

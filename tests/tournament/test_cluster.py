@@ -65,6 +65,13 @@ def test_tuning_and_ranking_equal_local_ones(client, write):
     pd.testing.assert_frame_equal(ratings(scheduler=client), ratings(jobs=1), check_exact=True)
 
 
+def test_training_equals_a_local_one(client, write):
+    write("mine.py", "def bot(view):\n    return view.knowledge()")
+    options = {"field": ["self", "mine.py:bot"], "games": 40, "deals": 4, "seed": 1}
+    remote, local = gl.train(scheduler=client, **options), gl.train(out="b.json", jobs=1, **options)
+    assert remote.bot.fingerprint == local.bot.fingerprint
+
+
 def test_bots_keep_their_own_helpers_and_this_folders_data(client, write, monkeypatch):
     for folder, sign in ("up", 1), ("down", -1):
         write(f"{folder}/bot.py", LAZY), write(f"{folder}/helpers.py", f"SIGN = {sign}")

@@ -59,12 +59,12 @@ def _search(spec: Spec, base: Path) -> Bot:
 
 
 def _learned(spec: Spec, base: Path) -> Bot:
-    from gofish_lab.classic.bots.learned.bot import expert, learned_from_spec
+    from gofish_lab.classic.bots.learned.bot import learned_from_spec, shipped
 
     if spec.name == "learned":
         return learned_from_spec(spec, base)
     spec.checked(())
-    return expert()
+    return shipped(spec.name)
 
 
 _ENTRIES = {
@@ -83,9 +83,8 @@ _ENTRIES = {
         "Plays each ask out in sampled hands that fit its view.",
         _search,
     ),
-    "expert": _Entry(
-        "expert", "The strongest: a small network, for any table and rules.", _learned
-    ),
+    "expert": _Entry("expert", "A small network, trained against simpler bots.", _learned),
+    "master": _Entry("master", "The strongest: a network trained by self-play.", _learned),
     "learned": _Entry("learned(path=FILE)", "A policy from gofish-lab train.", _learned),
     "limit": _Entry("limit(bot=BOT, LIMITS)", "Any stateless bot, under the same limits.", _limit),
 }

@@ -32,10 +32,12 @@ from gofish_lab.simd.lanes import LANES
 from gofish_lab.simd.packs import prefetch
 
 # What is tracked is (rows, games, chairs, 16). For each rank: the cards that a chair is known to
-# hold, and how many of its unseen cards may be of it. Then tallies, and unseen cards, oldest first.
-KNOWN, OPEN, TALLIES, LIKELIHOODS = range(4)
-# Unseen cards; asks worse than one that everyone knew it had; sure hits taken; asks made.
-UNSEEN, LAPSES, TAKEN, ASKED = range(4)
+# hold, how many of its unseen cards may be of it, and how many it left in others' hands for all to
+# see at its last ask. Then tallies, and unseen cards, oldest first.
+KNOWN, OPEN, PASSED, TALLIES, LIKELIHOODS = range(5)
+# Unseen cards; asks worse than one that everyone knew it had; sure hits taken; asks made; those
+# that hit; those for a rank that it had shown; misses while a book was plainly there to take.
+UNSEEN, LAPSES, TAKEN, ASKED, HITS, REPEATS, BOOKS_LEFT = range(7)
 
 # The opponent model: see `_weigh_choice`. Until its first lapse, the odds that an asker is careful
 # are its asks, with extra for each sure hit that it took, against a fixed doubt.
@@ -121,6 +123,7 @@ def _start(log: Ints, info: InfoState, tracked: FloatRows) -> None:
 def _know_nothing(tracked: FloatRows, info: InfoState, chair: int, size: int) -> None:
     game, any_rank = info.row, deck_ranks(info)
     put(tracked, (KNOWN, game, chair), 0)
+    put(tracked, (PASSED, game, chair), 0)
     put(tracked, (OPEN, game, chair), size * any_rank)
     put(tracked, (TALLIES, game, chair), size * flags(1 << UNSEEN))
     for card in range(size):
@@ -143,10 +146,27 @@ def _ask(
     tracked: FloatRows, info: InfoState, asker: int, target: int, rank: int, cards: int
 ) -> None:
     game = info.row
+    is_repeat = tracked[KNOWN, game, asker, rank] > 0
     _reveal(tracked, game, asker, rank, 1)
     _weigh_choice(tracked, info, asker, target, rank)
     _give_up(tracked, game, target, rank, cards)
     _add(tracked, KNOWN, game, asker, 1 << rank, cards)
+    _note_habits(tracked, info, asker, cards > 0, is_repeat)
+
+
+@inline
+def _note_habits(
+    tracked: FloatRows, info: InfoState, asker: int, is_hit: bool, is_repeat: bool
+) -> None:
+    """Deduction has no use for these. A learned bot finds out what they say."""
+    game = info.row
+    own, shown = get(tracked, (KNOWN, game, asker)), spread(0)
+    for chair in range(tracked.shape[2]):
+        shown += get(tracked, (KNOWN, game, chair))
+    put(tracked, (PASSED, game, asker), shown - own)
+    left_book = (not is_hit) & (total(own * (shown >= info.book_size)) > 0)
+    habits = is_hit << HITS | is_repeat << REPEATS | left_book << BOOKS_LEFT
+    _add(tracked, TALLIES, game, asker, habits, 1)
 
 
 @inline

@@ -23,7 +23,7 @@ _RECAP = 8  # The events to show again on resuming.
 HELP = """\
 Ask a player for a rank that you hold: '2 q' asks player 2 for queens.
 With one opponent, the rank alone will do. Most books wins.
-  hint   what the expert bot would ask
+  hint   what the strongest bot would ask
   panel  show or hide what the table knows
   log    everything that has happened
   quit   leave; the game is saved after every ask"""

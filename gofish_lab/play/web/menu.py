@@ -14,6 +14,7 @@ _LEVELS = {
     "counter": "Remembers the whole game, and counts cards.",
     "search": "Remembers the whole game, and plays each ask out.",
     "expert": "Remembers the whole game, counts cards, and has learned when to wait.",
+    "master": "Remembers the whole game, and has learned by playing itself. The strongest.",
 }
 
 

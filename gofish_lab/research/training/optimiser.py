@@ -1,27 +1,51 @@
-"""The Adam optimiser, climbing, with a rate that warms up and then falls to zero."""
+"""SOAP (Vyas et al., 2024), factorised: Adam along the principal axes of a layer's past gradients.
+
+A policy's features are strongly correlated, which Adam, one weight at a time, cannot undo.
+"""
+
+from dataclasses import dataclass
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.learned.network import Weights
 
-_PEAK_RATE = 0.01
-_WARM_UP = 10  # updates
-_BETA_1, _BETA_2 = 0.8, 0.99  # How much of the running mean, and of the mean square, is kept.
-_EPSILON = 1e-8
+Matrix = NDArray[np.float64]
+
+_BETA_1, _BETA_2 = 0.8, 0.99  # How much of the running mean, and of the second moments, is kept.
+_EPSILON = 1e-7
+_AXES_EVERY = 10  # steps
 
 
-class Adam:
-    """Moves `weights` in place, over a known number of updates."""
+@dataclass
+class Soap:
+    """The state for one matrix of weights."""
 
-    def __init__(self, weights: Weights, updates: int) -> None:
-        self._weights, self._updates, self._done = weights, updates, 0
-        self._mean, self._square = np.zeros_like(weights), np.zeros_like(weights)
+    mean: Matrix
+    of_inputs: Matrix  # the gradient's second moments
+    of_outputs: Matrix
+    input_axes: Matrix
+    output_axes: Matrix
 
-    def step(self, gradient: Weights) -> None:
-        left = 1 - self._done / self._updates
-        self._done += 1
-        rate = _PEAK_RATE * min(self._done / _WARM_UP, 1) * left
-        self._mean += (1 - _BETA_1) * (gradient - self._mean)
-        self._square += (1 - _BETA_2) * (gradient**2 - self._square)
-        spread = np.sqrt(self._square / (1 - _BETA_2**self._done)) + _EPSILON
-        self._weights += rate * self._mean / (1 - _BETA_1**self._done) / spread
+    @classmethod
+    def of(cls, weights: Weights) -> "Soap":
+        left, right = (np.eye(size) for size in weights.shape)
+        return cls(np.zeros(weights.shape), 0 * left, 0 * right, left, right)
+
+    def direction(self, gradient: Weights, step: int, *, rotates: bool = True) -> Matrix:
+        """Which way to climb, with a size of about 1. Steps count from 1."""
+        slope, left, right = gradient.astype(np.float64), self.input_axes, self.output_axes
+        self.mean += (1 - _BETA_1) * (slope - self.mean)
+        self.of_inputs += (1 - _BETA_2) * (slope @ slope.T - self.of_inputs)
+        self.of_outputs += (1 - _BETA_2) * (slope.T @ slope - self.of_outputs)
+        if rotates and step % _AXES_EVERY == 1:
+            left[:] = np.linalg.eigh(self.of_inputs).eigenvectors
+            right[:] = np.linalg.eigh(self.of_outputs).eigenvectors
+        rows, columns = _along(left, self.of_inputs), _along(right, self.of_outputs)
+        square = np.outer(rows, columns) / (rows.sum() + 1e-30) / (1 - _BETA_2**step)
+        scaled = left.T @ self.mean @ right / (np.sqrt(square) + _EPSILON)
+        return left @ scaled @ right.T / (1 - _BETA_1**step)
+
+
+def _along(axes: Matrix, moments: Matrix) -> Matrix:
+    return np.abs((moments @ axes * axes).sum(axis=0))

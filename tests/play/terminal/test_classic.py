@@ -50,7 +50,7 @@ def test_a_bad_ask_gets_a_reason_and_another_try(cli):
     ran = cli("play", "--date", "2026-12-25", typed="q\n1 q\n9 q\n2 z\n2 a\n\x1b[2J\n\nhint\n2 q\n")
     for reason in "a player and a rank", "yourself", "no player 9", "not a rank", "hold no aces":
         assert reason in ran.out
-    assert re.search(r"Expert would ask \d sharp for \w+\. Chance of a hit: about \d+%", ran.out)
+    assert re.search(r"Master would ask \d sharp for \w+\. Chance of a hit: about \d+%", ran.out)
     assert saves()[0]["asks"][0] == [1, 11]
 
 
@@ -75,7 +75,7 @@ def test_the_daily_deal_depends_on_the_date_alone_and_counts_once(cli):
     cli("play", "casual", "--date", "2027-01-02")
     assert saves()[0]["deck"] == model.shuffled(0, 20270102)
     first = cli("play", "--date", "2027-01-02", typed=Person())
-    assert re.findall(r"^(\w+) +\d+\.\d +\d+%", first.out, re.M)[-2:] == ["sharp", "expert"]
+    assert re.findall(r"^(\w+) +\d+\.\d +\d+%", first.out, re.M)[-2:] == ["expert", "master"]
     assert "does not count" in cli("play", "--date", "2027-01-02", typed=Person()).out
     assert len(saves("record")) == 1
     assert cli("play", "--daily", "--players", 4).code == 2

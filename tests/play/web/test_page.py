@@ -79,7 +79,7 @@ def test_a_daily_deal_by_mouse_and_all_that_follows_it(new_tab, cli):
         page.focus("#set-pace"), page.keyboard.type("sh")
         expect(page.locator("#set-pace")).to_have_value("instant")
         expect(page.locator(".hinted")).to_have_count(2)
-        assert page.inner_text("#prompt").startswith("Expert would ask sharp (")
+        assert page.inner_text("#prompt").startswith("Master would ask sharp (")
         hand = modelled(saves()[0]).hands[0]
         lacked = next(rank for rank in (0, 10, 11, 12) if not model.grid([hand])[0][rank])
         pick(page), page.keyboard.type(RANK_NAMES[lacked])
@@ -96,7 +96,7 @@ def test_a_daily_deal_by_mouse_and_all_that_follows_it(new_tab, cli):
         page.reload()
         expect(page.locator("#outcome")).to_have_text(outcome)
         expect(page.locator("#panel")).to_be_hidden()
-        expect(page.locator("#levels tr")).to_have_count(7)
+        expect(page.locator("#levels tr")).to_have_count(8)
         levels = page.locator("#levels tr").all_inner_texts()
         with page.expect_download() as download:
             page.click("#transcript")

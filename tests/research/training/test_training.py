@@ -1,83 +1,174 @@
 import json
+import shutil
+import signal
 from pathlib import Path
 
 import numpy as np
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.classic.bots.learned.bot import EXPERT
-from gofish_lab.classic.bots.learned.feature_names import GROUPS
-from gofish_lab.classic.bots.learned.network import Layers
+from gofish_lab.classic.bots.learned.bot import SHIPPED, bot_of
+from gofish_lab.classic.bots.learned.feature_names import GROUPS, Feature
+from gofish_lab.classic.bots.learned.network import flat
 from gofish_lab.classic.bots.learned.policy_file import read_policy
-from gofish_lab.research.training.adam import Adam
-from gofish_lab.research.training.gradient import backward, first_weights, forward
+from gofish_lab.research.training import course, learner
+from gofish_lab.research.training.learner import Learner, Recipe
+from gofish_lab.research.training.rota import Rota
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.tournament.sums import MAX_DEALS
+from tests.processes import ROOT, started, wait_for
+
+pytestmark = pytest.mark.xdist_group("learned")
+
+QUICK = "--deals", 10, "--jobs", 1
 
 
-def test_the_gradient_matches_finite_differences():
-    rng = np.random.default_rng(0)
-    weights = first_weights(rng)[0].astype(float)
-    inputs, push, nudge = (
-        rng.normal(size=(20, 48)),
-        rng.normal(size=20),
-        rng.normal(size=weights.shape),
-    )
-
-    def value(weights):
-        net = Layers.of(weights)
-        return push @ (forward(net, inputs)[-1] @ net.output)
-
-    net = Layers.of(weights)
-    slope = (backward(net, forward(net, inputs), push) * nudge).sum()
-    assert (value(weights + 1e-7 * nudge) - value(weights)) / 1e-7 == pytest.approx(slope, rel=1e-3)
+def weights(name="policy.json"):
+    return flat(read_policy(Path(name)).widened())
 
 
-def test_training_learns_and_its_file_plays_as_measured(cli):
-    found = cli("train", "--games", 50_000, "--deals", 3000, "--jobs", 1, "--format", "json").json
+@pytest.fixture
+def small_batches(monkeypatch):
+    monkeypatch.setattr(learner, "_BATCH_GAMES", 4)
+    monkeypatch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
+
+
+def stop_after(monkeypatch, updates):
+    """Ctrl-C comes when an update is all but done."""
+    learn = Learner.learn
+
+    def interrupted(self, *args):
+        learn(self, *args)
+        if self.done == updates + 1:
+            monkeypatch.setattr(Learner, "learn", learn)
+            raise KeyboardInterrupt
+
+    monkeypatch.setattr(Learner, "learn", interrupted)
+
+
+def test_training_learns_and_its_file_plays_as_measured(cli, monkeypatch):
+    monkeypatch.setattr(learner, "_BATCH_GAMES", 64)
+    found = cli("train", "--games", 10_000, "--deals", 3000, "--jobs", 1, "--format", "json").json
     assert found["rows"][0]["ci_low"] > 130  # Sharp gets 128.
     again = gl.match("learned(path=policy.json)", deals=3000, jobs=1)
     assert again.strength[0] == found["rows"][0]["strength"]
     assert Path("policy-curve.png").read_bytes().startswith(b"\x89PNG")
+    assert sorted(path.name for path in Path().iterdir()) == ["policy-curve.png", "policy.json"]
+
+
+def test_training_is_seeded_and_hides_what_it_is_told_to(small_batches):
+    def trained(seed, out, jobs=1):
+        options = {"games": 192, "deals": 10, "without": "pond", "jobs": jobs, "temperature": 0.5}
+        found = gl.train(["sharp", "self"], players=[2, 3], seed=seed, out=out, **options)
+        assert found.curve.games.iloc[-1] == 192
+        assert found.summary.field.tolist() == ["sharp", "sharp", "expert", "expert"]
+        return weights(out)
+
+    first = trained(1, "a.json")
+    assert (first == trained(1, "b.json", jobs=2)).all()
+    assert (first != trained(2, "c.json")).any()
+    network = read_policy(Path("a.json"))
+    assert (set(Feature) - set(network.features), network.temperature) == ({*GROUPS["pond"]}, 0.5)
+
+
+def test_self_play_meets_the_learner_and_its_past_on_unseen_deals(small_batches):
+    rota = Rota.of(["self", "SELF", "self", "sharp"], 3, "standard", 0)
+    pupil, history, batches = Learner(rota, 16 * 96, None, [], Recipe()), [], []
+    while pupil.done < pupil.updates:
+        history.append(flat(pupil.network().layers).tobytes())
+        spans = pupil.next_batches()
+        batches += [(pupil.done, span) for _, span in spans]
+        noise = [np.ones_like(array) for array in pupil.arrays()[:6]]
+        pupil.learn(spans, [learner.Lesson(noise, 0.3)] * len(spans))
+    own = [(done, span.job) for done, span in batches if span.cell.bots[-1] == "self"]
+    assert len(own) / len(batches) == pytest.approx(3 / 4, abs=0.06)
+    past = [(done, job.snapshot) for done, job in own if job.chair is not None]
+    assert len(past) / len(own) == pytest.approx(Recipe().past_share, abs=0.07)
+    ages = [done - history.index(flat(old.layers).tobytes()) for done, old in past]
+    assert min(ages) >= 0 and max(ages) > 20
+    deals = sorted(deal for _, span in batches for deal in range(span.first, span.end))
+    assert deals == list(range(TRAINING_DEALS, TRAINING_DEALS + 16 * 96))
     assert TRAINING_DEALS > MAX_DEALS
 
 
-def test_training_is_seeded_and_hides_what_it_is_told_to():
-    def weights(seed, out, jobs=1):
-        options = {"games": 400, "deals": 10, "without": "pond", "jobs": jobs}
-        trained = gl.train("sharp", players=[2, 3], seed=seed, out=out, **options)
-        assert trained.curve.games.tolist() == [400]
-        return read_policy(Path(out))
+def test_ctrl_c_loses_only_the_update_under_way(cli, monkeypatch, small_batches):
+    command = "train", "--field", "self", "--field", "casual", "--games", 400, *QUICK
+    cli(*command, "--out", "whole.json")
+    stop_after(monkeypatch, 12)
+    ran = cli(*command)
+    assert (ran.code, "goes on from policy.json.checkpoint" in ran.err) == (130, True)
+    other = cli(*command, "--seed", 1)
+    assert (other.code, "differs in seed" in other.err) == (2, True)
+    assert "48% done" in cli(*command).err
+    assert Path("policy.json").read_bytes() == Path("whole.json").read_bytes()
+    assert not Path("policy.json.checkpoint").exists()
 
-    first = weights(1, "a.json")
-    assert (first == weights(1, "b.json", jobs=2)).all()
-    assert (first != weights(2, "c.json")).any()
-    assert np.flatnonzero(~Layers.of(first).first.any(axis=1)).tolist() == list(GROUPS["pond"])
+
+def test_a_killed_training_goes_on():
+    command = "train", "--games", 1e9, *QUICK
+    with started(*command) as process:
+        wait_for(Path("policy.json.checkpoint").exists)
+        process.send_signal(signal.SIGKILL)
+    with started(*command) as process:
+        assert "Resuming policy.json.checkpoint" in process.stderr.readline()
 
 
-def test_training_never_overwrites_unasked(cli, write):
+def test_a_checkpoint_is_refused_once_the_fields_data_has_changed(
+    cli, write, monkeypatch, small_batches
+):
+    write("mine.py", "def bot(view):\n    return int(open('n.txt').read()) * view.knowledge()")
+    command = "train", "--field", "mine.py:bot", "--games", 48, *QUICK
+    write("n.txt", "1")
+    stop_after(monkeypatch, 1)
+    assert cli(*command).code == 130
+    write("n.txt", "-1")
+    assert "n.txt" in cli(*command).err
+    assert cli(*command, "--force").code == 0
+
+
+@pytest.mark.parametrize("size", [0, 3, 5000])
+def test_a_damaged_checkpoint_is_named(cli, size):
+    stored = ROOT / "tests/fixtures/self-play/policy.json.checkpoint"
+    Path("policy.json.checkpoint").write_bytes(stored.read_bytes()[:size])
+    ran = cli("train", "--games", 10, *QUICK)
+    assert (ran.code, "policy.json.checkpoint is damaged" in ran.err) == (2, True)
+
+
+def test_a_stored_checkpoint_goes_on(cli):
+    shutil.copy(ROOT / "tests/fixtures/self-play/policy.json.checkpoint", ".")
+    ran = cli("train", "--field", "self", "--games", 2048, *QUICK)
+    assert (ran.code, "50% done" in ran.err) == (0, True)
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ([], "policy.json exists"),
+        (["--out", "."], "exists"),
+        (["--force", "--start", "absent.json"], "absent.json"),
+        (["--force", "--temperature", "nan"], "temperature must be"),
+        (["--force", "--without", "pnod"], "'pond'"),
+        (["--force", "--field", "selff"], "unknown bot"),
+    ],
+)
+def test_a_mistake_is_refused_before_any_game(cli, write, options, message):
     path = write("policy.json", "precious")
-    assert cli("train", "--games", 10).code == 2
-    assert path.read_text() == "precious"
+    ran = cli("train", "--games", 1e9, *options)
+    assert (ran.code, message in ran.err, path.read_text()) == (2, True, "precious")
 
 
-def test_training_goes_on_from_a_start(cli):
-    """One update moves no weight by more than its rate, which is a tenth of the peak."""
-    options = "--games", 40, "--deals", 2000, "--jobs", 1, "--format", "json"
-    (found,) = cli("train", "--start", EXPERT, *options).json["rows"]
-    moved = np.abs(read_policy(Path("policy.json")) - read_policy(EXPERT))
-    assert 0 < moved.max() < 0.0011
-    assert json.loads(Path("policy.json").read_text())["training"]["start"] == "expert.json"
-    afresh = gl.train(out="afresh.json", games=40, deals=2000, jobs=1).summary
-    assert found["ci_low"] > afresh.ci_high[0]
-    assert cli("train", "--start", "absent.json", "--out", "never.json").code == 2
+@pytest.mark.parametrize("start", [SHIPPED["expert"], "master"])
+def test_training_goes_on_from_a_start(cli, start):
+    """One update, at the start of the warm-up, hardly moves the scores."""
+    cli("train", "--start", start, "--games", 40, *QUICK)
+    name = Path(start).stem
+    view = gl.replay("sharp", players=3).view(9)
+    before = learner_scores(read_policy(SHIPPED[name]), view)
+    after = learner_scores(read_policy(Path("policy.json")), view)
+    assert 0 < np.abs(after - before).max() < 0.1 * np.ptp(before)
+    assert json.loads(Path("policy.json").read_text())["training"]["start"] == Path(start).name
 
 
-def test_adam_climbs_a_hill_by_steps_that_ignore_its_scale():
-    top, weights = np.array([0.5, -0.3], np.float32), np.zeros(2, np.float32)
-    adam = Adam(weights, 400)
-    adam.step(np.float32([1000, 0.001]) * (top - weights))
-    assert weights == pytest.approx([0.001, -0.001], rel=1e-3)
-    for _ in range(399):
-        adam.step(np.float32([1000, 0.001]) * (top - weights))
-    assert weights == pytest.approx(top, abs=1e-3)
+def learner_scores(network, view):
+    scores = bot_of(network._replace(temperature=0), "any")(view)[view.legal]
+    return scores - scores.mean()

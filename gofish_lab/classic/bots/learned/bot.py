@@ -5,18 +5,19 @@ from functools import partial
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec
-from gofish_lab.classic.bots.learned.network import Weights, score_asks, score_packed
-from gofish_lab.classic.bots.learned.policy_file import read_policy, weights_checksum
+from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.classic.bots.learned import scoring, version_1
+from gofish_lab.classic.bots.learned.network import Network, Weights, flat
+from gofish_lab.classic.bots.learned.policy_file import fingerprint, read_policy
 from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.views.packed import Needs
 
-EXPERT = Path(__file__).with_name("expert.json")
+SHIPPED = {name: Path(__file__).with_name(f"{name}.json") for name in ("expert", "master")}
 
 
-def expert() -> Bot:
-    return _bot("expert", read_policy(EXPERT), "expert")
+def shipped(name: str) -> Bot:
+    return bot_of(read_policy(SHIPPED[name]), name, name)
 
 
 def learned_from_spec(spec: Spec, base: Path) -> Bot:
@@ -29,17 +30,39 @@ def learned_from_spec(spec: Spec, base: Path) -> Bot:
 def learned_from_file(path: str, base: Path) -> Bot:
     file = base / os.path.expanduser(path)  # noqa: PTH111 - pathlib's raises on ~unknown
     name, spec = (str(Spec("learned", {"path": str(p)})) for p in (path, file.resolve()))
-    return _bot(name, read_policy(file), spec)
+    return bot_of(read_policy(file), name, spec)
 
 
-def _bot(name: str, weights: Weights, spec: str) -> Bot:
-    start, scorer = partial(_start, weights), partial(_scorer, weights)
-    return Bot(name, start, weights_checksum(weights), spec=spec, deduces=True, scorer=scorer)
+def network_behind(bot: Bot) -> Network | None:
+    """Of a bot that was read from a user's policy file."""
+    spec = parse_spec(bot.spec) if bot.spec and not bot.code else None
+    return read_policy(Path(str(spec.params["path"]))) if spec and spec.name == "learned" else None
 
 
-def _scorer(weights: Weights, rules: Rules) -> Scorer:
-    return Scorer(score_packed, weights, Needs.TRACKING)
+def bot_of(network: Network, name: str, spec: str | None = None) -> Bot:
+    if network.version == 1:
+        weights = flat(network.layers).reshape(version_1.SHAPE)
+        start, scorer = partial(_start, weights), partial(_scorer, weights)
+    else:
+        data = scoring.data_of(network)
+        start, scorer = partial(_start_2, data), partial(_scorer_2, data)
+    return Bot(name, start, fingerprint(network), spec=spec, deduces=True, scorer=scorer)
+
+
+# The names of these four are in the fingerprint of any user's object that holds such a bot.
 
 
 def _start(weights: Weights) -> Policy:
-    return lambda view: score_asks(weights, view).scores
+    return partial(version_1.score_asks, weights)
+
+
+def _scorer(weights: Weights, rules: Rules) -> Scorer:
+    return Scorer(version_1.score_packed, weights, Needs.TRACKING)
+
+
+def _start_2(data: Weights) -> Policy:
+    return lambda view: scoring.score_asks(data, view).scores
+
+
+def _scorer_2(data: Weights, rules: Rules) -> Scorer:
+    return Scorer(scoring.score_packed, data, Needs.TRACKING)

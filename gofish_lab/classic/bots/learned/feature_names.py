@@ -1,9 +1,10 @@
-"""The inputs of a learned policy, by name. `features.py` works them out.
+"""The inputs of a learned policy, by name. `features.py` and `extra_features.py` work them out.
 
-Stored weights depend on the meaning and order of these, so neither may change.
+Stored weights depend on the names and meanings of these, and those of version 1 on the order of the
+first 48, so none may change.
 """
 
-from enum import IntEnum
+from enum import IntEnum, auto
 
 
 class Feature(IntEnum):
@@ -63,12 +64,81 @@ class Feature(IntEnum):
     PROVEN_MISS = 46
     EMPTIES_TARGET = 47
 
+    # The extra features, in the same four runs. Of the position.
+    UNSEEN_CARDS = auto()  # of its own
+    EXPOSED_CARDS = auto()  # own cards of ranks that the table has seen
+    CARDS_AT_RISK = auto()  # those of them that an opponent can be expected to ask for
+    LOCATED_BOOKS = auto()
+    SECRET_SURE_ASKS = auto()
+    BOOKS_TO_COME = auto()
+    LEAD_OF_THOSE_TO_COME = auto()
+    RIVALS_LEVEL_OR_AHEAD = auto()
+    NEXT_HAND_SIZE = auto()
+    SMALLEST_HAND = auto()  # of an opponent
+    POND_HAS_ONE = auto()
+    POND_HAS_TWO = auto()
+    DRAWS_TO_COME = auto()  # up to three, if everyone fishes in turn
+    OPPONENTS_ASKS = auto()
+    OPPONENTS_HIT_RATE = auto()
+    OPPONENTS_REPEAT_RATE = auto()
+    BOOKS_LEFT_LYING = auto()  # by opponents
+    THREE_PLAYERS = auto()
+    FOUR_PLAYERS = auto()
+    NO_ASKING_EMPTY_HANDS = auto()
+    NEIGHBOUR_ONLY = auto()
+    EMPTY_HAND_IS_OUT = auto()
+    ENDS_WITH_FIRST_OUT = auto()
+    TARGET_MOVES_NEXT = auto()
+    REFILL = auto()
+    SHORT_DECK = auto()
 
-FEATURES = len(Feature)
-# Where the last three runs start. The network adds each run in once, however many asks share it.
+    # Of the rank.
+    UNLOCATED = auto()
+    ONE_UNLOCATED = auto()
+    OPPONENTS_PROVEN_CARDS = auto()
+    OPPONENTS_SHOWN_CARDS = auto()
+    HOLDERS = auto()  # opponents known to hold it
+    NEXT_PLAYER_KNOWN_TO_HOLD = auto()
+    PREVIOUS_PLAYER_HIT_CHANCE = auto()
+    CHANCE_IN_POND = auto()
+    DRAW_CHANCE = auto()
+    WARY_IN_POND = auto()  # see `extra_features.py`
+    PASSED_OVER = auto()  # cards that it left with opponents at its own last ask
+    WHOLLY_SHOWN = auto()
+
+    # Of the target.
+    TARGET_DISTANCE = auto()
+    TARGET_LEADS = auto()
+    TARGET_SHOWN_RANKS = auto()
+    TARGET_THREAT = auto()  # own cards that it knows it can take
+    TARGET_REPEAT_RATE = auto()
+    TARGET_LEFT_BOOKS = auto()
+
+    # Of the ask.
+    TARGET_PROVEN_CARDS = auto()
+    TARGET_POSSIBLE_CARDS = auto()
+    TARGET_OPEN_CARDS = auto()
+    PLAIN_EXPECTED_CARDS = auto()
+    WARY_EXPECTED_CARDS = auto()
+    TARGET_PASSED_ONE = auto()  # cards that it left with others at its last ask
+    TARGET_PASSED_TWO = auto()
+    TARGET_PASSED_THREE = auto()
+    SURE_BOOK = auto()
+    BOOK_CHANCE = auto()
+    OTHERS_HIT_CHANCES = auto()
+    ANOTHER_KNOWN_TO_HOLD = auto()
+    EARLIER_HIT_CHANCES = auto()  # of those who sit before the target
+
+
+# Where each run starts. A network adds a run in once, however many asks share it.
 OF_RANK, OF_TARGET, OF_ASK = map(
     int, (Feature.HOLDS_TWO, Feature.TARGET_HAND_SIZE, Feature.TARGET_KNOWN_TO_HOLD)
 )
+EXTRA, EXTRA_OF_RANK, EXTRA_OF_TARGET, EXTRA_OF_ASK = map(
+    int,
+    (Feature.UNSEEN_CARDS, Feature.UNLOCATED, Feature.TARGET_DISTANCE, Feature.TARGET_PROVEN_CARDS),
+)
+FEATURES = len(Feature)
 
 # The features by what they tell, for ablations. The rest are own hand, table knowledge and rules.
 GROUPS = {
@@ -83,6 +153,28 @@ GROUPS = {
         Feature.PROVEN_HIT,
         Feature.PROVEN_MISS,
         Feature.EMPTIES_TARGET,
+        Feature.CARDS_AT_RISK,
+        Feature.LOCATED_BOOKS,
+        Feature.UNLOCATED,
+        Feature.ONE_UNLOCATED,
+        Feature.OPPONENTS_PROVEN_CARDS,
+        Feature.OPPONENTS_SHOWN_CARDS,
+        Feature.HOLDERS,
+        Feature.NEXT_PLAYER_KNOWN_TO_HOLD,
+        Feature.PREVIOUS_PLAYER_HIT_CHANCE,
+        Feature.CHANCE_IN_POND,
+        Feature.DRAW_CHANCE,
+        Feature.WARY_IN_POND,
+        Feature.TARGET_PROVEN_CARDS,
+        Feature.TARGET_POSSIBLE_CARDS,
+        Feature.TARGET_OPEN_CARDS,
+        Feature.PLAIN_EXPECTED_CARDS,
+        Feature.WARY_EXPECTED_CARDS,
+        Feature.SURE_BOOK,
+        Feature.BOOK_CHANCE,
+        Feature.OTHERS_HIT_CHANCES,
+        Feature.ANOTHER_KNOWN_TO_HOLD,
+        Feature.EARLIER_HIT_CHANCES,
     ),
     "secrecy": (
         Feature.SECRET_RANKS,
@@ -90,19 +182,46 @@ GROUPS = {
         Feature.SECRET_CARDS,
         Feature.CARDS_THAT_MAY_BE_IT,
         Feature.KNOWN_TO_LACK,
+        Feature.UNSEEN_CARDS,
+        Feature.EXPOSED_CARDS,
+        Feature.CARDS_AT_RISK,
+        Feature.SECRET_SURE_ASKS,
+        Feature.PASSED_OVER,
+        Feature.WHOLLY_SHOWN,
+        Feature.TARGET_THREAT,
     ),
     "pond": (
         Feature.POND_SIZE,
         Feature.POND_IS_EMPTY,
         Feature.DRAWS_LAST_CARD,
         Feature.POND_NEARLY_EMPTY,
+        Feature.POND_HAS_ONE,
+        Feature.POND_HAS_TWO,
+        Feature.DRAWS_TO_COME,
     ),
-    "score": (Feature.LEAD, Feature.BOOKS, Feature.TARGET_LEAD),
+    "score": (
+        Feature.LEAD,
+        Feature.BOOKS,
+        Feature.TARGET_LEAD,
+        Feature.BOOKS_TO_COME,
+        Feature.LEAD_OF_THOSE_TO_COME,
+        Feature.RIVALS_LEVEL_OR_AHEAD,
+        Feature.TARGET_LEADS,
+    ),
     "opponents": (
         Feature.ANYONE_LAPSED,
         Feature.LAPSE_RATE,
         Feature.SURE_HITS_TAKEN,
         Feature.TARGET_LAPSED,
         Feature.TARGET_SURE_HITS_TAKEN,
+        Feature.OPPONENTS_ASKS,
+        Feature.OPPONENTS_HIT_RATE,
+        Feature.OPPONENTS_REPEAT_RATE,
+        Feature.BOOKS_LEFT_LYING,
+        Feature.TARGET_REPEAT_RATE,
+        Feature.TARGET_LEFT_BOOKS,
+        Feature.TARGET_PASSED_ONE,
+        Feature.TARGET_PASSED_TWO,
+        Feature.TARGET_PASSED_THREE,
     ),
 }

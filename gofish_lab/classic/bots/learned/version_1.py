@@ -1,13 +1,12 @@
-"""A small network that scores one ask at a time: 48 features, ReLU layers of 32 and 16, a score."""
-
-from typing import NamedTuple
+"""The kernel that plays a policy of version 1: 48 features, and layers of 32 and 16."""
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.choosing import Marks, blank_marks, mark_by_scores
-from gofish_lab.classic.bots.learned.feature_names import FEATURES, OF_ASK, OF_RANK, OF_TARGET
+from gofish_lab.classic.bots.learned.feature_names import EXTRA, OF_ASK, OF_RANK, OF_TARGET, Feature
 from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
+from gofish_lab.classic.bots.learned.network import Network, Weights
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
 from gofish_lab.classic.knowledge.deduction import MOST, ROWS, believe
 from gofish_lab.classic.knowledge.info_state import legal_ranks
@@ -19,7 +18,6 @@ from gofish_lab.simd.floats import (
     WIDTH,
     FloatRows,
     Floats,
-    float_rows,
     get,
     greater,
     multiply_add,
@@ -33,56 +31,35 @@ from gofish_lab.simd.sets import take_lowest
 HIDDEN = 2 * WIDTH
 
 # All the weights are one array of rows of 16. These are the rows at which its parts start.
-_FIRST_BIAS = 2 * FEATURES
+_FIRST_BIAS = 2 * EXTRA
 _SECOND = _FIRST_BIAS + 2
 _SECOND_BIAS = _SECOND + HIDDEN
 _OUTPUT = _SECOND_BIAS + 1
 SHAPE = _OUTPUT + 1, WIDTH
-_FEATURE_ROWS = FEATURES // WIDTH
-
-Weights = NDArray[np.float32]
 
 
-class Layers(NamedTuple):
-    """Views of the parts of the weights. A bias on the output would change no choice."""
-
-    first: Weights  # (FEATURES, 32)
-    first_bias: Weights
-    second: Weights  # (32, 16)
-    second_bias: Weights
-    output: Weights
-
-    @classmethod
-    def of(cls, weights: Weights) -> "Layers":
-        first = weights[:_SECOND].reshape(-1, HIDDEN)
-        return cls(first[:-1], first[-1], weights[_SECOND:_SECOND_BIAS], *weights[_SECOND_BIAS:])
+def network_of(weights: Weights) -> Network:
+    layers = weights[:_SECOND].reshape(-1, HIDDEN), weights[_SECOND:_OUTPUT], weights[_OUTPUT:].T
+    return Network(tuple(Feature)[:EXTRA], layers, version=1)
 
 
-class Scored(NamedTuple):
-    scores: NDArray[np.float64]  # (games, players, 13), and -inf for an ask not worth weighing
-    features: NDArray[np.float32]  # (asks weighed, FEATURES) in that order, if they were kept
-
-
-def score_asks(weights: Weights, view: View, *, keep_features: bool = False) -> Scored:
-    data = float_rows(len(weights) + (_FEATURE_ROWS * view.legal.sum() if keep_features else 0))
-    data[: len(weights)] = weights
+def score_asks(weights: Weights, view: View) -> NDArray[np.float64]:
+    """(games, players, 13), and -inf for an ask not worth weighing."""
     scores = np.full((len(view), view.players, RANKS), -np.inf)
-    count = score_packed(
-        packed(view, Needs.TRACKING), data, scores, blank_marks(view.players, view.batch_size)
-    )
-    return Scored(scores, data[len(weights) :].reshape(-1, FEATURES)[:count])
+    marks = blank_marks(view.players, view.batch_size)
+    score_packed(packed(view, Needs.TRACKING), weights, scores, marks)
+    return scores
 
 
 @kernel
 def score_packed(
     view: PackedView, weights: FloatRows, scores: NDArray[np.float64], marks: Marks
-) -> int:
-    """Count the asks that it weighs. Their features go in any rows that follow the weights."""
+) -> None:
     infos, tracked, rules = view.infos, view.tracker.tracked, view.rules
     belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
-    features, hidden = on_stack(np.float32, FEATURES, WIDTH), on_stack(np.float32, 2, WIDTH)
+    features, hidden = on_stack(np.float32, EXTRA, WIDTH), on_stack(np.float32, 2, WIDTH)
     rank_sums = on_stack(np.float32, HIDDEN, WIDTH)
-    count, nothing = 0, (spread(0), spread(0))
+    nothing = spread(0), spread(0)
     for i in range(len(infos)):
         info = infos[i]
         fetch_ahead(tracked, infos, i + 1)
@@ -110,15 +87,9 @@ def score_packed(
                     target[0] + get(rank_sums, 2 * rank),
                     target[1] + get(rank_sums, 2 * rank + 1),
                 )
-                sums = _add_features(sums, weights, features, rank, (OF_ASK, FEATURES))
+                sums = _add_features(sums, weights, features, rank, (OF_ASK, EXTRA))
                 scores[i, seat, rank] = _finish(sums, weights, hidden)
-                if len(weights) > SHAPE[0]:
-                    for n in range(FEATURES):
-                        row = SHAPE[0] + count * _FEATURE_ROWS + n // WIDTH
-                        weights[row, n % WIDTH] = features[n, rank]
-                count += 1
         mark_by_scores(info, scores[i], marks)
-    return count
 
 
 @inline

@@ -1,0 +1,229 @@
+"""The kernel that plays a policy of version 2, and shows a trainer what it weighed."""
+
+import math
+from typing import NamedTuple, TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.choosing import Marks, blank_marks, mark_by_scores
+from gofish_lab.classic.bots.learned.extra_features import (
+    describe_asks,
+    describe_each_rank,
+    describe_position,
+)
+from gofish_lab.classic.bots.learned.feature_names import (
+    EXTRA,
+    EXTRA_OF_ASK,
+    EXTRA_OF_RANK,
+    EXTRA_OF_TARGET,
+    FEATURES,
+    OF_ASK,
+    OF_RANK,
+    OF_TARGET,
+)
+from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
+from gofish_lab.classic.bots.learned.network import FIRST_UNITS, Network, Weights, flat
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
+from gofish_lab.classic.knowledge.deduction import MOST, ROWS, believe
+from gofish_lab.classic.knowledge.info_state import InfoState, legal_ranks
+from gofish_lab.classic.knowledge.tracking import fetch_ahead
+from gofish_lab.classic.views.arrays import uniform
+from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.views.packed import Needs, PackedView, packed
+from gofish_lab.simd.calls import on_stack
+from gofish_lab.simd.floats import (
+    WIDTH,
+    FloatRows,
+    Floats,
+    float_rows,
+    get,
+    greater,
+    multiply_add,
+    put,
+    spread,
+    total,
+)
+from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.sets import take_lowest
+
+_Sums: TypeAlias = tuple[Floats, Floats, Floats, Floats]  # of the first layer
+
+# The kernel's data is rows of 16. These are the rows at which the parts after the first start.
+_FIRST_BIAS = 4 * FEATURES
+_SECOND = _FIRST_BIAS + 4
+_SECOND_BIAS = _SECOND + 2 * FIRST_UNITS
+_OUTPUT = _SECOND_BIAS + 2
+_TEMPERATURE = _OUTPUT + 2
+_NOTES = _TEMPERATURE + 1  # if there are more rows
+
+# A note on an ask is its features, and then these.
+GAME, CHANCE, IS_CHOSEN = range(FEATURES, FEATURES + 3)
+NOTE_ROWS = -(-(FEATURES + 3) // WIDTH)
+UNLIKELY = 0.004  # An ask with less chance gets no note, unless it is chosen.
+
+_MOST_ASKS = MAX_PLAYERS * RANKS
+_STREAM = np.uint64(2**62)  # of `view.random`, and far from any that a bot calling this one uses
+
+
+class Scored(NamedTuple):
+    scores: NDArray[np.float64]  # (games, players, 13), and -inf for an ask not worth weighing
+    notes: Weights  # a row for each likely ask, game by game
+
+
+def data_of(network: Network, *, notes: int = 0) -> FloatRows:
+    """With room for so many notes, which need a temperature."""
+    data = float_rows(_NOTES + notes * NOTE_ROWS)
+    data[:_TEMPERATURE] = flat(network.widened()).reshape(-1, WIDTH)
+    data[_TEMPERATURE] = network.temperature
+    return data
+
+
+def score_asks(data: FloatRows, view: View) -> Scored:
+    """The notes last until the next call with the same data."""
+    notes = data[_NOTES:].reshape(-1, NOTE_ROWS * WIDTH)
+    assert not 0 < len(notes) < len(view) * (view.players - 1) * RANKS
+    scores = np.full((len(view), view.players, RANKS), -np.inf)
+    marks = blank_marks(view.players, view.batch_size)
+    return Scored(scores, notes[: score_packed(packed(view, Needs.TRACKING), data, scores, marks)])
+
+
+@kernel
+def score_packed(
+    view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks
+) -> int:
+    """Count the notes that it writes."""
+    infos, tracked, rules = view.infos, view.tracker.tracked, view.rules
+    belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
+    features = on_stack(np.float32, MAX_PLAYERS, FEATURES, WIDTH)  # shared, and then by target
+    rank_sums, hidden = on_stack(np.float32, RANKS, 4, WIDTH), on_stack(np.float32, 4, WIDTH)
+    count, shared = 0, features[0]
+    for i in range(len(infos)):
+        info = infos[i]
+        fetch_ahead(tracked, infos, i + 1)
+        believe(tracked, info, belief)
+        describe_ranks(tracked, info, rules, belief, shared)
+        describe_position(tracked, info, rules, belief, shared)
+        odds = describe_each_rank(tracked, info, belief, shared)
+        position = _add(_rows(data, _FIRST_BIAS), data, shared, 0, 0, OF_RANK)
+        position = _add(position, data, shared, 0, EXTRA, EXTRA_OF_RANK)
+        ranks = int(info.ones | info.twos)
+        while ranks:
+            rank, ranks = take_lowest(ranks)
+            sums = _add(position, data, shared, rank, OF_RANK, OF_TARGET)
+            sums = _add(sums, data, shared, rank, EXTRA_OF_RANK, EXTRA_OF_TARGET)
+            _put_rows(rank_sums[rank], sums)
+        for seat in range(1, info.players):
+            own, nothing = features[seat], spread(0)
+            describe_target(tracked, info, seat, belief, own)
+            describe_asks(tracked, info, seat, belief, odds, own)
+            target = _add((nothing, nothing, nothing, nothing), data, own, 0, OF_TARGET, OF_ASK)
+            target = _add(target, data, own, 0, EXTRA_OF_TARGET, EXTRA_OF_ASK)
+            ranks = int(legal_ranks(info, seat))
+            while ranks:
+                rank, ranks = take_lowest(ranks)
+                # With the pond dry a sure miss changes nothing, so two such bots could loop.
+                if info.pond == 0 and belief[seat, MOST, rank] == 0:
+                    scores[i, seat, rank] = -np.inf
+                    continue
+                a, b, c, d = _rows(rank_sums[rank], 0)
+                sums = target[0] + a, target[1] + b, target[2] + c, target[3] + d
+                sums = _add(sums, data, own, rank, OF_ASK, EXTRA)
+                sums = _add(sums, data, own, rank, EXTRA_OF_ASK, FEATURES)
+                scores[i, seat, rank] = _finish(sums, data, hidden)
+        if data[_TEMPERATURE, 0] > 0:
+            count += _sample(info, i, scores[i], features, data, count)
+        mark_by_scores(info, scores[i], marks)
+    return count
+
+
+@inline
+def _rows(rows: FloatRows, at: int) -> _Sums:
+    return get(rows, at), get(rows, at + 1), get(rows, at + 2), get(rows, at + 3)
+
+
+@inline
+def _put_rows(rows: FloatRows, sums: _Sums) -> None:
+    for n, value in enumerate(sums):
+        put(rows, n, value)
+
+
+@inline
+def _add(sums: _Sums, data: FloatRows, features: FloatRows, rank: int, at: int, end: int) -> _Sums:
+    a, b, c, d = sums
+    for n in range(at, end):
+        a = multiply_add(get(data, 4 * n), features[n, rank], a)
+        b = multiply_add(get(data, 4 * n + 1), features[n, rank], b)
+        c = multiply_add(get(data, 4 * n + 2), features[n, rank], c)
+        d = multiply_add(get(data, 4 * n + 3), features[n, rank], d)
+    return a, b, c, d
+
+
+@inline
+def _finish(sums: _Sums, data: FloatRows, hidden: FloatRows) -> float:
+    """From the first layer's sums to the score, in four sums that the processor can overlap."""
+    for row, value in enumerate(sums):
+        put(hidden, row, greater(value, 0))
+    a, b, c, d = get(data, _SECOND_BIAS), get(data, _SECOND_BIAS + 1), spread(0), spread(0)
+    for row in range(4):
+        for n in range(0, WIDTH, 2):
+            weights = _rows(data, _SECOND + 2 * (row * WIDTH + n))
+            a = multiply_add(weights[0], hidden[row, n], a)
+            b = multiply_add(weights[1], hidden[row, n], b)
+            c = multiply_add(weights[2], hidden[row, n + 1], c)
+            d = multiply_add(weights[3], hidden[row, n + 1], d)
+    left, right = greater(a + c, 0), greater(b + d, 0)
+    return total(left * get(data, _OUTPUT) + right * get(data, _OUTPUT + 1))
+
+
+@inline
+def _sample(
+    info: InfoState,
+    game: int,
+    scores: NDArray[np.float64],
+    features: FloatRows,
+    data: FloatRows,
+    first_note: int,
+) -> int:
+    """Add Gumbel noise, so that the best ask is a draw from the softmax. Count any notes written.
+
+    The noise is rounded to single precision, which hides how a machine works out logarithms.
+    """
+    temperature = data[_TEMPERATURE, 0]
+    asks, plain = on_stack(np.int64, _MOST_ASKS), on_stack(np.float64, _MOST_ASKS)
+    count, chosen, best, top = 0, 0, -np.inf, -np.inf
+    for seat in range(1, info.players):
+        ranks = int(legal_ranks(info, seat))
+        while ranks:
+            rank, ranks = take_lowest(ranks)
+            luck = uniform(info.luck, _STREAM, np.uint64(seat * RANKS + rank))
+            asks[count], plain[count] = seat * RANKS + rank, scores[seat, rank] / temperature
+            scores[seat, rank] += temperature * np.float32(-math.log(-math.log(luck + 1e-300)))
+            if scores[seat, rank] > best:
+                chosen, best = count, scores[seat, rank]
+            top, count = max(top, plain[count]), count + 1
+    if len(data) == _NOTES:
+        return 0
+    whole, written = 0.0, 0
+    for n in range(count):
+        plain[n] = math.exp(plain[n] - top)
+        whole += plain[n]
+    for n in range(count):
+        if n == chosen or plain[n] > UNLIKELY * whole:
+            note = data[_NOTES + (first_note + written) * NOTE_ROWS :]
+            seat, rank = asks[n] // RANKS, asks[n] % RANKS
+            _copy(features[0], rank, note, 0, OF_TARGET)
+            _copy(features[seat], rank, note, OF_TARGET, EXTRA)
+            _copy(features[0], rank, note, EXTRA, EXTRA_OF_TARGET)
+            _copy(features[seat], rank, note, EXTRA_OF_TARGET, FEATURES)
+            note[GAME // WIDTH, GAME % WIDTH] = game
+            note[CHANCE // WIDTH, CHANCE % WIDTH] = plain[n] / whole
+            note[IS_CHOSEN // WIDTH, IS_CHOSEN % WIDTH] = n == chosen
+            written += 1
+    return written
+
+
+@inline
+def _copy(features: FloatRows, rank: int, note: FloatRows, at: int, end: int) -> None:
+    for n in range(at, end):
+        note[n // WIDTH, n % WIDTH] = features[n, rank]

@@ -1,0 +1,100 @@
+"""One run of training, on the tournament's workers, with its checkpoints."""
+
+import contextlib
+import time
+from collections.abc import Callable, Iterator, Sequence
+from pathlib import Path
+
+from gofish_lab.base.errors import UsageError, suggest, whole_number
+from gofish_lab.base.progress import notify
+from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.learned.feature_names import GROUPS
+from gofish_lab.classic.bots.learned.network import Network
+from gofish_lab.classic.bots.learned.policy_file import fingerprint
+from gofish_lab.research.training import checkpoint
+from gofish_lab.research.training.batch import on_one_thread
+from gofish_lab.research.training.learner import Learner, Recipe
+from gofish_lab.research.training.rota import Rota
+from gofish_lab.tournament.workers import WorkerOptions
+
+MAX_GAMES = 10**10
+_SECONDS_BETWEEN_SAVES = 5.0
+
+
+class Course:
+    def __init__(
+        self,
+        rota: Rota,
+        games: int,
+        start: Network | None,
+        recipe: Recipe,
+        without: Sequence[str] = (),
+    ) -> None:
+        self._rota, self.games = rota, whole_number("games", games, 1, MAX_GAMES)
+        blind, bots = _features_in(without), rota.roster.bots
+        self.learner = Learner(rota, self.games, start, blind, recipe)
+        self._reads: checkpoint.Reads = {}
+        self._setup = {
+            "seed": rota.cells[0].seed,
+            "tables": [(cell.bots[-1], cell.players, cell.rules) for cell in rota.cells],
+            "repeats": rota.odds,
+            "code": [bots[cell.bots[-1]].fingerprint for cell in rota.cells],
+            "games": self.games,
+            "start": start and fingerprint(start),
+            "without": blind,
+            "entropy": recipe.entropy,
+        }
+
+    def resume(self, path: Path, *, force: bool) -> None:
+        """Go on from a checkpoint, if there is one. Only `force` passes over another training's."""
+        if not path.exists():
+            return
+        try:
+            self._reads = checkpoint.load(
+                path, self._setup, self._rota.roster, self.learner.arrays()
+            )
+        except UsageError as error:
+            if not force:
+                raise UsageError(
+                    f"{error}; choose another --out, or replace it with --force"
+                ) from None
+        else:
+            notify(f"Resuming {path}, {self.learner.done / self.learner.updates:.0%} done.")
+
+    def run(
+        self, path: Path | None, options: WorkerOptions, on_games: Callable[[int], None]
+    ) -> None:
+        """Train to the end. A checkpoint is written between updates, so none is ever half done."""
+        learner, saved = self.learner, time.monotonic()
+        with self._rota.roster.open_workers(options) as workers, on_one_thread():
+            while learner.done < learner.updates:
+                batches = learner.next_batches()
+                with contextlib.closing(workers.play(span for _, span in batches)) as results:
+                    learner.learn(batches, [done.result for done in results])
+                is_due = time.monotonic() > saved + _SECONDS_BETWEEN_SAVES
+                if path and (is_due or learner.done == learner.updates):
+                    for name, reads in workers.monitor.reads.items():
+                        self._reads.setdefault(name, {}).update(reads)
+                    checkpoint.save(path, self._setup, self._reads, learner.arrays())
+                    saved = time.monotonic()
+                on_games(self.games * learner.done // learner.updates)
+
+
+@contextlib.contextmanager
+def holding_checkpoints(paths: Sequence[Path]) -> Iterator[None]:
+    """They are removed once all the work is done."""
+    try:
+        yield
+    except KeyboardInterrupt:
+        if kept := [str(path) for path in paths if path.exists()]:
+            notify(f"Stopped. The same command goes on from {listed(kept)}.")
+        raise
+    for path in paths:
+        path.unlink(missing_ok=True)
+
+
+def _features_in(groups: Sequence[str]) -> list[int]:
+    for name in groups:
+        if name.lower() not in GROUPS:
+            raise UsageError(f"unknown group of features '{name}'; {suggest(name, GROUPS)}")
+    return sorted({feature for name in groups for feature in GROUPS[name.lower()]})

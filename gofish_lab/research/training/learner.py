@@ -1,0 +1,170 @@
+"""A policy in training, with its critic and all else that one update leaves for the next."""
+
+from collections.abc import Sequence
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.learned.feature_names import FEATURES, Feature
+from gofish_lab.classic.bots.learned.network import Layers, Network, blank_layers
+from gofish_lab.research.training.batch import Batch, Lesson
+from gofish_lab.research.training.critic import CRITIC_INPUTS
+from gofish_lab.research.training.gradient import Aims
+from gofish_lab.research.training.optimiser import Soap
+from gofish_lab.research.training.rota import Rota, is_self_play
+from gofish_lab.simd.streams import TRAINING_DEALS
+from gofish_lab.tournament.workers import Span
+
+_BATCH_GAMES = 256
+_GAMES_FOR_FOUR_BATCHES, _MOST_BATCHES = 2_500_000, 32  # A longer run has larger updates.
+_WARM_UP = 20  # updates
+_SNAPSHOTS = 24  # in a run
+
+
+class Recipe(NamedTuple):
+    """How a policy learns. `benchmarks/training.py` measures what each part is worth."""
+
+    rate: float = 0.006
+    critic_rate: float = 0.006
+    entropy: tuple[float, float] = (0.003, 0.0007)  # at the start and the end
+    lead: float = 0.05
+    gae_lambda: float = 0.85
+    sees_hands: bool = True
+    rotates: bool = True  # Without, SOAP is Adam.
+    past_share: float = 0.2  # of self-play, which is against snapshots
+
+
+def recipe_for(rota: Rota) -> Recipe:
+    """Self-play chases its own tail unless it keeps its options open."""
+    return Recipe(entropy=(0.008, 0.0015)) if rota.has_self_play else Recipe()
+
+
+class CurvePoint(NamedTuple):
+    games: int  # played so far
+    strength: float  # shown while exploring
+
+
+class Learner:
+    """Its arrays change in place, so that a checkpoint can be read into them."""
+
+    def __init__(
+        self, rota: Rota, games: int, start: Network | None, blind: Sequence[int], recipe: Recipe
+    ) -> None:
+        self._rota, self._recipe, self._blind = rota, recipe, list(blind)
+        self._batches = min(4 * -(-games // _GAMES_FOR_FOUR_BATCHES), _MOST_BATCHES)
+        self.updates = -(-games // (self._batches * _BATCH_GAMES))
+        self._size = -(-games // (self._batches * self.updates))
+        rng = np.random.default_rng(rota.cells[0].seed)
+        self._actor, self._critic = first_actor(rng, start), random_layers(rng, CRITIC_INPUTS)
+        self._actor[0][self._blind] = self._critic[2][:] = 0
+        self._soaps = [Soap.of(layer) for layer in (*self._actor, *self._critic)]
+        self._snapshots = [np.repeat(layer[None], _SNAPSHOTS, axis=0) for layer in self._actor]
+        self._shares = np.array([1 / cell.players for cell in rota.cells])
+        self._visits = np.zeros(len(rota.cells))
+        self._shown = np.zeros((self.updates, 2))  # a sum of strengths, and their number
+        self._done = np.zeros((), np.int64)
+
+    @property
+    def done(self) -> int:
+        return int(self._done)
+
+    def arrays(self) -> list[NDArray[Any]]:
+        soaps = [array for soap in self._soaps for array in vars(soap).values()]
+        tallies = self._shares, self._visits, self._shown, self._done
+        return [*self._actor, *self._critic, *soaps, *self._snapshots, *tallies]
+
+    def network(self, temperature: float = 0.0) -> Network:
+        """A copy of the policy, without the features that it never saw."""
+        seen = [feature for feature in Feature if feature not in self._blind]
+        first, second, output = self._actor
+        layers = first[[*seen, -1]], second.copy(), output.copy()
+        return Network(tuple(seen), layers, temperature)
+
+    def curve(self, points: int = 50) -> list[CurvePoint]:
+        """Games in which it takes every chair show nothing, and are left out."""
+        parts = np.array_split(np.arange(self.updates), min(self.updates, points))
+        sums = [(int(part[-1] + 1), *self._shown[part].sum(axis=0)) for part in parts]
+        games = self._batches * self._size
+        return [CurvePoint(done * games, float(total / n)) for done, total, n in sums if n]
+
+    def next_batches(self) -> list[tuple[int, Span]]:
+        """The next update's games, each with its place in the rota. No worker affects them."""
+        recipe, progress = self._recipe, self.done / self.updates
+        entropy = recipe.entropy[0] ** (1 - progress) * recipe.entropy[1] ** progress
+        aims = Aims(entropy, recipe.lead, recipe.gae_lambda, recipe.sees_hands)
+        rng, batches = np.random.default_rng([self._rota.cells[0].seed, self.done]), []
+        for n, table in enumerate(self._rota.draw(rng, self._batches)):
+            cell = self._rota.cells[table]
+            chair, snapshot = int(rng.integers(cell.players)), None
+            if is_self_play(cell) and rng.random() < recipe.past_share:
+                newest = self._newest_snapshot()
+                snapshot = self._snapshot(int(rng.integers(newest // 2, newest + 1)))
+            job = Batch(
+                Network(tuple(Feature), self._actor),
+                self._critic,
+                aims,
+                float(self._shares[table]),
+                None if is_self_play(cell) and not snapshot else chair,
+                snapshot,
+            )
+            first = TRAINING_DEALS + (self.done * self._batches + n) * self._size
+            batches.append((table, Span(cell, first, first + self._size, job=job, is_whole=True)))
+        return sorted(batches, key=lambda batch: not is_self_play(batch[1].cell))  # longest first
+
+    def learn(self, batches: Sequence[tuple[int, Span]], lessons: Sequence[Lesson]) -> None:
+        for (table, span), lesson in zip(batches, lessons, strict=True):
+            assert isinstance(span.job, Batch)
+            if span.job.chair is not None:
+                self._shown[self.done] += 100 * span.cell.players * lesson.share, 1
+            if not is_self_play(span.cell):
+                self._visits[table] += 1
+                self._shares[table] += (lesson.share - self._shares[table]) / min(
+                    self._visits[table], 20
+                )
+        left, newest = 1 - self.done / self.updates, self._newest_snapshot()
+        self._done += 1
+        rates = self._recipe.rate * min(self.done / _WARM_UP, 1), self._recipe.critic_rate
+        slopes = [
+            np.sum(parts, axis=0) for parts in zip(*(x.gradients for x in lessons), strict=True)
+        ]
+        slopes[0][self._blind] = 0
+        for n, layer in enumerate((*self._actor, *self._critic)):
+            slope = slopes[n] / (self._batches * self._size)
+            way = self._soaps[n].direction(slope, self.done, rotates=self._recipe.rotates)
+            layer += rates[n // 3] * left * way
+        self._actor[0][self._blind] = 0
+        if self._newest_snapshot() > newest:
+            for snapshots, layer in zip(self._snapshots, self._actor, strict=True):
+                snapshots[newest + 1 :] = layer
+
+    def _newest_snapshot(self) -> int:
+        return self.done * _SNAPSHOTS // self.updates
+
+    def _snapshot(self, index: int) -> Network:
+        first, second, output = (layers[index] for layers in self._snapshots)
+        return Network(tuple(Feature), (first, second, output), temperature=1.0)
+
+
+def first_actor(rng: np.random.Generator, start: Network | None) -> Layers:
+    """It scores as `start` does, with room to grow. With none, it starts by liking a hit."""
+    first, second, output = random_layers(rng, FEATURES)
+    if start is None:
+        first[Feature.HIT_CHANCE, 0] = second[0, 0] = output[0] = 1.5
+    else:
+        (inner, outer), wide = start.sizes, start.widened()
+        first[:, :inner], second[:, :outer], output = (
+            wide[0][:, :inner],
+            wide[1][:, :outer],
+            wide[2],
+        )
+    return first, second, output
+
+
+def random_layers(rng: np.random.Generator, inputs: int) -> Layers:
+    first, second, output = blank_layers(inputs)
+    first[:] = rng.normal(0, inputs**-0.5, first.shape)
+    second[:] = rng.normal(0, (2 / len(second)) ** 0.5, second.shape)
+    output[:] = rng.normal(0, 0.1, output.shape)
+    first[-1] = second[-1] = 0.1
+    return first, second, output
