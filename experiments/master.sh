@@ -1,13 +1,11 @@
 #!/usr/bin/env bash
-# The command that made `master`. Further options, such as --out or --jobs, are passed on.
+# The commands that made `master`. They write apprentice.json and then master.json, here.
+# Further options, such as --jobs, are passed on. A round that is finished is not repeated.
 set -euo pipefail
 
 # What is given twice is met twice as often.
-options=()
 repeat() { for _ in $(seq "$1"); do options+=("$2" "$3"); done; }
-repeat 6 --field self
-for field in expert sharp random; do repeat 2 --field $field; done
-repeat 1 --field counter
+options=(--temperature 0 --deals 100 "$@")
 repeat 20 --rules standard
 repeat 2 --rules pairs
 for rules in openspiel pagat gamerulesguru australian 'standard(next_player=target)' \
@@ -17,5 +15,19 @@ for rules in openspiel pagat gamerulesguru australian 'standard(next_player=targ
     repeat 1 --rules "$rules"
 done
 
-gofish-lab train "${options[@]}" --players 2,2,2,3,3,3,4,4,4,5,6 --games 6e6 \
-    --temperature 0 --deals 100 "$@"
+[ -e apprentice.json ] || (
+    repeat 6 --field self
+    for field in expert sharp random; do repeat 2 --field $field; done
+    repeat 1 --field counter
+    gofish-lab train "${options[@]}" --players 2,2,2,3,3,3,4,4,4,5,6 --games 6e6 \
+        --out apprentice.json
+)
+
+# The apprentice is hard to beat, but takes less than `expert` from weak fields.
+repeat 5 --field self
+repeat 1 --field expert
+repeat 5 --field sharp
+repeat 4 --field random
+repeat 1 --field counter
+gofish-lab train "${options[@]}" --players 2,2,3,3,3,4,4,4,4,5,6 --games 8e6 --seed 1 \
+    --start apprentice.json --out master.json

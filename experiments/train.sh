@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
-# Train the policies in policies/ again.
+# Replace the policies in policies/. Those are of version 1, and these will be of version 2,
+# which is larger and sees more, so the tables made from them will change.
 set -euo pipefail
 cd "$(dirname "$0")"
 

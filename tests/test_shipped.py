@@ -60,12 +60,14 @@ def test_tables_in_the_docs_are_current(page):
 
 
 def test_the_script_for_master_asks_for_what_its_file_records():
-    shell = f"gofish-lab() {{ printf '%s\\n' \"$@\"; }}; source {ROOT}/experiments/master.sh"
-    _, *words = subprocess.check_output(["bash", "-c", shell], text=True).splitlines()
+    shell = f"gofish-lab() {{ printf '%s\\n' \"$@\" >words; }}; source {ROOT}/experiments/master.sh"
+    subprocess.check_call(["bash", "-c", shell])
+    _, *words = Path("words").read_text().splitlines()
     given = defaultdict(list)
     for option, value in zip(words[::2], words[1::2], strict=True):
         given[option].append(value)
-    rota = Rota.of(given["--field"], table_sizes(given["--players"]), given["--rules"], 0)
+    sizes, seed = table_sizes(given["--players"]), int(*given["--seed"])
+    wanted = Rota.of(given["--field"], sizes, given["--rules"], seed).record()
+    wanted |= {"games": float(*given["--games"]), "without": [], "start": given["--start"][0]}
     stored = json.loads(SHIPPED["master"].read_text())
-    wanted = rota.record() | {"games": float(*given["--games"]), "without": [], "start": None}
     assert (stored["training"], stored["temperature"]) == (wanted, float(*given["--temperature"]))

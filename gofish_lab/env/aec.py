@@ -1,5 +1,6 @@
 """One game at a time, as a PettingZoo AEC environment."""
 
+import secrets
 from typing import ClassVar
 
 import numpy as np
@@ -13,6 +14,7 @@ from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.vectors import action_mask, observe
 from gofish_lab.env.batch import BatchEnv, seen_from
 from gofish_lab.env.observations import described, observation_size
+from gofish_lab.simd.streams import MAX_SEED
 
 
 class GoFishEnv(AECEnv):
@@ -28,7 +30,8 @@ class GoFishEnv(AECEnv):
         super().__init__()
         if render_mode not in (None, "ansi"):
             raise UsageError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
-        self._batch, self.render_mode = BatchEnv(1, players, rules, seed=None), render_mode
+        self._batch, self.render_mode = BatchEnv(1, players, rules), render_mode
+        self._is_seeded = False
         self.possible_agents = [f"player_{chair}" for chair in range(self._batch.players)]
         actions, size = RANKS * self._batch.players, observation_size(self._batch.players)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
@@ -47,7 +50,9 @@ class GoFishEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        step = self._batch.reset(seed)
+        if seed is None and not self._is_seeded:  # Drawn this late, so that copies differ too.
+            seed = secrets.randbelow(MAX_SEED)
+        step, self._is_seeded = self._batch.reset(seed), True
         while step.done[0]:  # Some house rules can end a game at the deal.
             step = self._batch.reset()
         self.agents = list(self.possible_agents)

@@ -45,6 +45,7 @@ class Dealer:
         self.players, self.has_field = int(players), bool(names)
         others = [cast(Bot, roster.bots[name]) for name in names and opponents(names, players)]
         self._seats = [None, *others] if others else [None] * self.players
+        self.first_chair = 0
 
     def restart(self, seed: int | None) -> None:
         """With no seed, the deals are new each time."""
@@ -53,7 +54,8 @@ class Dealer:
 
     def deal(self, games: int) -> tuple[SeatedBots, int]:
         """The games, and the caller's chair."""
-        own, first = self._dealt % self.players, TRAINING_DEALS + self._dealt * games
+        own = (self.first_chair + self._dealt) % self.players
+        first = TRAINING_DEALS + self._dealt * games
         chairs = [self._seats[chair - own] for chair in range(self.players)]
         self._dealt += 1
         return seat(chairs, self._rules, self.seed, first + np.arange(games)), own

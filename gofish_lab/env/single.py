@@ -13,7 +13,7 @@ from gofish_lab.env.vector import Flags, GoFishVectorEnv, Observations
 
 
 class GoFishEnv(gymnasium.Env):
-    """The learner's chair moves on by one with each game."""
+    """The learner's chair moves on by one with each game, and with each seed."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
 

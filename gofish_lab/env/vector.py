@@ -67,6 +67,7 @@ class GoFishVectorEnv(VectorEnv):
             raise UsageError("reset_mask is not offered: a finished game restarts by itself")
         if seed is not None or not self._batches:
             self._dealer.restart(seed)
+            self._dealer.first_chair = self._dealer.seed  # So a loop over seeds rotates it too.
             super().reset(seed=self._dealer.seed)
         self._batches, self._is_over = [], np.zeros(self.num_envs, np.bool_)
         self._start_games(np.arange(self.num_envs))
@@ -119,7 +120,7 @@ class GoFishVectorEnv(VectorEnv):
             if not self._has_warned:
                 self._has_warned = True
                 logging.getLogger("gofish_lab").warning(
-                    "an illegal action was played as a random legal one; see action_masks()"
+                    "an illegal action was played as a random legal one; see info['action_mask']"
                 )
         return chosen, is_illegal
 

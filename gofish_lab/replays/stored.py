@@ -53,6 +53,9 @@ def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]
         code and code.changed_files(files.get(files_key(name, code.fingerprint), {}))
         for name, code in codes.items()
     ):
-        raise UsageError(f"a bot or the engine has changed since {stored.folder} was run")
+        raise UsageError(
+            f"a bot or the engine has changed since {stored.folder} was run. "
+            "To replay it, give the bot and its field yourself"
+        )
     shown = zip(names, stored.study.shown(cell).bots, strict=True)
     return [replace(roster.bots[name], name=label) for name, label in shown]  # type: ignore[type-var]

@@ -11,7 +11,7 @@ from gofish_lab.report.figures import STRENGTH
 from gofish_lab.report.lettering import wrapped
 from gofish_lab.report.style import Plot, for_files, line_style, literal, styled
 from gofish_lab.research.exploiting import Exploited
-from gofish_lab.research.training.trainer import Trained
+from gofish_lab.research.training.trainer import YARDSTICK, Trained
 from gofish_lab.research.tuning.tuner import Tuned
 
 Draw = Callable[[Sequence[Axes]], None]
@@ -19,10 +19,11 @@ Draw = Callable[[Sequence[Axes]], None]
 
 def draw_learning_curve(trained: Trained, axes: Sequence[Axes]) -> None:
     games, strengths = [p.games for p in trained.curve], [p.strength for p in trained.curve]
-    levels = {"final policy, on fresh deals": [row.strength for row in trained.estimates.rows]}
-    _draw_strength(
-        axes[0], "Learning curve", games, strengths, "in training, while exploring", levels
-    )
+    during, after = "in training, while exploring", "final policy, on fresh deals"
+    if trained.has_self_play:
+        during, after = f"{during} (self: its past)", f"{after} (self: {YARDSTICK})"
+    levels = {after: [row.strength for row in trained.estimates.rows]}
+    _draw_strength(axes[0], "Learning curve", games, strengths, during, levels)
 
 
 def draw_replies(exploited: Exploited, axes: Sequence[Axes]) -> None:

@@ -1,3 +1,5 @@
+import copy
+
 import gymnasium
 import numpy as np
 import pytest
@@ -24,7 +26,7 @@ def test_it_plays_for_a_library_that_asks_for_pixels_and_never_looks():
         table = gymnasium.make(NAME, render_mode="rgb_array")
     table.step(table.action_space.sample(table.reset(seed=0)[1]["action_mask"]))
     with pytest.raises(gl.UsageError, match="must be 'ansi'"):
-        table.render()
+        table.unwrapped.render()
 
 
 def test_the_vector_environment_keeps_gymnasiums_contract():
@@ -62,7 +64,7 @@ class Grudge:
 
 @pytest.mark.parametrize("rules", ["standard", "pairs(end=first_out, hand_size=2)"])
 def test_restarted_games_are_those_of_batch_env(rules):
-    batch, expected = BatchEnv(5, 3, rules, field=Grudge, seed=7), {}
+    batch, expected = BatchEnv(5, 3, rules, field=Grudge, seed=6), {}
     for _ in range(200):
         step = batch.reset()
         first, live, paid, asks = step.observation, ~step.done, 0, 0
@@ -75,7 +77,7 @@ def test_restarted_games_are_those_of_batch_env(rules):
             break
 
     vector = gymnasium.make_vec(NAME, 5, players=3, rules=rules, field=Grudge)
-    first, _ = vector.reset(seed=7)
+    first, _ = vector.reset(seed=6)
     found, asks, was_over = {}, np.zeros(5), np.zeros(5, bool)
     while len(found) < 20:
         masks = vector.action_masks()
@@ -114,9 +116,25 @@ def test_an_illegal_action_is_flagged_and_one_outside_the_space_is_refused(caplo
             table.unwrapped.step(action)
 
 
+def test_a_loop_over_seeds_takes_each_chair_in_turn():
+    chairs = []
+
+    def field(view):
+        chairs[-1] -= set(view.chair.tolist())
+        return view.knowledge()
+
+    table = gymnasium.make(NAME, players=3, field=field)
+    for seed in range(4):
+        chairs.append({0, 1, 2})
+        (_, info), ended = table.reset(seed=seed), False
+        while not ended:
+            _, _, ended, _, info = table.step(info["action_mask"].argmax())
+    assert chairs == [{0}, {1}, {2}, {0}]
+
+
 def test_unseeded_environments_deal_different_games():
-    def pettingzoo():
-        (table := env(6)).reset()
+    def pettingzoo(original=env(6)):  # noqa: B008
+        (table := copy.deepcopy(original)).reset()
         return [table.observe(agent)["observation"] for agent in table.agents]
 
     def single():

@@ -5,6 +5,8 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 
+import filelock
+
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.progress import notify
 from gofish_lab.base.text import listed
@@ -45,7 +47,7 @@ class Course:
             "entropy": recipe.entropy,
         }
 
-    def resume(self, path: Path, *, force: bool) -> None:
+    def resume(self, path: Path, *, force: bool = False) -> None:
         """Go on from a checkpoint, if there is one. Only `force` passes over another training's."""
         if not path.exists():
             return
@@ -55,9 +57,8 @@ class Course:
             )
         except UsageError as error:
             if not force:
-                raise UsageError(
-                    f"{error}; choose another --out, or replace it with --force"
-                ) from None
+                raise UsageError(f"{error}; delete it, or choose another --out") from None
+            notify(f"Starting afresh, as {error}.")
         else:
             notify(f"Resuming {path}, {self.learner.done / self.learner.updates:.0%} done.")
 
@@ -79,18 +80,41 @@ class Course:
                     saved = time.monotonic()
                 on_games(self.games * learner.done // learner.updates)
 
+    def replace_start(self, path: Path, result: Network) -> None:
+        """Once the result is saved over the start, the same command will name it as its start."""
+        self._setup["start"] = fingerprint(result)
+        checkpoint.save(path, self._setup, self._reads, self.learner.arrays())
+
 
 @contextlib.contextmanager
 def holding_checkpoints(paths: Sequence[Path]) -> Iterator[None]:
-    """They are removed once all the work is done."""
+    """No other training may use them meanwhile. They are removed once all the work is done."""
+    with contextlib.ExitStack() as stack:
+        for path in paths:
+            stack.enter_context(_locked(path))
+        try:
+            yield
+        except KeyboardInterrupt:
+            if kept := [str(path) for path in paths if path.exists()]:
+                notify(f"Stopped. The same command goes on from {listed(kept)}.")
+            raise
+        for path in paths:
+            path.unlink(missing_ok=True)
+
+
+@contextlib.contextmanager
+def _locked(path: Path) -> Iterator[None]:
+    lock = filelock.FileLock(f"{path}.lock")
+    try:
+        lock.acquire(blocking=False)
+    except filelock.Timeout:
+        policy = path.with_suffix("")
+        raise UsageError(f"another training is writing {policy}; choose another --out") from None
     try:
         yield
-    except KeyboardInterrupt:
-        if kept := [str(path) for path in paths if path.exists()]:
-            notify(f"Stopped. The same command goes on from {listed(kept)}.")
-        raise
-    for path in paths:
-        path.unlink(missing_ok=True)
+    finally:
+        lock.release()
+        Path(lock.lock_file).unlink(missing_ok=True)
 
 
 def _features_in(groups: Sequence[str]) -> list[int]:

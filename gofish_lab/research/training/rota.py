@@ -33,6 +33,9 @@ class Rota:
         """Every combination. A field, size or rule set given twice is met twice as often."""
         roster, given = Roster("classic", Path()), axis("field", field)
         roster.enter(_STAND_IN)
+        for each in given:
+            if isinstance(each, str) and "+" in each and any(map(_is_self, each.split("+"))):
+                raise _mixed_field(each)
         fields = [_STAND_IN if _is_self(each) else each for each in given]
         cells = make_plan(
             base=Path(),
@@ -44,9 +47,7 @@ class Rota:
             roster=roster,
         ).study.cells
         if mixed := [cell.field(0) for cell in cells if len(cell.bots) > 2]:
-            raise UsageError(
-                f"training takes no mixed field, such as {mixed[0]}; give each as a field"
-            )
+            raise _mixed_field(mixed[0])
         names = Counter(found[0] for each in fields for found in fields_in([each], roster))
         sizes = Counter(axis("players", players))
         sets = Counter(str(parse_rules(each)) for each in axis("rules", rules))
@@ -75,6 +76,10 @@ class Rota:
 
 def is_self_play(cell: Cell) -> bool:
     return cell.bots[-1] == cell.bots[0]
+
+
+def _mixed_field(name: str) -> UsageError:
+    return UsageError(f"training takes no mixed field, such as {name}; give each as a field")
 
 
 def _is_self(field: object) -> bool:

@@ -32,6 +32,7 @@ class Trained:
     bot: Bot
     curve: list[CurvePoint]
     estimates: Estimates
+    has_self_play: bool
 
 
 def train_policy(
@@ -65,7 +66,7 @@ def train_policy(
     study = plan_for(bots="random").study
     first = None if start is None else read_policy(_file_of(start))
     course = Course(rota, games, first, recipe_for(rota), without)
-    learner, checkpoint = course.learner, checkpoint_of(out) if out.name else out
+    learner = course.learner
     record = rota.record() | {
         "games": course.games,
         "without": list(without),
@@ -75,25 +76,31 @@ def train_policy(
     def policy() -> bytes:
         return policy_bytes(learner.network(temperature), record)
 
-    if not out.is_dir():
-        course.resume(checkpoint, force=force)
-    if out.is_dir() or (out.exists() and not force and out.read_bytes() != policy()):
-        raise UsageError(f"{out} exists; choose another --out, or replace it with --force")
+    if out.is_dir():
+        raise UsageError(f"{out} exists, and is a folder; --out names a file")
     out.parent.mkdir(parents=True, exist_ok=True)
 
     measured = study.deals * sum(cell.players for cell in study.cells)
-    with holding_checkpoints([checkpoint]):
+    with holding_checkpoints([checkpoint := checkpoint_of(out)]):
+        course.resume(checkpoint, force=force)
+        if out.exists() and not force and out.read_bytes() != policy():
+            raise UsageError(f"{out} exists; choose another --out, or replace it with --force")
         course.run(checkpoint, options, lambda done: on_progress(done, course.games + measured))
         write_atomic(out, policy())
+        if start and _file_of(start).samefile(out):
+            course.replace_start(checkpoint, read_policy(out))
         bot = learned_from_file(str(out), Path())
         found = play_plan(
             plan_for(bots=bot),
             options,
             lambda done, of: on_progress(course.games + done, course.games + of),
         )
-    return Trained(bot, learner.curve(), found)
+    return Trained(bot, learner.curve(), found, rota.has_self_play)
 
 
 def _file_of(start: Path) -> Path:
     """A file of that name comes before a built-in bot."""
-    return start if start.exists() else SHIPPED.get(str(start).lower(), start)
+    file = start if start.exists() else SHIPPED.get(str(start).lower())
+    if file is None:
+        raise UsageError(f"there is no file {start}; start from a policy file, expert or master")
+    return file

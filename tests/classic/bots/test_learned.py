@@ -117,6 +117,8 @@ def test_the_fingerprint_covers_all_that_decides_an_ask():
         (SMALL, lambda data: data.update(format_version=3), "newer"),
         (SMALL, lambda data: data.clear(), "not a policy"),
         (SMALL, lambda data: data["weights"][1][0].__setitem__(0, 9.5), "checksum"),
+        (SMALL, lambda data: data["features"].reverse(), "checksum"),
+        (SMALL, lambda data: data.pop("temperature"), "temperature must be"),
         (SMALL, lambda data: data["weights"].pop(), "three tables"),
         (SMALL, lambda data: data["features"].pop(), "shape"),
         (SMALL, lambda data: data["features"].__setitem__(0, "hand_sise"), "'hand_size'"),

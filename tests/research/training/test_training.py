@@ -11,7 +11,7 @@ from gofish_lab.classic.bots.learned.bot import SHIPPED, bot_of
 from gofish_lab.classic.bots.learned.feature_names import GROUPS, Feature
 from gofish_lab.classic.bots.learned.network import flat
 from gofish_lab.classic.bots.learned.policy_file import read_policy
-from gofish_lab.research.training import course, learner
+from gofish_lab.research.training import course, learner, trainer
 from gofish_lab.research.training.learner import Learner, Recipe
 from gofish_lab.research.training.rota import Rota
 from gofish_lab.simd.streams import TRAINING_DEALS
@@ -104,10 +104,25 @@ def test_ctrl_c_loses_only_the_update_under_way(cli, monkeypatch, small_batches)
     assert not Path("policy.json.checkpoint").exists()
 
 
-def test_a_killed_training_goes_on():
+def test_a_policy_trained_in_place_is_not_trained_again_after_ctrl_c(cli, monkeypatch):
+    def interrupt(*args):
+        raise KeyboardInterrupt
+
+    shutil.copy(SHIPPED["expert"], "policy.json")
+    command = "train", "--start", "policy.json", "--force", "--games", 40, *QUICK
+    with monkeypatch.context() as patch:
+        patch.setattr(trainer, "play_plan", interrupt)
+        assert cli(*command).code == 130
+    trained = Path("policy.json").read_bytes()
+    assert "100% done" in cli(*command).err
+    assert Path("policy.json").read_bytes() == trained != SHIPPED["expert"].read_bytes()
+
+
+def test_a_training_keeps_others_out_until_it_is_killed_and_then_goes_on(cli):
     command = "train", "--games", 1e9, *QUICK
     with started(*command) as process:
         wait_for(Path("policy.json.checkpoint").exists)
+        assert "another training is writing policy.json" in cli(*command, "--force").err
         process.send_signal(signal.SIGKILL)
     with started(*command) as process:
         assert "Resuming policy.json.checkpoint" in process.stderr.readline()
@@ -123,7 +138,8 @@ def test_a_checkpoint_is_refused_once_the_fields_data_has_changed(
     assert cli(*command).code == 130
     write("n.txt", "-1")
     assert "n.txt" in cli(*command).err
-    assert cli(*command, "--force").code == 0
+    forced = cli(*command, "--force")
+    assert (forced.code, "Starting afresh" in forced.err) == (0, True)
 
 
 @pytest.mark.parametrize("size", [0, 3, 5000])
@@ -146,6 +162,8 @@ def test_a_stored_checkpoint_goes_on(cli):
         ([], "policy.json exists"),
         (["--out", "."], "exists"),
         (["--force", "--start", "absent.json"], "absent.json"),
+        (["--force", "--start", "sharp"], "expert or master"),
+        (["--force", "--field", "self + sharp"], "no mixed field"),
         (["--force", "--temperature", "nan"], "temperature must be"),
         (["--force", "--without", "pnod"], "'pond'"),
         (["--force", "--field", "selff"], "unknown bot"),

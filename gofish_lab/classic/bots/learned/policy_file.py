@@ -37,7 +37,7 @@ def policy_bytes(network: Network, training: Mapping[str, object]) -> bytes:
         "temperature": network.temperature,
         "features": [feature.name.lower() for feature in network.features],
         "layers": network.sizes,
-        "checksum": _checksum(flat(network.layers)),
+        "checksum": _checksum(flat(network.layers), _names(network)),
     }
     lines = [f"{json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
     tables = (",\n".join(f"[{', '.join(map(str, row))}]" for row in t) for t in network.layers)
@@ -57,9 +57,9 @@ def read_policy(path: Path) -> Network:
     for known, read in READERS.items():
         if version == known:
             network = read(data, path)
-            weights = flat(network.layers)
-            if data.get("checksum") != _checksum(weights) or not np.isfinite(weights).all():
-                raise UsageError(f"{path} is damaged: its weights do not match its checksum")
+            weights, names = flat(network.layers), _names(network) if known > 1 else ""
+            if data.get("checksum") != _checksum(weights, names) or not np.isfinite(weights).all():
+                raise UsageError(f"{path} is damaged: it does not match its checksum")
             return network
     raise UsageError(f"{path} has format version {version!r:.20}, which needs a newer gofish-lab")
 
@@ -68,8 +68,8 @@ def fingerprint(network: Network) -> str:
     """A hash of all that decides its asks."""
     if network.version == 1:
         return _checksum(flat(network.layers))
-    names = " ".join(feature.name for feature in network.features)
-    return _checksum(flat(network.layers), f"{names} {network.sizes} {network.temperature!r}")
+    more = f"{_names(network)} {network.sizes} {network.temperature!r}"
+    return _checksum(flat(network.layers), more)
 
 
 def checked_temperature(value: object) -> float:
@@ -102,7 +102,7 @@ def _read_version_2(data: Mapping[str, Any], path: Path) -> Network:
     for blank, table in zip(blanks, tables, strict=True):
         blank[:] = _table(table, blank.shape, path)
     try:
-        temperature = checked_temperature(data.get("temperature", 0))
+        temperature = checked_temperature(data.get("temperature"))
     except UsageError as error:
         raise UsageError(f"{path}: {error}") from None
     return Network(tuple(_NAMED[name] for name in names), blanks, temperature)
@@ -119,6 +119,10 @@ def _table(rows: object, shape: tuple[int, ...], path: Path) -> Weights:
     if weights.shape != shape:
         raise UsageError(f"{path} has weights of shape {weights.shape}, not {shape}")
     return weights
+
+
+def _names(network: Network) -> str:
+    return " ".join(feature.name for feature in network.features)
 
 
 def _checksum(weights: Weights, more: str = "") -> str:
