@@ -205,7 +205,7 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "lineup": partial(_strengths, "lineup"),
     "strong-bots": partial(_strengths, "strong-bots", _bots("counter|expert")),
     "expert": partial(_strengths, "strong-bots-expert"),
-    "master": partial(_strengths, "strong-bots-master"),
+    "master": partial(_strengths, "strong-bots-master", _bots("master")),
     "trained": trained,
     "search": partial(_strengths, "strong-bots-search"),
     "range": partial(_differences, "strong-bots-range"),
