@@ -2,6 +2,7 @@
 
 import statistics
 import time
+from functools import partial
 from typing import Any
 
 import joblib
@@ -39,29 +40,31 @@ _VARIANTS = {
 
 
 def training() -> Rows:
-    rows = [["recipe", "strength, for each seed", "seconds on one core"]]
-    for name, recipe in _VARIANTS.items():
-        runs = joblib.Parallel(-1)(joblib.delayed(_run)(recipe, seed) for seed in _SEEDS)
+    rows = [["recipe", "games", "strength, for each seed", "seconds on one core"]]
+    trials = [(name, _GAMES) for name in _VARIANTS] + [("as shipped", 2 * _GAMES)]
+    for name, games in trials:
+        run = partial(_run, _VARIANTS[name], games)
+        runs = joblib.Parallel(-1)(joblib.delayed(run)(seed) for seed in _SEEDS)
         strengths, seconds = zip(*runs, strict=True)
-        rows.append([name, ", ".join(strengths), f"{statistics.fmean(seconds):.0f}"])
+        rows.append([name, f"{games:,}", ", ".join(strengths), f"{statistics.fmean(seconds):.0f}"])
     return rows
 
 
-def _run(recipe: Recipe | None, seed: int) -> tuple[str, float]:
+def _run(recipe: Recipe | None, games: int, seed: int) -> tuple[str, float]:
     rota, options = Rota.of(_FIELD, _PLAYERS, "standard", seed), WorkerOptions(1)
-    Course(rota, 4, None, _USUAL).run(None, options, lambda games: None)  # This compiles it.
+    Course(rota, 4, None, _USUAL).run(None, options, lambda _: None)  # This compiles it.
     started = time.process_time()
     if recipe:
-        (course := Course(rota, _GAMES, None, recipe)).run(None, options, lambda games: None)
-    learner = course.learner if recipe else _by_ppo(rota)
+        (course := Course(rota, games, None, recipe)).run(None, options, lambda _: None)
+    learner = course.learner if recipe else _by_ppo(rota, games)
     seconds, bot = time.process_time() - started, bot_of(learner.network(), "trained")
     row = gl.match(bot, _FIELD, players=_PLAYERS, deals=_DEALS, jobs=1).iloc[0]
     return f"{row.strength:.1f} ± {row.ci_high - row.strength:.1f}", seconds
 
 
-def _by_ppo(rota: Rota) -> Learner:
+def _by_ppo(rota: Rota, games: int) -> Learner:
     """The same games, each learned from several times under a clipped ratio of chances."""
-    learner = Learner(rota, _PASSES * _GAMES, None, [], _USUAL)
+    learner = Learner(rota, _PASSES * games, None, [], _USUAL)
     while learner.done < learner.updates:
         fresh = learner.next_batches()
         if learner.done % _PASSES == 0:
