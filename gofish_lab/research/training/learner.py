@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+import pandas as pd
 from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.learned.feature_names import FEATURES, Feature
@@ -19,7 +20,7 @@ from gofish_lab.tournament.workers import Span
 _BATCH_GAMES = 256
 _GAMES_FOR_FOUR_BATCHES, _MOST_BATCHES = 2_500_000, 32  # A longer run has larger updates.
 _WARM_UP = 20  # updates
-_SNAPSHOTS = 24  # in a run
+_SNAPSHOTS, _CURVE_POINTS = 24, 50  # in a run
 
 
 class Recipe(NamedTuple):
@@ -62,7 +63,8 @@ class Learner:
         self._snapshots = [np.repeat(layer[None], _SNAPSHOTS, axis=0) for layer in self._actor]
         self._shares = np.array([1 / cell.players for cell in rota.cells])
         self._visits = np.zeros(len(rota.cells))
-        self._shown = np.zeros((self.updates, 2))  # a sum of strengths, and their number
+        self._points = min(self.updates, _CURVE_POINTS)
+        self._shown = np.zeros((self._points, len(rota.cells), 2))  # strengths: sum and number
         self._done = np.zeros((), np.int64)
 
     @property
@@ -81,12 +83,19 @@ class Learner:
         layers = first[[*seen, -1]], second.copy(), output.copy()
         return Network(tuple(seen), layers, temperature)
 
-    def curve(self, points: int = 50) -> list[CurvePoint]:
-        """Games in which it takes every chair show nothing, and are left out."""
-        parts = np.array_split(np.arange(self.updates), min(self.updates, points))
-        sums = [(int(part[-1] + 1), *self._shown[part].sum(axis=0)) for part in parts]
+    def curve(self) -> list[CurvePoint]:
+        """The mean of each table's latest figure, so the luck of the rota does not move it.
+
+        Games in which it takes every chair show nothing, and are left out.
+        """
+        totals, counts = self._shown.transpose(2, 0, 1)
+        means = (pd.DataFrame(totals) / counts).ffill().bfill().mean(axis=1)
         games = self._batches * self._size
-        return [CurvePoint(done * games, float(total / n)) for done, total, n in sums if n]
+        return [
+            CurvePoint(-(-(point + 1) * self.updates // self._points) * games, mean)
+            for point, mean in enumerate(means)
+            if counts[point].any()
+        ]
 
     def next_batches(self) -> list[tuple[int, Span]]:
         """The next update's games, each with its place in the rota. No worker affects them."""
@@ -113,10 +122,11 @@ class Learner:
         return sorted(batches, key=lambda batch: not is_self_play(batch[1].cell))  # longest first
 
     def learn(self, batches: Sequence[tuple[int, Span]], lessons: Sequence[Lesson]) -> None:
+        point = self.done * self._points // self.updates
         for (table, span), lesson in zip(batches, lessons, strict=True):
             assert isinstance(span.job, Batch)
             if span.job.chair is not None:
-                self._shown[self.done] += 100 * span.cell.players * lesson.share, 1
+                self._shown[point, table] += 100 * span.cell.players * lesson.share, 1
             if not is_self_play(span.cell):
                 self._visits[table] += 1
                 self._shares[table] += (lesson.share - self._shares[table]) / min(

@@ -12,6 +12,7 @@ from gofish_lab.classic.bots.learned.feature_names import GROUPS, Feature
 from gofish_lab.classic.bots.learned.network import flat
 from gofish_lab.classic.bots.learned.policy_file import read_policy
 from gofish_lab.research.training import course, learner, trainer
+from gofish_lab.research.training.batch import Lesson
 from gofish_lab.research.training.learner import Learner, Recipe
 from gofish_lab.research.training.rota import Rota
 from gofish_lab.simd.streams import TRAINING_DEALS
@@ -54,6 +55,15 @@ def test_training_learns_and_its_file_plays_as_measured(cli, monkeypatch):
     assert again.strength[0] == found["rows"][0]["strength"]
     assert Path("policy-curve.png").read_bytes().startswith(b"\x89PNG")
     assert sorted(path.name for path in Path().iterdir()) == ["policy-curve.png", "policy.json"]
+
+
+def test_the_curve_weighs_tables_equally_however_often_they_are_met(small_batches):
+    pupil = Learner(Rota.of("sharp", [2, 2, 2, 4], "standard", 0), 1600, None, [], Recipe())
+    always_wins = Lesson([np.zeros_like(layer) for layer in pupil.arrays()[:6]], share=1.0)
+    while pupil.done < pupil.updates:
+        batches = pupil.next_batches()
+        pupil.learn(batches, [always_wins] * len(batches))
+    assert pupil.curve() == [(games, (200 + 400) / 2) for games in range(32, 1601, 32)]
 
 
 def test_training_is_seeded_and_hides_what_it_is_told_to(small_batches):
