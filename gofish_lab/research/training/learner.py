@@ -1,10 +1,10 @@
 """A policy in training, with its critic and all else that one update leaves for the next."""
 
 from collections.abc import Sequence
+from statistics import fmean
 from typing import Any, NamedTuple
 
 import numpy as np
-import pandas as pd
 from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.learned.feature_names import FEATURES, Feature
@@ -88,14 +88,19 @@ class Learner:
 
         Games in which it takes every chair show nothing, and are left out.
         """
-        totals, counts = self._shown.transpose(2, 0, 1)
-        means = (pd.DataFrame(totals) / counts).ffill().bfill().mean(axis=1)
-        games = self._batches * self._size
-        return [
-            CurvePoint(-(-(point + 1) * self.updates // self._points) * games, mean)
-            for point, mean in enumerate(means)
-            if counts[point].any()
+        figures = [
+            (point, table, float(total / count))
+            for point, tallies in enumerate(self._shown)
+            for table, (total, count) in enumerate(tallies)
+            if count
         ]
+        latest = {table: figure for _, table, figure in reversed(figures)}  # at first, its first
+        curve = {}
+        for point, table, figure in figures:
+            latest[table] = figure
+            done = -(-(point + 1) * self.updates // self._points)
+            curve[point] = CurvePoint(done * self._batches * self._size, fmean(latest.values()))
+        return list(curve.values())
 
     def next_batches(self) -> list[tuple[int, Span]]:
         """The next update's games, each with its place in the rota. No worker affects them."""
