@@ -22,8 +22,7 @@ def draw_learning_curve(trained: Trained, axes: Sequence[Axes]) -> None:
     during, after = "in training, while exploring", "final policy, on fresh deals"
     if trained.has_self_play:
         during, after = f"{during} (self: its past)", f"{after} (self: {YARDSTICK})"
-    levels = {after: [row.strength for row in trained.estimates.rows]}
-    _draw_strength(axes[0], "Learning curve", games, strengths, during, levels)
+    _draw_strength(axes[0], "Learning curve", games, strengths, during, {after: trained.finals})
 
 
 def draw_replies(exploited: Exploited, axes: Sequence[Axes]) -> None:

@@ -15,6 +15,7 @@ from gofish_lab.research.training.gradient import Aims
 from gofish_lab.research.training.optimiser import Soap
 from gofish_lab.research.training.rota import Rota, is_self_play
 from gofish_lab.simd.streams import TRAINING_DEALS
+from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.workers import Span
 
 _BATCH_GAMES = 256
@@ -82,6 +83,10 @@ class Learner:
         first, second, output = self._actor
         layers = first[[*seen, -1]], second.copy(), output.copy()
         return Network(tuple(seen), layers, temperature)
+
+    def tables_in_curve(self) -> list[Cell]:
+        counts = self._shown[..., 1].sum(axis=0)
+        return [cell for cell, count in zip(self._rota.cells, counts, strict=True) if count]
 
     def curve(self) -> list[CurvePoint]:
         """The mean of each table's latest figure, so the luck of the rota does not move it.

@@ -21,7 +21,7 @@ from gofish_lab.experiment.runner import play_plan
 from gofish_lab.research.training.checkpoint import checkpoint_of
 from gofish_lab.research.training.course import Course, holding_checkpoints
 from gofish_lab.research.training.learner import CurvePoint, recipe_for
-from gofish_lab.research.training.rota import Rota
+from gofish_lab.research.training.rota import Rota, is_self_play
 from gofish_lab.tournament.workers import WorkerOptions
 
 YARDSTICK = "expert"  # Against itself any policy gets 100, so self-play is measured against this.
@@ -31,6 +31,7 @@ YARDSTICK = "expert"  # Against itself any policy gets 100, so self-play is meas
 class Trained:
     bot: Bot
     curve: list[CurvePoint]
+    finals: list[float]  # on fresh deals, at each table that the curve covers
     estimates: Estimates
     has_self_play: bool
 
@@ -95,7 +96,16 @@ def train_policy(
             options,
             lambda done, of: on_progress(course.games + done, course.games + of),
         )
-    return Trained(bot, learner.curve(), found, rota.has_self_play)
+    tables = [study.cells[row.cell] for row in study.rows]  # A row shows its field's label.
+    strengths = {
+        (cell.field(0), cell.players, cell.rules): row.strength
+        for cell, row in zip(tables, found.rows, strict=True)
+    }
+    finals = [
+        strengths[YARDSTICK if is_self_play(cell) else cell.field(0), cell.players, cell.rules]
+        for cell in learner.tables_in_curve() or rota.cells
+    ]
+    return Trained(bot, learner.curve(), finals, found, rota.has_self_play)
 
 
 def _file_of(start: Path) -> Path:

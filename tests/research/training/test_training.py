@@ -66,6 +66,22 @@ def test_the_curve_weighs_tables_equally_however_often_they_are_met(small_batche
     assert pupil.curve() == [(games, (200 + 400) / 2) for games in range(32, 1601, 32)]
 
 
+def test_the_dashed_line_counts_expert_again_where_it_stands_in_for_self(small_batches):
+    found = gl.train(["self", "expert", "random"], games=320, deals=50, jobs=1, out="policy.json")
+    ax, strength = found.plot().axes[0], found.summary.set_index("field").strength
+    assert ax.get_title() == "Learning curve, the mean of 3 tables"
+    assert ax.lines[1].get_ydata()[0] == pytest.approx((2 * strength.expert + strength.random) / 3)
+
+
+def test_the_dashed_line_leaves_out_the_tables_that_the_curve_does(small_batches):
+    field, sizes = {"A label": "sharp"}, [2, 3, 4, 5, 6]
+    found = gl.train(field, players=sizes, games=4, deals=20, jobs=1, out="policy.json")
+    pupil = Learner(Rota.of(field, sizes, "standard", 0), 4, None, [], Recipe())
+    met = {span.cell.players for _, span in pupil.next_batches()}  # four batches, so not all
+    expected = found.summary.strength[found.summary.players.isin(met)].mean()
+    assert found.plot().axes[0].lines[1].get_ydata()[0] == pytest.approx(expected)
+
+
 def test_training_is_seeded_and_hides_what_it_is_told_to(small_batches):
     def trained(seed, out, jobs=1):
         options = {"games": 192, "deals": 10, "without": "pond", "jobs": jobs, "temperature": 0.5}
