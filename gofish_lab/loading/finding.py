@@ -3,6 +3,7 @@
 import inspect
 import os
 import sys
+import uuid
 import weakref
 from collections.abc import Mapping
 from dataclasses import replace
@@ -26,7 +27,7 @@ from gofish_lab.loading.sources import (
     mentions,
 )
 from gofish_lab.loading.staleness import is_outdated, warn_of_old_code
-from gofish_lab.loading.workspace import Place
+from gofish_lab.loading.workspace import Place, lock
 
 _before_play: dict[str, str] = {}  # An object's fingerprint after it played here, and before.
 _is_file = os.path.isfile  # Unlike pathlib's, it takes any text for a path.
@@ -40,7 +41,8 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
         for key, value in spec.params.items()
         if isinstance(value, str) and _is_file(path := base / os.path.expanduser(value))  # noqa: PTH111
     }
-    module, place, sources = _locate(source, base)
+    with lock:
+        module, place, sources = _locate(source, base)
     source = sources[module].file or source if module in sources else source
     files = {file: Path(file).read_bytes() for file in named.values()}
     code = UserCode(place, sources, Spec(f"{source}:{name}", {**spec.params, **named}), module)
@@ -80,9 +82,11 @@ def from_object(thing: object, tuned: Mapping[str, Value] = {}) -> UserCode:
                 "that old one; make it again"
             )
     tops = {name.partition(".")[0] for name in survey.imports}
-    stale = {top for top in tops if _is_stale(top)}
-    live = {name for name, module in sys.modules.copy().items() if is_own(module)}
-    code = UserCode(_here(Path()), {}, thing=thing, tuned=tuned, shared=frozenset(live - stale))
+    with lock:
+        stale = {top for top in tops if _is_stale(top)}
+        live = {name for name, module in sys.modules.copy().items() if is_own(module)}
+        place = _here(Path())
+    code = UserCode(place, {}, thing=thing, tuned=tuned, shared=frozenset(live - stale))
     workspace = code.load().workspace
     with workspace:
         used = (name for module in survey.modules for name in imported_names("", 0, module, ()))
@@ -101,6 +105,11 @@ def from_object(thing: object, tuned: Mapping[str, Value] = {}) -> UserCode:
 def renewed(code: UserCode) -> UserCode:
     """The same spec or object, as it is now."""
     return from_spec(code.spec, Path()) if code.spec else from_object(code.thing, code.tuned)
+
+
+def reloaded(code: UserCode) -> UserCode:
+    """Return code that runs the same copies of its files anew, and so has globals of its own."""
+    return _kept(replace(code, token=uuid.uuid4().hex))
 
 
 def forgive_changes(code: UserCode) -> None:
@@ -124,7 +133,7 @@ def survey_of(thing: object) -> Survey:
 
 
 def _surveyed(thing: object, warn: bool = True) -> Survey:
-    with reads.unrecorded():
+    with lock, reads.unrecorded():
         survey = survey_of(thing)
         inner = getattr(thing, "func", thing)
         is_code = inspect.isclass(inner) or inspect.isroutine(inner)

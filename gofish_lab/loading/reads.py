@@ -7,6 +7,7 @@ import os
 import sys
 import threading
 import traceback
+import weakref
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -22,6 +23,8 @@ SYSTEM = ("/proc/", "/sys/", "/etc/")
 
 _MOST_FILES = 100  # beyond which written files are not listed
 _MACHINERY = ("importlib", "_frozen_importlib", "numba", "linecache")  # They read for themselves.
+_THREAD_EVENTS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
+_EVENTS = ("open", "exec", "os.rename", *_THREAD_EVENTS)
 
 listeners: list["Reads"] = []
 _busy = threading.local()
@@ -39,6 +42,13 @@ class Reads:
     digests: dict[str, str] = field(default_factory=dict)
     ignored: set[str] = field(default_factory=set)
     thread: int = 0  # that is running the bot
+    helpers: weakref.WeakSet[threading.Thread] = field(default_factory=weakref.WeakSet)
+
+    def is_bots_thread(self) -> bool:
+        """Whether the calling thread is running the bot, or is one that the bot started."""
+        if threading.get_ident() == self.thread:
+            return True
+        return bool(self.helpers) and threading.current_thread() in self.helpers
 
     def note(self, opened: str, found: str | None = None) -> None:
         file = absolute(opened)
@@ -76,7 +86,14 @@ def start_listening() -> None:
 
 
 def _on_audit_event(event: str, args: tuple[Any, ...]) -> None:
-    if event not in ("open", "exec", "os.rename") or not listeners or getattr(_busy, "now", False):
+    if event not in _EVENTS or not listeners or getattr(_busy, "now", False):
+        return
+    if not (hearing := [reads for reads in listeners.copy() if reads.is_bots_thread()]):
+        return
+    if event in _THREAD_EVENTS:
+        if isinstance(started := getattr(args[0], "__self__", None), threading.Thread):
+            for reads in hearing:
+                reads.helpers.add(started)
         return
     with unrecorded():  # Hashing a file opens it.
         if event == "exec":  # It counts from runpy or a path; workspaces tell of usual imports.
@@ -88,7 +105,7 @@ def _on_audit_event(event: str, args: tuple[Any, ...]) -> None:
         else:
             path, writes, frame = args[0], args[2] & (os.O_WRONLY | os.O_RDWR), sys._getframe(1)
         if not isinstance(path, int) and _counts(opened := os.fsdecode(path), frame):
-            for reads in listeners:
+            for reads in hearing:
                 reads.note_write(opened) if writes else reads.note(opened)
 
 
@@ -109,4 +126,4 @@ def _counts(opened: str, frame: FrameType | None) -> bool:
         if name.partition(".")[0] in _MACHINERY and not name.startswith("importlib.resources"):
             return False
         frame = frame.f_back
-    return threading.get_ident() == listeners[-1].thread
+    return True

@@ -21,6 +21,7 @@ from gofish_lab.loading.code import Loadable, Pickled, UserCode, unload
 from gofish_lab.loading.finding import live_imports, survey_of
 from gofish_lab.loading.reads import SYSTEM, WRITTEN
 from gofish_lab.loading.sources import files_named, is_installed, is_own
+from gofish_lab.loading.workspace import lock
 
 LARGEST_GUESS = 10_000_000  # bytes, of a file that is sent only because the code mentions it
 
@@ -89,7 +90,7 @@ def _pickled(name: str, thing: object, is_far: bool) -> Pickled:
         return Pickled(out.getvalue())
 
     try:
-        with _own_modules_by_value():
+        with lock, _own_modules_by_value():
             return dumped(live_imports(survey_of(thing)))
     except Exception as error:
         obstacle = error

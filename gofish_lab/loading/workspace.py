@@ -22,7 +22,9 @@ from gofish_lab.loading.sources import (
     loaded_under,
 )
 
-lock = threading.RLock()  # A cluster's worker may have several threads.
+# A workspace changes what all threads share. So this is held to enter one, and to read the
+# caller's own modules or `sys.path`.
+lock = threading.RLock()
 _extensions: dict[str, bytes] = {}  # Compiled modules, which a process loads once and for all.
 
 
@@ -117,7 +119,8 @@ class Workspace:
     ) -> ModuleSpec | None:
         """As an import finder, load the user's modules from their copies."""
         parent = name.rpartition(".")[0]
-        if reads.listeners[-1:] != [self.reads] or (parent and parent not in self.sources):
+        is_bots = reads.listeners[-1:] == [self.reads] and self.reads.is_bots_thread()
+        if not is_bots or (parent and parent not in self.sources):
             return None
         copy = self.sources.get(name)
         found = None if copy and copy.is_pinned else self._find(name, path)

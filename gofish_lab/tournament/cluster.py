@@ -39,13 +39,27 @@ def connect(scheduler: object, timeout: float | None, wait: float | None) -> Ite
         distributed.comm.get_address_host_port(scheduler)
     except (ValueError, TypeError):
         raise UsageError(f"{scheduler!r} is not an address such as tcp://host:8786") from None
-    logging.getLogger("distributed.client").setLevel(logging.CRITICAL)  # Errors are told below.
+    with _muted(logging.getLogger("distributed.client")):  # Its errors are told in our own words.
+        try:
+            client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
+        except (OSError, RuntimeError):
+            raise RunError(f"no Dask scheduler answers at {scheduler}") from None
+        with contextlib.closing(client):
+            yield Cluster(client, timeout, wait)
+
+
+@contextlib.contextmanager
+def _muted(logger: logging.Logger) -> Iterator[None]:
+    """Drop a logger's records for a while. Unlike a level, a filter is this run's alone to undo."""
+
+    def drop(record: logging.LogRecord) -> bool:
+        return False
+
+    logger.addFilter(drop)
     try:
-        client = distributed.Client(scheduler, timeout=CONNECT_SECONDS, set_as_default=False)
-    except (OSError, RuntimeError):
-        raise RunError(f"no Dask scheduler answers at {scheduler}") from None
-    with contextlib.closing(client):
-        yield Cluster(client, timeout, wait)
+        yield
+    finally:
+        logger.removeFilter(drop)
 
 
 class Cluster:

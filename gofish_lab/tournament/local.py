@@ -1,7 +1,6 @@
 """Playing chunks on this machine's cores, with joblib."""
 
 import contextlib
-import threading
 import warnings
 from collections.abc import Callable, Generator, Iterable, Iterator
 from functools import partial
@@ -10,6 +9,7 @@ from typing import TypeVar
 import joblib
 
 from gofish_lab.tournament import processes
+from gofish_lab.tournament.backend import OwnProcesses
 from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
 
 T = TypeVar("T")
@@ -20,8 +20,9 @@ class LocalExecutor:
     """Threads for compiled bots, as they start at once; processes for bots that hold the GIL."""
 
     def __init__(self, jobs: int | None, compiled: bool, timeout: float | None = None) -> None:
-        self.workers, self._timeout = jobs or joblib.cpu_count(), timeout
+        self.workers, self._timeout = jobs or default_jobs(), timeout
         self.is_remote = (not compiled and self.workers > 1) or timeout is not None
+        self._processes = OwnProcesses()
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
         with processes.explaining_deaths(self._timeout) as notes:
@@ -30,17 +31,19 @@ class LocalExecutor:
                 play = partial(processes.play_timed, seconds=self._timeout, notes=notes)
             yield from self._apply(play, chunks)
 
-    def apply(self, function: Callable[[T], R], items: Iterable[T]) -> list[R]:
-        with processes.explaining_deaths(None):
-            return list(self._apply(function, items))
+    def close(self) -> None:
+        self._processes.release()
 
     def _apply(self, function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
-        options: dict[str, object] = {"backend": "threading"}
-        if is_pool := self.is_remote and self.workers > 1:
-            is_main = threading.current_thread() is threading.main_thread()
-            options = {"backend": "loky", **processes.start_options(is_main)}
+        is_pool = self.is_remote and self.workers > 1
         parallel = joblib.Parallel(
-            self.workers, return_as="generator", batch_size=1, max_nbytes=None, **options
+            self.workers,
+            backend=self._processes if is_pool else "threading",
+            return_as="generator",
+            batch_size=1,
+            prefer=None,  # These three override a `parallel_config` that is meant for other work.
+            require=None,
+            verbose=0,
         )
         results = None
         try:
@@ -52,3 +55,11 @@ class LocalExecutor:
             if results is not None:
                 with warnings.catch_warnings(action="ignore"):  # of chunks left unplayed
                     results.close()
+
+
+def default_jobs() -> int:
+    """Return the `n_jobs` of a surrounding `joblib.parallel_config`, or else all cores."""
+    _, jobs = joblib.parallel.get_active_backend(prefer=None, require=None)
+    if jobs is None:
+        return joblib.cpu_count()
+    return joblib.parallel.ThreadingBackend().effective_n_jobs(jobs)

@@ -102,11 +102,18 @@ def _serve(parent: int, is_thread_lasting: bool, environment: int) -> None:
     # Linux ends even a worker that keeps the GIL, but does so when the *thread* that made it ends.
     if sys.platform == "linux" and is_thread_lasting:
         ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    threading.Thread(target=_end_with, args=[parent], daemon=True).start()
 
-    def watch() -> None:
+
+def _end_with(parent: int) -> None:
+    """Wait for the parent process to end, and then end this one."""
+    if sys.platform == "win32":  # There a process keeps its parent's id, so it waits on a handle.
+        import _winapi
+
+        with contextlib.suppress(OSError):  # The parent is gone already.
+            handle = _winapi.OpenProcess(_winapi.SYNCHRONIZE, False, parent)
+            _winapi.WaitForSingleObject(handle, _winapi.INFINITE)
+    else:
         while os.getppid() == parent:
             time.sleep(0.2)
-        os._exit(1)
-
-    if os.name == "posix":
-        threading.Thread(target=watch, daemon=True).start()
+    os._exit(1)

@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
 
+import joblib
+
 from gofish_lab.base.errors import positive, whole_number
 from gofish_lab.loading import shipping
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
@@ -28,15 +30,16 @@ _STREAMED = 512  # deals for each worker at a time
 class WorkerOptions:
     """Where a run is played, which changes no result."""
 
-    jobs: int | None = None  # None means all cores, and so does -1, as in joblib.
+    jobs: int | None = None  # -1 means all cores, as in joblib. None leaves it to `default_jobs`.
     scheduler: object = None  # a Dask client or address
     timeout: float | None = None  # seconds for one decision
     wait: float | None = None  # seconds for which a cluster may have no workers
 
     def __post_init__(self) -> None:
-        self.jobs = (
-            None if self.jobs in (None, -1) else whole_number("jobs", self.jobs, 1, MAX_JOBS)
-        )
+        if self.jobs == -1:
+            self.jobs = joblib.cpu_count()
+        elif self.jobs is not None:
+            self.jobs = whole_number("jobs", self.jobs, 1, MAX_JOBS)
         self.timeout, self.wait = positive("timeout", self.timeout), positive("wait", self.wait)
         self.timeout = self.timeout and min(self.timeout, MAX_SECONDS)
 
@@ -146,7 +149,8 @@ def open_workers(
     with contextlib.ExitStack() as stack:
         executor: Executor
         if options.scheduler is None:
-            executor = LocalExecutor(options.jobs, is_compiled, timeout)
+            local = LocalExecutor(options.jobs, is_compiled, timeout)
+            executor = stack.enter_context(contextlib.closing(local))
         else:
             from gofish_lab.tournament.cluster import connect
 
