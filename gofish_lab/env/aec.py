@@ -1,7 +1,8 @@
 """One game at a time, as a PettingZoo AEC environment."""
 
 import secrets
-from typing import ClassVar
+from collections.abc import Iterable
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium import spaces
@@ -31,7 +32,7 @@ class GoFishEnv(AECEnv):
         if render_mode not in (None, "ansi"):
             raise UsageError(f"render_mode must be 'ansi' or None, not {render_mode!r}")
         self._batch, self.render_mode = BatchEnv(1, players, rules), render_mode
-        self._is_seeded = False
+        self._has_dealt = False
         self.possible_agents = [f"player_{chair}" for chair in range(self._batch.players)]
         actions, size = RANKS * self._batch.players, observation_size(self._batch.players)
         self.action_spaces = {agent: spaces.Discrete(actions) for agent in self.possible_agents}
@@ -50,9 +51,9 @@ class GoFishEnv(AECEnv):
         return self.action_spaces[agent]
 
     def reset(self, seed: int | None = None, options: object = None) -> None:
-        if seed is None and not self._is_seeded:  # Drawn this late, so that copies differ too.
+        if seed is None and not self._has_dealt:  # Drawn this late, so that copies differ too.
             seed = secrets.randbelow(MAX_SEED)
-        step, self._is_seeded = self._batch.reset(seed), True
+        step, self._has_dealt = self._batch.reset(seed), True
         while step.done[0]:  # Some house rules can end a game at the deal.
             step = self._batch.reset()
         self.agents = list(self.possible_agents)
@@ -62,10 +63,22 @@ class GoFishEnv(AECEnv):
         self.agent_selection = self.agents[step.chair[0]]
 
     def observe(self, agent: str) -> dict[str, np.ndarray]:
+        self._check_dealt("observe")
         view = self._view(agent)
         return {"observation": observe(view)[0], "action_mask": action_mask(view)[0]}
 
+    def agent_iter(self, max_iter: int = 2**63) -> Iterable[str]:
+        self._check_dealt("agent_iter")
+        return super().agent_iter(max_iter)
+
+    def last(self, observe: bool = True) -> tuple[Any, float, bool, bool, dict[str, Any]]:
+        self._check_dealt("last")
+        return super().last(observe)
+
     def step(self, action: ArrayLike | None) -> None:
+        self._check_dealt("step")
+        if not self.agents:
+            raise UsageError("the game is over; call reset()")
         if self.terminations[self.agent_selection] or self.truncations[self.agent_selection]:
             self._was_dead_step(action)
             return
@@ -80,10 +93,15 @@ class GoFishEnv(AECEnv):
         """What the agent to move can see."""
         if self.render_mode is None:
             return None
+        self._check_dealt("render")
         return f"{self.agent_selection}: {described(self._view(self.agent_selection))}"
 
     def close(self) -> None:
         """There is nothing to release."""
+
+    def _check_dealt(self, method: str) -> None:
+        if not self._has_dealt:
+            raise UsageError(f"call reset() before {method}()")
 
     def _view(self, agent: str) -> View:
         return seen_from(self._batch, self.possible_agents.index(agent))

@@ -17,6 +17,7 @@ from gofish_lab.classic.engine.rules import RANKS, Rules, parse_rules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.vectors import action_mask, observe
+from gofish_lab.env.copying import Copyable
 from gofish_lab.experiment.fields import one_field, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.simd.streams import MAX_SEED, TRAINING_DEALS
@@ -61,7 +62,7 @@ class Dealer:
         return seat(chairs, self._rules, self.seed, first + np.arange(games)), own
 
 
-class BatchEnv:
+class BatchEnv(Copyable):
     """A batch of games that start together. A finished game waits for the next `reset`.
 
     With a `field`, the caller plays one chair, which moves on by one at each reset. Without,

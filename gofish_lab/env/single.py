@@ -9,10 +9,11 @@ from numpy.typing import ArrayLike
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.env.copying import Copyable
 from gofish_lab.env.vector import Flags, GoFishVectorEnv, Observations
 
 
-class GoFishEnv(gymnasium.Env):
+class GoFishEnv(Copyable, gymnasium.Env):
     """The learner's chair moves on by one with each game, and with each seed."""
 
     metadata = {"render_modes": ["ansi"], "render_fps": 1}  # noqa: RUF012
@@ -28,12 +29,15 @@ class GoFishEnv(gymnasium.Env):
         self.observation_space = self._one.single_observation_space
         self.action_space, self.render_mode = self._one.single_action_space, render_mode
         self._is_over = False
+        self._has_dealt = False
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Observations, dict[str, Any]]:
         (observations, info), self._is_over = self._one.reset(seed=seed), False
-        super().reset(seed=None if seed is None else int(seed))
+        if seed is not None or not self._has_dealt:
+            super().reset(seed=self._one.np_random_seed)  # With no seed, it has drawn one.
+        self._has_dealt = True
         return observations[0], _first(info)
 
     def step(self, action: ArrayLike) -> tuple[Observations, float, bool, bool, dict[str, Any]]:

@@ -19,10 +19,13 @@ from gofish_lab.classic.knowledge.info_state import INFO
 from gofish_lab.classic.views.batched import View, batch_of, info_of
 from gofish_lab.classic.views.vectors import observe
 from gofish_lab.env.batch import MAX_GAMES, Dealer, checked_actions, make_asks
+from gofish_lab.env.copying import Copyable
 from gofish_lab.env.observations import described, observation_size
 
 Flags = NDArray[np.bool_]
 Observations = NDArray[np.float32]
+
+_NO_LIMIT = 2**62
 
 
 @dataclass
@@ -35,8 +38,11 @@ class _Batch:
     envs: NDArray[np.intp]  # for each game, the environment that is playing it, or -1
 
 
-class GoFishVectorEnv(VectorEnv):
-    """An environment whose game has ended takes the next unused one, at its next step."""
+class GoFishVectorEnv(Copyable, VectorEnv):
+    """An environment whose game has ended takes the next unused one, at its next step.
+
+    With `max_episode_steps`, a game is truncated after that many of the learner's asks.
+    """
 
     metadata = {"render_modes": ["ansi"], "autoreset_mode": AutoresetMode.NEXT_STEP}  # noqa: RUF012
 
@@ -47,11 +53,16 @@ class GoFishVectorEnv(VectorEnv):
         rules: str | Rules = defaults.RULES,
         field: object = defaults.FIELD,
         render_mode: str | None = None,
+        max_episode_steps: int | None = None,
     ) -> None:
         if field is None:
             raise UsageError("a Gymnasium environment needs a field; BatchEnv can play without one")
         self.num_envs = whole_number("num_envs", num_envs, 1, MAX_GAMES)
         self._dealer, self.render_mode = Dealer(players, rules, field), render_mode
+        self._most_steps = _NO_LIMIT
+        if max_episode_steps not in (None, -1):  # Gymnasium takes either for no limit.
+            self._most_steps = whole_number("max_episode_steps", max_episode_steps, 1, _NO_LIMIT)
+        self._steps = np.zeros(self.num_envs, np.int64)  # in each environment's game
         size = observation_size(self._dealer.players)
         self.single_observation_space = spaces.Box(-1, 1, (size,), np.float32)
         self.single_action_space = spaces.Discrete(RANKS * self._dealer.players)
@@ -77,8 +88,12 @@ class GoFishVectorEnv(VectorEnv):
         self, actions: ArrayLike
     ) -> tuple[Observations, NDArray[np.float64], Flags, Flags, dict[str, Any]]:
         chosen, is_illegal = self._legal(actions)
-        rewards, is_stalled = np.zeros(self.num_envs), np.zeros(self.num_envs, np.bool_)
-        restarting, self._is_over = np.flatnonzero(self._is_over), is_stalled.copy()
+        rewards = np.zeros(self.num_envs)
+        has_ended = np.zeros(self.num_envs, np.bool_)
+        is_stalled = np.zeros(self.num_envs, np.bool_)
+        restarting = np.flatnonzero(self._is_over)
+        self._steps += 1
+        is_cut_short = (self._steps >= self._most_steps) & ~self._is_over
         for batch in self._batches:
             if not len(games := np.flatnonzero(batch.envs >= 0)):
                 continue
@@ -90,10 +105,12 @@ class GoFishVectorEnv(VectorEnv):
                 ended, outcomes = batch.envs[over], tables.outcomes()
                 rewards[ended] = outcomes.share[0, batch.chair, over] / WIN
                 is_stalled[ended] = outcomes.ending[0, over] == STALLED
-                self._is_over[ended], batch.envs[over] = True, -1
+                has_ended[ended] = True
+            batch.envs[games[has_ended[envs] | is_cut_short[envs]]] = -1
+        self._is_over = has_ended | is_cut_short
         self._start_games(restarting)
         observations, info = self._look(is_illegal)
-        return observations, rewards, self._is_over & ~is_stalled, is_stalled, info
+        return observations, rewards, has_ended & ~is_stalled, is_stalled | is_cut_short, info
 
     def action_masks(self) -> Flags:
         """(num_envs, actions). Where a game has just ended any action will do, so all are true."""
@@ -126,6 +143,7 @@ class GoFishVectorEnv(VectorEnv):
 
     def _start_games(self, envs: NDArray[np.intp]) -> None:
         """A game that ends before the learner's first ask is passed over."""
+        self._steps[envs] = 0
         while len(envs):
             if not (self._batches and len(self._batches[-1].unused)):
                 seated, chair = self._dealer.deal(self.num_envs)

@@ -14,6 +14,7 @@ from gofish_lab.base.specs import Numbers, Spec, Value
 from gofish_lab.loading import faults, mirror
 from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.reads import WRITTEN
+from gofish_lab.loading.signatures import signature_of
 from gofish_lab.loading.sources import Source, absolute
 from gofish_lab.loading.workspace import Place, Workspace, lock
 
@@ -52,6 +53,8 @@ class UserCode:
             loaded = _loaded[self.token] = found or self._load()
             if len(_loaded) > _MOST_LOADED:
                 del _loaded[next(iter(_loaded))]
+        if self.spec is None and not isinstance(self.thing, Pickled):
+            loaded = loaded._replace(thing=self.thing)  # A deep copy has an object of its own.
         params: dict[str, Any] = dict(self.spec.params if self.spec else self.tuned)
         for key, value in params.items():
             if isinstance(value, Numbers):
@@ -65,7 +68,7 @@ class UserCode:
         """What it takes by name, with the values that it has now as their defaults."""
         _, thing, given = self.load()
         try:
-            own = inspect.signature(thing if callable(thing) else thing.ask).parameters
+            own = signature_of(thing if callable(thing) else thing.ask).parameters
         except ValueError:  # Compiled callables may not say what they take.
             return {}
         extra = {

@@ -1,7 +1,8 @@
 """What every bot is, built in or not: a named way to score the asks in a batch of views."""
 
+import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
@@ -55,12 +56,14 @@ class Bot:
     spec: str | None = None  # Names it from any folder. An object from Python has none.
     is_named: bool = False  # It was made from a spec, and stands for that spec.
     memory: Memory = UNLIMITED  # What it may recall.
+    inner_memory: Memory = UNLIMITED  # What it could recall without its outermost `limit`.
     deduces: bool = False  # A built-in bot that needs the log, which no memory model keeps.
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False
     scorer: Callable[[Rules], Scorer] | None = None
     check: Callable[[Rules, int], None] = _plays_anywhere  # It raises if the bot cannot play.
     code: UserCode | None = None  # if it is a user's
+    key: uuid.UUID = field(init=False, default_factory=uuid.uuid4)  # It is the same in a copy.
 
     @property
     def compiled(self) -> bool:
@@ -93,13 +96,30 @@ class Bot:
         for chair in chairs:
             games = slice(None) if len(chairs) == 1 else view.chair == chair
             part = view if len(chairs) == 1 else view[games]
-            if (self, chair) not in policies:
-                policies[self, chair] = self.start()
+            if (self.key, chair) not in policies:
+                policies[self.key, chair] = StartedPolicy(self)
             try:
-                scores[games] = checked_scores(policies[self, chair](part), part)
+                scores[games] = checked_scores(policies[self.key, chair](part), part)
             except ProtocolError as breach:
                 raise BotError(f"bot {self.name} {breach}") from breach.__cause__
         return scores
+
+
+class StartedPolicy:
+    """A bot's policy for one chair of one batch. A copy or a pickle has notes of its own."""
+
+    def __init__(self, bot: Bot) -> None:
+        self._bot = bot
+        self._policy: Policy | None = bot.start()
+
+    def __call__(self, view: View) -> ArrayLike:
+        if self._policy is None:
+            self._policy = self._bot.start()
+        return self._policy(view)
+
+    def __getstate__(self) -> dict[str, object]:
+        """A stateless policy may be a closure or machine code, so a copy starts it again."""
+        return {"_bot": self._bot, "_policy": None if self._bot.stateless else self._policy}
 
 
 def through_views(bot: Bot) -> Bot:

@@ -11,7 +11,14 @@ from gofish_lab.classic.bots.choosing import blank_marks, mark_best
 from gofish_lab.classic.bots.memory.lanes import memory_packs, next_asks, times_needed
 from gofish_lab.classic.bots.memory.modelled import follow, mark_recalled
 from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
-from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scores, checked_scores
+from gofish_lab.classic.bots.protocol import (
+    Bot,
+    Policy,
+    ProtocolError,
+    Scores,
+    StartedPolicy,
+    checked_scores,
+)
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.knowledge.models import FACT_LIST
@@ -113,7 +120,7 @@ class SeatedBots:
     def _scores(self, bot: Bot, chair: int, view: View) -> Scores:
         try:
             if chair not in self._policies:
-                self._policies[chair] = bot.start()
+                self._policies[chair] = StartedPolicy(bot)
             deadline.start(lambda game: str(self._fault(bot.name, chair, view, game)))
             return checked_scores(self._policies[chair](view), view)
         except ProtocolError as breach:

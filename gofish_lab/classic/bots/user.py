@@ -3,6 +3,7 @@
 import copy
 import inspect
 import logging
+import pickle
 import re
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,6 +11,7 @@ from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
+import cloudpickle
 from numpy.typing import ArrayLike
 
 from gofish_lab.base.errors import BotError, UsageError
@@ -24,6 +26,8 @@ from gofish_lab.classic.knowledge.memory import UNLIMITED
 from gofish_lab.classic.views.batched import View
 from gofish_lab.loading import finding
 from gofish_lab.loading.code import UserCode
+from gofish_lab.loading.signatures import signature_of
+from gofish_lab.loading.workspace import Workspace
 
 if TYPE_CHECKING:
     from gofish_lab.classic.bots.compiled.bot import CompiledBot
@@ -115,12 +119,39 @@ def _start_code(code: UserCode, is_compiled: bool) -> Policy:
             policy: Policy = _compiled(code).uncompiled()
         else:
             policy = thing.start() if isinstance(thing, Bot) else _start(thing, params)
+    return _InWorkspace(code, workspace, policy)
 
-    def play(view: View) -> ArrayLike:
-        with workspace:
-            return policy(view)
 
-    return play
+class _InWorkspace:
+    """A user's policy, whose classes can be found only while its workspace is entered."""
+
+    def __init__(self, code: UserCode, workspace: Workspace, policy: Policy) -> None:
+        self._code = code
+        self._workspace = workspace
+        self._policy = policy
+
+    def __call__(self, view: View) -> ArrayLike:
+        with self._workspace:
+            return self._policy(view)
+
+    def __deepcopy__(self, memo: dict[int, object]) -> "_InWorkspace":
+        with self._workspace:
+            policy = copy.deepcopy(self._policy, memo)
+        return _InWorkspace(copy.deepcopy(self._code, memo), self._workspace, policy)
+
+    def __reduce__(self) -> tuple[object, ...]:
+        if self._code.spec is None:  # Its classes are the caller's own.
+            return _unpickled, (self._code, self._policy)
+        with self._workspace:
+            return _unpickled, (self._code, cloudpickle.dumps(self._policy))
+
+
+def _unpickled(code: UserCode, policy: Policy | bytes) -> _InWorkspace:
+    workspace = code.load().workspace
+    with workspace:
+        return _InWorkspace(
+            code, workspace, pickle.loads(policy) if isinstance(policy, bytes) else policy
+        )
 
 
 def _scorer(code: UserCode, rules: Rules) -> Scorer:
@@ -143,14 +174,15 @@ def _compiled(code: UserCode) -> "CompiledBot":
 def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
     inner = getattr(thing, "func", thing)
     is_plain = getattr(thing, MARK, False) or getattr(inner, MARK, False)
-
-    def new_player() -> Any:
-        if inspect.isclass(inner):
-            return _playing_method(thing(**params))
-        player = copy.deepcopy(thing) if is_plain and not _is_function(thing) else thing
-        return partial(_playing_method(player), **params) if params else _playing_method(player)
-
+    new_player = partial(_new_player, thing, params, is_plain)
     return OneAtATime(new_player) if is_plain else new_player()
+
+
+def _new_player(thing: Any, params: Mapping[str, Value], is_plain: bool) -> Any:
+    if inspect.isclass(getattr(thing, "func", thing)):
+        return _playing_method(thing(**params))
+    player = copy.deepcopy(thing) if is_plain and not _is_function(thing) else thing
+    return partial(_playing_method(player), **params) if params else _playing_method(player)
 
 
 def _playing_method(player: Any) -> Any:
@@ -169,7 +201,7 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
             raise UsageError(f"{name} is not a bot: it has no __call__(view) or ask(view)")
         raise UsageError(f"{thing!r:.60} is not a bot: expected a spec, a function or a class")
     try:
-        signature = inspect.signature(thing if is_class else _playing_method(thing))
+        signature = signature_of(thing if is_class else _playing_method(thing))
     except ValueError:  # Compiled callables may not say what they take.
         return
     given = () if is_class else ("view", "target", "rank") if marked_function(thing) else ("view",)

@@ -10,6 +10,7 @@ from typing import Any
 from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.loading.code import Loaded, UserCode
 from gofish_lab.loading.faults import own_traceback
+from gofish_lab.loading.signatures import signature_of
 from gofish_lab.quantum.bots.view import Playable, Policy, Turn, View, read_move
 from gofish_lab.quantum.engine.position import Position, is_asking, mover
 from gofish_lab.quantum.engine.rules import Rules
@@ -71,7 +72,7 @@ def checked_bot(bot: UserBot) -> UserBot:
     loaded = bot.code.load()
     maker = bot.maker(loaded)
     try:
-        inspect.signature(maker).bind()
+        signature_of(maker).bind()
     except (TypeError, ValueError) as error:
         cause = error.__cause__ or error
         raise UsageError(f"{bot.name} cannot be set up ({cause}); {wanted}") from None

@@ -11,6 +11,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.loading.signatures import signature_of
 from gofish_lab.simd.calls import array_at
 from gofish_lab.simd.floats import FloatRows, float_rows
 
@@ -19,7 +20,7 @@ Argument = np.ndarray | str | None  # A number is an array with no axes.
 
 def arguments_of(function: Callable[..., Any], given: Mapping[str, object]) -> list[Argument]:
     """What follows the view, target and rank, with the defaults filled in."""
-    parameters = list(inspect.signature(function).parameters.values())
+    parameters = list(signature_of(function).parameters.values())
     if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
         raise UsageError(f"{function.__name__} is compiled, so it cannot take *args or **kwargs")
     return [_argument(p, given.get(p.name, p.default)) for p in parameters[3:]]
