@@ -5,8 +5,6 @@ Every game is a small JSON file of its own, so damage to one cannot reach anothe
 
 import datetime
 import itertools
-import json
-import logging
 import os
 import re
 from collections.abc import Iterator
@@ -14,17 +12,16 @@ from pathlib import Path
 from typing import Annotated, Literal, Self, TypeVar
 
 import platformdirs
-from pydantic import AfterValidator, BaseModel, Field, model_validator
+from pydantic import AfterValidator, Field, model_validator
 
 from gofish_lab.base import defaults
-from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import write_atomic
-from gofish_lab.base.text import read_text
 from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, parse_rules
 from gofish_lab.classic.knowledge.memory import checked_params
+from gofish_lab.play import data_files
+from gofish_lab.play.data_files import DataFile
 from gofish_lab.simd.streams import MAX_SEED
 
-FORMAT_VERSION = 1
+_SETTINGS = "settings.json", "gofish-lab-settings.json"
 _ID = r"[\w-]{1,60}"
 
 Chair = Annotated[int, Field(ge=0, lt=MAX_PLAYERS)]
@@ -36,19 +33,15 @@ Limits = Annotated[dict[str, object], AfterValidator(checked_params)]
 Pace = Literal["slow", "normal", "fast", "instant"]
 
 
-class _File(BaseModel):
-    format_version: Literal[1] = 1
-
-
-class Settings(_File):
-    bots: Opponents = ["steady"]
+class Settings(DataFile):
+    bots: Opponents = Field(default=["steady"])
     rules: RulesSpec = defaults.RULES
     panel: bool = True
     pace: Pace = "normal"
     sound: bool = False
 
 
-class SavedGame(_File):
+class SavedGame(DataFile):
     """The deck and all asks are kept, so a game resumes as it stood under any later bots."""
 
     id: Annotated[str, Field(pattern=f"^{_ID}$")]
@@ -62,7 +55,7 @@ class SavedGame(_File):
     asks: list[tuple[Chair, Rank]]
 
 
-class FinishedGame(_File):
+class FinishedGame(DataFile):
     bots: Opponents
     rules: RulesSpec
     daily: datetime.date | None
@@ -85,7 +78,6 @@ class PastGame(SavedGame, FinishedGame):
         return self
 
 
-F = TypeVar("F", bound=_File)
 G = TypeVar("G", bound=SavedGame)
 
 
@@ -93,15 +85,14 @@ class Saves:
     def __init__(self) -> None:
         named = os.environ.get("GOFISH_LAB_DATA")
         self.folder = Path(named or platformdirs.user_data_dir("gofish-lab"))
-        self._settings = self.folder / "settings.json"
         self._games, self._record = self.folder / "games", self.folder / "record"
         self._past = self.folder / "past"
 
     def settings(self) -> Settings:
-        return (self._settings.exists() and _read(self._settings, Settings)) or Settings()
+        return data_files.read(self._settings, Settings) or Settings()
 
     def keep_settings(self, settings: Settings) -> None:
-        _write(self._settings, settings)
+        data_files.write(self._settings, settings)
 
     def change_settings(self, **changes: object) -> None:
         """The others stay as they are on disk, where another window may have changed them."""
@@ -122,19 +113,21 @@ class Saves:
         return _read_game(self._past, [id, *self._attempts(id)][-1], PastGame)
 
     def keep(self, game: SavedGame) -> None:
-        _write(self._games / f"{game.id}.json", game)
+        data_files.write(self._games / f"{game.id}.json", game)
 
     def drop(self, game: SavedGame) -> None:
         (self._games / f"{game.id}.json").unlink(missing_ok=True)
 
     def set_aside(self, game: SavedGame) -> None:
-        _set_aside((self._past if isinstance(game, PastGame) else self._games) / f"{game.id}.json")
+        data_files.set_aside(
+            (self._past if isinstance(game, PastGame) else self._games) / f"{game.id}.json"
+        )
 
     def finish(self, game: SavedGame, finished: FinishedGame, limits: list[Limits]) -> PastGame:
         """Add a game to the record, unless it is there: each day's daily deal counts once."""
         path = self._record / f"{game.id}.json"
         if is_new := not path.exists():
-            _write(path, finished)
+            data_files.write(path, finished)
         id = f"{game.id}-{len(self._attempts(game.id)) + 1}" if game.daily else game.id
         past = PastGame(
             **dict(game.model_copy(update={"id": id})) | dict(finished),
@@ -142,25 +135,42 @@ class Saves:
             ended=datetime.date.today(),
             limits=limits,
         )
-        _write(self._past / f"{id}.json", past)
+        data_files.write(self._past / f"{id}.json", past)
         self.drop(game)
         return past
 
+    def would_count(self, game: SavedGame) -> bool:
+        """Whether a game in progress will enter the record: a daily deal does so only once."""
+        return not (game.daily and _has_game(self._record, game.id))
+
     def record(self) -> list[FinishedGame]:
         return [
-            game for p in sorted(self._record.glob("*.json")) if (game := _read(p, FinishedGame))
+            game
+            for p in sorted(self._record.glob("*.json"))
+            if (game := data_files.read(p, FinishedGame))
         ]
 
     def reset(self) -> None:
-        places = (
-            (self.folder, "settings"),
-            (self._games, "*"),
-            (self._record, "*"),
-            (self._past, "*"),
-        )
-        for (folder, stem), ending in itertools.product(places, (".json", ".json.damaged*")):
-            for path in folder.glob(stem + ending):
-                path.unlink()
+        """Delete all our files, unless one is from a newer release. Others' files stay."""
+        places = [(self.folder, name) for name in _SETTINGS]
+        places += [(folder, "*.json") for folder in (self._games, self._record, self._past)]
+        paths = [
+            path
+            for folder, name in places
+            for path in (*folder.glob(name), *folder.glob(f"{name}.damaged*"))
+            if data_files.is_ours(path)
+        ]
+        for path in paths:
+            data_files.check_not_newer(path)
+        for path in paths:
+            path.unlink()
+
+    @property
+    def _settings(self) -> Path:
+        """The file of settings, which has a longer name where the usual one is somebody else's."""
+        usual, other = (self.folder / name for name in _SETTINGS)
+        is_taken = usual.exists() and not data_files.is_ours(usual)
+        return other if is_taken or other.exists() else usual
 
     def _attempts(self, id: str) -> list[str]:
         """The past games of a daily deal, each of which has an id of its own."""
@@ -178,27 +188,5 @@ def _has_game(folder: Path, id: str) -> bool:
 
 
 def _read_game(folder: Path, id: str, kind: type[G]) -> G | None:
-    game = _read(folder / f"{id}.json", kind) if _has_game(folder, id) else None
+    game = data_files.read(folder / f"{id}.json", kind) if _has_game(folder, id) else None
     return game if game and game.id == id else None
-
-
-def _write(path: Path, data: _File) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    write_atomic(path, data.model_dump_json().encode() + b"\n")
-
-
-def _read(path: Path, kind: type[F]) -> F | None:
-    try:
-        data = json.loads(read_text(path))
-        if not data["format_version"] > FORMAT_VERSION:
-            return kind.model_validate(data)
-    except (ValueError, LookupError, TypeError, RecursionError):
-        _set_aside(path)
-        return None
-    raise UsageError(f"{path} is from a newer gofish-lab; upgrade to use it")
-
-
-def _set_aside(path: Path) -> None:
-    names = (path.with_name(f"{path.name}.damaged{n or ''}") for n in itertools.count())
-    aside = path.rename(next(name for name in names if not name.exists()))
-    logging.getLogger("gofish_lab").warning(f"a damaged file was set aside as {aside}")
