@@ -16,7 +16,7 @@ from experiments.explanation import PARTS
 from experiments.tuning import tune
 from gofish_lab.classic.bots.learned.bot import SHIPPED
 from gofish_lab.cli.options import table_sizes
-from gofish_lab.experiment import runner
+from gofish_lab.experiment import changes
 from gofish_lab.experiment.resolve import REPRODUCE
 from gofish_lab.research.training.rota import Rota
 from tests.processes import ROOT
@@ -28,7 +28,7 @@ CONFIGS = sorted(ROOT.glob("experiments/*.toml"))
 def test_committed_results_match_the_config_and_the_engine(config, monkeypatch):
     """Running it again replays the first deals of every cell, and must find nothing to do."""
     monkeypatch.setattr(
-        runner, "REPLAYED_DEALS", 4 if re.search("search|pool", config.stem) else 64
+        changes, "REPLAYED_DEALS", 4 if re.search("search|pool", config.stem) else 64
     )
     stored = ROOT / "results" / config.stem
     copy = Path(shutil.copytree(stored, f"results/{config.stem}"))

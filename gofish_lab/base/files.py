@@ -27,11 +27,31 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
             yield file
             file.flush()
             os.fsync(file.fileno())
-        scratch.replace(path)
+        with _explaining_locks(path):
+            scratch.replace(path)
     except OSError as error:
         raise OSError(error.errno, error.strerror, str(path)) from None
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def remove(path: Path) -> None:
+    """Delete a file that is out of date, if it is there."""
+    with _explaining_locks(path), contextlib.suppress(FileNotFoundError, NotADirectoryError):
+        path.unlink()
+
+
+@contextlib.contextmanager
+def _explaining_locks(path: Path) -> Iterator[None]:
+    """Windows lets nobody replace or delete a file that another program has open."""
+    try:
+        yield
+    except PermissionError as error:
+        why = (
+            "it cannot be replaced, as it is read-only or is open in another program, such as a "
+            "spreadsheet. Close it, and run the same command again. All stored games are kept."
+        )
+        raise PermissionError(error.errno, why, str(path)) from None
 
 
 def check_folder(path: Path) -> None:

@@ -55,6 +55,7 @@ def explain(
         if plot.suffix.lower() not in (".png", ".pdf"):
             raise UsageError(f"--plot needs a name that ends with .png or .pdf, not {plot}")
         check_folder(plot)
+    from gofish_lab.experiment.estimates import warn_of_trouble
     from gofish_lab.experiment.plan import make_plan
     from gofish_lab.report import explanation
     from gofish_lab.research.explaining.explainer import explain_plan
@@ -76,6 +77,7 @@ def explain(
         explained = explain_plan(plan, columns, False, options, on_progress)
     parts, text = explanation.part_records(explained), explanation.explanation_text(explained)
     if format is Format.CSV:
+        warn_of_trouble(explained.estimates)
         emit(format, {}, parts, text, explanation.part_columns(explained))
     else:
         more = {"parts": parts, "examples": explanation.example_records(explained)}

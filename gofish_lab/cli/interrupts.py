@@ -3,31 +3,46 @@
 import contextlib
 import os
 import signal
+import sys
 import threading
 from collections.abc import Iterator
 
 import typer
 
 from gofish_lab.base.progress import OnProgress, progress_bar
-from gofish_lab.cli.console import quiet_bots
+from gofish_lab.cli.console import quiet_bots, say
 
 _SECONDS_TO_SAVE = 5
+_SECONDS_TO_STOP = 0.5
+
+RUN_WOULD_KEEP = "With the same settings in a config, gofish-lab run keeps its games and resumes."
+OUT_WOULD_KEEP = "With --out FOLDER, it keeps its games and resumes."
 
 
 @contextlib.contextmanager
-def interruptible(label: str, saves: bool = False) -> Iterator[OnProgress]:
+def interruptible(label: str, saves: bool = False, advice: str = "") -> Iterator[OnProgress]:
     """Show progress, and let Ctrl-C end the process even if a worker thread cannot stop.
 
-    If the work `saves`, SIGTERM is handled alike, so that it has the chance to.
+    If the work `saves`, SIGTERM is handled alike, so that it has the chance to. Otherwise the user
+    is told that it is lost, with any `advice` on how to keep it.
     """
     caught: list[int] = []
+    untold = threading.Lock()  # Whichever thread takes it tells of the loss.
+
+    def tell_of_loss() -> None:
+        if not saves and untold.acquire(blocking=False):
+            with contextlib.suppress(OSError):  # Ctrl-C may have ended the pipe's reader too.
+                say(f"Stopped, and nothing was kept. {advice}".strip(), sys.stderr)
+
+    def give_up(number: int) -> None:
+        tell_of_loss()
+        os._exit(128 + number)
 
     def interrupt(number: int, frame: object) -> None:
         caught.append(number)
         if len(caught) == 1:  # A second signal would cut the saving short.
-            last_resort = threading.Timer(
-                _SECONDS_TO_SAVE if saves else 0.5, os._exit, [128 + number]
-            )
+            seconds = _SECONDS_TO_SAVE if saves else _SECONDS_TO_STOP
+            last_resort = threading.Timer(seconds, give_up, [number])
             last_resort.daemon = True
             last_resort.start()
             raise KeyboardInterrupt
@@ -38,6 +53,7 @@ def interruptible(label: str, saves: bool = False) -> Iterator[OnProgress]:
         with quiet_bots(), progress_bar(label) as on_progress:
             yield on_progress
     except KeyboardInterrupt:
+        tell_of_loss()
         raise typer.Exit(128 + [*caught, signal.SIGINT][0]) from None
     finally:
         for number, handler in usual.items():

@@ -6,7 +6,7 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import interruptible
+from gofish_lab.cli.interrupts import RUN_WOULD_KEEP, interruptible
 from gofish_lab.cli.options import (
     BotArgument,
     DealsOption,
@@ -53,12 +53,12 @@ def match(
     format: FormatOption = Format.TABLE,
 ) -> None:
     """Measure a bot's strength against a field."""
-    from gofish_lab.experiment.estimates import rows_beside_differences
-    from gofish_lab.experiment.plan import make_plan
-    from gofish_lab.experiment.runner import play_plan
-    from gofish_lab.tournament.workers import WorkerOptions
+    with interruptible("Playing", advice=RUN_WOULD_KEEP) as on_progress:
+        from gofish_lab.experiment.estimates import rows_beside_differences
+        from gofish_lab.experiment.plan import make_plan
+        from gofish_lab.experiment.runner import play_plan
+        from gofish_lab.tournament.workers import WorkerOptions
 
-    with interruptible("Playing") as on_progress:
         plan = make_plan(
             base=Path(),
             game=game,

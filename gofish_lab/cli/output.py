@@ -1,7 +1,9 @@
 """Printing a command's result as a table, JSON or CSV."""
 
 import enum
+import io
 import json
+import sys
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
@@ -92,6 +94,9 @@ def _emit_data(
     rows: Sequence[Mapping[str, object]],
     columns: Sequence[str] = (),
 ) -> None:
+    """Print JSON or CSV. Programs read these, so they are UTF-8 whatever the locale."""
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     if format is Format.JSON:
         print(json.dumps({"format_version": JSON_VERSION, **data}, indent=2, allow_nan=False))
     else:

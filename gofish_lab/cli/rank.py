@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import interruptible
+from gofish_lab.cli.interrupts import OUT_WOULD_KEEP, interruptible
 from gofish_lab.cli.options import (
     ForceOption,
     FormatOption,
@@ -57,7 +57,7 @@ def rank(
     from gofish_lab.research.ranking import rank_bots
     from gofish_lab.tournament.workers import WorkerOptions
 
-    with interruptible("Ranking", saves=out is not None) as on_progress:
+    with interruptible("Ranking", out is not None, OUT_WOULD_KEEP) as on_progress:
         stored = rank_bots(
             bots,
             players=table_sizes(players) if players else None,

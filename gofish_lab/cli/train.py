@@ -1,6 +1,7 @@
 """`gofish-lab train`."""
 
 import logging
+import shlex
 from functools import partial
 from pathlib import Path
 from typing import Annotated
@@ -68,8 +69,7 @@ def train(
 
     The same command goes on after Ctrl-C.
     """
-    from gofish_lab.base.files import write_atomic
-    from gofish_lab.report.histories import draw_learning_curve, png_of
+    from gofish_lab.report.histories import draw_learning_curve, write_curve
     from gofish_lab.research.training.trainer import train_policy
     from gofish_lab.tournament.workers import WorkerOptions
 
@@ -89,9 +89,9 @@ def train(
             options=WorkerOptions(jobs, scheduler, timeout, wait),
             on_progress=on_progress,
         )
-    picture = out.with_name(f"{out.stem}-curve.png")
-    write_atomic(picture, png_of(partial(draw_learning_curve, trained), 1))
+    draw = partial(draw_learning_curve, trained)
+    picture = write_curve(out.with_name(f"{out.stem}-curve.png"), draw)
     emit_estimates(format, trained.estimates)
     logging.getLogger("gofish_lab").info(
-        f"\nPlay it as '{trained.bot.name}'. Its learning curve is in {picture}."
+        f"\nPlay it as {shlex.quote(trained.bot.name)}. Its learning curve is in {picture}."
     )

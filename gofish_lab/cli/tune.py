@@ -7,7 +7,7 @@ from typing import Annotated
 import typer
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import interruptible
+from gofish_lab.cli.interrupts import OUT_WOULD_KEEP, interruptible
 from gofish_lab.cli.options import (
     FormatOption,
     GameOption,
@@ -70,7 +70,7 @@ def tune(
     from gofish_lab.research.tuning.tuner import tune_bot
     from gofish_lab.tournament.workers import WorkerOptions
 
-    with interruptible("Tuning, then measuring", saves=out is not None) as on_progress:
+    with interruptible("Tuning, then measuring", out is not None, OUT_WOULD_KEEP) as on_progress:
         tuned = tune_bot(
             bot,
             parse_ranges(ranges),

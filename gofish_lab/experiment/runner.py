@@ -1,7 +1,6 @@
 """Playing a study to its end: a fixed number of deals, or until its stopping rule is met."""
 
 import contextlib
-from collections.abc import Iterable
 from dataclasses import replace
 
 from gofish_lab.base.progress import OnProgress
@@ -12,8 +11,6 @@ from gofish_lab.stats.decisions import UNDECIDED, looks
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
-
-REPLAYED_DEALS, REPLAY_SECONDS = 128, 3.0  # for each cell
 
 
 def play_plan(plan: Plan, options: WorkerOptions, on_progress: OnProgress) -> Estimates:
@@ -46,32 +43,6 @@ def play_study(
         if not cells:
             break
     return evidence
-
-
-def changed_cells(cells: Iterable[Cell], workers: Workers, sums: dict[str, Sums]) -> list[Cell]:
-    """Play the first stored deals of each cell again, and list those that come out otherwise.
-
-    A slow bot replays only as many as fit in a few seconds, and at least one.
-    """
-    stored = [cell for cell in cells if cell.key in sums]
-    again = {cell.key: Sums.empty(cell) for cell in stored}
-    spent = dict.fromkeys(again, 0.0)
-
-    def next_span(cell: Cell) -> Span:
-        done, deals = again[cell.key].end, REPLAYED_DEALS
-        if not workers.is_quick(cell):
-            deals = min(deals, max(int(done * REPLAY_SECONDS / (spent[cell.key] + 1e-9)), 1))
-        return Span(cell, done, sums[cell.key].last_cut(deals))
-
-    while spans := [span for span in map(next_span, stored) if span.first < span.end]:
-        for done in workers.play(spans):
-            again[done.key] = again[done.key].joined(done.sums)
-            spent[done.key] += done.seconds
-    return [
-        cell
-        for cell in stored
-        if not again[cell.key].agrees_with(sums[cell.key].head(again[cell.key].end))
-    ]
 
 
 def _advance(

@@ -1,10 +1,13 @@
 """Finding a game of stored results, and the very bots that played it."""
 
+import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.text import listed
+from gofish_lab.experiment.changes import changed_cells
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.store.entries import entries
@@ -12,6 +15,7 @@ from gofish_lab.store.manifest import files_key
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.workers import WorkerOptions
 
 _MOST_LISTED = 40
 
@@ -57,5 +61,25 @@ def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]
             f"a bot or the engine has changed since {stored.folder} was run. "
             "To replay it, give the bot and its field yourself"
         )
+    if any(codes.values()):
+        _check_play(stored, cell, now, roster)
     shown = zip(names, stored.study.shown(cell).bots, strict=True)
     return [replace(roster.bots[name], name=label) for name, label in shown]  # type: ignore[type-var]
+
+
+def _check_play(stored: Stored, cell: Cell, now: Cell, roster: Roster) -> None:
+    """Refuse bots that no longer play a cell's stored deals as they did, or warn if none can."""
+    for suspects in stored.manifest.unseeded:
+        if set(suspects) <= set(cell.bots):
+            logging.getLogger("gofish_lab").warning(
+                f"the seed does not fix the play of {listed(suspects, 'or')}, so this is the "
+                "same deal, but not the game that was counted"
+            )
+            return
+    with roster.open_workers(WorkerOptions(jobs=1)) as workers:
+        changed = changed_cells([now], workers, {now.key: stored.sums[cell.key]})
+    if changed:
+        raise UsageError(
+            f"the games in {stored.folder} now come out differently: a bot has changed, or is not "
+            "deterministic. To replay it as it is now, give the bot and its field yourself"
+        )

@@ -1,6 +1,7 @@
 """A whole report: every table and figure as a file, and one self-contained HTML page."""
 
 import base64
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -8,7 +9,8 @@ from typing import NamedTuple
 import jinja2
 
 from gofish_lab.base.csv_text import csv_text
-from gofish_lab.base.files import write_atomic
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup
@@ -27,6 +29,12 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _PIXELS = 96  # in an inch of a web page
+# What shows that a file is from a report of any release. Pictures have no such mark.
+_MARKS = {
+    ".html": re.compile(rb"<dt>gofish-lab</dt>"),
+    ".csv": re.compile(rb"\A\W*(study\W+)?game\W+bot\W+field\W+players\W"),
+    ".tex": re.compile(rb"\A\\begin\{table\}\[htbp\]\s+\\centering\s+\\caption.*\s+\\label\{tab:"),
+}
 
 
 class _Picture(NamedTuple):
@@ -51,17 +59,39 @@ def write_report(studies: Sequence[Stored], found: Estimates, folder: Path) -> P
     texts["report.html"] = _page(studies, found, tables, pictures)
     files |= {name: content.encode(errors="replace") for name, content in texts.items()}
 
+    is_own = [folder] == [stored.report for stored in studies]  # Elsewhere, files may be a user's.
+    if not is_own:
+        _check_replaceable([folder / name for name in files])
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         write_atomic(folder / name, content)
-    if [folder] == [stored.report for stored in studies]:  # Elsewhere, files may be the user's own.
+    if is_own:
         for name in set(REPORT_FILES) - set(files):
-            (folder / name).unlink(missing_ok=True)
+            remove(folder / name)
     return folder / "report.html"
 
 
 def html_tables(tables: Iterable[TextTable]) -> str:
     return TEMPLATES.get_template("tables.html").render(tables=list(tables))
+
+
+def _check_replaceable(paths: Sequence[Path]) -> None:
+    """Refuse to replace files that are not those of an earlier report.
+
+    A file with no mark of its own is taken for a report's if one beside it has a mark.
+    """
+    existing = [path for path in paths if path.is_file()]
+    marked = [
+        path
+        for path in existing
+        if path.suffix in _MARKS and _MARKS[path.suffix].search(path.read_bytes())
+    ]
+    for path in existing:
+        if not marked or (path.suffix in (".html", ".csv") and path not in marked):
+            raise UsageError(
+                f"{path} is not from a gofish-lab report, and would be replaced; "
+                "move it, or choose another folder"
+            )
 
 
 def _figures(found: Estimates) -> tuple[dict[str, bytes], dict[str, _Picture]]:

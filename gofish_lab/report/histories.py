@@ -1,10 +1,13 @@
 """The figures of training, exploiting and tuning, against the games played."""
 
+import itertools
 from collections.abc import Callable, Sequence
+from pathlib import Path
 from statistics import fmean
 
 from matplotlib.axes import Axes
 
+from gofish_lab.base.files import write_atomic
 from gofish_lab.base.specs import short_name
 from gofish_lab.report.charts import MAX_SERIES
 from gofish_lab.report.figures import STRENGTH
@@ -15,6 +18,8 @@ from gofish_lab.research.training.trainer import YARDSTICK, Trained
 from gofish_lab.research.tuning.tuner import Tuned
 
 Draw = Callable[[Sequence[Axes]], None]
+
+_PNG_HEAD = 54  # bytes: a picture's size and resolution, which all our curves share
 
 
 def draw_learning_curve(trained: Trained, axes: Sequence[Axes]) -> None:
@@ -77,6 +82,19 @@ def png_of(draw: Draw, panels: int) -> bytes:
         figure = Plot(figsize=size_for(panels), layout="constrained")
         draw(figure.subplots(1, panels, squeeze=False)[0])
         return figure.to_bytes("png")
+
+
+def write_curve(path: Path, draw: Draw) -> Path:
+    """Save a learning curve, and return where: under a numbered name, if `path` is a user's own."""
+    png = png_of(draw, 1)
+    numbered = (path.with_stem(f"{path.stem}-{n}") for n in itertools.count(2))
+    free = next(
+        name
+        for name in itertools.chain([path], numbered)
+        if not name.exists() or (name.is_file() and name.read_bytes().startswith(png[:_PNG_HEAD]))
+    )
+    write_atomic(free, png)
+    return free
 
 
 def size_for(panels: int) -> tuple[float, float]:

@@ -1,5 +1,6 @@
 """Which of the work in a results folder belongs to the bots that are about to play."""
 
+import contextlib
 import logging
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -8,9 +9,10 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
+from gofish_lab.experiment.study import Study
 from gofish_lab.loading import legacy
 from gofish_lab.loading.code import UserCode
-from gofish_lab.store.layout import GAMES, MANIFEST, SUMMARY, SUMS, UNFINISHED, DamagedError
+from gofish_lab.store.layout import MANIFEST, SUMS, UNFINISHED, DamagedError, results_files
 from gofish_lab.store.manifest import Manifest, files_key, read_manifest
 from gofish_lab.store.sums_file import read_sums
 from gofish_lab.tournament.arenas import arena
@@ -44,11 +46,16 @@ def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
     changed = _changed_bots(later, plan.roster)
     others = _changed_facts(later.manifest, plan) if later.manifest else []
     if later.manifest and not changed and not others:
+        with contextlib.suppress(DamagedError):
+            read_manifest(folder / MANIFEST)  # This refuses one of a newer format.
         return _rekeyed(later, plan)
     try:
         work = _read(folder)
     except DamagedError as error:
-        raise UsageError(f"{error}. {FORCE}") from None
+        held = listed([path.relative_to(folder).as_posix() for path in results_files(folder)[-3:]])
+        raise UsageError(
+            f"{error}, so the files there, such as {held}, may not be gofish-lab's. {FORCE}"
+        ) from None
     played = work.played
     reasons = _changed_facts(work.manifest, plan) if work.manifest and work.sums else []
     for name, why in _changed_bots(work, plan.roster).items():
@@ -83,7 +90,7 @@ def built_in_work(folder: Path, plan: Plan) -> EarlierWork:
 
 
 def _read(folder: Path) -> EarlierWork:
-    if not any((folder / name).exists() for name in (MANIFEST, SUMS, SUMMARY, GAMES)):
+    if not results_files(folder):
         return EarlierWork()
     manifest = read_manifest(folder / MANIFEST)
     try:
@@ -100,10 +107,17 @@ def _changed_facts(manifest: Manifest, plan: Plan) -> list[str]:
     config, game = manifest.config, plan.roster.game
     facts = [
         ("game", config.game, game),
+        ("study", _kind_of(manifest.study), _kind_of(plan.study)),
         ("seed", config.seed, plan.study.cells[0].seed),
         ("engine version", manifest.engine_version, arena(game).ENGINE_VERSION),
     ]
     return [f"the {what} was {was} and is now {now}" for what, was, now in facts if was != now]
+
+
+def _kind_of(study: Study) -> str:
+    """A pool shares no cell with any other kind of study, so neither can continue the other."""
+    is_pool = any(cell.mode == "pool" for cell in study.cells)
+    return "the ranking of a pool" if is_pool else "a set of matches"
 
 
 def _changed_bots(work: EarlierWork, roster: Roster) -> dict[str, str]:

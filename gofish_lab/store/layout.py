@@ -28,5 +28,12 @@ class DamagedError(UsageError):
         super().__init__(f"{path} is {'damaged' if path.exists() else 'missing'}")
 
 
+def results_files(folder: Path) -> list[Path]:
+    """List what a folder holds under the names that a run writes or removes, the manifest last."""
+    names = [*(f"{REPORT}/{name}" for name in REPORT_FILES), GAMES, SUMS, SUMMARY, MANIFEST]
+    paths = (place / name for place in (folder / UNFINISHED, folder) for name in names)
+    return [path for path in paths if path.exists()]
+
+
 def checksum(data: bytes) -> str:
     return hashlib.sha256(data).hexdigest()

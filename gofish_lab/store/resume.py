@@ -19,7 +19,7 @@ from gofish_lab.store.game_rows import game_rows
 from gofish_lab.store.layout import UNFINISHED, DamagedError
 from gofish_lab.store.manifest import Manifest, ResolvedConfig, files_key
 from gofish_lab.store.reading import Stored, estimates_for, read_game_rows, read_results
-from gofish_lab.store.verify import verify_work
+from gofish_lab.store.verify import drop_unlike_deals, verify_work
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.monitor import Monitor
 from gofish_lab.tournament.workers import WorkerOptions, Workers
@@ -57,7 +57,7 @@ def run_into(
                 else:
                     manifest = _resumed(folder, manifest, work)
                     has_forced = force
-                    _play(writing.Draft(folder), experiment, manifest, workers, work, on_progress)
+                    _play(folder, experiment, manifest, workers, work, on_progress)
         except KeyboardInterrupt:
             writing.notify_of_stop(folder, has_forced)
             raise
@@ -139,33 +139,42 @@ def _with_findings(manifest: Manifest, plan: Plan, work: EarlierWork, monitor: M
 
 
 def _play(
-    draft: writing.Draft,
+    folder: Path,
     experiment: Experiment,
     manifest: Manifest,
     workers: Workers,
     work: EarlierWork,
     on_progress: OnProgress,
 ) -> None:
+    """Play what the stored work lacks, saving as it goes."""
     study, due = experiment.plan.study, time.monotonic() + SAVE_SECONDS
+    draft = writing.Draft(folder)
+    stored = dict(work.sums)
 
     def described() -> Manifest:
         return _with_findings(manifest, experiment.plan, work, workers.monitor)
+
+    def save() -> None:
+        refusal = drop_unlike_deals(folder, experiment.plan, stored, work.sums, workers.monitor)
+        draft.save(described(), work.sums)
+        if refusal:
+            raise refusal
 
     def on_chunk(done: int, total: int) -> None:
         nonlocal due
         on_progress(done, total)
         if (started := time.monotonic()) >= due:
-            draft.save(described(), work.sums)
+            save()
             due = time.monotonic() + max(SAVE_SECONDS, 30 * (time.monotonic() - started))
 
     draft.begin(described(), work.sums)
     try:
         evidence = play_study(study, workers, work.sums, on_chunk)
     except BaseException:
-        with contextlib.suppress(OSError):
-            draft.save(described(), work.sums)
+        with contextlib.suppress(OSError, UsageError):  # The first error is the one to tell.
+            save()
         raise
-    draft.save(described(), work.sums)
+    save()
     deals = [min(n, experiment.per_game) for n in evidence.cell_deals]
     games = game_rows(study, deals, workers) if experiment.per_game else None
     draft.finish(described(), evidence, games)

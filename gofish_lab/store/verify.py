@@ -1,16 +1,20 @@
 """Checking stored work against the bots as they now play."""
 
 import logging
+from collections.abc import Mapping
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import listed
+from gofish_lab.experiment.changes import are_of_other_bots, changed_cells
 from gofish_lab.experiment.plan import Plan
-from gofish_lab.experiment.runner import changed_cells
 from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.reads import WRITTEN
 from gofish_lab.store.earlier import FORCE, EarlierWork
 from gofish_lab.store.manifest import files_key
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.monitor import Monitor
+from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.workers import Workers
 
 _log = logging.getLogger("gofish_lab")
@@ -22,17 +26,40 @@ def verify_work(folder: Path, plan: Plan, work: EarlierWork, workers: Workers, f
     for suspects in work.manifest.unseeded if work.manifest else ():
         if played.issuperset(suspects):
             monitor.note_unseeded(suspects)
-    seeded = (cell for cell in plan.study.cells if not monitor.is_unseeded(cell))
-    for cell in changed_cells(seeded, workers, work.sums):
+    for cell in changed_cells(plan.study.cells, workers, work.sums):
         if not force:
-            raise UsageError(
-                f"{folder} holds games of {' and '.join(cell.bots)} that now come out "
-                f"differently: a bot has changed, or is not deterministic. {FORCE}"
-            )
+            raise _refusal(folder, cell, monitor)
         del work.sums[cell.key]
+    monitor.warn_of_unseen_changes(cell for cell in plan.study.cells if cell.key in work.sums)
     for name in sorted(played):
         if code := plan.roster.bots[name].code:
             _verify_data(folder, name, code, work, monitor.reads[name])
+
+
+def drop_unlike_deals(
+    folder: Path, plan: Plan, stored: Mapping[str, Sums], sums: dict[str, Sums], monitor: Monitor
+) -> UsageError | None:
+    """Take out of `sums` an unseeded bot's new deals, if they plainly differ from those `stored`.
+
+    Return the refusal to raise, once the other cells' deals have been saved.
+    """
+    refusal = None
+    for cell in plan.study.cells:
+        before = stored.get(cell.key)
+        if before is None or not monitor.is_unseeded(cell):
+            continue
+        if are_of_other_bots(before, sums[cell.key].after(before.end)):
+            sums[cell.key] = before
+            refusal = _refusal(folder, cell, monitor)
+    return refusal
+
+
+def _refusal(folder: Path, cell: Cell, monitor: Monitor) -> UsageError:
+    if monitor.is_unseeded(cell):
+        why = "plainly differ from new ones, by more than chance: a bot has changed"
+    else:
+        why = "now come out differently: a bot has changed, or is not deterministic"
+    return UsageError(f"{folder} holds games of {' and '.join(cell.bots)} that {why}. {FORCE}")
 
 
 def _verify_data(

@@ -2,7 +2,6 @@
 
 import contextlib
 import logging
-import shutil
 from collections.abc import Iterator
 from pathlib import Path
 
@@ -10,7 +9,7 @@ import filelock
 
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import write_atomic
+from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.base.progress import notify
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.study import Evidence, Study
@@ -42,8 +41,7 @@ def locked(folder: Path) -> Iterator[None]:
     except filelock.Timeout:
         raise UsageError(f"another run is writing to {folder}; wait for it or stop it") from None
     with held:
-        for scratch in folder.glob(f".{'[0-9a-f]' * 32}.tmp"):
-            scratch.unlink()
+        _remove_scratch(folder)
         _move_into_place(folder)
         yield
 
@@ -87,13 +85,13 @@ class Draft:
             games_checksum=None if games is None else checksum(games),
         )
         if games is None:
-            (self._place / GAMES).unlink(missing_ok=True)
+            remove(self._place / GAMES)
         else:
             write_atomic(self._place / GAMES, games)
         _remove_copies(self._place)
         self._write_manifest(manifest, finished)
         _move_into_place(self._folder)
-        shutil.rmtree(self._folder / UNFINISHED, ignore_errors=True)
+        _remove_draft(self._folder / UNFINISHED)
 
     def _write_manifest(self, manifest: Manifest, finished: Finish | None) -> None:
         if (
@@ -132,11 +130,27 @@ def write_summary(stored: Stored) -> None:
 
 def _remove_copies(folder: Path) -> None:
     """The summary and the report are about to be out of date. Other files are the user's."""
-    (folder / SUMMARY).unlink(missing_ok=True)
+    remove(folder / SUMMARY)
+    for name in REPORT_FILES:
+        remove(folder / REPORT / name)
     with contextlib.suppress(OSError):
-        for name in REPORT_FILES:
-            (folder / REPORT / name).unlink(missing_ok=True)
         (folder / REPORT).rmdir()
+
+
+def _remove_scratch(folder: Path) -> None:
+    """Delete the half-written files that a kill has left."""
+    for scratch in folder.glob(f".{'[0-9a-f]' * 32}.tmp"):
+        scratch.unlink()
+
+
+def _remove_draft(place: Path) -> None:
+    """Delete a draft's files, and its folder unless the user keeps something there."""
+    with contextlib.suppress(OSError):
+        _remove_scratch(place)
+        _remove_copies(place)
+        for name in GAMES, SUMS, MANIFEST:
+            remove(place / name)
+        place.rmdir()
 
 
 def _has_same_figures(folder: Path) -> bool:
@@ -151,8 +165,8 @@ def _move_into_place(folder: Path) -> None:
         if manifest != finished_manifest(folder) or not _has_same_figures(folder):
             _remove_copies(folder)
         if not manifest.config.per_game:
-            (folder / GAMES).unlink(missing_ok=True)
+            remove(folder / GAMES)
         for name in SUMS, GAMES, MANIFEST:
             with contextlib.suppress(FileNotFoundError):
                 (folder / UNFINISHED / name).replace(folder / name)
-        shutil.rmtree(folder / UNFINISHED)
+        _remove_draft(folder / UNFINISHED)

@@ -49,8 +49,8 @@ class Arena(Protocol):
 
     def resolve_bot(self, bot: object, base: Path) -> AnyBot: ...
 
-    def varied(self, bot: AnyBot, values: Mapping[str, float]) -> AnyBot:
-        """The same bot with other parameters. A user's code is not loaded again."""
+    def varied(self, bot: AnyBot, values: Mapping[str, float], *, reload: bool = False) -> AnyBot:
+        """The same bot with other parameters. A user's files are run again only with `reload`."""
 
     def warm_up(self) -> None:
         """Compile what users' bots need, once, before many workers would each do so."""

@@ -1,7 +1,7 @@
 """Watching that each user's bot stays the same bot for a whole run."""
 
 import logging
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 
 import numpy as np
 
@@ -29,6 +29,11 @@ class Monitor:
         self.unseeded: list[tuple[str, ...]] = []  # Each holds the users' bots of one table.
         self._openings: dict[str, Sums] = {}
         self._reloaded: set[str] = set()
+
+    @property
+    def users(self) -> tuple[str, ...]:
+        """The names of the run's bots that are users' own."""
+        return tuple(self._codes)
 
     def with_checks(self, chunk: Chunk, is_last: bool) -> Chunk:
         """Have the cell's first deals played again: later, in another batch, perhaps elsewhere.
@@ -71,6 +76,18 @@ class Monitor:
             "np.random in place of view.random, change itself between calls, or depend on the "
             "other games in its batch."
         )
+
+    def warn_of_unseen_changes(self, cells: Iterable[Cell]) -> None:
+        """Warn that stored games of these cells are trusted, where they cannot be replayed."""
+        played = {name for cell in cells for name in cell.bots}
+        for suspects in self.unseeded:
+            if played.issuperset(suspects):
+                logging.getLogger("gofish_lab").warning(
+                    f"the stored games of {listed(suspects)} cannot be replayed, so a change "
+                    "outside its Python code and the files that it opens, such as to a script "
+                    "that it runs, cannot be seen unless it plainly moves the results. If there "
+                    "has been one, start afresh."
+                )
 
     def is_unseeded(self, cell: Cell) -> bool:
         return any({*known} <= {*cell.bots} for known in self.unseeded)

@@ -134,6 +134,11 @@ class Sums:
         wanted = slice(np.searchsorted(self.first, deals))
         return Sums(self.first[wanted], self.table[wanted], self.columns).joined()
 
+    def after(self, deals: int) -> "Sums":
+        """The pieces that hold none of the first deals."""
+        wanted = self.first >= deals
+        return Sums(self.first[wanted], self.table[wanted], self.columns)
+
     def split(self, front: "Sums") -> "Sums":
         """Cut a piece in two, given the sums of its front part."""
         at = int(np.searchsorted(self.first, front.first[0]))

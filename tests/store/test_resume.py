@@ -9,7 +9,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic import arena
-from gofish_lab.experiment.runner import REPLAYED_DEALS
+from gofish_lab.experiment.changes import REPLAYED_DEALS
 from gofish_lab.store import resume
 
 CONFIG = {"name": "a", "bots": ["steady", "sharp"], "players": 3, "deals": 3001}

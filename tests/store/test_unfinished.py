@@ -8,7 +8,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic import arena
-from gofish_lab.experiment import runner
+from gofish_lab.experiment import changes
 
 CONFIG = {"name": "a", "bots": ["steady", "sharp"], "deals": 1001, "per_game": 2}
 FOLDER = Path("results/a")
@@ -134,7 +134,7 @@ def test_a_slow_bot_is_checked_on_one_deal(monkeypatch):
     gl.run(config, jobs=1)
     counts, play = [], arena.play_games
     monkeypatch.setattr(arena, "play_games", lambda *args: counts.append(args[-1]) or play(*args))
-    monkeypatch.setattr(runner, "REPLAY_SECONDS", 0)
+    monkeypatch.setattr(changes, "REPLAY_SECONDS", 0)
     gl.run(config, jobs=1)
     assert counts == [1]
 

@@ -38,6 +38,7 @@ def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
         spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
         is_named=False,
         memory=memory,
+        inner_memory=bot.memory,
         name=str(Spec("limit", {"bot": bot.name, **limits})),
         start=partial(start_limited, bot.start, memory),
     )

@@ -7,9 +7,11 @@ from pathlib import Path
 
 from gofish_lab.base.specs import parse_spec, with_values
 from gofish_lab.classic.bots import user
+from gofish_lab.classic.bots.limited import limited
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.registry import resolve_bot
-from gofish_lab.classic.knowledge.memory import PARAMETERS, checked_params, memory_of
+from gofish_lab.classic.knowledge.memory import PARAMETERS
+from gofish_lab.loading import finding
 
 
 def is_of_limit(name: str, key: str) -> bool:
@@ -27,17 +29,19 @@ def renamed(name: str, values: Mapping[str, float]) -> str:
     return with_values(name, {"bot": inner, **limits})
 
 
-def varied(bot: Bot, values: Mapping[str, float]) -> Bot:
+def varied(bot: Bot, values: Mapping[str, float], *, reload: bool = False) -> Bot:
+    """Return the bot with these values. With `reload`, a user's files are run anew for it."""
     if bot.code is None:
         return resolve_bot(renamed(bot.spec or bot.name, values), Path())
-    limits = {key: value for key, value in values.items() if is_of_limit(bot.name, key)}
-    new = memory_of(checked_params(limits))
-    memory = bot.memory._replace(
-        **{key: getattr(new, key) for key in limits},
-        keeps_log=bot.memory.keeps_log and new.keeps_log,
-    )
-    code = bot.code.varied(bot.name, {k: v for k, v in values.items() if k not in limits})
-    name, spec = renamed(bot.name, values), bot.spec and renamed(bot.spec, values)
+    name = renamed(bot.name, values)
+    spec = bot.spec and renamed(bot.spec, values)
+    memory = bot.memory
+    if _is_limit(name):  # The limits are read from the name, so the two cannot differ.
+        memory = limited(replace(bot, memory=bot.inner_memory), parse_spec(name).params).memory
+    own = {key: value for key, value in values.items() if not is_of_limit(name, key)}
+    code = bot.code.varied(bot.name, own)
+    if reload:
+        code = finding.reloaded(code)
     return user.with_code(replace(bot, name=name, spec=spec, memory=memory), code)
 
 

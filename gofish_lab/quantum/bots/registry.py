@@ -31,8 +31,12 @@ def resolve_bot(bot: object, base: Path) -> Bot:
     return checked_bot(UserBot(str(spec), finding.from_spec(spec, base)))
 
 
-def varied(bot: Bot, values: Mapping[str, float]) -> Bot:
+def varied(bot: Bot, values: Mapping[str, float], *, reload: bool = False) -> Bot:
+    """Return the bot with these values. With `reload`, a user's files are run anew for it."""
     name = with_values(bot.name, values)
     if isinstance(bot, BuiltInBot):
         return built_in_bot(parse_spec(name))
-    return checked_bot(UserBot(name, bot.code.varied(bot.name, values)))
+    code = bot.code.varied(bot.name, values)
+    if reload:
+        code = finding.reloaded(code)
+    return checked_bot(UserBot(name, code))

@@ -5,7 +5,7 @@ import zipfile
 import zlib
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -24,19 +24,26 @@ def checkpoint_of(policy: Path) -> Path:
     return policy.with_name(f"{policy.name}.checkpoint")
 
 
+class Notes(NamedTuple):
+    """What shows that a training's fields still play as they did."""
+
+    reads: Reads
+    probes: list[float] | None  # `sharp`'s strength at each user's table. Older files have none.
+
+
 def save(
-    path: Path, setup: Mapping[str, object], reads: Reads, arrays: Sequence[NDArray[Any]]
+    path: Path, setup: Mapping[str, object], notes: Notes, arrays: Sequence[NDArray[Any]]
 ) -> None:
     """`setup` is all that decides the training. Each key is named to the user if it differs."""
-    head = json.dumps({"format_version": FORMAT_VERSION, "setup": setup, "reads": reads})
+    head = json.dumps({"format_version": FORMAT_VERSION, "setup": setup, **notes._asdict()})
     with replacing(path) as file:
         np.savez(file, *arrays, head=head)
 
 
 def load(
-    path: Path, setup: Mapping[str, object], roster: Roster, arrays: Sequence[NDArray[Any]]
-) -> Reads:
-    """Fill the arrays, or else refuse the file and change none."""
+    path: Path, setup: Mapping[str, object], roster: Roster, like: Sequence[NDArray[Any]]
+) -> tuple[Notes, list[NDArray[Any]]]:
+    """Return the notes, and arrays shaped `like` these, or refuse another training's file."""
     try:
         with np.load(path) as file:
             head = json.loads(str(file["head"]))
@@ -52,11 +59,9 @@ def load(
                 raise UsageError(
                     f"{path} is of another training, which differs in {listed(changed)}"
                 )
-            stored = [file[f"arr_{n}"].reshape(array.shape) for n, array in enumerate(arrays)]
+            stored = [file[f"arr_{n}"].reshape(array.shape) for n, array in enumerate(like)]
     except UsageError:
         raise
     except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
         raise UsageError(f"{path} is damaged") from None
-    for array, values in zip(arrays, stored, strict=True):
-        array[...] = values
-    return head["reads"]
+    return Notes(head["reads"], head.get("probes")), stored

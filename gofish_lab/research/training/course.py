@@ -13,14 +13,18 @@ from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.learned.feature_names import GROUPS
 from gofish_lab.classic.bots.learned.network import Network
 from gofish_lab.classic.bots.learned.policy_file import fingerprint
+from gofish_lab.experiment.changes import REPLAYED_DEALS, has_play_changed, strengths_of
 from gofish_lab.research.training import checkpoint
 from gofish_lab.research.training.batch import on_one_thread
 from gofish_lab.research.training.learner import Learner, Recipe
 from gofish_lab.research.training.rota import Rota
-from gofish_lab.tournament.workers import WorkerOptions
+from gofish_lab.simd.streams import TRAINING_DEALS
+from gofish_lab.stats.intervals import Sample
+from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
 
 MAX_GAMES = 10**10
 _SECONDS_BETWEEN_SAVES = 5.0
+_PROBE_SHARE = 20  # A training has at least this many games for each deal that probes its fields.
 
 
 class Course:
@@ -35,7 +39,7 @@ class Course:
         self._rota, self.games = rota, whole_number("games", games, 1, MAX_GAMES)
         blind, bots = _features_in(without), rota.roster.bots
         self.learner = Learner(rota, self.games, start, blind, recipe)
-        self._reads: checkpoint.Reads = {}
+        self._notes = checkpoint.Notes({}, None)
         self._setup = {
             "seed": rota.cells[0].seed,
             "tables": [(cell.bots[-1], cell.players, cell.rules) for cell in rota.cells],
@@ -47,20 +51,24 @@ class Course:
             "entropy": recipe.entropy,
         }
 
-    def resume(self, path: Path, *, force: bool = False) -> None:
+    def resume(self, path: Path, options: WorkerOptions, *, force: bool = False) -> None:
         """Go on from a checkpoint, if there is one. Only `force` passes over another training's."""
         if not path.exists():
             return
+        arrays = self.learner.arrays()
         try:
-            self._reads = checkpoint.load(
-                path, self._setup, self._rota.roster, self.learner.arrays()
-            )
+            notes, stored = checkpoint.load(path, self._setup, self._rota.roster, arrays)
+            if notes.probes:
+                self._verify_fields(path, notes.probes, options)
         except UsageError as error:
             if not force:
                 raise UsageError(f"{error}; delete it, or choose another --out") from None
             notify(f"Starting afresh, as {error}.")
-        else:
-            notify(f"Resuming {path}, {self.learner.done / self.learner.updates:.0%} done.")
+            return
+        self._notes = notes
+        for array, values in zip(arrays, stored, strict=True):
+            array[...] = values
+        notify(f"Resuming {path}, {self.learner.done / self.learner.updates:.0%} done.")
 
     def run(
         self, path: Path | None, options: WorkerOptions, on_games: Callable[[int], None]
@@ -68,6 +76,9 @@ class Course:
         """Train to the end. A checkpoint is written between updates, so none is ever half done."""
         learner, saved = self.learner, time.monotonic()
         with self._rota.roster.open_workers(options) as workers, on_one_thread():
+            if path and self._notes.probes is None:
+                probes = [sample.mean for sample in self._probe(workers)]
+                self._notes = self._notes._replace(probes=probes)
             while learner.done < learner.updates:
                 batches = learner.next_batches()
                 with contextlib.closing(workers.play(span for _, span in batches)) as results:
@@ -75,15 +86,31 @@ class Course:
                 is_due = time.monotonic() > saved + _SECONDS_BETWEEN_SAVES
                 if path and (is_due or learner.done == learner.updates):
                     for name, reads in workers.monitor.reads.items():
-                        self._reads.setdefault(name, {}).update(reads)
-                    checkpoint.save(path, self._setup, self._reads, learner.arrays())
+                        self._notes.reads.setdefault(name, {}).update(reads)
+                    checkpoint.save(path, self._setup, self._notes, learner.arrays())
                     saved = time.monotonic()
                 on_games(self.games * learner.done // learner.updates)
 
     def replace_start(self, path: Path, result: Network) -> None:
         """Once the result is saved over the start, the same command will name it as its start."""
         self._setup["start"] = fingerprint(result)
-        checkpoint.save(path, self._setup, self._reads, self.learner.arrays())
+        checkpoint.save(path, self._setup, self._notes, self.learner.arrays())
+
+    def _probe(self, workers: Workers) -> list[Sample]:
+        """Measure the learner's stand-in, which plays as `sharp`, against each user's field."""
+        first = TRAINING_DEALS
+        cells = [cell for cell in self._rota.cells if cell.bots[-1] in workers.monitor.users]
+        if not cells:
+            return []
+        deals = min(REPLAYED_DEALS, self.games // (_PROBE_SHARE * len(cells)) + 1)
+        return strengths_of([Span(cell, first, first + deals) for cell in cells], workers)
+
+    def _verify_fields(self, path: Path, probes: list[float], options: WorkerOptions) -> None:
+        """Refuse a checkpoint whose fields now play otherwise, which a fingerprint may not show."""
+        with self._rota.roster.open_workers(options) as workers:
+            if has_play_changed(probes, lambda: self._probe(workers), self._rota.cells, workers):
+                users = listed(workers.monitor.users, "or")
+                raise UsageError(f"{path} is of another training: {users} now plays differently")
 
 
 @contextlib.contextmanager
@@ -97,6 +124,8 @@ def holding_checkpoints(paths: Sequence[Path]) -> Iterator[None]:
         except KeyboardInterrupt:
             if kept := [str(path) for path in paths if path.exists()]:
                 notify(f"Stopped. The same command goes on from {listed(kept)}.")
+            else:
+                notify("Stopped before the first checkpoint, so nothing was kept.")
             raise
         for path in paths:
             path.unlink(missing_ok=True)

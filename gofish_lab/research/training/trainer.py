@@ -83,7 +83,7 @@ def train_policy(
 
     measured = study.deals * sum(cell.players for cell in study.cells)
     with holding_checkpoints([checkpoint := checkpoint_of(out)]):
-        course.resume(checkpoint, force=force)
+        course.resume(checkpoint, options, force=force)
         if out.exists() and not force and out.read_bytes() != policy():
             raise UsageError(f"{out} exists; choose another --out, or replace it with --force")
         course.run(checkpoint, options, lambda done: on_progress(done, course.games + measured))

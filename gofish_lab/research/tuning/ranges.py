@@ -18,6 +18,7 @@ from gofish_lab.tournament.arenas import AnyBot, arena
 
 MAX_PARAMETERS = 100
 _LARGEST = 1e15  # Whole numbers are still exact as floats.
+_MOST_STEPS = 10**9  # `cmaes` goes astray on finer steps, as it clips its margins at 1e-10.
 _EDGE = 0.02  # of a real range. A value this near an end is on it.
 
 Bounds = dict[str, tuple[float, float]]
@@ -30,6 +31,12 @@ class Range:
     high: int | float
     is_whole: bool
     start: int | float | None  # the starting bot's value, if it has one
+
+    @property
+    def step(self) -> float:
+        """The part of the range between two whole numbers, or 0 if it is searched as a real."""
+        width = self.high - self.low
+        return 1 / width if self.is_whole and width <= _MOST_STEPS else 0.0
 
     def value_at(self, place: float) -> float:
         """From 0 at the low end to 1 at the high. A real keeps four digits of its range."""
@@ -47,7 +54,7 @@ class Range:
 
     def is_on_bound(self, value: float) -> bool:
         place = self.place_of(value)
-        return min(place, 1 - place) <= (0 if self.is_whole else _EDGE)
+        return min(place, 1 - place) <= (0 if self.step else _EDGE)
 
 
 def parse_ranges(texts: Iterable[str]) -> dict[str, object]:

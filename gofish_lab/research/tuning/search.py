@@ -1,7 +1,7 @@
 """CMA-ES over a box of ranges, on a budget of games."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -50,13 +50,12 @@ class Search:
     def __init__(self, ranges: Sequence[Range], candidates: int, seed: int) -> None:
         from cmaes import CMAwM  # It imports SciPy's statistics, which is slow.
 
-        self._ranges, steps = ranges, np.array([r.is_whole / (r.high - r.low) for r in ranges])
+        self._ranges = ranges
+        steps = np.array([r.step for r in ranges])
         self._cma = CMAwM(
             mean=np.array([r.place_of(r.start) for r in ranges], np.float64),
             sigma=_STEP,
-            bounds=np.array(
-                [(0, 1) if r.is_whole else (-_OVERHANG, 1 + _OVERHANG) for r in ranges]
-            ),
+            bounds=np.array([(0, 1) if r.step else (-_OVERHANG, 1 + _OVERHANG) for r in ranges]),
             steps=steps,
             cov=np.diag(np.maximum(steps / _STEP, 1) ** 2),
             seed=int(np.random.SeedSequence(seed).generate_state(1)[0]),
@@ -66,13 +65,16 @@ class Search:
     def ask(self) -> tuple[list[Values], list[list[float]]]:
         """The next candidates, and the points that stand for them."""
         asked = [self._cma.ask() for _ in range(self._cma.population_size)]
-        return [self._values_at(played) for played, _ in asked], [x.tolist() for _, x in asked]
+        candidates = [values_at(self._ranges, played) for played, _ in asked]
+        return candidates, [point.tolist() for _, point in asked]
 
     def tell(self, points: list[list[float]], strengths: list[float]) -> Generation:
         """Candidates that all played alike show no way to go."""
         if len(set(strengths)) > 1:
             self._cma.tell([(np.array(x), -y) for x, y in zip(points, strengths, strict=True)])
-        return Generation(points, strengths, self._values_at(self._cma.mean))
+        return Generation(points, strengths, values_at(self._ranges, self._cma.mean))
 
-    def _values_at(self, point: np.ndarray) -> Values:
-        return {r.name: r.value_at(place) for r, place in zip(self._ranges, point, strict=True)}
+
+def values_at(ranges: Sequence[Range], point: Iterable[float]) -> Values:
+    """Turn a place in each range into the parameters' values."""
+    return {r.name: r.value_at(place) for r, place in zip(ranges, point, strict=True)}

@@ -3,15 +3,14 @@
 import contextlib
 import functools
 import logging
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from statistics import fmean
 from typing import NamedTuple
 
 from gofish_lab.base import defaults
-from gofish_lab.base.errors import UsageError, whole_number
-from gofish_lab.base.outcomes import WIN
+from gofish_lab.base.errors import whole_number
 from gofish_lab.base.progress import OnProgress, notify
 from gofish_lab.experiment.config import Config, name_for
 from gofish_lab.experiment.estimates import Estimates
@@ -19,14 +18,21 @@ from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
-from gofish_lab.research.tuning.journal import RESULT, Journal, Setup, earlier_journal
+from gofish_lab.research.tuning.candidates import play_candidates, variant, verify_search
+from gofish_lab.research.tuning.journal import (
+    RESULT,
+    Journal,
+    Setup,
+    check_result,
+    earlier_journal,
+    result_digest,
+)
 from gofish_lab.research.tuning.ranges import Range, checked_bounds, starting_bot
 from gofish_lab.research.tuning.search import Search, Values, schedule_for
-from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.store import writing
 from gofish_lab.store.resume import run_into, run_unstored
-from gofish_lab.tournament.arenas import AnyBot, arena, game_name
-from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
+from gofish_lab.tournament.arenas import AnyBot, game_name
+from gofish_lab.tournament.workers import WorkerOptions
 
 MAX_GAMES = 10**11
 _CHECK_SHARE = 4  # By default, the search has this many games for each of the final pairing.
@@ -94,7 +100,7 @@ def tune_bot(
     if deals is None:
         deals = max(round(games // (_CHECK_SHARE * 2 * games_a_deal), -2), _FEWEST_DEALS)
     for place in 0, 1:
-        _variant(plan, {r.name: r.value_at(place) for r in searched})
+        variant(plan, {r.name: r.value_at(place) for r in searched})
     schedule = schedule_for(games, len(searched), games_a_deal)
     journal = Journal(setup=_setup(plan, searched, games), schedule=schedule)
 
@@ -105,7 +111,7 @@ def tune_bot(
         Step(number * journal.games_each, fmean(each.strengths), each.centre)
         for number, each in enumerate(journal.generations, 1)
     ]
-    roster.enter(best := _variant(plan, history[-1].centre))
+    best, start = _contenders(plan, history[-1].centre)
     plan = plan_for(bots=[best], baseline=start, deals=deals)
     config = Config.model_construct(name=name_for(out, "tuning"), game=roster.game)
     experiment = Experiment(config, plan, per_game=0)
@@ -116,25 +122,34 @@ def tune_bot(
     if out is None:
         stored = run_unstored(experiment, options, on_pairing)
     else:
-        pair = functools.partial(
-            run_into, out / RESULT, experiment, options, on_progress=on_pairing
-        )
-        try:
-            stored = pair(force=force)
-        except UsageError:  # It is damaged, or is that of a search which this one has replaced.
-            stored = pair(force=True)
+        replaces = force or journal.may_replace_result(out)
+        if not replaces:
+            check_result(out, plan.study)
+        stored = run_into(out / RESULT, experiment, options, force=replaces, on_progress=on_pairing)
+        if journal.replaces:
+            journal.replaces = None
+            journal.save(out)
     tuned = Tuned(best, searched, history, plan.study, stored.estimates)
     _warn_of_ends(tuned, journal)
     return tuned
 
 
-def _variant(plan: Plan, values: Values) -> AnyBot:
-    """The starting bot with other values, if it can play at every table."""
-    cells, roster = plan.study.cells, plan.roster
-    bot = arena(roster.game).varied(roster.bots[cells[0].bots[0]], values)
-    for cell in cells:
-        bot.check(roster.rules[cell.rules], cell.players)
-    return bot
+def _contenders(plan: Plan, values: Values) -> tuple[AnyBot, AnyBot]:
+    """Return the tuned and the starting bot, entered in the roster for the final pairing.
+
+    The candidates shared one load of a user's files. These two get one each, as in `match`.
+    """
+    roster = plan.roster
+    name = plan.study.cells[0].bots[0]
+    start = roster.bots[name]
+    has_files = start.code is not None and start.code.spec is not None
+    best = variant(plan, values, reload=has_files)
+    if has_files:
+        start = variant(plan, {}, reload=True)
+        roster.bots[name] = start
+        roster.enter(start)
+    roster.enter(best)
+    return best, start
 
 
 def _setup(plan: Plan, ranges: list[Range], games: int) -> Setup:
@@ -157,11 +172,15 @@ def _resuming(new: Journal, roster: Roster, out: Path | None, force: bool) -> It
         yield new
         return
     with writing.locked(out):
-        old = None if force else earlier_journal(out, new.setup, roster)
-        if old and 0 < (done := len(old.generations)) < old.schedule.generations:
-            notify(f"Resuming {out}, after generation {done} of {old.schedule.generations}.")
+        if force:
+            new.replaces = result_digest(out)
+            journal = new
+        else:
+            journal = earlier_journal(out, new.setup, roster) or new
+            if not (journal.is_finished or journal.may_replace_result(out)):
+                check_result(out, None)
         try:
-            yield old or new
+            yield journal
         except KeyboardInterrupt:
             writing.notify_of_stop(out, force and bool(new.generations))
             raise
@@ -175,41 +194,30 @@ def _climb(
     on_games: Callable[[int], None],
 ) -> None:
     """Go through the journal's generations again, and then play and add those that it lacks."""
-    schedule, cells, done = journal.schedule, plan.study.cells, journal.generations
+    schedule, done = journal.schedule, journal.generations
     search = Search(journal.setup.ranges, schedule.candidates, journal.setup.seed)
     for generation in done:
         search.ask()
         search.tell(generation.points, generation.strengths)
+
+    def on_generation(games: int) -> None:
+        on_games(len(done) * journal.games_each + games)
+
     with plan.roster.open_workers(options) as workers:
-        while len(done) < schedule.generations:
+        if out and done:
+            verify_search(out, journal, plan, workers)
+            if not journal.is_finished:
+                notify(f"Resuming {out}, after generation {len(done)} of {schedule.generations}.")
+        while not journal.is_finished:
             candidates, points = search.ask()
-            first = TRAINING_DEALS + len(done) * schedule.deals
-            bots = [_variant(plan, values) for values in candidates]
-            spans = [Span(c, first, first + schedule.deals, bot) for bot in bots for c in cells]
-            found = _strengths(
-                spans, workers, lambda n: on_games(len(done) * journal.games_each + n)
+            found = play_candidates(
+                plan, workers, candidates, len(done), schedule.deals, on_generation
             )
-            means = [fmean(found[n : n + len(cells)]) for n in range(0, len(found), len(cells))]
-            done.append(search.tell(points, means))
+            done.append(search.tell(points, [sample.mean for sample in found]))
             for name, reads in workers.monitor.reads.items():
                 journal.files.setdefault(name, {}).update(reads)
             if out:
                 journal.save(out)
-
-
-def _strengths(
-    spans: Sequence[Span], workers: Workers, on_games: Callable[[int], None]
-) -> list[float]:
-    """One for each span. Chunks come back in order, so a span's first deal marks its start."""
-    scores: list[int] = []
-    games, first, deals = 0, spans[0].first, spans[0].end - spans[0].first
-    with contextlib.closing(workers.play(spans)) as results:
-        for done in results:
-            scores += [0] * (done.first == first)
-            scores[-1] += int(done.sums.scores(0).sum())
-            games += done.deals * spans[len(scores) - 1].cell.players
-            on_games(games)
-    return [100 * score / (WIN * deals) for score in scores]
 
 
 def _warn_of_ends(tuned: Tuned, journal: Journal) -> None:

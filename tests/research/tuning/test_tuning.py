@@ -1,4 +1,5 @@
 import json
+import shutil
 import zlib
 from dataclasses import astuple
 from functools import partial
@@ -10,7 +11,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic import arena
-from gofish_lab.research.tuning import tuner
+from gofish_lab.research.tuning import candidates, tuner
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.research.tuning.search import Search, schedule_for
 from gofish_lab.tournament.sums import MAX_DEALS
@@ -57,7 +58,7 @@ def test_the_best_is_a_spec_whose_match_gives_the_reported_figures(cli, write):
     write("mine.py", MINE)
     args = "tune mine.py:bot casual --range trust=-1:1 --range big=0:3 --games 20000 --deals 300"
     found = cli(*args.split(), "--jobs", 1, "--format", "json").json
-    assert Path("loads.log").read_text() == "x"  # not once for each candidate
+    assert Path("loads.log").read_text() == "xxx"  # the search's, and the pairing's two
     assert [type(value) for value in found["parameters"].values()] == [float, int]
     assert found["history"][-1].items() >= found["parameters"].items()
     assert found["comparisons"][0]["verdict"] == "stronger"
@@ -83,7 +84,7 @@ def test_a_generation_shares_new_deals_that_no_tournament_plays(monkeypatch):
 
 
 def test_a_candidates_strength_is_its_mean_over_the_tables(monkeypatch):
-    monkeypatch.setattr(tuner, "TRAINING_DEALS", 0)
+    monkeypatch.setattr(candidates, "TRAINING_DEALS", 0)
     tables = {"field": ["random", "sharp"], "players": [2, 3]}
     tuned = gl.tune("memory", {"events": (900, 999)}, **tables, games=8 * 10 * 150, deals=1)
     expected = gl.match("sharp", **tables, deals=150).strength.mean()
@@ -195,16 +196,17 @@ def test_it_resumes_after_a_stop_and_never_mixes_two_searches(cli, write, monkey
     monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
     write("mine.py", MINE)
     args = "tune mine.py:bot --range trust=-1:1 --games 12800 --deals 20 --jobs 1 --format json"
-    args, played, strengths = args.split(), [], tuner._strengths  # noqa: SLF001
+    args = args.split()
+    played = []
     whole = cli(*args).json
 
-    def stopping(spans, *rest):
-        played.append(spans[0].first)
+    def stopping(plan, workers, values, generation, *rest):
+        played.append(generation)
         if len(played) == 3:
             raise KeyboardInterrupt
-        return strengths(spans, *rest)
+        return candidates.play_candidates(plan, workers, values, generation, *rest)
 
-    monkeypatch.setattr(tuner, "_strengths", stopping)
+    monkeypatch.setattr(tuner, "play_candidates", stopping)
     assert cli(*args, "--out", "t").code == 130
     assert cli(*args, "--out", "t").json == cli(*args, "--out", "t").json == whole
     assert len(played) == len(whole["history"]) + 1
@@ -226,6 +228,9 @@ def test_it_resumes_after_a_stop_and_never_mixes_two_searches(cli, write, monkey
     assert gl.load("t/result").summary.seed[0] == 1  # Neither took the finished result's place.
     write("mine.py", MINE.replace("99", "98"))
     write("t/result/manifest.json", "damaged")
+    assert "is damaged, or is not the result" in cli(*args, "--out", "t", "--seed", 1).err
+    assert Path("t/result/manifest.json").read_text() == "damaged"
+    shutil.rmtree("t/result")
     assert cli(*args, "--out", "t", "--seed", 1).json["rows"][0]["seed"] == 1
 
 

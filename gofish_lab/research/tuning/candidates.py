@@ -1,0 +1,71 @@
+"""Playing the candidates of a generation, for the search or as a check of a stored one."""
+
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from statistics import fmean
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.text import listed
+from gofish_lab.experiment.changes import has_play_changed, strengths_of
+from gofish_lab.experiment.plan import Plan
+from gofish_lab.research.tuning.journal import Journal
+from gofish_lab.research.tuning.search import Values, values_at
+from gofish_lab.simd.streams import TRAINING_DEALS
+from gofish_lab.stats.intervals import Sample
+from gofish_lab.store.earlier import FORCE
+from gofish_lab.tournament.arenas import AnyBot, arena
+from gofish_lab.tournament.workers import Span, Workers
+
+
+def variant(plan: Plan, values: Values, *, reload: bool = False) -> AnyBot:
+    """Return the starting bot with other values, if it can play at every table."""
+    cells, roster = plan.study.cells, plan.roster
+    bot = arena(roster.game).varied(roster.bots[cells[0].bots[0]], values, reload=reload)
+    for cell in cells:
+        bot.check(roster.rules[cell.rules], cell.players)
+    return bot
+
+
+def play_candidates(
+    plan: Plan,
+    workers: Workers,
+    candidates: Sequence[Values],
+    generation: int,
+    deals: int,
+    on_games: Callable[[int], None] = lambda games: None,
+) -> list[Sample]:
+    """Return each candidate's strength on a generation's deals, as the mean over the tables."""
+    cells = plan.study.cells
+    first = TRAINING_DEALS + generation * deals
+    bots = [variant(plan, values) for values in candidates]
+    spans = [Span(cell, first, first + deals, bot) for bot in bots for cell in cells]
+    samples = strengths_of(spans, workers, on_games)
+    return [_mean_of(samples[n : n + len(cells)]) for n in range(0, len(samples), len(cells))]
+
+
+def _mean_of(tables: Sequence[Sample]) -> Sample:
+    """The tables share their deals, so the mean of their variances is only an upper bound."""
+    mean = fmean(table.mean for table in tables)
+    return tables[0]._replace(mean=mean, variance=fmean(table.variance for table in tables))
+
+
+def verify_search(folder: Path, journal: Journal, plan: Plan, workers: Workers) -> None:
+    """Refuse a stored search whose bots now play otherwise, which a fingerprint may not show.
+
+    It replays the best and the worst of the first generation, whose candidates are furthest apart.
+    """
+    if not workers.monitor.users:
+        return
+    first = journal.generations[0]
+    stored = [max(first.strengths), min(first.strengths)]
+    points = [first.points[first.strengths.index(strength)] for strength in stored]
+    candidates = [values_at(journal.setup.ranges, point) for point in points]
+
+    def replay() -> list[Sample]:
+        return play_candidates(plan, workers, candidates, 0, journal.schedule.deals)
+
+    if has_play_changed(stored, replay, plan.study.cells, workers):
+        raise UsageError(
+            f"{folder} holds a search whose games now come out differently: "
+            f"{listed(workers.monitor.users, 'or')} has changed. {FORCE}"
+        )
