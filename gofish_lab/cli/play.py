@@ -45,7 +45,9 @@ def play(
     no_browser: Annotated[
         bool, typer.Option("--no-browser", help="For --web: only print the address.")
     ] = False,
-    new: Annotated[bool, typer.Option("--new", help="Give up the saved game.")] = False,
+    new: Annotated[
+        bool, typer.Option("--new", help="Give up the saved game, which will not count.")
+    ] = False,
     stats: Annotated[bool, typer.Option("--stats", help="Show your record.")] = False,
     reset: Annotated[
         bool, typer.Option("--reset", help="Clear your games, settings and record.")

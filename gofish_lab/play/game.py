@@ -92,6 +92,11 @@ class GameInProgress:
         return self.mover is None
 
     @property
+    def will_count(self) -> bool:
+        """Whether a game in progress will enter the record when it ends."""
+        return self._saves.would_count(self.saved)
+
+    @property
     def is_stalled(self) -> bool:
         return bool(self._seated.tables.outcomes().ending[0, 0] == STALLED)
 

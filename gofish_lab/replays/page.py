@@ -7,6 +7,7 @@ from pathlib import Path
 
 import jinja2
 
+from gofish_lab.base.long_names import shortened, split_at_difference
 from gofish_lab.base.specs import short_name
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
 from gofish_lab.classic.notation import words
@@ -20,14 +21,22 @@ _LONGEST = 18  # characters of a name in a sentence
 class Player:
     number: int
     name: str
-    short: str
+    plate: tuple[str, str]  # what a nameplate shares with another at the table, and the rest
     label: str  # in a sentence
 
-    @classmethod
-    def of(cls, number: int, bot: str) -> "Player":
-        short = short_name(bot) or bot
-        short = short if len(short) <= _LONGEST else f"{short[: _LONGEST - 1]}…"
-        return cls(number, bot, short, f"{short} ({number})")
+
+def players_for(bots: Sequence[str], first: int = 0) -> list[Player]:
+    """Name the bots of one table, which are numbered from `first`."""
+    shorts = [short_name(bot) or bot for bot in bots]
+    plates = [
+        bot if bot.startswith(short) else f"{short} · {bot}"  # A file's name may be cut off.
+        for bot, short in zip(bots, shorts, strict=True)
+    ]
+    players = []
+    for number, (bot, short, plate) in enumerate(zip(bots, shorts, plates, strict=True), first):
+        label = f"{shortened(short, shorts, _LONGEST)} ({number})"
+        players.append(Player(number, bot, split_at_difference(plate, plates), label))
+    return players
 
 
 @dataclass(frozen=True)

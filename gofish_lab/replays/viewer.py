@@ -15,7 +15,7 @@ from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation import transcript, words
 from gofish_lab.classic.views.batched import View
-from gofish_lab.replays.page import Player, viewer_page
+from gofish_lab.replays.page import players_for, viewer_page
 from gofish_lab.replays.recording import Recording
 
 if TYPE_CHECKING:
@@ -72,8 +72,7 @@ class Replay:
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
         """The viewer as one self-contained page, which is also written to `path` if given."""
         game = self._recording
-        players = [Player.of(chair, bot) for chair, bot in enumerate(game.bots)]
-        page = viewer_page(game, players, self._title(), self._ending())
+        page = viewer_page(game, players_for(game.bots), self._title(), self._ending())
         if path is not None:
             write_atomic(Path(path), page.encode())
         return page

@@ -4,12 +4,12 @@ import shlex
 import textwrap
 from collections.abc import Callable
 
-from rich.cells import chop_cells
-
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.long_names import shortened
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
 from gofish_lab.classic.notation import panel, words
+from gofish_lab.classic.notation.rulebook import rules_in_words
 from gofish_lab.play.game import GameInProgress, MovedOnError
 from gofish_lab.play.saves import Saves, Settings
 from gofish_lab.play.scoreboard import DOES_NOT_COUNT, levels_table
@@ -17,12 +17,13 @@ from gofish_lab.play.terminal.asks import read_ask
 from gofish_lab.report.text_table import terminal
 
 COLUMNS = 80
-_NAME_WIDTH = 16
+_NAME_WIDTH = 14
 _RECAP = 8  # The events to show again on resuming.
 
 HELP = """\
 Ask a player for a rank that you hold: '2 q' asks player 2 for queens.
-With one opponent, the rank alone will do. Most books wins.
+With one opponent, the rank alone will do.
+  rules  the rules of this game
   hint   what the strongest bot would ask
   panel  show or hide what the table knows
   log    everything that has happened
@@ -42,9 +43,9 @@ class ClassicTerminal:
     ) -> None:
         self._game, self._saves, self._settings = game, saves, settings
         self._write, self._listen = say, listen
-        stems = (short_name(bot.name) for bot in game.bots)
-        labels = (f"{number} {printable(stem)}" for number, stem in enumerate(stems, 2))
-        self._seats = [words.YOU, *(chop_cells(label, _NAME_WIDTH)[0] for label in labels)]
+        stems = [printable(short_name(bot.name)) for bot in game.bots]
+        names = [shortened(stem, stems, _NAME_WIDTH, gap="~") for stem in stems]
+        self._seats = [words.YOU, *(f"{number} {name}" for number, name in enumerate(names, 2))]
         self._chairs = game.by_chair(self._seats)
 
     def run(self) -> None:
@@ -52,6 +53,8 @@ class ClassicTerminal:
         game, day, is_resumed = self._game, self._game.saved.daily, bool(self._game.saved.asks)
         what = f"The daily deal of {day}" if day else f"Go Fish, {game.rules} rules"
         self._say(f"{what}. {'Resuming your game. ' * is_resumed}Type 'help' for help.")
+        if not game.will_count:
+            self._say(DOES_NOT_COUNT)
         shown = max(0, len(game.events) - _RECAP) if is_resumed else 0
         try:
             game.save()
@@ -85,6 +88,7 @@ class ClassicTerminal:
         commands: dict[str, Callable[[], object]] = {
             "hint": lambda: self._say(self._game.hint().in_words(self._seats)),
             "log": self._show_events,
+            "rules": self._show_rules,
         }
         commands |= dict.fromkeys(("help", "?"), lambda: self._say(HELP))
         while True:
@@ -113,6 +117,9 @@ class ClassicTerminal:
         for event, drawn in events[start:]:
             self._say(words.sentence(event, self._chairs, drawn))
         return len(events)
+
+    def _show_rules(self) -> None:
+        self._say("\n".join(rules_in_words(self._game.rules, self._game.players)))
 
     def _show_table(self) -> None:
         lines = panel.table(self._game.view, ["1 You", *self._seats[1:]], self._settings.panel)

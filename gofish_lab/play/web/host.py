@@ -30,7 +30,7 @@ class Host:
         self._settings_lock = threading.Lock()
         self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)  # by game
         self._last: GameInProgress | None = None  # Opening a game loads its bots, so it is kept.
-        self._levels: dict[str, TextTable] = {}  # by past game
+        self._levels: dict[tuple[str, ...], TextTable] = {}  # by past game and its bots' code
 
     def latest(self, games: Sequence[SavedGame]) -> str | None:
         """The game to resume. Another day's daily deal is not one, unless the command opened it."""
@@ -44,9 +44,15 @@ class Host:
         with self.finished(id) as game:
             if not self._runs(game.saved):
                 raise UsageError("this game's bots were not named on the command line.")
-            if (key := game.saved.model_dump_json()) not in self._levels:
+            codes = [bot.code.fingerprint for bot in game.bots if bot.code]
+            key = game.saved.model_dump_json(), *codes
+            if key not in self._levels:
                 self._levels[key] = levels_table(game)
             return self._levels[key]
+
+    def forget_bots(self) -> None:
+        """Have the next request load its game's bots from their files again."""
+        self._last = None
 
     def change_settings(self, changes: dict[str, object]) -> None:
         with self._settings_lock:
@@ -60,7 +66,6 @@ class Host:
         game = deal_game(self.saves, settings, options)
         if not self.saves.game(game.saved.id):
             game.save()
-            self._last = game
             self.change_settings(settings.model_dump(include={"bots", "rules"}))
         return game.saved.id
 
@@ -125,7 +130,7 @@ class Host:
             yield
         except BotError as error:
             logging.getLogger("gofish_lab").warning(str(error))
-            self._last = None  # The next try loads the bot's code again.
+            self.forget_bots()
             specs = (spec for spec in saved.bots if str(error).startswith(f"bot {spec} "))
             who = next((f"The bot {self.menu.name_of(spec)}" for spec in specs), "A bot")
             raise RunError(

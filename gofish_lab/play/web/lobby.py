@@ -4,11 +4,13 @@ from dataclasses import dataclass, fields
 
 from pydantic import BaseModel
 
+from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec
 from gofish_lab.base.text import counted, listed
-from gofish_lab.classic.engine.rules import NUMBERS, PRESETS, Rules, choices_of, parse_rules
+from gofish_lab.classic.engine.rules import NUMBERS, PRESETS, RANKS, Rules, choices_of, parse_rules
 from gofish_lab.play.opening import DAILY_BOT, DAILY_PLAYERS, GameOptions, daily_id, today
 from gofish_lab.play.saves import Opponents, PastGame, SavedGame, Settings
+from gofish_lab.play.scoreboard import DOES_NOT_COUNT
 from gofish_lab.play.web.host import Host
 from gofish_lab.play.web.menu import Opponent
 from gofish_lab.play.web.table import title_of
@@ -28,7 +30,9 @@ class NewGame(BaseModel):
         if self.is_daily:
             return GameOptions(self.bots, daily=today())
         switches = Spec("standard", self.switches).checked(vars(Rules()))
-        return GameOptions(self.bots, rules=Rules(**switches))  # type: ignore[arg-type]
+        rules = Rules(**switches)  # type: ignore[arg-type]
+        _check_deck(rules, len(self.bots) + 1)
+        return GameOptions(self.bots, rules=rules)
 
 
 @dataclass(frozen=True)
@@ -85,6 +89,24 @@ def recent_games(host: Host) -> list[Listing]:
     return [_listing(host, game) for game in host.saves.past_games(_RECENT)]
 
 
+def _check_deck(rules: Rules, players: int) -> None:
+    """Refuse a deck that is too small for the table, in the words of the form's own fields."""
+    try:
+        rules.check(players)
+    except UsageError:
+        size = rules.cards_dealt(players)
+        deck = 4 * rules.ranks
+        trouble = f"{players} hands of {size} need {players * size} cards, but the deck has {deck}"
+        if players * size == deck:
+            trouble = f"{players} hands of {size} leave no pond, but “End” needs one"
+        cures = ["lower “Each player is dealt”"] if size > 1 else []
+        if rules.ranks < RANKS:
+            cures.append("raise “The deck has”")
+        if players > 2:
+            cures.append("choose fewer players")
+        raise UsageError(f"{trouble}; {listed(cures, 'or')}.") from None
+
+
 def _switch(name: str) -> Switch:
     standard = getattr(Rules(), name)
     if name in NUMBERS:
@@ -99,8 +121,8 @@ def _daily(host: Host) -> Daily:
     begun, note = host.saves.game(daily_id(day)), f"Everybody gets the same cards on {day} (UTC)."
     if begun:
         note += " You have begun this deal, and will go on with it."
-    elif any(game.daily == day for game in host.saves.record()):
-        note += " You have played this deal, and only your first game counts."
+    if any(game.daily == day for game in host.saves.record()):
+        note += f" {DOES_NOT_COUNT}"
     return Daily([DAILY_BOT] * (DAILY_PLAYERS - 1), note, bool(begun))
 
 

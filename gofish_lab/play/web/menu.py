@@ -31,7 +31,7 @@ class Menu:
         for name in *_LEVELS, *named:
             bot = resolve_bot(name, Path())
             memory = "the whole game" if bot.memory == UNLIMITED else "only what its limits allow"
-            about = _LEVELS.get(name, f"Named on the command line. It can remember {memory}.")
+            about = _LEVELS.get(name, f"{name} can remember {memory}.")
             spec = bot.spec or name
             self.opponents.setdefault(spec, Opponent(spec, name, about))
 

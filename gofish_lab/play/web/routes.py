@@ -108,6 +108,11 @@ def _add_play(page: flask.Blueprint, host: Host) -> None:
 
     @page.post("/games/<id>/open")
     def open_game(id: str) -> Reply:
+        host.forget_bots()
+        return flask.jsonify(host.play(id))
+
+    @page.post("/games/<id>/look")
+    def look_again(id: str) -> Reply:
         return flask.jsonify(host.play(id))
 
     @page.post("/games/<id>/ask")

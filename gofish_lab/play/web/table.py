@@ -4,13 +4,13 @@ from dataclasses import dataclass
 
 from gofish_lab.classic.engine.events import ASK, DRAW, Event
 from gofish_lab.classic.notation import words
+from gofish_lab.classic.notation.rulebook import rules_in_words
 from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.saves import PastGame, SavedGame
 from gofish_lab.play.scoreboard import DOES_NOT_COUNT
 from gofish_lab.play.web.menu import Menu
-from gofish_lab.replays.page import Player, Rank, ranks_of
+from gofish_lab.replays.page import Player, Rank, players_for, ranks_of
 from gofish_lab.replays.recording import Grid
-from gofish_lab.report.glossary import STANDARD_RULES, rule_entries
 
 
 @dataclass(frozen=True)
@@ -38,6 +38,7 @@ class Table:
     id: str
     title: str
     rules: list[str]  # in words
+    note: str
     players: list[Player]
     ranks: list[Rank]
     asks: int
@@ -67,7 +68,8 @@ def table_of(game: GameInProgress, menu: Menu) -> Table:
     return Table(
         id=saved.id,
         title=title_of(saved),
-        rules=[STANDARD_RULES["classic"], *rule_entries("classic", [saved.rules]).values()],
+        rules=rules_in_words(game.rules, game.players),
+        note="" if result or game.will_count else DOES_NOT_COUNT,
         players=players_of(game, menu),
         ranks=ranks_of(game.rules),
         asks=len(saved.asks),
@@ -89,9 +91,9 @@ def title_of(saved: SavedGame) -> str:
 
 def players_of(game: GameInProgress, menu: Menu) -> list[Player]:
     """By seat. As at the terminal, the person is player 1."""
-    names = map(menu.name_of, game.saved.bots)
-    person = Player(1, words.YOU, words.YOU, words.YOU)
-    return [person, *(Player.of(number, name) for number, name in enumerate(names, 2))]
+    names = [menu.name_of(spec) for spec in game.saved.bots]
+    person = Player(1, words.YOU, ("", words.YOU), words.YOU)
+    return [person, *players_for(names, 2)]
 
 
 def labels_of(game: GameInProgress, menu: Menu) -> list[str]:

@@ -35,25 +35,21 @@ export function cardsFaceDown(count) {
   return withAttributes(make("span", "cards fan", ...backs), { "aria-hidden": true });
 }
 
-/** The number comes first and never shrinks, so that a long name cannot hide it. */
-const nameplate = (number, name, title) =>
-  withAttributes(
-    make("span", "nameplate", make("span", "number", number), " ", make("span", "name", name)),
-    { title },
-  );
+/** The number never shrinks, and what a name shares with another's gives way first. */
+function nameplate({ number, name, plate: [shared, rest] }) {
+  const parts = make("span", "name", make("span", "shared", shared), make("span", "", rest));
+  const plate = make("span", "nameplate", make("span", "number", number), " ", parts);
+  return withAttributes(plate, { title: name });
+}
 
 /** `books` are ranks, and `cards` is what to show of the hand. */
 export function seat(tag, { player, count, books, cards, isMover }) {
   const piles = books.map((rank) => picture(make("span", "book", `${rank.name}s`), rank.plural));
   const laid = counted(books.length, "book") + (books.length ? ": " : "");
-  // A file's name comes last, since the end may be cut off.
-  const name = player.name.startsWith(player.short)
-    ? player.name
-    : `${player.short} · ${player.name}`;
   return make(
     tag,
     isMover ? "seat mover" : "seat",
-    nameplate(player.number, name, player.name),
+    nameplate(player),
     isMover ? make("span", "turn", " to ask ") : " ",
     cards,
     make("span", "count", `${counted(count, "card")},`),
@@ -81,9 +77,9 @@ export const heading = (scope, ...children) =>
 /** The rows of the panel, from a function of a player's place and a rank to a `fact`. */
 export function knowledge(players, ranks, factOf) {
   const names = ranks.map((rank) => heading("col", rank.name));
-  const rows = players.map(({ number, short, name }, place) => {
+  const rows = players.map((player, place) => {
     const facts = ranks.map((_, rank) => factOf(place, rank));
-    return make("tr", "", heading("row", nameplate(number, short, name)), ...facts);
+    return make("tr", "", heading("row", nameplate(player)), ...facts);
   });
   return [make("tr", "", heading("col", make("span", "unseen", "player")), ...names), ...rows];
 }

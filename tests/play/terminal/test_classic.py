@@ -54,6 +54,17 @@ def test_a_bad_ask_gets_a_reason_and_another_try(cli):
     assert saves()[0]["asks"][0] == [1, 11]
 
 
+def test_long_names_keep_the_ends_in_which_they_differ(cli, write):
+    write("mine.py", "the_cautious_bot_v10 = the_cautious_bot_v12 = lambda view: view.legal")
+    ran = cli("play", "mine.py:the_cautious_bot_v10", "mine.py:the_cautious_bot_v12")
+    assert "2 the_cautio~v10" in ran.out and "3 the_cautio~v12" in ran.out
+
+
+def test_the_rules_are_those_in_force(cli):
+    told = " ".join(cli("play", "--rules", "australian", typed="rules\n").out.split())
+    assert "Two of a rank" in told and "you draw 7 cards" in told and "go again" not in told
+
+
 def test_a_tie_is_announced_as_a_tie():
     said = words.result([5, 5, 3], ["You", "2 sharp", "3 sharp"], False)
     assert said == "It is a tie: You and 2 sharp have 5 books each."
@@ -76,7 +87,9 @@ def test_the_daily_deal_depends_on_the_date_alone_and_counts_once(cli):
     assert saves()[0]["deck"] == model.shuffled(0, 20270102)
     first = cli("play", "--date", "2027-01-02", typed=Person())
     assert re.findall(r"^(\w+) +\d+\.\d +\d+%", first.out, re.M)[-2:] == ["expert", "master"]
-    assert "does not count" in cli("play", "--date", "2027-01-02", typed=Person()).out
+    assert "does not count" not in first.out
+    assert "does not count" in cli("play", "--date", "2027-01-02").out  # before any ask
+    assert "does not count" in ending(cli("play", "--date", "2027-01-02", typed=Person()))
     assert len(saves("record")) == 1
     assert cli("play", "--daily", "--players", 4).code == 2
 

@@ -1,9 +1,11 @@
 """The page in Chromium, against the real command."""
 
 import contextlib
+import json
 import re
 import shutil
 import signal
+from collections import Counter
 from pathlib import Path
 
 import psutil
@@ -239,3 +241,91 @@ def test_a_faulty_bot_with_markup_in_its_name(new_tab, write):
             assert page.locator("img").count() == 0
         process.kill()
         assert "ValueError: I hold" in process.communicate()[1]
+
+
+def deal_hand(*ranks):
+    """Rearrange the latest save's deck, so that chair 0 of three holds these five ranks."""
+    saved = saves()[0]
+    rest = Counter(saved["deck"]) - Counter(ranks)
+    deck = [rank for taken in range(4) for rank in range(13) if rest[rank] > taken]
+    for place, rank in enumerate(ranks):
+        deck.insert(3 * place, rank)
+    Path(f"data/games/{saved['id']}.json").write_text(json.dumps(saved | {"deck": deck}))
+
+
+# The hand is 2 3 10 J K. A key in braces is pressed, and `click` is a click on the kings.
+TYPED = {
+    "click 23": (2, "2"),
+    "K23": (2, "2"),
+    "K3": (2, "K"),
+    "k {Space} 2": (1, "K"),
+    "103": (2, "10"),
+    "T2": (1, "10"),
+    "32": (1, "3"),
+    "QJ3": (2, "J"),
+    "click 3": None,
+    "click 52": None,
+    "click Q": None,
+    "Q2": None,
+    "K2Q": None,
+    "K4": None,
+    "K1": None,
+    "12": None,
+    "02": None,
+    "K2 {Backspace}": None,
+    "K {Escape} 3": None,
+}
+
+
+def test_keys_make_only_the_ask_that_was_typed(new_tab):
+    with serving("sharp", "--players", 3, "--chair", 0) as (_, address):
+        deal_hand(1, 2, 9, 10, 12)
+        page = new_tab(address)
+        expect(page.locator(".rank")).to_have_text(["2", "3", "10", "J", "K"])
+        page.evaluate(NO_ASK_ARRIVES)
+        for keys, meant in TYPED.items():
+            for part in keys.split():
+                if part == "click":
+                    page.click("[data-name=K]")
+                elif part.startswith("{"):
+                    page.keyboard.press(part.strip("{}"))
+                else:
+                    page.keyboard.type(part)
+            page.keyboard.press("Enter")
+            page.wait_for_selector("#felt:not([aria-busy=true])")
+            asks = [
+                (ask["seat"], RANK_NAMES[ask["rank"]]) for ask in page.evaluate("asks.splice(0)")
+            ]
+            assert asks == ([meant] if meant else []), keys
+            page.keyboard.press("Escape")
+
+
+# Each ask is noted, and answered with the table as it stands.
+NO_ASK_ARRIVES = """() => {
+    const send = window.fetch;
+    window.asks = [];
+    window.fetch = (path, options) => {
+        if (path.endsWith("/ask")) asks.push(JSON.parse(options.body));
+        return send(path.replace(/ask$/, "look"), options);
+    };
+}"""
+
+
+def test_on_a_small_screen_the_hint_the_focus_and_the_names_stay_in_sight(new_tab):
+    bots = [f"memory(half_life=4, events={events})" for events in range(10, 15)]
+    with serving(*bots, "--chair", 0, "--rules", "australian", "--seed", 3) as (_, address):
+        page = new_tab(address, viewport={"width": 320, "height": 300})
+        expect(page.locator(".rank:focus")).to_be_in_viewport(ratio=0.99)
+        page.click("#hint"), page.click(".rank.hinted")
+        expect(page.locator(".seat.hinted")).to_be_focused()
+        expect(page.locator("#prompt")).to_contain_text("The hint is memory (")
+        for key in "ArrowRight", "Escape", "Enter", "Enter", "s":
+            expect(page.locator(":focus")).to_be_in_viewport(ratio=0.99)
+            page.keyboard.press(key)
+        expect(page.locator(".hinted")).to_have_count(0)
+        expect(page.locator(".rank:focus")).to_be_in_viewport(ratio=0.99)
+        ends = page.locator(".shared:not(:empty) + span")
+        assert ends.all_inner_texts() == [f"{events})" for events in range(10, 15)] * 2
+        assert ends.evaluate_all("ends => ends.every(end => end.scrollWidth <= end.clientWidth)")
+        page.click("nav >> text=New game"), page.click("text=Give up…")
+        expect(page.locator("#question")).to_contain_text("It will not count")

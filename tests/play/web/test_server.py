@@ -215,6 +215,8 @@ def test_the_daily_deal_goes_on_once_begun_and_counts_once():
     for _ in range(2):
         page.id = page.post("games", bots=["sharp", "casual"], is_daily=True).json["id"]
         *_, table = page.play(2)
+        warnings = table["note"], page.get("lobby").json["daily"]["note"]
+        assert ["does not count" in words for words in warnings] == [bool(notes)] * 2
         page.post("games", bots=["random"], is_daily=True)
         assert page.move("open").json == table
         *_, table = page.play()
@@ -281,6 +283,52 @@ def test_a_game_stopped_after_its_last_ask_has_a_replay_and_counts_once():
     Path(f"data/games/{page.id}.json").write_text(json.dumps(stopped))
     assert Page().get(f"games/{page.id}/replay").status_code == 200
     assert (saves(), len(saves("record")), len(saves("past"))) == ([], 1, 1)
+
+
+def test_opening_a_game_reads_its_bot_again_but_playing_on_does_not(write):
+    write("mine.py", MARKS)
+    page = Page("mine.py:bot", seed=1, chair=0)
+    page.move("open")
+    write("mine.py", MARKS.replace("'ran'", "'edited'"))
+    seat, rank = next_ask()
+    assert page.move("look").json["asks"] == 0
+    assert page.move("ask", asks=0, seat=seat, rank=rank).status_code == 200
+    assert not Path("edited").exists()
+    page.move("open")
+    assert Path("edited").exists()
+
+
+@pytest.mark.parametrize(
+    ("bots", "switches", "words"),
+    [
+        (
+            2,
+            {"ranks": 3},
+            "need 15 cards, but the deck has 12; lower “Each player is dealt”, raise",
+        ),
+        (
+            1,
+            {"hand_size": 26, "end": "pond_empty"},
+            "“End” needs one; lower “Each player is dealt”.",
+        ),
+    ],
+)
+def test_the_forms_errors_name_its_fields(bots, switches, words):
+    told = Page().post("games", bots=["sharp"] * bots, switches=switches).text
+    assert words in told
+    assert not re.search("[_=]", told)
+
+
+def test_how_to_play_changes_with_every_switch_and_with_the_table():
+    def told(players=2, **switches):
+        page = Page("sharp", players=players, rules=gl.Rules(**switches))
+        return " ".join(page.move("open").json["rules"])
+
+    texts = [told(), told(players=3), told(book_size=2)]
+    for switch in Page().get("lobby").json["switches"]:
+        texts += [told(**{switch["name"]: value}) for value in switch["values"][1:] or [6]]
+    assert len(set(texts)) == len(texts) > 14
+    assert "dealt 7 cards" in texts[0] and "dealt 5 cards" in texts[1] and "Four" not in texts[2]
 
 
 def test_a_damaged_save_is_set_aside():

@@ -2,6 +2,7 @@
 
 import { $ } from "../viewer/drawing.js";
 import { playEffects } from "./effects.js";
+import { focusInSight, isInSight } from "./focus.js";
 import { listenToKeys } from "./keys.js";
 import { showResult } from "./result.js";
 import { request, showProblem } from "./server.js";
@@ -20,7 +21,7 @@ export function closeGame() {
 }
 
 export async function openGame(id, reveal) {
-  const opened = { id, table: null, picked: null, isBusy: true, skips: false };
+  const opened = { id, table: null, picked: null, hint: null, isBusy: true, skips: false };
   game = opened;
   const table = await request(`games/${id}/open`, {});
   if (game !== opened) return;
@@ -40,7 +41,8 @@ function show(table, notice = "") {
     !before ||
     document.activeElement === document.body ||
     $("felt").contains(document.activeElement);
-  Object.assign(game, { table, picked: null, skips: game.skips && table.mover > 0 });
+  const wasInSight = !before || isInSight(document.activeElement);
+  Object.assign(game, { table, picked: null, hint: null, skips: game.skips && table.mover > 0 });
   // A finished daily deal has an id of its own, as there may be other attempts.
   if (table.id !== game.id) history.replaceState(null, "", `#game/${table.id}`);
   drawTable(table, fresh, { pick, ask });
@@ -53,23 +55,32 @@ function show(table, notice = "") {
     table.mover === 0 ? $("prompt").textContent : "",
   );
   if (isNext) playEffects(lines, table.result);
-  const next = table.result ? $("outcome") : table.mover ? $("skip") : rankButtons()[0];
-  if (hadFocus) next.focus({ preventScroll: true });
+  if (hadFocus) focusNext(wasInSight);
   awaitBots();
 }
 
+/** Somebody who has scrolled away to read is brought back only if they play by keyboard. */
+function focusNext(wasInSight) {
+  const { result, mover } = game.table;
+  const next = result ? $("outcome") : mover ? $("skip") : rankButtons()[0];
+  const hasMoved = next !== document.activeElement;
+  next.focus({ preventScroll: true });
+  if (wasInSight || (hasMoved && next.matches(":focus-visible"))) focusInSight(next);
+}
+
 /** Say what the person can do now. */
-function offer(notice = "", hint = null) {
-  const { table, picked } = game;
-  let words = "Your turn: pick a rank from your hand.";
+function offer(notice = "") {
+  const { table, picked, hint } = game;
+  let words = hint?.words ?? "Your turn: pick a rank from your hand.";
   if (picked !== null) words = `Ask whom for ${table.ranks[picked].plural}?`;
+  if (picked === hint?.rank) words += ` The hint is ${table.players[hint.seat].label}.`;
   if (table.mover) words = `${table.players[table.mover].label} is to ask.`;
   $("prompt").textContent = notice || words;
   markChoices(table, picked, hint);
 }
 
-function tell(notice, hint) {
-  offer(notice, hint);
+function tell(notice) {
+  offer(notice);
   announce($("prompt").textContent);
 }
 
@@ -92,7 +103,7 @@ async function send(action, body, use) {
   } catch (error) {
     if (game !== asking) return;
     if (error.status !== MOVED_ON) throw error;
-    const table = await request(`games/${game.id}/open`, {});
+    const table = await request(`games/${game.id}/look`, {});
     const notice = action === "ask" ? `${error.message} Your ask was not made.` : "";
     if (game === asking) show(table, notice);
   } finally {
@@ -101,26 +112,37 @@ async function send(action, body, use) {
   }
 }
 
+const rankButton = (rank) => $("own").querySelector(`[data-rank="${rank}"]`);
+
 function pick(rank) {
-  if (game.table.mover !== 0 || game.isBusy) return;
-  const former = rankButtons().find((button) => button.ariaPressed === "true");
+  if (game.table.mover !== 0) return;
   game.picked = rank;
   tell();
-  const target = seatButtons().find((button) => button.ariaDisabled === "false");
-  (rank === null ? former : target)?.focus({ preventScroll: true });
+  const hinted = rank === game.hint?.rank && seatButtons()[game.hint.seat - 1];
+  focusInSight(hinted || seatButtons().find((button) => button.ariaDisabled === "false"));
 }
 
-function pickByName(name) {
+function putBack() {
+  if (game.table.mover !== 0) return;
+  focusInSight(rankButton(game.picked));
+  game.picked = null;
+  tell();
+}
+
+/** Pick a typed rank, and go to any `opponent` typed after it. If it is not held, pick none. */
+function pickByName(name, opponent = null) {
   const { ranks, hand, mover } = game.table;
   if (mover !== 0) return;
   const rank = ranks.findIndex((each) => each.name === name);
+  game.picked = hand[rank] ? rank : null;
   if (hand[rank]) {
-    pick(rank);
-    $("own").querySelector(`[data-rank="${rank}"]`).focus({ preventScroll: true });
-  } else {
-    pick(null);
-    tell(`You hold no ${ranks[rank]?.plural ?? "such rank"}. Pick a rank from your hand.`);
+    tell();
+    focusInSight(opponent ?? rankButton(rank));
+    return;
   }
+  if (name === "1" && !opponent) tell("Type A for aces, or 10 for tens.");
+  else tell(`You hold no ${ranks[rank]?.plural ?? "such rank"}. Pick a rank from your hand.`);
+  focusInSight($("prompt")); // where Enter does nothing
 }
 
 function ask(seat) {
@@ -132,11 +154,16 @@ function ask(seat) {
 }
 
 function hint() {
-  if (game.table.mover === 0) send("hint", {}, (found) => tell(found.words, found));
+  if (game.table.mover !== 0) return;
+  send("hint", {}, (found) => {
+    game.hint = found;
+    tell(found.words);
+  });
 }
 
 function skip() {
   game.skips = game.table.mover > 0;
+  if (game.skips) focusInSight($("skip"));
   awaitBots();
 }
 
@@ -147,14 +174,14 @@ for (const part of [$("opponents"), $("controls")]) {
 $("hint").onclick = hint;
 $("skip").onclick = skip;
 $("set-pace").addEventListener("change", () => game?.table && awaitBots());
-listenToKeys(() => game?.table, { hint, skip, pickByName, putBack: () => pick(null) });
+listenToKeys(() => game?.table, { hint, skip, pickByName, putBack });
 
 // Another tab or the terminal may have played on while this one was out of sight.
 window.onfocus = async () => {
   const looking = game;
   if (game?.table?.mover !== 0 || game.isBusy) return;
   const seen = game.table;
-  const table = await request(`games/${game.id}/open`, {});
+  const table = await request(`games/${game.id}/look`, {});
   if (game === looking && game.table === seen && !game.isBusy && table.asks !== seen.asks)
     show(table);
 };

@@ -1,6 +1,7 @@
 // The three screens. The address says which is shown, so a reload or Back returns to it.
 
 import { $ } from "../viewer/drawing.js";
+import { focusInSight } from "./focus.js";
 import { closeGame, openGame } from "./game.js";
 import { showForm } from "./new-game.js";
 import { showRecord } from "./record.js";
@@ -37,7 +38,7 @@ async function route() {
   if (screen === "record" || screen === "new") {
     reveal(screen);
     (screen === "new" ? showForm : showRecord)(found, route);
-    $(screen).querySelector("h2").focus({ preventScroll: true });
+    focusInSight($(screen).querySelector("h2"));
   } else {
     location.replace(found.latest ? `#game/${found.latest}` : "#new");
   }

@@ -28,7 +28,8 @@ function savedGame(game, reload) {
     "aria-label": `Give up: ${game.title}`,
   });
   button.onclick = async () => {
-    if (!(await confirmed(`Give up this game? ${game.title}.`, "Give it up"))) return;
+    const question = `Give up this game? It will not count in your record. ${game.title}.`;
+    if (!(await confirmed(question, "Give it up"))) return;
     await request(`games/${game.id}/give-up`, {});
     await reload();
   };
@@ -42,6 +43,7 @@ async function deal(choices) {
   } catch (error) {
     $("deal").disabled = false;
     if (error.status !== REFUSED) throw error;
+    $("house").open = true;
     $("refusal").textContent = `These choices do not work: ${error.message}`;
   }
 }

@@ -69,6 +69,7 @@ export function drawTable(table, fresh, { pick, ask }) {
   $("hint").hidden = table.mover !== 0;
   $("skip").hidden = !table.mover;
   $("panel").replaceChildren(...knowledge(table.players, table.ranks, factOf));
+  $("table-note").textContent = table.note;
   $("title").textContent = table.title;
   $("rules").replaceChildren(...table.rules.map((words) => make("p", "", words)));
   fillLog(

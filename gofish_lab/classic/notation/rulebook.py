@@ -1,0 +1,62 @@
+"""A rule set in plain words, for somebody who is about to play by it."""
+
+from gofish_lab.base.text import counted
+from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
+
+_ENDS = {
+    "all_books": "all books are laid, or nobody can ask or draw",
+    "pond_empty": "the pond is empty",
+    "first_out": "any hand is empty",
+    "pond_or_hand": "the pond or any hand is empty",
+}
+
+
+def rules_in_words(rules: Rules, players: int) -> list[str]:
+    """Return the rules in force at one table, as a paragraph each on the deal, asks and the end."""
+    return [_deal(rules, players), f"{_asks(rules)} {_answers(rules)}", _books(rules)]
+
+
+def _deal(rules: Rules, players: int) -> str:
+    return (
+        f"The deck has four cards of each of {rules.ranks} ranks, from A to "
+        f"{RANK_NAMES[rules.ranks - 1]}. Each player is dealt "
+        f"{counted(rules.cards_dealt(players), 'card')}, and the rest form the pond."
+    )
+
+
+def _asks(rules: Rules) -> str:
+    words = "On your turn, ask one opponent for a rank that you hold."
+    if rules.ask == "neighbour":
+        words += " Until the pond is empty, you may ask only the next player who has cards."
+    if not rules.ask_empty_hands:
+        words += " You may not ask a player who has no cards."
+    return words
+
+
+def _answers(rules: Rules) -> str:
+    after_hit = "go again" if rules.hit_keeps_turn else "the turn passes to the left"
+    after_miss = "the player you asked" if rules.next_player == "target" else "the left"
+    words = (
+        f"If they have any, you take them all and {after_hit}. "
+        f"If not, you draw a card and the turn passes to {after_miss}."
+    )
+    if rules.lucky_draw_keeps_turn:
+        words += " But a draw of the rank that you asked for is shown, and you go again."
+    return words
+
+
+def _books(rules: Rules) -> str:
+    size = "Two" if rules.book_size == 2 else "Four"
+    sentences = [f"{size} of a rank make a book, which is laid at once."]
+    if not rules.refill_mid_turn:
+        sentences.append("A book that empties your hand ends your turn.")
+    if rules.end not in ("first_out", "pond_or_hand"):
+        sentences.append(_empty_hand(rules))
+    sentences.append(f"The game ends when {_ENDS[rules.end]}. The most books wins.")
+    return " ".join(sentences)
+
+
+def _empty_hand(rules: Rules) -> str:
+    if rules.empty_hand == "out":
+        return "With no cards, you take no more turns."
+    return f"With no cards on your turn, you draw {counted(rules.refill, 'card')} and play on."
