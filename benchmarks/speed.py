@@ -22,6 +22,12 @@ def compiled_hoarder(view: Any, target: int, rank: int, weight: float = 10.0) ->
     return view.hand[rank] + weight * (view.knowledge()[target, rank] == gl.HOLDS)
 
 
+@gl.compiled
+def deducer(view: Any, target: int, rank: int, held: float = 0.0, told: float = 0.0) -> float:
+    is_told = view.knowledge()[0, rank] == gl.HOLDS
+    return view.deduction().chance[target, rank] + held * view.hand[rank] + told * is_told
+
+
 def hoarder(view: gl.View) -> np.ndarray:
     return view.hand[:, None, :] + 10 * (view.knowledge() == gl.HOLDS)
 
@@ -37,6 +43,7 @@ GAMES: dict[Any, int] = {
     **dict.fromkeys(("random", "casual", "steady", "sharp"), 1_200_000),
     **{f"memory({model})": 360_000 for model in MODELS},
     compiled_hoarder: 360_000,
+    deducer: 60_000,
     hoarder: 120_000,
     first: 3_600,
     "counter": 60_000,

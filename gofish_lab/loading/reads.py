@@ -15,7 +15,7 @@ from types import FrameType
 from typing import Any
 
 from gofish_lab.loading.digests import file_digest
-from gofish_lab.loading.sources import absolute, is_installed
+from gofish_lab.loading.sources import Snapshot, absolute, is_installed
 
 # In place of a digest: the file was read with two contents; the bot writes it, as a log or cache.
 CHANGED, WRITTEN = "changed", "written"
@@ -45,10 +45,17 @@ class Reads:
     helpers: weakref.WeakSet[threading.Thread] = field(default_factory=weakref.WeakSet)
 
     def is_bots_thread(self) -> bool:
-        """Whether the calling thread is running the bot, or is one that the bot started."""
+        """Whether the calling thread is running the bot, or is one that the bot started.
+
+        Python tells who starts a thread only from 3.12. But a thread that runs our copy of a
+        bot's file can only be the bot's.
+        """
         if threading.get_ident() == self.thread:
             return True
-        return bool(self.helpers) and threading.current_thread() in self.helpers
+        if self.helpers and threading.current_thread() in self.helpers:
+            return True
+        frames = (frame for frame, _ in traceback.walk_stack(sys._getframe()))
+        return any(isinstance(frame.f_globals.get("__loader__"), Snapshot) for frame in frames)
 
     def note(self, opened: str, found: str | None = None) -> None:
         file = absolute(opened)

@@ -1,4 +1,6 @@
 import csv
+import io
+import json
 import subprocess
 import sys
 import tomllib
@@ -8,6 +10,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.learned.feature_names import GROUPS
+from gofish_lab.cli.main import main
 from gofish_lab.experiment import resolve
 
 PROMISED = """game bot field players rules seed deals games strength ci_low ci_high mean_books
@@ -39,6 +42,21 @@ def test_formats_agree(cli):
     as_csv = list(csv.DictReader(cli(*args, "csv").out.splitlines()))
     assert as_csv == [{key: str(value) for key, value in row.items()} for row in rows]
     assert f"{rows[1]['strength']:.1f} ±" in cli(*args, "table").out
+
+
+@pytest.mark.parametrize("format", ["csv", "json"])
+def test_data_is_utf_8_whatever_the_locale(cli, write, monkeypatch, format):
+    write("Żaneta.py", "def bot(view):\n    return view.legal")
+    args = f"gofish-lab match Żaneta.py:bot --deals 5 --jobs 1 --format {format}"
+    printed = io.BytesIO()
+    with monkeypatch.context() as patch:
+        patch.setattr(sys, "argv", args.split())
+        patch.setattr(sys, "stdout", io.TextIOWrapper(printed, "cp1252", write_through=True))
+        with pytest.raises(SystemExit):
+            main()
+        text = printed.getvalue().decode("utf-8")
+    rows = json.loads(text)["rows"] if format == "json" else csv.DictReader(text.splitlines())
+    assert [row["bot"] for row in rows] == ["Żaneta.py:bot"]
 
 
 def test_a_difference_shows_its_own_deals_in_every_format(cli):

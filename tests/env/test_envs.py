@@ -64,3 +64,12 @@ def test_an_illegal_action_is_an_error(actions):
     batch.reset()
     with pytest.raises(gl.UsageError):
         batch.step(actions)
+
+
+@pytest.mark.parametrize(
+    ("method", "args"),
+    [("step", [13]), ("last", []), ("observe", ["player_0"]), ("agent_iter", [])],
+)
+def test_pettingzoo_before_a_reset(method, args):
+    with pytest.raises(gl.UsageError, match=rf"call reset\(\) before {method}"):
+        getattr(env(), method)(*args)

@@ -150,3 +150,29 @@ def test_unseeded_environments_deal_different_games():
     for deal in pettingzoo, single, vector, lambda: batch(seed=None):
         assert not np.array_equal(deal(), deal())
     assert np.array_equal(batch(), batch(seed=0))
+
+
+@pytest.mark.parametrize("seed", [None, 7])
+@pytest.mark.parametrize("make", [gymnasium.make, gymnasium.make_vec])
+def test_np_random_seed_is_the_seed_that_dealt(make, seed):
+    table = make(NAME)
+    first, _ = table.reset(seed=seed)
+    dealt_by = table.unwrapped.np_random_seed
+    assert seed in (None, dealt_by)
+    assert np.array_equal(make(NAME).reset(seed=dealt_by)[0], first)
+    table.reset()
+    assert table.unwrapped.np_random_seed == dealt_by
+
+
+def test_max_episode_steps_truncates_as_gymnasiums_own_wrapper_does():
+    ours, theirs = (
+        gymnasium.make_vec(NAME, 1, mode, max_episode_steps=3) for mode in (None, "sync")
+    )
+    assert data_equivalence(ours.reset(seed=4), theirs.reset(seed=4))
+    truncations = []
+    for _ in range(12):
+        actions = ours.action_masks().argmax(axis=1)
+        found, expected = ours.step(actions), theirs.step(actions)
+        assert data_equivalence(found[:4], expected[:4])
+        truncations.append(found[3][0])
+    assert truncations == [False, False, True, False] * 3

@@ -55,6 +55,13 @@ def test_files_travel_with_their_bot_and_results_equal_local_ones(client, write,
     pd.testing.assert_frame_equal(remote, local, check_exact=True)
 
 
+def test_dasks_logger_speaks_again_after_a_run(client):
+    logger = logging.getLogger("distributed.client")
+    before = logger.level, list(logger.filters)
+    gl.match("sharp", deals=10, scheduler=client.scheduler.address)
+    assert (logger.level, logger.filters) == before
+
+
 def test_tuning_and_ranking_equal_local_ones(client, write):
     write("mine.py", "def bot(view, trust=0.0):\n    return trust * view.knowledge()")
 

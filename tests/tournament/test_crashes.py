@@ -119,3 +119,16 @@ def test_ctrl_c_stops_threads(write):
         os.killpg(run.pid, signal.SIGINT)
         out, err = run.communicate(timeout=120)
     assert (run.returncode, out, "Traceback" in err) == (130, "", False)
+
+
+@pytest.mark.parametrize(
+    ("command", "advice"),
+    [("match mine.py:bot", "gofish-lab run keeps"), ("rank mine.py:bot sharp", "With --out")],
+)
+def test_ctrl_c_on_work_that_is_not_stored_says_so_through_a_pipe(write, command, advice):
+    write("mine.py", BOT), write("hold", "")
+    with started(*command.split(), "--deals", 1e7, "--jobs", 1) as run:
+        workers(1)
+        os.killpg(run.pid, signal.SIGINT)
+        out, err = run.communicate(timeout=120)
+    assert (run.returncode, out, err.count("nothing was kept"), advice in err) == (130, "", 1, True)

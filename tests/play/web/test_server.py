@@ -11,7 +11,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.base.specs import parse_spec
-from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.engine.rules import Rules, parse_rules
 from gofish_lab.play.opening import GameOptions
 from gofish_lab.play.saves import Saves
 from gofish_lab.play.web.host import open_host
@@ -321,7 +321,7 @@ def test_the_forms_errors_name_its_fields(bots, switches, words):
 
 def test_how_to_play_changes_with_every_switch_and_with_the_table():
     def told(players=2, **switches):
-        page = Page("sharp", players=players, rules=gl.Rules(**switches))
+        page = Page("sharp", players=players, rules=Rules(**switches))
         return " ".join(page.move("open").json["rules"])
 
     texts = [told(), told(players=3), told(book_size=2)]

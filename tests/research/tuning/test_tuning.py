@@ -49,6 +49,16 @@ def test_the_search_finds_a_noisy_peak_and_can_end_on_a_bound():
     assert [r.is_on_bound(centre[r.name]) for r in ranges] == [False, False, True]
 
 
+@pytest.mark.parametrize("width", [50, 10**9, 10**9 + 1, 10**11, 10**15])
+def test_a_whole_range_of_any_width_finds_its_peak(width):
+    search = Search([Range("n", 0, width, True, width // 10)], 8, 0)
+    for _ in range(40):
+        values, points = search.ask()
+        centre = search.tell(points, [-abs(v["n"] / width - 0.62) for v in values]).centre
+    assert type(centre["n"]) is int
+    assert centre["n"] == pytest.approx(0.62 * width, rel=0.04)
+
+
 @pytest.mark.parametrize("games", [24, 5000, 10**6, 10**11])
 def test_a_schedule_keeps_to_its_budget(games):
     assert 0.9 * games < 3 * np.prod(astuple(schedule_for(games, 1, 3))) <= games
