@@ -59,7 +59,11 @@ def test_a_stored_search(cli, monkeypatch, mood, bot, state):
     stored = contents("s")
     mood(-1)
     ran = cli(*command)
-    assert (ran.code, f"{bot} has changed" in ran.err, contents("s")) == (2, True, stored)
+    assert (ran.code, f"{bot} does not play as it did" in ran.err, contents("s")) == (
+        2,
+        True,
+        stored,
+    )
     mood(1)
     again = cli(*command)
     assert (again.code, "cannot be seen" in again.err) == (0, bot == "mine.py:unseeded")
@@ -81,6 +85,18 @@ def test_a_checkpoint(cli, monkeypatch, mood, command):
     assert (ran.code, "is of another training" in ran.err) == (2, True)
     mood(1)
     assert "Resuming" in cli(*command).err
+
+
+@pytest.mark.xdist_group("learned")
+def test_an_unseeded_field_is_warned_of_though_its_strength_repeats(cli, monkeypatch):
+    monkeypatch.setattr(learner, "_BATCH_GAMES", 4)
+    monkeypatch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(course, "strengths_of", lambda *_: [from_moments(1, 1, 1, 100, 200)])
+    command = "train", "--field", "mine.py:unseeded", "--games", 200, "--deals", 5, "--jobs", 1
+    stop_after(monkeypatch, 2)
+    assert cli(*command).code == 130
+    ran = cli(*command)
+    assert (ran.code, "cannot be seen" in ran.err) == (0, True)
 
 
 def study(deals, bot="mine.py:unseeded"):

@@ -151,3 +151,16 @@ def test_a_summary_that_a_spreadsheet_holds_open_loses_no_games(cli, write, monk
     monkeypatch.setattr("gofish_lab.store.resume.play_study", None)
     assert cli(*COMMANDS["run"].split(), "--format", "json").json["rows"][0]["deals"] == 40
     assert ",40," in Path("out/a/summary.csv").read_text()
+
+
+def test_settings_written_by_hand_may_leave_out_keys(cli, write):
+    write("data/settings.json", '{"format_version": 1, "bots": ["counter"]}')
+    assert "2 counter" in cli("play").out
+    assert [path.name for path in Path("data").glob("*.json")] == ["settings.json"]
+
+
+def test_a_report_does_not_take_the_output_of_match_for_its_own(cli, write):
+    study("results/a")
+    write("out/strength.csv", cli("match", "steady", "--deals", 9, "--format", "csv").out)
+    before = contents()
+    assert (cli(*COMMANDS["report"].split()).code, contents()) == (2, before)

@@ -2,12 +2,22 @@
 
 import itertools
 import re
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
 
 from rich.cells import cell_len, chop_cells
 
+from gofish_lab.base.specs import short_name
+
 _ALWAYS_SEEN = 4  # characters at the start of a name, however little room there is
 _WORD_SO_FAR = re.compile(r"[^\W_]{0,4}\Z")
+
+
+def short_names(bots: Sequence[str]) -> list[str]:
+    """Drop each spec's file and parameters, unless another bot would then have the same name."""
+    shorts = {bot: short_name(bot) or bot for bot in bots}
+    uses = Counter(shorts.values())
+    return [shorts[bot] if uses[shorts[bot]] == 1 else bot for bot in bots]
 
 
 def split_at_difference(name: str, others: Iterable[str]) -> tuple[str, str]:

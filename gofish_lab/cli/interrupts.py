@@ -21,7 +21,14 @@ OUT_WOULD_KEEP = "With --out FOLDER, it keeps its games and resumes."
 
 @contextlib.contextmanager
 def interruptible(label: str, saves: bool = False, advice: str = "") -> Iterator[OnProgress]:
-    """Show progress, and let Ctrl-C end the process even if a worker thread cannot stop.
+    """Show the progress of `stoppable` work, and keep what bots print out of its results."""
+    with stoppable(saves, advice), quiet_bots(), progress_bar(label) as on_progress:
+        yield on_progress
+
+
+@contextlib.contextmanager
+def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
+    """Let Ctrl-C end the process, even if a worker thread cannot stop.
 
     If the work `saves`, SIGTERM is handled alike, so that it has the chance to. Otherwise the user
     is told that it is lost, with any `advice` on how to keep it.
@@ -50,9 +57,10 @@ def interruptible(label: str, saves: bool = False, advice: str = "") -> Iterator
     numbers = [signal.SIGINT, signal.SIGTERM] if saves else [signal.SIGINT]
     usual = {number: signal.signal(number, interrupt) for number in numbers}
     try:
-        with quiet_bots(), progress_bar(label) as on_progress:
-            yield on_progress
-    except KeyboardInterrupt:
+        yield
+    except (KeyboardInterrupt, SystemError) as error:  # Numba can turn the first into the second.
+        if isinstance(error, SystemError) and not caught:
+            raise
         tell_of_loss()
         raise typer.Exit(128 + [*caught, signal.SIGINT][0]) from None
     finally:

@@ -12,6 +12,7 @@ from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import OnProgress, progress_bar
 from gofish_lab.cli.console import listen, say
+from gofish_lab.cli.interrupts import stoppable
 from gofish_lab.cli.options import FormatOption
 from gofish_lab.cli.output import Format, emit
 
@@ -90,7 +91,7 @@ def solve(
         players = len(game.players)
     assert players is not None
     rule_set = log_of(game).rules if game else defaults.RULES if rules is None else rules
-    with _stages(announce=players == states.MAX_SOLVED) as progress:
+    with stoppable(), _stages(announce=players == states.MAX_SOLVED) as progress:
         solution = solving.solve(players, rule_set, progress=progress)
     data, lines = values.summary(solution), solution_lines(solution)
     if game is None:

@@ -5,6 +5,7 @@ import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gofish_lab.base.outcomes import WIN
+from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.stats.changes import plainly_differ
 from gofish_lab.stats.intervals import Sample, from_blocks, from_moments
 from gofish_lab.tournament.cell import Cell
@@ -13,6 +14,7 @@ from gofish_lab.tournament.workers import Span, Workers
 
 REPLAYED_DEALS, REPLAY_SECONDS = 128, 3.0  # for each cell
 
+_REPEATED_DEALS = 4
 _COMPARED = "score", "books", "hits"  # Asks are left out, as one stalled game would swamp them.
 
 
@@ -54,17 +56,32 @@ def has_play_changed(
 ) -> bool:
     """Say whether `replay` fails to give the `strengths` that it gave when they were stored.
 
-    If it does not even repeat itself, the difference must be more than chance.
+    If the bots do not even repeat themselves, the difference must be more than chance.
     """
     now = replay()
+    is_seeded = _repeats_itself(cells, workers)
     if all(map(math.isclose, strengths, (sample.mean for sample in now))):
-        return False
-    before = [sample._replace(mean=was) for was, sample in zip(strengths, now, strict=True)]
-    if replay() == now or any(map(plainly_differ, before, now)):
-        return True
+        if is_seeded:
+            return False
+    else:
+        before = [sample._replace(mean=was) for was, sample in zip(strengths, now, strict=True)]
+        if any(map(plainly_differ, before, now)) or (is_seeded and replay() == now):
+            return True
     workers.monitor.note_unseeded(workers.monitor.users)
     workers.monitor.warn_of_unseen_changes(cells)
     return False
+
+
+def _repeats_itself(cells: Iterable[Cell], workers: Workers) -> bool:
+    """Say whether users' bots play a few deals alike twice, to the last ask and book."""
+    users = set(workers.monitor.users)
+    first = TRAINING_DEALS
+
+    def played(cell: Cell) -> Sums:
+        span = Span(cell, first, first + _REPEATED_DEALS)
+        return Sums.empty(cell).joined(*(done.sums for done in workers.play([span])))
+
+    return all(played(cell).agrees_with(played(cell)) for cell in cells if users & {*cell.bots})
 
 
 def strengths_of(

@@ -27,10 +27,11 @@ class DataFile(BaseModel):
 F = TypeVar("F", bound=DataFile)
 
 
-def is_ours(path: Path) -> bool:
+def is_ours(path: Path, kind: type[DataFile]) -> bool:
     """Say whether a file is recognisably gofish-lab's, even if it is damaged.
 
     It is if it has a name that we give to games, or our keys, or else opens as we write them.
+    One that was written by hand may leave out keys, if it is a sound file of this `kind`.
     """
     if not path.is_file():
         return False
@@ -44,7 +45,15 @@ def is_ours(path: Path) -> bool:
         data = json.loads(text)
     except (ValueError, RecursionError):
         return bool(_OUR_OPENING.match(text))
-    return isinstance(data, dict) and data.keys() >= _OUR_KEYS
+    return isinstance(data, dict) and (data.keys() >= _OUR_KEYS or _is_sound(data, kind))
+
+
+def _is_sound(data: dict[str, object], kind: type[DataFile]) -> bool:
+    try:
+        kind.model_validate(data)
+    except ValueError:
+        return False
+    return {"format_version"} < data.keys() <= kind.model_fields.keys()
 
 
 def read(path: Path, kind: type[F]) -> F | None:
@@ -54,11 +63,11 @@ def read(path: Path, kind: type[F]) -> F | None:
     """
     try:
         data = json.loads(read_text(path))
-        if data.keys() >= _OUR_KEYS:
+        if data.keys() >= _OUR_KEYS or _is_sound(data, kind):
             return kind.model_validate(data)
     except (ValueError, AttributeError, RecursionError):
         pass
-    if is_ours(path):
+    if is_ours(path, kind):
         check_not_newer(path)
         set_aside(path)
     return None

@@ -158,7 +158,7 @@ class Saves:
             path
             for folder, name in places
             for path in (*folder.glob(name), *folder.glob(f"{name}.damaged*"))
-            if data_files.is_ours(path)
+            if data_files.is_ours(path, Settings)
         ]
         for path in paths:
             data_files.check_not_newer(path)
@@ -169,7 +169,7 @@ class Saves:
     def _settings(self) -> Path:
         """The file of settings, which has a longer name where the usual one is somebody else's."""
         usual, other = (self.folder / name for name in _SETTINGS)
-        is_taken = usual.exists() and not data_files.is_ours(usual)
+        is_taken = usual.exists() and not data_files.is_ours(usual, Settings)
         return other if is_taken or other.exists() else usual
 
     def _attempts(self, id: str) -> list[str]:

@@ -7,8 +7,7 @@ from pathlib import Path
 
 import jinja2
 
-from gofish_lab.base.long_names import shortened, split_at_difference
-from gofish_lab.base.specs import short_name
+from gofish_lab.base.long_names import short_names, shortened, split_at_difference
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
 from gofish_lab.classic.notation import words
 from gofish_lab.replays.recording import Recording
@@ -27,7 +26,7 @@ class Player:
 
 def players_for(bots: Sequence[str], first: int = 0) -> list[Player]:
     """Name the bots of one table, which are numbered from `first`."""
-    shorts = [short_name(bot) or bot for bot in bots]
+    shorts = short_names(bots)
     plates = [
         bot if bot.startswith(short) else f"{short} · {bot}"  # A file's name may be cut off.
         for bot, short in zip(bots, shorts, strict=True)

@@ -1,8 +1,7 @@
 """A whole report: every table and figure as a file, and one self-contained HTML page."""
 
 import base64
-import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
@@ -29,12 +28,8 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
 )
 _PIXELS = 96  # in an inch of a web page
-# What shows that a file is from a report of any release. Pictures have no such mark.
-_MARKS = {
-    ".html": re.compile(rb"<dt>gofish-lab</dt>"),
-    ".csv": re.compile(rb"\A\W*(study\W+)?game\W+bot\W+field\W+players\W"),
-    ".tex": re.compile(rb"\A\\begin\{table\}\[htbp\]\s+\\centering\s+\\caption.*\s+\\label\{tab:"),
-}
+_PAGE = "report.html"
+_MARK = b"<dt>gofish-lab</dt>"  # The page of every release has it.
 
 
 class _Picture(NamedTuple):
@@ -56,40 +51,35 @@ def write_report(studies: Sequence[Stored], found: Estimates, folder: Path) -> P
     data |= {"ratings": found.ratings, "invasions": found.invasions}
     texts |= {f"{k}.csv": csv_text(as_dicts(rows, found.rows)) for k, rows in data.items() if rows}
     files, pictures = _figures(found)
-    texts["report.html"] = _page(studies, found, tables, pictures)
+    texts[_PAGE] = _page(studies, found, tables, pictures)
     files |= {name: content.encode(errors="replace") for name, content in texts.items()}
 
     is_own = [folder] == [stored.report for stored in studies]  # Elsewhere, files may be a user's.
     if not is_own:
-        _check_replaceable([folder / name for name in files])
+        _check_replaceable(folder, files)
     folder.mkdir(parents=True, exist_ok=True)
     for name, content in files.items():
         write_atomic(folder / name, content)
     if is_own:
         for name in set(REPORT_FILES) - set(files):
             remove(folder / name)
-    return folder / "report.html"
+    return folder / _PAGE
 
 
 def html_tables(tables: Iterable[TextTable]) -> str:
     return TEMPLATES.get_template("tables.html").render(tables=list(tables))
 
 
-def _check_replaceable(paths: Sequence[Path]) -> None:
-    """Refuse to replace files that are not those of an earlier report.
-
-    A file with no mark of its own is taken for a report's if one beside it has a mark.
-    """
-    existing = [path for path in paths if path.is_file()]
-    marked = [
-        path
-        for path in existing
-        if path.suffix in _MARKS and _MARKS[path.suffix].search(path.read_bytes())
-    ]
-    for path in existing:
-        if not marked or (path.suffix in (".html", ".csv") and path not in marked):
+def _check_replaceable(folder: Path, files: Mapping[str, bytes]) -> None:
+    """Refuse to replace a folder's files, unless its page shows that it holds an earlier report."""
+    page = folder / _PAGE
+    if page.is_file() and _MARK in page.read_bytes():
+        return
+    for name, content in files.items():
+        path = folder / name
+        if path.is_file() and path.read_bytes() != content:
             raise UsageError(
-                f"{path} is not from a gofish-lab report, and would be replaced; "
+                f"{path} would be replaced, and no {_PAGE} of ours shows that it is from a report; "
                 "move it, or choose another folder"
             )
 

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from typing import Any
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.long_names import short_names
 from gofish_lab.base.outcomes import WIN
-from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import printable
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation.words import PLURALS, chance_in_words
@@ -78,7 +78,7 @@ def explanation_html(explained: Explained) -> str:
 
 def _told(example: Example) -> str:
     row = example.row
-    ours, theirs = _short_names(row["bot"], row["baseline"])
+    ours, theirs = short_names([row["bot"], row["baseline"]])
     change = "a win" if abs(row["charge"]) == WIN else f"{abs(row['charge']) / WIN:.2f} of a win"
     lines = [
         f"{row['kind'].capitalize()}: deal {row['deal']}, chair {row['chair']}, "
@@ -151,11 +151,6 @@ def _label(by: list[str], part: Part) -> str:
     """A kind speaks for itself, and any other value needs its column's name."""
     pairs = zip(by, part.group, strict=True)
     return ", ".join(str(v) if key == "kind" else f"{key} {v}" for key, v in pairs)
-
-
-def _short_names(*bots: str) -> list[str]:
-    short = [short_name(bot) or bot for bot in bots]
-    return short if len({*short}) == len(bots) else list(bots)
 
 
 def _ask(row: Row, prefix: str) -> str:

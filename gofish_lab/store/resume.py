@@ -59,7 +59,8 @@ def run_into(
                     has_forced = force
                     _play(folder, experiment, manifest, workers, work, on_progress)
         except KeyboardInterrupt:
-            writing.notify_of_stop(folder, has_forced)
+            has_saved = any(sums.end for sums in work.sums.values())
+            writing.notify_of_stop(folder, has_forced, has_saved=has_saved)
             raise
         stored = read_results(folder)
         writing.write_summary(stored)

@@ -46,7 +46,10 @@ def locked(folder: Path) -> Iterator[None]:
         yield
 
 
-def notify_of_stop(folder: Path, has_forced: bool) -> None:
+def notify_of_stop(folder: Path, has_forced: bool, *, has_saved: bool) -> None:
+    if not has_saved:
+        notify("Stopped before the first save, so nothing was kept.")
+        return
     notify(
         f"Stopped. The work so far is saved in {folder}, and the same command "
         f"continues it{', without --force' * has_forced}."

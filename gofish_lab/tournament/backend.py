@@ -80,16 +80,26 @@ class OwnProcesses(joblib.ParallelBackendBase):
 
     def release(self) -> None:
         """Leave the pool for the next run, unless an error has left it playing."""
-        if self._is_busy:
+        if self._is_busy or not _may_keep_spare():
             self.abort_everything()
         if pool := self._pool:
             self._pool = None
             _swap_spare(pool)
 
 
+def _may_keep_spare() -> bool:
+    """A child of `multiprocessing` would wait for idle workers before it could end.
+
+    One made by a fork also has its parent's spare, which it must not use.
+    """
+    return multiprocessing.parent_process() is None
+
+
 def _pool_for(options: dict[str, object]) -> _Pool:
-    with _spare_lock:
-        spare = _spare.pop() if _spare else None
+    spare = None
+    if _may_keep_spare():
+        with _spare_lock:
+            spare = _spare.pop() if _spare else None
     if spare and spare.options == options and _is_working(spare):
         return spare
     if spare:

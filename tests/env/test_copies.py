@@ -4,6 +4,7 @@ import copy
 import pickle
 import subprocess
 import sys
+import threading
 from collections import Counter
 from functools import partial
 
@@ -113,3 +114,33 @@ def test_a_pickle_goes_on_in_another_process(write):
     sent = pickle.dumps((table, mask.argmax(axis=1)))
     found = subprocess.check_output([sys.executable, "-c", code], input=sent)
     assert found.decode().strip() == str(play(table, mask, steps=1)[1][0])
+
+
+class Logged(BatchEnv):
+    def __init__(self):
+        super().__init__(2, field="sharp")
+        self.lock = threading.Lock()
+        self.hook = self.reset
+
+    def __getstate__(self):
+        return vars(self) | {"lock": None}
+
+
+def test_a_subclass_copies_as_python_usually_does():
+    table = Logged()
+    for twin in copy.deepcopy(table), pickle.loads(pickle.dumps(table)):
+        assert (twin.lock, twin.hook.__self__) == (None, twin)
+    assert copy.copy(table).hook.__self__ is table
+
+
+@pytest.mark.parametrize("copier", [copy.deepcopy, pickle.dumps])
+def test_a_field_that_cannot_be_copied_says_what_to_do(copier):
+    class Locked(Restless):
+        def __init__(self):
+            super().__init__()
+            self.lock = threading.Lock()
+
+    table, mask = batch(Locked)
+    play(table, mask, steps=3)
+    with pytest.raises(TypeError, match="leave that out in its __getstate__"):
+        copier(table)

@@ -18,7 +18,7 @@ from gofish_lab.tournament.local import LocalExecutor
 
 BESIDE = """
     import time
-    from concurrent.futures import ThreadPoolExecutor
+    from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 
     import gofish_lab as gl
     from joblib import Parallel, delayed
@@ -31,18 +31,21 @@ BESIDE = """
         time.sleep(0.05)
         return number
 
-    expected = [gl.match("sharp", deals=200, seed=seed).strength[0] for seed in range(2)]
-    own = Parallel(2, return_as="generator")(delayed(later)(n) for n in range(40))
-    assert (next(own), strength(0), list(own)) == (0, expected[0], list(range(1, 40)))
-    with ThreadPoolExecutor(2) as threads:
-        assert list(threads.map(strength, range(2))) == expected
-    print("done")
+    if __name__ == "__main__":
+        expected = [gl.match("sharp", deals=200, seed=seed).strength[0] for seed in range(2)]
+        own = Parallel(2, return_as="generator")(delayed(later)(n) for n in range(40))
+        assert (next(own), strength(0), list(own)) == (0, expected[0], list(range(1, 40)))
+        with ThreadPoolExecutor(2) as threads:
+            assert list(threads.map(strength, range(2))) == expected
+        with ProcessPoolExecutor(1) as child:
+            assert child.submit(strength, 0).result() == expected[0]
+        print("done")
 """
 
 
-def test_inside_a_joblib_generator_and_beside_another_run(write):
+def test_inside_a_joblib_generator_beside_another_run_and_in_a_child_process(write):
     script = write("beside.py", BESIDE)
-    ran = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=300)
+    ran = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=240)
     assert (ran.returncode, ran.stdout) == (0, "done\n"), ran.stderr
 
 

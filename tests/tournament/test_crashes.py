@@ -132,3 +132,16 @@ def test_ctrl_c_on_work_that_is_not_stored_says_so_through_a_pipe(write, command
         os.killpg(run.pid, signal.SIGINT)
         out, err = run.communicate(timeout=120)
     assert (run.returncode, out, err.count("nothing was kept"), advice in err) == (130, "", 1, True)
+
+
+def test_ctrl_c_that_numba_turns_into_another_error_is_still_a_stop(cli, monkeypatch):
+    def solve(*args, **options):
+        try:
+            signal.raise_signal(signal.SIGINT)
+        except KeyboardInterrupt as stop:
+            raise SystemError("returned a result with an exception set") from stop
+
+    monkeypatch.setattr("gofish_lab.quantum.solver.solving.solve", solve)
+    monkeypatch.setattr("gofish_lab.cli.interrupts._SECONDS_TO_STOP", 1e6)  # or it would end pytest
+    ran = cli("quantum", "solve", "--players", 3)
+    assert (ran.code, ran.err) == (130, "Stopped, and nothing was kept.\n")

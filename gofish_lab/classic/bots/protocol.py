@@ -2,7 +2,8 @@
 
 import uuid
 from collections.abc import Callable
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, overload
 
 import numpy as np
@@ -63,7 +64,11 @@ class Bot:
     scorer: Callable[[Rules], Scorer] | None = None
     check: Callable[[Rules, int], None] = _plays_anywhere  # It raises if the bot cannot play.
     code: UserCode | None = None  # if it is a user's
-    key: uuid.UUID = field(init=False, default_factory=uuid.uuid4)  # It is the same in a copy.
+
+    @cached_property
+    def key(self) -> uuid.UUID:
+        """What a batch files this bot's policies under. A copy of the bot has the same."""
+        return uuid.uuid4()
 
     @property
     def compiled(self) -> bool:

@@ -5,8 +5,7 @@ import textwrap
 from collections.abc import Callable
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.long_names import shortened
-from gofish_lab.base.specs import short_name
+from gofish_lab.base.long_names import short_names, shortened
 from gofish_lab.base.text import printable
 from gofish_lab.classic.notation import panel, words
 from gofish_lab.classic.notation.rulebook import rules_in_words
@@ -43,7 +42,7 @@ class ClassicTerminal:
     ) -> None:
         self._game, self._saves, self._settings = game, saves, settings
         self._write, self._listen = say, listen
-        stems = [printable(short_name(bot.name)) for bot in game.bots]
+        stems = short_names([printable(bot.name) for bot in game.bots])
         names = [shortened(stem, stems, _NAME_WIDTH, gap="~") for stem in stems]
         self._seats = [words.YOU, *(f"{number} {name}" for number, name in enumerate(names, 2))]
         self._chairs = game.by_chair(self._seats)

@@ -41,6 +41,7 @@ class Journal(BaseModel):
     generations: list[Generation] = []
     files: dict[str, dict[str, str]] = {}  # digests of those that each bot has read
     replaces: str | None = None  # the `result_digest` of what `force` is yet to replace
+    has_wide_as_real: bool = False  # Older searches took whole steps through a range of any width.
 
     @property
     def is_finished(self) -> bool:

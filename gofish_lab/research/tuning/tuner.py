@@ -12,6 +12,7 @@ from typing import NamedTuple
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import whole_number
 from gofish_lab.base.progress import OnProgress, notify
+from gofish_lab.base.text import listed
 from gofish_lab.experiment.config import Config, name_for
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.plan import Plan, make_plan
@@ -102,7 +103,7 @@ def tune_bot(
     for place in 0, 1:
         variant(plan, {r.name: r.value_at(place) for r in searched})
     schedule = schedule_for(games, len(searched), games_a_deal)
-    journal = Journal(setup=_setup(plan, searched, games), schedule=schedule)
+    journal = Journal(setup=_setup(plan, searched, games), schedule=schedule, has_wide_as_real=True)
 
     total = games + 2 * int(deals) * games_a_deal
     with _resuming(journal, roster, out, force) as journal:
@@ -182,7 +183,7 @@ def _resuming(new: Journal, roster: Roster, out: Path | None, force: bool) -> It
         try:
             yield journal
         except KeyboardInterrupt:
-            writing.notify_of_stop(out, force and bool(new.generations))
+            writing.notify_of_stop(out, force, has_saved=bool(journal.generations))
             raise
 
 
@@ -222,6 +223,12 @@ def _climb(
 
 def _warn_of_ends(tuned: Tuned, journal: Journal) -> None:
     log = logging.getLogger("gofish_lab")
+    wide = [r.name for r in journal.setup.ranges if r.is_whole and not r.step]
+    if wide and not journal.has_wide_as_real:
+        log.warning(
+            f"an earlier release began this search, and lost its way in a range as wide as that "
+            f"of {listed(wide, 'or')}, so it may be far from the best; --force searches anew"
+        )
     if all(len(set(generation.strengths)) == 1 for generation in journal.generations):
         log.warning("all candidates had the same results, so these parameters may do nothing")
         return

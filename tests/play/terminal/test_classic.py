@@ -58,6 +58,10 @@ def test_long_names_keep_the_ends_in_which_they_differ(cli, write):
     write("mine.py", "the_cautious_bot_v10 = the_cautious_bot_v12 = lambda view: view.legal")
     ran = cli("play", "mine.py:the_cautious_bot_v10", "mine.py:the_cautious_bot_v12")
     assert "2 the_cautio~v10" in ran.out and "3 the_cautio~v12" in ran.out
+    for version in 1, 2:
+        write(f"the_cautious_bot_v{version}.py", "bot = lambda view: view.legal")
+    ran = cli("play", "the_cautious_bot_v1.py:bot", "the_cautious_bot_v2.py:bot")
+    assert re.findall(r"^\d \S+~(v\d)", ran.out, re.MULTILINE)[-2:] == ["v1", "v2"]
 
 
 def test_the_rules_are_those_in_force(cli):

@@ -273,6 +273,7 @@ TYPED = {
     "12": None,
     "02": None,
     "K2 {Backspace}": None,
+    "K2H": None,
     "K {Escape} 3": None,
 }
 
@@ -318,7 +319,7 @@ def test_on_a_small_screen_the_hint_the_focus_and_the_names_stay_in_sight(new_ta
         expect(page.locator(".rank:focus")).to_be_in_viewport(ratio=0.99)
         page.click("#hint"), page.click(".rank.hinted")
         expect(page.locator(".seat.hinted")).to_be_focused()
-        expect(page.locator("#prompt")).to_contain_text("The hint is memory (")
+        expect(page.locator("#prompt")).to_contain_text("The hint is memory(half_li")
         for key in "ArrowRight", "Escape", "Enter", "Enter", "s":
             expect(page.locator(":focus")).to_be_in_viewport(ratio=0.99)
             page.keyboard.press(key)

@@ -14,6 +14,7 @@ from gofish_lab.classic import arena
 from gofish_lab.research.tuning import candidates, tuner
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.research.tuning.search import Search, schedule_for
+from gofish_lab.store.sealed import sealed
 from gofish_lab.tournament.sums import MAX_DEALS
 
 MINE = """
@@ -192,6 +193,26 @@ def test_whole_and_real_parameters(write, bot, name, ends, kind, game):
         gl.match(tuned.best, game=game, deals=20, jobs=1).iloc[0].mean_asks
         == (tuned.summary.mean_asks[0])
     )
+
+
+def test_an_old_search_of_a_wide_range_is_warned_of(cli, write, monkeypatch):
+    write("mine.py", MINE)
+    monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
+    args = f"tune mine.py:bot --range big=0:{10**11} --games 400 --deals 9 --jobs 1 --out t"
+    assert "earlier release" not in cli(*args.split()).err + cli(*args.split()).err
+    keys = json.loads(Path("t/tuning.json").read_text())
+    del keys["has_wide_as_real"], keys["checksum"]
+    Path("t/tuning.json").write_text(json.dumps(sealed(keys, 1)))
+    assert "--force searches anew" in cli(*args.split()).err
+
+
+def test_a_stop_in_the_first_generation_claims_no_save(cli, monkeypatch):
+    def stop(*args):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(tuner, "play_candidates", stop)
+    ran = cli("tune", "memory", "--range", "events=0:9", "--out", "t")
+    assert (ran.code, "nothing was kept" in ran.err) == (130, True)
 
 
 def test_a_bound_is_noted(cli):

@@ -155,9 +155,10 @@ function ask(seat) {
 
 function hint() {
   if (game.table.mover !== 0) return;
+  putBack(); // Or the next opponent would be asked for that rank, and not for the hint's.
   send("hint", {}, (found) => {
     game.hint = found;
-    tell(found.words);
+    tell();
   });
 }
 
