@@ -198,7 +198,7 @@ def test_whole_and_real_parameters(write, bot, name, ends, kind, game):
 def test_an_old_search_of_a_wide_range_is_warned_of(cli, write, monkeypatch):
     write("mine.py", MINE)
     monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
-    args = f"tune mine.py:bot --range big=0:{10**11} --games 400 --deals 9 --jobs 1 --out t"
+    args = f"tune mine.py:bot --range n=0:{10**11} --games 400 --deals 9 --jobs 1 --out t"
     assert "earlier release" not in cli(*args.split()).err + cli(*args.split()).err
     keys = json.loads(Path("t/tuning.json").read_text())
     del keys["has_wide_as_real"], keys["checksum"]
