@@ -8,6 +8,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.base import files
 from tests.play.people import saves
+from tests.processes import ROOT
 
 pytestmark = [pytest.mark.usefixtures("no_figures"), pytest.mark.xdist_group("learned")]
 
@@ -164,3 +165,35 @@ def test_a_report_does_not_take_the_output_of_match_for_its_own(cli, write):
     write("out/strength.csv", cli("match", "steady", "--deals", 9, "--format", "csv").out)
     before = contents()
     assert (cli(*COMMANDS["report"].split()).code, contents()) == (2, before)
+
+
+def test_a_users_table_beside_an_earlier_report_is_kept(cli, write):
+    study("results/a")
+    args = COMMANDS["report"].split()
+    assert cli(*args).code == 0
+    study("results/a", deals=40)
+    assert cli(*args).code == 0
+    write("out/strength.csv", "mine,1")
+    before = contents()
+    assert (cli(*args).code, contents()) == (2, before)
+
+
+def test_reset_does_not_take_a_file_among_the_games_for_settings(cli, write):
+    theirs = write("data/games/tetris.json", '{"format_version": 1, "sound": true}')
+    assert cli("play", "--reset", typed="yes\n").code == 0
+    assert theirs.exists()
+
+
+@pytest.mark.parametrize("name", ["reproduce", "lineup", "pool"])
+def test_a_report_replaces_every_kind_of_table_of_an_earlier_one(cli, name):
+    args = "report", ROOT / "results" / name, "--out", "out"
+    assert cli(*args).code == 0
+    written = contents()
+    for path, content in written.items():
+        path.write_bytes(content + b"out of date")
+    assert (cli(*args).code, contents()) == (0, written)
+
+
+@pytest.mark.parametrize("files", ["--html .", "--html a.txt --transcript a.txt"])
+def test_replay_refuses_a_file_that_it_could_not_keep(cli, files):
+    assert (cli("replay", "sharp", *files.split()).code, contents(".")) == (2, {})

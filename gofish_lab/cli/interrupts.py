@@ -58,8 +58,8 @@ def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
     usual = {number: signal.signal(number, interrupt) for number in numbers}
     try:
         yield
-    except (KeyboardInterrupt, SystemError) as error:  # Numba can turn the first into the second.
-        if isinstance(error, SystemError) and not caught:
+    except (KeyboardInterrupt, Exception) as error:  # Numba or loky may turn a stop into an error.
+        if not (caught or isinstance(error, KeyboardInterrupt)):
             raise
         tell_of_loss()
         raise typer.Exit(128 + [*caught, signal.SIGINT][0]) from None

@@ -64,8 +64,10 @@ def replay(
         raise UsageError("name a bot or a results folder, or else give --seat for each chair")
     if not transcript and (ask, me) != (None, None):
         raise UsageError("--ask and --me go with --transcript FILE")
-    if transcript:
-        check_folder(transcript)
+    if html and transcript and html.resolve() == transcript.resolve():
+        raise UsageError(f"--html and --transcript both name {html}; give each its own file")
+    for file in filter(None, (html, transcript)):
+        check_folder(file)
     from gofish_lab.replays import lookup, viewer
 
     with quiet_bots():

@@ -1,16 +1,13 @@
 """Copying and pickling an environment, whatever its field."""
 
+import contextlib
 import copy
 import io
 import pickle
+from collections.abc import Iterator
 from typing import Any, Self, SupportsIndex
 
 import cloudpickle
-
-_OWN_BOTS = (
-    "A copy of an environment has its own copy of each bot in its field. If a bot holds a lock, "
-    "a file or the like, leave that out in its __getstate__."
-)
 
 
 class Copyable:
@@ -18,29 +15,21 @@ class Copyable:
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         pickled = io.BytesIO()
-        try:
+        with _explaining_obstacles():
             _Pickler(pickled).dump(self)
-        except TypeError as error:
-            error.add_note(_OWN_BOTS)
-            raise
         return pickle.loads, (pickled.getvalue(),)
 
+    # Left alone, `copy` would go through that pickle. These two give it the usual recipe.
     def __copy__(self) -> Self:
-        """Copy it as Python usually does. Without this, `copy` would go through the pickle."""
-        twin = object.__new__(type(self))
-        _set_state(twin, self.__getstate__())
-        return twin
+        return self._copied(None)
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
-        """Copy it directly, which is quicker than a pickle and shares the field's classes."""
-        twin = object.__new__(type(self))
-        memo[id(self)] = twin
-        try:
-            _set_state(twin, copy.deepcopy(self.__getstate__(), memo))
-        except TypeError as error:
-            error.add_note(_OWN_BOTS)
-            raise
-        return twin
+        with _explaining_obstacles():
+            return self._copied(memo)
+
+    def _copied(self, memo: dict[int, object] | None) -> Self:
+        recipe = object.__reduce_ex__(self, pickle.HIGHEST_PROTOCOL)
+        return copy._reconstruct(self, memo, *recipe)  # type: ignore[attr-defined]  # noqa: SLF001
 
 
 class _Pickler(cloudpickle.Pickler):
@@ -52,8 +41,13 @@ class _Pickler(cloudpickle.Pickler):
         return super().reducer_override(obj)
 
 
-def _set_state(twin: object, state: Any) -> None:
-    if hasattr(twin, "__setstate__"):
-        twin.__setstate__(state)
-    else:
-        vars(twin).update(state)
+@contextlib.contextmanager
+def _explaining_obstacles() -> Iterator[None]:
+    try:
+        yield
+    except TypeError as error:
+        error.add_note(
+            "A copy of an environment has its own copy of each bot in its field. If a bot holds a "
+            "lock, a file or the like, leave that out in its __getstate__."
+        )
+        raise

@@ -152,13 +152,17 @@ class Saves:
 
     def reset(self) -> None:
         """Delete all our files, unless one is from a newer release. Others' files stay."""
-        places = [(self.folder, name) for name in _SETTINGS]
-        places += [(folder, "*.json") for folder in (self._games, self._record, self._past)]
+        places: list[tuple[Path, str, type[DataFile]]] = [
+            *((self.folder, name, Settings) for name in _SETTINGS),
+            (self._games, "*.json", SavedGame),
+            (self._record, "*.json", FinishedGame),
+            (self._past, "*.json", PastGame),
+        ]
         paths = [
             path
-            for folder, name in places
+            for folder, name, kind in places
             for path in (*folder.glob(name), *folder.glob(f"{name}.damaged*"))
-            if data_files.is_ours(path, Settings)
+            if data_files.is_ours(path, kind)
         ]
         for path in paths:
             data_files.check_not_newer(path)

@@ -1,6 +1,7 @@
 """A whole report: every table and figure as a file, and one self-contained HTML page."""
 
 import base64
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
@@ -30,6 +31,7 @@ TEMPLATES = jinja2.Environment(
 _PIXELS = 96  # in an inch of a web page
 _PAGE = "report.html"
 _MARK = b"<dt>gofish-lab</dt>"  # The page of every release has it.
+_CSV_HEAD = re.compile(rb"\W*(study\W+)?(claim\W+)?game\W+bot\W+field\W+players\W")
 
 
 class _Picture(NamedTuple):
@@ -71,15 +73,16 @@ def html_tables(tables: Iterable[TextTable]) -> str:
 
 
 def _check_replaceable(folder: Path, files: Mapping[str, bytes]) -> None:
-    """Refuse to replace a folder's files, unless its page shows that it holds an earlier report."""
+    """Refuse to replace a file, unless it is beside a report's page and could be from a report."""
     page = folder / _PAGE
-    if page.is_file() and _MARK in page.read_bytes():
-        return
+    has_report = page.is_file() and _MARK in page.read_bytes()
     for name, content in files.items():
         path = folder / name
-        if path.is_file() and path.read_bytes() != content:
+        if not path.is_file() or (old := path.read_bytes()) == content:
+            continue
+        if not has_report or (path.suffix == ".csv" and not _CSV_HEAD.match(old)):
             raise UsageError(
-                f"{path} would be replaced, and no {_PAGE} of ours shows that it is from a report; "
+                f"{path} would be replaced, and may not be from an earlier report; "
                 "move it, or choose another folder"
             )
 

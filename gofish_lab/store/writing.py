@@ -48,7 +48,7 @@ def locked(folder: Path) -> Iterator[None]:
 
 def notify_of_stop(folder: Path, has_forced: bool, *, has_saved: bool) -> None:
     if not has_saved:
-        notify("Stopped before the first save, so nothing was kept.")
+        notify(f"Stopped before any games were saved in {folder}.")
         return
     notify(
         f"Stopped. The work so far is saved in {folder}, and the same command "

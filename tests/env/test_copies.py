@@ -117,13 +117,15 @@ def test_a_pickle_goes_on_in_another_process(write):
 
 
 class Logged(BatchEnv):
+    __slots__ = ("hook",)
+
     def __init__(self):
         super().__init__(2, field="sharp")
         self.lock = threading.Lock()
         self.hook = self.reset
 
     def __getstate__(self):
-        return vars(self) | {"lock": None}
+        return vars(self) | {"lock": None}, {"hook": self.hook}
 
 
 def test_a_subclass_copies_as_python_usually_does():

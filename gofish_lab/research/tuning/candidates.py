@@ -67,5 +67,6 @@ def verify_search(folder: Path, journal: Journal, plan: Plan, workers: Workers) 
     if has_play_changed(stored, replay, plan.study.cells, workers):
         raise UsageError(
             f"{folder} holds a search whose games now come out differently: "
-            f"{listed(workers.monitor.users, 'or')} does not play as it did. {FORCE}"
+            f"{listed(workers.monitor.users, 'or')} does not play as it did, "
+            f"or is not deterministic. {FORCE}"
         )

@@ -126,7 +126,13 @@ def tune_bot(
         replaces = force or journal.may_replace_result(out)
         if not replaces:
             check_result(out, plan.study)
-        stored = run_into(out / RESULT, experiment, options, force=replaces, on_progress=on_pairing)
+        try:
+            stored = run_into(
+                out / RESULT, experiment, options, force=replaces, on_progress=on_pairing
+            )
+        except KeyboardInterrupt:
+            notify(f"The finished search is kept in {out}. Only --force would play it again.")
+            raise
         if journal.replaces:
             journal.replaces = None
             journal.save(out)

@@ -206,13 +206,18 @@ def test_an_old_search_of_a_wide_range_is_warned_of(cli, write, monkeypatch):
     assert "--force searches anew" in cli(*args.split()).err
 
 
-def test_a_stop_in_the_first_generation_claims_no_save(cli, monkeypatch):
+@pytest.mark.parametrize(
+    ("step", "has_search"),
+    [("research.tuning.tuner.play_candidates", False), ("store.resume.play_study", True)],
+)
+def test_a_stop_says_what_was_saved(cli, monkeypatch, step, has_search):
     def stop(*args):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(tuner, "play_candidates", stop)
-    ran = cli("tune", "memory", "--range", "events=0:9", "--out", "t")
-    assert (ran.code, "nothing was kept" in ran.err) == (130, True)
+    monkeypatch.setattr(f"gofish_lab.{step}", stop)
+    ran = cli("tune", "memory", "--range", "events=0:9", "--games", 400, "--out", "t")
+    assert (ran.code, "before any games were saved" in ran.err) == (130, True)
+    assert ("search is kept" in ran.err, Path("t/tuning.json").exists()) == (has_search, has_search)
 
 
 def test_a_bound_is_noted(cli):

@@ -155,10 +155,11 @@ function ask(seat) {
 
 function hint() {
   if (game.table.mover !== 0) return;
-  putBack(); // Or the next opponent would be asked for that rank, and not for the hint's.
   send("hint", {}, (found) => {
     game.hint = found;
+    game.picked = null; // Or the hinted opponent would be asked for that rank.
     tell();
+    focusInSight(rankButton(found.rank));
   });
 }
 
