@@ -62,6 +62,8 @@ def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
         if not (caught or isinstance(error, KeyboardInterrupt)):
             raise
         tell_of_loss()
+        if saves and not isinstance(error, KeyboardInterrupt):  # Then the work has said nothing.
+            say("Stopped. The same command, without --force, goes on from any save.", sys.stderr)
         raise typer.Exit(128 + [*caught, signal.SIGINT][0]) from None
     finally:
         for number, handler in usual.items():

@@ -134,14 +134,24 @@ def test_ctrl_c_on_work_that_is_not_stored_says_so_through_a_pipe(write, command
     assert (run.returncode, out, err.count("nothing was kept"), advice in err) == (130, "", 1, True)
 
 
-def test_ctrl_c_that_numba_turns_into_another_error_is_still_a_stop(cli, monkeypatch):
-    def solve(*args, **options):
+@pytest.mark.parametrize(
+    ("command", "work", "words"),
+    [
+        ("quantum solve --players 3", "quantum.solver.solving.solve", "nothing was kept"),
+        ("rank random sharp --out out", "store.resume.play_study", "without --force, goes on"),
+    ],
+)
+def test_ctrl_c_that_a_library_turns_into_an_error_is_a_stop(
+    cli, monkeypatch, command, work, words
+):
+    def stopped(*args, **options):
         try:
             signal.raise_signal(signal.SIGINT)
         except KeyboardInterrupt as stop:
-            raise SystemError("returned a result with an exception set") from stop
+            raise RuntimeError("a half-made worker") from stop
 
-    monkeypatch.setattr("gofish_lab.quantum.solver.solving.solve", solve)
-    monkeypatch.setattr("gofish_lab.cli.interrupts._SECONDS_TO_STOP", 1e6)  # or it would end pytest
-    ran = cli("quantum", "solve", "--players", 3)
-    assert (ran.code, ran.err) == (130, "Stopped, and nothing was kept.\n")
+    monkeypatch.setattr(f"gofish_lab.{work}", stopped)
+    for limit in "_SECONDS_TO_STOP", "_SECONDS_TO_SAVE":  # Either would end pytest itself.
+        monkeypatch.setattr(f"gofish_lab.cli.interrupts.{limit}", 1e6)
+    ran = cli(*command.split())
+    assert (ran.code, ran.err.count("\n"), words in ran.err) == (130, 1, True)

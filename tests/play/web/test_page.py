@@ -317,7 +317,10 @@ def test_on_a_small_screen_the_hint_the_focus_and_the_names_stay_in_sight(new_ta
     with serving(*bots, "--chair", 0, "--rules", "australian", "--seed", 3) as (_, address):
         page = new_tab(address, viewport={"width": 320, "height": 300})
         expect(page.locator(".rank:focus")).to_be_in_viewport(ratio=0.99)
-        page.click("#hint"), page.click(".rank.hinted")
+        page.click(".rank >> nth=-1"), page.click("#hint")
+        expect(page.locator(".rank.hinted")).to_be_focused()
+        expect(page.locator("[aria-pressed=true]")).to_have_count(0)
+        page.click(".rank.hinted")
         expect(page.locator(".seat.hinted")).to_be_focused()
         expect(page.locator("#prompt")).to_contain_text("The hint is memory(half_li")
         for key in "ArrowRight", "Escape", "Enter", "Enter", "s":

@@ -155,11 +155,11 @@ function ask(seat) {
 
 function hint() {
   if (game.table.mover !== 0) return;
+  putBack(); // Or the hinted opponent would be asked for that rank.
   send("hint", {}, (found) => {
     game.hint = found;
-    game.picked = null; // Or the hinted opponent would be asked for that rank.
     tell();
-    focusInSight(rankButton(found.rank));
+    if (game.picked === null) focusInSight(rankButton(found.rank));
   });
 }
 
