@@ -46,8 +46,8 @@ def match(
     `within` stops once each strength is known to within that much, and `margin` once the bot is
     shown stronger than the baseline, weaker, or that close to it; `deals` is then the maximum.
     `jobs` defaults to the `n_jobs` of a `joblib.parallel_config`, or else to all cores.
-    `scheduler` is a Dask client or address, whose cluster may have no
-    workers for `wait` seconds. `timeout` is the most seconds that a bot may take for a decision.
+    `scheduler` is a Dask client or address, whose cluster may have no workers for `wait` seconds.
+    `timeout` is the most seconds that a bot may take for a decision.
     """
     options = WorkerOptions(jobs, scheduler, timeout, wait)
     plan = make_plan(

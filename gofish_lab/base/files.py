@@ -43,7 +43,7 @@ def remove(path: Path) -> None:
 
 @contextlib.contextmanager
 def _explaining_locks(path: Path) -> Iterator[None]:
-    """Windows lets nobody replace or delete a file that another program has open."""
+    """Explain a denied change to a file: Windows denies any while another program has it open."""
     try:
         yield
     except PermissionError as error:

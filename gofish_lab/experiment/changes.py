@@ -60,13 +60,14 @@ def has_play_changed(
     """
     now = replay()
     is_seeded = _repeats_itself(cells, workers)
-    if all(map(math.isclose, strengths, (sample.mean for sample in now))):
-        if is_seeded:
-            return False
-    else:
-        before = [sample._replace(mean=was) for was, sample in zip(strengths, now, strict=True)]
-        if any(map(plainly_differ, before, now)) or (is_seeded and replay() == now):
-            return True
+    is_same = all(map(math.isclose, strengths, (sample.mean for sample in now)))
+    if is_same and is_seeded:
+        return False
+    before = [sample._replace(mean=was) for was, sample in zip(strengths, now, strict=True)]
+    if not is_same and any(map(plainly_differ, before, now)):
+        return True
+    if is_seeded and replay() == now:  # The difference repeats, so it is not chance.
+        return True
     workers.monitor.note_unseeded(workers.monitor.users)
     workers.monitor.warn_of_unseen_changes(cells)
     return False

@@ -45,10 +45,13 @@ def is_ours(path: Path, kind: type[DataFile]) -> bool:
         data = json.loads(text)
     except (ValueError, RecursionError):
         return bool(_OUR_OPENING.match(text))
-    return isinstance(data, dict) and (data.keys() >= _OUR_KEYS or _is_sound(data, kind))
+    return isinstance(data, dict) and _has_our_keys(data, kind)
 
 
-def _is_sound(data: dict[str, object], kind: type[DataFile]) -> bool:
+def _has_our_keys(data: dict[str, object], kind: type[DataFile]) -> bool:
+    """Say whether it has the keys that we always write, or else only ours, with sound values."""
+    if data.keys() >= _OUR_KEYS:
+        return True
     try:
         kind.model_validate(data)
     except ValueError:
@@ -63,7 +66,7 @@ def read(path: Path, kind: type[F]) -> F | None:
     """
     try:
         data = json.loads(read_text(path))
-        if data.keys() >= _OUR_KEYS or _is_sound(data, kind):
+        if _has_our_keys(data, kind):
             return kind.model_validate(data)
     except (ValueError, AttributeError, RecursionError):
         pass

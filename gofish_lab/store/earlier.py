@@ -115,7 +115,7 @@ def _changed_facts(manifest: Manifest, plan: Plan) -> list[str]:
 
 
 def _kind_of(study: Study) -> str:
-    """A pool shares no cell with any other kind of study, so neither can continue the other."""
+    """Name the kind of study. A pool and matches share no cell, so neither continues the other."""
     is_pool = any(cell.mode == "pool" for cell in study.cells)
     return "the ranking of a pool" if is_pool else "a set of matches"
 

@@ -38,7 +38,7 @@ class OwnProcesses(joblib.ParallelBackendBase):
         self._is_busy = False
 
     def effective_n_jobs(self, n_jobs: int) -> int:
-        """A daemon, such as a worker of `multiprocessing` or Dask, may have no children."""
+        """Return the number of workers: one in a daemon process, which may have no children."""
         return 1 if multiprocessing.current_process().daemon else n_jobs
 
     def configure(self, n_jobs: int = 1, parallel: object = None, **unused: object) -> int:
@@ -88,8 +88,9 @@ class OwnProcesses(joblib.ParallelBackendBase):
 
 
 def _may_keep_spare() -> bool:
-    """A child of `multiprocessing` would wait for idle workers before it could end.
+    """Say whether this process may keep a pool between runs.
 
+    A child of `multiprocessing` may not, as it would wait for the idle workers before it could end.
     One made by a fork also has its parent's spare, which it must not use.
     """
     return multiprocessing.parent_process() is None
@@ -116,7 +117,7 @@ def _swap_spare(pool: _Pool) -> None:
 
 
 def _is_working(pool: _Pool) -> bool:
-    """One of its workers may have been killed while it was idle."""
+    """Say whether a pool still takes tasks. A worker may have been killed while it was idle."""
     try:
         pool.executor.submit(int).result()
     except RuntimeError:

@@ -2,18 +2,14 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterator
 from functools import partial
-from typing import TypeVar
 
 import joblib
 
 from gofish_lab.tournament import processes
 from gofish_lab.tournament.backend import OwnProcesses
 from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
-
-T = TypeVar("T")
-R = TypeVar("R")
 
 
 class LocalExecutor:
@@ -29,12 +25,14 @@ class LocalExecutor:
             play: Callable[[Chunk], ChunkResult] = play_chunk
             if self._timeout:
                 play = partial(processes.play_timed, seconds=self._timeout, notes=notes)
-            yield from self._apply(play, chunks)
+            yield from self._play_all(play, chunks)
 
     def close(self) -> None:
         self._processes.release()
 
-    def _apply(self, function: Callable[[T], R], items: Iterable[T]) -> Generator[R, None, None]:
+    def _play_all(
+        self, play: Callable[[Chunk], ChunkResult], chunks: Iterator[Chunk]
+    ) -> Generator[ChunkResult, None, None]:
         is_pool = self.is_remote and self.workers > 1
         parallel = joblib.Parallel(
             self.workers,
@@ -48,7 +46,7 @@ class LocalExecutor:
         results = None
         try:
             with processes.sigint_blocked() if is_pool else contextlib.nullcontext():
-                results = parallel(map(joblib.delayed(function), items))
+                results = parallel(map(joblib.delayed(play), chunks))
             for done in results:  # noqa: UP028 - `yield from` would close it outside the filter
                 yield done
         finally:

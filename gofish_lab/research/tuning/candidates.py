@@ -44,7 +44,7 @@ def play_candidates(
 
 
 def _mean_of(tables: Sequence[Sample]) -> Sample:
-    """The tables share their deals, so the mean of their variances is only an upper bound."""
+    """Average some tables. They share their deals, so the variance is only an upper bound."""
     mean = fmean(table.mean for table in tables)
     return tables[0]._replace(mean=mean, variance=fmean(table.variance for table in tables))
 

@@ -31,6 +31,7 @@ from gofish_lab.research.tuning.journal import (
 from gofish_lab.research.tuning.ranges import Range, checked_bounds, starting_bot
 from gofish_lab.research.tuning.search import Search, Values, schedule_for
 from gofish_lab.store import writing
+from gofish_lab.store.reading import Stored
 from gofish_lab.store.resume import run_into, run_unstored
 from gofish_lab.tournament.arenas import AnyBot, game_name
 from gofish_lab.tournament.workers import WorkerOptions
@@ -123,19 +124,7 @@ def tune_bot(
     if out is None:
         stored = run_unstored(experiment, options, on_pairing)
     else:
-        replaces = force or journal.may_replace_result(out)
-        if not replaces:
-            check_result(out, plan.study)
-        try:
-            stored = run_into(
-                out / RESULT, experiment, options, force=replaces, on_progress=on_pairing
-            )
-        except KeyboardInterrupt:
-            notify(f"The finished search is kept in {out}. Only --force would play it again.")
-            raise
-        if journal.replaces:
-            journal.replaces = None
-            journal.save(out)
+        stored = _pair_into(out, journal, experiment, options, force, on_pairing)
     tuned = Tuned(best, searched, history, plan.study, stored.estimates)
     _warn_of_ends(tuned, journal)
     return tuned
@@ -157,6 +146,31 @@ def _contenders(plan: Plan, values: Values) -> tuple[AnyBot, AnyBot]:
         roster.enter(start)
     roster.enter(best)
     return best, start
+
+
+def _pair_into(
+    out: Path,
+    journal: Journal,
+    experiment: Experiment,
+    options: WorkerOptions,
+    force: bool,
+    on_progress: OnProgress,
+) -> Stored:
+    """Play the final pairing into a stored search's result folder."""
+    replaces = force or journal.may_replace_result(out)
+    if not replaces:
+        check_result(out, experiment.plan.study)
+    try:
+        stored = run_into(
+            out / RESULT, experiment, options, force=replaces, on_progress=on_progress
+        )
+    except KeyboardInterrupt:
+        notify(f"The finished search is kept in {out}. Only --force would play it again.")
+        raise
+    if journal.replaces:
+        journal.replaces = None
+        journal.save(out)
+    return stored
 
 
 def _setup(plan: Plan, ranges: list[Range], games: int) -> Setup:
