@@ -16,12 +16,12 @@ from gofish_lab.classic.bots.learned.network import Weights
 from gofish_lab.classic.bots.learned.scoring import CHANCE, GAME, IS_CHOSEN
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.research.training import gradient
-from gofish_lab.research.training.batch import Lesson
-from gofish_lab.research.training.course import Course
+from gofish_lab.research.training.batch import BatchResult
+from gofish_lab.research.training.course import Trainer
 from gofish_lab.research.training.critic import USUAL_SHARE
 from gofish_lab.research.training.games import explore
 from gofish_lab.research.training.learner import Learner, Recipe
-from gofish_lab.research.training.rota import Rota
+from gofish_lab.research.training.schedule import TableSchedule
 from gofish_lab.tournament.workers import WorkerOptions
 
 _FIELD, _PLAYERS, _GAMES, _DEALS, _SEEDS = "expert", 3, 100_000, 20_000, (1, 2)
@@ -51,26 +51,28 @@ def training() -> Rows:
 
 
 def _run(recipe: Recipe | None, games: int, seed: int) -> tuple[str, float]:
-    rota, options = Rota.of(_FIELD, _PLAYERS, "standard", seed), WorkerOptions(1)
-    Course(rota, 4, None, _USUAL).run(None, options, lambda _: None)  # This compiles it.
+    schedule, options = TableSchedule.of(_FIELD, _PLAYERS, "standard", seed), WorkerOptions(1)
+    Trainer(schedule, 4, None, _USUAL).run(None, options, lambda _: None)  # This compiles it.
     started = time.process_time()
     if recipe:
-        (course := Course(rota, games, None, recipe)).run(None, options, lambda _: None)
-    learner = course.learner if recipe else _by_ppo(rota, games)
+        (course := Trainer(schedule, games, None, recipe)).run(None, options, lambda _: None)
+    learner = course.learner if recipe else _by_ppo(schedule, games)
     seconds, bot = time.process_time() - started, bot_of(learner.network(), "trained")
     row = gl.match(bot, _FIELD, players=_PLAYERS, deals=_DEALS, jobs=1).iloc[0]
     return f"{row.strength:.1f} ± {row.ci_high - row.strength:.1f}", seconds
 
 
-def _by_ppo(rota: Rota, games: int) -> Learner:
+def _by_ppo(schedule: TableSchedule, games: int) -> Learner:
     """The same games, each learned from several times under a clipped ratio of chances."""
-    learner = Learner(rota, _PASSES * games, None, [], _USUAL)
+    learner = Learner(schedule, _PASSES * games, None, [], _USUAL)
     while learner.done < learner.updates:
         fresh = learner.next_batches()
         if learner.done % _PASSES == 0:
             batches, played = fresh, [_experience(span) for _, span in fresh]
         job = fresh[0][1].job
-        learner.learn(batches, [Lesson(_clipped(job, steps), share) for steps, share in played])
+        learner.learn(
+            batches, [BatchResult(_clipped(job, steps), share) for steps, share in played]
+        )
     return learner
 
 
@@ -80,12 +82,12 @@ def _experience(span: Any) -> tuple[list[_Step], float]:
     found, outcomes = explore(
         job.actor, chairs, Rules(), cell.seed, np.arange(span.first, span.end)
     )
-    ahead = gradient.rewards(outcomes, job.aims.lead)[job.chair] - job.usual_share
+    ahead = gradient.rewards(outcomes, job.objective.lead)[job.chair] - job.usual_share
     for _, games, positions, notes in reversed(found):
         positions[:, USUAL_SHARE] = job.usual_share
         targets = ahead[games]
         advantages = targets - gradient.forward(job.critic, positions)[1]
-        ahead[games] -= (1 - job.aims.gae_lambda) * advantages
+        ahead[games] -= (1 - job.objective.gae_lambda) * advantages
         steps.append((positions, notes, targets, advantages))
     return steps, float(gradient.rewards(outcomes, 0)[job.chair].mean())
 
@@ -101,5 +103,5 @@ def _clipped(job: Any, steps: list[_Step]) -> list[Weights]:
         new = 1 / np.bincount(games, np.exp(logits - logits[is_chosen][games]))
         ratios = new / (notes[is_chosen, CHANCE] / np.bincount(games, notes[:, CHANCE]))
         weights = (ratios * (np.sign(advantages) * (ratios - 1) < _CLIP)).astype(np.float32)
-        gradient.climb(actor, notes, weights * advantages, job.aims.entropy, found[:3])
+        gradient.climb(actor, notes, weights * advantages, job.objective.entropy, found[:3])
     return found

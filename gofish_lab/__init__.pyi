@@ -3,6 +3,7 @@ from .api.explaining import explain as explain
 from .api.improving import exploit as exploit
 from .api.improving import train as train
 from .api.improving import tune as tune
+from .api.limit import limit as limit
 from .api.measuring import match as match
 from .api.measuring import rank as rank
 from .api.measuring import run as run
@@ -13,7 +14,6 @@ from .base.errors import UsageError as UsageError
 from .classic.bots.check import check_bot as check_bot
 from .classic.bots.compiled.mark import compiled as compiled
 from .classic.bots.per_game import per_game as per_game
-from .classic.bots.registry import limit as limit
 from .classic.engine.events import ASK as ASK
 from .classic.engine.events import BOOK as BOOK
 from .classic.engine.events import DEALT_BOOK as DEALT_BOOK

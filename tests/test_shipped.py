@@ -18,7 +18,7 @@ from gofish_lab.classic.bots.learned.bot import SHIPPED
 from gofish_lab.cli.options import table_sizes
 from gofish_lab.experiment import changes
 from gofish_lab.experiment.resolve import REPRODUCE
-from gofish_lab.research.training.rota import Rota
+from gofish_lab.research.training.schedule import TableSchedule
 from tests.processes import ROOT
 
 CONFIGS = sorted(ROOT.glob("experiments/*.toml"))
@@ -67,7 +67,7 @@ def test_the_script_for_master_asks_for_what_its_file_records():
     for option, value in zip(words[::2], words[1::2], strict=True):
         given[option].append(value)
     sizes, seed = table_sizes(given["--players"]), int(*given["--seed"])
-    wanted = Rota.of(given["--field"], sizes, given["--rules"], seed).record()
+    wanted = TableSchedule.of(given["--field"], sizes, given["--rules"], seed).record()
     wanted |= {"games": float(*given["--games"]), "without": [], "start": given["--start"][0]}
     stored = json.loads(SHIPPED["master"].read_text())
     assert (stored["training"], stored["temperature"]) == (wanted, float(*given["--temperature"]))

@@ -35,7 +35,7 @@ def reproduce(
     """
     from gofish_lab.experiment.resolve import REPRODUCE, resolve
     from gofish_lab.experiment.runner import play_plan
-    from gofish_lab.stats.decisions import FAILS, HOLDS
+    from gofish_lab.stats.decisions import CLAIM_FAILS, CLAIM_HOLDS
     from gofish_lab.tournament.workers import WorkerOptions
 
     experiment = resolve(REPRODUCE, seed=seed, **({} if deals is None else {"deals": deals}))
@@ -43,7 +43,7 @@ def reproduce(
         found = play_plan(experiment.plan, WorkerOptions(jobs, scheduler, wait=wait), on_progress)
     emit_estimates(format, found)
     verdicts = [claim.verdict for claim in found.claims]
-    held, failed = verdicts.count(HOLDS), verdicts.count(FAILS)
+    held, failed = verdicts.count(CLAIM_HOLDS), verdicts.count(CLAIM_FAILS)
     logging.getLogger("gofish_lab").info(
         f"\nOf {len(verdicts)} claims, {held} hold, {failed} fail "
         f"and {len(verdicts) - held - failed} need more deals."

@@ -25,7 +25,7 @@ from gofish_lab.simd.streams import MAX_SEED, TRAINING_DEALS
 MAX_GAMES = 100_000
 
 
-class Step(NamedTuple):
+class TimeStep(NamedTuple):
     observation: NDArray[np.float32]  # (games, size): what `chair` sees
     action_mask: NDArray[np.int8]  # (games, 13 * players): all zero once a game is done
     reward: NDArray[np.float32]  # Win shares, paid once: (games,), or (games, players) in self-play
@@ -86,7 +86,7 @@ class BatchEnv(Copyable):
         self._dealer.restart(seed)
         self._seated: SeatedBots | None = None
 
-    def reset(self, seed: int | None = None) -> Step:
+    def reset(self, seed: int | None = None) -> TimeStep:
         """Start new deals. A seed starts the sequence of deals again."""
         if seed is not None:
             self._dealer.restart(seed)
@@ -94,7 +94,7 @@ class BatchEnv(Copyable):
         self._paid = np.zeros(self.games, np.bool_)
         return self._advance(self._seated)
 
-    def step(self, actions: ArrayLike) -> Step:
+    def step(self, actions: ArrayLike) -> TimeStep:
         """Play `13 * target + rank` in each game that is not done. An illegal one plays none."""
         if self._seated is None:
             raise UsageError("call reset() before step()")
@@ -108,7 +108,7 @@ class BatchEnv(Copyable):
         make_asks(tables, live, view.chair, chosen)
         return self._advance(self._seated)
 
-    def _advance(self, seated: SeatedBots) -> Step:
+    def _advance(self, seated: SeatedBots) -> TimeStep:
         tables = seated.play()
         done, outcomes = tables.mover < 0, tables.outcomes()
         reward = (outcomes.share[0] / WIN * (done & ~self._paid)).T.astype(np.float32)
@@ -116,7 +116,7 @@ class BatchEnv(Copyable):
         view = seated.border.view(chairs=np.where(done, self._own, tables.mover))
         reward = reward[:, self._own] if self._dealer.has_field else reward
         stalled = outcomes.ending[0] == STALLED
-        return Step(observe(view), action_mask(view), reward, done, stalled, view.chair, view)
+        return TimeStep(observe(view), action_mask(view), reward, done, stalled, view.chair, view)
 
 
 def checked_actions(actions: ArrayLike, games: int) -> NDArray[np.int64]:

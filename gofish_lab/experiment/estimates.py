@@ -132,9 +132,9 @@ def warn_of_trouble(estimates: Estimates) -> None:
 def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> StrengthRow:
     cell = study.cells[row.cell]
     total = sums[cell.key].head(deals).totals(row.subject)
-    places = int((is_own := cell.places(row.subject)).sum())
-    games, seen = deals * int(is_own.any(axis=1).sum()), deals * places
-    sample = _sample(cell, deals, places, total.score, total.score_squared)
+    appearances = int((is_own := cell.appearances(row.subject)).sum())
+    games, seen = deals * int(is_own.any(axis=1).sum()), deals * appearances
+    sample = _sample(cell, deals, appearances, total.score, total.score_squared)
     sample = sample.widened(_sampling_variance(study, sums, row, deals))
     return StrengthRow(
         **vars(matchup(study, row)),
@@ -160,14 +160,14 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     def blocks(row: RowIndex) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
         cell = study.cells[row.cell]
         head = sums[cell.key].head(deals)
-        unit = _unit(cell, int(cell.places(row.subject).sum()))
+        unit = _unit(cell, int(cell.appearances(row.subject).sum()))
         return head.sizes, unit * head.scores(row.subject)
 
     row, base = study.rows[pair.row], study.rows[pair.baseline]
     (sizes, ours), (_, theirs) = blocks(row), blocks(base)
     cell, alpha = study.cells[row.cell], ALPHA / len(study.pairs)
     sample = from_blocks(sizes, ours - theirs, 100 * cell.players)
-    sample = _in_pool(sample, cell, int(cell.places(row.subject).sum()), par=0)
+    sample = _in_pool(sample, cell, int(cell.appearances(row.subject).sum()), par=0)
     sample = sample.widened(sum(_sampling_variance(study, sums, r, deals) for r in (row, base)))
     found = _interval(sample, alpha, study)
     return ComparisonRow(
@@ -193,14 +193,14 @@ def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) ->
     if cell.pool and cell.pool.is_sample:  # It does not even out opponents chair by chair.
         return
     head, who = sums[cell.key].head(deals), matchup(study, row)
-    for chair, places in enumerate((cell.seatings == row.subject).sum(axis=0).tolist()):
-        if places:
-            sample = _sample(cell, deals, places, *head.chair_totals(row.subject, chair))
+    for chair, appearances in enumerate((cell.seatings == row.subject).sum(axis=0).tolist()):
+        if appearances:
+            sample = _sample(cell, deals, appearances, *head.chair_totals(row.subject, chair))
             yield ChairRow(
                 **vars(who),
                 chair=chair,
                 deals=deals,
-                games=deals * places,
+                games=deals * appearances,
                 strength=rounded(sample.mean),
                 **vars(_interval(sample, ALPHA, study)),
             )
@@ -238,18 +238,18 @@ def matchup(study: Study, row: RowIndex) -> Matchup:
     )
 
 
-def _unit(cell: Cell, places: int) -> float:
+def _unit(cell: Cell, appearances: int) -> float:
     """Points of strength for each point of score, where a bot sits so many times in a deal."""
-    return 100 * cell.players / (WIN * places)
+    return 100 * cell.players / (WIN * appearances)
 
 
-def _sample(cell: Cell, deals: int, places: int, score: int, score_squared: int) -> Sample:
-    sample = from_moments(deals, score, score_squared, _unit(cell, places), 100 * cell.players)
-    return _in_pool(sample, cell, places, par=100)
+def _sample(cell: Cell, deals: int, appearances: int, score: int, score_squared: int) -> Sample:
+    sample = from_moments(deals, score, score_squared, _unit(cell, appearances), 100 * cell.players)
+    return _in_pool(sample, cell, appearances, par=100)
 
 
-def _in_pool(sample: Sample, cell: Cell, places: int, par: float) -> Sample:
-    return sample._replace(games=places, par=par) if cell.pool else sample
+def _in_pool(sample: Sample, cell: Cell, appearances: int, par: float) -> Sample:
+    return sample._replace(games=appearances, par=par) if cell.pool else sample
 
 
 def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:

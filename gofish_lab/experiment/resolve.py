@@ -75,11 +75,11 @@ def experiment_for(config: Config, base: Path) -> Experiment:
         wanted = config.per_game
         wanted = study.deals * wanted if isinstance(wanted, bool) else wanted
         per_game = min(whole_number("per_game", wanted, 0, MAX_DEALS), study.deals)
-        places = sum(cell.seatings.size for cell in study.cells)
-        if per_game * places > MAX_GAME_ROWS:
+        appearances = sum(cell.seatings.size for cell in study.cells)
+        if per_game * appearances > MAX_GAME_ROWS:
             raise UsageError(
                 f"that is over the limit of {MAX_GAME_ROWS:,} rows; "
-                f"per_game = {MAX_GAME_ROWS // places:_} keeps that many deals of each cell"
+                f"per_game = {MAX_GAME_ROWS // appearances:_} keeps that many deals of each cell"
             )
     return Experiment(config, replace(plan, study=study), per_game)
 

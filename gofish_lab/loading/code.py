@@ -16,7 +16,7 @@ from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.reads import WRITTEN
 from gofish_lab.loading.signatures import signature_of
 from gofish_lab.loading.sources import Source, absolute
-from gofish_lab.loading.workspace import Place, Workspace, lock
+from gofish_lab.loading.workspace import Origin, Workspace, lock
 
 _MOST_LOADED = 32  # Each holds its own weights, and a sweep may have thousands.
 
@@ -31,7 +31,7 @@ class Loaded(NamedTuple):
 class UserCode:
     """Made anew each time that a bot is given, so nothing loaded for one run serves another."""
 
-    place: Place
+    origin: Origin
     sources: Mapping[str, Source]
     spec: Spec | None = None  # It names the code from any folder. An object has none.
     module: str = ""  # that the spec's name is in
@@ -42,7 +42,7 @@ class UserCode:
     reads: Mapping[str, str] = field(default_factory=dict)  # as it loaded: see `Reads`
     words: frozenset[str] = frozenset()  # Its strings and names, some of which may name files.
     opaque: frozenset[str] = frozenset()  # Types of data that the fingerprint cannot see.
-    is_far: bool = False  # It is on a cluster, which may not have the caller's files.
+    is_remote: bool = False  # It is on a cluster, which may not have the caller's files.
     tuned: Mapping[str, Value] = field(default_factory=dict)  # Parameters for an object.
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
@@ -92,11 +92,11 @@ class UserCode:
     def folders(self) -> set[str]:
         """Where it may look for data."""
         beside = (absolute(Path(s.file).parent) for s in self.sources.values() if s.file)
-        return {self.place.home, self.place.cwd, *beside}
+        return {self.origin.home, self.origin.cwd, *beside}
 
     def path_of(self, read: str) -> str:
         """Where a file is, given its name in `Reads`."""
-        return absolute(Path(self.place.cwd if read.startswith("./") else self.place.home, read))
+        return absolute(Path(self.origin.cwd if read.startswith("./") else self.origin.home, read))
 
     def changed_files(self, reads: Mapping[str, str]) -> list[str]:
         """Which files are not as they were. A missing one from far away may be a cluster's."""
@@ -110,11 +110,11 @@ class UserCode:
         return [name.removeprefix("./") for name, was in inputs.items() if is_changed(name, was)]
 
     def _load(self) -> Loaded:
-        place, sources = self.place, self.sources
-        if self.is_far:
-            place, sources = mirror.settle(place, sources, self.files, self.token)
-        workspace = Workspace(place, sources, self.shared)
-        workspace.missing_file_note = mirror.NOT_SENT * self.is_far
+        origin, sources = self.origin, self.sources
+        if self.is_remote:
+            origin, sources = mirror.settle(origin, sources, self.files, self.token)
+        workspace = Workspace(origin, sources, self.shared)
+        workspace.missing_file_note = mirror.NOT_SENT * self.is_remote
         if self.spec is None and not isinstance(self.thing, Pickled):
             return Loaded(workspace, self.thing, {})
         if self.spec is None:

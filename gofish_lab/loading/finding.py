@@ -15,7 +15,7 @@ from gofish_lab.base.specs import Spec, Value
 from gofish_lab.loading import reads
 from gofish_lab.loading.code import UserCode, unload
 from gofish_lab.loading.digests import content_digest, digest, file_digest
-from gofish_lab.loading.objects import Survey
+from gofish_lab.loading.objects import Fingerprinter
 from gofish_lab.loading.sources import (
     Source,
     absolute,
@@ -27,7 +27,7 @@ from gofish_lab.loading.sources import (
     mentions,
 )
 from gofish_lab.loading.staleness import is_outdated, warn_of_old_code
-from gofish_lab.loading.workspace import Place, lock
+from gofish_lab.loading.workspace import Origin, lock
 
 _before_play: dict[str, str] = {}  # An object's fingerprint after it played here, and before.
 _is_file = os.path.isfile  # Unlike pathlib's, it takes any text for a path.
@@ -42,10 +42,10 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
         if isinstance(value, str) and _is_file(path := base / os.path.expanduser(value))  # noqa: PTH111
     }
     with lock:
-        module, place, sources = _locate(source, base)
+        module, origin, sources = _locate(source, base)
     source = sources[module].file or source if module in sources else source
     files = {file: Path(file).read_bytes() for file in named.values()}
-    code = UserCode(place, sources, Spec(f"{source}:{name}", {**spec.params, **named}), module)
+    code = UserCode(origin, sources, Spec(f"{source}:{name}", {**spec.params, **named}), module)
     workspace, thing, _ = code.load()
     with workspace:
         workspace.gather(list(workspace.imported))
@@ -85,8 +85,8 @@ def from_object(thing: object, tuned: Mapping[str, Value] = {}) -> UserCode:
     with lock:
         stale = {top for top in tops if _is_stale(top)}
         live = {name for name, module in sys.modules.copy().items() if is_own(module)}
-        place = _here(Path())
-    code = UserCode(place, {}, thing=thing, tuned=tuned, shared=frozenset(live - stale))
+        origin = _here(Path())
+    code = UserCode(origin, {}, thing=thing, tuned=tuned, shared=frozenset(live - stale))
     workspace = code.load().workspace
     with workspace:
         used = (name for module in survey.modules for name in imported_names("", 0, module, ()))
@@ -117,14 +117,14 @@ def forgive_changes(code: UserCode) -> None:
     _before_play[_surveyed(code.thing, warn=False).fingerprint] = code.fingerprint
 
 
-def live_imports(survey: Survey) -> dict[str, ModuleType]:
+def live_imports(survey: Fingerprinter) -> dict[str, ModuleType]:
     """The caller's own modules that an object will get, where it imports as it plays."""
     names = (name for name in survey.imports if is_own(sys.modules.get(name)))
     return {name: sys.modules[name] for name in names if not _is_stale(name.partition(".")[0])}
 
 
-def survey_of(thing: object) -> Survey:
-    survey, added = Survey(), set[str]()
+def survey_of(thing: object) -> Fingerprinter:
+    survey, added = Fingerprinter(), set[str]()
     survey.add([thing])
     while modules := {n: m for n, m in live_imports(survey).items() if n not in added}:
         added |= modules.keys()
@@ -132,7 +132,7 @@ def survey_of(thing: object) -> Survey:
     return survey
 
 
-def _surveyed(thing: object, warn: bool = True) -> Survey:
+def _surveyed(thing: object, warn: bool = True) -> Fingerprinter:
     with lock, reads.unrecorded():
         survey = survey_of(thing)
         inner = getattr(thing, "func", thing)
@@ -159,12 +159,12 @@ def _kept(code: UserCode) -> UserCode:
     return code
 
 
-def _here(home: Path, first: tuple[Path, ...] = (), last: tuple[Path, ...] = ()) -> Place:
+def _here(home: Path, first: tuple[Path, ...] = (), last: tuple[Path, ...] = ()) -> Origin:
     path = dict.fromkeys(absolute(str(entry)) for entry in (*first, *sys.path, *last))
-    return Place(absolute(home), absolute(Path()), tuple(path))
+    return Origin(absolute(home), absolute(Path()), tuple(path))
 
 
-def _locate(source: str, base: Path) -> tuple[str, Place, dict[str, Source]]:
+def _locate(source: str, base: Path) -> tuple[str, Origin, dict[str, Source]]:
     """A module's name, where it runs, and a copy of its file and its packages, if it is a file."""
     is_path = source.lower().endswith(".py")
     relative = source if is_path else source.replace(".", "/") + ".py"

@@ -12,7 +12,7 @@ from pathlib import Path
 from gofish_lab.loading import reads
 from gofish_lab.loading.digests import content_digest, file_digest
 from gofish_lab.loading.sources import Source
-from gofish_lab.loading.workspace import Place
+from gofish_lab.loading.workspace import Origin
 
 NOT_SENT = (
     "This was on a cluster's worker. To have a file sent there, name it in one of the bot's "
@@ -21,22 +21,22 @@ NOT_SENT = (
 
 
 def settle(
-    place: Place, sources: Mapping[str, Source], files: Mapping[str, bytes], token: str
-) -> tuple[Place, Mapping[str, Source]]:
+    origin: Origin, sources: Mapping[str, Source], files: Mapping[str, bytes], token: str
+) -> tuple[Origin, Mapping[str, Source]]:
     """Use the caller's folders if this machine shares them, and otherwise a copy of them."""
     texts = {source.file: source.data for source in sources.values() if source.file}
-    needed = map(Path, (place.home, place.cwd, *texts))
+    needed = map(Path, (origin.home, origin.cwd, *texts))
     if all(path.is_absolute() and path.exists() for path in needed) and all(
         _holds(file, data) for file, data in files.items()
     ):
-        return place._replace(path=(*place.path, *sys.path)), sources
+        return origin._replace(path=(*origin.path, *sys.path)), sources
 
     def moved(path: str) -> str:
         return _copy_of(path, token).as_posix()
 
     for file, data in (texts | dict(files)).items():
         _write(file, data, token)
-    for folder in place.home, place.cwd:
+    for folder in origin.home, origin.cwd:
         _copy_of(folder, token).mkdir(parents=True, exist_ok=True)
     copies = {
         name: s._replace(
@@ -44,7 +44,9 @@ def settle(
         )
         for name, s in sources.items()
     }
-    return Place(moved(place.home), moved(place.cwd), (*map(moved, place.path), *sys.path)), copies
+    return Origin(
+        moved(origin.home), moved(origin.cwd), (*map(moved, origin.path), *sys.path)
+    ), copies
 
 
 def holding(file: str, data: bytes, token: str, seen: reads.Reads) -> str:

@@ -30,7 +30,7 @@ _NOT_BEHAVIOUR = {
 _WITHOUT_DATA = ("builtins", "_thread", "_io", "weakref", "ipykernel")  # locks, streams and such
 
 
-class Survey:
+class Fingerprinter:
     """Follows an object to its data, closures, and the globals and modules that its code names.
 
     The user's own code counts by its bytecode, which holds no comments, and installed code by its

@@ -31,7 +31,7 @@ _log = logging.getLogger("gofish_lab")
 _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded, by token.
 
 
-def packed(bot: Loadable, is_far: bool, ready: dict[str, UserCode] | None = None) -> bytes:
+def packed(bot: Loadable, is_remote: bool, ready: dict[str, UserCode] | None = None) -> bytes:
     """Pickle a bot of either game. Its code is run only when it is loaded, in its workspace.
 
     `ready` keeps code by its token, for the same bot with other parameters.
@@ -39,7 +39,7 @@ def packed(bot: Loadable, is_far: bool, ready: dict[str, UserCode] | None = None
     out, ready = io.BytesIO(), {} if ready is None else ready
     if code := bot.code:
         if code.token not in ready:
-            ready[code.token] = _portable(bot.name, code, is_far)
+            ready[code.token] = _portable(bot.name, code, is_remote)
         code = replace(ready[code.token], spec=code.spec, tuned=code.tuned)
     _Pickler(out, lambda _: code).dump(bot)
     return out.getvalue()
@@ -55,21 +55,21 @@ def receive(code: UserCode, run: str) -> None:
     _guests[code.token] = run
 
 
-def _portable(name: str, code: UserCode, is_far: bool) -> UserCode:
+def _portable(name: str, code: UserCode, is_remote: bool) -> UserCode:
     if code.spec is None:
-        code = replace(code, thing=_pickled(name, code.thing, is_far), shared=frozenset())
-    if is_far:
+        code = replace(code, thing=_pickled(name, code.thing, is_remote), shared=frozenset())
+    if is_remote:
         if code.words & {"environ", "getenv"} and (names := code.words & os.environ.keys()):
             _log.warning(f"{name} may read {min(names)}, and a cluster has its own environment")
-        own = tuple(entry for entry in code.place.path if not is_installed(entry))
+        own = tuple(entry for entry in code.origin.path if not is_installed(entry))
         files = {file: Path(file).read_bytes() for file in _data_files(code)} | dict(code.files)
-        code = replace(code, place=code.place._replace(path=own), files=files, is_far=True)
+        code = replace(code, origin=code.origin._replace(path=own), files=files, is_remote=True)
     return replace(code, words=frozenset(), token=code.token + _SENT)
 
 
-def _held(name: str, is_far: bool, code: UserCode) -> UserCode:
+def _held(name: str, is_remote: bool, code: UserCode) -> UserCode:
     """A bot that an object holds may have changed since a worker last loaded it."""
-    return _portable(name, replace(code, token=uuid.uuid4().hex), is_far)
+    return _portable(name, replace(code, token=uuid.uuid4().hex), is_remote)
 
 
 def _data_files(code: UserCode) -> set[str]:
@@ -81,12 +81,12 @@ def _data_files(code: UserCode) -> set[str]:
     return {file for file in found if os.access(file, os.R_OK) and not file.startswith(SYSTEM)}
 
 
-def _pickled(name: str, thing: object, is_far: bool) -> Pickled:
+def _pickled(name: str, thing: object, is_remote: bool) -> Pickled:
     """An object travels with the code of the user's own modules, as this process has them."""
 
     def dumped(modules: dict[str, ModuleType]) -> Pickled:
         out = io.BytesIO()
-        _Pickler(out, functools.partial(_held, name, is_far)).dump((thing, modules))
+        _Pickler(out, functools.partial(_held, name, is_remote)).dump((thing, modules))
         return Pickled(out.getvalue())
 
     try:

@@ -12,7 +12,7 @@ from typing import Any
 
 from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.digests import file_digest, source_digest
-from gofish_lab.loading.objects import Survey
+from gofish_lab.loading.objects import Fingerprinter
 from gofish_lab.loading.sources import Snapshot, files_named, mentions
 
 _log = logging.getLogger("gofish_lab")
@@ -51,7 +51,7 @@ def warn_of_old_code(modules: Iterable[ModuleType], compiled: Iterable[Any]) -> 
             "old code; reload it, restart Python, or name the bot as file.py:name"
         )
     for function in compiled:
-        (survey := Survey()).add([function])
+        (survey := Fingerprinter()).add([function])
         if _compiled_with.setdefault(function, survey.fingerprint) != survey.fingerprint:
             _log.warning(
                 f"a global that {function.__name__} uses has changed, but Numba keeps the value "

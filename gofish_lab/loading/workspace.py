@@ -28,7 +28,7 @@ lock = threading.RLock()
 _extensions: dict[str, bytes] = {}  # Compiled modules, which a process loads once and for all.
 
 
-class Place(NamedTuple):
+class Origin(NamedTuple):
     """Where a bot was named."""
 
     home: str  # the folder of its file, or of its outermost package
@@ -47,16 +47,16 @@ class Workspace:
     """
 
     def __init__(
-        self, place: Place, sources: Mapping[str, Source], shared: Iterable[str] = ()
+        self, origin: Origin, sources: Mapping[str, Source], shared: Iterable[str] = ()
     ) -> None:
         self.sources = dict(sources)
         self.modules: dict[str, ModuleType] = {}
         self.imported: dict[str, Source] = {}
-        self.reads = reads.Reads(place.home)
+        self.reads = reads.Reads(origin.home)
         self.missing_file_note = ""
-        self._home, self._cwd, self._shared = place.home, place.cwd, set(shared)
-        self._path = [str(Path(entry)) for entry in place.path]
-        beside = {name.removesuffix(".py") for name in _listing(place.home)}
+        self._home, self._cwd, self._shared = origin.home, origin.cwd, set(shared)
+        self._path = [str(Path(entry)) for entry in origin.path]
+        beside = {name.removesuffix(".py") for name in _listing(origin.home)}
         self._private = {name for name in beside if is_own(sys.modules.get(name))}
         self._private = (self._private | set(map(_top, sources))) - self._shared
         self._hidden: dict[str, ModuleType] = {}

@@ -12,7 +12,7 @@ from gofish_lab.report.labels import distinct, phrase, telling_keys
 from gofish_lab.report.leaderboard import cycles_in
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.standings import Standing, names_of, standings
-from gofish_lab.stats.decisions import FAILS, HOLDS, TOO_FEW
+from gofish_lab.stats.decisions import CLAIM_FAILS, CLAIM_HOLDS, TOO_FEW
 from gofish_lab.store.entries import Entry, entries
 from gofish_lab.store.reading import Stored
 
@@ -79,7 +79,7 @@ def findings(studies: Sequence[Stored], found: Estimates) -> str:
         where = phrase(worst, ["bot", "field", *telling_keys(found.rows)])
         words.append(f"Up to {worst.paradox_rate:.2%} of games end in a paradox ({where}).")
     if verdicts := Counter(claim.verdict for claim in found.claims):
-        tally = {HOLDS: "held", FAILS: "failed", TOO_FEW: "had too few deals to tell"}
+        tally = {CLAIM_HOLDS: "held", CLAIM_FAILS: "failed", TOO_FEW: "had too few deals to tell"}
         counts = [
             f"{verdicts[verdict]:,} {verb}" for verdict, verb in tally.items() if verdicts[verdict]
         ]

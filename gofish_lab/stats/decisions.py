@@ -3,16 +3,16 @@
 import itertools
 from collections.abc import Iterator
 
-HOLDS, FAILS, TOO_FEW = "holds", "fails", "too few deals"
+CLAIM_HOLDS, CLAIM_FAILS, TOO_FEW = "holds", "fails", "too few deals"
 STRONGER, WEAKER, EQUIVALENT, UNDECIDED = "stronger", "weaker", "equivalent", "undecided"
 
 
 def judge_claim(low: float, high: float, band_low: float | None, band_high: float | None) -> str:
     """A claim holds if the interval is wholly inside its band, and fails if wholly outside."""
     if (band_low is not None and high < band_low) or (band_high is not None and low > band_high):
-        return FAILS
+        return CLAIM_FAILS
     inside = (band_low is None or low > band_low) and (band_high is None or high < band_high)
-    return HOLDS if inside else TOO_FEW
+    return CLAIM_HOLDS if inside else TOO_FEW
 
 
 def judge_difference(low: float, high: float, margin: float | None) -> str:

@@ -56,7 +56,7 @@ class Cell:
         orders = itertools.permutations(self.order) if self.mode == "all" else rotations
         return np.array(list(dict.fromkeys(orders)))
 
-    def places(self, subject: int) -> NDArray[np.bool_]:
+    def appearances(self, subject: int) -> NDArray[np.bool_]:
         """(seatings, players): the chairs that make a bot's strength."""
         is_own = self.seatings == subject
         return is_own & (pool.table < pool.drawn)[:, None] if (pool := self.pool) else is_own

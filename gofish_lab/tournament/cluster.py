@@ -63,7 +63,7 @@ def _muted(logger: logging.Logger) -> Iterator[None]:
 
 
 class Cluster:
-    is_remote = True
+    uses_processes = True
 
     def __init__(self, client: "Client", timeout: float | None, wait: float | None) -> None:
         self._client = client

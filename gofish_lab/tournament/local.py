@@ -17,7 +17,7 @@ class LocalExecutor:
 
     def __init__(self, jobs: int | None, compiled: bool, timeout: float | None = None) -> None:
         self.workers, self._timeout = jobs or default_jobs(), timeout
-        self.is_remote = (not compiled and self.workers > 1) or timeout is not None
+        self.uses_processes = (not compiled and self.workers > 1) or timeout is not None
         self._processes = OwnProcesses()
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
@@ -33,7 +33,7 @@ class LocalExecutor:
     def _play_all(
         self, play: Callable[[Chunk], ChunkResult], chunks: Iterator[Chunk]
     ) -> Generator[ChunkResult, None, None]:
-        is_pool = self.is_remote and self.workers > 1
+        is_pool = self.uses_processes and self.workers > 1
         parallel = joblib.Parallel(
             self.workers,
             backend=self._processes if is_pool else "threading",

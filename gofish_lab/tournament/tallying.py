@@ -46,7 +46,7 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
 @functools.lru_cache(maxsize=16)
 def measured_bots(cell: Cell) -> Longs:
     """(seatings, players): the bot whose strength each chair counts towards, or else -1."""
-    return np.where(np.any([*map(cell.places, cell.subjects)], axis=0), cell.seatings, -1)
+    return np.where(np.any([*map(cell.appearances, cell.subjects)], axis=0), cell.seatings, -1)
 
 
 @kernel

@@ -46,7 +46,7 @@ class WorkerOptions:
 
 class Executor(Protocol):
     workers: int
-    is_remote: bool
+    uses_processes: bool
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
         """Play chunks, drawing on the iterator only a few ahead, and yield them in order."""
@@ -75,11 +75,11 @@ class Workers:
     ) -> None:
         self._executor, self._rules, self._run = executor, rules, uuid.uuid4().hex
         self._quick = {name for name, bot in bots.items() if _is_quick(bot)}
-        self._pack = partial(shipping.packed, is_far=options.scheduler is not None, ready={})
+        self._pack = partial(shipping.packed, is_remote=options.scheduler is not None, ready={})
         self._bots = {name: self._sent(bot) for name, bot in bots.items()}
         self.monitor = Monitor({name: bot.code for name, bot in bots.items() if bot.code})
         self._is_compiled = all(bot.compiled for bot in bots.values())
-        on_threads = not executor.is_remote and self._is_compiled
+        on_threads = not executor.uses_processes and self._is_compiled
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
         longest = _TIMEOUTS_IN_A_CHUNK * (options.timeout or MAX_SECONDS)
         self._pace = Pace(min(seconds, longest))
@@ -115,7 +115,7 @@ class Workers:
         return self._job_pace if span.job else self._pace
 
     def _sent(self, bot: AnyBot) -> AnyBot | bytes:
-        return self._pack(bot) if self._executor.is_remote else bot
+        return self._pack(bot) if self._executor.uses_processes else bot
 
     def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
         """Each worker gets a part of each span, unless there are plenty of spans to go round."""
@@ -156,7 +156,7 @@ def open_workers(
 
             executor = stack.enter_context(connect(options.scheduler, timeout, options.wait))
         workers = Workers(executor, bots, rules, options)
-        if executor.is_remote and options.scheduler is None:
+        if executor.uses_processes and options.scheduler is None:
             arena(game).warm_up()
-        stack.callback(workers.monitor.close, not executor.is_remote)
+        stack.callback(workers.monitor.close, not executor.uses_processes)
         yield workers

@@ -45,7 +45,7 @@ def pack(write, monkeypatch, tmp_path):
             write(f"client/pkg/{name}.py", "SIGN = 1")
         write("client/pkg/mine.py", SOURCE)
         monkeypatch.chdir("client")
-        data = shipping.packed(arena.resolve_bot(spec, Path()), is_far=True)
+        data = shipping.packed(arena.resolve_bot(spec, Path()), is_remote=True)
         monkeypatch.chdir(tmp_path)
         shutil.rmtree("client")
         return data
@@ -79,5 +79,5 @@ def test_a_file_that_was_not_sent_gets_advice(pack):
 def test_a_cluster_is_said_to_have_its_own_environment(write, monkeypatch, caplog):
     monkeypatch.setenv("SIGN", "1")
     write("mine.py", "import os\nbot = lambda view: int(os.getenv('SIGN', 0)) * view.knowledge()")
-    shipping.packed(arena.resolve_bot("mine.py:bot", Path()), is_far=True)
+    shipping.packed(arena.resolve_bot("mine.py:bot", Path()), is_remote=True)
     assert "mine.py:bot may read SIGN" in caplog.text

@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Setup, chairs
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, KernelRules, chairs
 from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, legal_ranks
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.per_game import Ask
@@ -65,7 +65,7 @@ def mark_best(infos: InfoStates, scores: NDArray[Any], marks: Marks) -> None:
 
 
 @inline
-def pick_ask(t: Pack, best: Rows, rules: Setup) -> tuple[Lanes, Lanes]:
+def pick_ask(t: Pack, best: Rows, rules: KernelRules) -> tuple[Lanes, Lanes]:
     """Pick one of the best asks, counting them clockwise from the mover and then by rank."""
     total = before_mover = narrow(0)
     for chair in chairs(rules):

@@ -6,7 +6,7 @@ from numpy.typing import NDArray
 from gofish_lab.classic.bots.choosing import Marks, mark_by_scores
 from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
-from gofish_lab.classic.knowledge.deduction import CHANCE, ROWS, believe
+from gofish_lab.classic.knowledge.deduction import CHANCE, ROWS, compute_belief
 from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.packed import Needs, PackedView
 from gofish_lab.simd.calls import on_stack
@@ -35,7 +35,7 @@ def _scorer(rules: Rules) -> Scorer:
 def _score(view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks) -> None:
     belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
     for i in range(len(view.infos)):
-        believe(view.tracker.tracked, view.infos[i], belief)
+        compute_belief(view.tracker.tracked, view.infos[i], belief)
         for seat in range(1, view.rules.players):
             put_first(scores, (i, seat), get(belief, (seat, CHANCE)), RANKS)
         mark_by_scores(view.infos[i], scores[i], marks)

@@ -125,23 +125,3 @@ def runs_users_code(bot: str) -> bool:
     spec = parse_spec(bot)
     inner = (value for key, value in spec.params.items() if key.lower() == "bot")
     return spec.name.lower() not in _ENTRIES or any(runs_users_code(str(each)) for each in inner)
-
-
-def limit(
-    bot: object,
-    *,
-    events: int | None = None,
-    turns: int | None = None,
-    half_life: float | None = None,
-    capacity: int | None = None,
-    attention: float | None = None,
-    facts: str | None = None,
-) -> Bot:
-    """Give a stateless bot a memory limit, with any of these together.
-
-    `events` and `turns` are windows on the log. The others replace the log with a list of facts:
-    `half_life` is the turns in which half of them fade, `capacity` is how many fit, `attention` is
-    the chance of noticing an ask between two others, and `facts` is "holds", "lacks" or "both".
-    """
-    given = zip(PARAMETERS, (events, turns, half_life, capacity, attention, facts), strict=True)
-    return limited(resolve_bot(bot, Path()), dict(given))

@@ -7,7 +7,7 @@ from gofish_lab.classic.bots.choosing import pick_ask
 from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.memory.lanes import mark_remembered, memory_packs
 from gofish_lab.classic.engine.announce import EventLog
-from gofish_lab.classic.engine.rules import CARDS, RANKS, Setup, setup_for
+from gofish_lab.classic.engine.rules import CARDS, RANKS, KernelRules, kernel_rules
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import books_of, share_of, step
 from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, legal_ranks, noise_of
@@ -27,7 +27,7 @@ def search(view: View, rollouts: int) -> NDArray[np.float64]:
     scores = np.zeros((len(view), view.players, RANKS))
     tables = blank_packs(TABLE, 2 * LANES)
     memories = memory_packs([memory_bot("sharp")] * view.players)
-    rules = setup_for(view.rules, view.players)
+    rules = kernel_rules(view.rules, view.players)
     log = EventLog.times_only()
     games = 4 * MAX_ROLLOUTS // rollouts  # Short calls, since a kernel cannot be interrupted.
     for start in range(0, len(view), games):
@@ -42,7 +42,7 @@ def search(view: View, rollouts: int) -> NDArray[np.float64]:
 def _roll_out(
     tables: NDArray[np.void],
     memories: NDArray[np.void],
-    rules: Setup,
+    rules: KernelRules,
     log: EventLog,
     infos: InfoStates,
     worlds: HiddenCards,
@@ -69,7 +69,12 @@ def _roll_out(
 
 @inline
 def _lay_out(
-    tables: NDArray[np.void], rules: Setup, info: InfoState, i: int, worlds: HiddenCards, first: int
+    tables: NDArray[np.void],
+    rules: KernelRules,
+    info: InfoState,
+    i: int,
+    worlds: HiddenCards,
+    first: int,
 ) -> None:
     """Fill the first pack with sampled worlds, in which the viewer has chair 0 and is to ask."""
     t, cells, drawn = pack(tables, 0), tables[0], CARDS - info.pond

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.classic.engine.events import ASK, BOOK, DRAW, MAX_EVENTS, encode
-from gofish_lab.classic.engine.rules import RANKS, Setup, chairs
+from gofish_lab.classic.engine.rules import RANKS, KernelRules, chairs
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import Lanes, where, which_lanes
 from gofish_lab.simd.packs import Pack, Rows, lane
@@ -51,7 +51,7 @@ def learn(
 @inline
 def announce(
     t: Pack,
-    rules: Setup,
+    rules: KernelRules,
     log: EventLog,
     kind: int,
     player: Lanes,

@@ -4,7 +4,7 @@ import numpy as np
 
 from gofish_lab.classic.engine.announce import EventLog, announce
 from gofish_lab.classic.engine.events import DEALT_BOOK
-from gofish_lab.classic.engine.rules import CARDS, Setup, top_of_deck
+from gofish_lab.classic.engine.rules import CARDS, KernelRules, top_of_deck
 from gofish_lab.classic.engine.state import add_to_hand
 from gofish_lab.classic.engine.step import find_mover
 from gofish_lab.simd.jit import inline
@@ -15,7 +15,7 @@ from gofish_lab.simd.streams import below, random_bits
 
 
 @inline
-def shuffle(t: Pack, rules: Setup, key: Lanes) -> None:
+def shuffle(t: Pack, rules: KernelRules, key: Lanes) -> None:
     """Fill the deck: each card is a uniform pick from those left, counted suit by suit."""
     suits = t.ones  # Borrowed until the deal.
     for suit in range(4):
@@ -37,7 +37,7 @@ def shuffle(t: Pack, rules: Setup, key: Lanes) -> None:
 
 
 @inline
-def deal(t: Pack, rules: Setup, log: EventLog) -> None:
+def deal(t: Pack, rules: KernelRules, log: EventLog) -> None:
     """Start a game from the deck: one card at a time round the table, chair 0 first."""
     none, top = narrow(0), top_of_deck(rules)
     pond = top + rules.players * rules.hand_size

@@ -32,7 +32,7 @@ NUMBERS = {"hand_size": (1, CARDS // 2), "refill": (1, 1000), "ranks": (2, RANKS
 _ENDS_WITH_POND = "pond_empty", "pond_or_hand"
 
 
-class Setup(NamedTuple):
+class KernelRules(NamedTuple):
     """The rules at one table size, as kernels read them."""
 
     players: int
@@ -52,13 +52,13 @@ class Setup(NamedTuple):
 
 
 @inline
-def chairs(rules: Setup) -> range:
+def chairs(rules: KernelRules) -> range:
     """With bounds that the compiler can see, it unrolls the loop, and each chair is a constant."""
     return range(max(2, min(rules.players, MAX_PLAYERS)))
 
 
 @inline
-def top_of_deck(rules: Setup) -> int:
+def top_of_deck(rules: KernelRules) -> int:
     """A short deck fills the last of the 52 places, so every pond ends at the same one."""
     return CARDS - 4 * rules.ranks
 
@@ -162,10 +162,10 @@ def parse_rules(rules: object) -> Rules:
     return replace(PRESETS[spec.name.lower()], **switches)
 
 
-def setup_for(rules: Rules, players: int) -> Setup:
+def kernel_rules(rules: Rules, players: int) -> KernelRules:
     """Check a table, and put its rules in the kernels' form."""
     rules.check(players)
-    return Setup(
+    return KernelRules(
         players=int(players),
         hand_size=rules.cards_dealt(players),
         ranks=rules.ranks,

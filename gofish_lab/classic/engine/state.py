@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, Setup, chairs
+from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, KernelRules, chairs
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import LANES, Lanes, narrow, where
 from gofish_lab.simd.packs import Pack
@@ -46,7 +46,7 @@ TABLE = np.dtype(
 
 
 @inline
-def draw(t: Pack, rules: Setup, drawing: Lanes) -> Lanes:
+def draw(t: Pack, rules: KernelRules, drawing: Lanes) -> Lanes:
     """Take the pond's top card in the lanes that are drawing, and return its rank."""
     row, word = t.drawn >> 2, narrow(0)
     for index in range(rules.players * rules.hand_size >> 2, CARDS // 4):
@@ -57,7 +57,7 @@ def draw(t: Pack, rules: Setup, drawing: Lanes) -> Lanes:
 
 
 @inline
-def hand_over(t: Pack, rules: Setup, player: Lanes, rank: Lanes) -> tuple[Lanes, Lanes]:
+def hand_over(t: Pack, rules: KernelRules, player: Lanes, rank: Lanes) -> tuple[Lanes, Lanes]:
     """Take every card of a rank from a player. Returns them as a hand: ones and twos."""
     ones = twos = narrow(0)
     for chair in chairs(rules):
@@ -70,7 +70,7 @@ def hand_over(t: Pack, rules: Setup, player: Lanes, rank: Lanes) -> tuple[Lanes,
 
 
 @inline
-def add_to_hand(t: Pack, rules: Setup, chair: int, ones: Lanes, twos: Lanes) -> Lanes:
+def add_to_hand(t: Pack, rules: KernelRules, chair: int, ones: Lanes, twos: Lanes) -> Lanes:
     """Give cards to one chair, and lay and return any book: it is the carry out of the sum."""
     book = t.ones[chair] & ones
     t.ones[chair] ^= ones
@@ -85,7 +85,7 @@ def add_to_hand(t: Pack, rules: Setup, chair: int, ones: Lanes, twos: Lanes) -> 
 
 
 @inline
-def receive(t: Pack, rules: Setup, player: Lanes, ones: Lanes, twos: Lanes) -> Lanes:
+def receive(t: Pack, rules: KernelRules, player: Lanes, ones: Lanes, twos: Lanes) -> Lanes:
     """Give cards of one rank to a player, and lay and return the book if they make one."""
     book = narrow(0)
     for chair in chairs(rules):
@@ -95,7 +95,7 @@ def receive(t: Pack, rules: Setup, player: Lanes, ones: Lanes, twos: Lanes) -> L
 
 
 @inline
-def chairs_with_cards(t: Pack, rules: Setup) -> Lanes:
+def chairs_with_cards(t: Pack, rules: KernelRules) -> Lanes:
     holding = narrow(0)
     for chair in chairs(rules):
         holding |= where(t.ones[chair] | t.twos[chair] != 0, 1 << chair, 0)

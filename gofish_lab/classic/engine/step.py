@@ -3,7 +3,7 @@
 from gofish_lab.base.outcomes import FINISHED, STALLED, WIN, Outcomes
 from gofish_lab.classic.engine.announce import EventLog, announce
 from gofish_lab.classic.engine.events import ASK, BOOK, DRAW
-from gofish_lab.classic.engine.rules import CARDS, MAX_ASKS, Setup, chairs
+from gofish_lab.classic.engine.rules import CARDS, MAX_ASKS, KernelRules, chairs
 from gofish_lab.classic.engine.state import chairs_with_cards, draw, hand_over, receive
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import Lanes, anywhere, narrow, popcount, where, widen
@@ -13,7 +13,7 @@ from gofish_lab.simd.streams import random_bits
 
 
 @inline
-def step(t: Pack, rules: Setup, log: EventLog, target: Lanes, rank: Lanes) -> None:
+def step(t: Pack, rules: KernelRules, log: EventLog, target: Lanes, rank: Lanes) -> None:
     """Play one legal ask in each game. A game whose target is nobody waits."""
     asking, none = target != 0, narrow(0)
     asker = where(asking, t.mover, 0)
@@ -39,7 +39,7 @@ def step(t: Pack, rules: Setup, log: EventLog, target: Lanes, rank: Lanes) -> No
 
 
 @inline
-def find_mover(t: Pack, rules: Setup, log: EventLog, passing: Lanes) -> None:
+def find_mover(t: Pack, rules: KernelRules, log: EventLog, passing: Lanes) -> None:
     """Pass the turn where it ends, refill, and stop at a player who can ask or at the end.
 
     It goes round again only for a player who cannot ask. Then the next can ask, or draws, or else
@@ -72,7 +72,7 @@ def find_mover(t: Pack, rules: Setup, log: EventLog, passing: Lanes) -> None:
 
 
 @inline
-def _refill(t: Pack, rules: Setup, log: EventLog, player: Lanes) -> Lanes:
+def _refill(t: Pack, rules: KernelRules, log: EventLog, player: Lanes) -> Lanes:
     """Draw a hand for a player with none. Returns them, unless books and the pond leave none."""
     none, empty, drawing, draws = narrow(0), player, player, 0
     while anywhere(drawing != 0):
@@ -87,14 +87,14 @@ def _refill(t: Pack, rules: Setup, log: EventLog, player: Lanes) -> Lanes:
 
 
 @inline
-def _is_over(t: Pack, rules: Setup, holding: Lanes, able: Lanes) -> Lanes:
+def _is_over(t: Pack, rules: KernelRules, holding: Lanes, able: Lanes) -> Lanes:
     over = popcount(able) < (1 if rules.ask_empty_hands else 2)  # nobody can ask or draw
     over |= (t.drawn == CARDS) & rules.ends_with_pond
     return over | (popcount(holding) < rules.players) & rules.ends_with_first_out
 
 
 @inline
-def _targets(t: Pack, rules: Setup, mover: Lanes, holding: Lanes) -> Lanes:
+def _targets(t: Pack, rules: KernelRules, mover: Lanes, holding: Lanes) -> Lanes:
     rivals = holding & ~mover
     targets = where(rules.ask_empty_hands, (1 << rules.players) - 1, holding) & ~mover
     if rules.neighbour_only:
@@ -103,7 +103,7 @@ def _targets(t: Pack, rules: Setup, mover: Lanes, holding: Lanes) -> Lanes:
 
 
 @inline
-def _count_ask(t: Pack, rules: Setup, asker: Lanes, hit: Lanes) -> None:
+def _count_ask(t: Pack, rules: KernelRules, asker: Lanes, hit: Lanes) -> None:
     t.asks += asker != 0
     t.has_asked |= asker
     for chair in chairs(rules):
@@ -117,7 +117,7 @@ def books_of(t: Pack, chair: int) -> Lanes:
 
 
 @inline
-def share_of(t: Pack, rules: Setup, chair: int) -> Lanes:
+def share_of(t: Pack, rules: KernelRules, chair: int) -> Lanes:
     """A chair's part of the win as the books stand: most books wins, and a tie splits it."""
     books, ahead, level = books_of(t, chair), narrow(0), narrow(0)
     for other in range(rules.players):
@@ -130,7 +130,7 @@ def share_of(t: Pack, rules: Setup, chair: int) -> Lanes:
 
 
 @inline
-def write_outcomes(t: Pack, rules: Setup, out: Outcomes, seating: int, start: int) -> None:
+def write_outcomes(t: Pack, rules: KernelRules, out: Outcomes, seating: int, start: int) -> None:
     """Copy the results of a pack's games into 32 columns of `out`."""
     write_lanes(out.ending, (seating, start), where(t.stalled != 0, STALLED, FINISHED))
     for chair in range(rules.players):

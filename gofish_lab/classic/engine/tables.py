@@ -10,10 +10,10 @@ from gofish_lab.classic.engine.rules import (
     CARDS,
     RANKS,
     Ints,
+    KernelRules,
     Rules,
-    Setup,
     chairs,
-    setup_for,
+    kernel_rules,
     top_of_deck,
 )
 from gofish_lab.classic.engine.state import TABLE
@@ -45,7 +45,7 @@ class Tables:
         decks: ArrayLike | None = None,
         times: tuple[bool, bool] = (False, False),
     ) -> None:
-        self.rules, self.setup, self.seed = rules, setup_for(rules, players), seed
+        self.rules, self.setup, self.seed = rules, kernel_rules(rules, players), seed
         self.deals, self.seatings = np.broadcast_arrays(
             np.array(deals, np.uint64, ndmin=1), np.array(seatings, np.uint64)
         )
@@ -112,7 +112,7 @@ class Tables:
         return out.first(self.games)
 
 
-def pack_decks(decks: NDArray[np.integer], rules: Setup) -> NDArray[np.integer]:
+def pack_decks(decks: NDArray[np.integer], rules: KernelRules) -> NDArray[np.integer]:
     """Turn (games, cards) ranks into the rows of the `deck` field."""
     whole = np.arange(rules.ranks).repeat(4)
     if decks.shape[1] != len(whole) or (np.sort(decks, axis=1) != whole).any():
@@ -127,19 +127,21 @@ def _log_of(log: EventLog, index: int) -> EventLog:
 
 
 @kernel
-def _shuffle_all(packs: NDArray[np.void], rules: Setup) -> None:
+def _shuffle_all(packs: NDArray[np.void], rules: KernelRules) -> None:
     for index in range(len(packs)):
         shuffle(pack(packs, index), rules, pack(packs, index).key)
 
 
 @kernel
-def _deal_all(packs: NDArray[np.void], rules: Setup, log: EventLog) -> None:
+def _deal_all(packs: NDArray[np.void], rules: KernelRules, log: EventLog) -> None:
     for index in range(len(packs)):
         deal(pack(packs, index), rules, _log_of(log, index))
 
 
 @kernel
-def _step_all(packs: NDArray[np.void], rules: Setup, log: EventLog, asks: NDArray[np.int16]) -> int:
+def _step_all(
+    packs: NDArray[np.void], rules: KernelRules, log: EventLog, asks: NDArray[np.int16]
+) -> int:
     """Return the set of chairs that are then to move, or -1 for an illegal ask."""
     for index in range(len(packs)):
         t = pack(packs, index)
@@ -166,6 +168,6 @@ def _step_all(packs: NDArray[np.void], rules: Setup, log: EventLog, asks: NDArra
 
 
 @kernel
-def _score_all(packs: NDArray[np.void], rules: Setup, out: Outcomes) -> None:
+def _score_all(packs: NDArray[np.void], rules: KernelRules, out: Outcomes) -> None:
     for index in range(len(packs)):
         write_outcomes(pack(packs, index), rules, out, 0, index * LANES)

@@ -68,7 +68,7 @@ def deduce_all(tracked: FloatRows, infos: InfoStates, bounds: Ints, means: Float
     belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
     for i in range(len(infos)):
         fetch_ahead(tracked, infos, i + 1)
-        believe(tracked, infos[i], belief)
+        compute_belief(tracked, infos[i], belief)
         hand = own_hand(infos[i])
         for row in range(4):
             put(belief, (0, row), lesser(hand, 1) if row == CHANCE else hand)
@@ -90,7 +90,7 @@ def unlocated(tracked: FloatRows, info: InfoState) -> Floats:
 
 
 @inline
-def believe(tracked: FloatRows, info: InfoState, belief: FloatRows) -> None:
+def compute_belief(tracked: FloatRows, info: InfoState, belief: FloatRows) -> None:
     """Fill in a belief from an information state."""
     players, game, left = info.players, info.row, unlocated(tracked, info)
     put(belief, (POND, LEAST), 0)

@@ -6,7 +6,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.classic.engine.events import DRAW, decode
-from gofish_lab.classic.engine.rules import CARDS, Ints, Setup
+from gofish_lab.classic.engine.rules import CARDS, Ints, KernelRules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.knowledge.info_state import INFO, InfoState, InfoStates
 from gofish_lab.classic.views.batched import Batch, View
@@ -50,14 +50,14 @@ def first_index(seed: int, deal: int, games: int) -> int:
 
 
 @kernel
-def _look_all(tables: NDArray[np.void], rules: Setup, infos: InfoStates) -> None:
+def _look_all(tables: NDArray[np.void], rules: KernelRules, infos: InfoStates) -> None:
     for i in range(len(infos)):
         row = infos[i].row
         _look(pack(tables, row // LANES), row % LANES, rules, infos[i].chair, infos[i])
 
 
 @kernel
-def look_to_ask(tables: NDArray[np.void], rules: Setup, chair: int, infos: InfoStates) -> int:
+def look_to_ask(tables: NDArray[np.void], rules: KernelRules, chair: int, infos: InfoStates) -> int:
     """Fill in an information state for each game in which a chair is the mover, and count them."""
     count = 0
     for index in range(len(tables)):
@@ -72,7 +72,7 @@ def look_to_ask(tables: NDArray[np.void], rules: Setup, chair: int, infos: InfoS
 
 
 @inline
-def _look(t: Pack, game: int, rules: Setup, chair: int, info: InfoState) -> None:
+def _look(t: Pack, game: int, rules: KernelRules, chair: int, info: InfoState) -> None:
     players = rules.players
     info.chair, info.players, info.book_size = chair, players, where(rules.pairs, 2, 4)
     info.ranks = rules.ranks

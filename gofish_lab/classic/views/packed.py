@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from gofish_lab.classic.engine.announce import blank_log
-from gofish_lab.classic.engine.rules import CARDS, Ints, Rules, Setup, setup_for
+from gofish_lab.classic.engine.rules import CARDS, Ints, KernelRules, Rules, kernel_rules
 from gofish_lab.classic.knowledge.info_state import INFO, InfoStates
 from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
 from gofish_lab.classic.knowledge.tracking import CardTracker
@@ -26,7 +26,7 @@ class PackedView(NamedTuple):
     infos: InfoStates
     tracker: CardTracker
     draws: Ints  # (games, 52), as from `border.write_draws`
-    rules: Setup
+    rules: KernelRules
     batch_size: int
     first_index: int
     memory: Memory
@@ -41,7 +41,7 @@ def packed(view: View, needs: Needs) -> PackedView:
         infos,
         batch.tracker,
         draws,
-        setup_for(view.rules, view.players),
+        kernel_rules(view.rules, view.players),
         batch.size,
         batch.first_index,
         limit_of(view),
@@ -55,7 +55,7 @@ def blank_view(rules: Rules, players: int, first_index: int = 0) -> PackedView:
         np.zeros(LANES, INFO),
         tracker,
         draws,
-        setup_for(rules, players),
+        kernel_rules(rules, players),
         LANES,
         first_index,
         UNLIMITED,

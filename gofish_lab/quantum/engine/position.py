@@ -28,7 +28,7 @@ PLAYING, FOUR, COLLAPSE, PARADOX, DRAW = range(5)
 REASONS = (None, "four", "collapse", "paradox", "draw")
 
 
-class Setup(NamedTuple):
+class TableRules(NamedTuple):
     """What stays the same all game."""
 
     players: int
@@ -41,7 +41,7 @@ class Setup(NamedTuple):
 class Position(NamedTuple):
     """A game between two moves. After a paradox, `worlds` is the last set that was not empty."""
 
-    setup: Setup
+    setup: TableRules
     worlds: Worlds
     turn: int  # How many turns are complete.
     asker: int
@@ -54,11 +54,11 @@ class Position(NamedTuple):
 def opening(players: int, rules: Rules) -> Position:
     """The position before the first ask."""
     rules.check(players)
-    return _deal(Setup(int(players), **vars(rules)))
+    return _deal(TableRules(int(players), **vars(rules)))
 
 
 @allocating_kernel
-def _deal(setup: Setup) -> Position:
+def _deal(setup: TableRules) -> Position:
     hands = 0
     for player in range(setup.players):
         hands += placed(CARDS, player)
@@ -66,7 +66,7 @@ def _deal(setup: Setup) -> Position:
 
 
 @inline
-def turn_start(setup: Setup, worlds: Worlds, turn: int, asker: int) -> Position:
+def turn_start(setup: TableRules, worlds: Worlds, turn: int, asker: int) -> Position:
     return Position(setup, worlds, turn, asker, NOBODY, 0, PLAYING, NOBODY)
 
 
@@ -156,7 +156,7 @@ def step(position: Position, move: int) -> Position:
 
 
 @inline
-def ended(setup: Setup, worlds: Worlds, turn: int, reason: int, winner: int) -> Position:
+def ended(setup: TableRules, worlds: Worlds, turn: int, reason: int, winner: int) -> Position:
     return Position(setup, worlds, turn + 1, NOBODY, NOBODY, 0, reason, winner)
 
 

@@ -63,25 +63,25 @@ def outcome(status: Status) -> list[str]:
     ]
 
 
-class Step(NamedTuple):
+class Finding(NamedTuple):
     turn: int
     move: str | None  # None at the opening
     status: Status
 
 
-def steps_of(game: Game) -> list[Step]:
+def steps_of(game: Game) -> list[Finding]:
     """The referee's findings at the opening, and after each move."""
     start, *later = stages(game)
-    steps = [Step(log_of(then).last.turn, last_move(then), status_of(then)) for then in later]
-    return [Step(start.turn, None, status_of(start)), *steps]
+    steps = [Finding(log_of(then).last.turn, last_move(then), status_of(then)) for then in later]
+    return [Finding(start.turn, None, status_of(start)), *steps]
 
 
-def step_dicts(steps: Sequence[Step]) -> list[dict[str, object]]:
+def step_dicts(steps: Sequence[Finding]) -> list[dict[str, object]]:
     """For JSON, without the opening."""
     return [{"move": step.move, **step.status.as_dict(), "turn": step.turn} for step in steps[1:]]
 
 
-def story(game: Game, steps: Sequence[Step]) -> list[str]:
+def story(game: Game, steps: Sequence[Finding]) -> list[str]:
     """The whole game for reading: each move, what it determined and what may follow."""
     lines = [f"Players: {', '.join(game.players)}. Rules: {game.rules}."]
     start, *moves = steps
@@ -94,8 +94,8 @@ def story(game: Game, steps: Sequence[Step]) -> list[str]:
     return lines
 
 
-def bound_rows(steps: Sequence[Step]) -> list[dict[str, object]]:
-    """For CSV: one row for each step, player and suit. Step 0 is the opening."""
+def bound_rows(steps: Sequence[Finding]) -> list[dict[str, object]]:
+    """For CSV: one row for each step, player and suit. Finding 0 is the opening."""
     return [
         {
             "step": index,

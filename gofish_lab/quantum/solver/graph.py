@@ -15,7 +15,7 @@ from gofish_lab.quantum.engine.position import (
     PLAYING,
     YES,
     Position,
-    Setup,
+    TableRules,
     is_legal,
     move_count,
     step,
@@ -118,7 +118,7 @@ def _hash(key: int) -> np.int64:
 
 @allocating_kernel
 def _expand(
-    setup: Setup, keys: NDArray[np.int64]
+    setup: TableRules, keys: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], NDArray[np.int8], NDArray[np.int64]]:
     """The arrays of a block, with keys in place of state numbers."""
     most = len(keys) * setup.players * (setup.players - 1)

@@ -6,7 +6,7 @@ takes three bits for each seat: two for the known cards and one for an open cell
 """
 
 from gofish_lab.quantum.engine.bits import at, cell, has, placed
-from gofish_lab.quantum.engine.position import Position, Setup, turn_start
+from gofish_lab.quantum.engine.position import Position, TableRules, turn_start
 from gofish_lab.quantum.engine.rules import CARDS
 from gofish_lab.quantum.engine.worlds import Worlds, known
 from gofish_lab.simd.jit import inline
@@ -37,7 +37,7 @@ def key_of(position: Position) -> int:
 
 
 @inline
-def position_of(setup: Setup, key: int) -> Position:
+def position_of(setup: TableRules, key: int) -> Position:
     ones = twos = cells = hidden = loose = 0
     for index in range(setup.players):
         hidden |= placed(key >> (_HANDS + 3 * index) & 7, index)

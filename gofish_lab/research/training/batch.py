@@ -15,7 +15,7 @@ from gofish_lab.classic.bots.learned.network import Layers, Network, Weights
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.research.training.games import explore
-from gofish_lab.research.training.gradient import Aims, gradients, rewards
+from gofish_lab.research.training.gradient import Objective, gradients, rewards
 from gofish_lab.tournament.chunk import Chunk
 
 _thread_pools = functools.cache(ThreadpoolController)
@@ -26,7 +26,7 @@ def on_one_thread() -> AbstractContextManager[object]:
     return _thread_pools().limit(limits=1)
 
 
-class Lesson(NamedTuple):
+class BatchResult(NamedTuple):
     gradients: list[Weights]
     share: float  # of the wins, for each of the learner's chairs
 
@@ -37,21 +37,21 @@ class Batch:
 
     actor: Network
     critic: Layers
-    aims: Aims
+    objective: Objective
     usual_share: float
     chair: int | None  # None for all of them
     snapshot: Network | None
 
-    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Lesson:
+    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> BatchResult:
         cell, rules = chunk.cell, cast(Rules, chunk.rules)
         field = bot_of(self.snapshot, "self") if self.snapshot else bots[-1]
         own = list(range(cell.players)) if self.chair is None else [self.chair]
         chairs = [None if chair in own else field for chair in range(cell.players)]
         deals = chunk.first + np.arange(chunk.deals)
         steps, outcomes = explore(self.actor, chairs, rules, cell.seed, deals)
-        ahead = rewards(outcomes, self.aims.lead * rules.book_size / 4)
+        ahead = rewards(outcomes, self.objective.lead * rules.book_size / 4)
         with on_one_thread():
             found = gradients(
-                self.actor.layers, self.critic, steps, ahead, self.usual_share, self.aims
+                self.actor.layers, self.critic, steps, ahead, self.usual_share, self.objective
             )
-        return Lesson(found, float(outcomes.share[0, own].mean()) / WIN)
+        return BatchResult(found, float(outcomes.share[0, own].mean()) / WIN)

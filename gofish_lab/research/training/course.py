@@ -17,7 +17,7 @@ from gofish_lab.experiment.changes import REPLAYED_DEALS, has_play_changed, stre
 from gofish_lab.research.training import checkpoint
 from gofish_lab.research.training.batch import on_one_thread
 from gofish_lab.research.training.learner import Learner, Recipe
-from gofish_lab.research.training.rota import Rota
+from gofish_lab.research.training.schedule import TableSchedule
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.stats.intervals import Sample
 from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
@@ -27,24 +27,24 @@ _SECONDS_BETWEEN_SAVES = 5.0
 _PROBE_SHARE = 20  # A training has at least this many games for each deal that probes its fields.
 
 
-class Course:
+class Trainer:
     def __init__(
         self,
-        rota: Rota,
+        schedule: TableSchedule,
         games: int,
         start: Network | None,
         recipe: Recipe,
         without: Sequence[str] = (),
     ) -> None:
-        self._rota, self.games = rota, whole_number("games", games, 1, MAX_GAMES)
-        blind, bots = _features_in(without), rota.roster.bots
-        self.learner = Learner(rota, self.games, start, blind, recipe)
+        self._schedule, self.games = schedule, whole_number("games", games, 1, MAX_GAMES)
+        blind, bots = _features_in(without), schedule.roster.bots
+        self.learner = Learner(schedule, self.games, start, blind, recipe)
         self._notes = checkpoint.Notes({}, None)
         self._setup = {
-            "seed": rota.cells[0].seed,
-            "tables": [(cell.bots[-1], cell.players, cell.rules) for cell in rota.cells],
-            "repeats": rota.odds,
-            "code": [bots[cell.bots[-1]].fingerprint for cell in rota.cells],
+            "seed": schedule.cells[0].seed,
+            "tables": [(cell.bots[-1], cell.players, cell.rules) for cell in schedule.cells],
+            "repeats": schedule.odds,
+            "code": [bots[cell.bots[-1]].fingerprint for cell in schedule.cells],
             "games": self.games,
             "start": start and fingerprint(start),
             "without": blind,
@@ -57,7 +57,7 @@ class Course:
             return
         arrays = self.learner.arrays()
         try:
-            notes, stored = checkpoint.load(path, self._setup, self._rota.roster, arrays)
+            notes, stored = checkpoint.load(path, self._setup, self._schedule.roster, arrays)
             if notes.probes:
                 self._verify_fields(path, notes.probes, options)
         except UsageError as error:
@@ -75,7 +75,7 @@ class Course:
     ) -> None:
         """Train to the end. A checkpoint is written between updates, so none is ever half done."""
         learner, saved = self.learner, time.monotonic()
-        with self._rota.roster.open_workers(options) as workers, on_one_thread():
+        with self._schedule.roster.open_workers(options) as workers, on_one_thread():
             if path and self._notes.probes is None:
                 probes = [sample.mean for sample in self._probe(workers)]
                 self._notes = self._notes._replace(probes=probes)
@@ -99,7 +99,7 @@ class Course:
     def _probe(self, workers: Workers) -> list[Sample]:
         """Measure the learner's stand-in, which plays as `sharp`, against each user's field."""
         first = TRAINING_DEALS
-        cells = [cell for cell in self._rota.cells if cell.bots[-1] in workers.monitor.users]
+        cells = [cell for cell in self._schedule.cells if cell.bots[-1] in workers.monitor.users]
         if not cells:
             return []
         deals = min(REPLAYED_DEALS, self.games // (_PROBE_SHARE * len(cells)) + 1)
@@ -107,8 +107,10 @@ class Course:
 
     def _verify_fields(self, path: Path, probes: list[float], options: WorkerOptions) -> None:
         """Refuse a checkpoint whose fields now play otherwise, which a fingerprint may not show."""
-        with self._rota.roster.open_workers(options) as workers:
-            if has_play_changed(probes, lambda: self._probe(workers), self._rota.cells, workers):
+        with self._schedule.roster.open_workers(options) as workers:
+            if has_play_changed(
+                probes, lambda: self._probe(workers), self._schedule.cells, workers
+            ):
                 users = listed(workers.monitor.users, "or")
                 raise UsageError(f"{path} is of another training: {users} now plays differently")
 

@@ -14,7 +14,7 @@ from gofish_lab.research.training.critic import HANDS, USUAL_SHARE
 from gofish_lab.research.training.games import Decisions
 
 
-class Aims(NamedTuple):
+class Objective(NamedTuple):
     """What one update climbs."""
 
     entropy: float  # The bonus for each nat of doubt in a decision, beside 1 for a win.
@@ -37,7 +37,7 @@ def gradients(
     steps: Sequence[Decisions],
     ahead: Weights,
     usual_share: float,
-    aims: Aims,
+    objective: Objective,
 ) -> list[Weights]:
     """For the actor's layers and then the critic's, summed over the games.
 
@@ -46,12 +46,12 @@ def gradients(
     found = [np.zeros_like(layer) for layer in (*actor, *critic)]
     for chairs, games, positions, notes in reversed(steps):
         positions[:, USUAL_SHARE] = usual_share
-        inputs = positions if aims.sees_hands else positions[:, :HANDS]
+        inputs = positions if objective.sees_hands else positions[:, :HANDS]
         hidden, values = forward(critic, inputs)
         advantages = ahead[chairs, games] - usual_share - values
-        ahead[chairs, games] -= (1 - aims.gae_lambda) * advantages
+        ahead[chairs, games] -= (1 - objective.gae_lambda) * advantages
         backward(critic, inputs, hidden, advantages, found[3:])
-        climb(actor, notes, advantages, aims.entropy, found[:3])
+        climb(actor, notes, advantages, objective.entropy, found[:3])
     return found
 
 

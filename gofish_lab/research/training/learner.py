@@ -9,11 +9,11 @@ from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.learned.feature_names import FEATURES, Feature
 from gofish_lab.classic.bots.learned.network import Layers, Network, blank_layers
-from gofish_lab.research.training.batch import Batch, Lesson
+from gofish_lab.research.training.batch import Batch, BatchResult
 from gofish_lab.research.training.critic import CRITIC_INPUTS
-from gofish_lab.research.training.gradient import Aims
+from gofish_lab.research.training.gradient import Objective
 from gofish_lab.research.training.optimiser import Soap
-from gofish_lab.research.training.rota import Rota, is_self_play
+from gofish_lab.research.training.schedule import TableSchedule, is_self_play
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.workers import Span
@@ -37,9 +37,9 @@ class Recipe(NamedTuple):
     past_share: float = 0.2  # of self-play, which is against snapshots
 
 
-def recipe_for(rota: Rota) -> Recipe:
+def recipe_for(schedule: TableSchedule) -> Recipe:
     """Self-play chases its own tail unless it keeps its options open."""
-    return Recipe(entropy=(0.008, 0.0015)) if rota.has_self_play else Recipe()
+    return Recipe(entropy=(0.008, 0.0015)) if schedule.has_self_play else Recipe()
 
 
 class CurvePoint(NamedTuple):
@@ -51,21 +51,26 @@ class Learner:
     """Its arrays change in place, so that a checkpoint can be read into them."""
 
     def __init__(
-        self, rota: Rota, games: int, start: Network | None, blind: Sequence[int], recipe: Recipe
+        self,
+        schedule: TableSchedule,
+        games: int,
+        start: Network | None,
+        blind: Sequence[int],
+        recipe: Recipe,
     ) -> None:
-        self._rota, self._recipe, self._blind = rota, recipe, list(blind)
+        self._schedule, self._recipe, self._blind = schedule, recipe, list(blind)
         self._batches = min(4 * -(-games // _GAMES_FOR_FOUR_BATCHES), _MOST_BATCHES)
         self.updates = -(-games // (self._batches * _BATCH_GAMES))
         self._size = -(-games // (self._batches * self.updates))
-        rng = np.random.default_rng(rota.cells[0].seed)
+        rng = np.random.default_rng(schedule.cells[0].seed)
         self._actor, self._critic = first_actor(rng, start), random_layers(rng, CRITIC_INPUTS)
         self._actor[0][self._blind] = self._critic[2][:] = 0
         self._soaps = [Soap.of(layer) for layer in (*self._actor, *self._critic)]
         self._snapshots = [np.repeat(layer[None], _SNAPSHOTS, axis=0) for layer in self._actor]
-        self._shares = np.array([1 / cell.players for cell in rota.cells])
-        self._visits = np.zeros(len(rota.cells))
+        self._shares = np.array([1 / cell.players for cell in schedule.cells])
+        self._visits = np.zeros(len(schedule.cells))
         self._points = min(self.updates, _CURVE_POINTS)
-        self._shown = np.zeros((self._points, len(rota.cells), 2))  # strengths: sum and number
+        self._shown = np.zeros((self._points, len(schedule.cells), 2))  # strengths: sum and number
         self._done = np.zeros((), np.int64)
 
     @property
@@ -86,10 +91,10 @@ class Learner:
 
     def tables_in_curve(self) -> list[Cell]:
         counts = self._shown[..., 1].sum(axis=0)
-        return [cell for cell, count in zip(self._rota.cells, counts, strict=True) if count]
+        return [cell for cell, count in zip(self._schedule.cells, counts, strict=True) if count]
 
     def curve(self) -> list[CurvePoint]:
-        """The mean of each table's latest figure, so the luck of the rota does not move it.
+        """The mean of each table's latest figure, so the luck of the schedule does not move it.
 
         Games in which it takes every chair show nothing, and are left out.
         """
@@ -108,13 +113,13 @@ class Learner:
         return list(curve.values())
 
     def next_batches(self) -> list[tuple[int, Span]]:
-        """The next update's games, each with its place in the rota. No worker affects them."""
+        """The next update's games, each with its place in the schedule. No worker affects them."""
         recipe, progress = self._recipe, self.done / self.updates
         entropy = recipe.entropy[0] ** (1 - progress) * recipe.entropy[1] ** progress
-        aims = Aims(entropy, recipe.lead, recipe.gae_lambda, recipe.sees_hands)
-        rng, batches = np.random.default_rng([self._rota.cells[0].seed, self.done]), []
-        for n, table in enumerate(self._rota.draw(rng, self._batches)):
-            cell = self._rota.cells[table]
+        objective = Objective(entropy, recipe.lead, recipe.gae_lambda, recipe.sees_hands)
+        rng, batches = np.random.default_rng([self._schedule.cells[0].seed, self.done]), []
+        for n, table in enumerate(self._schedule.draw(rng, self._batches)):
+            cell = self._schedule.cells[table]
             chair, snapshot = int(rng.integers(cell.players)), None
             if is_self_play(cell) and rng.random() < recipe.past_share:
                 newest = self._newest_snapshot()
@@ -122,7 +127,7 @@ class Learner:
             job = Batch(
                 Network(tuple(Feature), self._actor),
                 self._critic,
-                aims,
+                objective,
                 float(self._shares[table]),
                 None if is_self_play(cell) and not snapshot else chair,
                 snapshot,
@@ -131,22 +136,22 @@ class Learner:
             batches.append((table, Span(cell, first, first + self._size, job=job, is_whole=True)))
         return sorted(batches, key=lambda batch: not is_self_play(batch[1].cell))  # longest first
 
-    def learn(self, batches: Sequence[tuple[int, Span]], lessons: Sequence[Lesson]) -> None:
+    def learn(self, batches: Sequence[tuple[int, Span]], results: Sequence[BatchResult]) -> None:
         point = self.done * self._points // self.updates
-        for (table, span), lesson in zip(batches, lessons, strict=True):
+        for (table, span), result in zip(batches, results, strict=True):
             assert isinstance(span.job, Batch)
             if span.job.chair is not None:
-                self._shown[point, table] += 100 * span.cell.players * lesson.share, 1
+                self._shown[point, table] += 100 * span.cell.players * result.share, 1
             if not is_self_play(span.cell):
                 self._visits[table] += 1
-                self._shares[table] += (lesson.share - self._shares[table]) / min(
+                self._shares[table] += (result.share - self._shares[table]) / min(
                     self._visits[table], 20
                 )
         left, newest = 1 - self.done / self.updates, self._newest_snapshot()
         self._done += 1
         rates = self._recipe.rate * min(self.done / _WARM_UP, 1), self._recipe.critic_rate
         slopes = [
-            np.sum(parts, axis=0) for parts in zip(*(x.gradients for x in lessons), strict=True)
+            np.sum(parts, axis=0) for parts in zip(*(x.gradients for x in results), strict=True)
         ]
         slopes[0][self._blind] = 0
         for n, layer in enumerate((*self._actor, *self._critic)):

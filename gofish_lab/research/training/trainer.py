@@ -19,9 +19,9 @@ from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.runner import play_plan
 from gofish_lab.research.training.checkpoint import checkpoint_of
-from gofish_lab.research.training.course import Course, holding_checkpoints
+from gofish_lab.research.training.course import Trainer, holding_checkpoints
 from gofish_lab.research.training.learner import CurvePoint, recipe_for
-from gofish_lab.research.training.rota import Rota, is_self_play
+from gofish_lab.research.training.schedule import TableSchedule, is_self_play
 from gofish_lab.tournament.workers import WorkerOptions
 
 YARDSTICK = "expert"  # Against itself any policy gets 100, so self-play is measured against this.
@@ -53,22 +53,25 @@ def train_policy(
     on_progress: OnProgress,
 ) -> Trained:
     """Lists of fields, table sizes and rules train one policy for all their combinations."""
-    rota, temperature = Rota.of(field, players, rules, seed), checked_temperature(temperature)
+    schedule, temperature = (
+        TableSchedule.of(field, players, rules, seed),
+        checked_temperature(temperature),
+    )
     plan_for = functools.partial(
         make_plan,
         base=Path(),
-        field=rota.fields(in_place_of_self=YARDSTICK),
+        field=schedule.fields(in_place_of_self=YARDSTICK),
         players=players,
         rules=rules,
         seed=seed,
         deals=deals,
-        roster=rota.roster,
+        roster=schedule.roster,
     )
     study = plan_for(bots="random").study
     first = None if start is None else read_policy(_file_of(start))
-    course = Course(rota, games, first, recipe_for(rota), without)
+    course = Trainer(schedule, games, first, recipe_for(schedule), without)
     learner = course.learner
-    record = rota.record() | {
+    record = schedule.record() | {
         "games": course.games,
         "without": list(without),
         "start": start and start.name,
@@ -103,9 +106,9 @@ def train_policy(
     }
     finals = [
         strengths[YARDSTICK if is_self_play(cell) else cell.field(0), cell.players, cell.rules]
-        for cell in learner.tables_in_curve() or rota.cells
+        for cell in learner.tables_in_curve() or schedule.cells
     ]
-    return Trained(bot, learner.curve(), finals, found, rota.has_self_play)
+    return Trained(bot, learner.curve(), finals, found, schedule.has_self_play)
 
 
 def _file_of(start: Path) -> Path:

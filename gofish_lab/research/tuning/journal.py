@@ -23,7 +23,7 @@ HISTORY, PICTURE = "history.csv", "history.png"  # copies for people, once it ha
 RESULT = "result"  # the results folder of the final pairing
 
 
-class Setup(BaseModel):
+class SearchSettings(BaseModel):
     """All that decides a search. Each key is named to the user if it differs."""
 
     game: str
@@ -36,7 +36,7 @@ class Setup(BaseModel):
 
 
 class Journal(BaseModel):
-    setup: Setup
+    setup: SearchSettings
     schedule: Schedule
     generations: list[Generation] = []
     files: dict[str, dict[str, str]] = {}  # digests of those that each bot has read
@@ -64,7 +64,7 @@ class Journal(BaseModel):
             remove(folder / name)
 
 
-def earlier_journal(folder: Path, setup: Setup, roster: Roster) -> Journal | None:
+def earlier_journal(folder: Path, setup: SearchSettings, roster: Roster) -> Journal | None:
     """The search to go on from. Another is never mixed in or replaced."""
     if not (path := folder / JOURNAL).exists():
         if others := [name for name in (HISTORY, PICTURE) if (folder / name).exists()]:

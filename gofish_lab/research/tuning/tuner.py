@@ -23,7 +23,7 @@ from gofish_lab.research.tuning.candidates import play_candidates, variant, veri
 from gofish_lab.research.tuning.journal import (
     RESULT,
     Journal,
-    Setup,
+    SearchSettings,
     check_result,
     earlier_journal,
     result_digest,
@@ -173,9 +173,9 @@ def _pair_into(
     return stored
 
 
-def _setup(plan: Plan, ranges: list[Range], games: int) -> Setup:
+def _setup(plan: Plan, ranges: list[Range], games: int) -> SearchSettings:
     cells, bots = plan.study.cells, plan.roster.bots
-    return Setup(
+    return SearchSettings(
         game=plan.roster.game,
         seed=cells[0].seed,
         bot=cells[0].bots[0],

@@ -13,7 +13,7 @@ from gofish_lab.classic.bots.learned.scoring import CHANCE, GAME, IS_CHOSEN
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.research.training.critic import CRITIC_INPUTS, HANDS, USUAL_SHARE
 from gofish_lab.research.training.games import explore
-from gofish_lab.research.training.gradient import Aims, gradients, rewards
+from gofish_lab.research.training.gradient import Objective, gradients, rewards
 from gofish_lab.research.training.learner import first_actor, random_layers
 from gofish_lab.research.training.optimiser import Soap
 from tests.classic import model
@@ -35,10 +35,10 @@ def played(*chairs, games=3):
 @pytest.mark.parametrize("chairs", [(None, None, None), ("sharp", None)])
 def test_the_gradients_match_finite_differences(chairs):
     actor, steps, outcomes = played(*(bot and gl.bot(bot) for bot in chairs))
-    rng, aims, usual = np.random.default_rng(1), Aims(0.3, 0.05, 0.8, True), 0.4
+    rng, objective, usual = np.random.default_rng(1), Objective(0.3, 0.05, 0.8, True), 0.4
     layers = [layer.astype(float) for layer in (*actor, *random_layers(rng, CRITIC_INPUTS))]
-    paid = rewards(outcomes, aims.lead)
-    found = gradients(layers[:3], layers[3:], steps, paid.astype(float), usual, aims)
+    paid = rewards(outcomes, objective.lead)
+    found = gradients(layers[:3], layers[3:], steps, paid.astype(float), usual, objective)
 
     decisions = []  # Each one's advantage is a discounted sum of the surprises that follow it.
     for chair, game in np.ndindex(paid.shape):
@@ -50,7 +50,7 @@ def test_the_gradients_match_finite_differences(chairs):
         values = [usual + output(layers[3:], position) for position, _ in own]
         surprises = np.diff([*values, paid[chair, game]])
         for n, (position, notes) in enumerate(own):
-            advantage = surprises[n:] @ aims.gae_lambda ** np.arange(len(own) - n)
+            advantage = surprises[n:] @ objective.gae_lambda ** np.arange(len(own) - n)
             decisions.append((position, notes, advantage, values[n] + advantage))
             assert position[USUAL_SHARE] == pytest.approx(usual)
 
@@ -58,7 +58,9 @@ def test_the_gradients_match_finite_differences(chairs):
         total = 0.0
         for position, notes, advantage, target in decisions:
             logs = log_softmax(output(layers[:3], notes[:, :FEATURES]))
-            total += advantage * logs @ notes[:, IS_CHOSEN] - aims.entropy * np.exp(logs) @ logs
+            total += (
+                advantage * logs @ notes[:, IS_CHOSEN] - objective.entropy * np.exp(logs) @ logs
+            )
             total -= (target - usual - output(layers[3:], position)) ** 2 / 2
         return total
 

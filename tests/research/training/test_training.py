@@ -12,9 +12,9 @@ from gofish_lab.classic.bots.learned.feature_names import GROUPS, Feature
 from gofish_lab.classic.bots.learned.network import flat
 from gofish_lab.classic.bots.learned.policy_file import read_policy
 from gofish_lab.research.training import course, learner, trainer
-from gofish_lab.research.training.batch import Lesson
+from gofish_lab.research.training.batch import BatchResult
 from gofish_lab.research.training.learner import Learner, Recipe
-from gofish_lab.research.training.rota import Rota
+from gofish_lab.research.training.schedule import TableSchedule
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.tournament.sums import MAX_DEALS
 from tests.processes import ROOT, started, wait_for
@@ -58,8 +58,10 @@ def test_training_learns_and_its_file_plays_as_measured(cli, monkeypatch):
 
 
 def test_the_curve_weighs_tables_equally_however_often_they_are_met(small_batches):
-    pupil = Learner(Rota.of("sharp", [2, 2, 2, 4], "standard", 0), 1600, None, [], Recipe())
-    always_wins = Lesson([np.zeros_like(layer) for layer in pupil.arrays()[:6]], share=1.0)
+    pupil = Learner(
+        TableSchedule.of("sharp", [2, 2, 2, 4], "standard", 0), 1600, None, [], Recipe()
+    )
+    always_wins = BatchResult([np.zeros_like(layer) for layer in pupil.arrays()[:6]], share=1.0)
     while pupil.done < pupil.updates:
         batches = pupil.next_batches()
         pupil.learn(batches, [always_wins] * len(batches))
@@ -76,7 +78,7 @@ def test_the_dashed_line_counts_expert_again_where_it_stands_in_for_self(small_b
 def test_the_dashed_line_leaves_out_the_tables_that_the_curve_does(small_batches):
     field, sizes = {"A label": "sharp"}, [2, 3, 4, 5, 6]
     found = gl.train(field, players=sizes, games=4, deals=20, jobs=1, out="policy.json")
-    pupil = Learner(Rota.of(field, sizes, "standard", 0), 4, None, [], Recipe())
+    pupil = Learner(TableSchedule.of(field, sizes, "standard", 0), 4, None, [], Recipe())
     met = {span.cell.players for _, span in pupil.next_batches()}  # four batches, so not all
     expected = found.summary.strength[found.summary.players.isin(met)].mean()
     assert found.plot().axes[0].lines[1].get_ydata()[0] == pytest.approx(expected)
@@ -98,14 +100,14 @@ def test_training_is_seeded_and_hides_what_it_is_told_to(small_batches):
 
 
 def test_self_play_meets_the_learner_and_its_past_on_unseen_deals(small_batches):
-    rota = Rota.of(["self", "SELF", "self", "sharp"], 3, "standard", 0)
-    pupil, history, batches = Learner(rota, 16 * 96, None, [], Recipe()), [], []
+    schedule = TableSchedule.of(["self", "SELF", "self", "sharp"], 3, "standard", 0)
+    pupil, history, batches = Learner(schedule, 16 * 96, None, [], Recipe()), [], []
     while pupil.done < pupil.updates:
         history.append(flat(pupil.network().layers).tobytes())
         spans = pupil.next_batches()
         batches += [(pupil.done, span) for _, span in spans]
         noise = [np.ones_like(array) for array in pupil.arrays()[:6]]
-        pupil.learn(spans, [learner.Lesson(noise, 0.3)] * len(spans))
+        pupil.learn(spans, [learner.BatchResult(noise, 0.3)] * len(spans))
     own = [(done, span.job) for done, span in batches if span.cell.bots[-1] == "self"]
     assert len(own) / len(batches) == pytest.approx(3 / 4, abs=0.06)
     past = [(done, job.snapshot) for done, job in own if job.chair is not None]

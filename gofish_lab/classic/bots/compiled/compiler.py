@@ -21,7 +21,7 @@ from gofish_lab.classic.views.compiled_type import MEMO, parts_read, view_of, vi
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
 from gofish_lab.loading import reads
 from gofish_lab.loading.faults import first_line_of, line_of
-from gofish_lab.loading.objects import Survey
+from gofish_lab.loading.objects import Fingerprinter
 from gofish_lab.loading.sources import absolute, is_installed
 from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.floats import FloatRows
@@ -39,7 +39,7 @@ def kernel_for(function: FunctionType, arguments: list[Argument]) -> tuple[Any, 
     The first argument is the rules' codes, and the rest go to the function.
     """
     with global_compiler_lock, reads.unrecorded():
-        (survey := Survey()).add([function.__code__, function])
+        (survey := Fingerprinter()).add([function.__code__, function])
         if (key := (survey.fingerprint, layout_of(arguments))) not in _kernels:
             _kernels[key] = _compile(function, arguments)
     return _kernels[key]

@@ -7,7 +7,7 @@ takes it that nobody leaves a book lying: whoever did can hold the rank only as 
 
 from gofish_lab.classic.bots.learned.feature_names import Feature
 from gofish_lab.classic.bots.learned.features import books_in_view
-from gofish_lab.classic.engine.rules import RANKS, Setup
+from gofish_lab.classic.engine.rules import RANKS, KernelRules
 from gofish_lab.classic.knowledge.deduction import CHANCE, EXPECTED, LEAST, MOST, POND, unlocated
 from gofish_lab.classic.knowledge.info_state import InfoState, chair_of, own_hand
 from gofish_lab.classic.knowledge.tracking import (
@@ -28,7 +28,7 @@ from gofish_lab.simd.jit import inline
 
 @inline
 def describe_position(
-    tracked: FloatRows, info: InfoState, rules: Setup, belief: FloatRows, out: FloatRows
+    tracked: FloatRows, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
 ) -> None:
     """`out` already has the features from `describe_ranks`."""
     players, game, pond, books = info.players, info.row, info.pond, books_in_view(info, 0)

@@ -4,7 +4,7 @@ Each feature is scaled to be of the order of 1. Stored weights depend on these s
 """
 
 from gofish_lab.classic.bots.learned.feature_names import Feature
-from gofish_lab.classic.engine.rules import Setup
+from gofish_lab.classic.engine.rules import KernelRules
 from gofish_lab.classic.knowledge.deduction import CHANCE, EXPECTED, LEAST, MOST, POND
 from gofish_lab.classic.knowledge.info_state import InfoState, chair_of, own_hand
 from gofish_lab.classic.knowledge.tracking import KNOWN, LAPSES, OPEN, TAKEN, TALLIES, UNSEEN
@@ -20,7 +20,7 @@ def books_in_view(info: InfoState, seat: int) -> int:
 
 @inline
 def describe_ranks(
-    tracked: FloatRows, info: InfoState, rules: Setup, belief: FloatRows, out: FloatRows
+    tracked: FloatRows, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the features of the position and of each rank into (FEATURES, 16)."""
     players, game, chair, pond = info.players, info.row, info.chair, info.pond

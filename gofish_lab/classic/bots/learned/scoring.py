@@ -25,7 +25,7 @@ from gofish_lab.classic.bots.learned.feature_names import (
 from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
 from gofish_lab.classic.bots.learned.network import FIRST_UNITS, Network, Weights, flat
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
-from gofish_lab.classic.knowledge.deduction import MOST, ROWS, believe
+from gofish_lab.classic.knowledge.deduction import MOST, ROWS, compute_belief
 from gofish_lab.classic.knowledge.info_state import InfoState, legal_ranks
 from gofish_lab.classic.knowledge.tracking import fetch_ahead
 from gofish_lab.classic.views.arrays import uniform
@@ -101,7 +101,7 @@ def score_packed(
     for i in range(len(infos)):
         info = infos[i]
         fetch_ahead(tracked, infos, i + 1)
-        believe(tracked, info, belief)
+        compute_belief(tracked, info, belief)
         describe_ranks(tracked, info, rules, belief, shared)
         describe_position(tracked, info, rules, belief, shared)
         odds = describe_each_rank(tracked, info, belief, shared)

@@ -8,7 +8,7 @@ from gofish_lab.classic.bots.learned.feature_names import EXTRA, OF_ASK, OF_RANK
 from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
 from gofish_lab.classic.bots.learned.network import Network, Weights
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
-from gofish_lab.classic.knowledge.deduction import MOST, ROWS, believe
+from gofish_lab.classic.knowledge.deduction import MOST, ROWS, compute_belief
 from gofish_lab.classic.knowledge.info_state import legal_ranks
 from gofish_lab.classic.knowledge.tracking import fetch_ahead
 from gofish_lab.classic.views.batched import View
@@ -63,7 +63,7 @@ def score_packed(
     for i in range(len(infos)):
         info = infos[i]
         fetch_ahead(tracked, infos, i + 1)
-        believe(tracked, info, belief)
+        compute_belief(tracked, info, belief)
         describe_ranks(tracked, info, rules, belief, features)
         bias = get(weights, _FIRST_BIAS), get(weights, _FIRST_BIAS + 1)
         position = _add_features(bias, weights, features, 0, (0, OF_RANK))

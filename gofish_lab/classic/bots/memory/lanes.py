@@ -9,7 +9,7 @@ from numpy.typing import NDArray
 from gofish_lab.classic.bots.choosing import Marks, pick_ask
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.announce import EventLog
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, Setup, chairs
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, KernelRules, chairs
 from gofish_lab.classic.knowledge.memory import FOREVER
 from gofish_lab.classic.knowledge.windows import recall
 from gofish_lab.simd.jit import inline, kernel
@@ -61,14 +61,14 @@ def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
 
 def likeliest_marker(
     facts_of: Callable[[Any, int], tuple[Lanes, Lanes]],
-) -> Callable[[Pack, Pack, Setup, Any], None]:
+) -> Callable[[Pack, Pack, KernelRules, Any], None]:
     """An inline function that fills `best` from `facts_of(given, chair)`: its holds and lacks.
 
     Best is a card known to be there; failing that, one not known to be absent; or else any.
     """
 
     @inline
-    def mark(t: Pack, memories: Pack, rules: Setup, given: Any) -> None:
+    def mark(t: Pack, memories: Pack, rules: KernelRules, given: Any) -> None:
         hand = any_sure = any_open = narrow(0)
         for chair in chairs(rules):
             hand |= where(has(t.mover, chair), t.ones[chair] | t.twos[chair], 0)
@@ -97,7 +97,7 @@ _mark_by_window = likeliest_marker(_in_window)
 
 
 @inline
-def mark_remembered(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> None:
+def mark_remembered(t: Pack, memories: Pack, rules: KernelRules, log: EventLog) -> None:
     events = turns = narrow(0)
     for chair in chairs(rules):
         events |= where(has(t.mover, chair), memories.events[chair], 0)
@@ -107,7 +107,7 @@ def mark_remembered(t: Pack, memories: Pack, rules: Setup, log: EventLog) -> Non
 
 @inline
 def next_ask(
-    t: Pack, memories: Pack, rules: Setup, log: EventLog, marks: Marks, column: int
+    t: Pack, memories: Pack, rules: KernelRules, log: EventLog, marks: Marks, column: int
 ) -> tuple[Lanes, Lanes]:
     """Every mover's ask. Other bots have marked theirs, in the 32 columns that start here."""
     mark_remembered(t, memories, rules, log)
@@ -124,7 +124,7 @@ def next_ask(
 def next_asks(
     tables: NDArray[np.void],
     memories: NDArray[np.void],
-    rules: Setup,
+    rules: KernelRules,
     log: EventLog,
     marks: Marks,
     asks: NDArray[np.int16],

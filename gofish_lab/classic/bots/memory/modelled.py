@@ -5,7 +5,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.classic.bots.choosing import Marks
 from gofish_lab.classic.bots.memory.lanes import MEMORIES, likeliest_marker
-from gofish_lab.classic.engine.rules import Ints, Setup, chairs
+from gofish_lab.classic.engine.rules import Ints, KernelRules, chairs
 from gofish_lab.classic.knowledge.info_state import InfoStates
 from gofish_lab.classic.knowledge.memory import Memory
 from gofish_lab.classic.knowledge.models import FactLists, clear, copy_recalled, read_on
@@ -18,7 +18,12 @@ from gofish_lab.simd.sets import has
 
 @kernel
 def follow(
-    tables: NDArray[np.void], lists: FactLists, log: Ints, rules: Setup, chair: int, memory: Memory
+    tables: NDArray[np.void],
+    lists: FactLists,
+    log: Ints,
+    rules: KernelRules,
+    chair: int,
+    memory: Memory,
 ) -> None:
     """Bring one chair's lists up to date, with a pack of them for each pack of tables."""
     for index in range(len(tables)):
@@ -44,7 +49,7 @@ _mark_by_list = likeliest_marker(_in_list)
 
 @kernel
 def mark_recalled(
-    tables: NDArray[np.void], lists: FactLists, rules: Setup, mover: int, marks: Marks
+    tables: NDArray[np.void], lists: FactLists, rules: KernelRules, mover: int, marks: Marks
 ) -> None:
     """Mark a memory bot's best asks, where its chair is to move."""
     memories = pack(on_stack(MEMORIES, 1), 0)

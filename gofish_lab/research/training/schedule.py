@@ -22,14 +22,14 @@ _STAND_IN = replace(through_views(memory_bot(SELF)), spec=None)
 
 
 @dataclass(frozen=True)
-class Rota:
+class TableSchedule:
     roster: Roster
     given: list[object]  # the fields
     cells: tuple[Cell, ...]  # The last bot of each is its field.
     odds: tuple[int, ...]
 
     @classmethod
-    def of(cls, field: object, players: object, rules: object, seed: object) -> "Rota":
+    def of(cls, field: object, players: object, rules: object, seed: object) -> "TableSchedule":
         """Every combination. A field, size or rule set given twice is met twice as often."""
         roster, given = Roster("classic", Path()), axis("field", field)
         roster.enter(_STAND_IN)

@@ -1,0 +1,26 @@
+"""The types of what users pass."""
+
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from os import PathLike
+from typing import Protocol, TypeAlias
+
+from gofish_lab.classic.engine import rules as classic
+from gofish_lab.quantum.engine import rules as quantum
+
+
+class Asker(Protocol):
+    """An object that plays through its `ask` method."""
+
+    @property
+    def ask(self) -> Callable[..., object]:
+        """The method that is given each view."""
+
+
+BotLike: TypeAlias = str | Callable[..., object] | Asker  # a spec, function, class or object
+Bots: TypeAlias = BotLike | Mapping[str, BotLike] | Iterable[BotLike | Mapping[str, BotLike]]
+FieldLike: TypeAlias = BotLike | Sequence[BotLike]  # one bot for every other chair, or one for each
+Fields: TypeAlias = Bots | Iterable[FieldLike]
+Players: TypeAlias = int | Iterable[int]
+RulesLike: TypeAlias = str | classic.Rules | quantum.Rules
+RuleSets: TypeAlias = RulesLike | Iterable[RulesLike]
+StrPath: TypeAlias = str | PathLike[str]
