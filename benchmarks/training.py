@@ -10,6 +10,7 @@ import numpy as np
 
 import gofish_lab as gl
 from benchmarks.timing import Rows
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.bots.learned.bot import bot_of
 from gofish_lab.classic.bots.learned.feature_names import FEATURES
 from gofish_lab.classic.bots.learned.network import Weights
@@ -17,12 +18,11 @@ from gofish_lab.classic.bots.learned.scoring import CHANCE, GAME, IS_CHOSEN
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.research.training import gradient
 from gofish_lab.research.training.batch import BatchResult
-from gofish_lab.research.training.course import Trainer
 from gofish_lab.research.training.critic import USUAL_SHARE
 from gofish_lab.research.training.games import explore
 from gofish_lab.research.training.learner import Learner, Recipe
 from gofish_lab.research.training.schedule import TableSchedule
-from gofish_lab.tournament.workers import WorkerOptions
+from gofish_lab.research.training.trainer import Trainer
 
 _FIELD, _PLAYERS, _GAMES, _DEALS, _SEEDS = "expert", 3, 100_000, 20_000, (1, 2)
 _PASSES, _CLIP = 3, 0.2
@@ -51,12 +51,16 @@ def training() -> Rows:
 
 
 def _run(recipe: Recipe | None, games: int, seed: int) -> tuple[str, float]:
-    schedule, options = TableSchedule.of(_FIELD, _PLAYERS, "standard", seed), WorkerOptions(1)
-    Trainer(schedule, 4, None, _USUAL).run(None, options, lambda _: None)  # This compiles it.
+    schedule, options = TableSchedule.of(_FIELD, _PLAYERS, "standard", seed), WorkerOptions(jobs=1)
+    Trainer(schedule, 4, None, recipe=_USUAL).run(
+        None, options, lambda _: None
+    )  # This compiles it.
     started = time.process_time()
     if recipe:
-        (course := Trainer(schedule, games, None, recipe)).run(None, options, lambda _: None)
-    learner = course.learner if recipe else _by_ppo(schedule, games)
+        (trainer := Trainer(schedule, games, None, recipe=recipe)).run(
+            None, options, lambda _: None
+        )
+    learner = trainer.learner if recipe else _by_ppo(schedule, games)
     seconds, bot = time.process_time() - started, bot_of(learner.network(), "trained")
     row = gl.match(bot, _FIELD, players=_PLAYERS, deals=_DEALS, jobs=1).iloc[0]
     return f"{row.strength:.1f} ± {row.ci_high - row.strength:.1f}", seconds

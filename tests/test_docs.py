@@ -9,10 +9,10 @@ import pytest
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES
+from gofish_lab.api import exploit, tune
 from gofish_lab.experiment import plan
-from gofish_lab.research import analysis, exploiting
-from gofish_lab.research.training import course
-from gofish_lab.research.tuning import tuner
+from gofish_lab.research import analysis
+from gofish_lab.research.training import trainer
 from tests.processes import ROOT
 
 BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
@@ -26,7 +26,7 @@ def small_runs(monkeypatch):
     def capped(name, value, low, high, checked=plan.whole_number):
         return min(checked(name, value, low, high), caps.get(name, high))
 
-    for module in plan, course, exploiting, tuner, analysis:
+    for module in plan, trainer, exploit, tune, analysis:
         monkeypatch.setattr(module, "whole_number", capped)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
 

@@ -78,7 +78,7 @@ def test_a_pool_opens_and_extends(tmp_path):
 
 
 def test_a_stopped_search_goes_on(tmp_path, monkeypatch):
-    monkeypatch.setattr("gofish_lab.api.improving.write_history", lambda *_: None)
+    monkeypatch.setattr("gofish_lab.report.tuning.write_history", lambda *_: None)
     shutil.copytree(ROOT / "tests/fixtures/search", tmp_path / "search")
     stored = json.loads((tmp_path / "search/tuning.json").read_text())["generations"]
     ranges = {"events": (0, 20), "attention": (0, 1)}

@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.research.training import course, learner
+from gofish_lab.research.training import learner, trainer
 from gofish_lab.research.tuning import candidates, tuner
 from gofish_lab.stats.changes import plainly_differ
 from gofish_lab.stats.intervals import from_moments
@@ -76,7 +76,7 @@ def test_a_stored_search(cli, monkeypatch, mood, bot, state):
 @pytest.mark.parametrize("command", ["train --field mine.py:bot", "exploit mine.py:bot"])
 def test_a_checkpoint(cli, monkeypatch, mood, command):
     monkeypatch.setattr(learner, "_BATCH_GAMES", 4)
-    monkeypatch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(trainer, "_SECONDS_BETWEEN_SAVES", 0)
     command = *command.split(), "--players", 3, "--games", 200, "--deals", 10, "--jobs", 1
     stop_after(monkeypatch, 2)
     assert cli(*command).code == 130
@@ -90,8 +90,8 @@ def test_a_checkpoint(cli, monkeypatch, mood, command):
 @pytest.mark.xdist_group("learned")
 def test_an_unseeded_field_is_warned_of_though_its_strength_repeats(cli, monkeypatch):
     monkeypatch.setattr(learner, "_BATCH_GAMES", 4)
-    monkeypatch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
-    monkeypatch.setattr(course, "strengths_of", lambda *_: [from_moments(1, 1, 1, 100, 200)])
+    monkeypatch.setattr(trainer, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(trainer, "strengths_of", lambda *_: [from_moments(1, 1, 1, 100, 200)])
     command = "train", "--field", "mine.py:unseeded", "--games", 200, "--deals", 5, "--jobs", 1
     stop_after(monkeypatch, 2)
     assert cli(*command).code == 130

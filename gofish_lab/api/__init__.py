@@ -1,1 +1,1 @@
-"""The Python forms of the commands."""
+"""Each operation, as one typed function and the class that it returns. Commands call these."""

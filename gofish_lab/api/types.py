@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
-from typing import Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from gofish_lab.classic.engine import rules as classic
 from gofish_lab.quantum.engine import rules as quantum
@@ -24,3 +24,11 @@ Players: TypeAlias = int | Iterable[int]
 RulesLike: TypeAlias = str | classic.Rules | quantum.Rules
 RuleSets: TypeAlias = RulesLike | Iterable[RulesLike]
 StrPath: TypeAlias = str | PathLike[str]
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
+    from typing_extensions import TypeVar
+
+    # What `plot` returns: the axes that it was given, or else a new figure.
+    AxesOrFigure = TypeVar("AxesOrFigure", bound=Axes | Iterable[Axes] | Figure, default=Figure)

@@ -34,6 +34,7 @@ _WORDS: dict[str, Value] = {"true": True, "false": False, "none": None}
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # A file's path may hold brackets and spaces, so its form is tried first.
 _FILE_NAME = re.compile(r"(?!\w+\s*\([^()]*$)[^=]*?\.py\s*:\s*[\w.]+", re.IGNORECASE)
+_FILE_ALONE = re.compile(r"(?!\w+\s*\([^()]*$)[^=]*?\.py(?=\s*(\(|$))", re.IGNORECASE)
 _NAME = re.compile(r"[\w.\-]+(\s*:\s*[\w.]+)?")
 _TOKEN = re.compile(r"""(?<![^\s=,(\[])("[^"]*"|'[^']*')|[][(),]""")
 _KEYWORD = re.compile(r"\s*(\w+)\s*=(.*)", re.DOTALL)
@@ -51,6 +52,10 @@ class Spec:
         inside = ", ".join(f"{key}={_spell(value)}" for key, value in self.params.items())
         return f"{self.name}({inside})" if inside else self.name
 
+    def with_values(self, values: Mapping[str, Value]) -> "Spec":
+        """Return the same spec with these parameters set."""
+        return Spec(self.name, {**self.params, **values})
+
     def checked(self, allowed: Iterable[str]) -> dict[str, Value]:
         """Return the parameters under lower-case keys, refusing any that is not allowed."""
         names = list(allowed)
@@ -62,13 +67,16 @@ class Spec:
 
 
 def parse_spec(text: str) -> Spec:
-    """Parse one spec. Letter case is kept, since it matters in paths and Python names."""
+    """Parse one spec. Letter case is kept, since it matters in paths and Python names.
+
+    A file alone, such as `mine.py`, means `mine.py:bot`.
+    """
     text = text.strip()
     if len(text) > MAX_LENGTH:
         raise UsageError(f"a spec may have {MAX_LENGTH:,} characters at most")
     head = _NAME.match(text)
     if not (head and ":" not in head[0] and re.fullmatch(r"\s*\(.*\)", text[head.end() :], re.S)):
-        head = _FILE_NAME.match(text) or head
+        head = _FILE_NAME.match(text) or _FILE_ALONE.match(text) or head
     rest = text[head.end() :].strip() if head else text
     if head is None or (rest and not (rest[0] == "(" and rest[-1] == ")")):
         why = (
@@ -84,11 +92,15 @@ def parse_spec(text: str) -> Spec:
             raise UsageError(f"'{keyword[1]}' is given twice in '{text}'")
         value = keyword[2].strip()
         params[keyword[1]] = _numbers(value, text) if value[0] == "[" else _read(value)
-    return Spec(re.sub(r"\s*:\s*(?=[\w.]+$)", ":", head[0]), params)
+    name = f"{head[0]}:bot" if head[0].lower().endswith(".py") else head[0]
+    return Spec(re.sub(r"\s*:\s*(?=[\w.]+$)", ":", name), params)
 
 
 def parameters_of(spec: Spec) -> dict[str, Value]:
-    """With those of any spec inside it. Where the two share a key, the inner's is `outer_key`."""
+    """Return a spec's parameters, and those of any spec inside it.
+
+    Where the two share a key, the inner one's is called `OUTER_KEY`.
+    """
     found = dict(spec.params)
     for outer, value in spec.params.items():
         if isinstance(value, str) and value.endswith(")"):
@@ -100,17 +112,8 @@ def parameters_of(spec: Spec) -> dict[str, Value]:
     return found
 
 
-def with_values(name: str, values: Mapping[str, Value]) -> str:
-    """A spec with these parameters set. An object's name, which may be no spec, gains them."""
-    try:
-        spec = parse_spec(name)
-    except UsageError:
-        spec = Spec(name)
-    return str(Spec(spec.name, {**spec.params, **values}))
-
-
 def short_name(spec: str) -> str:
-    """A spec without its file and parameters, for labels."""
+    """Return a spec without its file and parameters, for labels."""
     file = _FILE_NAME.match(spec)
     return (file[0] if file else spec.partition("(")[0]).rpartition(":")[2]
 
@@ -149,6 +152,7 @@ def _items(text: str) -> Iterator[str]:
 
 
 def _numbers(value: str, text: str) -> Numbers:
+    """Read a value such as `[[1, 2]]`, from the spec `text`."""
     if not (inside := re.fullmatch(r"\[\s*\[([^][]*)\]\s*,?\s*\]", value)):
         raise UsageError(
             f"'{text}' holds a list, but only one value fits here, such as 1 or [[1, 2]]"
@@ -163,6 +167,7 @@ def _numbers(value: str, text: str) -> Numbers:
 
 
 def _read(text: str) -> Value:
+    """Read one value: quoted text, a number, a word such as `true`, or else bare text."""
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         return text[1:-1]
     if _NUMBER.fullmatch(text) and len(text) < 100:
@@ -171,6 +176,7 @@ def _read(text: str) -> Value:
 
 
 def _spell(value: Value) -> str:
+    """Write one value so that `_read` gives it back, with quotes only where they are needed."""
     if not isinstance(value, str):
         return str(value).lower()
     try:

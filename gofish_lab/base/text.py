@@ -1,12 +1,14 @@
 """Reading what users typed, and showing it again safely."""
 
 import codecs
+import json
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 
+JSON_VERSION = 1
 MAX_BYTES = 1_000_000
 SMART_QUOTE = re.compile("[\u2018-\u201f\u00ab\u00bb]")
 STRAIGHT_QUOTES = "it has smart quotes, as word processors type them; use straight ones, \" or '"
@@ -43,3 +45,8 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def json_text(record: Mapping[str, object]) -> str:
+    """Return a result as the JSON that commands print, with its format's version."""
+    return json.dumps({"format_version": JSON_VERSION, **record}, indent=2, allow_nan=False)

@@ -1,12 +1,16 @@
 """`gofish-lab bots`."""
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.options import FormatOption, GameOption
-from gofish_lab.cli.output import Format, emit
+from gofish_lab.cli import options
+from gofish_lab.cli.output import emit
 
 
-def bots(game: GameOption = defaults.GAME, format: FormatOption = Format.TABLE) -> None:
-    """List the built-in and installed bots."""
+def bots(game: options.Game = defaults.GAME, format: options.Format = options.TABLE) -> None:
+    """List the built-in and installed bots.
+
+    Examples:
+      gofish-lab bots --game quantum
+    """
     from gofish_lab.classic.bots.registry import installed
     from gofish_lab.tournament.arenas import arena, game_name
 

@@ -1,91 +1,64 @@
 """`gofish-lab explain`."""
 
-import logging
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import check_folder, write_atomic
-from gofish_lab.cli.interrupts import interruptible
-from gofish_lab.cli.options import (
-    BotArgument,
-    DealsOption,
-    FieldArgument,
-    FormatOption,
-    JobsOption,
-    PlayersOption,
-    RuleSetsOption,
-    SchedulerOption,
-    SeedOption,
-    TimeoutOption,
-    WaitOption,
-    table_sizes,
-)
-from gofish_lab.cli.output import Format, emit, emit_estimates
+from gofish_lab.base.files import check_folder
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.cli import options
+from gofish_lab.cli.console import tell
+from gofish_lab.cli.interrupts import stoppable
+from gofish_lab.cli.options import option
+from gofish_lab.cli.output import emit_results
+
+_BY = "Group by this column of the decisions, such as held or kind,hit.  [default: kind]"
 
 
 def explain(
-    bot: BotArgument,
-    baseline: Annotated[str, typer.Option(metavar="BOT", help="The bot to compare it with.")],
-    field: FieldArgument = defaults.FIELD,
-    players: PlayersOption = None,
-    rules: RuleSetsOption = None,
-    deals: DealsOption = defaults.DEALS,
-    seed: SeedOption = defaults.SEED,
-    by: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="COLUMN", help="Group by this, such as held or kind,hit.  [default: kind]"
-        ),
-    ] = None,
-    plot: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Draw the parts, as .png or .pdf.")
-    ] = None,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    wait: WaitOption = None,
-    timeout: TimeoutOption = None,
-    format: FormatOption = Format.TABLE,
+    bot: options.Bot,
+    baseline: Annotated[str, option("BOT", "The bot to compare it with.")],
+    field: options.Field = None,
+    more_fields: options.Fields = None,
+    players: options.Players = None,
+    rules: options.RuleSets = None,
+    deals: options.Deals = defaults.DEALS,
+    seed: options.Seed = defaults.SEED,
+    by: Annotated[list[str] | None, option("COLUMN", _BY)] = None,
+    plot: Annotated[Path | None, option("FILE", "Draw the parts, as .png or .pdf.")] = None,
+    format: options.Format = options.TABLE,
+    **workers: Unpack[WorkerOptions],
 ) -> None:
-    """Say why a bot beats another, or loses: split their difference among kinds of decision."""
+    """Say why a bot beats another, or loses to it.
+
+    It splits their difference in strength exactly among kinds of decision.
+
+    Examples:
+      gofish-lab explain sharp --baseline casual --players 3 --deals 5000
+    """
     if plot:
         if plot.suffix.lower() not in (".png", ".pdf"):
             raise UsageError(f"--plot needs a name that ends with .png or .pdf, not {plot}")
         check_folder(plot)
-    from gofish_lab.experiment.estimates import warn_of_trouble
-    from gofish_lab.experiment.plan import make_plan
-    from gofish_lab.report import explanation
-    from gofish_lab.research.explaining.explainer import explain_plan
-    from gofish_lab.tournament.workers import WorkerOptions
+    from gofish_lab.api import explain as api
 
-    with interruptible("Explaining") as on_progress:
-        plan = make_plan(
-            base=Path(),
-            seed=seed,
-            deals=deals,
-            bots=bot,
-            field=field,
-            players=table_sizes(players) if players else None,
-            rules=rules or defaults.RULES,
+    with stoppable():
+        result = api.explain(
+            bot,
+            options.fields(field, more_fields),
             baseline=baseline,
+            players=options.table_sizes(players) or None,
+            rules=rules or defaults.RULES,
+            deals=deals,
+            seed=seed,
+            by=[name.strip().lower() for name in ",".join(by or ["kind"]).split(",")],
+            keep_decisions=False,
+            **workers,
         )
-        columns = [name.strip().lower() for name in ",".join(by or ["kind"]).split(",")]
-        options = WorkerOptions(jobs, scheduler, timeout, wait)
-        explained = explain_plan(plan, columns, False, options, on_progress)
-    parts, text = explanation.part_records(explained), explanation.explanation_text(explained)
-    if format is Format.CSV:
-        warn_of_trouble(explained.estimates)
-        emit(format, {}, parts, text, explanation.part_columns(explained))
-    else:
-        more = {"parts": parts, "examples": explanation.example_records(explained)}
-        emit_estimates(format, explained.estimates, text=text, more=more)
-    if plot and parts:
-        from gofish_lab.report.layout import chart_bytes
-
-        write_atomic(plot, chart_bytes(explanation.parts_chart(explained), plot.suffix.lower()[1:]))
-        logging.getLogger("gofish_lab").info(f"Wrote {plot}.")
+    emit_results(format, result)
+    if plot and result.parts.empty:
+        tell(f"warning: there are no parts to draw in {plot}")
     elif plot:
-        logging.getLogger("gofish_lab").warning(f"there are no parts to draw in {plot}")
+        api.write_plot(result, plot)
+        tell(f"Wrote {plot}.")

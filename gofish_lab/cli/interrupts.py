@@ -1,16 +1,14 @@
-"""Long work in a command: its progress bar, and how it is stopped."""
+"""How a command's long work is stopped."""
 
 import contextlib
 import os
 import signal
-import sys
 import threading
 from collections.abc import Iterator
 
 import typer
 
-from gofish_lab.base.progress import OnProgress, progress_bar
-from gofish_lab.cli.console import quiet_bots, say
+from gofish_lab.cli.console import quiet_bots, tell
 
 _SECONDS_TO_SAVE = 5
 _SECONDS_TO_STOP = 0.5
@@ -20,15 +18,8 @@ OUT_WOULD_KEEP = "With --out FOLDER, it keeps its games and resumes."
 
 
 @contextlib.contextmanager
-def interruptible(label: str, saves: bool = False, advice: str = "") -> Iterator[OnProgress]:
-    """Show the progress of `stoppable` work, and keep what bots print out of its results."""
-    with stoppable(saves, advice), quiet_bots(), progress_bar(label) as on_progress:
-        yield on_progress
-
-
-@contextlib.contextmanager
 def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
-    """Let Ctrl-C end the process, even if a worker thread cannot stop.
+    """Let Ctrl-C end the process, even if a worker thread cannot stop, and keep bots quiet.
 
     If the work `saves`, SIGTERM is handled alike, so that it has the chance to. Otherwise the user
     is told that it is lost, with any `advice` on how to keep it.
@@ -39,7 +30,7 @@ def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
     def tell_of_loss() -> None:
         if not saves and untold.acquire(blocking=False):
             with contextlib.suppress(OSError):  # Ctrl-C may have ended the pipe's reader too.
-                say(f"Stopped, and nothing was kept. {advice}".strip(), sys.stderr)
+                tell(f"Stopped, and nothing was kept. {advice}".strip())
 
     def give_up(number: int) -> None:
         tell_of_loss()
@@ -57,13 +48,14 @@ def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
     numbers = [signal.SIGINT, signal.SIGTERM] if saves else [signal.SIGINT]
     usual = {number: signal.signal(number, interrupt) for number in numbers}
     try:
-        yield
+        with quiet_bots():
+            yield
     except (KeyboardInterrupt, Exception) as error:  # Numba or loky may turn a stop into an error.
         if not (caught or isinstance(error, KeyboardInterrupt)):
             raise
         tell_of_loss()
         if saves and not isinstance(error, KeyboardInterrupt):  # Then the work has said nothing.
-            say("Stopped. The same command, without --force, goes on from any save.", sys.stderr)
+            tell("Stopped. The same command, without --force, goes on from any save.")
         raise typer.Exit(128 + [*caught, signal.SIGINT][0]) from None
     finally:
         for number, handler in usual.items():

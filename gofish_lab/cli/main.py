@@ -6,10 +6,11 @@ import io
 import logging
 import os
 import sys
-from typing import NoReturn
+from typing import Annotated, NoReturn
 
 import typer
 
+from gofish_lab import __version__
 from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.cli import quantum
 from gofish_lab.cli.analyse import analyse
@@ -18,6 +19,7 @@ from gofish_lab.cli.check_bot import check_bot
 from gofish_lab.cli.console import say
 from gofish_lab.cli.explain import explain
 from gofish_lab.cli.exploit import exploit
+from gofish_lab.cli.help import Group, add_commands
 from gofish_lab.cli.match import match
 from gofish_lab.cli.play import play
 from gofish_lab.cli.rank import rank
@@ -29,26 +31,40 @@ from gofish_lab.cli.train import train
 from gofish_lab.cli.tune import tune
 
 app = typer.Typer(
-    help="Measure the strength of Go Fish bots.",
-    add_completion=False,
+    cls=Group,
+    epilog="Example: gofish-lab match sharp --players 3",
     rich_markup_mode=None,
     pretty_exceptions_enable=False,
     no_args_is_help=True,
     context_settings={"help_option_names": ["-h", "--help"]},
 )
+add_commands(app, "Measure bots", match, rank, explain, exploit)
+add_commands(app, "Run experiments", run, report, reproduce)
+add_commands(app, "Make a bot", bots, check_bot, tune, train)
+add_commands(app, "Look at games", replay, analyse, play)
+app.add_typer(quantum.app, name="quantum", rich_help_panel="Quantum Go Fish")
 
 
-for _command in (
-    *(reproduce, match, tune, rank, explain, run, report),
-    *(bots, check_bot, train, exploit, replay, play, analyse),
-):
-    app.command()(_command)
-app.add_typer(quantum.app, name="quantum")
+def _show_version(is_wanted: bool) -> None:
+    if is_wanted:
+        say(f"gofish-lab {__version__}")
+        raise typer.Exit
+
+
+_VERSION = typer.Option("--version", callback=_show_version, help="Show the version and exit.")
+
+
+@app.callback()
+def _gofish_lab(version: Annotated[bool, _VERSION] = False) -> None:
+    """Measure the strength of Go Fish bots. Each command has its own --help."""
 
 
 class _Messages(logging.Handler):
+    """Prints the package's log on standard error."""
+
     def emit(self, record: logging.LogRecord) -> None:
-        say("warning: " * (record.levelno >= logging.WARNING) + record.getMessage(), sys.stderr)
+        prefix = "warning: " if record.levelno >= logging.WARNING else ""
+        say(prefix + record.getMessage(), sys.stderr)
 
 
 def _fail(message: str, code: int) -> NoReturn:
@@ -57,7 +73,7 @@ def _fail(message: str, code: int) -> NoReturn:
 
 
 def main() -> None:
-    """Exit with 0 on success, 1 if a run or a claim failed, 2 on a mistake, 130 on Ctrl-C."""
+    """Run the command, and exit: 1 if a run or claim failed, 2 on a mistake, 130 on Ctrl-C."""
     logger = logging.getLogger("gofish_lab")
     logger.handlers[:] = [_Messages()]
     logger.setLevel(logging.INFO)

@@ -1,77 +1,56 @@
 """`gofish-lab match`."""
 
-from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import RUN_WOULD_KEEP, interruptible
-from gofish_lab.cli.options import (
-    BotArgument,
-    DealsOption,
-    FieldArgument,
-    FormatOption,
-    GameOption,
-    JobsOption,
-    PlayersOption,
-    RuleSetsOption,
-    SchedulerOption,
-    SeedOption,
-    TimeoutOption,
-    WaitOption,
-    WithinOption,
-    table_sizes,
-)
-from gofish_lab.cli.output import Format, emit_estimates
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.cli import options
+from gofish_lab.cli.interrupts import RUN_WOULD_KEEP, stoppable
+from gofish_lab.cli.options import option
+from gofish_lab.cli.output import emit_results
+
+_MARGIN = "Stop once the bot is shown stronger than the baseline, weaker, or within X of it."
 
 
 def match(
-    bot: BotArgument,
-    field: FieldArgument = defaults.FIELD,
-    players: PlayersOption = None,
-    rules: RuleSetsOption = None,
-    deals: DealsOption = defaults.DEALS,
-    seed: SeedOption = defaults.SEED,
+    bot: options.Bot,
+    field: options.Field = None,
+    more_fields: options.Fields = None,
+    players: options.Players = None,
+    rules: options.RuleSets = None,
+    deals: options.Deals = defaults.DEALS,
+    seed: options.Seed = defaults.SEED,
     baseline: Annotated[
-        str | None, typer.Option(metavar="BOT", help="Compare with this bot on the same deals.")
+        str | None, option("BOT", "Compare with this bot on the same deals.")
     ] = None,
-    within: WithinOption = None,
-    margin: Annotated[
-        float | None,
-        typer.Option(
-            metavar="X",
-            help="Stop once the bot is shown stronger than the baseline, weaker, or within X of "
-            "it, or at --deals.",
-        ),
-    ] = None,
-    game: GameOption = defaults.GAME,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    wait: WaitOption = None,
-    timeout: TimeoutOption = None,
-    format: FormatOption = Format.TABLE,
+    within: options.Within = None,
+    margin: Annotated[float | None, option("X", _MARGIN)] = None,
+    game: options.Game = defaults.GAME,
+    format: options.Format = options.TABLE,
+    **workers: Unpack[WorkerOptions],
 ) -> None:
-    """Measure a bot's strength against a field."""
-    with interruptible("Playing", advice=RUN_WOULD_KEEP) as on_progress:
-        from gofish_lab.experiment.estimates import rows_beside_differences
-        from gofish_lab.experiment.plan import make_plan
-        from gofish_lab.experiment.runner import play_plan
-        from gofish_lab.tournament.workers import WorkerOptions
+    """Measure a bot's strength against a field.
 
-        plan = make_plan(
-            base=Path(),
-            game=game,
-            seed=seed,
-            deals=deals,
-            bots=bot,
-            field=field,
-            players=table_sizes(players) if players else None,
+    Strength is 100 × players × the share of games won, so 100 is a fair share.
+
+    Examples:
+      gofish-lab match sharp --players 2,3,4
+      gofish-lab match mine.py --field sharp --baseline steady
+    """
+    with stoppable(advice=RUN_WOULD_KEEP):
+        from gofish_lab.api.match import play_match
+
+        result = play_match(
+            bot,
+            options.fields(field, more_fields),
+            players=options.table_sizes(players) or None,
             rules=rules or defaults.RULES,
+            deals=deals,
+            seed=seed,
             baseline=baseline,
-            compare="none",
             within=within,
             margin=margin,
+            game=game,
+            **workers,
         )
-        found = play_plan(plan, WorkerOptions(jobs, scheduler, timeout, wait), on_progress)
-    emit_estimates(format, found, details=True, csv_rows=rows_beside_differences(plan.study, found))
+    emit_results(format, result)

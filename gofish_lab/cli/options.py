@@ -2,13 +2,13 @@
 
 import contextlib
 import re
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.cli.output import Format
+from gofish_lab.cli import output
 
 
 def count(text: object) -> int:
@@ -21,73 +21,79 @@ def count(text: object) -> int:
     raise typer.BadParameter(f"expected a whole number, not {text!r}")
 
 
-def table_sizes(texts: list[str]) -> list[int]:
+def table_sizes(texts: list[str] | None) -> list[int]:
     """Read an option that may be repeated, or given as 2,3,4."""
-    words = [word for text in texts for word in re.split(r"[,\s]+", text.strip())]
+    words = [word for text in texts or () for word in re.split(r"[,\s]+", text.strip())]
     for word in words:
         if not re.fullmatch(r"-?\d{1,9}", word):
             raise UsageError(f"players must be a whole number, not {word!r}")
     return list(map(int, words))
 
 
-BotArgument = Annotated[
-    str, typer.Argument(metavar="BOT", help="Such as sharp or my_bots.py:name.")
+def fields(*given: str | list[str] | None) -> list[str]:
+    """Join the fields that were given as arguments and with --field, or else give the default."""
+    lists = ([each] if isinstance(each, str) else each or [] for each in given)
+    return [field for each in lists for field in each] or [defaults.FIELD]
+
+
+def argument(metavar: str, help: str) -> Any:
+    """Describe an argument. `metavar` is shown as it is, with any brackets and dots."""
+    return typer.Argument(metavar=metavar, help=help)
+
+
+def option(metavar: str, help: str, *flags: str) -> Any:
+    """Describe an option that takes a value. It is named after its parameter, or else `flags`."""
+    return typer.Option(*flags, metavar=metavar, help=help)
+
+
+def number(help: str) -> Any:
+    """Describe an option that takes a `count`."""
+    return typer.Option(parser=count, metavar="N", help=help)
+
+
+def flag(name: str, help: str) -> Any:
+    """Describe an option that is on if it is given."""
+    return typer.Option(name, help=help)
+
+
+_FIELD = "The bot in every other chair, or each opponent, as 'casual + sharp'."
+_RULES = "A rule set, such as pairs or 'standard(hand_size=4)'."
+
+Bot = Annotated[str, argument("BOT", "Such as sharp, 'memory(events=6)' or mine.py:name.")]
+Field = Annotated[str | None, argument("[FIELD]", f"{_FIELD}  [default: {defaults.FIELD}]")]
+Fields = Annotated[
+    list[str] | None, option("FIELD", "The same as FIELD. May be repeated.", "--field")
 ]
-FieldArgument = Annotated[
-    str,
-    typer.Argument(
-        metavar="FIELD", help="The bot in every other chair, or each opponent, as 'casual + sharp'."
-    ),
-]
-DealsOption = Annotated[
-    int, typer.Option(parser=count, metavar="N", help="Each is played from every chair.")
-]
-FreshDealsOption = Annotated[
-    int, typer.Option(parser=count, metavar="N", help="Fresh deals to measure it on.")
-]
-FormatOption = Annotated[
-    Format, typer.Option("--format", case_sensitive=False, help="How to print the results.")
-]
-SeedOption = Annotated[int, typer.Option(metavar="S", help="Fixes every deal and decision.")]
-RulesOption = Annotated[
-    str, typer.Option("--rules", metavar="RULES", help="Such as pairs or 'standard(hand_size=4)'.")
-]
-RuleSetsOption = Annotated[
+Players = Annotated[
     list[str] | None,
-    typer.Option(
-        "--rules",
-        metavar="RULES",
-        help="Such as pairs or 'standard(hand_size=4)'. May be repeated.  "
-        f"[default: {defaults.RULES}]",
-    ),
+    option("N", f"Table sizes, such as 3 or 2,3,4.  [default: {defaults.PLAYERS}]"),
 ]
-PlayersOption = Annotated[
+Rules = Annotated[str, option("RULES", _RULES, "--rules")]
+RuleSets = Annotated[
     list[str] | None,
-    typer.Option(metavar="N", help=f"Such as 3, or 2,3,4.  [default: {defaults.PLAYERS}]"),
+    option("RULES", f"{_RULES} May be repeated.  [default: {defaults.RULES}]", "--rules"),
 ]
-GameOption = Annotated[str, typer.Option("--game", metavar="GAME", help="classic or quantum.")]
-JobsOption = Annotated[
-    int | None, typer.Option(metavar="J", help="Workers to use.  [default: all cores]")
+Deals = Annotated[int, number("Deals to play, each from every chair.")]
+FreshDeals = Annotated[int, number("Fresh deals to measure it on.")]
+Seed = Annotated[int, option("S", "Fixes every deal and decision.")]
+Game = Annotated[str, option("GAME", "classic or quantum.", "--game")]
+Within = Annotated[float | None, option("X", "Stop once strength is known to ±X, or at --deals.")]
+Force = Annotated[bool, flag("--force", "Replace stored work that is in the way.")]
+Format = Annotated[
+    output.Format,
+    typer.Option("--format", case_sensitive=False, metavar="KIND", help="table, json or csv."),
 ]
-SchedulerOption = Annotated[
-    str | None, typer.Option(metavar="ADDRESS", help="Play on the Dask cluster at this address.")
-]
-WaitOption = Annotated[
-    float | None,
-    typer.Option(
-        metavar="SECONDS",
-        help=f"How long a cluster may have no workers.  [default: {defaults.CLUSTER_WAIT}]",
-    ),
-]
-TimeoutOption = Annotated[
-    float | None,
-    typer.Option(metavar="SECONDS", help="Stop the run if a bot takes longer for one decision."),
-]
-WithinOption = Annotated[
-    float | None,
-    typer.Option(metavar="X", help="Stop once strength is known to ±X, or at --deals."),
-]
-ForceOption = Annotated[
-    bool,
-    typer.Option("--force", help="Replace stored results that differ, and all of users' bots."),
-]
+TABLE = output.Format.TABLE
+
+# A command that takes `**workers` gets a flag for each of these keys of `WorkerOptions`.
+WORKERS = {
+    "jobs": Annotated[int | None, option("J", "Workers to use.  [default: all cores]")],
+    "scheduler": Annotated[str | None, option("ADDRESS", "Play on this Dask cluster.")],
+    "wait": Annotated[
+        float | None,
+        option("SECONDS", f"How long it may have no workers.  [default: {defaults.CLUSTER_WAIT}]"),
+    ],
+    "timeout": Annotated[
+        float | None, option("SECONDS", "Stop the run if a bot takes longer for one decision.")
+    ],
+}

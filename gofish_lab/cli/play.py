@@ -10,54 +10,40 @@ import typer
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import check_folder
+from gofish_lab.cli import options
 from gofish_lab.cli.console import listen, say
-from gofish_lab.cli.options import FormatOption
-from gofish_lab.cli.output import Format, emit
+from gofish_lab.cli.options import argument, flag, option
+from gofish_lab.cli.output import emit
 
 
 def play(
     bots: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="BOT", help="Your opponents, clockwise. One fills the table."),
+        list[str] | None, argument("[BOT...]", "Your opponents, clockwise. One fills the table.")
     ] = None,
-    players: Annotated[int | None, typer.Option(metavar="N", help="2 to 6, with you.")] = None,
-    rules: Annotated[
-        str | None, typer.Option("--rules", metavar="RULES", help="Such as pairs.")
-    ] = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="S", help="Fixes the deal.  [default: random]")
-    ] = None,
-    chair: Annotated[
-        int | None, typer.Option(metavar="C", help="Yours; 0 moves first.  [default: by chance]")
-    ] = None,
+    players: Annotated[int | None, option("N", "2 to 6, with you.")] = None,
+    rules: Annotated[str | None, option("RULES", "Such as pairs.", "--rules")] = None,
+    seed: Annotated[int | None, option("S", "Fixes the deal.  [default: random]")] = None,
+    chair: Annotated[int | None, option("C", "Yours; 0 moves first.  [default: by chance]")] = None,
     panel: Annotated[bool | None, typer.Option(help="Show what the table knows.")] = None,
-    daily: Annotated[bool, typer.Option("--daily", help="Play today's deal (UTC).")] = False,
-    date: Annotated[
-        str | None, typer.Option(metavar="YYYY-MM-DD", help="Play that day's deal.")
-    ] = None,
-    transcript: Annotated[
-        Path | None, typer.Option(metavar="FILE", help="Keep the game written here, for analyse.")
-    ] = None,
-    web: Annotated[bool, typer.Option("--web", help="Play in a browser.")] = False,
-    port: Annotated[
-        int | None, typer.Option(metavar="N", help="For --web.  [default: any free one]")
-    ] = None,
-    no_browser: Annotated[
-        bool, typer.Option("--no-browser", help="For --web: only print the address.")
-    ] = False,
-    new: Annotated[
-        bool, typer.Option("--new", help="Give up the saved game, which will not count.")
-    ] = False,
-    stats: Annotated[bool, typer.Option("--stats", help="Show your record.")] = False,
-    reset: Annotated[
-        bool, typer.Option("--reset", help="Clear your games, settings and record.")
-    ] = False,
-    format: FormatOption = Format.TABLE,
+    daily: Annotated[bool, flag("--daily", "Play today's deal (UTC).")] = False,
+    date: Annotated[str | None, option("YYYY-MM-DD", "Play that day's deal.")] = None,
+    transcript: Annotated[Path | None, option("FILE", "Keep the game here, for analyse.")] = None,
+    web: Annotated[bool, flag("--web", "Play in a browser.")] = False,
+    port: Annotated[int | None, option("N", "For --web.  [default: any free one]")] = None,
+    no_browser: Annotated[bool, flag("--no-browser", "For --web: only print the address.")] = False,
+    new: Annotated[bool, flag("--new", "Give up the saved game, which will not count.")] = False,
+    stats: Annotated[bool, flag("--stats", "Show your record.")] = False,
+    reset: Annotated[bool, flag("--reset", "Clear your games, settings and record.")] = False,
+    format: options.Format = options.TABLE,
 ) -> None:
     """Play against bots at the terminal, or in a browser.
 
     It resumes your latest unfinished game that fits the options. A new game takes what you
     leave out from your last.
+
+    Examples:
+      gofish-lab play casual sharp --panel
+      gofish-lab play --web
     """
     from gofish_lab.classic.engine.rules import parse_rules
     from gofish_lab.play import record, scoreboard
@@ -89,20 +75,20 @@ def play(
     else:
         day = _day(date) if date else today() if daily else None
         rule_set = parse_rules(rules) if rules else None
-        options = GameOptions(bots or (), players, rule_set, seed, chair, day)
+        wanted = GameOptions(bots or (), players, rule_set, seed, chair, day)
         if web:
             if not importlib.util.find_spec("flask"):
                 raise UsageError("--web needs Flask: install gofish-lab[web]")
             from gofish_lab.play.web import host, server
 
             with server.listening(port) as listener:  # A port in use must cost no saved game.
-                opened = host.open_host(saves, options, new=new, panel=panel)
+                opened = host.open_host(saves, wanted, new=new, panel=panel)
                 server.serve(listener, opened, say, opens=not no_browser)
             return
         if transcript:
             check_folder(transcript)
         settings = saves.settings()
-        game = open_game(saves, settings, options, new=new)
+        game = open_game(saves, settings, wanted, new=new)
         game.transcript_file = transcript
         settings.panel = settings.panel if panel is None else panel
         saves.keep_settings(settings)

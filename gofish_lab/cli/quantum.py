@@ -1,7 +1,6 @@
 """`gofish-lab quantum`: `referee`, `solve` and `play`."""
 
 import contextlib
-import logging
 from collections.abc import Callable, Iterator
 from pathlib import Path
 from typing import Annotated
@@ -11,34 +10,26 @@ import typer
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import OnProgress, progress_bar
-from gofish_lab.cli.console import listen, say
+from gofish_lab.cli import options
+from gofish_lab.cli.console import listen, say, tell
+from gofish_lab.cli.help import Group, add_commands
 from gofish_lab.cli.interrupts import stoppable
-from gofish_lab.cli.options import FormatOption
-from gofish_lab.cli.output import Format, emit
+from gofish_lab.cli.options import argument, option
+from gofish_lab.cli.output import emit
 
-app = typer.Typer(
-    help="Referee, solve or play Quantum Go Fish.", rich_markup_mode=None, no_args_is_help=True
+_RULES = (
+    "Such as 'standard(four_beats_collapse=false)'. The other switches are four_checked_after_ask, "
+    "ask_empty_hands and yes_keeps_turn. Replaces a transcript's own rules."
 )
+_CHAIRS = "2 to 8, clockwise: each a bot, or else a person's name.  [default: You lookahead random]"
 
-RulesOption = Annotated[
-    str | None,
-    typer.Option(
-        "--rules",
-        metavar="RULES",
-        help="Such as 'standard(four_beats_collapse=false)'. The other switches are "
-        "four_checked_after_ask, ask_empty_hands and yes_keeps_turn. Replaces a transcript's "
-        "own rules.",
-    ),
-]
-
-_log = logging.getLogger("gofish_lab")
+Rules = Annotated[str | None, option("RULES", _RULES, "--rules")]
 
 
-@app.command()
 def referee(
-    file: Annotated[Path, typer.Argument(metavar="FILE", help="A transcript.")],
-    rules: RulesOption = None,
-    format: FormatOption = Format.TABLE,
+    file: Annotated[Path, argument("FILE", "A transcript.")],
+    rules: Rules = None,
+    format: options.Format = options.TABLE,
 ) -> None:
     """Say what each move of a game determines, and who won.
 
@@ -48,6 +39,10 @@ def referee(
         Ann asks Cy for kings: no
         Bo: Cy, do you have any queens?
         Cy: Yes, I do.
+
+    Examples:
+      gofish-lab quantum play random random --seed 1 --save refereed.txt
+      gofish-lab quantum referee refereed.txt
     """
     from gofish_lab.quantum.refereeing import display, transcript
 
@@ -58,30 +53,23 @@ def referee(
     emit(format, data, display.bound_rows(steps), "\n".join(display.story(game, steps)))
 
 
-@app.command()
 def solve(
-    file: Annotated[
-        Path | None, typer.Argument(metavar="FILE", help="A transcript whose moves to rate.")
-    ] = None,
-    players: Annotated[
-        int | None, typer.Option(metavar="N", help="2, 3 or 4. Not needed with a transcript.")
-    ] = None,
-    rules: RulesOption = None,
-    format: FormatOption = Format.TABLE,
+    file: Annotated[Path | None, argument("[FILE]", "A transcript whose moves to rate.")] = None,
+    players: Annotated[int | None, option("N", "2, 3 or 4. Not needed with a transcript.")] = None,
+    rules: Rules = None,
+    format: options.Format = options.TABLE,
 ) -> None:
     """Solve the game, or rate the moves of a transcript.
 
     Four players take minutes and gigabytes the first time. That solution is then cached.
+
+    Examples:
+      gofish-lab quantum solve --players 3
     """
     if file is None and players is None:
         raise UsageError("give --players 2, 3 or 4, or a transcript to rate")
-    from gofish_lab.quantum.refereeing import rating, transcript
+    from gofish_lab.quantum.refereeing import rating, solution_display, transcript
     from gofish_lab.quantum.refereeing.game import log_of
-    from gofish_lab.quantum.refereeing.solution_display import (
-        rating_lines,
-        seat_rows,
-        solution_lines,
-    )
     from gofish_lab.quantum.solver import solving, states, values
 
     game = None if file is None else transcript.referee(file, rules)
@@ -93,42 +81,31 @@ def solve(
     rule_set = log_of(game).rules if game else defaults.RULES if rules is None else rules
     with stoppable(), _stages(announce=players == states.MAX_SOLVED) as progress:
         solution = solving.solve(players, rule_set, progress=progress)
-    data, lines = values.summary(solution), solution_lines(solution)
+    data, lines = values.summary(solution), solution_display.solution_lines(solution)
     if game is None:
-        emit(format, data, seat_rows(solution), "\n".join(lines))
+        emit(format, data, solution_display.seat_rows(solution), "\n".join(lines))
     else:
         rated = rating.rate(game, solution)
         moves = [move._asdict() for move in rated]
-        emit(format, data | {"moves": moves}, moves, "\n".join([*lines, "", *rating_lines(rated)]))
+        lines += ["", *solution_display.rating_lines(rated)]
+        emit(format, data | {"moves": moves}, moves, "\n".join(lines))
 
 
-@app.command()
 def play(
-    chairs: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="CHAIR",
-            help="2 to 8 chairs, clockwise: each a bot, or else a person's name.  "
-            "[default: You lookahead random]",
-        ),
-    ] = None,
-    rules: RulesOption = None,
-    seed: Annotated[
-        int | None, typer.Option(metavar="S", help="Fixes the bots' choices.  [default: random]")
-    ] = None,
+    chairs: Annotated[list[str] | None, argument("[CHAIR...]", _CHAIRS)] = None,
+    rules: Rules = None,
+    seed: Annotated[int | None, option("S", "Fixes the bots' choices.  [default: random]")] = None,
     warn: Annotated[
         bool, typer.Option(help="Warn a person who is about to make a paradox.")
     ] = True,
     save: Annotated[
-        Path | None,
-        typer.Option(
-            metavar="FILE", help="A new file for the transcript.  [default: quantum-N.txt]"
-        ),
+        Path | None, option("FILE", "A new file for the transcript.  [default: quantum-N.txt]")
     ] = None,
 ) -> None:
     """Play at the terminal, with people and bots in any chairs.
 
-    For example: gofish-lab quantum play Ann Bo 'lookahead(depth=2)'
+    Examples:
+      gofish-lab quantum play Ann Bo 'lookahead(depth=2)'
     """
     import secrets
 
@@ -155,8 +132,17 @@ def _stages(*, announce: bool) -> Iterator[Callable[[str, int, int], None]]:
         def progress(stage: str, done: int, total: int) -> None:
             if stage not in bars:
                 shown.close()
-                _log.info("%s...", stage)
+                tell(f"{stage}...")
                 bars[stage] = shown.enter_context(progress_bar(""))
             bars[stage](done, total)
 
         yield progress if announce else lambda stage, done, total: None
+
+
+app = typer.Typer(
+    cls=Group,
+    help="Referee, solve or play Quantum Go Fish.",
+    epilog="Example: gofish-lab quantum solve --players 3",
+    no_args_is_help=True,
+)
+add_commands(app, "Commands", referee, solve, play)

@@ -1,66 +1,45 @@
 """`gofish-lab rank`."""
 
-import logging
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import OUT_WOULD_KEEP, interruptible
-from gofish_lab.cli.options import (
-    ForceOption,
-    FormatOption,
-    GameOption,
-    JobsOption,
-    PlayersOption,
-    RuleSetsOption,
-    SchedulerOption,
-    SeedOption,
-    TimeoutOption,
-    WaitOption,
-    WithinOption,
-    count,
-    table_sizes,
-)
-from gofish_lab.cli.output import Format, emit_estimates
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.cli import options
+from gofish_lab.cli.console import tell
+from gofish_lab.cli.interrupts import OUT_WOULD_KEEP, stoppable
+from gofish_lab.cli.options import argument, number, option
+from gofish_lab.cli.output import emit_results
+
+_DEALS = f"Deals at every table.  [default: enough for about {defaults.POOL_GAMES:,} games]"
 
 
 def rank(
-    bots: Annotated[list[str], typer.Argument(metavar="BOT...", help="Two or more.")],
-    players: PlayersOption = None,
-    rules: RuleSetsOption = None,
-    deals: Annotated[
-        int | None,
-        typer.Option(
-            parser=count,
-            metavar="N",
-            help="Each is played at every table, in every order.  "
-            f"[default: enough for about {defaults.POOL_GAMES:,} games]",
-        ),
-    ] = None,
-    seed: SeedOption = defaults.SEED,
-    within: WithinOption = None,
-    game: GameOption = defaults.GAME,
+    bots: Annotated[list[str], argument("BOT...", "Two or more.")],
+    players: options.Players = None,
+    rules: options.RuleSets = None,
+    deals: Annotated[int | None, number(_DEALS)] = None,
+    seed: options.Seed = defaults.SEED,
+    within: options.Within = None,
+    game: options.Game = defaults.GAME,
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", help="Store the results here, to resume or report them."),
+        Path | None, option("FOLDER", "The folder to store the results in, to resume or report.")
     ] = None,
-    force: ForceOption = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    wait: WaitOption = None,
-    timeout: TimeoutOption = None,
-    format: FormatOption = Format.TABLE,
+    force: options.Force = False,
+    format: options.Format = options.TABLE,
+    **workers: Unpack[WorkerOptions],
 ) -> None:
-    """Rank a pool of bots, at mixed tables drawn from it."""
-    from gofish_lab.research.ranking import rank_bots
-    from gofish_lab.tournament.workers import WorkerOptions
+    """Rank a pool of bots, at mixed tables drawn from it.
 
-    with interruptible("Ranking", out is not None, OUT_WOULD_KEEP) as on_progress:
-        stored = rank_bots(
+    Examples:
+      gofish-lab rank random casual sharp mine.py --players 3 --out ladder
+    """
+    from gofish_lab.api import rank as api
+
+    with stoppable(saves=out is not None, advice=OUT_WOULD_KEEP):
+        result = api.rank(
             bots,
-            players=table_sizes(players) if players else None,
+            players=options.table_sizes(players) or defaults.PLAYERS,
             rules=rules or defaults.RULES,
             deals=deals,
             seed=seed,
@@ -68,9 +47,8 @@ def rank(
             game=game,
             out=out,
             force=force,
-            options=WorkerOptions(jobs, scheduler, timeout, wait),
-            on_progress=on_progress,
+            **workers,
         )
     if out:
-        logging.getLogger("gofish_lab").info(f"Results are in {out}.")
-    emit_estimates(format, stored.estimates, csv_rows=stored.estimates.ratings)
+        tell(f"Results are in {out}.")
+    emit_results(format, result, csv_key="ratings")

@@ -1,30 +1,32 @@
 """`gofish-lab report`."""
 
-import logging
 from pathlib import Path
 from typing import Annotated
 
-import typer
-
-from gofish_lab.cli.options import FormatOption
-from gofish_lab.cli.output import Format, emit_estimates
+from gofish_lab.cli import options
+from gofish_lab.cli.console import tell
+from gofish_lab.cli.options import argument, flag, option
+from gofish_lab.cli.output import emit_results
 
 
 def report(
-    folder: Annotated[Path, typer.Argument(metavar="FOLDER", help="Such as results/ladder.")],
+    folder: Annotated[Path, argument("RESULTS", "A results folder, such as results/ladder.")],
     out: Annotated[
-        Path | None, typer.Option(metavar="DIR", help="Where to write.  [default: FOLDER/report]")
+        Path | None, option("FOLDER", "The folder to write in.  [default: RESULTS/report]")
     ] = None,
     unfinished: Annotated[
-        bool, typer.Option("--unfinished", help="Show what a stopped or running run has played.")
+        bool, flag("--unfinished", "Show what a stopped or running run has played.")
     ] = False,
-    format: FormatOption = Format.TABLE,
+    format: options.Format = options.TABLE,
 ) -> None:
-    """Make tables, figures and a web page from stored results."""
-    from gofish_lab.report.document import write_report
-    from gofish_lab.store.reading import open_results
+    """Make tables, figures and a web page from stored results.
 
-    stored = open_results(folder, unfinished)
-    page = write_report([stored], stored.estimates, out or stored.report or folder)
-    emit_estimates(format, stored.estimates)
-    logging.getLogger("gofish_lab").info(f"\nWrote {page}, with its tables and figures beside it.")
+    Examples:
+      gofish-lab report results/chairs --out paper
+    """
+    from gofish_lab.api.load import load
+
+    results = load(folder, unfinished=unfinished)
+    page = results.report(out)
+    emit_results(format, results)
+    tell(f"\nWrote {page}, with its tables and figures beside it.")

@@ -1,53 +1,42 @@
 """`gofish-lab run`."""
 
-import logging
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
-
-import typer
+from typing import TYPE_CHECKING, Annotated, Unpack
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.cli.console import quiet_bots
-from gofish_lab.cli.interrupts import interruptible
-from gofish_lab.cli.options import (
-    ForceOption,
-    FormatOption,
-    JobsOption,
-    SchedulerOption,
-    TimeoutOption,
-    WaitOption,
-)
-from gofish_lab.cli.output import Format, emit, emit_estimates
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.cli import options
+from gofish_lab.cli.console import quiet_bots, tell
+from gofish_lab.cli.interrupts import stoppable
+from gofish_lab.cli.options import argument, flag, option
+from gofish_lab.cli.output import Format, emit, emit_results
 
 if TYPE_CHECKING:
     from gofish_lab.experiment.resolve import Experiment
 
 
 def run(
-    configs: Annotated[list[Path], typer.Argument(metavar="CONFIG", help="TOML files.")],
-    out: Annotated[Path, typer.Option(metavar="DIR", help="Results go in DIR/<name>.")] = Path(
-        defaults.RESULTS
-    ),
-    force: ForceOption = False,
-    dry_run: Annotated[
-        bool, typer.Option("--dry-run", help="List the cells and games, and play none.")
-    ] = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    wait: WaitOption = None,
-    timeout: TimeoutOption = None,
-    format: FormatOption = Format.TABLE,
+    configs: Annotated[list[Path], argument("CONFIG...", "TOML files.")],
+    out: Annotated[
+        Path, option("PARENT", "The parent folder: each experiment goes in PARENT/NAME.")
+    ] = Path(defaults.RESULTS),
+    force: options.Force = False,
+    dry_run: Annotated[bool, flag("--dry-run", "List the cells and games, and play none.")] = False,
+    format: options.Format = options.TABLE,
+    **workers: Unpack[WorkerOptions],
 ) -> None:
     """Run experiments and store their results.
 
     Running one again plays only what is missing.
-    """
-    from gofish_lab.experiment.resolve import resolve
-    from gofish_lab.store.resume import run_into
-    from gofish_lab.tournament.workers import WorkerOptions
 
-    options = WorkerOptions(jobs, scheduler, timeout, wait)
+    Examples:
+      gofish-lab run experiments/lineup.toml --dry-run
+      gofish-lab run experiments/lineup.toml
+    """
+    from gofish_lab.api import run as api
+    from gofish_lab.experiment.resolve import resolve
+
     with quiet_bots():
         experiments = [resolve(config) for config in dict.fromkeys(configs)]
     names = [experiment.config.name.casefold() for experiment in experiments]
@@ -57,17 +46,16 @@ def run(
     if dry_run:
         _list_cells(experiments, format)
         return
-    found = []
+    results = []
     for experiment in experiments:
-        folder = out / experiment.config.name
-        with interruptible(experiment.config.name, saves=True) as on_progress:
-            stored = run_into(folder, experiment, options, force=force, on_progress=on_progress)
-        found.append(stored.estimates)
-        logging.getLogger("gofish_lab").info(f"Results are in {stored.folder}.")
-    emit_estimates(format, *found)
+        with stoppable(saves=True):
+            results.append(api.run(experiment, out=out, force=force, **workers))
+        tell(f"Results are in {results[-1].path}.")
+    emit_results(format, *results)
 
 
 def _list_cells(experiments: list["Experiment"], format: Format) -> None:
+    """Print the cells of some experiments, and how many games they would play."""
     from gofish_lab.report.text_table import TextTable, terminal
 
     records, texts = [], []
@@ -85,7 +73,9 @@ def _list_cells(experiments: list["Experiment"], format: Format) -> None:
             for cell in map(study.shown, study.cells)
         ]
         games = study.deals * sum(len(cell.seatings) for cell in study.cells)
-        note = f"Cells: {len(cells):,}. Games: {'at most ' * study.is_sequential}{games:,}."
+        note = (
+            f"Cells: {len(cells):,}. Games: {'at most ' if study.is_sequential else ''}{games:,}."
+        )
         rows = [[x if isinstance(x, str) else f"{x:,}" for x in cell.values()] for cell in cells]
         texts.append(terminal(TextTable(name, list(cells[0]), rows, 3, note)))
         records += [{"name": name} | cell for cell in cells]

@@ -1,97 +1,63 @@
 """`gofish-lab train`."""
 
-import logging
 import shlex
-from functools import partial
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import interruptible
-from gofish_lab.cli.options import (
-    FormatOption,
-    FreshDealsOption,
-    JobsOption,
-    PlayersOption,
-    RuleSetsOption,
-    SchedulerOption,
-    SeedOption,
-    TimeoutOption,
-    WaitOption,
-    count,
-    table_sizes,
-)
-from gofish_lab.cli.output import Format, emit_estimates
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.cli import options
+from gofish_lab.cli.console import tell
+from gofish_lab.cli.interrupts import stoppable
+from gofish_lab.cli.options import number, option
+from gofish_lab.cli.output import emit_results
+
+_FIELD = f"The bot in every other chair, or self. May be repeated.  [default: {defaults.FIELD}]"
+_WITHOUT = "Hide features: deduction, secrecy, pond, score or opponents."
 
 
 def train(
-    field: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="BOT",
-            help=f"The opponent, or self. May be repeated.  [default: {defaults.FIELD}]",
-        ),
-    ] = None,
-    players: PlayersOption = None,
-    rules: RuleSetsOption = None,
-    out: Annotated[Path, typer.Option(metavar="FILE", help="Where to save the policy.")] = Path(
-        defaults.POLICY_FILE
-    ),
-    games: Annotated[
-        int, typer.Option(parser=count, metavar="N", help="Games to learn from.")
-    ] = defaults.TRAINING_GAMES,
-    deals: FreshDealsOption = defaults.DEALS_AFTER_TRAINING,
-    seed: SeedOption = defaults.SEED,
-    start: Annotated[
-        Path | None,
-        typer.Option(metavar="FILE", help="Go on from this policy, or from expert or master."),
-    ] = None,
-    without: Annotated[
-        list[str] | None,
-        typer.Option(
-            metavar="GROUP", help="Hide features: deduction, secrecy, pond, score or opponents."
-        ),
-    ] = None,
+    field: Annotated[list[str] | None, option("FIELD", _FIELD, "--field")] = None,
+    players: options.Players = None,
+    rules: options.RuleSets = None,
+    out: Annotated[
+        Path, option("FILE", "The file to save the policy in. Its curve goes beside it.")
+    ] = Path(defaults.POLICY_FILE),
+    games: Annotated[int, number("Games to learn from.")] = defaults.TRAINING_GAMES,
+    deals: options.FreshDeals = defaults.DEALS_AFTER_TRAINING,
+    seed: options.Seed = defaults.SEED,
+    start: Annotated[Path | None, option("FILE", "Go on from a policy, expert or master.")] = None,
+    without: Annotated[list[str] | None, option("GROUP", _WITHOUT)] = None,
     temperature: Annotated[
-        float,
-        typer.Option(metavar="T", help="0 makes its best ask; 1 mixes asks as it did in training."),
+        float, option("T", "0 makes its best ask; 1 mixes asks as it did in training.")
     ] = 0.0,
-    force: Annotated[bool, typer.Option("--force", help="Replace an existing file.")] = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    wait: WaitOption = None,
-    timeout: TimeoutOption = None,
-    format: FormatOption = Format.TABLE,
+    force: options.Force = False,
+    format: options.Format = options.TABLE,
+    **workers: Unpack[WorkerOptions],
 ) -> None:
     """Learn a policy against some fields or itself, and measure it.
 
     The same command goes on after Ctrl-C.
-    """
-    from gofish_lab.report.histories import draw_learning_curve, write_curve
-    from gofish_lab.research.training.trainer import train_policy
-    from gofish_lab.tournament.workers import WorkerOptions
 
-    with interruptible("Training, then measuring", saves=True) as on_progress:
-        trained = train_policy(
-            out,
-            field=field or defaults.FIELD,
-            players=table_sizes(players) if players else defaults.PLAYERS,
+    Examples:
+      gofish-lab train --field sharp --field self --players 3 --out own.json
+    """
+    from gofish_lab.api import train as api
+
+    with stoppable(saves=True):
+        result = api.train(
+            options.fields(field),
+            players=options.table_sizes(players) or defaults.PLAYERS,
             rules=rules or defaults.RULES,
+            out=out,
             games=games,
             deals=deals,
             seed=seed,
             start=start,
             without=without or (),
-            force=force,
             temperature=temperature,
-            options=WorkerOptions(jobs, scheduler, timeout, wait),
-            on_progress=on_progress,
+            force=force,
+            **workers,
         )
-    draw = partial(draw_learning_curve, trained)
-    picture = write_curve(out.with_name(f"{out.stem}-curve.png"), draw)
-    emit_estimates(format, trained.estimates)
-    logging.getLogger("gofish_lab").info(
-        f"\nPlay it as {shlex.quote(trained.bot.name)}. Its learning curve is in {picture}."
-    )
+    emit_results(format, result)
+    tell(f"\nPlay it as {shlex.quote(result.bot.name)}. Its learning curve is in {result.picture}.")

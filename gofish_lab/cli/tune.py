@@ -1,81 +1,60 @@
 """`gofish-lab tune`."""
 
-import logging
 from pathlib import Path
-from typing import Annotated
-
-import typer
+from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
-from gofish_lab.cli.interrupts import OUT_WOULD_KEEP, interruptible
-from gofish_lab.cli.options import (
-    FormatOption,
-    GameOption,
-    JobsOption,
-    PlayersOption,
-    RuleSetsOption,
-    SchedulerOption,
-    SeedOption,
-    TimeoutOption,
-    WaitOption,
-    count,
-    table_sizes,
-)
-from gofish_lab.cli.output import Format, emit_estimates
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.cli import options
+from gofish_lab.cli.console import tell
+from gofish_lab.cli.interrupts import OUT_WOULD_KEEP, stoppable
+from gofish_lab.cli.options import argument, number, option
+from gofish_lab.cli.output import emit_results
+
+_FIELDS = f"One or more, each as for match.  [default: {defaults.FIELD}]"
+_DEALS = "Fresh deals to pair it with the starting bot on.  [default: a quarter of the games]"
 
 
 def tune(
-    bot: Annotated[str, typer.Argument(metavar="BOT", help="Such as my_bots.py:name or memory.")],
+    bot: options.Bot,
     ranges: Annotated[
-        list[str],
-        typer.Option("--range", metavar="NAME=LOW:HIGH", help="Repeat it for each parameter."),
+        list[str], option("NAME=LOW:HIGH", "Repeat it for each parameter.", "--range")
     ],
-    fields: Annotated[
-        list[str] | None,
-        typer.Argument(
-            metavar="[FIELD]...", help=f"As for match, or several.  [default: {defaults.FIELD}]"
-        ),
-    ] = None,
-    players: PlayersOption = None,
-    rules: RuleSetsOption = None,
+    fields: Annotated[list[str] | None, argument("[FIELD...]", _FIELDS)] = None,
+    more_fields: options.Fields = None,
+    players: options.Players = None,
+    rules: options.RuleSets = None,
     games: Annotated[
-        int, typer.Option(parser=count, metavar="N", help="The most that the search may play.")
+        int, number("The most games that the search may play.")
     ] = defaults.TUNING_GAMES,
-    deals: Annotated[
-        int | None,
-        typer.Option(
-            parser=count,
-            metavar="N",
-            help="Fresh deals to pair it with the starting bot on.  "
-            "[default: a quarter as many games again]",
-        ),
-    ] = None,
-    seed: SeedOption = defaults.SEED,
-    game: GameOption = defaults.GAME,
+    deals: Annotated[int | None, number(_DEALS)] = None,
+    seed: options.Seed = defaults.SEED,
+    game: options.Game = defaults.GAME,
     out: Annotated[
-        Path | None,
-        typer.Option(metavar="FOLDER", help="Store the search here, to resume it, with its plot."),
+        Path | None, option("FOLDER", "The folder to store the search and its plot in, to resume.")
     ] = None,
-    force: Annotated[bool, typer.Option("--force", help="Replace what --out holds.")] = False,
-    jobs: JobsOption = None,
-    scheduler: SchedulerOption = None,
-    wait: WaitOption = None,
-    timeout: TimeoutOption = None,
-    format: FormatOption = Format.TABLE,
+    force: options.Force = False,
+    format: options.Format = options.TABLE,
+    **workers: Unpack[WorkerOptions],
 ) -> None:
-    """Search a bot's numeric parameters for strength, and measure the gain on fresh deals."""
-    from gofish_lab.experiment.estimates import rows_beside_differences
-    from gofish_lab.report.tuning import tuning_text, write_history
-    from gofish_lab.research.tuning.ranges import parse_ranges
-    from gofish_lab.research.tuning.tuner import tune_bot
-    from gofish_lab.tournament.workers import WorkerOptions
+    """Search a bot's numeric parameters for strength.
 
-    with interruptible("Tuning, then measuring", out is not None, OUT_WOULD_KEEP) as on_progress:
-        tuned = tune_bot(
+    The gain over the starting bot is then measured on fresh deals.
+
+    Examples:
+      gofish-lab tune memory --range events=0:40 --players 3
+      gofish-lab tune mine.py --field sharp --range held=-2:2 --out search
+    """
+    from gofish_lab.api import tune as api
+    from gofish_lab.research.tuning.journal import PICTURE
+    from gofish_lab.research.tuning.ranges import parse_ranges
+
+    with stoppable(saves=out is not None, advice=OUT_WOULD_KEEP):
+        result = api.tune(
             bot,
             parse_ranges(ranges),
-            field=fields or defaults.FIELD,
-            players=table_sizes(players) if players else None,
+            options.fields(fields, more_fields),
+            players=options.table_sizes(players) or None,
             rules=rules or defaults.RULES,
             games=games,
             deals=deals,
@@ -83,17 +62,8 @@ def tune(
             game=game,
             out=out,
             force=force,
-            options=WorkerOptions(jobs, scheduler, timeout, wait),
-            on_progress=on_progress,
+            **workers,
         )
     if out:
-        picture = write_history(tuned, out)
-        logging.getLogger("gofish_lab").info(f"The history of the search is in {picture}.")
-    more = {
-        "best": tuned.bot.name,
-        "parameters": tuned.values,
-        "on_bounds": tuned.on_bounds,
-        "history": tuned.history_rows(),
-    }
-    rows = rows_beside_differences(tuned.study, tuned.estimates)
-    emit_estimates(format, tuned.estimates, text=tuning_text(tuned), csv_rows=rows, more=more)
+        tell(f"The history of the search is in {out / PICTURE}.")
+    emit_results(format, result)

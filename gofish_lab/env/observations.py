@@ -6,6 +6,7 @@ from dataclasses import replace
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
 from gofish_lab.classic.bots.user import from_object, outline
 from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS
@@ -26,7 +27,8 @@ def described(view: View) -> str:
 
 def as_bot(policy: Callable[[NDArray[np.float32]], ArrayLike], name: str = "policy") -> Bot:
     """Make a bot of a function from a batch of observations to a score for each action."""
-    return replace(from_object(_Observer(policy)), name=name, stateless=outline(policy).stateless)
+    bot = from_object(_Observer(policy))
+    return replace(bot, label=Spec(name), stateless=outline(policy).stateless)
 
 
 class _Observer:

@@ -35,7 +35,7 @@ class Plan:
 
 def make_plan(
     *,
-    base: Path,
+    base: Path = Path(),
     game: str = defaults.GAME,
     seed: object = defaults.SEED,
     deals: object = defaults.DEALS,
@@ -47,7 +47,7 @@ def make_plan(
     seatings: str = defaults.SEATINGS,
     pool: object = None,
     baseline: object = None,
-    compare: str = defaults.COMPARE,
+    compare: str = "none",
     within: float | None = None,
     margin: float | None = None,
     roster: Roster | None = None,

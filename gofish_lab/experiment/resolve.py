@@ -44,6 +44,7 @@ def resolve(source: str | PathLike[str] | Mapping[str, object], **changes: objec
 
 
 def experiment_for(config: Config, base: Path) -> Experiment:
+    """Plan a config's study, with its claims and per-game rows. Paths start from `base`."""
     plan = make_plan(
         base=base,
         game=config.game,
@@ -73,7 +74,8 @@ def experiment_for(config: Config, base: Path) -> Experiment:
 
     with blame_key("per_game"):
         wanted = config.per_game
-        wanted = study.deals * wanted if isinstance(wanted, bool) else wanted
+        if isinstance(wanted, bool):
+            wanted = study.deals if wanted else 0
         per_game = min(whole_number("per_game", wanted, 0, MAX_DEALS), study.deals)
         appearances = sum(cell.seatings.size for cell in study.cells)
         if per_game * appearances > MAX_GAME_ROWS:
@@ -85,7 +87,7 @@ def experiment_for(config: Config, base: Path) -> Experiment:
 
 
 def _claims(claim: ClaimConfig, plan: Plan) -> Iterator[Claim]:
-    """One for every row that the claim's keys select."""
+    """Yield a claim for every row that the keys of a config's claim select."""
     bot, baseline = (None if b is None else plan.roster.add(b) for b in (claim.bot, claim.baseline))
     others = () if claim.field is None else one_field(claim.field, plan.roster)
     field = " + ".join(others if len({*others}) > 1 else others[:1]) or None

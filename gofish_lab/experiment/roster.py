@@ -10,12 +10,13 @@ from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import short_name
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.names import Named
 from gofish_lab.loading import legacy
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.workers import WorkerOptions, Workers, open_workers
+from gofish_lab.tournament.workers import Workers, open_workers
 
 
 class Roster:
@@ -30,7 +31,7 @@ class Roster:
         self._given: dict[object, tuple[object, str]] = {}
 
     def add(self, given: object) -> str:
-        """A user's bot is loaded once, however often it is given."""
+        """Add a spec or an object, and return its name. A user's bot is loaded only once."""
         if isinstance(given, Named):
             return self._add_named(given)
         if (key := given if isinstance(given, str) else id(given)) in self._given:
@@ -51,6 +52,7 @@ class Roster:
             self._add_made(bot, id(bot), bot)
 
     def _add_made(self, bot: AnyBot, key: object, given: object) -> str:
+        """Name a bot that has been made, unless the same one has a name already."""
         identity = (bot.name, bot.fingerprint) if bot.is_named else key
         if identity not in self._names:
             numbered = (f"{bot.name}#{n}" for n in itertools.count(2))
@@ -60,7 +62,7 @@ class Roster:
         return self._names[identity]
 
     def _add_named(self, named: Named) -> str:
-        """From now on the display name stands for the bot, as its spec does."""
+        """Add a bot with a display name, which from now on stands for it as its spec does."""
         shown, name = named.name, self.add(named.bot)
         if (other := self.display_names.setdefault(name, shown)) != shown:
             raise UsageError(f"'{other}' and '{shown}' are both names for {name}; keep one")
@@ -70,20 +72,23 @@ class Roster:
         return name
 
     def knows(self, text: str) -> bool:
-        """Whether it is a display name, or a spec that has been added."""
+        """Say whether some text is a display name, or a spec that has been added."""
         return text in self._given
 
     def check_names(self) -> None:
+        """Refuse two bots that would be shown under one name."""
         shown = Counter(self.display_names.get(name, name) for name in self.bots)
         if clashes := [name for name, count in shown.items() if count > 1]:
             raise UsageError(f"'{clashes[0]}' is already the name of another bot")
 
     def distinct(self, bots: Iterable[object]) -> list[str]:
+        """Add some bots, and return their names without repeats."""
         return list(dict.fromkeys(map(self.add, bots)))
 
     def cell(
         self, rules: AnyRules, seed: int, bots: Sequence[str], order: Sequence[int], mode: str
     ) -> Cell:
+        """Return the cell of some bots in an order, once they and the rules allow that table."""
         with blame_key("players" if mode in ("field", "pool") else "lineup"):
             rules.check(len(order))
         with blame_key({"field": "bots", "pool": "pool"}.get(mode, "lineup")):
@@ -97,7 +102,7 @@ class Roster:
         return open_workers(self.game, self.bots, self.rules, options)
 
     def earlier_keys(self, cell: Cell) -> set[str]:
-        """Those under which the first release may have stored a cell."""
+        """Return the keys under which the first release may have stored a cell."""
         bots = [self.bots[name] for name in cell.bots]
         ways = (legacy.fingerprints(bot.code) if bot.code else [bot.fingerprint] for bot in bots)
         return set(map(cell.key_for, itertools.product(*ways)))

@@ -4,13 +4,14 @@ import contextlib
 from dataclasses import replace
 
 from gofish_lab.base.progress import OnProgress
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import Estimates, difference, estimate, is_too_wide, strength
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.stats.decisions import UNDECIDED, looks
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
-from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
+from gofish_lab.tournament.workers import Span, Workers
 
 
 def play_plan(plan: Plan, options: WorkerOptions, on_progress: OnProgress) -> Estimates:
@@ -23,7 +24,7 @@ def play_plan(plan: Plan, options: WorkerOptions, on_progress: OnProgress) -> Es
 def play_study(
     study: Study, workers: Workers, sums: dict[str, Sums], on_progress: OnProgress
 ) -> Evidence:
-    """Add to `sums` in place, playing only what they lack. `on_progress` hears of every chunk.
+    """Play the deals of a study that `sums` lack, and add them. `on_progress` hears of every chunk.
 
     A stopping rule looks only at fixed numbers of deals, so workers cannot move its decision.
     """
@@ -65,7 +66,7 @@ def _advance(
 def _still_open(
     study: Study, sums: dict[str, Sums], cells: set[int], pairs: set[int], deals: int
 ) -> tuple[set[int], set[int]]:
-    """The cells that need more deals, and the comparisons that will use them."""
+    """Return the cells that need more deals, and the comparisons that will use them."""
     wanting = set()
     if study.margin is not None:
         verdicts = {n: difference(study, sums, study.pairs[n], deals).verdict for n in pairs}

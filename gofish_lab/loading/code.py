@@ -29,7 +29,10 @@ class Loaded(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class UserCode:
-    """Made anew each time that a bot is given, so nothing loaded for one run serves another."""
+    """A user's bot as plain data, from which any process can load it.
+
+    It is made anew each time that a bot is given, so nothing loaded for one run serves another.
+    """
 
     origin: Origin
     sources: Mapping[str, Source]
@@ -65,7 +68,7 @@ class UserCode:
         return loaded._replace(params=params)
 
     def parameters(self) -> dict[str, inspect.Parameter]:
-        """What it takes by name, with the values that it has now as their defaults."""
+        """Return the bot's parameters by name, with the values that they have now as defaults."""
         _, thing, given = self.load()
         try:
             own = signature_of(thing if callable(thing) else thing.ask).parameters
@@ -77,7 +80,7 @@ class UserCode:
         return {k: p.replace(default=given.get(k, p.default)) for k, p in {**own, **extra}.items()}
 
     def varied(self, name: str, values: Mapping[str, Value]) -> "UserCode":
-        """With other parameters. It keeps its token, so it is not loaded again."""
+        """Return the code with other parameters. It keeps its token, so it is not loaded again."""
         own = self.parameters()
         if not any(p.kind is p.VAR_KEYWORD for p in own.values()):
             for key in sorted(values.keys() - own):
@@ -85,21 +88,24 @@ class UserCode:
                 hint = suggest(key, known) if known else "it takes none"
                 raise UsageError(f"{name} has no parameter '{key}'; {hint}")
         if self.spec:
-            return replace(self, spec=Spec(self.spec.name, {**self.spec.params, **values}))
+            return replace(self, spec=self.spec.with_values(values))
         return replace(self, tuned={**self.tuned, **values})
 
     @property
     def folders(self) -> set[str]:
-        """Where it may look for data."""
+        """The folders in which the bot may look for data."""
         beside = (absolute(Path(s.file).parent) for s in self.sources.values() if s.file)
         return {self.origin.home, self.origin.cwd, *beside}
 
     def path_of(self, read: str) -> str:
-        """Where a file is, given its name in `Reads`."""
+        """Return where a file is, given its name in `Reads`."""
         return absolute(Path(self.origin.cwd if read.startswith("./") else self.origin.home, read))
 
     def changed_files(self, reads: Mapping[str, str]) -> list[str]:
-        """Which files are not as they were. A missing one from far away may be a cluster's."""
+        """List the files that are not as they were when read.
+
+        One that is missing from outside the bot's folders does not count, as it may be a cluster's.
+        """
 
         def is_changed(name: str, was: str) -> bool:
             is_near = ".." not in name and not PureWindowsPath(name).root
@@ -110,11 +116,12 @@ class UserCode:
         return [name.removeprefix("./") for name, was in inputs.items() if is_changed(name, was)]
 
     def _load(self) -> Loaded:
+        """Make a workspace, and import or unpickle the bot in it."""
         origin, sources = self.origin, self.sources
         if self.is_remote:
             origin, sources = mirror.settle(origin, sources, self.files, self.token)
         workspace = Workspace(origin, sources, self.shared)
-        workspace.missing_file_note = mirror.NOT_SENT * self.is_remote
+        workspace.missing_file_note = mirror.NOT_SENT if self.is_remote else ""
         if self.spec is None and not isinstance(self.thing, Pickled):
             return Loaded(workspace, self.thing, {})
         if self.spec is None:
@@ -155,6 +162,7 @@ def unload(*tokens: str) -> None:
 
 
 def _attribute(found: object, dotted: str, source: str) -> object:
+    """Look up a dotted name in a module, or refuse it with the nearest name that exists."""
     for name in dotted.split("."):
         if not hasattr(found, name):
             names = [key for key in dir(found) if key[0] != "_" and callable(getattr(found, key))]

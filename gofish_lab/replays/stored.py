@@ -6,7 +6,9 @@ from dataclasses import replace
 
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.specs import Spec
 from gofish_lab.base.text import listed
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.changes import changed_cells
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.replays.tournament_game import TournamentGame
@@ -15,7 +17,6 @@ from gofish_lab.store.manifest import files_key
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.workers import WorkerOptions
 
 _MOST_LISTED = 40
 
@@ -64,7 +65,7 @@ def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]
     if any(codes.values()):
         _check_play(stored, cell, now, roster)
     shown = zip(names, stored.study.shown(cell).bots, strict=True)
-    return [replace(roster.bots[name], name=label) for name, label in shown]  # type: ignore[type-var]
+    return [replace(roster.bots[name], label=Spec(text)) for name, text in shown]  # type: ignore[type-var]
 
 
 def _check_play(stored: Stored, cell: Cell, now: Cell, roster: Roster) -> None:

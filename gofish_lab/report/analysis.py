@@ -11,12 +11,15 @@ from gofish_lab.classic.knowledge.facts import HOLDS, LACKS
 from gofish_lab.classic.notation import panel, words
 from gofish_lab.classic.notation.reconstruction import Moment
 from gofish_lab.report.rounding import with_interval
-from gofish_lab.report.text_table import TextTable
-from gofish_lab.research.analysis import Analyst, AskRow, NamedAsk, Reviewed
+from gofish_lab.report.text_table import TextTable, terminal
+from gofish_lab.research.analysis import Analyst, AskRow, NamedAsk, Rated, Reviewed
 from gofish_lab.stats.choices import BEST, FORCED, WORSE
+
+_FIGURES = "hit %", "win %", "behind the top", "verdict"
 
 
 def position_text(moment: Moment) -> str:
+    """Return who is to ask, or who won, and the table as the transcript's writer sees it."""
     (players, me, rules, *_), seated = moment.transcript, moment.seated()
     if (mover := int(seated.tables.mover[0])) >= 0:
         state = f"{players[mover]} {'are' if players[mover] == words.YOU else 'is'} to ask."
@@ -29,6 +32,7 @@ def position_text(moment: Moment) -> str:
 
 
 def position_record(moment: Moment) -> dict[str, object]:
+    """Return a position's keys for JSON: its players, the writer's hand and what is known."""
     (players, me, rules, *_), seated = moment.transcript, moment.seated()
     view, mover = seated.border.view(chairs=me), int(seated.tables.mover[0])
     known = np.roll(view.knowledge()[0], me, axis=0)
@@ -49,11 +53,24 @@ def position_record(moment: Moment) -> dict[str, object]:
     }
 
 
-def advice_text(advice: Mapping[str, NamedAsk]) -> str:
-    return "\n".join(printable(f"{bot} would ask {ask_text(ask)}.") for bot, ask in advice.items())
+def analysis_text(rated: Rated, advice: Mapping[str, NamedAsk], is_review: bool) -> str:
+    """Return the position, any review, the legal asks and the bots' advice, for the terminal."""
+    game, analyst, asks, earlier = rated
+    sections = [position_text(game.now)]
+    if earlier:
+        sections.append(terminal(review_table(earlier, game.now, analyst)))
+    elif is_review or not asks:
+        hint = "--review rates your earlier asks." if game.earlier else "You have made no asks."
+        sections.append(hint)
+    if asks:
+        told = [printable(f"{bot} would ask {ask_text(ask)}.") for bot, ask in advice.items()]
+        sections.append(terminal(asks_table(asks, game.now, analyst)))
+        sections.append("\n".join([conclusion(asks), *told]))
+    return "\n\n".join(sections)
 
 
 def asks_table(rows: Sequence[AskRow], moment: Moment, analyst: Analyst) -> TextTable:
+    """Return the table of a position's legal asks."""
     cells = [
         [
             ask_text(row),
@@ -64,11 +81,11 @@ def asks_table(rows: Sequence[AskRow], moment: Moment, analyst: Analyst) -> Text
         ]
         for row in rows
     ]
-    header = ["ask", "hit %", "win %", "behind the top", "verdict"]
-    return TextTable("Your asks", header, cells, 1, _method(moment, analyst))
+    return TextTable("Your asks", ["ask", *_FIGURES], cells, 1, _method(moment, analyst))
 
 
 def conclusion(rows: Sequence[AskRow]) -> str:
+    """Name the best ask in a sentence, or say that none is shown to be best."""
     if rows[0].verdict in (BEST, FORCED):
         return printable(f"The {'best' if rows[1:] else 'only'} ask is {ask_text(rows[0])}.")
     contenders = sum(row.verdict != WORSE for row in rows)
@@ -76,37 +93,28 @@ def conclusion(rows: Sequence[AskRow]) -> str:
 
 
 def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -> TextTable:
+    """Return the table of the writer's earlier asks, each beside the top one."""
     cells = [
         [
-            *(
-                str(note.line),
-                ask_text(made),
-                str(note.cards),
-                "" if made is top else ask_text(top),
-                hit_text(made),
-            ),
-            *(win_text(made), "" if made is top else behind_text(made), made.verdict),
+            *(str(note.line), ask_text(made), str(note.cards)),
+            "" if made is top else ask_text(top),
+            *(hit_text(made), win_text(made)),
+            "" if made is top else behind_text(made),
+            made.verdict,
         ]
         for note, _, made, top in review
     ]
-    header = [
-        "line",
-        "you asked",
-        "got",
-        "the top ask",
-        "hit %",
-        "win %",
-        "behind the top",
-        "verdict",
-    ]
+    header = ["line", "you asked", "got", "the top ask", *_FIGURES]
     return TextTable("Your earlier asks", header, cells, 4, review_method(moment, analyst))
 
 
 def review_method(moment: Moment, analyst: Analyst) -> str:
+    """Say how a review's figures were made."""
     return f"Each is judged by what you knew then. {_method(moment, analyst)}"
 
 
 def _method(moment: Moment, analyst: Analyst) -> str:
+    """Say how a position's figures were made."""
     own, *others = moment.transcript.by_seat(analyst.names)
     who = f"{own} plays on for you, against {listed(dict.fromkeys(others))}"
     return (
@@ -117,16 +125,20 @@ def _method(moment: Moment, analyst: Analyst) -> str:
 
 
 def ask_text(ask: NamedAsk | AskRow) -> str:
+    """Spell an ask, as in `Ann for kings`."""
     return f"{ask.target} for {words.PLURALS[RANK_NAMES.index(ask.rank)]}"
 
 
 def hit_text(row: AskRow) -> str:
+    """Spell an ask's chance of a hit, in percent."""
     return str(words.percent(row.hit_chance))
 
 
 def win_text(row: AskRow) -> str:
+    """Spell an ask's chance of winning, in percent, with its interval."""
     return with_interval(100 * row.win, 100 * row.ci_low, 100 * row.ci_high, 1)
 
 
 def behind_text(row: AskRow) -> str:
+    """Spell how far an ask is behind the top one, in points, with its interval."""
     return with_interval(100 * row.behind, 100 * row.behind_low, 100 * row.behind_high, 1)

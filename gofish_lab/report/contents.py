@@ -28,3 +28,19 @@ def all_tables(found: Estimates) -> dict[str, TextTable]:
         "chairs": (found.chairs, tables.chair_table),
     }
     return main_tables(found) | {name: make(found) for name, (rows, make) in others.items() if rows}
+
+
+def printed_tables(found: Estimates, *, details: bool = False) -> list[TextTable]:
+    """Return the tables that a command prints, with one of the games themselves if `details`.
+
+    The comparisons are left out if the claims repeat them all, or a leaderboard sums them up.
+    """
+    shown = list(main_tables(found).values())
+    if details or found.rows[0].game == "quantum":
+        shown.append(tables.game_table(found))
+    claimed = sum(bool(claim.baseline) for claim in found.claims)
+    if len(found.comparisons) > claimed and not found.ratings:
+        shown.append(tables.comparison_table(found))
+    if found.claims:
+        shown.append(tables.claim_table(found))
+    return shown

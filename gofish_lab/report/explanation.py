@@ -1,7 +1,6 @@
 """An explanation as records, tables, a chart and typical games."""
 
 import base64
-from collections.abc import Iterator
 from typing import Any
 
 from gofish_lab.base.errors import UsageError
@@ -10,73 +9,72 @@ from gofish_lab.base.outcomes import WIN
 from gofish_lab.base.text import printable
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation.words import PLURALS, chance_in_words
-from gofish_lab.experiment.rows import ComparisonRow, matchup_of
+from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.experiment.rows import matchup_of
 from gofish_lab.report.charts import MAX_LABELS, Chart, Mark, limited
 from gofish_lab.report.labels import heading
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.tables import comparison_table
 from gofish_lab.report.text_table import TextTable, terminal
-from gofish_lab.research.explaining.explainer import Example, Explained, Row
+from gofish_lab.research.explaining.explainer import Example, Row, Split
 from gofish_lab.research.explaining.parts import Part
 
 WHOSE = "bot", "field", "players", "rules", "baseline"
 FIGURES = Part._fields[1:]
 
 
-def part_columns(explained: Explained) -> list[str]:
-    return list(dict.fromkeys([*WHOSE, *explained.by, *FIGURES]))
+def part_columns(by: list[str]) -> list[str]:
+    """Return the keys of `part_records`, for parts that are split by some columns."""
+    return list(dict.fromkeys([*WHOSE, *by, *FIGURES]))
 
 
-def part_records(explained: Explained) -> list[dict[str, Any]]:
+def part_records(splits: list[Split]) -> list[dict[str, Any]]:
+    """Return a record for each part, with its comparison, its group and its figures."""
     return [
         {
-            **{key: getattr(whole, key) for key in WHOSE},
-            **dict(zip(explained.by, part.group, strict=True)),
+            **{key: getattr(split.whole, key) for key in WHOSE},
+            **dict(zip(split.by, part.group, strict=True)),
             **dict(zip(FIGURES, part[1:], strict=True)),
         }
-        for whole, split in zip(explained.estimates.comparisons, explained.splits, strict=True)
+        for split in splits
         for part in split.parts
     ]
 
 
-def example_records(explained: Explained) -> list[Row]:
-    return [
-        {**example.row, "replay": example.replay.partition(": ")[2]}
-        for split in explained.splits
-        for example in split.examples
-    ]
+def example_records(splits: list[Split]) -> list[Row]:
+    """Return each typical decision's row, with the command that replays its game."""
+    examples = (example for split in splits for example in split.examples)
+    return [{**each.row, "replay": each.replay.partition(": ")[2]} for each in examples]
 
 
-def part_tables(explained: Explained) -> Iterator[TextTable]:
-    for whole, split in zip(explained.estimates.comparisons, explained.splits, strict=True):
-        yield _table(explained, whole, split.parts)
-
-
-def explanation_text(explained: Explained) -> str:
-    sections = [terminal(comparison_table(explained.estimates))]
-    for table, split in zip(part_tables(explained), explained.splits, strict=True):
-        sections.append(
-            terminal(table) if split.parts else f"{printable(table.title)}\n{table.note}"
-        )
-        sections += ["Typical games"] * bool(split.examples)
-        sections += map(_told, split.examples)
+def explanation_text(found: Estimates, splits: list[Split]) -> str:
+    """Return the comparisons, and then each one's parts and typical games, for the terminal."""
+    sections = [terminal(comparison_table(found))]
+    for split in splits:
+        table = parts_table(split)
+        empty = f"{printable(table.title)}\n{table.note}"
+        sections.append(terminal(table) if split.parts else empty)
+        if split.examples:
+            sections += ["Typical games", *map(_told, split.examples)]
     return "\n\n".join(sections)
 
 
-def explanation_html(explained: Explained) -> str:
+def explanation_html(found: Estimates, splits: list[Split]) -> str:
+    """Return the same for a notebook, with the chart of the parts."""
     from gofish_lab.report.document import TEMPLATES
     from gofish_lab.report.layout import chart_bytes
 
-    chart = parts_chart(explained) if any(split.parts for split in explained.splits) else None
+    chart = parts_chart(found, splits) if any(split.parts for split in splits) else None
     return TEMPLATES.get_template("explanation.html").render(
-        tables=[comparison_table(explained.estimates), *part_tables(explained)],
+        tables=[comparison_table(found), *map(parts_table, splits)],
         picture=chart and base64.b64encode(chart_bytes(chart, "png", dpi=100)).decode(),
         caption=chart and chart.caption,
-        examples="\n\n".join(_told(e) for split in explained.splits for e in split.examples),
+        examples="\n\n".join(_told(example) for split in splits for example in split.examples),
     )
 
 
 def _told(example: Example) -> str:
+    """Tell one typical decision in words."""
     row = example.row
     ours, theirs = short_names([row["bot"], row["baseline"]])
     change = "a win" if abs(row["charge"]) == WIN else f"{abs(row['charge']) / WIN:.2f} of a win"
@@ -90,19 +88,19 @@ def _told(example: Example) -> str:
     return "\n".join(map(printable, lines))
 
 
-def parts_chart(explained: Explained) -> Chart:
-    found, marks = explained.estimates, []
+def parts_chart(found: Estimates, splits: list[Split]) -> Chart:
+    """Return a chart of the largest parts, with a series for each comparison."""
+    marks = []
     wholes = found.comparisons
     varying = [key for key in WHOSE if len({getattr(whole, key) for whole in wholes}) > 1]
-    for whole, split in zip(wholes, explained.splits, strict=True):
-        series = ", ".join(
-            f"{getattr(whole, key)}{' players' * (key == 'players')}" for key in varying
-        )
+    for split in splits:
+        names = vars(split.whole) | {"players": f"{split.whole.players} players"}
+        series = ", ".join(names[key] for key in varying)
         marks += [
             Mark(
                 panel="",
                 series=series,
-                label=_label(explained.by, part),
+                label=_label(split.by, part),
                 value=part.contribution,
                 interval=(part.ci_low, part.ci_high),
             )
@@ -111,19 +109,21 @@ def parts_chart(explained: Explained) -> Chart:
     if not marks:
         raise UsageError("there are no parts to draw: the bot made the baseline's ask every time")
     title = heading(found, f"Parts of the difference from {wholes[0].baseline}", wholes)
-    hidden = sum(len(split.parts) for split in explained.splits) - len(marks)
+    hidden = sum(len(split.parts) for split in splits) - len(marks)
     omissions = (f"{hidden:,} smaller parts",) if hidden else ()
     measure = "contribution to strength, with 95% interval"
     return limited(Chart("dots", title, marks, measure, 0, omissions=omissions))
 
 
 def _largest(parts: list[Part]) -> list[Part]:
-    """As many as can be shown, in their own order."""
+    """Return as many of the largest parts as can be shown, in their own order."""
     largest = sorted(range(len(parts)), key=lambda n: -abs(parts[n].charge))[:MAX_LABELS]
     return [parts[n] for n in sorted(largest)]
 
 
-def _table(explained: Explained, whole: ComparisonRow, parts: list[Part]) -> TextTable:
+def parts_table(split: Split) -> TextTable:
+    """Return the table of one comparison's parts."""
+    whole, by, parts, *_ = split
     title = f"Parts of the difference from {whole.baseline}: {matchup_of(whole)}"
     halves = sorted((part.ci_high - part.ci_low) / 2 for part in parts)
     digits = decimals_for(halves[len(halves) // 2]) if parts else 1
@@ -140,20 +140,23 @@ def _table(explained: Explained, whole: ComparisonRow, parts: list[Part]) -> Tex
         "Each ask is charged with what it gained over the baseline's, with the baseline playing "
         f"on. The parts add up to {whole.difference:+z.{digits}f}. Each has its own 95% interval."
     )
-    note += " Opposite kinds stand together; read their sum." * ("kind" in explained.by)
-    note += f" The {len(rows)} largest of {len(parts):,} are shown." * (len(parts) > len(rows))
+    if "kind" in by:
+        note += " Opposite kinds stand together; read their sum."
+    if len(parts) > len(rows):
+        note += f" The {len(rows)} largest of {len(parts):,} are shown."
     note = note if parts else "It made the baseline's ask every time, so there are no parts."
-    header = [*explained.by, "decisions", "a game", "contribution"]
-    return TextTable(title, header, rows, len(explained.by), note)
+    header = [*by, "decisions", "a game", "contribution"]
+    return TextTable(title, header, rows, len(by), note)
 
 
 def _label(by: list[str], part: Part) -> str:
-    """A kind speaks for itself, and any other value needs its column's name."""
+    """Name a part by its values, each after its column's name unless it is a kind."""
     pairs = zip(by, part.group, strict=True)
     return ", ".join(str(v) if key == "kind" else f"{key} {v}" for key, v in pairs)
 
 
 def _ask(row: Row, prefix: str) -> str:
+    """Tell the bot's ask in words, or with the prefix `baseline_`, the baseline's."""
     chair = (row["chair"] + row[f"{prefix}target"]) % row["players"]
     rank = PLURALS[RANK_NAMES.index(row[f"{prefix}rank"])]
     return f"chair {chair} for {rank} (chance of a hit: {chance_in_words(row[f'{prefix}chance'])})"

@@ -1,76 +1,23 @@
 """Figures for Python users: through pyplot, in their style, or into their own axes."""
 
-from dataclasses import fields
-from typing import Any, TypeVar, cast
+from typing import Any, cast
 
 import matplotlib
 import numpy as np
-import pandas as pd
 from matplotlib import pyplot
 from matplotlib.axes import Axes
 
 from gofish_lab.base.errors import UsageError, suggest
-from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import ChairRow, ComparisonRow, Matchup, StrengthRow
 from gofish_lab.report.charts import Chart
 from gofish_lab.report.figures import FIGURES, all_charts
 from gofish_lab.report.histories import Draw, size_for
 from gofish_lab.report.layout import draw_into, new_figure
 from gofish_lab.report.style import Plot, is_default, styled
 
-R = TypeVar("R", bound=Matchup)
-_NEEDED = ("bot", "field", "players", "rules", "ci_low", "ci_high")
-_TEXT = {column.name for column in fields(ComparisonRow) if column.type is str}
-
-
-def plot(frame: pd.DataFrame, kind: str | None = None, *, ax: Any = None) -> Any:
-    """Draw what `match` returns, or any rows of a study's DataFrames but `claims` and `games`.
-
-    `kind` and `ax` are as for `Results.plot`.
-    """
-    if not isinstance(frame, pd.DataFrame):
-        raise UsageError(
-            f"plot takes a DataFrame, such as match returns, not {type(frame).__name__}"
-        )
-    frame = frame.reset_index(drop=not any(frame.index.names))
-    if "strength" not in frame:
-        frame = frame.rename(columns={"pool_strength": "strength"})
-    measure = "difference" if "difference" in frame and "strength" not in frame else "strength"
-    more = {"difference": ["baseline"], "strength": ["games"] * ("chair" in frame)}[measure]
-    if missing := [name for name in (*_NEEDED, measure, *more) if name not in frame]:
-        raise UsageError(
-            f"plot needs the columns that match returns; these rows lack {listed(missing)}"
-        )
-    if frame.empty:
-        raise UsageError("there are no rows to plot")
-    found = Estimates([], [], [], [], False, False, has_baseline="difference_low" in frame)
-    if measure == "difference":
-        found.comparisons.extend(_rows(frame, ComparisonRow))
-    elif "chair" in frame:
-        found.chairs.extend(_rows(frame, ChairRow))
-    else:
-        found.rows.extend(_rows(frame, StrengthRow))
-    if {"baseline", "difference", "difference_low", "difference_high"} <= {*frame}:
-        compared = frame.dropna(subset="difference").assign(baseline_study=frame.get("study"))
-        compared = compared.assign(ci_low=frame.difference_low, ci_high=frame.difference_high)
-        found.comparisons.extend(_rows(compared, ComparisonRow))
-    return plot_estimates(found, kind, ax)
-
-
-def _rows(frame: pd.DataFrame, kind: type[R]) -> list[R]:
-    """Columns that no figure needs may have been dropped."""
-    return [
-        kind(**{c.name: _cell(c.name, record.get(c.name)) for c in fields(kind)})
-        for record in frame.to_dict("records")
-    ]
-
-
-def _cell(column: str, value: Any) -> Any:
-    return value if column not in _TEXT else "" if pd.isna(value) else str(value)
-
 
 def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:
+    """Draw one kind of figure of some estimates, or the one that suits them best."""
     if kind is not None and kind not in FIGURES:
         raise UsageError(f"unknown figure '{kind}'; {suggest(str(kind), FIGURES)}")
     charts = all_charts(found)
@@ -82,6 +29,7 @@ def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:
 
 
 def plot_chart(chart: Chart, ax: Any) -> Any:
+    """Draw a chart into the user's axes and return those, or else return a new figure."""
     if ax is None:
         _start_backend()
         return new_figure(chart, _pyplot_figure, size=_users_size())
@@ -90,6 +38,7 @@ def plot_chart(chart: Chart, ax: Any) -> Any:
 
 
 def plot_history(draw: Draw, panels: int, ax: Any) -> Any:
+    """Draw curves into the user's axes and return those, or else return a new figure."""
     if ax is not None:
         draw(_axes_in(ax))
         return ax
@@ -101,20 +50,22 @@ def plot_history(draw: Draw, panels: int, ax: Any) -> Any:
 
 
 def _start_backend() -> None:
-    """A notebook's backend sets rcParams as it starts, which leaving our style would undo."""
+    """Start pyplot's backend now, as a notebook's sets rcParams that our style would undo."""
     pyplot.draw_if_interactive()
 
 
 def _pyplot_figure(**options: Any) -> Plot:
-    """One that `plt.show()` knows of."""
+    """Return a new figure that `plt.show()` knows of."""
     return cast(Plot, pyplot.figure(FigureClass=Plot, **options))
 
 
 def _users_size() -> tuple[float, float] | None:
+    """Return the figure size that the user has set in rcParams, if they have."""
     return None if is_default("figure.figsize") else tuple(matplotlib.rcParams["figure.figsize"])
 
 
 def _axes_in(ax: Any) -> list[Axes]:
+    """Return one axes, or an array of them, as a flat list."""
     axes = list(np.ravel(np.array(ax, object)))
     if not axes or not all(isinstance(each, Axes) for each in axes):
         raise UsageError(f"ax must be Matplotlib axes, or an array of them, not {ax!r:.60}")

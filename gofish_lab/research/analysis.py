@@ -14,6 +14,7 @@ from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.base.transcripts import transcript_text
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import Script, off_the_record, seat
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
@@ -24,11 +25,10 @@ from gofish_lab.experiment.axes import axis
 from gofish_lab.experiment.fields import fields_in, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.rows import rounded
-from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.stats.choices import judge_choices
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk
-from gofish_lab.tournament.workers import Span, WorkerOptions, Workers
+from gofish_lab.tournament.workers import Span, Workers
 
 MAX_SAMPLES = 1_000_000
 _GAMES_AT_ONCE = 4096
@@ -59,6 +59,8 @@ REVIEW_COLUMNS = ["line", "ask", *ASK_COLUMNS, "top_target", "top_rank", "top_wi
 
 
 class Reviewed(NamedTuple):
+    """An ask that was made, and the top ask of that moment."""
+
     note: Note
     number: int  # among all the game's asks, from 1
     made: AskRow
@@ -71,18 +73,17 @@ class Reviewed(NamedTuple):
 
 
 def read_game(source: str | os.PathLike[str], rules: object) -> Reconstruction:
+    """Read a transcript's text or file, and find a game that fits it."""
     rule_set = None if rules is None else parse_rules(rules)
     with transcript_text(source) as text:
         return reconstruct(read(text, rule_set))
 
 
-def checked_seed(seed: object) -> int:
-    return whole_number("seed", seed, 0, MAX_SEED)
-
-
 def advice(moment: Moment, bots: object, seed: int) -> dict[str, NamedAsk]:
-    """What each bot would ask, having watched the game from that chair. It may be nobody's turn."""
-    (players, _, rules, *_), roster, found = moment.transcript, Roster("classic", Path()), {}
+    """Return what each bot would ask, having watched the game from the writer's chair."""
+    players, _, rules, *_ = moment.transcript
+    roster = Roster("classic", Path())
+    found = {}
     for name in roster.distinct(axis("bot", bots)):
         bot = cast(Bot, roster.bots[name])
         bot.check(rules, len(players))
@@ -128,17 +129,15 @@ class Analyst:
     samples: int
 
     def asks(self, moment: Moment, on_progress: OnProgress) -> list[AskRow]:
-        """The legal asks, likeliest to win first. There are none on another's turn."""
+        """Rate the legal asks, likeliest to win first. There are none on another's turn."""
         players, me, *_ = moment.transcript
         asks = np.argwhere(moment.seated().border.view(chairs=me).legal[0]).astype(np.int16)
         if not len(asks):
             return []
         asks[:, 0] = (asks[:, 0] + me) % len(players)
         decks = sample_decks(moment.deck, moment.clues, self.samples, self.cell.seed)
-        span, parts = (
-            Span(self.cell, 0, self.samples, job=_PlayOn(decks, moment.script, asks, me)),
-            [],
-        )
+        span = Span(self.cell, 0, self.samples, job=_PlayOn(decks, moment.script, asks, me))
+        parts = []
         with contextlib.closing(self.workers.play([span])) as results:
             for done in results:
                 parts.append(done.result)
@@ -153,6 +152,7 @@ class Analyst:
         return sorted(rows, key=lambda row: -row.win)
 
     def review(self, game: Reconstruction, on_progress: OnProgress) -> list[Reviewed]:
+        """Rate every earlier ask by the transcript's writer."""
         found: list[Reviewed] = []
 
         def overall(done: int, of: int) -> None:
@@ -163,10 +163,20 @@ class Analyst:
         return found
 
     def reviewed(self, before: Moment, note: Note, on_progress: OnProgress) -> Reviewed:
+        """Rate one ask that was made, beside the top ask of the moment before it."""
         rows = self.asks(before, on_progress)
         ask = before.transcript.players[note.target], RANK_NAMES[note.rank]
         made = next(row for row in rows if row[:2] == ask)
         return Reviewed(note, len(before.asks) + 1, made, rows[0])
+
+
+class Rated(NamedTuple):
+    """A position's legal asks and its player's earlier ones, as far as they were wanted."""
+
+    game: Reconstruction
+    analyst: Analyst
+    asks: list[AskRow]
+    earlier: list[Reviewed]
 
 
 @contextlib.contextmanager
@@ -178,7 +188,7 @@ def open_analyst(
     seed: int,
     options: WorkerOptions,
 ) -> Iterator[Analyst]:
-    """`play_on` takes the player's chair, and the others too unless there is a `field`."""
+    """Start an analyst. `play_on` takes the player's chair, and the others' if `field` is None."""
     (players, me, rules, *_), roster = game.now.transcript, Roster("classic", Path())
     samples = whole_number("samples", samples, 2, MAX_SAMPLES)
     bots = roster.distinct(axis("play_on", play_on))

@@ -10,15 +10,14 @@ from gofish_lab.base.text import listed
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
-from gofish_lab.loading import legacy
 from gofish_lab.loading.code import UserCode
+from gofish_lab.store.guards import FORCE, changed_bots, changed_settings, refuse_if
 from gofish_lab.store.layout import MANIFEST, SUMS, UNFINISHED, DamagedError, results_files
 from gofish_lab.store.manifest import Manifest, files_key, read_manifest
 from gofish_lab.store.sums_file import read_sums
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.sums import Sums
 
-FORCE = "Use --force to replace them, or give this run another name or folder."
 _log = logging.getLogger("gofish_lab")
 
 
@@ -33,12 +32,13 @@ class EarlierWork:
 
     @property
     def played(self) -> set[str]:
+        """The names of the bots that have stored games."""
         cells = self.manifest.study.cells if self.manifest else ()
         return {bot for cell in cells if cell.key in self.sums for bot in cell.bots}
 
 
 def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
-    """The work to go on from. Results that the plan contradicts are never mixed in or replaced."""
+    """Return the stored work that a plan can go on from, or refuse results that it contradicts."""
     try:
         later = _read(folder / UNFINISHED)
     except DamagedError:
@@ -61,8 +61,7 @@ def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
     for name, why in _changed_bots(work, plan.roster).items():
         if name in played or files_key(name, plan.roster.bots[name].fingerprint) in work.files:
             reasons.append(why)
-    if reasons:
-        raise UsageError(f"{folder} holds other results: {'; '.join(reasons)}. {FORCE}")
+    refuse_if(reasons, folder, "other results")
     if later.sums and others:
         _log.warning(f"the unfinished run in {folder} is discarded: {'; '.join(others)}")
     # An extension that failed on a bot, since mended, may have finished other cells.
@@ -75,11 +74,11 @@ def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
 
 
 def built_in_work(folder: Path, plan: Plan) -> EarlierWork:
-    """What even `force` need not play again: cells with no outside code, and every column."""
+    """Return what even `force` keeps: cells that have no outside code, and all their columns."""
     sums: dict[str, Sums] = {}
-    for place in folder, folder / UNFINISHED:
+    for source in folder, folder / UNFINISHED:
         try:
-            sums |= read_sums(place / SUMS)
+            sums |= read_sums(source / SUMS)
         except DamagedError:
             continue
     bots = plan.roster.bots
@@ -90,6 +89,7 @@ def built_in_work(folder: Path, plan: Plan) -> EarlierWork:
 
 
 def _read(folder: Path) -> EarlierWork:
+    """Read the work in a folder. If its sums are damaged, warn and leave them out."""
     if not results_files(folder):
         return EarlierWork()
     manifest = read_manifest(folder / MANIFEST)
@@ -104,39 +104,32 @@ def _read(folder: Path) -> EarlierWork:
 
 
 def _changed_facts(manifest: Manifest, plan: Plan) -> list[str]:
-    config, game = manifest.config, plan.roster.game
-    facts = [
-        ("game", config.game, game),
-        ("study", _kind_of(manifest.study), _kind_of(plan.study)),
-        ("seed", config.seed, plan.study.cells[0].seed),
-        ("engine version", manifest.engine_version, arena(game).ENGINE_VERSION),
-    ]
-    return [f"the {what} was {was} and is now {now}" for what, was, now in facts if was != now]
+    """Say how a plan differs from a stored study in what all its cells share."""
+    wanted = _facts(plan.study, arena(plan.roster.game).ENGINE_VERSION)
+    return changed_settings(_facts(manifest.study, manifest.engine_version), wanted)
 
 
-def _kind_of(study: Study) -> str:
-    """Name the kind of study. A pool and matches share no cell, so neither continues the other."""
+def _facts(study: Study, engine_version: int) -> dict[str, object]:
+    """Return what all a study's cells share. A pool and matches never continue each other."""
     is_pool = any(cell.mode == "pool" for cell in study.cells)
-    return "the ranking of a pool" if is_pool else "a set of matches"
+    return {
+        "the game": study.cells[0].game,
+        "the study": "the ranking of a pool" if is_pool else "a set of matches",
+        "the seed": study.cells[0].seed,
+        "the engine version": engine_version,
+    }
 
 
 def _changed_bots(work: EarlierWork, roster: Roster) -> dict[str, str]:
-    """Each bot that is not what it was, and how so."""
-    changed, fingerprints = {}, work.manifest.fingerprints if work.manifest else {}
-    for name, bot in roster.bots.items():
-        was, files = fingerprints.get(name, bot.fingerprint), []
-        is_same = was == bot.fingerprint
-        if code := bot.code:
-            is_same = is_same or was in legacy.fingerprints(code)
-            files = code.changed_files(work.files.get(files_key(name, was), {}))
-        if files or not is_same:
-            what = "code, globals, data or files" if code and not code.spec else "code or files"
-            which = f" ({listed(files)})" if files else ""
-            changed[name] = f"the {what} of {name} have changed{which}"
-    return changed
+    """Say, by name, how each bot differs from the one that played some stored work."""
+    stored = work.manifest.fingerprints if work.manifest else {}
+    fingerprints = {name: stored.get(name, bot.fingerprint) for name, bot in roster.bots.items()}
+    reads = {name: work.files.get(files_key(name, was), {}) for name, was in fingerprints.items()}
+    return changed_bots(fingerprints, reads, roster)
 
 
 def _has_data(code: UserCode) -> bool:
+    """Say whether a bot has data that the first release left out of its fingerprint."""
     read = (code.path_of(name) for name in code.reads if not name.endswith(".py"))
     return code.spec is None or any(file not in code.files for file in read)
 

@@ -8,8 +8,10 @@ from dataclasses import replace
 from importlib import metadata
 from pathlib import Path
 
+from gofish_lab import __version__
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import OnProgress, notify
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.runner import play_study
@@ -22,7 +24,7 @@ from gofish_lab.store.reading import Stored, estimates_for, read_game_rows, read
 from gofish_lab.store.verify import drop_unlike_deals, verify_work
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.monitor import Monitor
-from gofish_lab.tournament.workers import WorkerOptions, Workers
+from gofish_lab.tournament.workers import Workers
 
 SAVE_SECONDS = 2.0
 
@@ -35,14 +37,18 @@ _log = logging.getLogger("gofish_lab")
 
 
 def run_into(
-    folder: Path,
+    folder: Path | None,
     experiment: Experiment,
     options: WorkerOptions,
-    *,
-    force: bool,
     on_progress: OnProgress,
+    force: bool = False,
 ) -> Stored:
-    """Bring a folder up to date with an experiment, playing only what is missing."""
+    """Bring a folder up to date with an experiment, playing only what is missing.
+
+    With no folder, it plays the whole experiment and keeps the results in memory.
+    """
+    if folder is None:
+        return _run_unstored(experiment, options, on_progress)
     plan = experiment.plan
     with writing.locked(folder):
         work = built_in_work(folder, plan) if force else earlier_work(folder, plan)
@@ -67,8 +73,9 @@ def run_into(
         return stored
 
 
-def run_unstored(experiment: Experiment, options: WorkerOptions, on_progress: OnProgress) -> Stored:
-    """The same results, in memory only."""
+def _run_unstored(
+    experiment: Experiment, options: WorkerOptions, on_progress: OnProgress
+) -> Stored:
     plan, manifest = experiment.plan, _manifest(experiment, Path())
     with plan.roster.open_workers(options) as workers:
         evidence = play_study(plan.study, workers, {}, on_progress)
@@ -78,7 +85,7 @@ def run_unstored(experiment: Experiment, options: WorkerOptions, on_progress: On
 
 
 def _manifest(experiment: Experiment, folder: Path) -> Manifest:
-    """The manifest of a run about to start."""
+    """Return the manifest of a run that is about to start."""
     roster = experiment.plan.roster
     try:
         config_folder = Path(os.path.relpath(roster.base.resolve(), folder.resolve()))
@@ -88,7 +95,7 @@ def _manifest(experiment: Experiment, folder: Path) -> Manifest:
         config=ResolvedConfig.of(experiment),
         config_folder=config_folder.as_posix(),
         engine_version=arena(roster.game).ENGINE_VERSION,
-        packages={name: metadata.version(name) for name in ("gofish-lab", "numpy", "numba")},
+        packages={"gofish-lab": __version__} | {n: metadata.version(n) for n in ("numpy", "numba")},
         fingerprints={n: bot.fingerprint for n, bot in roster.bots.items() if bot.fingerprint},
         study=experiment.plan.study,
         finished=None,
@@ -112,7 +119,7 @@ def _resumed(folder: Path, manifest: Manifest, work: EarlierWork) -> Manifest:
 
 
 def _is_current(folder: Path, old: Manifest, new: Manifest) -> bool:
-    """Whether nothing is left to play. Display names may differ."""
+    """Say whether nothing is left to play. Display names may differ."""
     renamed = replace(old.study, names=new.study.names)
     if not (old.finished and (old.config, renamed) == (new.config, new.study)):
         return False

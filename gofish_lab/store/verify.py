@@ -10,7 +10,8 @@ from gofish_lab.experiment.changes import are_of_other_bots, changed_cells
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.reads import WRITTEN
-from gofish_lab.store.earlier import FORCE, EarlierWork
+from gofish_lab.store.earlier import EarlierWork
+from gofish_lab.store.guards import FORCE, refuse_if
 from gofish_lab.store.manifest import files_key
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.monitor import Monitor
@@ -55,6 +56,7 @@ def drop_unlike_deals(
 
 
 def _refusal(folder: Path, cell: Cell, monitor: Monitor) -> UsageError:
+    """Return the error for a cell whose stored games are unlike those that its bots now play."""
     if monitor.is_unseeded(cell):
         why = "plainly differ from new ones, by more than chance: a bot has changed"
     else:
@@ -70,10 +72,8 @@ def _verify_data(
         known = {WRITTEN, *was.values()}
         for file, digest in reads.items():
             if file not in was and digest not in known:
-                raise UsageError(
-                    f"{folder} holds other results: the files of {name} have changed (it now "
-                    f"reads {file.removeprefix('./')}). {FORCE}"
-                )
+                why = f"the files of {name} have changed (it now reads {file.removeprefix('./')})"
+                refuse_if([why], folder, "other results")
     if code.opaque:
         _log.warning(
             f"the data in the {listed(sorted(code.opaque))} of {name} cannot be fingerprinted, "

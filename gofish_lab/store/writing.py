@@ -5,14 +5,13 @@ import logging
 from collections.abc import Iterator
 from pathlib import Path
 
-import filelock
-
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.base.progress import notify
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.study import Evidence, Study
+from gofish_lab.store import guards
 from gofish_lab.store.layout import (
     GAMES,
     MANIFEST,
@@ -36,27 +35,23 @@ def locked(folder: Path) -> Iterator[None]:
         folder.mkdir(parents=True, exist_ok=True)
     except (FileExistsError, NotADirectoryError):
         raise UsageError(f"{folder} cannot be made: a file is in the way") from None
-    try:
-        held = filelock.FileLock(folder / ".lock").acquire(blocking=False)
-    except filelock.Timeout:
-        raise UsageError(f"another run is writing to {folder}; wait for it or stop it") from None
-    with held:
+    with guards.locked(folder, folder / ".lock"):
         _remove_scratch(folder)
         _move_into_place(folder)
         yield
 
 
 def notify_of_stop(folder: Path, has_forced: bool, *, has_saved: bool) -> None:
-    if not has_saved:
+    """Tell a user who has stopped a run what was saved, and how to go on."""
+    if has_saved:
+        how = "the same command continues it" + (", without --force" if has_forced else "")
+        notify(f"Stopped. The work so far is saved in {folder}, and {how}.")
+    else:
         notify(f"Stopped before any games were saved in {folder}.")
-        return
-    notify(
-        f"Stopped. The work so far is saved in {folder}, and the same command "
-        f"continues it{', without --force' * has_forced}."
-    )
 
 
 def finished_manifest(folder: Path) -> Manifest | None:
+    """Return a folder's manifest, if it can be read and its run has finished."""
     try:
         manifest = read_manifest(folder / MANIFEST)
     except UsageError:
@@ -69,11 +64,12 @@ class Draft:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._written = folder, b""
-        self._place = folder / UNFINISHED if finished_manifest(folder) else folder
+        self._draft = folder / UNFINISHED if finished_manifest(folder) else folder
 
     def begin(self, manifest: Manifest, sums: dict[str, Sums]) -> None:
-        self._place.mkdir(exist_ok=True)
-        _remove_copies(self._place)
+        """Write the first files of a run, before it plays anything."""
+        self._draft.mkdir(exist_ok=True)
+        _remove_copies(self._draft)
         self._write_sums(sums)  # First, as `force` may have discarded some.
         self._write_manifest(manifest, None)
 
@@ -82,32 +78,32 @@ class Draft:
         self._write_sums(sums)
 
     def finish(self, manifest: Manifest, evidence: Evidence, games: bytes | None) -> None:
+        """Mark the run as finished, and put its files in place of any earlier study's."""
         finished = Finish(
             cell_deals=evidence.cell_deals,
             pair_deals=evidence.pair_deals,
             games_checksum=None if games is None else checksum(games),
         )
         if games is None:
-            remove(self._place / GAMES)
+            remove(self._draft / GAMES)
         else:
-            write_atomic(self._place / GAMES, games)
-        _remove_copies(self._place)
+            write_atomic(self._draft / GAMES, games)
+        _remove_copies(self._draft)
         self._write_manifest(manifest, finished)
         _move_into_place(self._folder)
         _remove_draft(self._folder / UNFINISHED)
 
     def _write_manifest(self, manifest: Manifest, finished: Finish | None) -> None:
-        if (
-            data := manifest_bytes(manifest.model_copy(update={"finished": finished}))
-        ) != self._written:
-            write_atomic(self._place / MANIFEST, data)
+        data = manifest_bytes(manifest.model_copy(update={"finished": finished}))
+        if data != self._written:
+            write_atomic(self._draft / MANIFEST, data)
             self._written = data
 
     def _write_sums(self, sums: dict[str, Sums]) -> None:
         if any(part.end for part in sums.values()):
-            write_atomic(self._place / SUMS, sums_bytes(sums))
+            write_atomic(self._draft / SUMS, sums_bytes(sums))
         else:
-            (self._place / SUMS).unlink(missing_ok=True)
+            (self._draft / SUMS).unlink(missing_ok=True)
 
 
 def rename_bots(folder: Path, manifest: Manifest, study: Study) -> None:
@@ -117,6 +113,7 @@ def rename_bots(folder: Path, manifest: Manifest, study: Study) -> None:
 
 
 def write_summary(stored: Stored) -> None:
+    """Write the summary's CSV copy, unless it is current. Warn if the old one was wrong."""
     rows, path = as_dicts(stored.estimates.rows), stored.folder / SUMMARY
     summary = csv_text(rows).encode()
     if path.exists():
@@ -132,7 +129,7 @@ def write_summary(stored: Stored) -> None:
 
 
 def _remove_copies(folder: Path) -> None:
-    """The summary and the report are about to be out of date. Other files are the user's."""
+    """Delete the summary and the report, soon out of date. Other files are the user's."""
     remove(folder / SUMMARY)
     for name in REPORT_FILES:
         remove(folder / REPORT / name)
@@ -146,17 +143,18 @@ def _remove_scratch(folder: Path) -> None:
         scratch.unlink()
 
 
-def _remove_draft(place: Path) -> None:
+def _remove_draft(draft: Path) -> None:
     """Delete a draft's files, and its folder unless the user keeps something there."""
     with contextlib.suppress(OSError):
-        _remove_scratch(place)
-        _remove_copies(place)
+        _remove_scratch(draft)
+        _remove_copies(draft)
         for name in GAMES, SUMS, MANIFEST:
-            remove(place / name)
-        place.rmdir()
+            remove(draft / name)
+        draft.rmdir()
 
 
 def _has_same_figures(folder: Path) -> bool:
+    """Say whether a study and its finished draft give the same estimates."""
     with contextlib.suppress(UsageError):
         return read_results(folder).estimates == read_results(folder / UNFINISHED).estimates
     return False

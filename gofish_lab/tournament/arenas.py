@@ -8,9 +8,9 @@ from typing import Any, Protocol, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.outcomes import Outcomes
+from gofish_lab.base.specs import Spec
 from gofish_lab.loading.code import Loadable
 
 _MODULES = {"classic": "gofish_lab.classic.arena", "quantum": "gofish_lab.quantum.arena"}
@@ -29,6 +29,9 @@ class AnyBot(Loadable, Protocol):
     def fingerprint(self) -> str: ...
 
     @property
+    def label(self) -> Spec: ...
+
+    @property
     def is_named(self) -> bool: ...
 
     @property
@@ -36,7 +39,9 @@ class AnyBot(Loadable, Protocol):
 
     @property
     def check(self) -> Callable[..., None]:
-        """Given rules and a number of players, it refuses a table that the bot cannot play."""
+        """A function of rules and a table size, which refuses any that the bot cannot play."""
+
+    def __call__(self, view: Any) -> Any: ...
 
 
 class Arena(Protocol):
@@ -50,7 +55,7 @@ class Arena(Protocol):
     def resolve_bot(self, bot: object, base: Path) -> AnyBot: ...
 
     def varied(self, bot: AnyBot, values: Mapping[str, float], *, reload: bool = False) -> AnyBot:
-        """The same bot with other parameters. A user's files are run again only with `reload`."""
+        """Return the bot with other parameters. Only `reload` runs a user's files again."""
 
     def warm_up(self) -> None:
         """Compile what users' bots need, once, before many workers would each do so."""
@@ -67,6 +72,7 @@ class Arena(Protocol):
 
 
 def game_name(text: object) -> str:
+    """Return `classic` or `quantum`, however it was typed, or refuse anything else."""
     name = str(text).strip().lower()
     if name not in _MODULES:
         raise UsageError(f"unknown game '{text}'; {suggest(name, _MODULES)}")
@@ -74,13 +80,5 @@ def game_name(text: object) -> str:
 
 
 def arena(game: str) -> Arena:
+    """Return the module through which a tournament plays a game."""
     return cast(Arena, importlib.import_module(_MODULES[game_name(game)]))
-
-
-def bot(spec: object, *, game: str = defaults.GAME) -> Any:
-    """Any bot as an object, to call on a view inside another bot, or to give in place of its spec.
-
-    On a batched view it returns scores, and on a per-game view its `(target, rank)`. A quantum bot
-    returns its ask or answer, whichever is due.
-    """
-    return arena(game).resolve_bot(spec, Path())

@@ -3,13 +3,10 @@
 import contextlib
 import uuid
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass
 from functools import partial
 from typing import NamedTuple, Protocol
 
-import joblib
-
-from gofish_lab.base.errors import positive, whole_number
+from gofish_lab.base.worker_options import MAX_SECONDS, WorkerOptions
 from gofish_lab.loading import shipping
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
@@ -18,30 +15,10 @@ from gofish_lab.tournament.local import LocalExecutor
 from gofish_lab.tournament.monitor import Monitor
 from gofish_lab.tournament.pace import SMALL_BATCH, Pace
 
-MAX_JOBS = 1024
-MAX_SECONDS = 10**6
 # Threads cannot be killed, so their chunks are short. Python bots need large batches to be fast.
 _SECONDS_ON_THREADS, _SECONDS_OTHERWISE = 0.1, 1.5
 _TIMEOUTS_IN_A_CHUNK = 10  # A chunk has over 50 calls, so no batch is large enough to run out.
 _STREAMED = 512  # deals for each worker at a time
-
-
-@dataclass
-class WorkerOptions:
-    """Where a run is played, which changes no result."""
-
-    jobs: int | None = None  # -1 means all cores, as in joblib. None leaves it to `default_jobs`.
-    scheduler: object = None  # a Dask client or address
-    timeout: float | None = None  # seconds for one decision
-    wait: float | None = None  # seconds for which a cluster may have no workers
-
-    def __post_init__(self) -> None:
-        if self.jobs == -1:
-            self.jobs = joblib.cpu_count()
-        elif self.jobs is not None:
-            self.jobs = whole_number("jobs", self.jobs, 1, MAX_JOBS)
-        self.timeout, self.wait = positive("timeout", self.timeout), positive("wait", self.wait)
-        self.timeout = self.timeout and min(self.timeout, MAX_SECONDS)
 
 
 class Executor(Protocol):
@@ -73,25 +50,32 @@ class Workers:
         rules: Mapping[str, AnyRules],
         options: WorkerOptions,
     ) -> None:
-        self._executor, self._rules, self._run = executor, rules, uuid.uuid4().hex
+        self._executor = executor
+        self._rules = rules
+        self._run = uuid.uuid4().hex
         self._quick = {name for name, bot in bots.items() if _is_quick(bot)}
-        self._pack = partial(shipping.packed, is_remote=options.scheduler is not None, ready={})
+        is_remote = options.get("scheduler") is not None
+        self._pack = partial(shipping.packed, is_remote=is_remote, ready={})
         self._bots = {name: self._sent(bot) for name, bot in bots.items()}
         self.monitor = Monitor({name: bot.code for name, bot in bots.items() if bot.code})
         self._is_compiled = all(bot.compiled for bot in bots.values())
         on_threads = not executor.uses_processes and self._is_compiled
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
-        longest = _TIMEOUTS_IN_A_CHUNK * (options.timeout or MAX_SECONDS)
+        longest = _TIMEOUTS_IN_A_CHUNK * (options.get("timeout") or MAX_SECONDS)
         self._pace = Pace(min(seconds, longest))
         self._job_pace = Pace(min(_SECONDS_OTHERWISE, longest))  # A job steps games from Python.
 
     def is_quick(self, cell: Cell) -> bool:
+        """Say whether all the bots of a cell are built in and compiled, and so known to be fast."""
         return self._quick.issuperset(cell.bots)
 
     def play(
         self, spans: Iterable[Span], *, checked: bool = False
     ) -> Generator[ChunkResult, None, None]:
-        """With `checked`, a few deals of users' bots are played twice, and compared."""
+        """Play the spans, and yield the result of each chunk in order.
+
+        With `checked`, a few deals of users' bots are played twice, and compared.
+        """
         spans = list(spans)
         by_key = {span.cell.key: span for span in spans}
         with contextlib.closing(self._executor.map(self._chunks(spans, checked))) as results:
@@ -115,10 +99,11 @@ class Workers:
         return self._job_pace if span.job else self._pace
 
     def _sent(self, bot: AnyBot) -> AnyBot | bytes:
+        """Return a bot as a worker receives it: pickled for a process, or itself for a thread."""
         return self._pack(bot) if self._executor.uses_processes else bot
 
     def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
-        """Each worker gets a part of each span, unless there are plenty of spans to go round."""
+        """Cut spans into chunks. Each worker gets a part of each, unless there are many spans."""
         for span in spans:
             cell, first, end, variant, job, is_whole = span
             bots, workers = [self._bots[name] for name in cell.bots], self._executor.workers
@@ -135,7 +120,7 @@ class Workers:
 
 
 def _is_quick(bot: AnyBot) -> bool:
-    """Whether it is known to be fast. A user's bot may take any time, compiled or not."""
+    """Say whether a bot is known to be fast. A user's bot may take any time, compiled or not."""
     return bot.compiled and not bot.code
 
 
@@ -143,20 +128,21 @@ def _is_quick(bot: AnyBot) -> bool:
 def open_workers(
     game: str, bots: Mapping[str, AnyBot], rules: Mapping[str, AnyRules], options: WorkerOptions
 ) -> Iterator[Workers]:
-    """Workers for the bots and rules that cells name: a cluster's, or else this machine's."""
+    """Start workers for these bots and rules: a cluster's, or else this machine's."""
     is_compiled = all(bot.compiled for bot in bots.values())
-    timeout = None if all(map(_is_quick, bots.values())) else options.timeout
+    timeout = None if all(map(_is_quick, bots.values())) else options.get("timeout")
+    scheduler = options.get("scheduler")
     with contextlib.ExitStack() as stack:
         executor: Executor
-        if options.scheduler is None:
-            local = LocalExecutor(options.jobs, is_compiled, timeout)
+        if scheduler is None:
+            local = LocalExecutor(options.get("jobs"), is_compiled, timeout)
             executor = stack.enter_context(contextlib.closing(local))
         else:
             from gofish_lab.tournament.cluster import connect
 
-            executor = stack.enter_context(connect(options.scheduler, timeout, options.wait))
+            executor = stack.enter_context(connect(scheduler, timeout, options.get("wait")))
         workers = Workers(executor, bots, rules, options)
-        if executor.uses_processes and options.scheduler is None:
+        if executor.uses_processes and scheduler is None:
             arena(game).warm_up()
         stack.callback(workers.monitor.close, not executor.uses_processes)
         yield workers

@@ -1,13 +1,12 @@
 """Checks that a bot keeps to the protocol, on which every estimate rests."""
 
 import time
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
 
-from gofish_lab.base import defaults
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.base.outcomes import STALL_WARNING, STALLED
@@ -27,27 +26,14 @@ class Check(NamedTuple):
 
 
 def as_text(checks: Sequence[Check]) -> str:
+    """Return a line for each check, with its status, its name and what it found."""
     labels = aligned([[check.status, check.check, "|"] for check in checks])
     return "\n".join(label[:-1] + check.detail for label, check in zip(labels, checks, strict=True))
 
 
-def check_bot(
-    bot: object,
-    *,
-    players: int | Iterable[int] = defaults.CHECKED_PLAYERS,
-    rules: str = defaults.RULES,
-) -> None:
-    """Raise `AssertionError` if a bot fails a check of `gofish-lab check-bot`. Made for pytest."""
-    __tracebackhide__ = True
-    checks = run_checks(
-        bot, Path(), list(players) if isinstance(players, Iterable) else [players], rules
-    )
-    if any(check.status == "FAIL" for check in checks):
-        raise AssertionError(as_text(checks))
-
-
-def run_checks(given: object, base: Path, sizes: Sequence[int], spec: str) -> list[Check]:
-    bot, rules = resolve_bot(given, base), parse_rules(spec)
+def run_checks(given: object, sizes: Sequence[int], rule_set: object) -> list[Check]:
+    """Put a bot through every check, at each of some table sizes."""
+    bot, rules = resolve_bot(given, Path()), parse_rules(rule_set)
     if not sizes:
         raise UsageError("players must not be empty")
     try:
@@ -60,6 +46,7 @@ def run_checks(given: object, base: Path, sizes: Sequence[int], spec: str) -> li
 
 
 def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
+    """Play a bot against `random` and itself, and yield each check as it is made."""
     reference = resolve_bot("random", Path())
     lineups = [[reference] * (size - 1) + [bot] for size in sizes]
 

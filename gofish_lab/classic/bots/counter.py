@@ -3,6 +3,7 @@
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.choosing import Marks, mark_by_scores
 from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
@@ -15,7 +16,7 @@ from gofish_lab.simd.jit import kernel
 
 
 def counter_bot() -> Bot:
-    return Bot("counter", _start, spec="counter", deduces=True, scorer=_scorer)
+    return Bot(Spec("counter"), _start, spec="counter", deduces=True, scorer=_scorer)
 
 
 def counter(view: View) -> NDArray[np.float32]:

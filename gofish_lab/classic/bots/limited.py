@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import partial
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec
+from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.protocol import Bot, Policy
 from gofish_lab.classic.knowledge.memory import (
@@ -19,7 +19,7 @@ from gofish_lab.classic.views.batched import restricted
 
 
 def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
-    """The same bot, under one memory that has these limits and any of its own."""
+    """Return the same bot, under one memory that has these limits and any of its own."""
     if not (limits := checked_params(given)):
         raise UsageError(f"limit needs {listed([f'{key}=' for key in PARAMETERS], 'or')}")
     memory = combined(bot.memory, memory_of(limits))
@@ -38,12 +38,18 @@ def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
         spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
         is_named=False,
         memory=memory,
-        inner_memory=bot.memory,
-        name=str(Spec("limit", {"bot": bot.name, **limits})),
+        inner=bot,
+        label=Spec("limit", {"bot": bot.name, **limits}),
         start=partial(start_limited, bot.start, memory),
     )
 
 
+def limits_of(bot: Bot) -> dict[str, Value]:
+    """Return the limits that `limited` gave a bot."""
+    return {key: value for key, value in bot.label.params.items() if key != "bot"}
+
+
 def start_limited(start: Callable[[], Policy], memory: Memory) -> Policy:
+    """Start a policy, and show it each view as a limited memory recalls it."""
     policy = start()
     return lambda view: policy(restricted(view, memory))

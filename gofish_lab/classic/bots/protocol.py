@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
@@ -48,16 +49,26 @@ def _plays_anywhere(rules: Rules, players: int) -> None:
 
 @dataclass(frozen=True, eq=False)
 class Bot:
-    """A bot, ready to be seated or pickled."""
+    """A bot of the classic game, as `bot`, `limit`, `train` and others return it.
 
-    name: str
+    Give it wherever a spec is taken, or call it on a view. Only `name`, `compiled` and the call are
+    public: the fields are for the tournament.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> gl.limit("sharp", events=6)
+    <bot limit(bot=sharp, events=6)>
+    """
+
+    label: Spec  # Its name and parameters as values. They are spelt only for output, by `name`.
     start: Callable[[], Policy]  # Called for each chair of each batch of games.
     fingerprint: str = ""  # Of any code and files from outside this package.
     stateless: bool = True
     spec: str | None = None  # Names it from any folder. An object from Python has none.
     is_named: bool = False  # It was made from a spec, and stands for that spec.
     memory: Memory = UNLIMITED  # What it may recall.
-    inner_memory: Memory = UNLIMITED  # What it could recall without its outermost `limit`.
+    inner: "Bot | None" = None  # The bot under its outermost `limit`, if it is a limit.
     deduces: bool = False  # A built-in bot that needs the log, which no memory model keeps.
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False
@@ -66,14 +77,33 @@ class Bot:
     code: UserCode | None = None  # if it is a user's
 
     @cached_property
-    def key(self) -> uuid.UUID:
-        """What a batch files this bot's policies under. A copy of the bot has the same."""
-        return uuid.uuid4()
+    def name(self) -> str:
+        """Its name in results. For a built-in bot, or one from a file, that is a spec.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> gl.bot("Memory(turns=3, events=6)").name
+        'memory(events=6, turns=3)'
+        """
+        return str(self.label)
 
     @property
     def compiled(self) -> bool:
-        """Whether it plays without the GIL, so that threads can stand in for processes."""
+        """Whether it plays as machine code, so that threads can stand in for processes.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> gl.bot("sharp").compiled
+        True
+        """
         return self.is_memory_bot or self.scorer is not None
+
+    @cached_property
+    def _key(self) -> uuid.UUID:
+        """What a batch files this bot's policies under. A copy of the bot has the same."""
+        return uuid.uuid4()
 
     def __repr__(self) -> str:
         return f"<bot {self.name}>"
@@ -85,7 +115,26 @@ class Bot:
     def __call__(self, view: GameView) -> Ask: ...
 
     def __call__(self, view: View | GameView) -> NDArray[np.float64] | Ask:
-        """Its scores, as (games, players, 13); or for a per-game view, its `(target, rank)`."""
+        """Say how it would play in a view.
+
+        Parameters
+        ----------
+        view
+            A batched `View`, or the `GameView` of one game.
+
+        Returns
+        -------
+        numpy.ndarray or tuple
+            For a `View`, its score for each ask, as (games, players, 13). For a `GameView`, the
+            ``(target, rank)`` that it asks.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> view = gl.replay("sharp", players=3).view(1)
+        >>> gl.bot("sharp")(view).shape
+        (1, 3, 13)
+        """
         if isinstance(view, GameView):
             return picked_ask(one := alone(view), self._scores(one))
         if not isinstance(view, View):
@@ -93,7 +142,7 @@ class Bot:
         return self._scores(view)
 
     def _scores(self, view: View) -> NDArray[np.float64]:
-        """As at a table, it starts once for each chair of each batch."""
+        """Score a view's asks. As at a table, the bot starts once for each chair of each batch."""
         policies = batch_of(view).policies
         if not self.stateless and limit_of(view) != UNLIMITED:
             raise UsageError(f"{self.name} could keep old views, so it takes none under a limit")
@@ -101,10 +150,10 @@ class Bot:
         for chair in chairs:
             games = slice(None) if len(chairs) == 1 else view.chair == chair
             part = view if len(chairs) == 1 else view[games]
-            if (self.key, chair) not in policies:
-                policies[self.key, chair] = StartedPolicy(self)
+            if (self._key, chair) not in policies:
+                policies[self._key, chair] = StartedPolicy(self)
             try:
-                scores[games] = checked_scores(policies[self.key, chair](part), part)
+                scores[games] = checked_scores(policies[self._key, chair](part), part)
             except ProtocolError as breach:
                 raise BotError(f"bot {self.name} {breach}") from breach.__cause__
         return scores
@@ -123,12 +172,12 @@ class StartedPolicy:
         return self._policy(view)
 
     def __getstate__(self) -> dict[str, object]:
-        """A stateless policy may be a closure or machine code, so a copy starts it again."""
+        """Leave out a stateless policy, which may be a closure or machine code, to start anew."""
         return {"_bot": self._bot, "_policy": None if self._bot.stateless else self._policy}
 
 
 def through_views(bot: Bot) -> Bot:
-    """The same bot, with no shortcut: it gets views, like any other."""
+    """Return the same bot without its shortcut to the fused loop, so that it gets views."""
     return replace(bot, is_memory_bot=False, scorer=None)
 
 
@@ -148,6 +197,7 @@ def checked_scores(result: object, view: View) -> Scores:
 
 
 def _in_shape(result: object, view: View, full: tuple[int, ...]) -> Scores:
+    """Broadcast a bot's result to a score for each ask, or say what is wrong with it."""
     wanted = f"scores of shape (games, players, 13), here {full}, where any axis may have length 1"
     try:
         scores = np.asarray(result)

@@ -28,6 +28,8 @@ class _Entry(NamedTuple):
 
 
 def _memory_level(name: str, description: str, memory: Memory) -> _Entry:
+    """Return the entry of a memory bot whose limits are fixed."""
+
     def make(spec: Spec, base: Path) -> Bot:
         spec.checked(())
         return memory_bot(name, memory)
@@ -36,6 +38,7 @@ def _memory_level(name: str, description: str, memory: Memory) -> _Entry:
 
 
 def _limit(spec: Spec, base: Path) -> Bot:
+    """Make the bot of a spec such as `limit(bot=sharp, events=6)`."""
     given = spec.checked(("bot", *PARAMETERS))
     if "bot" not in given:
         raise UsageError("limit needs a bot, as in limit(bot=my_bots.py:hoarder, events=6)")
@@ -54,8 +57,8 @@ def _search(spec: Spec, base: Path) -> Bot:
 
     rollouts = spec.checked(["rollouts"]).get("rollouts", _ROLLOUTS)
     rollouts = whole_number("rollouts", rollouts, 1, MAX_ROLLOUTS)
-    name = f"search(rollouts={rollouts})"
-    return Bot(name, partial(partial, search, rollouts=rollouts), spec=name, deduces=True)
+    label = Spec("search", {"rollouts": rollouts})
+    return Bot(label, partial(partial, search, rollouts=rollouts), spec=str(label), deduces=True)
 
 
 def _learned(spec: Spec, base: Path) -> Bot:
@@ -93,7 +96,7 @@ BUILT_IN = {entry.usage: entry.description for entry in _ENTRIES.values()}
 
 
 def installed() -> dict[str, str]:
-    """The bots that other packages offer, as name: `module:attribute`."""
+    """Return the bots that other packages offer, as name: `module:attribute`."""
     points = metadata.entry_points(group=ENTRY_POINTS)
     return {point.name.lower(): f"{point.module}:{point.attr}" for point in points}
 
@@ -106,22 +109,24 @@ def resolve_bot(bot: object, base: Path) -> Bot:
         raise UsageError(f"{bot!r} does not play the classic game; give game='quantum'")
     if not isinstance(bot, str):
         return user.from_object(bot)
-    spec = parse_spec(bot)
+    return from_spec(parse_spec(bot), base)
+
+
+def from_spec(spec: Spec, base: Path) -> Bot:
+    """Make the built-in, installed or user's bot that a spec names, with paths from `base`."""
     if ":" in spec.name:
-        return user.from_code(str(spec), finding.from_spec(spec, base))
+        return user.from_code(spec, finding.from_spec(spec, base))
     spec = Spec(spec.name.lower(), spec.params)
     if spec.name in _ENTRIES:
         return replace(_ENTRIES[spec.name].make(spec, base), is_named=True)
     if spec.name in (plugins := installed()):
         code = finding.from_spec(Spec(plugins[spec.name], spec.params), base)
-        return user.from_code(str(spec), code)
-    if spec.name.endswith(".py"):
-        raise UsageError(f"name the bot inside the file too, as in {bot.strip()}:my_bot")
+        return user.from_code(spec, code)
     raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, [*_ENTRIES, *plugins])}")
 
 
 def runs_users_code(bot: str) -> bool:
-    """Whether to resolve this spec could. It resolves nothing."""
+    """Say whether making the bot of this spec could run a user's code. It makes nothing."""
     spec = parse_spec(bot)
     inner = (value for key, value in spec.params.items() if key.lower() == "bot")
     return spec.name.lower() not in _ENTRIES or any(runs_users_code(str(each)) for each in inner)

@@ -18,7 +18,7 @@ from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
-from gofish_lab.classic.bots.limited import start_limited
+from gofish_lab.classic.bots.limited import limited, limits_of, start_limited
 from gofish_lab.classic.bots.per_game import MARK, OneAtATime
 from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scorer
 from gofish_lab.classic.engine.rules import Rules
@@ -38,17 +38,16 @@ _compiled_in: WeakKeyDictionary[object, dict[str, "CompiledBot"]] = WeakKeyDicti
 
 
 def from_object(thing: object) -> Bot:
+    """Make a bot of a user's function, class or object."""
     return _playing(outline(thing), finding.from_object(thing))
 
 
 def outline(thing: Any) -> Bot:
-    """An object checked and named, without the cost of its fingerprint. It cannot play yet."""
+    """Check and name an object, without the cost of its fingerprint. It cannot play yet."""
     inner = getattr(thing, "func", thing)  # through a functools.partial
     keywords = thing.keywords if isinstance(thing, partial) else {}
-    label = str(
-        Spec(_name(inner), {key: _without_address(value) for key, value in keywords.items()})
-    )
-    _check_callable(label, thing, {})
+    label = Spec(_name(inner), {key: _without_address(value) for key, value in keywords.items()})
+    _check_callable(str(label), thing, {})
     return Bot(label, thing, stateless=_is_function(thing))
 
 
@@ -57,27 +56,31 @@ def _name(thing: object) -> str:
 
 
 def _without_address(value: Any) -> Any:
-    """Results are stored under a bot's name, so it must be the same in the next process."""
+    """Replace a value that prints its address with its name, which the next process shares."""
     has_address = not isinstance(value, str) and re.search(r"\b0x[0-9a-fA-F]{6}", str(value))
     return _name(value) if has_address else value
 
 
-def from_code(name: str, code: UserCode) -> Bot:
+def from_code(label: Spec, code: UserCode) -> Bot:
+    """Make a bot of the code that a user's spec names."""
     _, thing, params = code.load()
     if isinstance(thing, Bot) and not params:
-        bot = replace(thing, name=name)
+        bot = replace(thing, label=label, inner=None)
     else:
-        _check_callable(name, thing, params)
-        bot = Bot(name, thing, stateless=_is_function(thing))
+        _check_callable(str(label), thing, params)
+        bot = Bot(label, thing, stateless=_is_function(thing))
     return replace(_playing(bot, code), spec=str(code.spec), is_named=True)
 
 
 def renewed(bot: Bot) -> Bot:
-    """A bot from `limit` or `as_bot` may have been made long ago, and its data changed since."""
+    """Return a bot with its user's code read again, as its data may have changed since."""
+    if bot.inner and bot.code:
+        return replace(limited(renewed(bot.inner), limits_of(bot)), is_named=bot.is_named)
     return _playing(bot, finding.renewed(bot.code)) if bot.code else bot
 
 
 def with_code(bot: Bot, code: UserCode) -> Bot:
+    """Return a bot that plays this code, once its parameters have been checked."""
     _, thing, params = code.load()
     if params:
         _check_callable(bot.name, thing, params)
@@ -85,6 +88,7 @@ def with_code(bot: Bot, code: UserCode) -> Bot:
 
 
 def _playing(bot: Bot, code: UserCode) -> Bot:
+    """Give a bot the policy, kernel and fingerprint of a user's code."""
     is_compiled = bot.scorer is not None
     if marked_function(code.load().thing):
         _compiled(code)  # to check its parameters
@@ -102,7 +106,7 @@ def _playing(bot: Bot, code: UserCode) -> Bot:
 def _compile_now(
     name: str, scorer: Callable[[Rules], Scorer] | None, rules: Rules, players: int
 ) -> None:
-    """So that code which Numba refuses stops a run before any game or worker starts."""
+    """Compile a bot, so that code which Numba refuses stops a run before any worker starts."""
     try:
         if scorer:
             scorer(rules)
@@ -111,6 +115,7 @@ def _compile_now(
 
 
 def _start_code(code: UserCode, is_compiled: bool) -> Policy:
+    """Start the policy of a user's code, for one chair of one batch."""
     workspace, thing, params = code.load()
     if is_compiled and marked_function(thing):
         return _compiled(code)  # It imports and opens nothing, so it needs no workspace.
@@ -147,6 +152,7 @@ class _InWorkspace:
 
 
 def _unpickled(code: UserCode, policy: Policy | bytes) -> _InWorkspace:
+    """Rebuild an `_InWorkspace` from its pickled parts."""
     workspace = code.load().workspace
     with workspace:
         return _InWorkspace(
@@ -155,6 +161,7 @@ def _unpickled(code: UserCode, policy: Policy | bytes) -> _InWorkspace:
 
 
 def _scorer(code: UserCode, rules: Rules) -> Scorer:
+    """Return the kernel of a user's compiled bot, which is found once for each run."""
     workspace, thing, params = code.load()
     if isinstance(thing, Bot) and thing.scorer:
         return thing.scorer(rules)
@@ -172,6 +179,7 @@ def _compiled(code: UserCode) -> "CompiledBot":
 
 
 def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
+    """Start a policy from a user's function, class or object, of either Python form."""
     inner = getattr(thing, "func", thing)
     is_plain = getattr(thing, MARK, False) or getattr(inner, MARK, False)
     new_player = partial(_new_player, thing, params, is_plain)
@@ -179,6 +187,7 @@ def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
 
 
 def _new_player(thing: Any, params: Mapping[str, Value], is_plain: bool) -> Any:
+    """Return what to call with each view: a function, or a new instance or copy."""
     if inspect.isclass(getattr(thing, "func", thing)):
         return _playing_method(thing(**params))
     player = copy.deepcopy(thing) if is_plain and not _is_function(thing) else thing
@@ -194,6 +203,7 @@ def _is_function(thing: Any) -> bool:
 
 
 def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
+    """Refuse an object that is no bot, or does not take these parameters."""
     inner = getattr(thing, "func", thing)
     is_class = inspect.isclass(inner)
     if not {"__call__", "ask"} & set(dir(inner)):
@@ -210,7 +220,7 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
     except TypeError as error:
         how = f"called with a {listed(given)}" if given else "made with these parameters"
         is_unmarked = len(given) == 1 and {"target", "rank"} <= signature.parameters.keys()
-        cure = ". To score one ask at a time, mark it @gofish_lab.compiled" * is_unmarked
+        cure = ". To score one ask at a time, mark it @gofish_lab.compiled" if is_unmarked else ""
         raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}{cure}") from None
     for key, value in params.items():
         if isinstance(value, str) and re.fullmatch(r"\([-+.\d\se]*,[-+.,\d\se]*\)", value):

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import whole_number
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.notation import words
 from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.web.menu import Menu
@@ -12,7 +13,6 @@ from gofish_lab.play.web.table import labels_of, players_of, title_of
 from gofish_lab.replays.page import viewer_page
 from gofish_lab.report import analysis as report
 from gofish_lab.research import analysis
-from gofish_lab.tournament.workers import WorkerOptions
 
 _read_game = functools.lru_cache(maxsize=1)(analysis.read_game)
 

@@ -20,7 +20,7 @@ _MAX_BEST_RESPONSE = 3
 
 @dataclass(frozen=True, repr=False)
 class BuiltInBot(Playable):
-    name: str
+    label: Spec
     kind: int
     level: int = 0  # The turns that it recalls, or looks ahead.
 
@@ -70,8 +70,8 @@ class _Entry(NamedTuple):
     lowest: int = 0
     highest: int = 0
 
-    def spec(self, name: str, level: int) -> str:
-        return str(Spec(name, {self.parameter: level} if self.parameter else {}))
+    def spec(self, name: str, level: int) -> Spec:
+        return Spec(name, {self.parameter: level} if self.parameter else {})
 
 
 _ENTRIES = {
@@ -101,14 +101,13 @@ _ENTRIES = {
 }
 
 NAMES = list(_ENTRIES)
-BUILT_IN = {entry.spec(name, entry.level): entry.description for name, entry in _ENTRIES.items()}
+BUILT_IN = {str(e.spec(name, e.level)): e.description for name, e in _ENTRIES.items()}
 
 
 def built_in_bot(spec: Spec) -> BuiltInBot:
     name = spec.name.lower()
     if name not in _ENTRIES:
-        hint = "write FILE.py:NAME" if name.endswith(".py") else suggest(name, NAMES)
-        raise UsageError(f"Quantum Go Fish has no bot '{spec.name}'; {hint}")
+        raise UsageError(f"Quantum Go Fish has no bot '{spec.name}'; {suggest(name, NAMES)}")
     entry = _ENTRIES[name]
     level = entry.level
     for key, value in spec.checked([entry.parameter] if entry.parameter else []).items():

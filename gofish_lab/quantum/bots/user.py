@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.base.specs import Spec
 from gofish_lab.loading.code import Loaded, UserCode
 from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.signatures import signature_of
@@ -20,7 +21,7 @@ from gofish_lab.quantum.engine.rules import Rules
 class UserBot(Playable):
     """An object with `ask(view)` and `answer(view)`, or a class or function that makes one."""
 
-    name: str
+    label: Spec
     code: UserCode
 
     compiled = False

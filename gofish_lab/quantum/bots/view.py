@@ -10,6 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.specs import Spec
 from gofish_lab.quantum.engine import worlds
 from gofish_lab.quantum.engine.position import (
     PLAYING,
@@ -169,7 +170,11 @@ class View:
 class Playable(ABC):
     """What makes a bot callable on a view, as `gofish_lab.bot` promises."""
 
-    name: str
+    label: Spec  # Its name and parameters as values. They are spelt only for output, by `name`.
+
+    @property
+    def name(self) -> str:
+        return str(self.label)
 
     def __repr__(self) -> str:
         return f"<quantum bot {self.name}>"

@@ -2,7 +2,7 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -12,16 +12,18 @@ import pyarrow as pa
 from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.base.text import listed
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import Estimates, estimate
 from gofish_lab.experiment.plan import Plan
+from gofish_lab.experiment.rows import ComparisonRow
 from gofish_lab.experiment.runner import play_study
-from gofish_lab.experiment.study import Pair, Study
+from gofish_lab.experiment.study import Pair
 from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.research.explaining.kinds import OPPOSITE
 from gofish_lab.research.explaining.parts import Part, Tally, checked_columns
 from gofish_lab.research.explaining.streaming import stream_rows
 from gofish_lab.tournament.sums import Sums
-from gofish_lab.tournament.workers import WorkerOptions, Workers
+from gofish_lab.tournament.workers import Workers
 
 _EXAMPLES = 3
 _COST = 8  # of a deal's forks beside its match, roughly, for the progress bar
@@ -35,30 +37,28 @@ class Example(NamedTuple):
 
 
 class Split(NamedTuple):
-    """The parts of one paired difference."""
+    """One paired difference, the `whole`, and its parts by some columns of the decisions."""
 
+    whole: ComparisonRow
+    by: list[str]
     parts: list[Part]
     examples: list[Example]
-    rows: pa.Table | None
-
-
-@dataclass(frozen=True)
-class Explained:
-    study: Study
-    estimates: Estimates
-    by: list[str]
-    splits: list[Split]  # one for each comparison
+    rows: pa.Table | None  # the disagreements, if they were kept
 
 
 def explain_plan(
-    plan: Plan, by: Sequence[str], keep_rows: bool, options: WorkerOptions, on_progress: OnProgress
-) -> Explained:
+    plan: Plan, by: list[str], keep_rows: bool, options: WorkerOptions, on_progress: OnProgress
+) -> tuple[Estimates, list[Split]]:
+    """Play a plan that has a baseline, and return its estimates and each comparison's split."""
     if plan.baseline is None:
         raise UsageError("explain needs a baseline: the bot to compare with")
-    study, sums, splits = plan.study, dict[str, Sums](), []
+    study = plan.study
+    sums: dict[str, Sums] = {}
+    splits = []
     total = study.deals * (1 + _COST * len(study.pairs))
     with plan.roster.open_workers(options) as workers:
-        by = list(by) if list(by) == ["kind"] else checked_columns(by, _column_names(plan, workers))
+        if by != ["kind"]:
+            by = checked_columns(by, _column_names(plan, workers))
 
         def on_match(done: int, of: int) -> None:
             if workers.monitor.unseeded:
@@ -71,12 +71,13 @@ def explain_plan(
             def on_deals(done: int, before: int = number * study.deals) -> None:
                 on_progress(study.deals + _COST * (before + done), total)
 
-            splits.append(_split(plan, pair, sums, by, keep_rows, workers, on_deals))
-    return Explained(study, found, by, splits)
+            parts = _split(plan, pair, sums, by, keep_rows, workers, on_deals)
+            splits.append(Split(found.comparisons[number], by, *parts))
+    return found, splits
 
 
 def _column_names(plan: Plan, workers: Workers) -> list[str]:
-    """From a single deal, so that a wrong name is refused before the long wait."""
+    """Return the decisions' columns from one deal, so that a wrong name is refused at once."""
     one_deal = replace(plan, study=replace(plan.study, deals=1))
     row = plan.study.rows[plan.study.pairs[0].row]
     with stream_rows(one_deal, row, workers, charged=True) as results:
@@ -92,7 +93,8 @@ def _split(
     keep_rows: bool,
     workers: Workers,
     on_deals: Callable[[int], None],
-) -> Split:
+) -> tuple[list[Part], list[Example], pa.Table | None]:
+    """Fork one pair's games at each disagreement, and return its parts, examples and rows."""
     study = plan.study
     ours, theirs = (study.cells[study.rows[row].cell] for row in pair)
     measured = sums[ours.key]
@@ -108,19 +110,19 @@ def _split(
             if (kinds.whole != difference)[is_whole].any():
                 users = [n for n in (*ours.bots, *theirs.bots) if plan.roster.bots[n].code]
                 raise _unrepeatable(users or ours.bots, "games that were forked")
-            for key, place in _first_of_each(rows):
+            for key, index in _first_of_each(rows):
                 if key not in firsts:
-                    (firsts[key],) = done.result.slice(place, 1).to_pylist()
+                    (firsts[key],) = done.result.slice(index, 1).to_pylist()
             if keep_rows:
                 kept.append(done.result)
             on_deals(done.first + done.deals)
     typical = [firsts[key] for key in _leading_kinds(kinds.parts())[:_EXAMPLES]]
     examples = [Example(row, _replay_of(plan, ours.key, row)) for row in typical]
-    return Split(tally.parts(), examples, pa.concat_tables(kept) if keep_rows else None)
+    return tally.parts(), examples, pa.concat_tables(kept) if keep_rows else None
 
 
 def _leading_kinds(parts: list[Part]) -> list[tuple[str, int]]:
-    """The larger of each pair of opposites, with its sign, from the largest sum of a pair down."""
+    """Return the larger of each two opposite kinds, and its sign, by the size of their sum."""
     charges = Counter({part.group[0]: part.charge for part in parts})
     sums = {
         kind: charge + other
@@ -131,13 +133,14 @@ def _leading_kinds(parts: list[Part]) -> list[tuple[str, int]]:
 
 
 def _first_of_each(rows: pd.DataFrame) -> Iterator[tuple[tuple[str, int], int]]:
-    """Where each kind first gained, and first lost."""
+    """Yield the index of the row at which each kind first gained, and first lost."""
     signs = pd.DataFrame({"kind": rows["kind"], "sign": np.sign(rows["charge"])})
-    for place, kind, sign in signs.drop_duplicates().itertuples():
-        yield (kind, sign), place
+    for index, kind, sign in signs.drop_duplicates().itertuples():
+        yield (kind, sign), index
 
 
 def _replay_of(plan: Plan, key: str, row: Row) -> str:
+    """Say how to replay the game of one decision."""
     cell = next(cell for cell in plan.study.cells if cell.key == key)
     chairs = [plan.roster.bots[cell.bots[index]] for index in cell.seatings[row["chair"]]]
     where = {"rules": cell.rules, "seed": cell.seed, "deal": row["deal"], "seating": row["chair"]}
@@ -145,6 +148,7 @@ def _replay_of(plan: Plan, key: str, row: Row) -> str:
 
 
 def _unrepeatable(bots: Sequence[str], games: str) -> RunError:
+    """Return the error for bots that did not play some games alike twice."""
     return RunError(
         f"{listed(dict.fromkeys(bots), 'or')} cannot be explained, as {games} did not play alike "
         "twice. A bot's asks must follow from the views of that one game: use view.random, and "

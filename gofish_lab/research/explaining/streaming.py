@@ -12,16 +12,17 @@ import pyarrow.parquet as pq
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import check_folder, replacing
 from gofish_lab.base.progress import OnProgress
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import matchup
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.study import RowIndex
 from gofish_lab.research.explaining.rows import DecisionRows
 from gofish_lab.tournament.chunk import ChunkResult
-from gofish_lab.tournament.workers import WorkerOptions, Workers
+from gofish_lab.tournament.workers import Workers
 
 
 def measured_rows(plan: Plan) -> list[RowIndex]:
-    """Those that are not there only as the baseline."""
+    """Return a study's rows, without those that are there only as the baseline."""
     study = plan.study
     return [study.rows[pair.row] for pair in study.pairs] if plan.baseline else list(study.rows)
 
@@ -34,7 +35,7 @@ def stream_rows(
     observations: bool = False,
     charged: bool = False,
 ) -> contextlib.closing[Generator[ChunkResult, None, None]]:
-    """Each result is an Arrow table, in the order of deal, chair and ask."""
+    """Play one row's games, giving its decisions as Arrow tables in the order that they came."""
     study, baseline = plan.study, plan.baseline
     cell = study.cells[row.cell]
     job = DecisionRows(
@@ -47,6 +48,7 @@ def stream_rows(
 def all_decisions(
     plan: Plan, observations: bool, options: WorkerOptions, on_progress: OnProgress
 ) -> Generator[pa.Table, None, None]:
+    """Yield the decisions of every measured bot of a plan, as Arrow tables."""
     rows, deals = measured_rows(plan), plan.study.deals
     with plan.roster.open_workers(options) as workers:
         for number, row in enumerate(rows):
@@ -57,7 +59,7 @@ def all_decisions(
 
 
 def write_parquet(path: Path, tables: Iterator[pa.Table]) -> None:
-    """A file that is already there stays until the new one is whole."""
+    """Write tables into one Parquet file. Any old file stays until the new one is whole."""
     if path.suffix.lower() not in (".parquet", ".pq"):
         raise UsageError(f"decisions are written as Parquet, so end the name {path} with .parquet")
     check_folder(path)

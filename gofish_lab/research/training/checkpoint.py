@@ -1,9 +1,10 @@
 """The file from which an unfinished training goes on."""
 
+import contextlib
 import json
 import zipfile
 import zlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -12,16 +13,39 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import replacing
+from gofish_lab.base.progress import notify
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.roster import Roster
+from gofish_lab.store.guards import FORCE, Reads, changed_bots, changed_settings, locked, refuse_if
 
 FORMAT_VERSION = 1
 
-Reads = dict[str, dict[str, str]]  # for each user's bot, digests of the files that it has read
-
 
 def checkpoint_of(policy: Path) -> Path:
+    """Return the file in which a policy's training keeps its checkpoint."""
     return policy.with_name(f"{policy.name}.checkpoint")
+
+
+@contextlib.contextmanager
+def holding_checkpoints(policies: Sequence[Path]) -> Iterator[None]:
+    """Keep other runs away from some policies' checkpoints, and remove those once all is done."""
+    paths = list(map(checkpoint_of, policies))
+    with contextlib.ExitStack() as stack:
+        for policy, path in zip(policies, paths, strict=True):
+            lock = Path(f"{path}.lock")
+            held = locked(policy, lock)
+            stack.callback(lock.unlink, missing_ok=True)
+            stack.enter_context(held)
+        try:
+            yield
+        except KeyboardInterrupt:
+            if kept := [str(path) for path in paths if path.exists()]:
+                notify(f"Stopped. The same command goes on from {listed(kept)}.")
+            else:
+                notify("Stopped before the first checkpoint, so nothing was kept.")
+            raise
+        for path in paths:
+            path.unlink(missing_ok=True)
 
 
 class Notes(NamedTuple):
@@ -34,7 +58,7 @@ class Notes(NamedTuple):
 def save(
     path: Path, setup: Mapping[str, object], notes: Notes, arrays: Sequence[NDArray[Any]]
 ) -> None:
-    """`setup` is all that decides the training. Each key is named to the user if it differs."""
+    """Write a checkpoint. `setup` is all that decides the training, under names for the user."""
     head = json.dumps({"format_version": FORMAT_VERSION, "setup": setup, **notes._asdict()})
     with replacing(path) as file:
         np.savez(file, *arrays, head=head)
@@ -48,20 +72,18 @@ def load(
         with np.load(path) as file:
             head = json.loads(str(file["head"]))
             if (version := head["format_version"]) != FORMAT_VERSION:
-                raise UsageError(
-                    f"{path} has format version {version!r:.20}, of a newer gofish-lab"
-                )
-            wanted = json.loads(json.dumps(setup))
-            changed = [key for key, value in wanted.items() if value != head["setup"][key]]
-            for name, reads in () if changed else head["reads"].items():
-                changed += code.changed_files(reads) if (code := roster.bots[name].code) else ()
-            if changed:
-                raise UsageError(
-                    f"{path} is of another training, which differs in {listed(changed)}"
-                )
+                newer = f"{path} has format version {version!r:.20}, of a newer gofish-lab"
+                raise UsageError(f"{newer}. {FORCE}")
+            was = head["setup"]
+            wanted = json.loads(json.dumps({k: v for k, v in setup.items() if k != "code"}))
+            fields = [field for field, _, _ in was["tables"]]
+            fingerprints = dict(zip(fields, was["code"], strict=True))
+            reasons = changed_settings(was, wanted)
+            reasons += changed_bots(fingerprints, head["reads"], roster).values()
+            refuse_if(reasons, path, "another training")
             stored = [file[f"arr_{n}"].reshape(array.shape) for n, array in enumerate(like)]
     except UsageError:
         raise
     except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise UsageError(f"{path} is damaged") from None
+        raise UsageError(f"{path} is damaged. {FORCE}") from None
     return Notes(head["reads"], head.get("probes")), stored

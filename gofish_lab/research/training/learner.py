@@ -38,7 +38,7 @@ class Recipe(NamedTuple):
 
 
 def recipe_for(schedule: TableSchedule) -> Recipe:
-    """Self-play chases its own tail unless it keeps its options open."""
+    """Return the usual recipe, with a larger entropy bonus for self-play, which could cycle."""
     return Recipe(entropy=(0.008, 0.0015)) if schedule.has_self_play else Recipe()
 
 
@@ -48,7 +48,10 @@ class CurvePoint(NamedTuple):
 
 
 class Learner:
-    """Its arrays change in place, so that a checkpoint can be read into them."""
+    """An actor and a critic in training: it says which games to play next, and learns from them.
+
+    Its arrays change in place, so that a checkpoint can be read into them.
+    """
 
     def __init__(
         self,
@@ -58,7 +61,9 @@ class Learner:
         blind: Sequence[int],
         recipe: Recipe,
     ) -> None:
-        self._schedule, self._recipe, self._blind = schedule, recipe, list(blind)
+        self._schedule = schedule
+        self._recipe = recipe
+        self._blind = list(blind)
         self._batches = min(4 * -(-games // _GAMES_FOR_FOUR_BATCHES), _MOST_BATCHES)
         self.updates = -(-games // (self._batches * _BATCH_GAMES))
         self._size = -(-games // (self._batches * self.updates))
@@ -75,28 +80,32 @@ class Learner:
 
     @property
     def done(self) -> int:
+        """How many updates have been made."""
         return int(self._done)
 
     def arrays(self) -> list[NDArray[Any]]:
+        """Return every array of its state, in the order that a checkpoint stores them."""
         soaps = [array for soap in self._soaps for array in vars(soap).values()]
         tallies = self._shares, self._visits, self._shown, self._done
         return [*self._actor, *self._critic, *soaps, *self._snapshots, *tallies]
 
     def network(self, temperature: float = 0.0) -> Network:
-        """A copy of the policy, without the features that it never saw."""
+        """Return a copy of the policy, without the features that it never saw."""
         seen = [feature for feature in Feature if feature not in self._blind]
         first, second, output = self._actor
         layers = first[[*seen, -1]], second.copy(), output.copy()
         return Network(tuple(seen), layers, temperature)
 
     def tables_in_curve(self) -> list[Cell]:
+        """Return the tables at which its strength has been seen so far."""
         counts = self._shown[..., 1].sum(axis=0)
         return [cell for cell, count in zip(self._schedule.cells, counts, strict=True) if count]
 
     def curve(self) -> list[CurvePoint]:
-        """The mean of each table's latest figure, so the luck of the schedule does not move it.
+        """Return the learning curve. Each point averages the most recent strength at every table.
 
-        Games in which it takes every chair show nothing, and are left out.
+        So the luck of which tables were drawn does not move it. A table that has not yet been met
+        counts with its first strength. Games in which the learner takes every chair are left out.
         """
         figures = [
             (point, table, float(total / count))
@@ -104,7 +113,7 @@ class Learner:
             for table, (total, count) in enumerate(tallies)
             if count
         ]
-        latest = {table: figure for _, table, figure in reversed(figures)}  # at first, its first
+        latest = {table: figure for _, table, figure in reversed(figures)}
         curve = {}
         for point, table, figure in figures:
             latest[table] = figure
@@ -113,7 +122,7 @@ class Learner:
         return list(curve.values())
 
     def next_batches(self) -> list[tuple[int, Span]]:
-        """The next update's games, each with its place in the schedule. No worker affects them."""
+        """Return the next update's batches, each with its table's index. No worker affects them."""
         recipe, progress = self._recipe, self.done / self.updates
         entropy = recipe.entropy[0] ** (1 - progress) * recipe.entropy[1] ** progress
         objective = Objective(entropy, recipe.lead, recipe.gae_lambda, recipe.sees_hands)
@@ -137,6 +146,7 @@ class Learner:
         return sorted(batches, key=lambda batch: not is_self_play(batch[1].cell))  # longest first
 
     def learn(self, batches: Sequence[tuple[int, Span]], results: Sequence[BatchResult]) -> None:
+        """Make one update from the gradients of some batches, and note their strengths."""
         point = self.done * self._points // self.updates
         for (table, span), result in zip(batches, results, strict=True):
             assert isinstance(span.job, Batch)
@@ -164,6 +174,7 @@ class Learner:
                 snapshots[newest + 1 :] = layer
 
     def _newest_snapshot(self) -> int:
+        """Return the index of the latest copy of the actor that self-play may meet."""
         return self.done * _SNAPSHOTS // self.updates
 
     def _snapshot(self, index: int) -> Network:
@@ -172,21 +183,20 @@ class Learner:
 
 
 def first_actor(rng: np.random.Generator, start: Network | None) -> Layers:
-    """It scores as `start` does, with room to grow. With none, it starts by liking a hit."""
+    """Return the actor's first weights: those of `start`, or else ones that favour likely hits."""
     first, second, output = random_layers(rng, FEATURES)
     if start is None:
         first[Feature.HIT_CHANCE, 0] = second[0, 0] = output[0] = 1.5
     else:
         (inner, outer), wide = start.sizes, start.widened()
-        first[:, :inner], second[:, :outer], output = (
-            wide[0][:, :inner],
-            wide[1][:, :outer],
-            wide[2],
-        )
+        first[:, :inner] = wide[0][:, :inner]
+        second[:, :outer] = wide[1][:, :outer]
+        output = wide[2]
     return first, second, output
 
 
 def random_layers(rng: np.random.Generator, inputs: int) -> Layers:
+    """Return the weights of an untrained network with so many inputs."""
     first, second, output = blank_layers(inputs)
     first[:] = rng.normal(0, inputs**-0.5, first.shape)
     second[:] = rng.normal(0, (2 / len(second)) ** 0.5, second.shape)

@@ -17,20 +17,33 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.tournament.cell import Cell
 
 SELF = "self"
+YARDSTICK = "expert"  # Against itself any policy gets 100, so self-play is measured against this.
 # Cells need a bot where the learner will sit. It steps from Python, so its workers are processes.
 _STAND_IN = replace(through_views(memory_bot(SELF)), spec=None)
 
 
 @dataclass(frozen=True)
 class TableSchedule:
+    """The tables of one training, from which each batch of games draws its own.
+
+    Attributes
+    ----------
+    measured_fields
+        The fields as they were given, with `YARDSTICK` for `self`, to measure the policy against.
+    cells
+        A cell for each table. Its last bot is the field.
+    odds
+        How often each table is drawn, relative to the others.
+    """
+
     roster: Roster
-    given: list[object]  # the fields
-    cells: tuple[Cell, ...]  # The last bot of each is its field.
+    measured_fields: list[object]
+    cells: tuple[Cell, ...]
     odds: tuple[int, ...]
 
     @classmethod
     def of(cls, field: object, players: object, rules: object, seed: object) -> "TableSchedule":
-        """Every combination. A field, size or rule set given twice is met twice as often."""
+        """Make a table of every combination. Whatever is given twice is met twice as often."""
         roster, given = Roster("classic", Path()), axis("field", field)
         roster.enter(_STAND_IN)
         for each in given:
@@ -38,7 +51,6 @@ class TableSchedule:
                 raise _mixed_field(each)
         fields = [_STAND_IN if _is_self(each) else each for each in given]
         cells = make_plan(
-            base=Path(),
             bots=_STAND_IN,
             field=fields,
             players=players,
@@ -52,20 +64,19 @@ class TableSchedule:
         sizes = Counter(axis("players", players))
         sets = Counter(str(parse_rules(each)) for each in axis("rules", rules))
         odds = (names[c.bots[-1]] * max(sizes[c.players], 1) * sets[c.rules] for c in cells)
-        return cls(roster, given, cells, tuple(odds))
+        measured = [YARDSTICK if _is_self(each) else each for each in given]
+        return cls(roster, measured, cells, tuple(odds))
 
     @property
     def has_self_play(self) -> bool:
         return any(map(is_self_play, self.cells))
 
-    def fields(self, in_place_of_self: str) -> list[object]:
-        return [in_place_of_self if _is_self(each) else each for each in self.given]
-
     def draw(self, rng: np.random.Generator, count: int) -> list[int]:
+        """Draw some tables at random by their odds, as indices into `cells`."""
         return rng.choice(len(self.cells), count, p=np.divide(self.odds, sum(self.odds))).tolist()
 
     def record(self) -> dict[str, object]:
-        """For a policy's file."""
+        """Return what a policy's file records of where it was trained."""
         return {
             "field": list(dict.fromkeys(cell.bots[-1] for cell in self.cells)),
             "players": list(dict.fromkeys(cell.players for cell in self.cells)),

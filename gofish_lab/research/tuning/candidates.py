@@ -12,7 +12,7 @@ from gofish_lab.research.tuning.journal import Journal
 from gofish_lab.research.tuning.search import Values, values_at
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.stats.intervals import Sample
-from gofish_lab.store.earlier import FORCE
+from gofish_lab.store.guards import FORCE
 from gofish_lab.tournament.arenas import AnyBot, arena
 from gofish_lab.tournament.workers import Span, Workers
 

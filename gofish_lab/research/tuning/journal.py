@@ -3,17 +3,20 @@
 import contextlib
 import json
 from pathlib import Path
+from statistics import fmean
 
 from pydantic import BaseModel
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.base.text import listed
+from gofish_lab.experiment.columns import family_of, spec_parameters
+from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
 from gofish_lab.research.tuning.ranges import Range
-from gofish_lab.research.tuning.search import Generation, Schedule
-from gofish_lab.store.earlier import FORCE
+from gofish_lab.research.tuning.search import Generation, Schedule, Values
+from gofish_lab.store.guards import FORCE, Reads, changed_bots, changed_settings, refuse_if
 from gofish_lab.store.layout import MANIFEST, DamagedError, checksum, results_files
 from gofish_lab.store.manifest import read_manifest
 from gofish_lab.store.sealed import read_sealed, sealed
@@ -34,12 +37,28 @@ class SearchSettings(BaseModel):
     games: int
     code: dict[str, str]  # fingerprints, by name
 
+    @classmethod
+    def of(cls, plan: Plan, ranges: list[Range], games: int) -> "SearchSettings":
+        """Return the settings of a search for the first bot of a plan's cells."""
+        cells, bots = plan.study.cells, plan.roster.bots
+        return cls(
+            game=plan.roster.game,
+            seed=cells[0].seed,
+            bot=cells[0].bots[0],
+            tables=[(cell.field(0), cell.players, cell.rules) for cell in cells],
+            ranges=ranges,
+            games=games,
+            code={name: bot.fingerprint for name, bot in bots.items() if bot.fingerprint},
+        )
+
 
 class Journal(BaseModel):
+    """A search as it is stored: its settings, its budget, and each generation played so far."""
+
     setup: SearchSettings
     schedule: Schedule
     generations: list[Generation] = []
-    files: dict[str, dict[str, str]] = {}  # digests of those that each bot has read
+    files: Reads = {}
     replaces: str | None = None  # the `result_digest` of what `force` is yet to replace
     has_wide_as_real: bool = False  # Older searches took whole steps through a range of any width.
 
@@ -49,39 +68,58 @@ class Journal(BaseModel):
 
     @property
     def games_each(self) -> int:
-        """In one generation."""
+        """The games of one generation."""
         chairs = sum(players for _, players, _ in self.setup.tables)
         return self.schedule.candidates * self.schedule.deals * chairs
 
+    @property
+    def centre(self) -> Values:
+        """The centre of the search after its latest generation, which is its best guess."""
+        return self.generations[-1].centre
+
+    @property
+    def on_bounds(self) -> list[str]:
+        """The parameters whose centre is on or near an end of its range."""
+        return [r.name for r in self.setup.ranges if r.is_on_bound(self.centre[r.name])]
+
+    def history_rows(self) -> list[dict[str, float]]:
+        """Return each generation's games so far, mean strength and centre."""
+        rows = []
+        for number, generation in enumerate(self.generations, 1):
+            games, strength = number * self.games_each, fmean(generation.strengths)
+            row = {"generation": number, "games": games, "strength": strength}
+            centre = generation.centre.items()
+            rows.append(row | {f"bot_{k}" if k in row else k: value for k, value in centre})
+        return rows
+
     def may_replace_result(self, folder: Path) -> bool:
-        """Whether this search began with `force`, over the very result that is still there."""
+        """Say whether this search began with `force`, over the very result that is still there."""
         return self.replaces is not None and self.replaces == result_digest(folder)
 
     def save(self, folder: Path) -> None:
+        """Write the journal, and delete the copies of its history, which are now out of date."""
         keys = sealed(self.model_dump(mode="json"), FORMAT_VERSION)
         write_atomic(folder / JOURNAL, json.dumps(keys).encode())
         for name in HISTORY, PICTURE:
             remove(folder / name)
 
 
-def earlier_journal(folder: Path, setup: SearchSettings, roster: Roster) -> Journal | None:
-    """The search to go on from. Another is never mixed in or replaced."""
-    if not (path := folder / JOURNAL).exists():
-        if others := [name for name in (HISTORY, PICTURE) if (folder / name).exists()]:
-            raise UsageError(f"{folder} has {listed(others)}, but no {JOURNAL}. {FORCE}")
-        return None
-    try:
-        journal = read_sealed(path, Journal, FORMAT_VERSION)
-    except DamagedError as error:
-        raise UsageError(f"{error}, or is not gofish-lab's. {FORCE}") from None
-    changed = [key for key, value in setup if value != getattr(journal.setup, key)]
-    for name, reads in () if changed else journal.files.items():
-        if code := roster.bots[name].code:
-            changed += code.changed_files(reads)
-    if changed:
-        raise UsageError(
-            f"{folder} holds another search, which differs in {listed(changed)}. {FORCE}"
-        )
+def resumed(folder: Path, new: Journal, roster: Roster) -> Journal:
+    """Return the same search as a folder holds it, or else `new`. Refuse any other work there."""
+    journal = new
+    if (folder / JOURNAL).exists():
+        try:
+            journal = read_sealed(folder / JOURNAL, Journal, FORMAT_VERSION)
+        except DamagedError as error:
+            raise UsageError(f"{error}, or is not gofish-lab's. {FORCE}") from None
+        wanted = {name: value for name, value in new.setup if name != "code"}
+        reasons = changed_settings(dict(journal.setup), wanted)
+        reasons += changed_bots(journal.setup.code, journal.files, roster).values()
+        refuse_if(reasons, folder, "another search")
+    elif others := [name for name in (HISTORY, PICTURE) if (folder / name).exists()]:
+        raise UsageError(f"{folder} has {listed(others)}, but no {JOURNAL}. {FORCE}")
+    if not (journal.is_finished or journal.may_replace_result(folder)):
+        check_result(folder, None)
     return journal
 
 
@@ -98,9 +136,14 @@ def check_result(folder: Path, pairing: Study | None) -> None:
         return
     with contextlib.suppress(DamagedError):
         stored = read_manifest(result / MANIFEST).study
-        if pairing and [c.bots for c in stored.cells] == [c.bots for c in pairing.cells]:
+        if pairing and _bots_of(stored) == _bots_of(pairing):
             return
     raise UsageError(
         f"{result} is damaged, or is not the result of this search. Move or delete it, choose "
         "another --out, or use --force to replace it and start the search anew."
     )
+
+
+def _bots_of(study: Study) -> list[object]:
+    """List each cell's bots by value, since earlier releases spelt a tuned limit in other ways."""
+    return [(family_of(bot), spec_parameters(bot)) for cell in study.cells for bot in cell.bots]

@@ -10,9 +10,8 @@ from functools import partial
 from typing import Any
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import parse_spec
-from gofish_lab.classic.bots.varying import is_of_limit, renamed
-from gofish_lab.experiment.columns import spec_parameters
+from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.classic.knowledge.memory import PARAMETERS
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.tournament.arenas import AnyBot, arena
 
@@ -26,6 +25,8 @@ Bounds = dict[str, tuple[float, float]]
 
 @dataclass(frozen=True)
 class Range:
+    """The values that a search may give one parameter."""
+
     name: str
     low: int | float
     high: int | float
@@ -38,28 +39,29 @@ class Range:
         width = self.high - self.low
         return 1 / width if self.is_whole and width <= _MOST_STEPS else 0.0
 
-    def value_at(self, place: float) -> float:
-        """From 0 at the low end to 1 at the high. A real keeps four digits of its range."""
+    def value_at(self, fraction: float) -> float:
+        """Return the value a fraction of the way from low to high, to four digits of the width."""
         width = self.high - self.low
-        value = self.low + width * float(place)
+        value = self.low + width * float(fraction)
         if self.is_whole:
             return round(min(max(value, self.low), self.high))
         value = round(value, 3 - math.floor(math.log10(width)))
         return float(min(max(value, self.low), self.high)) + 0.0
 
-    def place_of(self, value: float | None) -> float:
+    def fraction_of(self, value: float | None) -> float:
+        """Return how far along the range a value is, from 0 to 1, or 0.5 for None."""
         if value is None:
             return 0.5
         return min(max((value - self.low) / (self.high - self.low), 0), 1)
 
     def is_on_bound(self, value: float) -> bool:
-        place = self.place_of(value)
-        return min(place, 1 - place) <= (0 if self.step else _EDGE)
+        fraction = self.fraction_of(value)
+        return min(fraction, 1 - fraction) <= (0 if self.step else _EDGE)
 
 
-def parse_ranges(texts: Iterable[str]) -> dict[str, object]:
-    """Each is NAME=LOW:HIGH, and its numbers are read as those of a spec are."""
-    found: dict[str, object] = {}
+def parse_ranges(texts: Iterable[str]) -> Bounds:
+    """Read ranges that are typed as NAME=LOW:HIGH, with numbers as in a spec."""
+    found: dict[str, Any] = {}
     for text in texts:
         name, _, ends = (part.strip() for part in text.partition("="))
         low, _, high = ends.replace("−", "-").partition(":")
@@ -75,6 +77,7 @@ def parse_ranges(texts: Iterable[str]) -> dict[str, object]:
 
 
 def checked_bounds(given: object) -> Bounds:
+    """Return each parameter's low and high end, or refuse ranges that cannot be searched."""
     if not isinstance(given, Mapping) or not 0 < len(given) <= MAX_PARAMETERS:
         raise UsageError(
             f"expected ranges for 1 to {MAX_PARAMETERS} parameters, such as "
@@ -96,7 +99,10 @@ def checked_bounds(given: object) -> Bounds:
 
 
 def starting_bot(given: object, bounds: Bounds, roster: Roster) -> tuple[AnyBot, list[Range]]:
-    """A parameter that the bot cannot play without starts from the middle of its range."""
+    """Make the bot that a search starts from, enter it in the roster, and return its ranges too.
+
+    A parameter that the bot cannot play without starts from the middle of its range.
+    """
     try:
         bot, middles = roster.bots[roster.add(given)], {}
     except UsageError:
@@ -120,18 +126,34 @@ def starting_bot(given: object, bounds: Bounds, roster: Roster) -> tuple[AnyBot,
 
 
 def _filled(given: Any, values: Mapping[str, float], roster: Roster) -> AnyBot | None:
+    """Make a bot with these values for its parameters, or return None if it refuses them."""
     with contextlib.suppress(UsageError, TypeError):
-        filled = renamed(given, values) if isinstance(given, str) else partial(given, **values)
-        return arena(roster.game).resolve_bot(filled, roster.base)
+        if isinstance(given, str):
+            return arena(roster.game).resolve_bot(str(_filled_spec(given, values)), roster.base)
+        return arena(roster.game).resolve_bot(partial(given, **values), roster.base)
     return None
 
 
+def _filled_spec(text: str, values: Mapping[str, float]) -> Spec:
+    """Put values into a spec as it was typed: a limit's own into it, and others into its bot."""
+    spec = parse_spec(text)
+    if spec.name.lower() != "limit" or "bot" not in spec.params:
+        return spec.with_values(values)
+    limits = {key: value for key, value in values.items() if key in PARAMETERS}
+    own = {key: value for key, value in values.items() if key not in limits}
+    return spec.with_values({"bot": str(_filled_spec(str(spec.params["bot"]), own)), **limits})
+
+
 def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset: bool) -> Range:
-    """A user's parameter is whole if its value and its range are, or if its annotation says so."""
-    is_limits = is_of_limit(bot.name, name)
-    own = bot.code.parameters().get(name) if bot.code and not is_limits else None
-    named = parse_spec(bot.name).params if is_limits else spec_parameters(bot.name)
-    start: Any = None if is_unset else own.default if own else named.get(name.lower())
+    """Return one parameter's range, with where it starts and whether it takes whole numbers.
+
+    A user's parameter is whole if its value and its range are, or if its annotation says so.
+    """
+    owner = bot
+    while (inner := getattr(owner, "inner", None)) and name not in PARAMETERS:
+        owner = inner
+    own = owner.code.parameters().get(name) if owner.code and not inner else None
+    start: Any = None if is_unset else own.default if own else owner.label.params.get(name.lower())
     if own and (start is own.empty or (_is_number(start) and not math.isfinite(start))):
         start = None
     if not (start is None or _is_number(start)):
@@ -162,7 +184,7 @@ def _is_number(value: object) -> bool:
 
 
 def _plain(number: Any) -> float:
-    """NumPy's numbers spell themselves otherwise."""
+    """Return a number as a Python int or float, since NumPy's spell themselves otherwise."""
     return int(number) if _is_int(number) else float(number)
 
 

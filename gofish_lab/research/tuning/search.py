@@ -26,13 +26,16 @@ class Schedule:
 
 @dataclass(frozen=True)
 class Generation:
-    points: list[list[float]]  # for each candidate, its place in each range
+    points: list[list[float]]  # for each candidate, its fraction of the way along each range
     strengths: list[float]
     centre: dict[str, int | float]  # of the search, afterwards
 
 
 def schedule_for(games: int, parameters: int, games_a_deal: int) -> Schedule:
-    """Noise calls for twice the library's usual number of candidates."""
+    """Share a budget of games out among generations, candidates and deals.
+
+    Noise calls for twice the library's usual number of candidates.
+    """
     candidates = 2 * (4 + int(3 * math.log(parameters)))
     if not (deals := games // (candidates * games_a_deal)):
         raise UsageError(
@@ -45,7 +48,7 @@ def schedule_for(games: int, parameters: int, games_a_deal: int) -> Schedule:
 
 
 class Search:
-    """Its state follows from the seed and the generations that it has been told."""
+    """CMA-ES, whose state follows from the seed and the generations that it has been told."""
 
     def __init__(self, ranges: Sequence[Range], candidates: int, seed: int) -> None:
         from cmaes import CMAwM  # It imports SciPy's statistics, which is slow.
@@ -53,7 +56,7 @@ class Search:
         self._ranges = ranges
         steps = np.array([r.step for r in ranges])
         self._cma = CMAwM(
-            mean=np.array([r.place_of(r.start) for r in ranges], np.float64),
+            mean=np.array([r.fraction_of(r.start) for r in ranges], np.float64),
             sigma=_STEP,
             bounds=np.array([(0, 1) if r.step else (-_OVERHANG, 1 + _OVERHANG) for r in ranges]),
             steps=steps,
@@ -63,18 +66,18 @@ class Search:
         )
 
     def ask(self) -> tuple[list[Values], list[list[float]]]:
-        """The next candidates, and the points that stand for them."""
+        """Return the next candidates, and the points that stand for them."""
         asked = [self._cma.ask() for _ in range(self._cma.population_size)]
         candidates = [values_at(self._ranges, played) for played, _ in asked]
         return candidates, [point.tolist() for _, point in asked]
 
     def tell(self, points: list[list[float]], strengths: list[float]) -> Generation:
-        """Candidates that all played alike show no way to go."""
+        """Move the search towards the stronger candidates, unless all played alike."""
         if len(set(strengths)) > 1:
             self._cma.tell([(np.array(x), -y) for x, y in zip(points, strengths, strict=True)])
         return Generation(points, strengths, values_at(self._ranges, self._cma.mean))
 
 
 def values_at(ranges: Sequence[Range], point: Iterable[float]) -> Values:
-    """Turn a place in each range into the parameters' values."""
-    return {r.name: r.value_at(place) for r, place in zip(ranges, point, strict=True)}
+    """Turn a fraction of the way along each range into the parameters' values."""
+    return {r.name: r.value_at(fraction) for r, fraction in zip(ranges, point, strict=True)}

@@ -11,7 +11,7 @@ from gofish_lab.classic.bots.learned.bot import SHIPPED, bot_of
 from gofish_lab.classic.bots.learned.feature_names import GROUPS, Feature
 from gofish_lab.classic.bots.learned.network import flat
 from gofish_lab.classic.bots.learned.policy_file import read_policy
-from gofish_lab.research.training import course, learner, trainer
+from gofish_lab.research.training import learner, trainer
 from gofish_lab.research.training.batch import BatchResult
 from gofish_lab.research.training.learner import Learner, Recipe
 from gofish_lab.research.training.schedule import TableSchedule
@@ -31,7 +31,7 @@ def weights(name="policy.json"):
 @pytest.fixture
 def small_batches(monkeypatch):
     monkeypatch.setattr(learner, "_BATCH_GAMES", 4)
-    monkeypatch.setattr(course, "_SECONDS_BETWEEN_SAVES", 0)
+    monkeypatch.setattr(trainer, "_SECONDS_BETWEEN_SAVES", 0)
 
 
 def stop_after(monkeypatch, updates):
@@ -139,7 +139,7 @@ def test_a_policy_trained_in_place_is_not_trained_again_after_ctrl_c(cli, monkey
     shutil.copy(SHIPPED["expert"], "policy.json")
     command = "train", "--start", "policy.json", "--force", "--games", 40, *QUICK
     with monkeypatch.context() as patch:
-        patch.setattr(trainer, "play_plan", interrupt)
+        patch.setattr("gofish_lab.api.train.play_plan", interrupt)
         assert cli(*command).code == 130
     trained = Path("policy.json").read_bytes()
     assert "100% done" in cli(*command).err

@@ -1,6 +1,7 @@
 """Trained policies as bots."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
@@ -29,8 +30,8 @@ def learned_from_spec(spec: Spec, base: Path) -> Bot:
 
 def learned_from_file(path: str, base: Path) -> Bot:
     file = base / os.path.expanduser(path)  # noqa: PTH111 - pathlib's raises on ~unknown
-    name, spec = (str(Spec("learned", {"path": str(p)})) for p in (path, file.resolve()))
-    return bot_of(read_policy(file), name, spec)
+    label, spec = (Spec("learned", {"path": str(p)}) for p in (path, file.resolve()))
+    return replace(bot_of(read_policy(file), "learned", str(spec)), label=label)
 
 
 def network_behind(bot: Bot) -> Network | None:
@@ -46,7 +47,7 @@ def bot_of(network: Network, name: str, spec: str | None = None) -> Bot:
     else:
         data = scoring.data_of(network)
         start, scorer = partial(_start_2, data), partial(_scorer_2, data)
-    return Bot(name, start, fingerprint(network), spec=spec, deduces=True, scorer=scorer)
+    return Bot(Spec(name), start, fingerprint(network), spec=spec, deduces=True, scorer=scorer)
 
 
 # The names of these four are in the fingerprint of any user's object that holds such a bot.

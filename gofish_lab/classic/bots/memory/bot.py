@@ -14,13 +14,14 @@ from gofish_lab.classic.knowledge.memory import (
 from gofish_lab.classic.views.batched import restricted
 
 
-def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
-    return Bot(name, partial(_start, memory), spec=name, memory=memory, is_memory_bot=True)
+def memory_bot(name: str | Spec, memory: Memory = UNLIMITED) -> Bot:
+    label = name if isinstance(name, Spec) else Spec(name)
+    return Bot(label, partial(_start, memory), spec=str(label), memory=memory, is_memory_bot=True)
 
 
 def memory_from_spec(spec: Spec) -> Bot:
     params = checked_params(spec.checked(PARAMETERS))
-    return memory_bot(str(Spec("memory", params)), memory_of(params))
+    return memory_bot(Spec("memory", params), memory_of(params))
 
 
 def _start(memory: Memory) -> Policy:

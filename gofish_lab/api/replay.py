@@ -1,9 +1,13 @@
 """`replay`: from the ways to name a tournament game to that game, played again."""
 
+from __future__ import annotations
+
+from collections.abc import Sequence
 from os import PathLike
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, cast
+from typing import TYPE_CHECKING, Literal, TypedDict, Unpack, cast, overload
 
+from gofish_lab.api.types import BotLike, FieldLike, RulesLike, StrPath
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.classic.bots.protocol import Bot
@@ -18,29 +22,90 @@ from gofish_lab.store.layout import MANIFEST
 from gofish_lab.tournament.arenas import arena, game_name
 
 if TYPE_CHECKING:
+    from gofish_lab.api.load import Results
+    from gofish_lab.quantum.refereeing.game import Game
     from gofish_lab.store.reading import Stored
+
+    _Source = BotLike | Sequence[BotLike] | StrPath | Results
 
 _MAX_DEAL = 2**62
 
 
+class _Which(TypedDict, total=False):
+    """The keywords that leave the type of the result alone, for type checkers."""
+
+    deal: int
+    chair: int | None
+    players: int | None
+    rules: RulesLike | None
+    seed: int | None
+    row: int | None
+    seating: int | None
+
+
+@overload
+def replay(  # type: ignore[overload-overlap]
+    bot: _Source,
+    field: FieldLike | None = ...,
+    *,
+    game: Literal["quantum"],
+    **which: Unpack[_Which],
+) -> Game: ...
+@overload
 def replay(
-    bot: object,
-    field: object = None,
+    bot: _Source, field: FieldLike | None = ..., *, game: str | None = ..., **which: Unpack[_Which]
+) -> Replay: ...
+def replay(
+    bot: BotLike | Sequence[BotLike] | StrPath | Results,
+    field: FieldLike | None = None,
     *,
     deal: int = 0,
     chair: int | None = None,
     players: int | None = None,
-    rules: object = None,
+    rules: RulesLike | None = None,
     seed: int | None = None,
     game: str | None = None,
     row: int | None = None,
     seating: int | None = None,
-) -> Any:
-    """Play one tournament game again. A quantum game comes back as a `quantum.Game`.
+) -> Replay | Game:
+    """Play one game of a match, or of stored results, again.
 
-    `bot` is a bot, with the other arguments as they were for `match`; or stored results, or the
-    path of their folder, with the `row` of their summary; or a list of bots, one for each chair.
-    `chair` is where the measured bot sat. For a lineup, `seating` picks the order.
+    Parameters
+    ----------
+    bot
+        The measured bot of a match; or a list with a bot for each chair; or stored results, or
+        their folder, which fix the field, players, rules, seed and game.
+    field
+        The bot in every other chair, or each opponent, as in ``"casual + sharp"``. It defaults to
+        ``"random"``.
+    deal
+        Which deal, counted from 0.
+    chair
+        Where the measured bot sat. It defaults to 0, the chair that moves first.
+    players
+        The table size. It defaults to 2, or to what a field of named opponents needs.
+    rules
+        The rule set. It defaults to ``"standard"``.
+    seed
+        The seed of the match. It defaults to 0.
+    game
+        ``"classic"``, which is the default, or ``"quantum"``.
+    row
+        Which row of the stored results' `summary`, counted from 0, if it has several.
+    seating
+        Which order of a lineup or a pool's tables, in place of `chair`.
+
+    Returns
+    -------
+    Replay or gofish_lab.quantum.Game
+        A classic game, which prints as text and shows a viewer in a notebook, or a quantum one.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> game = gl.replay("sharp", "casual", players=3, deal=7, chair=1)
+    >>> list(game.bots)
+    ['casual', 'sharp', 'casual']
     """
     deal = whole_number("deal", deal, 0, _MAX_DEAL)
     if chair is not None and seating is not None:
@@ -61,10 +126,8 @@ def replay(
         if field is not None or chair is not None or players not in (None, len(bot)):
             raise UsageError("a bot for each seat leaves no room for a field, a chair or players")
         rule_set.check(len(bot))
-        seats, seating = (
-            list(map(roster.add, bot)),
-            whole_number("seating", seating or 0, 0, _MAX_DEAL),
-        )
+        seats = list(map(roster.add, bot))
+        seating = whole_number("seating", seating or 0, 0, _MAX_DEAL)
     else:
         name, others = roster.add(bot), one_field(field or defaults.FIELD, roster)
         rule_set.check(size := len(others) + 1 if players is None else players)
@@ -76,27 +139,28 @@ def replay(
     return _play(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating))
 
 
-def _stored_results(source: object) -> "list[Stored]":
-    """From a folder or `Results`. A spec needs none of these slow imports."""
+def _stored_results(source: object) -> list[Stored]:
+    """Return the studies in a folder or `Results`, or none for a bot, which spares slow imports."""
     if isinstance(source, PathLike) or (isinstance(source, str) and _is_folder(source)):
         from gofish_lab.store.reading import read_results
 
         return [read_results(Path(source))]
     if isinstance(source, str | list | tuple):
         return []
-    from gofish_lab.report.results import Results, stored_of
+    from gofish_lab.api.load import Results, stored_of
 
     return stored_of(source) if isinstance(source, Results) else []
 
 
 def _is_folder(text: str) -> bool:
-    """Whether a command's argument names results rather than a bot."""
-    if ":" in text[2:] or "(" in text:
+    """Say whether a command's argument names results rather than a bot."""
+    if ":" in text[2:] or "(" in text or text.rstrip().lower().endswith(".py"):
         return len(text) < 250 and Path(text).is_dir()
     return "/" in text or (Path(text[:250]) / MANIFEST).is_file()
 
 
-def _play(found: TournamentGame) -> object:
+def _play(found: TournamentGame) -> Replay | Game:
+    """Play a game of either kind."""
     game, chairs, rules, seed, deal, seating = found
     for bot in chairs:
         bot.check(rules, len(chairs))

@@ -1,0 +1,111 @@
+"""`decisions`."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+from typing import Unpack, overload
+
+import pandas as pd
+import pyarrow as pa
+
+from gofish_lab.api.types import BotLike, Bots, Fields, Players, RuleSets, StrPath
+from gofish_lab.api.workers import with_worker_options
+from gofish_lab.base import defaults
+from gofish_lab.base.progress import progress_bar
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.experiment.plan import make_plan
+from gofish_lab.research.explaining.streaming import all_decisions, write_parquet
+
+
+class _Options(WorkerOptions, total=False):
+    """The keywords that leave the type of the result alone, for type checkers."""
+
+    players: Players | None
+    rules: RuleSets
+    deals: int
+    seed: int
+    baseline: BotLike | dict[str, BotLike] | None
+    observations: bool
+
+
+@overload
+def decisions(
+    bot: Bots, field: Fields = ..., *, out: None = None, **options: Unpack[_Options]
+) -> pd.DataFrame: ...
+@overload
+def decisions(
+    bot: Bots, field: Fields = ..., *, out: StrPath, **options: Unpack[_Options]
+) -> Path: ...
+@with_worker_options
+def decisions(
+    bot: Bots,
+    field: Fields = defaults.FIELD,
+    *,
+    players: Players | None = None,
+    rules: RuleSets = defaults.RULES,
+    deals: int = defaults.DECISION_DEALS,
+    seed: int = defaults.SEED,
+    baseline: BotLike | dict[str, BotLike] | None = None,
+    observations: bool = False,
+    out: StrPath | None = None,
+    **workers: Unpack[WorkerOptions],
+) -> pd.DataFrame | Path:
+    """Give a row for each decision that a bot makes in the games of `match`.
+
+    Parameters
+    ----------
+    bot
+        A spec such as ``"sharp"`` or ``"mine.py:bot"``, or your own function, class or object. A
+        list, or a sweep such as ``"memory(events=[2, 4])"``, gives several. A dict gives them
+        display names, as in ``{"Tuned": my_bot}``.
+    field
+        The bot in every other chair, or a list of such fields. ``"casual + sharp"``, or
+        ``[["casual", my_bot]]``, is one field that names each opponent, clockwise.
+    players
+        The table size, or a list of them. It defaults to 2, or to what a field of named opponents
+        needs.
+    rules
+        A rule set such as ``"pairs"`` or ``"standard(hand_size=4)"``, or a list of them.
+    deals
+        How many deals to play, each from every chair.
+    seed
+        It fixes every deal and every random choice, so the same call gives the same result.
+    baseline
+        A bot whose ask at each of these decisions is added to the row.
+    observations
+        Whether to add `observation`, `action_mask` and `action`, as the environments have them.
+    out
+        A Parquet file to which the rows go as they come, so that they need not fit in memory.
+    **workers
+        Where the games are played, such as ``jobs=2``. See `WorkerOptions`.
+
+    Returns
+    -------
+    pandas.DataFrame or pathlib.Path
+        The rows, in the order of deal, chair and ask; or with `out`, that file.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> rows = gl.decisions("sharp", deals=10)
+    >>> print(rows["hit"].mean() > 0.2)
+    True
+    """
+    plan = make_plan(
+        bots=bot,
+        field=field,
+        players=players,
+        rules=rules,
+        deals=deals,
+        seed=seed,
+        baseline=baseline,
+    )
+    with (
+        progress_bar("Playing") as on_progress,
+        contextlib.closing(all_decisions(plan, observations, workers, on_progress)) as tables,
+    ):
+        if out is None:
+            return pa.concat_tables(tables).to_pandas()
+        write_parquet(Path(out), tables)
+        return Path(out)

@@ -1,0 +1,224 @@
+"""`train`."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from functools import cached_property, partial
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Unpack
+
+from gofish_lab.api.result import Records, Result
+from gofish_lab.api.types import Bots, Players, RuleSets, StrPath
+from gofish_lab.api.workers import with_worker_options
+from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import write_atomic
+from gofish_lab.base.progress import progress_bar
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.classic.bots.learned.bot import SHIPPED, learned_from_file
+from gofish_lab.classic.bots.learned.policy_file import (
+    checked_temperature,
+    policy_bytes,
+    read_policy,
+)
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
+from gofish_lab.experiment.plan import make_plan
+from gofish_lab.experiment.runner import play_plan
+from gofish_lab.report import histories
+from gofish_lab.research.training.checkpoint import checkpoint_of, holding_checkpoints
+from gofish_lab.research.training.learner import CurvePoint
+from gofish_lab.research.training.schedule import TableSchedule
+from gofish_lab.research.training.trainer import Trainer
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+    from gofish_lab.api.types import AxesOrFigure
+
+
+class Training(Result):
+    """The outcome of `train`. Its `summary` is from deals that training never saw.
+
+    Attributes
+    ----------
+    bot
+        The trained policy, as a bot. Its `name` is a spec that plays the saved file.
+    picture
+        The file in which the learning curve is drawn.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> gl.train(games=200, deals=100).bot
+    <bot learned(path=policy.json)>
+    """
+
+    def __init__(
+        self,
+        bot: Bot,
+        found: Estimates,
+        curve: list[CurvePoint],
+        draw: histories.Draw,
+        picture: Path,
+    ) -> None:
+        super().__init__(found)
+        self._points = [point._asdict() for point in curve]
+        self._draw = draw
+        self.bot = bot
+        self.picture = picture
+
+    @cached_property
+    def curve(self) -> pd.DataFrame:
+        """The learning curve: the policy's `strength` while exploring, after so many `games`.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> gl.train(games=200, deals=100).curve["games"].tolist()
+        [200]
+        """
+        return Records(self._points, CurvePoint._fields).frame()
+
+    def plot(self, *, ax: AxesOrFigure | None = None) -> AxesOrFigure:
+        """Draw the learning curve.
+
+        Parameters
+        ----------
+        ax
+            Matplotlib axes to draw in. Without any, it draws a new figure.
+
+        Returns
+        -------
+        Figure or Axes
+            The new figure, or else `ax`.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> gl.train(games=200, deals=100).plot().axes[0].get_xlabel()
+        'games played'
+        """
+        from gofish_lab.report.plotting import plot_history
+
+        return plot_history(self._draw, 1, ax)
+
+    def _more_json(self) -> dict[str, Any]:
+        return {"curve": self._points}
+
+
+@with_worker_options
+def train(
+    field: Bots = defaults.FIELD,
+    *,
+    players: Players = defaults.PLAYERS,
+    rules: RuleSets = defaults.RULES,
+    out: StrPath = defaults.POLICY_FILE,
+    games: int = defaults.TRAINING_GAMES,
+    deals: int = defaults.DEALS_AFTER_TRAINING,
+    seed: int = defaults.SEED,
+    start: StrPath | None = None,
+    without: str | Sequence[str] = (),
+    temperature: float = 0.0,
+    force: bool = False,
+    **workers: Unpack[WorkerOptions],
+) -> Training:
+    """Learn a policy against some fields or itself, save it, and measure it on fresh deals.
+
+    Given several fields, table sizes or rule sets, it trains one policy for them all. After an
+    interruption, the same call goes on from a checkpoint.
+
+    Parameters
+    ----------
+    field
+        The bot in every other chair, or a list of them. ``"self"`` is the learner and its past.
+    players
+        The table size, from 2 to 6, or a list of them.
+    rules
+        A rule set such as ``"pairs"`` or ``"standard(hand_size=4)"``, or a list of them.
+    out
+        The file in which to save the policy. Its learning curve is drawn in a PNG file beside it.
+    games
+        How many games to learn from.
+    deals
+        How many fresh deals to measure the policy on.
+    seed
+        It fixes every deal and every random choice, so the same call gives the same result.
+    start
+        A policy file to go on from, or ``"expert"`` or ``"master"``. By default it starts afresh.
+    without
+        Groups of features to hide from the policy, among ``"deduction"``, ``"secrecy"``,
+        ``"pond"``, ``"score"`` and ``"opponents"``.
+    temperature
+        At 0 the saved policy makes its best ask. At 1 it mixes its asks as it did in training.
+    force
+        Whether to replace stored work that is in the way, which is otherwise refused.
+    **workers
+        Where the games are played, such as ``jobs=2``. See `WorkerOptions`.
+
+    Returns
+    -------
+    Training
+        The trained `bot`, its learning `curve` and a `summary` of its strength.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> trained = gl.train("sharp", players=3, games=200, deals=100, out="mine.json")
+    >>> gl.match(trained.bot, deals=100)["bot"].tolist()
+    ['learned(path=mine.json)']
+    """
+    file = Path(out)
+    schedule = TableSchedule.of(field, players, rules, seed)
+    temperature = checked_temperature(temperature)
+    plan_for = partial(
+        make_plan,
+        field=schedule.measured_fields,
+        players=players,
+        rules=rules,
+        seed=seed,
+        deals=deals,
+        roster=schedule.roster,
+    )
+    study = plan_for(bots="random").study
+    origin = None if start is None else _policy_file(Path(start))
+    hidden = [without] if isinstance(without, str) else list(without)
+    trainer = Trainer(schedule, games, None if origin is None else read_policy(origin), hidden)
+    games = trainer.games
+    start_name = None if start is None else Path(start).name
+    record = schedule.record() | {"games": games, "without": hidden, "start": start_name}
+
+    def policy() -> bytes:
+        return policy_bytes(trainer.learner.network(temperature), record)
+
+    if file.is_dir():
+        raise UsageError(f"{file} exists, and is a folder; --out names a file")
+    file.parent.mkdir(parents=True, exist_ok=True)
+    total = games + study.deals * sum(cell.players for cell in study.cells)
+    checkpoint = checkpoint_of(file)
+    with progress_bar("Training, then measuring") as on_progress, holding_checkpoints([file]):
+        trainer.resume(checkpoint, workers, force)
+        if file.exists() and not force and file.read_bytes() != policy():
+            raise UsageError(f"{file} exists; choose another --out, or replace it with --force")
+        trainer.run(checkpoint, workers, lambda done: on_progress(done, total))
+        write_atomic(file, policy())
+        if origin and origin.samefile(file):
+            trainer.replace_start(checkpoint, read_policy(file))
+        bot = learned_from_file(str(file), Path())
+        found = play_plan(
+            plan_for(bots=bot), workers, lambda done, of: on_progress(games + done, games + of)
+        )
+    curve = trainer.learner.curve()
+    finals = trainer.final_strengths(study, found)
+    draw = partial(histories.draw_learning_curve, curve, finals, schedule.has_self_play)
+    picture = histories.write_curve(file, draw)
+    warn_of_trouble(found)
+    return Training(bot, found, curve, draw, picture)
+
+
+def _policy_file(start: Path) -> Path:
+    """Return the policy file that `start` names. A real file comes before a built-in bot."""
+    file = start if start.exists() else SHIPPED.get(str(start).lower())
+    if file is None:
+        raise UsageError(f"there is no file {start}; start from a policy file, expert or master")
+    return file

@@ -1,0 +1,28 @@
+"""Giving an operation the workers' options."""
+
+import functools
+import inspect
+import re
+from collections.abc import Callable
+from typing import Any, ParamSpec, TypeVar
+
+from gofish_lab.base.worker_options import WorkerOptions, checked_options, spell_out
+
+P = ParamSpec("P")
+R = TypeVar("R")
+
+
+def with_worker_options(operation: Callable[P, R]) -> Callable[P, R]:
+    """Check an operation's `**workers` at each call, and list them one by one in its help."""
+
+    @functools.wraps(operation)
+    def checked(*args: Any, **kwargs: Any) -> R:
+        if unknown := kwargs.keys() - inspect.signature(checked).parameters:
+            name = operation.__name__
+            raise TypeError(f"{name}() got an unexpected keyword argument '{min(unknown)}'")
+        return operation(*args, **{**kwargs, **checked_options(kwargs)})
+
+    spell_out(checked, WorkerOptions.__annotations__)
+    entries = inspect.cleandoc(WorkerOptions.__doc__ or "").partition("--\n")[2]
+    checked.__doc__ = re.sub(r"\*\*workers\n.*", entries, inspect.getdoc(operation) or "")
+    return checked
