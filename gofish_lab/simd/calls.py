@@ -19,13 +19,17 @@ _addresses: dict[object, int] = {}
 
 
 def address_of(kernel: Any, *examples: object) -> int:
-    """Where a kernel is, compiled for such arguments. All calls must match them, unchecked."""
+    """Return the address of a kernel, compiled for arguments like the examples.
+
+    Every call through it must pass the same types, which nothing checks.
+    """
     if kernel not in _addresses:
         _addresses[kernel] = _address(_compiled(kernel, tuple(map(numba.typeof, examples))))
     return _addresses[kernel]
 
 
 def _compiled(kernel: Any, kinds: tuple[Any, ...]) -> Any:
+    """Return Numba's compiled form of a kernel for these types, compiling it if need be."""
     if kinds not in kernel.overloads:
         with checking_bounds(everywhere=False):  # even if it is for a user's bot
             kernel.compile(kinds)
@@ -33,6 +37,7 @@ def _compiled(kernel: Any, kinds: tuple[Any, ...]) -> Any:
 
 
 def _address(compiled: Any) -> int:
+    """Return the address of a compiled function's machine code."""
     return compiled.library.get_pointer_to_function(compiled.fndesc.llvm_func_name)
 
 
@@ -71,7 +76,7 @@ def array_at(context: Any, builder: Any, kind: Any, address: Any, shape: list[An
 
 @intrinsic(prefer_literal=True)
 def on_stack(typing: Any, dtype: Any, *shape: Any) -> Any:
-    """An empty array of a constant shape. It lasts until the function that makes it returns."""
+    """Return an empty array of a constant shape, which lasts until its caller returns."""
     kind, sizes = types.Array(dtype.dtype, len(shape), "C"), [size.literal_value for size in shape]
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
@@ -96,7 +101,7 @@ def assume(typing: Any, fact: Any) -> Any:
 
 @intrinsic
 def start_of(typing: Any, array: Any, dtype: Any, shape: Any) -> Any:
-    """The first items of a contiguous array, read-only and as another type and shape."""
+    """Return the first items of a contiguous array, read-only and as another type and shape."""
     kind = types.Array(dtype.dtype, len(shape), "C", readonly=True)
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:

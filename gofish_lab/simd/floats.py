@@ -31,7 +31,7 @@ _SCALARS = (types.Number, types.Boolean)
 
 
 class _FloatsType(types.Type):
-    pass
+    """Numba's type for 16 floats in one vector."""
 
 
 _FLOATS = _FloatsType("Floats")
@@ -44,24 +44,27 @@ class _FloatsModel(models.PrimitiveModel):
 
 
 def float_rows(*shape: int) -> FloatRows:
-    """A zeroed array of shape (*shape, 16)."""
+    """Return a zeroed array of shape (*shape, 16)."""
     return aligned_zeros(math.prod(shape) * WIDTH, np.dtype(np.float32)).reshape(*shape, WIDTH)
 
 
 def _splat(builder: Any, value: Any) -> Any:
-    first = builder.insert_element(
-        ir.VectorType(value.type, WIDTH)(None), value, cgutils.int32_t(0)
-    )
+    """Emit a vector with a scalar in every element."""
+    blank = ir.VectorType(value.type, WIDTH)(None)
+    first = builder.insert_element(blank, value, cgutils.int32_t(0))
     return builder.shuffle_vector(first, first, _INTEGERS(None))
 
 
 def _vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
+    """Emit a value as a vector of floats, converting and broadcasting it if it is a scalar."""
     if kind == _FLOATS:
         return value
     return _splat(builder, context.cast(builder, value, kind, types.float32))
 
 
 def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
+    """Return a Numba lowering that calls `emit` with every argument as a vector."""
+
     def lower(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         pairs = zip(args, signature.args, strict=True)
         return emit(builder, *(_vector(context, builder, *pair) for pair in pairs))
@@ -70,6 +73,8 @@ def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _define(function: Any, emit: Callable[..., Any]) -> None:
+    """Teach Numba an operator, for operands of which at least one is floats."""
+
     @infer_global(function)
     class Template(AbstractTemplate):
         def generic(self, args: tuple[Any, ...], kwargs: Any) -> Any:
@@ -83,10 +88,13 @@ def _define(function: Any, emit: Callable[..., Any]) -> None:
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
+    """Return an emitter for a comparison, which gives 1.0 or 0.0 in each element."""
     return lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(symbol, a, b), _VECTOR)
 
 
 def _extreme(symbol: str) -> Any:
+    """Return an intrinsic for the elementwise minimum, given "<", or maximum, given ">"."""
+
     def emit(builder: Any, a: Any, b: Any) -> Any:
         plain = "nnan", "nsz"  # Or a store of it may become a masked one, which is slow.
         return builder.select(builder.fcmp_ordered(symbol, a, b, flags=plain), a, b, flags=plain)
@@ -104,13 +112,13 @@ lesser, greater = _extreme("<"), _extreme(">")
 
 @intrinsic
 def spread(typing: Any, value: Any) -> Any:
-    """A number in every place."""
+    """Return a number in every element."""
     return _FLOATS(value), _lowering(lambda builder, vector: vector)
 
 
 @intrinsic
 def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
-    """`a * b + c`, rounded once."""
+    """Return `a * b + c`, rounded once."""
 
     def emit(builder: Any, *vectors: Any) -> Any:
         kind = ir.FunctionType(_VECTOR, [_VECTOR] * 3)
@@ -122,11 +130,11 @@ def multiply_add(typing: Any, a: Any, b: Any, c: Any) -> Any:
 
 @intrinsic
 def total(typing: Any, floats: Any) -> Any:
-    """The sum of all 16, as a number."""
+    """Return the sum of all 16 floats, as a number."""
 
     def emit(builder: Any, vector: Any) -> Any:
         for stride in (8, 4, 2, 1):
-            partners = _INTEGERS([place ^ stride for place in range(WIDTH)])
+            partners = _INTEGERS([index ^ stride for index in range(WIDTH)])
             vector = builder.fadd(vector, builder.shuffle_vector(vector, vector, partners))
         return builder.extract_element(vector, cgutils.int32_t(0))
 
@@ -135,17 +143,18 @@ def total(typing: Any, floats: Any) -> Any:
 
 @intrinsic
 def flags(typing: Any, members: Any) -> Any:
-    """1.0 for each member of a set given as a bit mask, and 0.0 elsewhere."""
+    """Return 1.0 for each member of a set given as a bit mask, and 0.0 elsewhere."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         mask = _splat(builder, context.cast(builder, args[0], members, types.int32))
-        bits = builder.and_(mask, _INTEGERS([1 << place for place in range(WIDTH)]))
+        bits = builder.and_(mask, _INTEGERS([1 << index for index in range(WIDTH)]))
         return builder.uitofp(builder.icmp_unsigned("!=", bits, _INTEGERS(None)), _VECTOR)
 
     return _FLOATS(members), emit
 
 
 def _address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    """Emit the address of the row `rows[index]`, from an intrinsic's first two arguments."""
     kind, index_kind = signature.args[:2]
     is_tuple = isinstance(index_kind, types.BaseTuple)
     given = cgutils.unpack_tuple(builder, args[1]) if is_tuple else [args[1]]
@@ -158,7 +167,7 @@ def _address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any
 
 @intrinsic
 def get(typing: Any, rows: Any, index: Any) -> Any:
-    """`rows[index]`, where the index covers all axes but the last."""
+    """Return `rows[index]`, where the index covers all axes but the last."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         return builder.load(_address(context, builder, signature, args), align=4)
@@ -168,7 +177,7 @@ def get(typing: Any, rows: Any, index: Any) -> Any:
 
 @intrinsic
 def put(typing: Any, rows: Any, index: Any, value: Any) -> Any:
-    """`rows[index] = value`."""
+    """Set `rows[index] = value`."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         vector = _vector(context, builder, args[2], signature.args[2])
@@ -180,16 +189,15 @@ def put(typing: Any, rows: Any, index: Any, value: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def put_first(typing: Any, rows: Any, index: Any, value: Any, count: Any) -> Any:
-    """`rows[index][:count] = value[:count]`, for a constant count, in the rows' own type."""
+    """Set `rows[index][:count] = value[:count]`, for a constant count, in the rows' own type."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        places = ir.VectorType(cgutils.int32_t, count.literal_value)
-        kind = ir.VectorType(context.get_data_type(rows.dtype), places.count)
-        vector = builder.shuffle_vector(args[2], args[2], places(list(range(places.count))))
+        indices = ir.VectorType(cgutils.int32_t, count.literal_value)
+        kind = ir.VectorType(context.get_data_type(rows.dtype), indices.count)
+        vector = builder.shuffle_vector(args[2], args[2], indices(list(range(indices.count))))
         if rows.dtype != types.float32:
-            vector = (builder.fpext if rows.dtype == types.float64 else builder.fptosi)(
-                vector, kind
-            )
+            cast = builder.fpext if rows.dtype == types.float64 else builder.fptosi
+            vector = cast(vector, kind)
         address = builder.bitcast(_address(context, builder, signature, args), kind.as_pointer())
         builder.store(vector, address, align=1)
         return context.get_dummy_value()

@@ -39,11 +39,12 @@ def kernel(function: F) -> F:
 
 
 def allocating_kernel(function: F) -> F:
-    """A kernel that may make arrays and lists."""
+    """Compile a kernel that may make arrays and lists."""
     return _kernel(function, counts_references=True)
 
 
 def _kernel(function: F, counts_references: bool) -> F:
+    """Wrap a function in `njit`, with the cache folder of its module."""
     folder = _cache_for(Path(function.__code__.co_filename))
     usual, numba.config.CACHE_DIR = numba.config.CACHE_DIR, str(folder)
     try:
@@ -65,7 +66,10 @@ def inline(function: F) -> F:
 
 @contextlib.contextmanager
 def checking_bounds(everywhere: bool) -> Iterator[None]:
-    """Numba's option for one function does not reach into its own, such as `take_along_axis`."""
+    """Compile with bounds checks everywhere, or else only in the functions that ask for them.
+
+    Numba's option for one function does not reach into Numba's own, such as `take_along_axis`.
+    """
     with global_compiler_lock:
         usual, numba.config.BOUNDSCHECK = numba.config.BOUNDSCHECK, everywhere or None
         try:
@@ -76,6 +80,7 @@ def checking_bounds(everywhere: bool) -> Iterator[None]:
 
 @functools.cache
 def _cache_for(module: Path) -> Path | None:
+    """Return the cache folder named after a module's source and all that it imports, if any."""
     reached = [module]
     for source in reached:
         reached += _imported_by(source) - {*reached}
@@ -87,7 +92,10 @@ def _cache_for(module: Path) -> Path | None:
 
 @functools.cache
 def _imported_by(source: Path) -> set[Path]:
-    """An import from a folder counts as all of it. Ruff keeps out relative imports."""
+    """Return the package's source files that one imports directly.
+
+    An import from a folder counts as all of it. Ruff keeps out relative imports.
+    """
     names = _IMPORT.findall(source.read_bytes())
     paths = [_PACKAGE.joinpath(*name.decode().split(".")) for name in names]
     modules = {path.with_suffix(".py") for path in paths if not path.is_dir()}
@@ -131,5 +139,5 @@ event.register("numba:compile", _compile_notice)
 
 
 def is_compiling() -> bool:
-    """In any thread."""
+    """Return whether Numba is compiling, in any thread."""
     return _compile_notice.under_way > 0

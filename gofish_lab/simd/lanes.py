@@ -1,7 +1,7 @@
 """Lanes: one small unsigned number for each of 32 games, held in a vector register.
 
 Inside kernels, lanes behave like NumPy arrays of length 32: operators work lane by lane, plain
-integers broadcast, comparisons give truth lanes, and `where` takes the place of `if`. They map
+integers broadcast, comparisons give truth lanes, and `where` stands in for `if`. They map
 straight to LLVM vectors, which become AVX-512, AVX2 or NEON as the machine allows, so speed does
 not hang on an auto-vectoriser. Arithmetic wraps at the lanes' width.
 """
@@ -57,7 +57,7 @@ def convert(builder: Any, value: Any, kind: Any, to: LanesType) -> Any:
 
 
 def _common(*kinds: Any) -> LanesType:
-    """The widest of the operands' widths. A plain integer asks for 16 bits at least."""
+    """Return the widest of the operands' widths. A plain integer asks for 16 bits at least."""
     return LanesType(
         max(getattr(kind, "bits", 1 if isinstance(kind, types.Boolean) else 16) for kind in kinds)
     )
@@ -88,7 +88,10 @@ def _define(function: Any, emit: Callable[..., Any], result: LanesType | None = 
 
 
 def _comparison(symbol: str) -> Callable[..., Any]:
-    """The fence costs nothing, and stops LLVM from packing truth into bits and out again."""
+    """Return an emitter for an unsigned comparison, which gives truth lanes.
+
+    The fence costs nothing, and stops LLVM from packing truth into bits and out again.
+    """
 
     def emit(builder: Any, left: Any, right: Any) -> Any:
         mask = builder.sext(builder.icmp_unsigned(symbol, left, right), TRUTH.vector)
@@ -111,7 +114,7 @@ _define(operator.invert, ir.IRBuilder.not_)
 
 @intrinsic(prefer_literal=True)
 def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
-    """`yes` in the lanes where the condition holds and `no` in the rest. Takes scalars too."""
+    """Return `yes` in the lanes where the condition holds, and else `no`. Takes scalars too."""
     is_plain = not any(isinstance(kind, LanesType) for kind in (condition, yes, no))
     result = types.int64 if is_plain else _common(yes, no)
 
@@ -137,28 +140,24 @@ def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
 
 @intrinsic
 def which_lanes(typing: Any, condition: Any) -> Any:
-    """The set of lanes in which a condition holds."""
+    """Return the set of lanes in which a condition holds."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        return builder.zext(
-            builder.bitcast(
-                builder.icmp_signed("<", args[0], TRUTH.vector(None)), ir.IntType(LANES)
-            ),
-            ir.IntType(64),
-        )
+        is_true = builder.icmp_signed("<", args[0], TRUTH.vector(None))
+        return builder.zext(builder.bitcast(is_true, ir.IntType(LANES)), ir.IntType(64))
 
     return (types.int64(condition), emit) if condition == TRUTH else None
 
 
 @inline
 def anywhere(condition: Lanes) -> bool:
-    """Whether a condition holds in any lane."""
+    """Return whether a condition holds in any lane."""
     return which_lanes(condition) != 0
 
 
 @intrinsic
 def popcount(typing: Any, value: Any) -> Any:
-    """The number of bits that are set. Takes scalars too."""
+    """Return the number of bits that are set. Takes scalars too."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         if not isinstance(value, LanesType):
@@ -171,6 +170,8 @@ def popcount(typing: Any, value: Any) -> Any:
 
 
 def _conversion(to: LanesType) -> Any:
+    """Return an intrinsic that converts lanes, or a scalar, to lanes of one width."""
+
     @intrinsic
     def function(typing: Any, value: Any) -> Any:
         return to(value), lambda context, builder, signature, args: convert(
@@ -186,5 +187,5 @@ widen = _conversion(WIDE)
 
 @intrinsic
 def lane_numbers(typing: Any) -> Any:
-    """The 64-bit lanes 0, 1 ... 31."""
+    """Return the 64-bit lanes 0, 1 ... 31."""
     return WIDE(), lambda context, builder, signature, args: WIDE.vector(list(range(LANES)))

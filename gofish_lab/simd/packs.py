@@ -9,18 +9,10 @@ from typing import Any, TypeAlias
 
 import numpy as np
 from llvmlite import ir
-from numba import types
+from numba import extending, types
 from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, AttributeTemplate, infer_global
-from numba.extending import (
-    infer_getattr,
-    intrinsic,
-    lower_builtin,
-    lower_getattr_generic,
-    lower_setattr_generic,
-    models,
-    register_model,
-)
+from numba.extending import intrinsic, lower_builtin, models, register_model
 from numpy.typing import NDArray
 
 from gofish_lab.simd.lanes import LANES, NARROW, LanesType, convert
@@ -32,12 +24,12 @@ _CACHE_LINE = 64
 
 
 def blank_packs(layout: np.dtype, games: int) -> NDArray[np.void]:
-    """Enough zeroed packs for some games."""
+    """Return enough zeroed packs for some games."""
     return aligned_zeros(-(-games // LANES), layout)
 
 
 def aligned_zeros(count: int, layout: np.dtype) -> NDArray[Any]:
-    """Zeros, placed so that no vector straddles a cache line."""
+    """Return an array of zeros, aligned so that no vector straddles a cache line."""
     size = count * layout.itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
     start = -memory.ctypes.data % _CACHE_LINE
@@ -68,12 +60,13 @@ class _PackType(types.Type):
         return self.record
 
     def field(self, name: str) -> Any:
+        """Return the type that kernels see for a field: rows, or lanes of its width."""
         nested = self.record.typeof(name)
         return _ROWS if nested.ndim == 2 else LanesType(nested.dtype.bitwidth)
 
 
 class _RowsType(types.Type):
-    pass
+    """Numba's type for a pack's field of shape (rows, 32), which is indexed by row."""
 
 
 _ROWS = _RowsType("Rows")
@@ -82,24 +75,28 @@ register_model(_RowsType)(models.OpaqueModel)
 
 
 def _load(builder: Any, address: Any, kind: LanesType) -> Any:
+    """Emit a load of lanes from an address."""
     return builder.load(builder.bitcast(address, kind.vector.as_pointer()), align=2)
 
 
 def _store(builder: Any, address: Any, kind: LanesType, value: Any, given: Any) -> None:
+    """Emit a store of a value of type `given` to an address, as lanes of type `kind`."""
     pointer = builder.bitcast(address, kind.vector.as_pointer())
     builder.store(convert(builder, value, given, kind), pointer, align=2)
 
 
 def _field_address(builder: Any, kind: _PackType, start: Any, name: str) -> Any:
+    """Emit the address of a field of the pack at `start`."""
     return builder.gep(start, [cgutils.intp_t(kind.record.offset(name))], inbounds=True)
 
 
 def _row_address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    """Emit the address of `rows[row]`, from an operator's first two arguments."""
     row = context.cast(builder, args[1], signature.args[1], types.intp)
     return builder.gep(args[0], [builder.mul(row, row.type(2 * LANES))], inbounds=True)
 
 
-@infer_getattr
+@extending.infer_getattr
 class _Fields(AttributeTemplate):
     key = _PackType
 
@@ -107,22 +104,19 @@ class _Fields(AttributeTemplate):
         return kind.field(name) if name in kind.record.fields else None
 
 
-@lower_getattr_generic(_PackType)
+@extending.lower_getattr_generic(_PackType)
 def _get_field(context: Any, builder: Any, kind: _PackType, start: Any, name: str) -> Any:
+    """Emit a read of `t.field`."""
     address = _field_address(builder, kind, start, name)
     return address if kind.field(name) == _ROWS else _load(builder, address, kind.field(name))
 
 
-@lower_setattr_generic(_PackType)
+@extending.lower_setattr_generic(_PackType)
 def _set_field(context: Any, builder: Any, signature: Any, args: list[Any], name: str) -> None:
+    """Emit a write to `t.field`."""
     kind = signature.args[0]
-    _store(
-        builder,
-        _field_address(builder, kind, args[0], name),
-        kind.field(name),
-        args[1],
-        signature.args[1],
-    )
+    address = _field_address(builder, kind, args[0], name)
+    _store(builder, address, kind.field(name), args[1], signature.args[1])
 
 
 @infer_global(operator.getitem)
@@ -139,18 +133,20 @@ class _SetRow(AbstractTemplate):
 
 @lower_builtin(operator.getitem, _RowsType, types.Integer)
 def _get_row(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    """Emit a read of `t.field[row]`."""
     return _load(builder, _row_address(context, builder, signature, args), NARROW)
 
 
 @lower_builtin(operator.setitem, _RowsType, types.Integer, types.Any)
 def _set_row(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-    _store(
-        builder, _row_address(context, builder, signature, args), NARROW, args[2], signature.args[2]
-    )
+    """Emit a write to `t.field[row]`."""
+    address = _row_address(context, builder, signature, args)
+    _store(builder, address, NARROW, args[2], signature.args[2])
     return context.get_dummy_value()
 
 
 def _item_address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+    """Emit the address of `array[index]`, from an intrinsic's first two arguments."""
     kind = signature.args[0]
     array = context.make_array(kind)(context, builder, args[0])
     is_tuple = isinstance(signature.args[1], types.BaseTuple)
@@ -161,13 +157,13 @@ def _item_address(context: Any, builder: Any, signature: Any, args: list[Any]) -
 
 @intrinsic
 def pack(typing: Any, packs: Any, index: Any) -> Any:
-    """One pack of an array. The array must outlive it, as a kernel's argument does."""
+    """Return one pack of an array. The array must outlive it, as a kernel's argument does."""
     return _PackType(packs.dtype)(packs, index), _item_address
 
 
 @intrinsic
 def read_lanes(typing: Any, array: Any, index: Any) -> Any:
-    """The 32 items of a contiguous 16-bit array that start at an index."""
+    """Return the 32 items of a contiguous 16-bit array that start at an index."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         return _load(builder, _item_address(context, builder, signature, args), NARROW)
@@ -180,13 +176,8 @@ def write_lanes(typing: Any, array: Any, index: Any, value: Any) -> Any:
     """Overwrite the 32 items of a contiguous 16-bit array that start at an index."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        _store(
-            builder,
-            _item_address(context, builder, signature, args),
-            NARROW,
-            args[2],
-            signature.args[2],
-        )
+        address = _item_address(context, builder, signature, args)
+        _store(builder, address, NARROW, args[2], signature.args[2])
         return context.get_dummy_value()
 
     return types.none(array, index, value), emit
@@ -194,7 +185,7 @@ def write_lanes(typing: Any, array: Any, index: Any, value: Any) -> Any:
 
 @intrinsic
 def lane(typing: Any, lanes: Any, index: Any) -> Any:
-    """The number in one lane."""
+    """Return the number in one lane."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         builder.assume(builder.icmp_unsigned("<", args[1], args[1].type(LANES)))

@@ -6,36 +6,38 @@ from gofish_lab.simd.lanes import Lanes, narrow, popcount, where
 
 @inline
 def has(members: Lanes, index: int) -> Lanes:
+    """Return whether a set has the member with this index."""
     return members & (1 << index) != 0
 
 
 @inline
 def first(members: Lanes) -> Lanes:
-    """The lowest member, or nothing from an empty set."""
+    """Return the lowest member, or nothing from an empty set."""
     return members & (0 - members)
 
 
 @inline
 def index_of(member: Lanes) -> Lanes:
+    """Return the index of a set's only member."""
     return popcount(member - 1)
 
 
 @inline
 def take_lowest(members: int) -> tuple[int, int]:
-    """The index of one plain set's lowest member, and the rest of the set."""
+    """Return the index of one plain set's lowest member, and the rest of the set."""
     return index_of(first(members)), members & (members - 1)
 
 
 @inline
 def next_after(members: Lanes, member: Lanes) -> Lanes:
-    """The next member clockwise, coming round to `member` itself last."""
+    """Return the next member clockwise, coming round to `member` itself last."""
     later = members & ~(member + member - 1)
     return first(where(later != 0, later, members))
 
 
 @inline
 def nth(members: Lanes, n: Lanes) -> Lanes:
-    """The member that has n members below it, by bisection."""
+    """Return the member that has n members below it, by bisection."""
     found = narrow(1)
     for stride in (8, 4, 2, 1):
         further = found << stride

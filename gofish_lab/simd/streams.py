@@ -31,7 +31,7 @@ _ZERO, _ONE = np.uint64(0), np.uint64(1)
 
 @inline
 def random_bits(key: Bits, counter: Bits) -> Bits:
-    """The 64 random bits at one place in a stream."""
+    """Return the 64 random bits at one position in a stream."""
     bits = key + (counter + _ONE) * _GOLDEN
     bits = (bits ^ (bits >> np.uint64(30))) * _FIRST
     bits = (bits ^ (bits >> np.uint64(27))) * _SECOND
@@ -45,18 +45,24 @@ def below(bits: Bits, count: Bits) -> Bits:
 
 
 @inline
+def random_index(key: np.uint64, draw: int, count: int) -> int:
+    """Return one draw of a stream as an integer from 0 to `count - 1`. It takes scalars only."""
+    return int(np.int64(below(random_bits(key, np.uint64(draw)), np.uint64(count))))
+
+
+@inline
 def deck_key(seed: Bits, deal: Bits) -> Bits:
-    """The stream that shuffles one deal."""
+    """Return the key of the stream that shuffles one deal."""
     return random_bits(random_bits(random_bits(seed, _ZERO), deal), _ZERO)
 
 
 @inline
 def game_key(seed: Bits, deal: Bits, seating: Bits) -> Bits:
-    """The stream of one game's decisions."""
+    """Return the key of the stream of one game's decisions."""
     return random_bits(random_bits(random_bits(seed, _ZERO), deal), seating + _ONE)
 
 
 def sample_bits(seed: int, count: int) -> NDArray[np.uint64]:
-    """The stream that samples a pool's tables, or decks."""
+    """Return the first numbers of the stream that samples a pool's tables, or decks."""
     key = random_bits(np.uint64(seed), np.ones(1, np.uint64))
     return random_bits(key, np.arange(count, dtype=np.uint64))
