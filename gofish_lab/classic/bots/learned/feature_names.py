@@ -4,130 +4,150 @@ Stored weights depend on the names and meanings of these, and those of version 1
 first 48, so none may change.
 """
 
-from enum import IntEnum, auto
+from enum import Flag, IntEnum, auto
+
+
+class Group(Flag):
+    """What a feature tells, for ablations. `BASIC` is its hand, table knowledge and rules."""
+
+    BASIC = 0
+    DEDUCTION = auto()
+    SECRECY = auto()
+    POND = auto()
+    SCORE = auto()
+    OPPONENTS = auto()
 
 
 class Feature(IntEnum):
+    """One input of the network. Its value is its index, and its line below gives its `groups`."""
+
+    groups: Group
+
+    def __new__(cls, groups: Group) -> "Feature":
+        feature = int.__new__(cls, len(cls.__members__))
+        feature._value_, feature.groups = int(feature), groups
+        return feature
+
     # Of the position.
-    HAND_SIZE = 0
-    RANKS_HELD = 1
-    HOLDS_ONE_RANK = 2
-    SURE_ASKS = 3  # own ranks that some opponent is known to hold
-    SECRET_RANKS = 4  # own ranks that the table has not seen
-    POND_SIZE = 5
-    POND_IS_EMPTY = 6
-    DRAWS_LAST_CARD = 7  # if everyone fishes in turn
-    POND_NEARLY_EMPTY = 8
-    LEAD = 9  # in books, over the best opponent
-    BOOKS = 10
-    ANYONE_LAPSED = 11  # passed over a better ask
-    LAPSE_RATE = 12
-    SURE_HITS_TAKEN = 13  # by opponents
-    TWO_PLAYERS = 14
-    PLAYERS = 15
-    PAIRS = 16
-    HIT_ENDS_TURN = 17
-    LUCKY_DRAW_KEEPS_TURN = 18
-    NO_REFILL_MID_TURN = 19
-    ENDS_EARLY = 20
+    HAND_SIZE = Group.BASIC
+    RANKS_HELD = Group.BASIC
+    HOLDS_ONE_RANK = Group.BASIC
+    SURE_ASKS = Group.BASIC  # own ranks that some opponent is known to hold
+    SECRET_RANKS = Group.SECRECY  # own ranks that the table has not seen
+    POND_SIZE = Group.POND
+    POND_IS_EMPTY = Group.POND
+    DRAWS_LAST_CARD = Group.POND  # if everyone fishes in turn
+    POND_NEARLY_EMPTY = Group.POND
+    LEAD = Group.SCORE  # in books, over the best opponent
+    BOOKS = Group.SCORE
+    ANYONE_LAPSED = Group.OPPONENTS  # passed over a better ask
+    LAPSE_RATE = Group.OPPONENTS
+    SURE_HITS_TAKEN = Group.OPPONENTS  # by opponents
+    TWO_PLAYERS = Group.BASIC
+    PLAYERS = Group.BASIC
+    PAIRS = Group.BASIC
+    HIT_ENDS_TURN = Group.BASIC
+    LUCKY_DRAW_KEEPS_TURN = Group.BASIC
+    NO_REFILL_MID_TURN = Group.BASIC
+    ENDS_EARLY = Group.BASIC
 
     # Of the rank that is named.
-    HOLDS_TWO = 21
-    ONE_SHORT_OF_BOOK = 22
-    SOMEONE_KNOWN_TO_HOLD = 23
-    KNOWN_TO_HOLD = 24  # by the table
-    SECRET_CARDS = 25
-    CARDS_THAT_MAY_BE_IT = 26  # of its own, as the table sees them
-    KNOWN_TO_LACK = 27  # always 0 for a rank that may be named
-    BEST_HIT_CHANCE = 28
-    EXPECTED_IN_POND = 29
-    BOOK_LOCATED = 30
-    NEXT_PLAYER_HIT_CHANCE = 31
+    HOLDS_TWO = Group.BASIC
+    ONE_SHORT_OF_BOOK = Group.BASIC
+    SOMEONE_KNOWN_TO_HOLD = Group.BASIC
+    KNOWN_TO_HOLD = Group.SECRECY  # by the table
+    SECRET_CARDS = Group.SECRECY
+    CARDS_THAT_MAY_BE_IT = Group.SECRECY  # own cards, as the table sees them
+    KNOWN_TO_LACK = Group.SECRECY  # always 0 for a rank that may be named
+    BEST_HIT_CHANCE = Group.DEDUCTION
+    EXPECTED_IN_POND = Group.DEDUCTION
+    BOOK_LOCATED = Group.DEDUCTION
+    NEXT_PLAYER_HIT_CHANCE = Group.DEDUCTION
 
     # Of the target.
-    TARGET_HAND_SIZE = 32
-    TARGET_IS_EMPTY = 33
-    TARGET_HAS_ONE_CARD = 34
-    TARGET_IS_NEXT = 35
-    TARGET_IS_PREVIOUS = 36
-    TARGET_UNSEEN_CARDS = 37
-    TARGET_LEAD = 38
-    TARGET_LAPSED = 39
-    TARGET_SURE_HITS_TAKEN = 40
+    TARGET_HAND_SIZE = Group.BASIC
+    TARGET_IS_EMPTY = Group.BASIC
+    TARGET_HAS_ONE_CARD = Group.BASIC
+    TARGET_IS_NEXT = Group.BASIC
+    TARGET_IS_PREVIOUS = Group.BASIC
+    TARGET_UNSEEN_CARDS = Group.DEDUCTION
+    TARGET_LEAD = Group.SCORE
+    TARGET_LAPSED = Group.OPPONENTS
+    TARGET_SURE_HITS_TAKEN = Group.OPPONENTS
 
     # Of asking that target for that rank.
-    TARGET_KNOWN_TO_HOLD = 41
-    TARGET_KNOWN_TO_LACK = 42
-    HIT_CHANCE = 43
-    EXPECTED_CARDS = 44
-    PROVEN_HIT = 45
-    PROVEN_MISS = 46
-    EMPTIES_TARGET = 47
+    TARGET_KNOWN_TO_HOLD = Group.BASIC
+    TARGET_KNOWN_TO_LACK = Group.BASIC
+    HIT_CHANCE = Group.DEDUCTION
+    EXPECTED_CARDS = Group.DEDUCTION
+    PROVEN_HIT = Group.DEDUCTION
+    PROVEN_MISS = Group.DEDUCTION
+    EMPTIES_TARGET = Group.DEDUCTION
 
     # The extra features, in the same four runs. Of the position.
-    UNSEEN_CARDS = auto()  # of its own
-    EXPOSED_CARDS = auto()  # own cards of ranks that the table has seen
-    CARDS_AT_RISK = auto()  # those of them that an opponent can be expected to ask for
-    LOCATED_BOOKS = auto()
-    SECRET_SURE_ASKS = auto()
-    BOOKS_TO_COME = auto()
-    LEAD_OF_THOSE_TO_COME = auto()
-    RIVALS_LEVEL_OR_AHEAD = auto()
-    NEXT_HAND_SIZE = auto()
-    SMALLEST_HAND = auto()  # of an opponent
-    POND_HAS_ONE = auto()
-    POND_HAS_TWO = auto()
-    DRAWS_TO_COME = auto()  # up to three, if everyone fishes in turn
-    OPPONENTS_ASKS = auto()
-    OPPONENTS_HIT_RATE = auto()
-    OPPONENTS_REPEAT_RATE = auto()
-    BOOKS_LEFT_LYING = auto()  # by opponents
-    THREE_PLAYERS = auto()
-    FOUR_PLAYERS = auto()
-    NO_ASKING_EMPTY_HANDS = auto()
-    NEIGHBOUR_ONLY = auto()
-    EMPTY_HAND_IS_OUT = auto()
-    ENDS_WITH_FIRST_OUT = auto()
-    TARGET_MOVES_NEXT = auto()
-    REFILL = auto()
-    SHORT_DECK = auto()
+    UNSEEN_CARDS = Group.SECRECY  # own cards that the table has not seen
+    EXPOSED_CARDS = Group.SECRECY  # own cards of ranks that the table has seen
+    CARDS_AT_RISK = Group.DEDUCTION | Group.SECRECY  # exposed cards that are likely to be asked for
+    LOCATED_BOOKS = Group.DEDUCTION
+    SECRET_SURE_ASKS = Group.SECRECY
+    BOOKS_TO_COME = Group.SCORE
+    LEAD_OF_THOSE_TO_COME = Group.SCORE
+    RIVALS_LEVEL_OR_AHEAD = Group.SCORE
+    NEXT_HAND_SIZE = Group.BASIC
+    SMALLEST_HAND = Group.BASIC  # of an opponent
+    POND_HAS_ONE = Group.POND
+    POND_HAS_TWO = Group.POND
+    DRAWS_TO_COME = Group.POND  # up to three, if everyone fishes in turn
+    OPPONENTS_ASKS = Group.OPPONENTS
+    OPPONENTS_HIT_RATE = Group.OPPONENTS
+    OPPONENTS_REPEAT_RATE = Group.OPPONENTS
+    BOOKS_LEFT_LYING = Group.OPPONENTS  # by opponents
+    THREE_PLAYERS = Group.BASIC
+    FOUR_PLAYERS = Group.BASIC
+    NO_ASKING_EMPTY_HANDS = Group.BASIC
+    NEIGHBOUR_ONLY = Group.BASIC
+    EMPTY_HAND_IS_OUT = Group.BASIC
+    ENDS_WITH_FIRST_OUT = Group.BASIC
+    TARGET_MOVES_NEXT = Group.BASIC
+    REFILL = Group.BASIC
+    SHORT_DECK = Group.BASIC
 
     # Of the rank.
-    UNLOCATED = auto()
-    ONE_UNLOCATED = auto()
-    OPPONENTS_PROVEN_CARDS = auto()
-    OPPONENTS_SHOWN_CARDS = auto()
-    HOLDERS = auto()  # opponents known to hold it
-    NEXT_PLAYER_KNOWN_TO_HOLD = auto()
-    PREVIOUS_PLAYER_HIT_CHANCE = auto()
-    CHANCE_IN_POND = auto()
-    DRAW_CHANCE = auto()
-    WARY_IN_POND = auto()  # see `extra_features.py`
-    PASSED_OVER = auto()  # cards that it left with opponents at its own last ask
-    WHOLLY_SHOWN = auto()
+    UNLOCATED = Group.DEDUCTION
+    ONE_UNLOCATED = Group.DEDUCTION
+    OPPONENTS_PROVEN_CARDS = Group.DEDUCTION
+    OPPONENTS_SHOWN_CARDS = Group.DEDUCTION
+    HOLDERS = Group.DEDUCTION  # opponents known to hold it
+    NEXT_PLAYER_KNOWN_TO_HOLD = Group.DEDUCTION
+    PREVIOUS_PLAYER_HIT_CHANCE = Group.DEDUCTION
+    CHANCE_IN_POND = Group.DEDUCTION
+    DRAW_CHANCE = Group.DEDUCTION
+    WARY_IN_POND = Group.DEDUCTION  # see `extra_features.py`
+    PASSED_OVER = Group.SECRECY  # cards that it left with opponents at its own last ask
+    WHOLLY_SHOWN = Group.SECRECY
 
     # Of the target.
-    TARGET_DISTANCE = auto()
-    TARGET_LEADS = auto()
-    TARGET_SHOWN_RANKS = auto()
-    TARGET_THREAT = auto()  # own cards that it knows it can take
-    TARGET_REPEAT_RATE = auto()
-    TARGET_LEFT_BOOKS = auto()
+    TARGET_DISTANCE = Group.BASIC
+    TARGET_LEADS = Group.SCORE
+    TARGET_SHOWN_RANKS = Group.BASIC
+    TARGET_THREAT = Group.SECRECY  # own cards that it knows it can take
+    TARGET_REPEAT_RATE = Group.OPPONENTS
+    TARGET_LEFT_BOOKS = Group.OPPONENTS
 
     # Of the ask.
-    TARGET_PROVEN_CARDS = auto()
-    TARGET_POSSIBLE_CARDS = auto()
-    TARGET_OPEN_CARDS = auto()
-    PLAIN_EXPECTED_CARDS = auto()
-    WARY_EXPECTED_CARDS = auto()
-    TARGET_PASSED_ONE = auto()  # cards that it left with others at its last ask
-    TARGET_PASSED_TWO = auto()
-    TARGET_PASSED_THREE = auto()
-    SURE_BOOK = auto()
-    BOOK_CHANCE = auto()
-    OTHERS_HIT_CHANCES = auto()
-    ANOTHER_KNOWN_TO_HOLD = auto()
-    EARLIER_HIT_CHANCES = auto()  # of those who sit before the target
+    TARGET_PROVEN_CARDS = Group.DEDUCTION
+    TARGET_POSSIBLE_CARDS = Group.DEDUCTION
+    TARGET_OPEN_CARDS = Group.DEDUCTION
+    PLAIN_EXPECTED_CARDS = Group.DEDUCTION
+    WARY_EXPECTED_CARDS = Group.DEDUCTION
+    TARGET_PASSED_ONE = Group.OPPONENTS  # cards that it left with others at its last ask
+    TARGET_PASSED_TWO = Group.OPPONENTS
+    TARGET_PASSED_THREE = Group.OPPONENTS
+    SURE_BOOK = Group.DEDUCTION
+    BOOK_CHANCE = Group.DEDUCTION
+    OTHERS_HIT_CHANCES = Group.DEDUCTION
+    ANOTHER_KNOWN_TO_HOLD = Group.DEDUCTION
+    EARLIER_HIT_CHANCES = Group.DEDUCTION  # of those who sit before the target
 
 
 # Where each run starts. A network adds a run in once, however many asks share it.
@@ -139,89 +159,8 @@ EXTRA, EXTRA_OF_RANK, EXTRA_OF_TARGET, EXTRA_OF_ASK = map(
     (Feature.UNSEEN_CARDS, Feature.UNLOCATED, Feature.TARGET_DISTANCE, Feature.TARGET_PROVEN_CARDS),
 )
 FEATURES = len(Feature)
-
-# The features by what they tell, for ablations. The rest are own hand, table knowledge and rules.
 GROUPS = {
-    "deduction": (
-        Feature.BEST_HIT_CHANCE,
-        Feature.EXPECTED_IN_POND,
-        Feature.BOOK_LOCATED,
-        Feature.NEXT_PLAYER_HIT_CHANCE,
-        Feature.TARGET_UNSEEN_CARDS,
-        Feature.HIT_CHANCE,
-        Feature.EXPECTED_CARDS,
-        Feature.PROVEN_HIT,
-        Feature.PROVEN_MISS,
-        Feature.EMPTIES_TARGET,
-        Feature.CARDS_AT_RISK,
-        Feature.LOCATED_BOOKS,
-        Feature.UNLOCATED,
-        Feature.ONE_UNLOCATED,
-        Feature.OPPONENTS_PROVEN_CARDS,
-        Feature.OPPONENTS_SHOWN_CARDS,
-        Feature.HOLDERS,
-        Feature.NEXT_PLAYER_KNOWN_TO_HOLD,
-        Feature.PREVIOUS_PLAYER_HIT_CHANCE,
-        Feature.CHANCE_IN_POND,
-        Feature.DRAW_CHANCE,
-        Feature.WARY_IN_POND,
-        Feature.TARGET_PROVEN_CARDS,
-        Feature.TARGET_POSSIBLE_CARDS,
-        Feature.TARGET_OPEN_CARDS,
-        Feature.PLAIN_EXPECTED_CARDS,
-        Feature.WARY_EXPECTED_CARDS,
-        Feature.SURE_BOOK,
-        Feature.BOOK_CHANCE,
-        Feature.OTHERS_HIT_CHANCES,
-        Feature.ANOTHER_KNOWN_TO_HOLD,
-        Feature.EARLIER_HIT_CHANCES,
-    ),
-    "secrecy": (
-        Feature.SECRET_RANKS,
-        Feature.KNOWN_TO_HOLD,
-        Feature.SECRET_CARDS,
-        Feature.CARDS_THAT_MAY_BE_IT,
-        Feature.KNOWN_TO_LACK,
-        Feature.UNSEEN_CARDS,
-        Feature.EXPOSED_CARDS,
-        Feature.CARDS_AT_RISK,
-        Feature.SECRET_SURE_ASKS,
-        Feature.PASSED_OVER,
-        Feature.WHOLLY_SHOWN,
-        Feature.TARGET_THREAT,
-    ),
-    "pond": (
-        Feature.POND_SIZE,
-        Feature.POND_IS_EMPTY,
-        Feature.DRAWS_LAST_CARD,
-        Feature.POND_NEARLY_EMPTY,
-        Feature.POND_HAS_ONE,
-        Feature.POND_HAS_TWO,
-        Feature.DRAWS_TO_COME,
-    ),
-    "score": (
-        Feature.LEAD,
-        Feature.BOOKS,
-        Feature.TARGET_LEAD,
-        Feature.BOOKS_TO_COME,
-        Feature.LEAD_OF_THOSE_TO_COME,
-        Feature.RIVALS_LEVEL_OR_AHEAD,
-        Feature.TARGET_LEADS,
-    ),
-    "opponents": (
-        Feature.ANYONE_LAPSED,
-        Feature.LAPSE_RATE,
-        Feature.SURE_HITS_TAKEN,
-        Feature.TARGET_LAPSED,
-        Feature.TARGET_SURE_HITS_TAKEN,
-        Feature.OPPONENTS_ASKS,
-        Feature.OPPONENTS_HIT_RATE,
-        Feature.OPPONENTS_REPEAT_RATE,
-        Feature.BOOKS_LEFT_LYING,
-        Feature.TARGET_REPEAT_RATE,
-        Feature.TARGET_LEFT_BOOKS,
-        Feature.TARGET_PASSED_ONE,
-        Feature.TARGET_PASSED_TWO,
-        Feature.TARGET_PASSED_THREE,
-    ),
+    name.lower(): tuple(feature for feature in Feature if group in feature.groups)
+    for name, group in Group.__members__.items()
+    if group
 }
