@@ -67,5 +67,6 @@ def play_games(
 
 
 def warm_up() -> None:
+    """Play one game between a bot that takes views and one that does not, to load their kernels."""
     sharp = memory_bot("sharp")
     play_games([through_views(sharp), sharp], np.array([[0, 1]]), Rules(), 0, 0, 1)

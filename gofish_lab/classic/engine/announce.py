@@ -18,20 +18,34 @@ from gofish_lab.simd.sets import has, take_lowest
 
 
 class EventLog(NamedTuple):
-    """What tables keep of their events besides table knowledge. Each part costs time."""
+    """What tables keep of their events besides table knowledge. Each part costs time.
 
-    words: NDArray[np.int32]  # (events, games), from `blank_log`, or no rows to keep none
-    first: int  # the column of a pack's first game
-    event_times: bool  # Whether to note the event at which each fact was last shown,
-    turn_times: bool  # and the turn.
+    Attributes
+    ----------
+    words
+        The packed events, as (events, games) from `blank_log`. With no rows, none are kept.
+    first
+        The column of a pack's first game.
+    event_times, turn_times
+        Whether to note the event, and the turn, at which each fact was last shown.
+    """
+
+    words: NDArray[np.int32]
+    first: int
+    event_times: bool
+    turn_times: bool
 
     @classmethod
     def times_only(cls, event_times: bool = False, turn_times: bool = False) -> "EventLog":
+        """Return a log that keeps no events, but at most the times of facts."""
         return cls(np.zeros((0, 0), np.int32), 0, event_times, turn_times)
 
 
 def blank_log(games: int) -> NDArray[np.int32]:
-    """Games keep pace, so with a row for each event, only a few rows are in use at a time."""
+    """Return an empty log of shape (events, games), with some spare columns.
+
+    Games keep pace, so with a row for each event, only a few rows are in use at a time.
+    """
     spare = 16  # Rows a power of two apart would fight over one cache set.
     return np.empty((MAX_EVENTS, games + spare), np.int32)
 
@@ -40,7 +54,11 @@ def blank_log(games: int) -> NDArray[np.int32]:
 def learn(
     holds: Lanes, lacks: Lanes, chair: int, kind: int, player: Lanes, target: Lanes, rank: Lanes
 ) -> tuple[Lanes, Lanes, Lanes]:
-    """What one event tells about one chair: the ranks it now holds and lacks, and those shown."""
+    """Apply one event to what is known of one chair.
+
+    Returns the ranks that the chair is now known to hold, those that it lacks, and those that this
+    event showed.
+    """
     acted = has(player, chair)
     found = where(acted & ((kind == ASK) | (kind == DRAW)), rank, 0)
     gone = where(has(target, chair) | (acted & (kind == BOOK)), rank, 0)
@@ -77,6 +95,7 @@ def announce(
 
 @inline
 def _append(t: Pack, log: EventLog, happened: Lanes, words: Lanes) -> None:
+    """Add a packed event, with its turn, to the log of each game in which it happened."""
     t.newest, games = words, which_lanes(happened)
     while games:
         game, games = take_lowest(games)
@@ -86,5 +105,6 @@ def _append(t: Pack, log: EventLog, happened: Lanes, words: Lanes) -> None:
 
 @inline
 def stamp(times: Rows, chair: int, shown: Lanes, now: Lanes) -> None:
+    """Set the time of a chair's facts on the ranks that were just shown."""
     for rank in range(RANKS):
         times[chair * RANKS + rank] = where(has(shown, rank), now, times[chair * RANKS + rank])

@@ -22,14 +22,14 @@ def shuffle(t: Pack, rules: KernelRules, key: Lanes) -> None:
         suits[suit] = narrow((1 << rules.ranks) - 1)
     word, top = narrow(0), top_of_deck(rules)
     for card in range(top, CARDS):
-        place = narrow(below(random_bits(key, np.uint64(card - top)), np.uint64(CARDS - card)))
-        pile, picked, skipped, seen = narrow(0), narrow(0), narrow(0), narrow(0)
+        index = narrow(below(random_bits(key, np.uint64(card - top)), np.uint64(CARDS - card)))
+        pile = picked = skipped = seen = narrow(0)
         for suit in range(4):
-            reached = seen <= place
+            reached = seen <= index
             pile, picked = where(reached, suits[suit], pile), where(reached, suit, picked)
             skipped = where(reached, seen, skipped)
             seen += popcount(suits[suit])
-        rank = nth(pile, place - skipped)
+        rank = nth(pile, index - skipped)
         for suit in range(4):
             suits[suit] ^= where(picked == suit, rank, 0)
         word = word >> 4 | index_of(rank) << 12

@@ -21,7 +21,30 @@ MAX_EVENTS = MAX_ASKS + CARDS + CARDS // 2
 
 
 class Event(NamedTuple):
-    """One event of the log. A missing target or rank is -1."""
+    """One public event, as an item of `GameView.log`.
+
+    Attributes
+    ----------
+    kind : int
+        `ASK`, `DRAW`, `BOOK`, or `DEALT_BOOK` for a book that was laid from the deal.
+    player : int
+        The seat that asked, drew or laid the book. In a view, seat 0 is the viewer.
+    target : int
+        The seat that was asked, or -1 if the event is not an ask.
+    rank : int
+        The rank, from 0 (ace) to 12 (king), or -1 for a draw that was not shown.
+    cards : int
+        The cards that an ask took. It is 0 for "go fish", and for any other kind of event.
+    turn : int
+        The number of the turn, from 0.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> view = gl.position(gl.replay("sharp").transcript(ask=5)).game_view
+    >>> view.log[-1]  # The viewer has just taken one ace from seat 1.
+    Event(kind=1, player=0, target=1, rank=0, cards=1, turn=1)
+    """
 
     kind: int
     player: int
@@ -32,7 +55,33 @@ class Event(NamedTuple):
 
 
 class Log(NamedTuple):
-    """Events, oldest first: (games, events) arrays padded with kind 0, and -1 for "none"."""
+    """The public events of a batch of games, oldest first, as `View.log` gives them.
+
+    Each field is a read-only `int32` array of shape (games, events), whose items are as in `Event`.
+    A shorter log is padded at its end with 0 in `kind`, and -1 in the other fields.
+
+    Attributes
+    ----------
+    kind : ndarray
+        `ASK`, `DRAW`, `BOOK` or `DEALT_BOOK`.
+    player : ndarray
+        The seat that asked, drew or laid the book.
+    target : ndarray
+        The seat that was asked, or -1 if the event is not an ask.
+    rank : ndarray
+        The rank, or -1 for a draw that was not shown.
+    cards : ndarray
+        The cards that an ask took, or else 0.
+    turn : ndarray
+        The number of the turn, from 0.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> log = gl.replay("sharp").view(5).log
+    >>> log.cards[log.kind == gl.ASK].tolist()  # The third ask missed.
+    [1, 1, 0, 1]
+    """
 
     kind: NDArray[np.int32]
     player: NDArray[np.int32]
@@ -44,7 +93,7 @@ class Log(NamedTuple):
 
 @inline
 def encode(kind: int, player: Lanes, target: Lanes, rank: Lanes, cards: Lanes) -> Lanes:
-    """The low half of the word, from chairs and a rank given as sets."""
+    """Pack an event, apart from its turn, into 16 bits. Chairs and the rank are given as sets."""
     whom = where(target != 0, index_of(target), NO_TARGET)
     what = where(rank != 0, index_of(rank), NO_RANK)
     return kind | index_of(player) << 3 | whom << 6 | what << 9 | cards << 13
@@ -52,11 +101,11 @@ def encode(kind: int, player: Lanes, target: Lanes, rank: Lanes, cards: Lanes) -
 
 @inline
 def decode(word: int) -> tuple[int, int, int, int, int, int]:
-    """The fields of an `Event`, as plain numbers."""
+    """Unpack a word of the log into the fields of an `Event`, as plain numbers."""
     return word & 7, word >> 3 & 7, word >> 6 & 7, word >> 9 & 15, word >> 13 & 3, word >> 16
 
 
 @inline
 def blanked(word: int) -> int:
-    """An event of no kind, in the same turn."""
+    """Return the word of an event of no kind, in the same turn as this one."""
     return word >> 16 << 16 | NO_TARGET << 6 | NO_RANK << 9

@@ -53,19 +53,68 @@ class KernelRules(NamedTuple):
 
 @inline
 def chairs(rules: KernelRules) -> range:
-    """With bounds that the compiler can see, it unrolls the loop, and each chair is a constant."""
+    """Return the range of the table's chairs.
+
+    The compiler can see its bounds, so it unrolls the loop, and each chair is a constant.
+    """
     return range(max(2, min(rules.players, MAX_PLAYERS)))
 
 
 @inline
 def top_of_deck(rules: KernelRules) -> int:
-    """A short deck fills the last of the 52 places, so every pond ends at the same one."""
+    """Return the position of the deck's first card.
+
+    A short deck fills the last of the 52 positions, so that every pond ends at the same one.
+    """
     return CARDS - 4 * rules.ranks
 
 
 @dataclass(frozen=True, kw_only=True)
 class Rules:
-    """A rule set. `str(rules)` is its spec, such as `pairs(end=pond_empty)`."""
+    """A rule set of classic Go Fish. It is immutable, and has each switch as an attribute.
+
+    It can be given wherever a spec of rules can. `str(rules)` is that spec, such as
+    `pairs(end=pond_empty)`. The defaults are the `standard` rules.
+
+    Parameters
+    ----------
+    book_size : {4, 2}, default 4
+        The cards of one rank that make a book.
+    hand_size : int, optional
+        The cards dealt to each player. By default it is 7 for two players, and otherwise 5.
+    hit_keeps_turn : bool, default True
+        Whether a player who is given cards asks again.
+    lucky_draw_keeps_turn : bool, default False
+        Whether a player who draws the rank just asked for shows it and asks again.
+    ask_empty_hands : bool, default True
+        Whether a player with no cards may be asked.
+    ask : {"anyone", "neighbour"}, default "anyone"
+        Who may be asked. "neighbour" is the next player with cards, until the pond is empty.
+    empty_hand : {"draw", "out"}, default "draw"
+        Whether a player with no cards draws, or takes no more turns.
+    refill_mid_turn : bool, default True
+        Whether a player whose own book empties their hand keeps the turn.
+    end : {"all_books", "pond_empty", "first_out", "pond_or_hand"}, default "all_books"
+        When the game ends: once all books are laid, the pond is empty, any hand is empty, or the
+        pond or any hand is empty.
+    next_player : {"left", "target"}, default "left"
+        Who moves after a miss: the next player clockwise, or whoever said "go fish".
+    refill : int, default 1
+        The cards that a player with none draws.
+    ranks : int, default 13
+        The ranks in the deck, from 2 to 13, counted from the ace.
+
+    Raises
+    ------
+    UsageError
+        If a switch has a value that it does not take.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> print(gl.Rules(book_size=2, end="pond_empty"))
+    pairs(end=pond_empty)
+    """
 
     book_size: int = 4
     hand_size: int | None = None
@@ -85,6 +134,7 @@ class Rules:
             object.__setattr__(self, name, _checked(name, value))
 
     def __str__(self) -> str:
+        """Return the shortest spec of these rules that starts from a preset which may name them."""
         standard = vars(_STEMS["standard"])
         extended = {
             name: preset
@@ -99,11 +149,47 @@ class Rules:
         return str(min(spellings, key=lambda spec: len(spec.params)))
 
     def cards_dealt(self, players: int) -> int:
-        """The size of each hand at the deal."""
+        """Return the size of each hand at the deal.
+
+        Parameters
+        ----------
+        players : int
+            The number of players at the table.
+
+        Returns
+        -------
+        int
+            `hand_size` if it is set, or else 7 for two players and 5 for more.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> gl.Rules().cards_dealt(2), gl.Rules().cards_dealt(4)
+        (7, 5)
+        """
         return self.hand_size or (7 if players == 2 else 5)
 
     def check(self, players: int) -> None:
-        """Refuse a table that cannot play under these rules."""
+        """Check that a table of some size can play under these rules.
+
+        Parameters
+        ----------
+        players : int
+            The number of players at the table.
+
+        Raises
+        ------
+        UsageError
+            If there are not 2 to 6 players, their hands do not fit the deck, or the game ends
+            with the pond and the deal leaves none.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> gl.Rules(ranks=4).check(4)
+        Traceback (most recent call last):
+        gofish_lab.base.errors.UsageError: 4 hands of 5 need 20 cards, but the deck has 16; ...
+        """
         whole_number("players", players, 2, MAX_PLAYERS)
         size, deck = self.cards_dealt(players), 4 * self.ranks
         hands, cure = f"{players} hands of {size}", "give a smaller hand_size"
@@ -116,11 +202,12 @@ class Rules:
 
 
 def choices_of(name: str) -> tuple[Value, ...]:
-    """The values of a switch that is not among the `NUMBERS`."""
+    """Return the values of a switch that is not among the `NUMBERS`."""
     return _CHOICES.get(name, (True, False))
 
 
 def _checked(name: str, value: object) -> Value:
+    """Return a switch's value in its standard spelling, or raise `UsageError`."""
     if name in NUMBERS:
         is_left_open = name == "hand_size" and value is None
         return None if is_left_open else whole_number(name, value, *NUMBERS[name])
@@ -132,13 +219,14 @@ def _checked(name: str, value: object) -> Value:
     return choices[choices.index(word)]
 
 
-# Results are stored under their rules' spelling, which starts from one of these. So add none here.
+# A rule set's name starts from one of these, and results are stored under that name. Add none here.
 _STEMS = {
     "standard": Rules(),
     "pairs": Rules(book_size=2),
     "openspiel": Rules(lucky_draw_keeps_turn=True, ask_empty_hands=False),
 }
-# Or from one of these whose switches it all has. So each needs one that no earlier release had.
+# A name may also start from one of these, if the rule set has all of its switches. So that no
+# stored name changes, each needs a switch value that no earlier release had.
 _NAMED = {
     "pagat": Rules(lucky_draw_keeps_turn=True, end="pond_or_hand"),
     "gamerulesguru": Rules(lucky_draw_keeps_turn=True, end="pond_or_hand", next_player="target"),

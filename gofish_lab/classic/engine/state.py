@@ -23,7 +23,7 @@ TABLE = np.dtype(
         ("key", np.uint64, (LANES,)),  # the random stream of decisions
         ("luck", np.uint64, (LANES,)),  # its bits for the next ask
         # Public.
-        ("drawn", *_ONE),  # the place in the deck of the pond's top card
+        ("drawn", *_ONE),  # the position in the deck of the pond's top card
         ("booked", *_EACH_CHAIR),  # ranks
         ("booked_twice", *_EACH_CHAIR),
         ("mover", *_ONE),  # a chair; nobody once the game is over
@@ -96,6 +96,7 @@ def receive(t: Pack, rules: KernelRules, player: Lanes, ones: Lanes, twos: Lanes
 
 @inline
 def chairs_with_cards(t: Pack, rules: KernelRules) -> Lanes:
+    """Return the set of chairs whose hands are not empty."""
     holding = narrow(0)
     for chair in chairs(rules):
         holding |= where(t.ones[chair] | t.twos[chair] != 0, 1 << chair, 0)

@@ -73,8 +73,13 @@ def find_mover(t: Pack, rules: KernelRules, log: EventLog, passing: Lanes) -> No
 
 @inline
 def _refill(t: Pack, rules: KernelRules, log: EventLog, player: Lanes) -> Lanes:
-    """Draw a hand for a player with none. Returns them, unless books and the pond leave none."""
-    none, empty, drawing, draws = narrow(0), player, player, 0
+    """Draw a new hand for a player with none.
+
+    Returns the player, or nobody where books and an empty pond leave them with no cards.
+    """
+    none = narrow(0)
+    empty = drawing = player
+    draws = 0
     while anywhere(drawing != 0):
         book = receive(t, rules, drawing, draw(t, rules, drawing != 0), none)
         announce(t, rules, log, DRAW, drawing, none, none, none)
@@ -88,6 +93,7 @@ def _refill(t: Pack, rules: KernelRules, log: EventLog, player: Lanes) -> Lanes:
 
 @inline
 def _is_over(t: Pack, rules: KernelRules, holding: Lanes, able: Lanes) -> Lanes:
+    """Return whether each game has ended, given the chairs with cards and those able to move."""
     over = popcount(able) < (1 if rules.ask_empty_hands else 2)  # nobody can ask or draw
     over |= (t.drawn == CARDS) & rules.ends_with_pond
     return over | (popcount(holding) < rules.players) & rules.ends_with_first_out
@@ -95,6 +101,7 @@ def _is_over(t: Pack, rules: KernelRules, holding: Lanes, able: Lanes) -> Lanes:
 
 @inline
 def _targets(t: Pack, rules: KernelRules, mover: Lanes, holding: Lanes) -> Lanes:
+    """Return the set of chairs that the mover may ask."""
     rivals = holding & ~mover
     targets = where(rules.ask_empty_hands, (1 << rules.players) - 1, holding) & ~mover
     if rules.neighbour_only:
@@ -104,6 +111,7 @@ def _targets(t: Pack, rules: KernelRules, mover: Lanes, holding: Lanes) -> Lanes
 
 @inline
 def _count_ask(t: Pack, rules: KernelRules, asker: Lanes, hit: Lanes) -> None:
+    """Add an ask to the game's count, and to the asker's counts of asks and hits."""
     t.asks += asker != 0
     t.has_asked |= asker
     for chair in chairs(rules):
@@ -113,17 +121,18 @@ def _count_ask(t: Pack, rules: KernelRules, asker: Lanes, hit: Lanes) -> None:
 
 @inline
 def books_of(t: Pack, chair: int) -> Lanes:
+    """Return the number of books that a chair has laid."""
     return popcount(t.booked[chair]) + popcount(t.booked_twice[chair])
 
 
 @inline
 def share_of(t: Pack, rules: KernelRules, chair: int) -> Lanes:
-    """A chair's part of the win as the books stand: most books wins, and a tie splits it."""
-    books, ahead, level = books_of(t, chair), narrow(0), narrow(0)
+    """Return a chair's share of the win as the books stand. Most books wins; a tie splits it."""
+    books = books_of(t, chair)
+    ahead = level = share = narrow(0)
     for other in range(rules.players):
         ahead += books_of(t, other) > books
         level += books_of(t, other) == books
-    share = narrow(0)
     for winners in range(1, rules.players + 1):
         share = where((ahead == 0) & (level == winners), WIN // winners, share)
     return share

@@ -30,8 +30,8 @@ _CHAIR_OF = np.array([chair.bit_length() - 1 for chair in range(64)], np.int32)
 class Tables:
     """The full state of some games, hidden cards included. Bots get a `View`, never this.
 
-    Chair 0 is dealt to first and moves first. `decks` is (games, cards)
-    ranks from the top, to use in place of the shuffled decks. `times` are as in `EventLog`.
+    Chair 0 is dealt to first and moves first. `decks` is (games, cards) ranks from the top, to use
+    instead of the shuffled decks. `times` are as in `EventLog`.
     """
 
     def __init__(
@@ -45,7 +45,8 @@ class Tables:
         decks: ArrayLike | None = None,
         times: tuple[bool, bool] = (False, False),
     ) -> None:
-        self.rules, self.setup, self.seed = rules, kernel_rules(rules, players), seed
+        self.rules, self.setup = rules, kernel_rules(rules, players)
+        self.seed = seed
         self.deals, self.seatings = np.broadcast_arrays(
             np.array(deals, np.uint64, ndmin=1), np.array(seatings, np.uint64)
         )
@@ -66,7 +67,7 @@ class Tables:
         self.movers = int(np.bitwise_or.reduce(self.field("mover")))  # the set, over all games
 
     def field(self, name: str) -> NDArray[np.uint16]:
-        """A copy of one field of `TABLE`, as (games,) or (games, rows)."""
+        """Return a copy of one field of `TABLE`, as (games,) or (games, rows)."""
         return get_field(self.packs, name, self.games)
 
     @property
@@ -94,7 +95,7 @@ class Tables:
         return nibbles.reshape(self.games, CARDS)[:, top_of_deck(self.setup) :].astype(np.int32)
 
     def no_asks(self) -> NDArray[np.int16]:
-        """A blank for `step`: row 0 takes the targets' chairs and row 1 the ranks."""
+        """Return blank asks for `step`: row 0 takes the targets' chairs and row 1 the ranks."""
         return self._no_asks.copy()
 
     def step(self, asks: NDArray[np.int16]) -> None:
@@ -106,7 +107,7 @@ class Tables:
         self.movers = movers
 
     def outcomes(self) -> Outcomes:
-        """The scores as they stand, as one seating with a deal for each game."""
+        """Return the scores as they stand, as one seating with a deal for each game."""
         out = Outcomes.blank(1, self.players, len(self.packs) * LANES)
         _score_all(self.packs, self.setup, out)
         return out.first(self.games)
@@ -123,17 +124,20 @@ def pack_decks(decks: NDArray[np.integer], rules: KernelRules) -> NDArray[np.int
 
 @inline
 def _log_of(log: EventLog, index: int) -> EventLog:
+    """Return the log with `first` set to the columns of one pack."""
     return EventLog(log.words, index * LANES, log.event_times, log.turn_times)
 
 
 @kernel
 def _shuffle_all(packs: NDArray[np.void], rules: KernelRules) -> None:
+    """Shuffle the deck of every game, by the stream in its `key`."""
     for index in range(len(packs)):
         shuffle(pack(packs, index), rules, pack(packs, index).key)
 
 
 @kernel
 def _deal_all(packs: NDArray[np.void], rules: KernelRules, log: EventLog) -> None:
+    """Deal every game from its deck."""
     for index in range(len(packs)):
         deal(pack(packs, index), rules, _log_of(log, index))
 
@@ -142,7 +146,10 @@ def _deal_all(packs: NDArray[np.void], rules: KernelRules, log: EventLog) -> Non
 def _step_all(
     packs: NDArray[np.void], rules: KernelRules, log: EventLog, asks: NDArray[np.int16]
 ) -> int:
-    """Return the set of chairs that are then to move, or -1 for an illegal ask."""
+    """Play the asks in every pack, and return the set of chairs that are then to move.
+
+    If any ask is illegal, play none and return -1.
+    """
     for index in range(len(packs)):
         t = pack(packs, index)
         whom, rank = read_lanes(asks, (0, index * LANES)), read_lanes(asks, (1, index * LANES))
@@ -169,5 +176,6 @@ def _step_all(
 
 @kernel
 def _score_all(packs: NDArray[np.void], rules: KernelRules, out: Outcomes) -> None:
+    """Write the outcome of every game into `out`."""
     for index in range(len(packs)):
         write_outcomes(pack(packs, index), rules, out, 0, index * LANES)

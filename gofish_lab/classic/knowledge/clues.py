@@ -13,52 +13,55 @@ from gofish_lab.classic.engine.rules import CARDS, RANKS
 from gofish_lab.simd.jit import allocating_kernel, inline
 from gofish_lab.simd.lanes import popcount
 from gofish_lab.simd.sets import take_lowest
-from gofish_lab.simd.streams import below, random_bits, sample_bits
+from gofish_lab.simd.streams import random_bits, random_index, sample_bits
 
 Longs = NDArray[np.int64]
 
 _TRIES_BETWEEN, _SAMPLES_DROPPED = 200, 200
-_SAMPLES_AT_ONCE = 4096  # Ctrl-C is heard in between.
+_SAMPLES_AT_ONCE = 4096  # Short calls, since a kernel cannot be interrupted.
 _BITS = 1 << np.arange(CARDS)
 
 
 class Clue(NamedTuple):
-    """So many cards of a rank lie in some places of the deck.
+    """From `least` to `most` cards of a rank lie in a set of positions of the deck.
 
-    Of any two clues about one rank, the places are apart, or those of one contain the other's.
+    `positions` is a bit mask. Of any two clues about one rank, the sets are disjoint, or one
+    contains the other.
     """
 
     rank: int
-    places: int  # as a mask
+    positions: int
     least: int
     most: int
 
 
 def fits(deck: Sequence[int], clues: Sequence[Clue]) -> bool:
+    """Return whether a deck satisfies every clue."""
     where = [0] * RANKS
-    for place, rank in enumerate(deck):
-        where[rank] |= 1 << place
+    for position, rank in enumerate(deck):
+        where[rank] |= 1 << position
     return all(
-        low <= (where[rank] & places).bit_count() <= high for rank, places, low, high in clues
+        low <= (where[rank] & positions).bit_count() <= high for rank, positions, low, high in clues
     )
 
 
 def find_deck(clues: Sequence[Clue], ranks: int) -> list[int] | None:
-    """A deck that fits, if there is any.
+    """Return a deck that satisfies every clue, or None if there is none.
 
-    It is a flow: four cards leave each rank, and pass through ever narrower clues to the places.
+    It is a maximum flow: four cards leave each rank, and pass through ever narrower clues to the
+    positions.
     """
     from scipy.sparse import csr_array
     from scipy.sparse.csgraph import maximum_flow
 
     cards = 4 * ranks
-    size = cards + ranks + len(clues) + 2  # places, ranks, clues, and then the source and the sink
+    size = cards + ranks + len(clues) + 2  # positions, ranks, clues, the source and the sink
     room, supply = np.zeros((size, size), np.int32), np.zeros(size, np.int32)
     supply[:cards], supply[cards : cards + ranks] = -1, 4
     narrowest = np.repeat(cards + np.arange(ranks)[:, None], cards, axis=1)
-    widest_first = sorted(clues, key=lambda clue: -clue.places.bit_count())
-    for node, (rank, places, least, most) in enumerate(widest_first, cards + ranks):
-        inside = _BITS[:cards] & places != 0
+    widest_first = sorted(clues, key=lambda clue: -clue.positions.bit_count())
+    for node, (rank, positions, least, most) in enumerate(widest_first, cards + ranks):
+        inside = _BITS[:cards] & positions != 0
         above = narrowest[rank, inside.argmax()]
         room[above, node], narrowest[rank, inside] = most - least, node
         supply[above] -= least
@@ -74,13 +77,13 @@ def find_deck(clues: Sequence[Clue], ranks: int) -> list[int] | None:
 def sample_decks(
     deck: Sequence[int], clues: Sequence[Clue], samples: int, seed: int
 ) -> NDArray[np.int8]:
-    """(samples, cards): a random walk among the decks that fit, from one that does."""
-    # A card moves only among places that lie in the same exact clues, or their counts would change.
+    """Return (samples, cards) decks that fit the clues, by a random walk from one that does."""
+    # A card moves only among positions in the same exact clues, or their counts would change.
     bits = _BITS[: len(deck)]
     reach = np.full((RANKS, len(deck)), bits.sum())
-    for rank, places, least, most in clues:
+    for rank, positions, least, most in clues:
         if least == most:
-            reach[rank] &= np.where(bits & places, places, ~places)
+            reach[rank] &= np.where(bits & positions, positions, ~positions)
     is_loose = reach[deck, np.arange(len(deck))] != bits
     reach &= bits[is_loose].sum()
     # The other clues, by rank, padded with ones that always hold.
@@ -97,39 +100,45 @@ def sample_decks(
 
 @allocating_kernel
 def _walk(loose: Longs, reach: Longs, limits: Longs, key: np.uint64, out: NDArray[np.int8]) -> None:
-    """Metropolis steps that pass cards round a ring. Swaps alone would not reach every deck.
+    """Fill each row of `out` with a deck, by Metropolis steps from the deck in its first row.
 
-    A card is lifted, and takes the place of another, which does likewise, until a coin says that
-    the card in hand must fill the first place. The way back would make the same choices, but for
-    the first card's and the last's, so those two make the odds of accepting.
+    A step passes cards round a ring, since swaps alone would not reach every deck.
+
+    A card is lifted, and replaces another, which does likewise, until a coin says that the card in
+    hand must fill the first position. The way back would make the same choices, but for the first
+    card's and the last's, so those two make the odds of accepting.
     """
     deck, tried = out[0].copy(), out[0].copy()
     where, moved = np.zeros(RANKS, np.int64), np.zeros(RANKS, np.int64)
-    for place in range(len(deck)):
-        where[deck[place]] |= 1 << place
+    for position in range(len(deck)):
+        where[deck[position]] |= 1 << position
     options = np.zeros((RANKS, CARDS, CARDS), np.int8)
     for rank in range(RANKS):
-        for place in range(len(deck)):
-            left = reach[rank, place]
+        for position in range(len(deck)):
+            left = reach[rank, position]
             for n in range(popcount(left)):
-                options[rank, place, n], left = take_lowest(left)
+                options[rank, position, n], left = take_lowest(left)
     ring = np.zeros(CARDS, np.int64)
     for sample in range(len(out)):
         for _ in range(_TRIES_BETWEEN):
             key = random_bits(key, np.uint64(0))
-            ring[0] = hole = place = loose[_pick(key, 1, len(loose))]
+            ring[0] = hole = position = loose[random_index(key, 2, len(loose))]
             size, taken = 1, 1 << hole
             while True:
-                rank = deck[place]
-                place = options[rank, place, _pick(key, 2 * size, popcount(reach[rank, place]))]
-                if taken >> place & 1:
+                rank = deck[position]
+                option = random_index(key, 2 * size + 1, popcount(reach[rank, position]))
+                position = options[rank, position, option]
+                if taken >> position & 1:
                     size = 0
                     break
-                ring[size], size, taken = place, size + 1, taken | 1 << place
-                if _pick(key, 2 * size - 1, 3):
+                ring[size] = position
+                size += 1
+                taken |= 1 << position
+                if random_index(key, 2 * size, 3):
                     break
-            first, last = reach[deck[hole], hole], reach[deck[place], place]
-            if not size or not last >> hole & 1 or _pick(key, 0, popcount(last)) >= popcount(first):
+            first, last = reach[deck[hole], hole], reach[deck[position], position]
+            is_ring = size and last >> hole & 1
+            if not is_ring or random_index(key, 1, popcount(last)) >= popcount(first):
                 continue
             for n in range(size):
                 moved[deck[ring[n]]] = where[deck[ring[n]]] & ~taken
@@ -144,19 +153,15 @@ def _walk(loose: Longs, reach: Longs, limits: Longs, key: np.uint64, out: NDArra
                 for n in range(size):
                     deck[ring[n]] = rank = tried[ring[n]]
                     where[rank] = moved[rank]
-        for place in range(len(deck)):
-            out[sample, place] = deck[place]
+        for position in range(len(deck)):
+            out[sample, position] = deck[position]
 
 
 @inline
 def _holds(limits: Longs, rank: int, where: int) -> bool:
+    """Return whether a rank's cards, at this set of positions, satisfy its inexact clues."""
     holds = True
     for n in range(limits.shape[1]):
         count = popcount(where & limits[rank, n, 0])
         holds &= (limits[rank, n, 1] <= count) & (count <= limits[rank, n, 2])
     return holds
-
-
-@inline
-def _pick(key: np.uint64, draw: int, count: int) -> int:
-    return int(np.int64(below(random_bits(key, np.uint64(draw + 1)), np.uint64(count))))

@@ -10,7 +10,10 @@ from gofish_lab.classic.views.batched import View
 
 
 def table(view: View, labels: Sequence[str], panel: bool) -> list[str]:
-    """`labels` are by seat. The `panel` is what the table knows."""
+    """Return lines that show each seat's cards and books, the pond and the viewer's hand.
+
+    `labels` are by seat. With `panel`, they also show what the table knows.
+    """
     seats = zip(labels, view.counts[0], view.books[0], strict=True)
     rows = [[label, count, laid.sum(), words.cards(laid)] for label, count, laid in seats]
     lines = aligned([["", "cards", "books", ""], *rows], right=[1, 2])
@@ -25,5 +28,6 @@ def table(view: View, labels: Sequence[str], panel: bool) -> list[str]:
 
 
 def _marks() -> list[str]:
+    """Return the marks for lacks, unknown and holds, in ASCII if the output has no ticks."""
     can_tick = "✓".encode(sys.stdout.encoding or "ascii", "ignore")
     return list("✗-✓" if can_tick else "x-v")

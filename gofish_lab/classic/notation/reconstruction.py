@@ -34,10 +34,11 @@ class Moment(NamedTuple):
 
     @property
     def script(self) -> Script:
+        """The asks so far, in the form that `SeatedBots.replay` takes."""
         return np.array([(n.target, n.rank) for n in self.asks], np.int16).reshape(-1, 2, 1)
 
     def seated(self, bot: Bot | None = None, seed: int = 0) -> SeatedBots:
-        """The game up to here, with a bot that has watched it from the chair of `me`."""
+        """Return the game up to here, with a bot that has watched it from the chair of `me`."""
         players, me, rules, *_ = self.transcript
         chairs = [bot if chair == me else None for chair in range(len(players))]
         seated = seat(chairs, rules, seed, [0], me, [self.deck])
@@ -46,16 +47,23 @@ class Moment(NamedTuple):
 
 
 class Reconstruction(NamedTuple):
+    """A transcript as a game: its last moment, and each earlier decision of `me`."""
+
     now: Moment
     earlier: list[tuple[Moment, Note]]  # each ask by `me`, and the moment before it
 
 
 def reconstruct(transcript: Transcript) -> Reconstruction:
-    """A game that cannot have happened raises `UsageError`, with its first impossible line."""
+    """Play a transcript on the engine, and return its moments.
+
+    A game that cannot have happened raises `UsageError`, with its first impossible line.
+    """
     return _Reader(transcript).read()
 
 
 class _Reader:
+    """Follows a transcript's notes, keeping a ledger and a game on the engine in step with them."""
+
     _seated: SeatedBots
 
     def __init__(self, transcript: Transcript) -> None:
@@ -65,11 +73,12 @@ class _Reader:
         self._ledger = Ledger(self._names, self._rules)
         self._drawn = len(self._names) * self._rules.cards_dealt(len(self._names))
         self._refilling = 0  # the draws that are left of a refill
-        self._events = 0  # of the engine's log, that the transcript has accounted for
+        self._events = 0  # how many events of the engine's log the transcript accounts for
         self._missed = -1  # the rank of an ask that has just missed
         self._deck: list[int] = []
 
     def read(self) -> Reconstruction:
+        """Take in every note, and each draw that the engine says is due."""
         earlier = []
         self._deal()
         while True:
@@ -84,16 +93,17 @@ class _Reader:
                 return Reconstruction(self._moment(), earlier)
 
     def _moment(self) -> Moment:
+        """Return the game as it stands."""
         return Moment(self._transcript, self._asks[:], self._ledger.clues, self._deck)
 
     def _deal(self) -> None:
+        """Record the deal and any books laid from it, and find a first deck."""
         ledger, players = self._ledger, len(self._names)
         with self._at(self._transcript.hand_line):
-            for place in range(self._drawn):
-                rank = (
-                    self._transcript.hand[place // players] if place % players == self._me else -1
-                )
-                ledger.takes(place % players, place, rank)
+            for position in range(self._drawn):
+                card, chair = divmod(position, players)
+                rank = self._transcript.hand[card] if chair == self._me else -1
+                ledger.takes(chair, position, rank)
         while self._notes and self._is_dealt_book(self._notes[0]):
             note = self._notes.popleft()
             with self._at(note.line):
@@ -107,9 +117,11 @@ class _Reader:
             self._settle()
 
     def _is_dealt_book(self, note: Note) -> bool:
+        """Return whether a note before the first ask is of a book from the deal."""
         return note.kind == BOOK and self._ledger.hand_size(note.player) > 0
 
     def _ask(self, note: Note) -> None:
+        """Check and record an ask, with any book that it makes, and play it on the engine."""
         with self._at(note.line):
             self._check(note)
             self._ledger.asks(note.player, note.target, note.rank, note.cards)
@@ -121,6 +133,7 @@ class _Reader:
             self._settle(note)
 
     def _check(self, note: Note) -> None:
+        """Raise `UsageError` unless a note is an ask that the engine allows next."""
         name, mover = self._names[note.player], int(self._tables.mover[0])
         if mover < 0:
             raise UsageError(f"the game is already over, under {self._rules} rules")
@@ -141,6 +154,7 @@ class _Reader:
             raise UsageError(f"{name} may ask only {listed(allowed, 'or')} here")
 
     def _turn_hint(self, player: int) -> str:
+        """Return a likely cause of an ask out of turn, to end the error with, or else nothing."""
         if not self._asks:
             return "; list the players from whoever asked first"
         last, rules = self._asks[-1], replace(self._rules, next_player="target")
@@ -149,10 +163,10 @@ class _Reader:
         return ""
 
     def _draw(self, player: int) -> None:
-        """The engine has a player draw. An opponent's draw need not have been written.
+        """Record a draw that the engine has made. An opponent's need not have been written.
 
-        A book that is written after a whole refill is laid as early in it as can be. That rules
-        out no hand.
+        A book that is written after a whole refill is laid as early in it as can be. That rules out
+        no hand.
         """
         ledger, name = self._ledger, self._names[player]
         note = self._next(DRAW, player) or Note(ledger.line, DRAW, player, -1)
@@ -167,13 +181,15 @@ class _Reader:
                 raise UsageError(f"{name} then draws {cards}; say which, as in ', draws {example}")
             unshown = self._missed if self._rules.lucky_draw_keeps_turn else -1
             ledger.takes(player, self._drawn, rank, but=unshown)
-            self._drawn, self._events, self._missed = self._drawn + 1, self._events + 1, -1
+            self._drawn += 1
+            self._events += 1
+            self._missed = -1
             if rank >= 0:
                 self._lay_any_book(player, rank)
             self._settle()
 
     def _count_draw(self, note: Note) -> None:
-        """Keep the place in a refill, and check any number of cards that was written."""
+        """Count down the draws of a refill, and check any number of cards that was written."""
         name, due = self._names[note.player], self._refilling or 1
         if not self._refilling and not self._ledger.hand_size(note.player):
             due = min(self._rules.refill, self._pond)
@@ -185,7 +201,10 @@ class _Reader:
         self._refilling = due - 1
 
     def _lay_any_book(self, player: int, rank: int) -> None:
-        """One that could be seen coming may be left out, or written after the rest of a refill."""
+        """Record a book of a rank that a player has just gained, if it is written or certain.
+
+        A book that is certain may be left out, or written after the rest of a refill.
+        """
         is_seen = self._ledger.has_book(player, rank)
         run = itertools.takewhile(lambda n: n.player == player and n.kind != ASK, self._notes)
         may_be_late = is_seen and (self._refilling or player == self._me)
@@ -220,11 +239,14 @@ class _Reader:
         return 4 * self._rules.ranks - self._drawn
 
     def _comes(self, kind: int, player: int) -> bool:
+        """Return whether the next note is of this kind and player."""
         return bool(self._notes) and (self._notes[0].kind, self._notes[0].player) == (kind, player)
 
     def _next(self, kind: int, player: int) -> Note | None:
+        """Take and return the next note if it is of this kind and player, or else return None."""
         return self._notes.popleft() if self._comes(kind, player) else None
 
     def _at(self, line: int) -> AbstractContextManager[None]:
+        """Move the ledger to a line, and return a context that adds its number to any error."""
         self._ledger.line = line
         return at_line(line)

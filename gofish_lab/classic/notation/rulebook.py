@@ -17,6 +17,7 @@ def rules_in_words(rules: Rules, players: int) -> list[str]:
 
 
 def _deal(rules: Rules, players: int) -> str:
+    """Describe the deck and the deal."""
     return (
         f"The deck has four cards of each of {rules.ranks} ranks, from A to "
         f"{RANK_NAMES[rules.ranks - 1]}. Each player is dealt "
@@ -25,6 +26,7 @@ def _deal(rules: Rules, players: int) -> str:
 
 
 def _asks(rules: Rules) -> str:
+    """Describe who may be asked, and for what."""
     words = "On your turn, ask one opponent for a rank that you hold."
     if rules.ask == "neighbour":
         words += " Until the pond is empty, you may ask only the next player who has cards."
@@ -34,6 +36,7 @@ def _asks(rules: Rules) -> str:
 
 
 def _answers(rules: Rules) -> str:
+    """Describe what follows a hit and a miss."""
     after_hit = "go again" if rules.hit_keeps_turn else "the turn passes to the left"
     after_miss = "the player you asked" if rules.next_player == "target" else "the left"
     words = (
@@ -46,6 +49,7 @@ def _answers(rules: Rules) -> str:
 
 
 def _books(rules: Rules) -> str:
+    """Describe books, empty hands and the end of the game."""
     size = "Two" if rules.book_size == 2 else "Four"
     sentences = [f"{size} of a rank make a book, which is laid at once."]
     if not rules.refill_mid_turn:
@@ -57,6 +61,7 @@ def _books(rules: Rules) -> str:
 
 
 def _empty_hand(rules: Rules) -> str:
+    """Describe what a player with no cards does."""
     if rules.empty_hand == "out":
         return "With no cards, you take no more turns."
     return f"With no cards on your turn, you draw {counted(rules.refill, 'card')} and play on."

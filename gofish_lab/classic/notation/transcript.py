@@ -6,20 +6,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple, TypeVar
 
+import gofish_lab.base.transcripts as transcripts
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.names import chair_named, folded, player_names
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import counted
-from gofish_lab.base.transcripts import (
-    MAX_LINE,
-    NAME,
-    NUMBERING,
-    Line,
-    at_line,
-    listed_players,
-    sections,
-)
+from gofish_lab.base.transcripts import MAX_LINE, NAME, NUMBERING, Line, at_line
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, Event
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
 from gofish_lab.classic.notation.words import PLURALS, RANK_OF, SINGULARS
@@ -57,6 +50,8 @@ class Note(NamedTuple):
 
 
 class Transcript(NamedTuple):
+    """A transcript as it was read: its header, and a note for each event."""
+
     players: tuple[str, ...]
     me: int
     rules: Rules
@@ -65,13 +60,16 @@ class Transcript(NamedTuple):
     notes: list[Note]
 
     def by_seat(self, by_chair: Sequence[T]) -> tuple[T, ...]:
-        """Counted from `me`."""
+        """Reorder items that are by chair, so that they start from `me`."""
         return (*by_chair[self.me :], *by_chair[: self.me])
 
 
 def read(text: str, rules: Rules | None = None) -> Transcript:
-    """`rules` replaces the transcript's own. Whether the game could happen is not checked here."""
-    headers, lines = sections(text, _KEYS, FORMAT_VERSION, _MOVE)
+    """Parse a transcript, without checking that its game could happen.
+
+    `rules`, if given, replaces the transcript's own.
+    """
+    headers, lines = transcripts.sections(text, _KEYS, FORMAT_VERSION, _MOVE)
     for key, example in ("me", "Ann"), ("hand", "2 5 6 6 Q"):
         if key not in headers:
             number = lines[0][0] if lines else max(headers.values())[0]
@@ -80,7 +78,7 @@ def read(text: str, rules: Rules | None = None) -> Transcript:
     with at_line(number):
         rules = rules or parse_rules(spec)
     with at_line(headers["players"][0]):
-        names = listed_players(headers["players"][1], lines)
+        names = transcripts.listed_players(headers["players"][1], lines)
         if len(names) == 1:
             raise UsageError("give the players' names, with commas between")
         rules.check(len(names))
@@ -105,7 +103,10 @@ def write(
     events: Sequence[tuple[Event, int]],
     comment: str,
 ) -> str:
-    """`events` are by chair, each with the rank that it drew. No hidden card is written."""
+    """Return the transcript of a game as chair `me` saw it, with no hidden card.
+
+    `events` are by chair, each with the rank that it drew.
+    """
     hand = deck[me : len(players) * rules.cards_dealt(len(players)) : len(players)]
     lines = [f"# {comment}", f"format: {FORMAT_VERSION}", f"players: {', '.join(players)}"]
     lines += [f"me: {players[me]}", f"rules: {rules}"]
@@ -130,12 +131,13 @@ def write(
 
 
 def bot_name(spec: str, number: int) -> str:
-    """A name that any transcript can hold, such as `sharp-2`."""
+    """Return a name that any transcript can hold, such as `sharp-2`."""
     stem = re.sub(r"\W+", "_", folded(short_name(spec)))[:20].strip("_")
     return f"{stem or 'bot'}-{number}"
 
 
 def _hand(text: str, rules: Rules, players: int) -> list[int]:
+    """Parse the header's hand into ranks, and check its size."""
     hand, size = list(map(_rank, _words(folded(text)))), rules.cards_dealt(players)
     if len(hand) != size:
         cure = "list it as it was dealt"
@@ -151,11 +153,12 @@ def _hand(text: str, rules: Rules, players: int) -> list[int]:
 
 
 def _notes(line: Line, players: Sequence[str], me: int) -> Iterator[Note]:
-    """A line is a name, and then clauses that each start with a verb."""
+    """Yield the events of one line: a name, and then clauses that each start with a verb."""
     number, text = line
     chairs = dict.fromkeys(_PRONOUNS, me) | {folded(name): n for n, name in enumerate(players)}
 
     def names_of(*wanted: int) -> str:
+        """Return a pattern that matches any name for these chairs."""
         names = (name for name, chair in chairs.items() if chair in wanted)
         return "|".join(map(re.escape, sorted(names, key=len, reverse=True)))
 
@@ -191,7 +194,7 @@ def _notes(line: Line, players: Sequence[str], me: int) -> Iterator[Note]:
 
 
 def _count_in(clause: str) -> int:
-    """Of a draw such as `5 cards`, or else 0."""
+    """Return the number in a draw such as `5 cards`, or else 0."""
     match _words(clause):
         case ["1" | "one", "card"]:
             return 1
@@ -201,7 +204,7 @@ def _count_in(clause: str) -> int:
 
 
 def _ranks_in(clause: str, kind: int) -> list[int]:
-    """Of books, or of draws, which need not give any."""
+    """Return the ranks that a clause lays or draws. A draw that names none gives [-1]."""
     ranks: list[int] = []
     for item in re.split(",| and ", re.sub(r"\ba (?=card|book|pair)", "", clause)):
         words = _words(item, _FILLERS[kind])
@@ -217,20 +220,23 @@ def _ranks_in(clause: str, kind: int) -> list[int]:
 
 
 def _cards(answer: str, rank: int) -> int:
+    """Return the number of cards that the answer to an ask gives."""
     words = _words(answer, _FILLERS[ASK])
     if len(words) == 2 and RANK_OF.get(words[1]) == rank:
         words.pop()
     if (count := _COUNTS.get(" ".join(words))) is None:
-        given = f", not {answer.strip(', ')!r:.40}" * bool(answer)
+        given = f", not {answer.strip(', ')!r:.40}" if answer else ""
         raise UsageError(f"an ask needs its answer: 'go fish', or the 1, 2 or 3 cards given{given}")
     return count
 
 
 def _words(text: str, fillers: Iterable[str] = ()) -> list[str]:
+    """Split text into words, without punctuation, `and`, `then` or the fillers."""
     return [w for w in re.findall(r"[^\s,;.:!()]+", text) if w not in {"and", "then", *fillers}]
 
 
 def _rank(word: str) -> int:
+    """Return the rank that a word names, or raise `UsageError`."""
     if word not in RANK_OF:
         raise UsageError(f"{word!r:.20} is not a rank; they are {' '.join(RANK_NAMES)}")
     return RANK_OF[word]

@@ -21,21 +21,22 @@ RANK_OF = {
 
 
 def cards(counts: Sequence[int]) -> str:
-    """Such as `A 7 7 Q`, from a count for each rank."""
+    """Return a hand as text, such as `A 7 7 Q`, from a count for each rank."""
     return " ".join(name for name, n in zip(RANK_NAMES, counts, strict=True) for _ in range(n))
 
 
 def percent(chance: float) -> int:
-    """Only what is certain reads as 0 or 100."""
+    """Round a chance to a whole percentage, which is 0 or 100 only if it is certain."""
     return round(100 * (chance if chance in (0, 1) else min(max(chance, 0.01), 0.99)))
 
 
 def chance_in_words(chance: float) -> str:
-    return f"{'about ' * (0 < chance < 1)}{percent(chance)}%"
+    """Return a chance as `about 40%`, or without `about` if it is certain."""
+    return f"about {percent(chance)}%" if 0 < chance < 1 else f"{percent(chance)}%"
 
 
 def sentence(event: Event, names: Sequence[str], drawn: int = -1) -> str:
-    """Tell an event. `drawn` is the rank of a hidden draw, for a reader who may know it."""
+    """Return an event as a sentence. `drawn` is a hidden draw's rank, if the reader knows it."""
     who = names[event.player]
     ending = "" if who == YOU else "s"
     if event.kind == ASK:
@@ -45,16 +46,18 @@ def sentence(event: Event, names: Sequence[str], drawn: int = -1) -> str:
     if event.kind == DRAW:
         rank = max(event.rank, drawn)
         card = "card" if rank < 0 else SINGULARS[rank]
-        shown = f" and show{ending} it" * (event.rank >= 0)
-        return f"{who} draw{ending} a{'n' * (card[0] in 'ae')} {card}{shown}."
-    dealt = " from the deal" * (event.kind == DEALT_BOOK)
+        shown = f" and show{ending} it" if event.rank >= 0 else ""
+        return f"{who} draw{ending} {'an' if card[0] in 'ae' else 'a'} {card}{shown}."
+    dealt = " from the deal" if event.kind == DEALT_BOOK else ""
     return f"{who} lay{ending} a book of {PLURALS[event.rank]}{dealt}."
 
 
 def result(books: Sequence[int], names: Sequence[str], is_stalled: bool) -> str:
+    """Return the sentences that say who won."""
     winners = [name for name, n in zip(names, books, strict=True) if n == max(books)]
     winners.sort(key=lambda name: name != YOU)
-    start = "The game stalled, and is scored as it stands. " * is_stalled
+    start = "The game stalled, and is scored as it stands. " if is_stalled else ""
     if len(winners) > 1:
         return f"{start}It is a tie: {listed(winners)} have {counted(max(books), 'book')} each."
-    return f"{start}{winners[0]} win{'s' * (winners[0] != YOU)} with {counted(max(books), 'book')}."
+    verb = "win" if winners[0] == YOU else "wins"
+    return f"{start}{winners[0]} {verb} with {counted(max(books), 'book')}."
