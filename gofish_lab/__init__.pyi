@@ -18,10 +18,15 @@ from .classic.engine.events import ASK as ASK
 from .classic.engine.events import BOOK as BOOK
 from .classic.engine.events import DEALT_BOOK as DEALT_BOOK
 from .classic.engine.events import DRAW as DRAW
+from .classic.engine.events import Event as Event
+from .classic.engine.events import Log as Log
+from .classic.engine.rules import Rules as Rules
+from .classic.knowledge.deduction import Deduction as Deduction
 from .classic.knowledge.facts import HOLDS as HOLDS
 from .classic.knowledge.facts import LACKS as LACKS
 from .classic.knowledge.facts import UNKNOWN as UNKNOWN
 from .classic.views.batched import View as View
+from .classic.views.per_game import GameView as GameView
 from .replays.lookup import replay as replay
 from .report.plotting import plot as plot
 from .report.results import Results as Results

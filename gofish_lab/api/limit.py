@@ -1,4 +1,4 @@
-"""`limit`."""
+"""`limit`: a bot under a memory limit."""
 
 from __future__ import annotations
 
@@ -8,7 +8,6 @@ from gofish_lab.api.types import BotLike
 from gofish_lab.classic.bots.limited import limited
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.registry import resolve_bot
-from gofish_lab.classic.knowledge.memory import PARAMETERS
 
 
 def limit(
@@ -21,11 +20,43 @@ def limit(
     attention: float | None = None,
     facts: str | None = None,
 ) -> Bot:
-    """Give a stateless bot a memory limit, with any of these together.
+    """Return a bot that plays under a memory limit.
 
-    `events` and `turns` are windows on the log. The others replace the log with a list of facts:
-    `half_life` is the turns in which half of them fade, `capacity` is how many fit, `attention` is
-    the chance of noticing an ask between two others, and `facts` is "holds", "lacks" or "both".
+    `events` and `turns` are windows on the log. The other limits are models of forgetting, which
+    replace the log with a list of facts. Any of them may be given together, and None is no limit.
+
+    Parameters
+    ----------
+    bot : str or callable
+        A spec or a function. A class or an object is refused, since it could keep old views. A
+        bot that deduces from the log, such as `expert`, takes only windows.
+    events : int, optional
+        Remember only this many of the latest events.
+    turns : int, optional
+        Remember only this many turns, counting the current one.
+    half_life : float, optional
+        The number of turns in which half of the facts fade.
+    capacity : int, optional
+        How many facts fit in memory. The oldest are dropped first.
+    attention : float, optional
+        The chance, from 0 to 1, of noticing an ask between two other players.
+    facts : {"holds", "lacks", "both"}, optional
+        The kinds of fact that are kept.
+
+    Returns
+    -------
+    Bot
+        The limited bot. It can be given wherever a spec can, or called on a view.
+
+    Raises
+    ------
+    UsageError
+        If no limit is given, a limit is out of range, or the bot cannot be limited.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> gl.limit("sharp", capacity=4)
+    <bot limit(bot=sharp, capacity=4)>
     """
-    given = zip(PARAMETERS, (events, turns, half_life, capacity, attention, facts), strict=True)
-    return limited(resolve_bot(bot, Path()), dict(given))
+    return limited(resolve_bot(bot, Path()), locals())  # It picks out the limits by name.

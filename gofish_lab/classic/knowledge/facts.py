@@ -12,7 +12,7 @@ HOLDS, UNKNOWN, LACKS = 1, 0, -1
 
 @inline
 def fold(log: Ints, info: InfoState, chair: int) -> tuple[int, int]:
-    """The ranks that the visible log shows a chair to hold and to lack."""
+    """Return the ranks that the visible log shows a chair to hold and to lack."""
     holds = lacks = 0
     for at in range(info.oldest, info.events):
         kind, player, target, rank, _, _ = decode(log[at, info.row])

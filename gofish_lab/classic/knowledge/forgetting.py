@@ -17,6 +17,7 @@ from gofish_lab.simd.packs import pack
 
 @kernel
 def cut_to_window(log: Ints, infos: InfoStates, memory: Memory) -> None:
+    """Shorten each visible log to the memory's window, and redo table knowledge from it."""
     for i in range(len(infos)):
         info = infos[i]
         start = max(info.oldest, info.events - memory.events)
@@ -29,7 +30,7 @@ def cut_to_window(log: Ints, infos: InfoStates, memory: Memory) -> None:
 
 @kernel
 def apply_model(log: Ints, infos: InfoStates, memory: Memory) -> None:
-    """Put what each viewer recalls of its opponents in place of table knowledge."""
+    """Replace table knowledge of each viewer's opponents with what it recalls under a model."""
     lists = on_stack(FACT_LIST, 1)
     facts, cells = pack(lists, 0), lists[0]
     for start in range(0, len(infos), LANES):
@@ -53,14 +54,14 @@ def keep_events(log: Ints, infos: InfoStates, keep: NDArray[np.bool_], kept_log:
         info = infos[i]
         for at in range(info.events):
             word = log[at, info.row]
-            kept_log[at, i] = (
-                word if at < info.oldest or keep[i, at - info.oldest] else blanked(word)
-            )
+            is_kept = at < info.oldest or keep[i, at - info.oldest]
+            kept_log[at, i] = word if is_kept else blanked(word)
         info.row = i
         _learn_again(kept_log, info)
 
 
 @inline
 def _learn_again(log: Ints, info: InfoState) -> None:
+    """Work out an information state's table knowledge anew from its visible log."""
     for seat in range(info.players):
         info.holds[seat], info.lacks[seat] = fold(log, info, chair_of(info, seat))

@@ -46,7 +46,7 @@ INFO = np.dtype(
 
 @inline
 def noise_of(luck: Bits) -> Bits:
-    """The key of a bot's random numbers.
+    """Return the key of a bot's random numbers, from the luck that breaks its ties.
 
     Folding a stream's key into its output leaves no way to run the generator backwards.
     """
@@ -55,29 +55,35 @@ def noise_of(luck: Bits) -> Bits:
 
 @inline
 def deck_ranks(info: InfoState) -> Floats:
+    """Return 1 for each rank that the deck has."""
     return flags((1 << info.ranks) - 1)
 
 
 @inline
 def own_hand(info: InfoState) -> Floats:
+    """Return the viewer's cards of each rank."""
     return flags(info.ones) + 2 * flags(info.twos)
 
 
 @inline
 def laid_books(info: InfoState, seat: int) -> Floats:
+    """Return the books of each rank that a seat has laid."""
     return flags(info.booked[seat]) + flags(info.booked_twice[seat])
 
 
 @inline
 def legal_ranks(info: InfoState, seat: int) -> int:
+    """Return the set of ranks that the viewer may ask a seat for."""
     return (info.targets >> seat & 1) * (info.ones | info.twos)
 
 
 @inline
 def chair_of(info: InfoState, seat: int) -> int:
+    """Return the chair of a seat, which is counted from the viewer."""
     return info.chair + seat - where(info.chair + seat >= info.players, info.players, 0)
 
 
 @inline
 def seat_of(info: InfoState, chair: int) -> int:
+    """Return the seat, counted from the viewer, of a chair."""
     return chair - info.chair + where(chair < info.chair, info.players, 0)

@@ -1,6 +1,6 @@
 """The luck of remembering: numbers that stay the same for one viewer all game.
 
-Each viewer has a stream of its own, with a place for each event. Its bits make three tickets of 16
+Each viewer has a stream of its own, with a number for each event. Its bits make three tickets of 16
 bits: for noticing the event, and for how long what it shows of its target and its player lasts.
 """
 
@@ -17,18 +17,19 @@ _AFTER_THE_ASKS = np.uint64(2**32)
 
 @inline
 def luck_key(game_key: Bits, chair: Bits) -> Bits:
+    """Return the key of one viewer's stream of luck in one game."""
     return random_bits(game_key, _AFTER_THE_ASKS + chair)
 
 
 @inline
 def luck_of(ticket: Bits) -> Bits:
-    """A ticket as a number between 0 and 1."""
+    """Return a ticket as a number between 0 and 1."""
     return (ticket + 0.5) / TICKETS
 
 
 @inline
 def tickets_under(chance: float) -> int:
-    """How many tickets have luck below a chance."""
+    """Return how many tickets have luck below a chance."""
     return int(np.ceil(chance * TICKETS - 0.5))
 
 

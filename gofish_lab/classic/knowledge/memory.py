@@ -6,7 +6,7 @@ what they do, and `forgetting.py` applies them to information states.
 
 import math
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Annotated, Any, NamedTuple, get_type_hints
 
 from gofish_lab.base.errors import UsageError, above_zero, fraction, whole_number
 from gofish_lab.base.specs import Value
@@ -14,29 +14,45 @@ from gofish_lab.classic.engine.events import MAX_EVENTS
 from gofish_lab.simd.jit import inline
 
 FOREVER = MAX_EVENTS + 1  # A window or a list this long leaves nothing out.
-PARAMETERS = "events", "turns", "half_life", "capacity", "attention", "facts"
 
 _MOST = 10**9
 
 
-class Memory(NamedTuple):
-    """What a viewer may recall. In each field, less is stricter."""
+def _count(name: str, value: object) -> int:
+    """Return a whole number from 0, or raise `UsageError`."""
+    return whole_number(name, value, 0, _MOST)
 
-    events: int = FOREVER
-    turns: int = FOREVER
-    half_life: float = math.inf
-    capacity: int = FOREVER
-    attention: float = 1.0
+
+class Memory(NamedTuple):
+    """What a viewer may recall. In each field less is stricter, and the default is no limit.
+
+    A field that is annotated with a check is also a keyword of `limit`, `memory` and `knowledge`.
+    The keyword `facts` sets `keeps_holds` and `keeps_lacks`. `keeps_log` is False under a model,
+    which keeps a list of facts instead.
+    """
+
+    events: Annotated[int, _count] = FOREVER
+    turns: Annotated[int, _count] = FOREVER
+    half_life: Annotated[float, above_zero] = math.inf
+    capacity: Annotated[int, _count] = FOREVER
+    attention: Annotated[float, fraction] = 1.0
     keeps_holds: bool = True
     keeps_lacks: bool = True
-    keeps_log: bool = True  # False under a model, which keeps a list of facts in its place
+    keeps_log: bool = True
 
 
 UNLIMITED = Memory()
+_CHECKS = {
+    name: hint.__metadata__[0]
+    for name, hint in get_type_hints(Memory, include_extras=True).items()
+    if hint is not bool
+}
+PARAMETERS = (*_CHECKS, "facts")
 
 
 @inline
 def combined(one: Memory, other: Memory) -> Memory:
+    """Return the memory that has the stricter of each of two memories' limits."""
     return Memory(
         min(one.events, other.events),
         min(one.turns, other.turns),
@@ -51,9 +67,10 @@ def combined(one: Memory, other: Memory) -> Memory:
 
 @inline
 def could_revive(limit: Memory, stricter: Memory) -> bool:
-    """Whether a stricter memory could hold a fact that a limit has lost.
+    """Return whether a stricter memory could hold a fact that a limit has lost.
 
-    To miss an ask is to keep what it replaced, and to pass over a fact is to leave room for others.
+    A missed ask leaves standing the fact that it would have replaced, and a fact that is passed
+    over leaves room for others.
     """
     passes_over = (
         stricter.keeps_holds < limit.keeps_holds or stricter.keeps_lacks < limit.keeps_lacks
@@ -63,17 +80,19 @@ def could_revive(limit: Memory, stricter: Memory) -> bool:
 
 
 def checked_params(given: Mapping[str, object]) -> dict[str, Value]:
-    """A limit as a user gives it, where None means no limit, as a bot's name spells it."""
+    """Check the limits among some named values, and return them as a bot's name spells them.
+
+    A limit of None is left out, as is any name that is not in `PARAMETERS`.
+    """
     return {key: _checked(key, given[key]) for key in PARAMETERS if given.get(key) is not None}
 
 
 def memory_of(params: Mapping[str, Any]) -> Memory:
-    """From `checked_params`."""
+    """Return the memory for limits that `checked_params` has returned."""
+    loosest = {key: getattr(UNLIMITED, key) for key in _CHECKS}
     facts = params.get("facts")
     return Memory(
-        **{key: min(params.get(key, FOREVER), FOREVER) for key in ("events", "turns", "capacity")},
-        half_life=float(params.get("half_life", math.inf)),
-        attention=float(params.get("attention", 1)),
+        **{key: type(most)(min(params.get(key, most), most)) for key, most in loosest.items()},
         keeps_holds=facts != "lacks",
         keeps_lacks=facts != "holds",
         keeps_log=params.keys() <= {"events", "turns"},
@@ -81,9 +100,8 @@ def memory_of(params: Mapping[str, Any]) -> Memory:
 
 
 def params_of(memory: Memory) -> dict[str, Value]:
-    """Parameters from which `memory_of` makes a memory that recalls the same."""
-    numbers = (key for key in PARAMETERS if key != "facts")
-    params = {k: getattr(memory, k) for k in numbers if getattr(memory, k) != getattr(UNLIMITED, k)}
+    """Return limits from which `memory_of` makes a memory that recalls the same."""
+    params = {k: getattr(memory, k) for k in _CHECKS if getattr(memory, k) != getattr(UNLIMITED, k)}
     if memory.keeps_log:
         return params
     if not memory.keeps_holds:
@@ -92,11 +110,10 @@ def params_of(memory: Memory) -> dict[str, Value]:
 
 
 def _checked(key: str, value: object) -> Value:
+    """Return one limit's value in its standard spelling, or raise `UsageError`."""
     if key == "facts":
         if not isinstance(value, str) or value.lower() not in ("holds", "lacks", "both"):
             raise UsageError(f"facts must be 'holds', 'lacks' or 'both', not {value!r:.60}")
         return value.lower()
-    if key not in ("half_life", "attention"):
-        return whole_number(key, value, 0, _MOST)
-    number = fraction(key, value) if key == "attention" else above_zero(key, value)
-    return int(number) if number.is_integer() and number <= _MOST else number
+    number = _CHECKS[key](key, value)
+    return int(number) if number == int(number) and number <= _MOST else number

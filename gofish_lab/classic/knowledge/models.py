@@ -9,20 +9,12 @@ import math
 import numpy as np
 from numpy.typing import NDArray
 
+import gofish_lab.classic.knowledge.luck as luck
 from gofish_lab.classic.engine.announce import learn, stamp
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, decode
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
 from gofish_lab.classic.knowledge.info_state import InfoState, seat_of
-from gofish_lab.classic.knowledge.luck import (
-    HALF_LIVES,
-    NOTICING,
-    OF_PLAYER,
-    OF_TARGET,
-    TICKETS,
-    luck_key,
-    tickets_under,
-)
 from gofish_lab.classic.knowledge.memory import FOREVER, Memory
 from gofish_lab.classic.knowledge.windows import stamped_from
 from gofish_lab.simd.jit import inline, kernel
@@ -54,7 +46,7 @@ FACT_LIST = np.dtype(
         *((name, *_ONE) for name in ("chair", "players", "book_size", "events", "turn")),
         # The list.
         ("key", *_WIDE),
-        ("read", *_ONE),  # events
+        ("read", *_ONE),  # how many events it has taken in
         ("booked", *_ONE),  # ranks
         ("holds", *_EACH_SEAT),
         ("lacks", *_EACH_SEAT),
@@ -72,7 +64,8 @@ FACT_LIST = np.dtype(
 
 @inline
 def clear(facts: Pack) -> None:
-    facts.key = luck_key(facts.game_key, widen(facts.chair))
+    """Empty a pack's lists of facts, and give each the luck of its game and chair."""
+    facts.key = luck.luck_key(facts.game_key, widen(facts.chair))
     facts.read = facts.booked = narrow(0)
     for seat in range(MAX_PLAYERS):
         facts.holds[seat] = facts.lacks[seat] = narrow(0)
@@ -101,6 +94,7 @@ def read_on(lists: FactLists, log: Ints, memory: Memory) -> None:
 
 @inline
 def copy_recalled(facts: Pack, game: int, info: InfoState) -> None:
+    """Overwrite an information state's knowledge of opponents with what one list recalls."""
     for seat in range(1, info.players):
         info.holds[seat] = lane(facts.recalls_holds[seat], game)
         info.lacks[seat] = lane(facts.recalls_lacks[seat], game)
@@ -119,13 +113,13 @@ def _notice(lists: FactLists, index: int, players: int, memory: Memory, word: La
     in_play = ~where(is_last_book, rank, 0)
     facts.booked |= where((kind == BOOK) | (kind == DEALT_BOOK), rank, 0)
 
-    tickets = tickets_under(memory.attention)
-    is_chancy = tickets < TICKETS or memory.half_life < math.inf
+    tickets = luck.tickets_under(memory.attention)
+    is_chancy = tickets < luck.TICKETS or memory.half_life < math.inf
     if is_chancy and anywhere((kind != 0) & (rank & in_play != 0)):
         facts.luck = random_bits(facts.key, widen(facts.read))
-    if tickets < TICKETS:
+    if tickets < luck.TICKETS:
         is_between_others = (kind == ASK) & ~has(player | target, 0)
-        is_missed = is_between_others & (narrow(facts.luck >> NOTICING) >= tickets)
+        is_missed = is_between_others & (narrow(facts.luck >> luck.NOTICING) >= tickets)
         player, target = where(is_missed, 0, player), where(is_missed, 0, target)
 
     for seat in range(1, players):
@@ -145,34 +139,36 @@ def _notice(lists: FactLists, index: int, players: int, memory: Memory, word: La
 
 @inline
 def _fades(memory: Memory) -> bool:
+    """Return whether facts stop being recalled as turns pass."""
     return memory.half_life < math.inf or memory.turns < FOREVER
 
 
 @inline
 def _life(lists: FactLists, index: int, memory: Memory, is_player: Lanes) -> Lanes:
-    """The turns for which a fact is recalled: while its luck is under 2^(-age / half-life)."""
+    """Return the turns for which a new fact is recalled: while its luck < 2^(-age / half-life)."""
     if memory.half_life == math.inf:
         return narrow(memory.turns)
     facts, cells = pack(lists, index), lists[index]
-    facts.life = where(is_player, narrow(facts.luck >> OF_PLAYER), narrow(facts.luck >> OF_TARGET))
+    of_player, of_target = facts.luck >> luck.OF_PLAYER, facts.luck >> luck.OF_TARGET
+    facts.life = where(is_player, narrow(of_player), narrow(of_target))
     for game in range(LANES):
-        life = 1 + memory.half_life * HALF_LIVES[cells.life[game]]
+        life = 1 + memory.half_life * luck.HALF_LIVES[cells.life[game]]
         cells.life[game] = np.int32(life if life < memory.turns else memory.turns)
     return facts.life
 
 
 @inline
 def _drop_oldest(facts: Pack, players: int, capacity: int) -> None:
+    """Drop the oldest facts from each list until it is within the capacity."""
     count = narrow(0)
     for seat in range(1, players):
         count += popcount(facts.holds[seat] | facts.lacks[seat])
     while anywhere(count > capacity):
-        oldest, its_seat, its_rank = ~narrow(0), narrow(0), narrow(0)
+        oldest = ~narrow(0)
+        its_seat = its_rank = narrow(0)
         for seat in range(1, players):
-            listed, before = (
-                where(count > capacity, facts.holds[seat] | facts.lacks[seat], 0),
-                oldest,
-            )
+            listed = where(count > capacity, facts.holds[seat] | facts.lacks[seat], 0)
+            before = oldest
             for rank in range(RANKS):
                 shown_at = facts.shown_at[seat * RANKS + rank]
                 is_older = has(listed, rank) & (shown_at < oldest)
@@ -188,7 +184,10 @@ def _drop_oldest(facts: Pack, players: int, capacity: int) -> None:
 
 @inline
 def _recall(facts: Pack, players: int, memory: Memory) -> None:
-    """A fact that has faded, or lies outside a window, keeps its place but is not recalled."""
+    """Work out which of the listed facts are recalled now.
+
+    A fact that has faded, or lies outside a window, stays in the list but is not recalled.
+    """
     for seat in range(1, players):
         recalled = narrow(ALL_RANKS)
         if memory.events < FOREVER:

@@ -15,11 +15,13 @@ from gofish_lab.classic.knowledge.deduction import POND, unlocated
 from gofish_lab.classic.knowledge.info_state import InfoStates, chair_of, noise_of, own_hand
 from gofish_lab.classic.knowledge.tracking import KNOWN, OPEN, TALLIES, UNSEEN
 from gofish_lab.simd.floats import FloatRows, float_rows, put, put_first
-from gofish_lab.simd.jit import allocating_kernel, inline
-from gofish_lab.simd.streams import below, random_bits
+from gofish_lab.simd.jit import allocating_kernel
+from gofish_lab.simd.streams import random_index
 
 
 class HiddenCards(NamedTuple):
+    """Samples of the hands and the pond, for each of some games."""
+
     hands: Ints  # (games, samples, players, 13), with the viewer's own as seat 0
     ponds: Ints  # (games, samples, 52): ranks from the top, as far as the pond goes
 
@@ -27,6 +29,7 @@ class HiddenCards(NamedTuple):
 def sample_hidden_cards(
     tracked: FloatRows, infos: InfoStates, book_size: int, samples: int
 ) -> HiddenCards:
+    """Return some samples, for each game, of hands and a pond that fit its view."""
     hands = np.zeros((len(infos), samples, tracked.shape[2], RANKS), np.int32)
     hidden = HiddenCards(hands, np.zeros((len(infos), samples, CARDS), np.int32))
     _sample(tracked, infos, book_size, float_rows(1), hidden)
@@ -37,6 +40,7 @@ def sample_hidden_cards(
 def _sample(
     tracked: FloatRows, infos: InfoStates, book_size: int, left: FloatRows, out: HiddenCards
 ) -> None:
+    """Write the samples into `out`. `left` is one row of working space."""
     players = tracked.shape[2]
     owner, allowed = np.empty(CARDS, np.int64), np.empty(CARDS, np.int64)
     card, held = np.empty(CARDS, np.int64), np.empty((players, RANKS), np.int64)
@@ -64,6 +68,7 @@ def _sample(
                 slot += 1
 
         def fits(slot: int, rank: int, extra: int) -> bool:
+            """Return whether a slot may take a rank, with `extra` more of it in its hand."""
             return (allowed[slot] >> rank & 1) & (held[owner[slot], rank] + extra < book_size) != 0
 
         def swap(a: int, b: int) -> None:
@@ -74,6 +79,7 @@ def _sample(
             held[owner[b], card[b]] += 1
 
         def takes(slot: int, other: int) -> bool:
+            """Return whether a slot may take the card of another."""
             return fits(slot, card[other], owner[slot] != owner[other])
 
         key, draws = noise_of(info.luck), 0
@@ -85,7 +91,7 @@ def _sample(
                 slot += 1
                 continue
             draws += 1
-            other = _pick(key, draws, slots)
+            other = random_index(key, draws, slots)
             if takes(slot, other) or draws % 64 == 0:
                 swap(slot, other)
                 slot = pond
@@ -94,20 +100,15 @@ def _sample(
             for _ in range(2 if sample else 8):
                 for slot in range(pond, slots):
                     draws += 1
-                    other = _pick(key, draws, slots)
+                    other = random_index(key, draws, slots)
                     if takes(slot, other) & takes(other, slot):
                         swap(slot, other)
             for slot in range(pond):
                 draws += 1
-                other = _pick(key, draws, slot + 1)
+                other = random_index(key, draws, slot + 1)
                 out.ponds[i, sample, slot] = out.ponds[i, sample, other]
                 out.ponds[i, sample, other] = card[slot]
             put_first(out.hands, (i, sample, 0), own_hand(info), RANKS)
             for seat in range(1, players):
                 for rank in range(RANKS):
                     out.hands[i, sample, seat, rank] = held[seat, rank]
-
-
-@inline
-def _pick(key: np.uint64, draw: int, count: int) -> int:
-    return int(np.int64(below(random_bits(key, np.uint64(draw)), np.uint64(count))))

@@ -7,6 +7,16 @@ likelihood for each rank, which falls whenever its holder asks for something els
 
 Only public events go in, so all viewers of a game share one tracker, and each call reads only the
 events since the last.
+
+The array `tracked` has shape (rows, games, chairs, 16). Its rows are:
+
+- `KNOWN`: for each rank, the cards that the chair is known to hold.
+- `OPEN`: for each rank, how many of its unseen cards may be of that rank.
+- `PASSED`: for each rank, the cards that it left in others' hands, in plain sight, at its last ask.
+- `TALLIES`: counts of its unseen cards (`UNSEEN`), asks worse than one that everyone knew it had
+  (`LAPSES`), sure hits taken (`TAKEN`), asks made (`ASKED`), hits (`HITS`), asks for a rank that it
+  had shown (`REPEATS`), and misses while a book was plainly there to take (`BOOKS_LEFT`).
+- From `LIKELIHOODS` on: a row for each unseen card, oldest first.
 """
 
 from typing import NamedTuple
@@ -31,12 +41,7 @@ from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES
 from gofish_lab.simd.packs import prefetch
 
-# What is tracked is (rows, games, chairs, 16). For each rank: the cards that a chair is known to
-# hold, how many of its unseen cards may be of it, and how many it left in others' hands for all to
-# see at its last ask. Then tallies, and unseen cards, oldest first.
 KNOWN, OPEN, PASSED, TALLIES, LIKELIHOODS = range(5)
-# Unseen cards; asks worse than one that everyone knew it had; sure hits taken; asks made; those
-# that hit; those for a rank that it had shown; misses while a book was plainly there to take.
 UNSEEN, LAPSES, TAKEN, ASKED, HITS, REPEATS, BOOKS_LEFT = range(7)
 
 # The opponent model: see `_weigh_choice`. Until its first lapse, the odds that an asker is careful
@@ -56,6 +61,7 @@ class CardTracker(NamedTuple):
 
     @classmethod
     def of(cls, log: Ints, players: int) -> "CardTracker":
+        """Return a tracker for a log, with nothing read yet."""
         games = log.shape[1] + 3  # Rows a power of two apart would fight over one cache set.
         tracked = float_rows(LIKELIHOODS + CARDS, games, players)
         return cls(log, tracked, np.full((games, 2), -1, np.int32))
@@ -63,11 +69,13 @@ class CardTracker(NamedTuple):
 
 @inline
 def unseen(tracked: FloatRows, game: int, chair: int) -> int:
+    """Return how many of a chair's cards the table has not seen."""
     return int(tracked[TALLIES, game, chair, UNSEEN])
 
 
 @inline
 def proven_of(tracked: FloatRows, info: InfoState, seat: int) -> Floats:
+    """Return the cards of each rank that the log proves a seat to hold."""
     return get(tracked, (KNOWN, info.row, chair_of(info, seat)))
 
 
@@ -82,11 +90,11 @@ def fetch_ahead(tracked: FloatRows, infos: InfoStates, i: int) -> None:
 
 @kernel
 def catch_up(tracker: CardTracker, infos: InfoStates) -> None:
-    """Make what is tracked current for these games and their windows."""
+    """Read the new events of these games into the tracker, or start again if a window has moved."""
     log, tracked, spans = tracker
     for i in range(len(infos)):
         info = infos[i]
-        game, end, book_size = info.row, info.events, info.book_size
+        game, end = info.row, info.events
         fetch_ahead(tracked, infos, i + 2)
         if spans[game, 0] != info.oldest or spans[game, 1] > end:
             _start(log, info, tracked)
@@ -100,15 +108,15 @@ def catch_up(tracker: CardTracker, infos: InfoStates) -> None:
                     rank = decode(log[at + 1, game])[3]  # The book shows what was drawn.
                 _draw(tracked, info, player, rank)
             elif kind == BOOK:
-                _give_up(tracked, game, player, rank, book_size)
+                _give_up(tracked, game, player, rank, info.book_size)
             else:
-                _know_nothing(tracked, info, player, unseen(tracked, game, player) - book_size)
+                _know_nothing(tracked, info, player, unseen(tracked, game, player) - info.book_size)
         spans[game, 1] = end
 
 
 @inline
 def _start(log: Ints, info: InfoState, tracked: FloatRows) -> None:
-    """Find the hands' sizes when the window opens, by undoing its events."""
+    """Start tracking a game where its window opens, finding the hands' sizes by undoing events."""
     game, book_size = info.row, info.book_size
     for seat in range(info.players):
         chair, size = chair_of(info, seat), info.counts[seat] + 0
@@ -121,6 +129,7 @@ def _start(log: Ints, info: InfoState, tracked: FloatRows) -> None:
 
 @inline
 def _know_nothing(tracked: FloatRows, info: InfoState, chair: int, size: int) -> None:
+    """Reset a chair to a hand of so many unseen cards, each of any rank."""
     game, any_rank = info.row, deck_ranks(info)
     put(tracked, (KNOWN, game, chair), 0)
     put(tracked, (PASSED, game, chair), 0)
@@ -132,6 +141,7 @@ def _know_nothing(tracked: FloatRows, info: InfoState, chair: int, size: int) ->
 
 @inline
 def _draw(tracked: FloatRows, info: InfoState, chair: int, rank: int) -> None:
+    """Track a draw: of a known rank, or of one more unseen card."""
     game, any_rank = info.row, deck_ranks(info)
     if rank == NO_RANK:
         put(tracked, (LIKELIHOODS + unseen(tracked, game, chair), game, chair), any_rank)
@@ -145,6 +155,7 @@ def _draw(tracked: FloatRows, info: InfoState, chair: int, rank: int) -> None:
 def _ask(
     tracked: FloatRows, info: InfoState, asker: int, target: int, rank: int, cards: int
 ) -> None:
+    """Track an ask: what it shows of both hands, the cards that move, and the asker's habits."""
     game = info.row
     is_repeat = tracked[KNOWN, game, asker, rank] > 0
     _reveal(tracked, game, asker, rank, 1)
@@ -158,7 +169,10 @@ def _ask(
 def _note_habits(
     tracked: FloatRows, info: InfoState, asker: int, is_hit: bool, is_repeat: bool
 ) -> None:
-    """Deduction has no use for these. A learned bot finds out what they say."""
+    """Tally the asker's habits, and note the cards that it left in others' hands.
+
+    Deduction has no use for these. They are features of learned bots.
+    """
     game = info.row
     own, shown = get(tracked, (KNOWN, game, asker)), spread(0)
     for chair in range(tracked.shape[2]):
@@ -177,7 +191,8 @@ def _weigh_choice(tracked: FloatRows, info: InfoState, asker: int, target: int, 
     settles that it is careless, and until then each ask makes it look more careful.
     """
     game = info.row
-    own, sure, hopeful = get(tracked, (KNOWN, game, asker)) > 0, spread(0), spread(0)
+    own = get(tracked, (KNOWN, game, asker)) > 0
+    sure = hopeful = spread(0)
     for chair in range(tracked.shape[2]):
         sure = greater(sure, get(tracked, (KNOWN, game, chair)) * (chair != asker) > 0)
         hopeful = greater(hopeful, get(tracked, (OPEN, game, chair)) * (chair != asker) > 0)
@@ -204,7 +219,7 @@ def _weigh_choice(tracked: FloatRows, info: InfoState, asker: int, target: int, 
 
 @inline
 def _give_up(tracked: FloatRows, game: int, chair: int, rank: int, cards: int) -> None:
-    """A chair loses exactly so many cards of a rank, perhaps none, and has no more."""
+    """Track a chair's loss of all its cards of a rank: exactly `cards`, which may be 0."""
     _reveal(tracked, game, chair, rank, cards)
     others = flags(~(1 << rank))
     put(tracked, (KNOWN, game, chair), get(tracked, (KNOWN, game, chair)) * others)
@@ -215,16 +230,17 @@ def _give_up(tracked: FloatRows, game: int, chair: int, rank: int, cards: int) -
 
 @inline
 def _reveal(tracked: FloatRows, game: int, chair: int, rank: int, cards: int) -> None:
-    """A chair has at least so many of a rank, so some unseen cards may become known.
+    """Track that a chair has at least so many of a rank, making unseen cards known as needed.
 
     For the bounds, the card is taken to be the oldest that could be it. That loses no possible
     hand, since a newer card can stand in for it as any other rank. For the likelihoods it may be
-    any, so each remaining place becomes a blend of the card that was there and the next.
+    any, so each remaining row becomes a blend of the card that was there and the next.
     """
     for _ in range(cards - int(tracked[KNOWN, game, chair, rank])):
         last = LIKELIHOODS + unseen(tracked, game, chair) - 1
         eligible = tracked[OPEN, game, chair, rank]
-        oldest, odds, passed = last + 1 - int(eligible), np.float32(0), np.float32(0)
+        oldest = last + 1 - int(eligible)
+        odds = passed = np.float32(0)
         for card in range(oldest, last + 1):
             odds += _odds(tracked, card, game, chair, rank)
         for card in range(oldest, last):
@@ -240,12 +256,13 @@ def _reveal(tracked: FloatRows, game: int, chair: int, rank: int, cards: int) ->
 
 @inline
 def _odds(tracked: FloatRows, card: int, game: int, chair: int, rank: int) -> float:
+    """Return the share of an unseen card's likelihood that falls on one rank."""
     tiny = np.float32(1e-9)
-    return (tracked[card, game, chair, rank] + tiny) / (
-        total(get(tracked, (card, game, chair))) + tiny
-    )
+    whole = total(get(tracked, (card, game, chair)))
+    return (tracked[card, game, chair, rank] + tiny) / (whole + tiny)
 
 
 @inline
-def _add(tracked: FloatRows, row: int, game: int, chair: int, places: int, amount: int) -> None:
-    put(tracked, (row, game, chair), get(tracked, (row, game, chair)) + amount * flags(places))
+def _add(tracked: FloatRows, row: int, game: int, chair: int, columns: int, amount: int) -> None:
+    """Add an amount to a set of columns in one row of a chair's tracked values."""
+    put(tracked, (row, game, chair), get(tracked, (row, game, chair)) + amount * flags(columns))

@@ -14,7 +14,7 @@ from gofish_lab.simd.packs import Pack, Rows
 
 @inline
 def recall(t: Pack, log: EventLog, chair: int, events: Lanes, turns: Lanes) -> Lanes:
-    """The ranks on which the last `events` events and `turns` turns say something of a chair.
+    """Return the ranks whose facts on a chair lie in the last `events` events and `turns` turns.
 
     A window other than 0 or `FOREVER` needs its times kept.
     """
@@ -28,11 +28,13 @@ def recall(t: Pack, log: EventLog, chair: int, events: Lanes, turns: Lanes) -> L
 
 @inline
 def _shown_within(times: Rows, chair: int, window: Lanes, now: Lanes) -> Lanes:
+    """Return the ranks whose facts on a chair were last shown within a window that ends now."""
     return stamped_from(times, chair, where(window > now, 0, now + 1 - window))
 
 
 @inline
 def stamped_from(times: Rows, chair: int, earliest: Lanes) -> Lanes:
+    """Return the ranks whose times, for a chair, are `earliest` or later."""
     ranks = narrow(0)
     for rank in range(RANKS):
         ranks |= where(times[chair * RANKS + rank] >= earliest, 1 << rank, 0)

@@ -17,7 +17,7 @@ from gofish_lab.simd.sets import has, take_lowest
 
 
 class Border:
-    """A view is made from a copy of what its chair may see, and from the public log."""
+    """Makes views of some tables, from a copy of what a chair may see and from the public log."""
 
     def __init__(self, tables: Tables) -> None:
         self._tables, draws = tables, partial(_draws, tables)
@@ -27,7 +27,7 @@ class Border:
         )
 
     def view(self, games: ArrayLike | None = None, chairs: ArrayLike | None = None) -> View:
-        """What some chairs see in some games: by default the movers, in every game."""
+        """Return what some chairs see in some games: by default the movers, in every game."""
         tables = self._tables
         rows = np.arange(tables.games)[slice(None) if games is None else np.asarray(games)]
         infos = np.zeros(len(rows), INFO)
@@ -38,19 +38,24 @@ class Border:
         return View(self._batch, infos)
 
     def view_to_ask(self, chair: int) -> View:
-        """What a chair sees in each game where it is the mover."""
+        """Return what a chair sees in each game where it is the mover."""
         tables = self._tables
         infos = np.empty(tables.games, INFO)
         return View(self._batch, infos[: look_to_ask(tables.packs, tables.setup, chair, infos)])
 
 
 def first_index(seed: int, deal: int, games: int) -> int:
-    """Indices start at a random place in a batch, or in a run's first they would be its deals."""
+    """Return the `view.index` of a batch's first game.
+
+    It is pseudo-random, since in a run's first batch the indices would otherwise be the deals'
+    numbers.
+    """
     return hash((int(seed), int(deal))) % games
 
 
 @kernel
 def _look_all(tables: NDArray[np.void], rules: KernelRules, infos: InfoStates) -> None:
+    """Fill in information states whose `row` and `chair` are already set."""
     for i in range(len(infos)):
         row = infos[i].row
         _look(pack(tables, row // LANES), row % LANES, rules, infos[i].chair, infos[i])
@@ -73,13 +78,15 @@ def look_to_ask(tables: NDArray[np.void], rules: KernelRules, chair: int, infos:
 
 @inline
 def _look(t: Pack, game: int, rules: KernelRules, chair: int, info: InfoState) -> None:
+    """Copy all that a chair may see of one game of a pack into an information state."""
     players = rules.players
-    info.chair, info.players, info.book_size = chair, players, where(rules.pairs, 2, 4)
-    info.ranks = rules.ranks
+    info.chair, info.players = chair, players
+    info.book_size, info.ranks = where(rules.pairs, 2, 4), rules.ranks
     info.ones, info.twos = lane(t.ones[chair], game), lane(t.twos[chair], game)
     info.pond, info.asks = CARDS - lane(t.drawn, game), lane(t.asks, game)
     info.turn, info.events = lane(t.turn, game), lane(t.events, game)
-    info.luck, info.game_key, info.oldest = lane(t.luck, game), lane(t.key, game), 0
+    info.luck, info.game_key = lane(t.luck, game), lane(t.key, game)
+    info.oldest = 0
     targets = lane(t.targets, game) * (lane(t.mover, game) >> chair & 1)
     info.targets = (targets >> chair | targets << players - chair) & (1 << players) - 1
     at = chair
@@ -92,6 +99,7 @@ def _look(t: Pack, game: int, rules: KernelRules, chair: int, info: InfoState) -
 
 
 def _draws(tables: Tables, infos: InfoStates) -> Ints:
+    """Return each viewer's own draws as (games, 52), laid out by `write_draws`."""
     write_draws(tables.packs, tables.log.words, infos, out := np.empty((len(infos), CARDS), "i4"))
     return out
 
@@ -108,5 +116,5 @@ def write_draws(tables: NDArray[np.void], log: Ints, infos: InfoStates, out: Int
             if kind == DRAW and player == info.chair:
                 end -= 1
                 out[i, end] = deck[card >> 2, info.row % LANES] >> 4 * (card & 3) & 15
-        for place in range(end):
-            out[i, place] = -1
+        for column in range(end):
+            out[i, column] = -1

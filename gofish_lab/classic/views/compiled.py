@@ -1,4 +1,4 @@
-"""The view of one game inside a compiled bot. It is spelt like `GameView`.
+"""The view of one game inside a compiled bot. It has the attributes of `GameView`.
 
 A bot pays only for what it reads. Each attribute leaves a mark in the compiled code, and the
 small arrays that are marked are filled in before each decision. The costly ones wait to be read.
@@ -6,32 +6,21 @@ small arrays that are marked are filled in before each decision. The costly ones
 
 from collections.abc import Callable
 from dataclasses import astuple
+from functools import wraps
 from typing import Any
 
 import numpy as np
 from numba import types
-from numba.extending import (
-    overload_attribute,
-    overload_method,
-)
+from numba.extending import overload_attribute, overload_method
 
 from gofish_lab.classic.engine.rules import CARDS, NUMBERS, RANKS, Rules, choices_of
 from gofish_lab.classic.knowledge.deduction import Deduction, deduce_all
 from gofish_lab.classic.knowledge.info_state import laid_books, legal_ranks, own_hand
 from gofish_lab.classic.knowledge.memory import UNLIMITED
 from gofish_lab.classic.knowledge.tracking import catch_up, proven_of
-from gofish_lab.classic.views import arrays
+from gofish_lab.classic.views import arrays, compiled_type
 from gofish_lab.classic.views.compiled_memory import check_log, checked_memory, knowledge_under
-from gofish_lab.classic.views.compiled_type import (
-    SWITCHES,
-    RulesType,
-    ViewType,
-    as_events,
-    as_rules,
-    mark_read,
-    records_of,
-    source_of,
-)
+from gofish_lab.classic.views.compiled_type import ViewType, mark_read, records_of, source_of
 from gofish_lab.classic.views.packed import Needs
 from gofish_lab.simd.calls import call, start_of
 from gofish_lab.simd.floats import WIDTH, put_first
@@ -42,24 +31,34 @@ _LOG, _PROVEN, _DEDUCTION, _SHOWINGS, _EVENT_LUCK = (1 << n for n in range(6, 11
 
 
 def rule_codes(rules: Rules) -> list[int]:
-    """A number stands for itself, with 0 for None, and a choice for its place among the others."""
+    """Return the rules as an integer for each switch.
+
+    A number stands for itself, with 0 for None. Any other value is its index in `choices_of`.
+    """
     return [
         (value or 0) if name in NUMBERS else choices_of(name).index(value)
-        for name, value in zip(SWITCHES, astuple(rules), strict=True)
+        for name, value in zip(compiled_type.SWITCHES, astuple(rules), strict=True)
     ]
 
 
 def needs_of(parts: int) -> Needs:
-    return Needs(Needs.LOG.value * bool(parts & _LOG) + Needs.DRAWS.value * bool(parts & _DRAWS))
+    """Return what must be filled in for a bot that reads these parts of the view."""
+    needs = Needs.LOG if parts & _LOG else Needs(0)
+    return needs | Needs.DRAWS if parts & _DRAWS else needs
 
 
-def beginner(parts: int) -> Callable[[Any, int, Any], None]:
-    """An inline function that readies a view of a packed view's i-th game."""
+def view_starter(parts: int) -> Callable[[Any, int, Any], None]:
+    """Return an inline function that readies the view of a packed view's i-th game.
+
+    It clears the memo, and fills in the small arrays among `parts`, which are what the bot reads.
+    """
 
     @inline
     def begin(view: Any, i: int, rules: Any) -> None:
         info, memo = records_of(view)
-        memo.filled, memo.calls, memo.game = 0, 0, i
+        memo.filled = 0
+        memo.calls = 0
+        memo.game = i
         if parts & _LOG and i == 0:
             memo.recalls = 0
         if parts & _HAND:
@@ -82,16 +81,18 @@ _INLINED = {"jit_options": {"forceinline": True}, "strict": False}
 
 
 def _attribute(name: str, read: Callable[[Any], Any], kind: type = ViewType) -> None:
+    """Give the compiled view, or its rules, an attribute whose value is `read(view)`."""
     overload_attribute(kind, name, **_INLINED)(lambda view: read)
 
 
 def _offered(read: Callable[[Any], Any]) -> None:
+    """Make the decorated function an attribute of the compiled view, under its own name."""
     _attribute(read.__name__, read)
 
 
 @inline
 def _is_new(memo: Any, part: int) -> bool:
-    """Whether a part is still to be filled in, which the caller then does."""
+    """Mark a part of the memo as filled in, and return whether the caller has yet to fill it."""
     if memo.filled & part:
         return False
     memo.filled |= part
@@ -99,6 +100,8 @@ def _is_new(memo: Any, part: int) -> bool:
 
 
 def _grid(name: str, part: int, kind: type = np.int32) -> Callable[[Any], Any]:
+    """Return the getter of a (players, 13) array of the memo, which `view_starter` fills in."""
+
     def read(view: Any) -> Any:
         mark_read(part)
         info, memo = records_of(view)
@@ -108,10 +111,12 @@ def _grid(name: str, part: int, kind: type = np.int32) -> Callable[[Any], Any]:
 
 
 def _number(name: str) -> Callable[[Any], Any]:
+    """Return the getter of one number of the information state."""
     return lambda view: np.int64(records_of(view)[0][name])
 
 
 def _switch(index: int, name: str) -> Callable[[Any], Any]:
+    """Return the getter of one switch of the rules, which undoes `rule_codes`."""
     if name == "hand_size":
         return lambda view: (
             records_of(view)[1].rules[index] if records_of(view)[1].rules[index] else None
@@ -124,8 +129,8 @@ def _switch(index: int, name: str) -> Callable[[Any], Any]:
 
 for _name in "players", "pond", "chair", "turn":
     _attribute(_name, _number(_name))
-for _index, _name in enumerate(SWITCHES):
-    _attribute(_name, _switch(_index, _name), RulesType)
+for _index, _name in enumerate(compiled_type.SWITCHES):
+    _attribute(_name, _switch(_index, _name), compiled_type.RulesType)
 _attribute("batch_size", lambda view: source_of(view).batch_size)
 _attribute("books", _grid("books", _BOOKS))
 _attribute("legal", _grid("legal", _LEGAL, np.bool_))
@@ -134,24 +139,28 @@ _knowledge = inline(_grid("knowledge", _KNOWLEDGE))
 
 @_offered
 def rules(view: Any) -> Any:
+    """Return `view.rules`, whose switches are read from the memo."""
     mark_read(_RULES)
-    return as_rules(view)
+    return compiled_type.as_rules(view)
 
 
 @_offered
 def hand(view: Any) -> Any:
+    """Return `view.hand`, which is already in the memo."""
     mark_read(_HAND)
     return start_of(records_of(view)[1].hand, np.int32, (RANKS,))
 
 
 @_offered
 def counts(view: Any) -> Any:
+    """Return `view.counts`, straight from the information state."""
     info, _ = records_of(view)
     return start_of(info.counts, np.int32, (info.players,))
 
 
 @_offered
 def index(view: Any) -> Any:
+    """Return `view.index`, or raise under a memory limit."""
     info, _ = records_of(view)
     if source_of(view).memory != UNLIMITED:
         raise ValueError(arrays.NO_INDEX)
@@ -160,6 +169,7 @@ def index(view: Any) -> Any:
 
 @_offered
 def asks(view: Any) -> Any:
+    """Return `view.asks`, as a new list at each call."""
     info, _ = records_of(view)
     return [
         (seat, rank)
@@ -171,7 +181,7 @@ def asks(view: Any) -> Any:
 
 @inline
 def _with_log(view: Any) -> tuple[Any, Any]:
-    """The tracker, which has the log, and this game's information state as an array of one."""
+    """Return the tracker, which has the log, and this game's information state as an array."""
     mark_read(_LOG)
     source, game = source_of(view), records_of(view)[1].game
     check_log(source)
@@ -180,6 +190,7 @@ def _with_log(view: Any) -> tuple[Any, Any]:
 
 @inline
 def _tracked(view: Any) -> tuple[Any, Any]:
+    """Bring the tracker up to date, and return its array and this game's information state."""
     tracker, infos = _with_log(view)
     call(catch_up, tracker, infos)
     return tracker.tracked, infos
@@ -187,6 +198,7 @@ def _tracked(view: Any) -> tuple[Any, Any]:
 
 @_offered
 def proven(view: Any) -> Any:
+    """Return `view.proven`, which is worked out once in a decision."""
     info, memo = records_of(view)
     if _is_new(memo, _PROVEN):
         tracked, _ = _tracked(view)
@@ -197,6 +209,7 @@ def proven(view: Any) -> Any:
 
 @_offered
 def draws(view: Any) -> Any:
+    """Return `view.draws`, without its padding."""
     mark_read(_DRAWS)
     row, start = source_of(view).draws[records_of(view)[1].game], CARDS
     while row[start - 1] >= 0:
@@ -206,17 +219,19 @@ def draws(view: Any) -> Any:
 
 @_offered
 def log(view: Any) -> Any:
+    """Return `view.log`, which is unpacked once in a decision."""
     info, memo = records_of(view)
     if _is_new(memo, _LOG):
         words = _with_log(view)[0].log
         for n in range(info.events - info.oldest):
             for field, value in enumerate(arrays.event_at(words, info, n)):
                 memo.log[n, field] = value
-    return as_events(memo.log, info.events - info.oldest)
+    return compiled_type.as_events(memo.log, info.events - info.oldest)
 
 
 @_offered
 def event_luck(view: Any) -> Any:
+    """Return `view.event_luck`, which is worked out once in a decision."""
     info, memo = records_of(view)
     if _is_new(memo, _EVENT_LUCK):
         call(arrays.write_event_luck, _with_log(view)[1], memo.event_luck[:])
@@ -224,6 +239,8 @@ def event_luck(view: Any) -> Any:
 
 
 def _of_showings(name: str, kind: type) -> Callable[[Any], Any]:
+    """Return the getter of `age` or `fact_luck`, which are worked out together on first use."""
+
     def read(view: Any) -> Any:
         info, memo = records_of(view)
         if _is_new(memo, _SHOWINGS):
@@ -238,19 +255,8 @@ _attribute("age", _of_showings("age", np.int32))
 _attribute("fact_luck", _of_showings("fact_luck", np.float64))
 
 
-@overload_method(ViewType, "knowledge", **_INLINED)
-def _knowledge_method(
-    view: Any,
-    events: Any = None,
-    turns: Any = None,
-    half_life: Any = None,
-    capacity: Any = None,
-    attention: Any = None,
-    facts: Any = None,
-    keep: Any = None,
-) -> Any:
-    given = events, turns, half_life, capacity, attention, facts, keep
-    is_limited = not all(v is None or isinstance(v, types.NoneType | types.Omitted) for v in given)
+def _knowledge_from(read: Callable[..., Any]) -> Callable[..., Any]:
+    """Return the compiled view's `knowledge`, as a function that passes its limits to `read`."""
 
     def knowledge(
         view: Any,
@@ -264,23 +270,35 @@ def _knowledge_method(
     ) -> Any:
         return read(view, (events, turns, half_life, capacity, attention, facts), keep)
 
-    read = _limited_knowledge if is_limited else _whole_knowledge
     return knowledge
 
 
 @inline
 def _whole_knowledge(view: Any, limits: Any, keep: Any) -> Any:
+    """Return table knowledge under no further limit, which is already in the memo."""
     return _knowledge(view)
 
 
 @inline
 def _limited_knowledge(view: Any, limits: Any, keep: Any) -> Any:
+    """Check the limits, and work out table knowledge under them."""
     mark_read(_LOG)
     return knowledge_under(source_of(view), records_of(view)[1], checked_memory(*limits), keep)
 
 
+@overload_method(ViewType, "knowledge", **_INLINED)
+@wraps(_knowledge_from(_whole_knowledge), assigned=())  # Numba reads the signature from it.
+def _knowledge_method(view: Any, *args: Any, **keywords: Any) -> Any:
+    """Pick the quick form of `knowledge` for a call that gives no limit, or else the full one."""
+    given = *args, *keywords.values()
+    is_whole = all(v is None or isinstance(v, types.NoneType | types.Omitted) for v in given)
+    return _knowledge_from(_whole_knowledge if is_whole else _limited_knowledge)
+
+
 @overload_method(ViewType, "deduction", **_INLINED)
 def _deduction_method(view: Any) -> Any:
+    """Give the compiled view `deduction`, which is worked out once in a decision."""
+
     def deduction(view: Any) -> Any:
         info, memo = records_of(view)
         if _is_new(memo, _DEDUCTION):
@@ -299,6 +317,8 @@ def _deduction_method(view: Any) -> Any:
 
 @overload_method(ViewType, "random", **_INLINED)
 def _random_method(view: Any, stream: Any = None) -> Any:
+    """Give the compiled view `random`, as in `GameView`."""
+
     def random(view: Any, stream: Any = None) -> Any:
         info, memo = records_of(view)
         if stream is None:
@@ -311,6 +331,8 @@ def _random_method(view: Any, stream: Any = None) -> Any:
 
 @overload_method(ViewType, "choice", jit_options={"boundscheck": True})
 def _choice_method(view: Any, options: Any) -> Any:
+    """Give the compiled view `choice`, as in `GameView`."""
+
     def choice(view: Any, options: Any) -> Any:
         return options[int(view.random() * len(options))]
 

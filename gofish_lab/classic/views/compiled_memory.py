@@ -1,27 +1,29 @@
 """`knowledge` with limits, inside a compiled bot.
 
-Its errors need few words, since Python then plays the same decision to find their line.
+Its error messages are short, since Python replays a failed decision and gives the full one.
 """
 
 import math
 from typing import Any
 
 import numpy as np
+from numba import literal_unroll
 
 from gofish_lab.classic.engine.rules import RANKS, Ints
 from gofish_lab.classic.knowledge.forgetting import apply_model, cut_to_window, keep_events
 from gofish_lab.classic.knowledge.info_state import InfoStates
 from gofish_lab.classic.knowledge.memory import FOREVER, Memory, combined, could_revive
 from gofish_lab.classic.views import arrays
-from gofish_lab.classic.views.compiled_type import RECALLS
+from gofish_lab.classic.views.compiled_type import RECALL_KEY, RECALLS
 from gofish_lab.classic.views.packed import PackedView
-from gofish_lab.simd.calls import call
+from gofish_lab.simd.calls import call, on_stack
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import LANES
 
 
 @inline
 def check_log(source: PackedView) -> None:
+    """Raise if a memory model hides the view's log."""
     if not source.memory.keeps_log:
         raise ValueError(arrays.NO_LOG)
 
@@ -30,6 +32,10 @@ def check_log(source: PackedView) -> None:
 def checked_memory(
     events: Any, turns: Any, half_life: Any, capacity: Any, attention: Any, facts: Any
 ) -> Memory:
+    """Check the limits that a compiled bot gives, and return them as a `Memory`.
+
+    It is `memory_of(checked_params(...))` in the Python that Numba can compile.
+    """
     if half_life is not None and not 0 < half_life < math.inf:
         raise ValueError("half_life must be a number above 0")
     if attention is not None and not 0 <= attention <= 1:
@@ -43,13 +49,14 @@ def checked_memory(
         1.0 if attention is None else float(attention),
         holds,
         lacks,
-        # Numba makes a number of a truth that it knows.
+        # Without `bool`, Numba turns a condition that it can decide into an integer.
         bool(half_life is None and capacity is None and attention is None and facts is None),
     )
 
 
 @inline
 def _kinds(facts: Any) -> tuple[bool, bool]:
+    """Check `facts`, and return whether it keeps holds, and whether it keeps lacks."""
     if facts is None:
         return True, True
     holds, lacks = facts == "holds", facts == "lacks"
@@ -60,6 +67,7 @@ def _kinds(facts: Any) -> tuple[bool, bool]:
 
 @inline
 def _size(size: Any) -> int:
+    """Check a window or a capacity, and return it with `FOREVER` for no limit."""
     if size is None:
         return FOREVER
     if not (size >= 0 and size == int(size)):
@@ -69,7 +77,10 @@ def _size(size: Any) -> int:
 
 @inline
 def knowledge_under(source: PackedView, memo: Any, memory: Memory, keep: Any) -> Ints:
-    memory, log, game = combined(source.memory, memory), source.tracker.log, memo.game
+    """Return one game's (players, 13) knowledge under one more limit, and any `keep`."""
+    memory = combined(source.memory, memory)
+    log = source.tracker.log
+    game = memo.game
     if could_revive(source.memory, memory):
         raise ValueError(arrays.NO_REVIVING)
     if keep is None and not memory.keeps_log:
@@ -85,6 +96,10 @@ def knowledge_under(source: PackedView, memo: Any, memory: Memory, keep: Any) ->
 
 @inline
 def _keeping(log: Ints, infos: InfoStates, keep: np.ndarray) -> Ints:
+    """Return a copy of one game's log without the events that are not kept.
+
+    The information state is changed to match.
+    """
     if keep.shape != (infos[0].events - infos[0].oldest,) or not _is_truth(keep):
         raise ValueError("keep needs True or False for each event of the log")
     kept_log = np.empty((infos[0].events, 1), np.int32)
@@ -94,17 +109,22 @@ def _keeping(log: Ints, infos: InfoStates, keep: np.ndarray) -> Ints:
 
 @inline
 def _is_truth(keep: np.ndarray) -> bool:
+    """Return whether an array's type is boolean."""
     return isinstance(keep.dtype.type(0), bool)
 
 
 @inline
 def _recalled(source: PackedView, memo: Any, memory: Memory) -> Ints:
-    """A model costs as much for one game as for a pack, so the memo keeps a few packs' answers."""
+    """Return one game's (players, 13) knowledge under a memory model.
+
+    A model costs as much for one game as for a pack, so the memo keeps a few packs' answers.
+    """
     start, game = memo.game // LANES * LANES, memo.game % LANES
-    key = (
-        *(1.0 * start, 1.0 * memory.events, 1.0 * memory.turns, memory.half_life),
-        *(1.0 * memory.capacity, memory.attention, memory.keeps_holds + 2.0 * memory.keeps_lacks),
-    )
+    key, n = on_stack(np.float64, RECALL_KEY), 0
+    key[-1] = start
+    for limit in literal_unroll(memory):
+        key[n] = limit
+        n += 1  # noqa: SIM113 - Numba cannot unroll an `enumerate`
     for slot in range(min(memo.recalls, RECALLS)):
         if _is_same(memo.recall_keys[slot], key):
             break
@@ -119,7 +139,8 @@ def _recalled(source: PackedView, memo: Any, memory: Memory) -> Ints:
 
 
 @inline
-def _is_same(row: np.ndarray, key: tuple[float, ...]) -> bool:
+def _is_same(row: np.ndarray, key: np.ndarray) -> bool:
+    """Return whether two keys of the memo's answers are equal."""
     is_same = True
     for n, value in enumerate(key):
         is_same &= row[n] == value
@@ -128,6 +149,7 @@ def _is_same(row: np.ndarray, key: tuple[float, ...]) -> bool:
 
 @inline
 def _write(log: Ints, infos: InfoStates, memory: Memory, known: Ints) -> None:
+    """Apply a memory limit to information states, and write their knowledge into `known`."""
     call(cut_to_window, log, infos, memory)
     if not memory.keeps_log:
         call(apply_model, log, infos, memory)

@@ -9,29 +9,26 @@ import numba
 import numpy as np
 from numba import types
 from numba.core import cgutils
-from numba.extending import (
-    intrinsic,
-    models,
-    overload,
-    register_model,
-)
+from numba.extending import intrinsic, models, overload, register_model
 
 from gofish_lab.classic.engine.events import MAX_EVENTS, Event
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
 from gofish_lab.classic.knowledge.info_state import INFO
+from gofish_lab.classic.knowledge.memory import Memory
 from gofish_lab.simd.calls import array_at
 from gofish_lab.simd.floats import WIDTH
 from gofish_lab.simd.lanes import LANES
 
 SWITCHES = [field.name for field in fields(Rules)]
 RECALLS = 8  # the answers of memory models that a memo keeps
+RECALL_KEY = len(Memory._fields) + 1  # An answer is filed under its memory and its first game.
 _GRID = MAX_PLAYERS, RANKS
 
 # What has been worked out for the decision in hand. A shape's 1 is the axis of games.
 MEMO = np.dtype(
     [
-        ("filled", np.int64),  # of the parts that wait to be read
-        ("calls", np.int64),  # of `random`
+        ("filled", np.int64),  # a bit for each costly part that has been worked out
+        ("calls", np.int64),  # how often `random` has been called
         ("game", np.int64),
         ("rules", np.int64, (len(SWITCHES),)),  # as from `rule_codes`
         ("hand", np.int32, (1, RANKS)),
@@ -42,8 +39,8 @@ MEMO = np.dtype(
         ("age", np.int32, (1, *_GRID)),
         ("fact_luck", np.float64, (1, *_GRID)),
         ("event_luck", np.float64, (1, MAX_EVENTS)),
-        ("recalls", np.int64),  # so far. These outlast a decision: see `compiled_memory.py`.
-        ("recall_keys", np.float64, (RECALLS, 8)),
+        ("recalls", np.int64),  # answers so far. They outlast a decision: see `_recalled`.
+        ("recall_keys", np.float64, (RECALLS, RECALL_KEY)),
         ("recalled", np.int32, (RECALLS, LANES, *_GRID)),
         ("legal", np.int8, _GRID),
     ],
@@ -52,7 +49,7 @@ MEMO = np.dtype(
 
 
 class ViewType(types.Type):
-    """`source` is Numba's type for the packed view."""
+    """Numba's type for the compiled view. `source` is its type for the packed view."""
 
     def __init__(self, name: str, source: Any) -> None:
         self.source = source
@@ -60,7 +57,7 @@ class ViewType(types.Type):
 
 
 class RulesType(ViewType):
-    pass
+    """Numba's type for `view.rules`: the same addresses, with the switches as attributes."""
 
 
 @register_model(ViewType)
@@ -72,16 +69,20 @@ class _Model(models.StructModel):
 
 
 def view_type(source: Any) -> Any:
+    """Return the type of a compiled view, given that of the packed view."""
     return ViewType("View", source)
 
 
 @intrinsic
 def view_of(typing: Any, info: Any, memo: Any, source: Any) -> Any:
-    """The packed view goes by address, or else its arrays would be counted at every ask."""
+    """Make a compiled view from an information state, a memo and the packed view.
+
+    The packed view goes by address, or else its arrays would be counted at every ask.
+    """
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        places = *args[:2], cgutils.alloca_once_value(builder, args[2])
-        addresses = [builder.bitcast(place, cgutils.voidptr_t) for place in places]
+        pointers = *args[:2], cgutils.alloca_once_value(builder, args[2])
+        addresses = [builder.bitcast(pointer, cgutils.voidptr_t) for pointer in pointers]
         return cgutils.make_anonymous_struct(builder, addresses)
 
     return view_type(source)(info, memo, source), emit
@@ -89,7 +90,7 @@ def view_of(typing: Any, info: Any, memo: Any, source: Any) -> Any:
 
 @intrinsic
 def records_of(typing: Any, view: Any) -> Any:
-    """The information state and the memo."""
+    """Return a compiled view's information state and memo."""
     kind = types.Tuple([numba.from_dtype(INFO), numba.from_dtype(MEMO)])
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
@@ -115,7 +116,7 @@ def mark_read(typing: Any, part: Any) -> Any:
 
 @intrinsic
 def source_of(typing: Any, view: Any) -> Any:
-    """The packed view."""
+    """Return the packed view that a compiled view is one game of."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         pointer = context.get_value_type(view.source).as_pointer()
@@ -128,11 +129,12 @@ def source_of(typing: Any, view: Any) -> Any:
 
 @intrinsic
 def as_rules(typing: Any, view: Any) -> Any:
+    """Return a compiled view retyped as `view.rules`."""
     return RulesType("Rules", view.source)(view), lambda context, builder, signature, args: args[0]
 
 
 def parts_read(library: Any) -> int:
-    """The set of parts that compiled code has marked."""
+    """Return the set of parts that compiled code has marked."""
     return sum(map(int, set(re.findall(r"gofish_reads_(\d+)_", library.get_llvm_str()))))
 
 
@@ -145,16 +147,19 @@ register_model(_LogType)(models.ArrayModel)
 
 @overload(bool, strict=False)
 def _has_events(log: Any) -> Any:
+    """Make a log true if it has any events, as a list is."""
     return (lambda log: len(log) > 0) if isinstance(log, _LogType) else None
 
 
 @overload(operator.not_, strict=False)
 def _has_none(log: Any) -> Any:
+    """Make `not log` true if it has no events, as for a list."""
     return (lambda log: len(log) == 0) if isinstance(log, _LogType) else None
 
 
 @intrinsic
 def as_events(typing: Any, fields: Any, count: Any) -> Any:
+    """Return the first rows of an (events, 6) array as a sequence of `Event`, without a copy."""
     event = types.NamedUniTuple(types.int32, len(Event._fields), Event)
     kind = _LogType(event, 1, "C", readonly=True, name="Log")
 

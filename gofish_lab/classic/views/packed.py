@@ -23,6 +23,8 @@ class Needs(Flag):
 
 
 class PackedView(NamedTuple):
+    """A view of some games as plain arrays and numbers, which a kernel can take."""
+
     infos: InfoStates
     tracker: CardTracker
     draws: Ints  # (games, 52), as from `border.write_draws`
@@ -33,30 +35,17 @@ class PackedView(NamedTuple):
 
 
 def packed(view: View, needs: Needs) -> PackedView:
+    """Return a view in its packed form, with the parts that a bot needs filled in."""
     batch, infos = batch_of(view), info_of(view)
     if Needs.TRACKING in needs:
         tracked_cards(view)
     draws = batch.draws(infos) if Needs.DRAWS in needs else np.empty((0, CARDS), np.int32)
-    return PackedView(
-        infos,
-        batch.tracker,
-        draws,
-        kernel_rules(view.rules, view.players),
-        batch.size,
-        batch.first_index,
-        limit_of(view),
-    )
+    rules, memory = kernel_rules(view.rules, view.players), limit_of(view)
+    return PackedView(infos, batch.tracker, draws, rules, batch.size, batch.first_index, memory)
 
 
 def blank_view(rules: Rules, players: int, first_index: int = 0) -> PackedView:
-    """Room for the games of one pack."""
+    """Return an empty packed view with room for the 32 games of one pack."""
     tracker, draws = CardTracker.of(blank_log(LANES), players), np.empty((LANES, CARDS), np.int32)
-    return PackedView(
-        np.zeros(LANES, INFO),
-        tracker,
-        draws,
-        kernel_rules(rules, players),
-        LANES,
-        first_index,
-        UNLIMITED,
-    )
+    infos, setup = np.zeros(LANES, INFO), kernel_rules(rules, players)
+    return PackedView(infos, tracker, draws, setup, LANES, first_index, UNLIMITED)

@@ -19,16 +19,18 @@ from gofish_lab.loading.faults import first_line_of
 
 
 class CompiledBot:
-    """It compiles when it first needs a scorer."""
+    """A `@compiled` function and its parameters, as a policy. It compiles when first needed."""
 
     def __init__(self, function: FunctionType, params: Mapping[str, object]) -> None:
         self._function, self._arguments = function, arguments_of(function, params)
         self._scorers: dict[Rules, Scorer] = {}
 
     def uncompiled(self) -> Uncompiled:
+        """Return the same bot as a policy that runs in Python."""
         return Uncompiled(self._function, self._arguments)
 
     def scorer(self, rules: Rules) -> Scorer:
+        """Return the bot's kernel, with its parameters and these rules as data."""
         if rules not in self._scorers:
             arguments = [np.array(rule_codes(rules)), *self._arguments]
             kernel, needs = kernel_for(self._function, arguments)
@@ -47,7 +49,10 @@ class CompiledBot:
         raise self._fault(raised, view, int(np.argwhere(np.isnan(scores))[0, 0]))
 
     def _fault(self, error: BaseException, view: View, game: int) -> ProtocolError:
-        """Machine code knows no lines, so Python plays the same decision."""
+        """Return the error to report for a game in which the kernel raised.
+
+        Machine code has no line numbers, so Python plays the same decision to find the line.
+        """
         try:
             self.uncompiled()(view[game])
         except ProtocolError as breach:

@@ -16,7 +16,7 @@ from gofish_lab.classic.bots.compiled.helpers import copied
 from gofish_lab.classic.bots.compiled.parameters import Argument, layout_of, reader, types_of
 from gofish_lab.classic.bots.protocol import ProtocolError
 from gofish_lab.classic.engine.rules import Rules
-from gofish_lab.classic.views.compiled import beginner, needs_of
+from gofish_lab.classic.views.compiled import needs_of, view_starter
 from gofish_lab.classic.views.compiled_type import MEMO, parts_read, view_of, view_type
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
 from gofish_lab.loading import reads
@@ -34,26 +34,29 @@ _kernels: dict[object, tuple[Any, Needs]] = {}
 
 
 def kernel_for(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Needs]:
-    """Compile, unless this process has compiled the same code with the same globals.
+    """Return the kernel for a function, and the parts of a view that it needs.
 
-    The first argument is the rules' codes, and the rest go to the function.
+    It is compiled unless this process has compiled the same code with the same globals. The first
+    argument is the rules' codes, and the rest go to the function.
     """
     with global_compiler_lock, reads.unrecorded():
-        (survey := Fingerprinter()).add([function.__code__, function])
-        if (key := (survey.fingerprint, layout_of(arguments))) not in _kernels:
+        (fingerprinter := Fingerprinter()).add([function.__code__, function])
+        if (key := (fingerprinter.fingerprint, layout_of(arguments))) not in _kernels:
             _kernels[key] = _compile(function, arguments)
     return _kernels[key]
 
 
 def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Needs]:
+    """Compile a kernel that calls the function for each legal ask, and marks the best."""
     source = numba.typeof(blank_view(Rules(), 2))
     kinds = view_type(source), types.intp, types.intp, *types_of(arguments[1:])
     score_ask, read = _checked(function, kinds), reader(arguments)
     parts = parts_read(score_ask.overloads[kinds].library)
-    begin = beginner(parts)
+    begin = view_starter(parts)
 
     @inline
     def score_of(given: tuple[Any, ...], target: int, rank: int) -> float:
+        """Call the user's function for one ask, and store and return its score."""
         game, scores, values = given
         scores[target, rank] = score = 1.0 * score_ask(game, target, rank, *values)
         if score != score:
@@ -65,6 +68,7 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
     def score_all(
         view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks
     ) -> None:
+        """Score every legal ask of every game of a packed view, and mark the best."""
         memo, values = on_stack(MEMO, 1)[0], read(data)
         for i in range(len(view.infos)):
             game = view_of(view.infos[i], memo, view)
@@ -77,7 +81,7 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
 
 
 def _checked(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
-    """The user's function alone, compiled with every index checked."""
+    """Compile the user's function alone, with every index checked, or raise `ProtocolError`."""
     try:
         with checking_bounds(everywhere=True):
             score_ask = copied(function, _jitted)
@@ -94,7 +98,11 @@ def _checked(function: FunctionType, kinds: tuple[Any, ...]) -> Any:
 
 
 def _jitted(copy: FunctionType, original: Any) -> Any:
-    """An `@njit` helper keeps what decides its results: its signatures and its arithmetic."""
+    """Wrap the copy of a function in `njit`.
+
+    If the original was `@njit`, the copy keeps what decides its results: its signatures and its
+    arithmetic.
+    """
     options = {"forceinline": True, "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
     signatures = None
     if is_jitted(original):
@@ -105,12 +113,12 @@ def _jitted(copy: FunctionType, original: Any) -> Any:
 
 
 def _reason(error: Exception, function: FunctionType) -> str:
-    """The gist of Numba's long message, and the line of the user's that it names first."""
+    """Return the gist of Numba's long message, and the line of the user's that it names first."""
     text = re.sub(r"\x1b\[[\d;]*m|Failed in \w+ mode pipeline.*", "", str(error))
     gist = re.split(r"\n\s*(?:File \"|During:|There are \d+ cand|Known signatures)", text)[0]
-    places = [
+    locations = [
         (file if "<" in file else absolute(file), int(n))
         for file, n in re.findall(r'File "(.*?)", line (\d+)', text)
     ]
-    lines = (line_of(*place) for place in places if not is_installed(place[0]))
+    lines = (line_of(file, line) for file, line in locations if not is_installed(file))
     return f"{' '.join(gist.split()):.400}\n{next(lines, first_line_of(function.__code__))}"

@@ -26,7 +26,11 @@ _COMPILED_APART = "numba.np.ufunc", "numba.core.ccallback", "numba.experimental"
 def copied(
     given: Any, wrap: Callable[[FunctionType, Any], Any], callers: tuple[FunctionType, ...] = ()
 ) -> Any:
-    """`wrap(copy, original)` is applied to the function, and to each of its helpers."""
+    """Return a copy of a function that calls its own copies of the user's helpers.
+
+    `wrap(copy, original)` is applied to the function, and to each helper. Recursion, and whatever
+    cannot be checked for bounds, raise `ProtocolError`.
+    """
     function = getattr(given, "py_func", given)
     code = function.__code__
     if function in callers:
@@ -41,6 +45,7 @@ def copied(
             raise ProtocolError(f"cannot be compiled: {why}\n{line_of(code.co_filename, line)}")
 
     def own(thing: Any, within: tuple[ModuleType, ...] = ()) -> Any:
+        """Return the copy's own version of a global or a value in the closure."""
         if isinstance(thing, Bot) or type(thing).__module__.startswith(_COMPILED_APART):
             why = f"it can call only plain or @njit functions, and not {thing!r:.60}"
             raise ProtocolError(f"cannot be compiled: {why}\n{first_line_of(code)}")
@@ -71,7 +76,7 @@ def copied(
 
 
 def _is_users(thing: object, caller: FunctionType) -> bool:
-    """An installed bot's own module counts as the user's."""
+    """Return whether something is a function of the user's, or of an installed bot's own module."""
     return isinstance(thing, FunctionType) and (
         thing.__globals__ is caller.__globals__ or not is_installed(thing.__code__.co_filename)
     )

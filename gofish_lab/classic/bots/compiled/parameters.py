@@ -19,7 +19,7 @@ Argument = np.ndarray | str | None  # A number is an array with no axes.
 
 
 def arguments_of(function: Callable[..., Any], given: Mapping[str, object]) -> list[Argument]:
-    """What follows the view, target and rank, with the defaults filled in."""
+    """Return the arguments that follow the view, target and rank, with defaults filled in."""
     parameters = list(signature_of(function).parameters.values())
     if any(p.kind in (p.VAR_POSITIONAL, p.VAR_KEYWORD) for p in parameters):
         raise UsageError(f"{function.__name__} is compiled, so it cannot take *args or **kwargs")
@@ -27,6 +27,7 @@ def arguments_of(function: Callable[..., Any], given: Mapping[str, object]) -> l
 
 
 def _argument(parameter: inspect.Parameter, value: object) -> Argument:
+    """Check one parameter's value against its default, and return it as compiled code takes it."""
     default = as_numbers(parameter.default)
     if value is None or (isinstance(value, str) and default is None):
         return value
@@ -47,6 +48,7 @@ def _argument(parameter: inspect.Parameter, value: object) -> Argument:
 
 
 def as_numbers(value: object) -> np.ndarray | None:
+    """Return a value as an array of `bool`, `int64` or `float64`, or None if it is not numbers."""
     try:
         numbers = np.array(value, order="C")
     except ValueError:  # Its rows differ in length.
@@ -56,12 +58,12 @@ def as_numbers(value: object) -> np.ndarray | None:
 
 
 def layout_of(arguments: list[Argument]) -> tuple[object, ...]:
-    """All that compiled code takes as fixed: the types and shapes of numbers, and other values."""
+    """Return all that compiled code takes as fixed: numbers' types and shapes, and other values."""
     return tuple((a.dtype, a.shape) if isinstance(a, np.ndarray) else a for a in arguments)
 
 
 def as_data(arguments: list[Argument]) -> FloatRows:
-    """The numbers one after another, each starting a new row."""
+    """Return the numbers' bytes as a scorer's data, with each argument starting a new row."""
     arrays = [a for a in arguments if isinstance(a, np.ndarray)]
     data, row = float_rows(sum(map(_rows, arrays))), 0
     for array in arrays:
@@ -71,17 +73,19 @@ def as_data(arguments: list[Argument]) -> FloatRows:
 
 
 def _rows(array: np.ndarray) -> int:
+    """Return how many 64-byte rows of data an array takes."""
     return array.nbytes // 64 + 1
 
 
 def types_of(arguments: list[Argument]) -> list[Any]:
+    """Return Numba's type for each argument."""
     return [
         numba.typeof(a[()] if isinstance(a, np.ndarray) and not a.ndim else a) for a in arguments
     ]
 
 
 def reader(arguments: list[Argument]) -> Any:
-    """A function for kernels, which turns `as_data` of such arguments back into a tuple."""
+    """Return a function for kernels, which turns `as_data` of such arguments back into a tuple."""
     kinds = types_of(arguments)
     result = types.Tuple(kinds)
 

@@ -19,6 +19,8 @@ from gofish_lab.loading.faults import line_of
 
 
 class Uncompiled:
+    """A policy that calls a `@compiled` function in Python, once for each legal ask."""
+
     def __init__(self, function: FunctionType, arguments: list[Argument]) -> None:
         self._function = copied(function, lambda copy, original: copy)
         self._arguments = list(map(_plain, arguments))
@@ -35,6 +37,7 @@ class Uncompiled:
         return scores
 
     def _score(self, shared: SharedView, game: int, scores: NDArray[np.float64]) -> str:
+        """Score one game's asks into `scores`, and return what is wrong with them, if anything."""
         view = _PlainView(GameView(shared, game))
         for target, rank in shared.asks[game]:
             score = _plain(self._function(view, target, rank, *self._arguments))
@@ -45,6 +48,7 @@ class Uncompiled:
         return ""
 
     def _last_return(self, shared: SharedView, game: int) -> str:
+        """Score a game again, and return the line at which the function last returned."""
         code = self._function.__code__
         lines = [code.co_firstlineno]
 
@@ -61,7 +65,10 @@ class Uncompiled:
 
 
 class _PlainArray(np.ndarray):
-    """Its items are Python's numbers, which act as Numba's do. To NumPy, True + True is True."""
+    """An array whose items are Python's numbers.
+
+    Those act as Numba's do, whereas to NumPy True + True is True.
+    """
 
     def __getitem__(self, index: Any) -> Any:
         return _plain(super().__getitem__(index))
@@ -74,6 +81,8 @@ class _PlainArray(np.ndarray):
 
 
 class _PlainView:
+    """A per-game view whose values all pass through `_plain`."""
+
     def __init__(self, view: GameView) -> None:
         self._view = view
 
@@ -88,6 +97,7 @@ class _PlainView:
 
 
 def _plain(value: Any) -> Any:
+    """Convert NumPy's numbers to Python's, and its arrays to `_PlainArray`."""
     if isinstance(value, Deduction):
         return Deduction._make(map(_plain, value))
     if isinstance(value, np.ndarray | np.generic):
