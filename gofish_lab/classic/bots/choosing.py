@@ -22,11 +22,12 @@ Marks = NDArray[np.int16]  # (chairs, games): the ranks for which it is best to 
 
 
 def blank_marks(players: int, games: int) -> Marks:
+    """Return empty marks for some games, rounded up to whole packs."""
     return np.zeros((players, -(-games // LANES) * LANES), np.int16)
 
 
 def marker(score_of: Callable[[Any, int, int], float]) -> Callable[[InfoState, Any, Marks], None]:
-    """An inline function that marks one game's best asks by `score_of(given, target, rank)`."""
+    """Return an inline function to mark a game's best asks by `score_of(given, target, rank)`."""
 
     @inline
     def mark(info: InfoState, given: Any, marks: Marks) -> None:
@@ -52,6 +53,7 @@ def marker(score_of: Callable[[Any, int, int], float]) -> Callable[[InfoState, A
 
 @inline
 def _look_up(scores: NDArray[Any], target: int, rank: int) -> float:
+    """Return one ask's score from a (players, 13) array."""
     return scores[target, rank]
 
 
@@ -60,6 +62,7 @@ mark_by_scores = marker(_look_up)
 
 @kernel
 def mark_best(infos: InfoStates, scores: NDArray[Any], marks: Marks) -> None:
+    """Mark each game's best legal asks, from scores of shape (games, players, 13)."""
     for i in range(len(infos)):
         mark_by_scores(infos[i], scores[i], marks)
 
@@ -71,21 +74,21 @@ def pick_ask(t: Pack, best: Rows, rules: KernelRules) -> tuple[Lanes, Lanes]:
     for chair in chairs(rules):
         before_mover = where(has(t.mover, chair), total, before_mover)
         total += popcount(best[chair])
-    place = before_mover + narrow(below(t.luck, widen(total)))
-    place = where(place >= total, place - total, place)
+    index = before_mover + narrow(below(t.luck, widen(total)))
+    index = where(index >= total, index - total, index)
     target = ranks = skipped = seen = narrow(0)
     for chair in chairs(rules):
-        reached = seen <= place
+        reached = seen <= index
         target, ranks = where(reached, 1 << chair, target), where(reached, best[chair], ranks)
         skipped = where(reached, seen, skipped)
         seen += popcount(best[chair])
-    return where(total != 0, target, 0), where(total != 0, nth(ranks, place - skipped), 0)
+    return where(total != 0, target, 0), where(total != 0, nth(ranks, index - skipped), 0)
 
 
 def picked_ask(view: View, scores: NDArray[np.float64]) -> Ask:
-    """The ask that `pick_ask` would make, in a view of one game."""
+    """Return the ask that `pick_ask` would make, in a view of one game."""
     if not len(legal := np.flatnonzero(view.legal)):
         raise UsageError("there is no ask to make, as it is not this player's turn")
     equals = legal[scores.flat[legal] == scores.flat[legal].max()]
-    place = below(info_of(view)["luck"][0], np.uint64(len(equals)))
-    return divmod(int(equals[place]), RANKS)
+    index = below(info_of(view)["luck"][0], np.uint64(len(equals)))
+    return divmod(int(equals[index]), RANKS)

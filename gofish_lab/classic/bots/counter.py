@@ -15,24 +15,28 @@ from gofish_lab.simd.jit import kernel
 
 
 def counter_bot() -> Bot:
+    """Return the bot `counter`."""
     return Bot("counter", _start, spec="counter", deduces=True, scorer=_scorer)
 
 
 def counter(view: View) -> NDArray[np.float32]:
-    """Make the ask that is likeliest to hit."""
+    """Score each ask by its chance of a hit."""
     return view.deduction().chance
 
 
 def _start() -> Policy:
+    """Return the bot's policy, for the loop that runs in Python."""
     return counter
 
 
 def _scorer(rules: Rules) -> Scorer:
+    """Return the bot as a kernel, for the fused loop."""
     return Scorer(_score, float_rows(0), Needs.TRACKING)
 
 
 @kernel
 def _score(view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks) -> None:
+    """Score each ask by its chance of a hit, and mark the best."""
     belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
     for i in range(len(view.infos)):
         compute_belief(view.tracker.tracked, view.infos[i], belief)

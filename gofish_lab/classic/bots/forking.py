@@ -23,39 +23,60 @@ _FORKS_AT_ONCE = 4096
 
 
 class Asks(NamedTuple):
-    seat: Ints  # of the target, counted from the asker
+    """One ask for each decision: the target's seat, counted from the asker, and the rank."""
+
+    seat: Ints
     rank: Ints
 
 
 class Decisions(NamedTuple):
-    """One chair's decisions in a batch of games, by game and then in the order of play."""
+    """One chair's decisions in a batch of games, by game and then in the order of play.
 
-    tables: Tables  # as they ended
+    Attributes
+    ----------
+    tables
+        The games as they ended.
+    script
+        Every ask that was made in them.
+    view
+        A row for each decision. It can no longer deduce.
+    chance
+        The `chance` of each decision's deduction, kept from when it was made.
+    asks, others
+        What the chair asked, and what the other bot would have asked.
+    """
+
+    tables: Tables
     script: Script
-    view: View  # with a row for each decision. Its deduction is no longer to be had,
-    chance: NDArray[np.float32]  # so this is kept from it.
+    view: View
+    chance: NDArray[np.float32]
     asks: Asks
-    others: Asks  # what the other bot would have asked
+    others: Asks
 
     @property
     def game(self) -> Ints:
+        """The game of each decision, as its row in `tables`."""
         return info_of(self.view)["row"]
 
     @property
     def asks_before(self) -> Ints:
+        """How many asks the whole table had made before each decision."""
         return info_of(self.view)["asks"]
 
     @property
     def cards_taken(self) -> Ints:
+        """How many cards each decision's ask took."""
         return decode(self.tables.log.words[info_of(self.view)["events"], self.game])[4]  # type: ignore[return-value]
 
     def where(self, wanted: NDArray[np.bool_] | NDArray[np.intp]) -> "Decisions":
+        """Return the decisions that a mask or some indices pick."""
         asks, others = (Asks(a.seat[wanted], a.rank[wanted]) for a in (self.asks, self.others))
         return self._replace(
             view=self.view[wanted], chance=self.chance[wanted], asks=asks, others=others
         )
 
     def disputed(self) -> "Decisions":
+        """Return the decisions at which the other bot would have asked otherwise."""
         return self.where(np.any(np.not_equal(self.asks, self.others), axis=0))
 
 
@@ -68,7 +89,9 @@ def follow(
     seated = SeatedBots(tables, chairs)
     onlooker = SeatedBots(tables, [other if n == chair else None for n in range(players)])
     nothing = seated.border.view_to_ask(chair)[:0]
-    script, infos, chances = [], [info_of(nothing)], [nothing.deduction().chance]
+    script = []
+    infos = [info_of(nothing)]
+    chances = [nothing.deduction().chance]
     made = [np.zeros((4, 0), np.int16)]
     while (asks := seated.decide()) is not None:
         if tables.movers >> chair & 1:
@@ -95,7 +118,10 @@ def follow(
 def charges(
     disputed: Decisions, chairs: Sequence[Bot], chair: int, other: Bot
 ) -> NDArray[np.int16]:
-    """What each of all the disputed decisions added to the chair's share, in sixtieths of a win."""
+    """Return what each disputed decision added to the chair's share, in sixtieths of a win.
+
+    `disputed` must hold all of its games' disputed decisions.
+    """
     tables, game, asks_before = disputed.tables, disputed.game, disputed.asks_before
     stand_in = [*chairs[:chair], other, *chairs[chair + 1 :]]
     before = np.zeros(len(game), np.int16)

@@ -1,4 +1,9 @@
-"""The fused loop: whole games between compiled bots, 32 at a time, with no return to Python."""
+"""The fused loop: whole games between compiled bots, 32 at a time, with no return to Python.
+
+A bot with a scorer or a memory model asks through a record of `_CALLS`. That holds the address of
+the kernel for each of `_STAGES`, or 0 to skip it, then the bot's rows of data, and then its memory.
+The kernels are the same ones that `SeatedBots` calls.
+"""
 
 from collections.abc import Sequence
 from typing import Any, NamedTuple
@@ -30,8 +35,6 @@ from gofish_lab.simd.packs import blank_packs, lane, pack
 from gofish_lab.simd.sets import has, take_lowest
 from gofish_lab.simd.streams import deck_key, game_key
 
-# How a bot with a scorer or a memory model asks: the addresses of the kernels to call, in order,
-# or 0 to skip one. They are those that serve the other loop. Then its rows of data, and its memory.
 _STAGES = "follow", "mark", "look", "cut", "recall", "track", "draws", "score"
 _CALLS = np.dtype(
     [
@@ -40,17 +43,17 @@ _CALLS = np.dtype(
     ],
     align=True,
 )
-_SEATINGS_AT_ONCE = 256  # Their packs stay in the cache, and Ctrl-C is heard in between.
+_SEATINGS_AT_ONCE = 256  # Their packs stay in the cache, and Ctrl-C can act between calls.
 
 
-class _Desk(NamedTuple):
-    """What the bots that are called by address share."""
+class _Buffers(NamedTuple):
+    """The arrays shared by all bots that are called by address. `lists` is by chair."""
 
     seen: PackedView
     data: FloatRows
     scores: NDArray[np.float64]
     marks: Marks
-    lists: FactLists  # one for each chair
+    lists: FactLists
 
 
 def play_fused(
@@ -61,60 +64,70 @@ def play_fused(
     first: int,
     count: int,
 ) -> Outcomes:
-    """Seatings with a bot that is not compiled are left blank."""
+    """Play `count` deals from `first` in each seating, and return their outcomes.
+
+    Seatings with a bot that is not compiled are left blank.
+    """
     players, table = seatings.shape[1], blank_packs(TABLE, LANES)
     scorers = {index: bot.scorer(rules) for index, bot in enumerate(bots) if bot.scorer}
-    desk = _Desk(
+    buffers = _Buffers(
         blank_view(rules, players, first_index(seed, first, LANES)),
         float_rows(sum(len(scorer.data) for scorer in scorers.values())),
         np.zeros((LANES, players, RANKS)),
         blank_marks(players, LANES),
         blank_packs(FACT_LIST, players * LANES),
     )
-    calls, start, log = np.zeros(len(bots), _CALLS), 0, EventLog.times_only(*times_needed(bots))
+    calls = np.zeros(len(bots), _CALLS)
+    start = 0
+    log = EventLog.times_only(*times_needed(bots))
     for index, bot in enumerate(bots):
         if not bot.compiled or (not (scorer := scorers.get(index)) and bot.memory.keeps_log):
             continue
         stop = start + len(scorer.data) if scorer else start
         if scorer:
-            desk.data[start:stop] = scorer.data
-        calls[index] = *_addresses(scorer, bot.memory, table, desk), start, stop, *bot.memory
+            buffers.data[start:stop] = scorer.data
+        calls[index] = *_addresses(scorer, bot.memory, table, buffers), start, stop, *bot.memory
         if (scorer and scorer.needs) or bot.memory != UNLIMITED:
-            log = log._replace(words=desk.seen.tracker.log)
+            log = log._replace(words=buffers.seen.tracker.log)
         start = stop
     out = Outcomes.blank(len(seatings), players, -(-count // LANES) * LANES)
     numbers = np.flatnonzero(are_compiled(bots, seatings))
     for start in range(0, len(numbers), _SEATINGS_AT_ONCE):
         part = numbers[start : start + _SEATINGS_AT_ONCE]
         seated = part, memory_packs(bots, seatings[part]), calls[seatings[part]]
-        _play_deals(table, *seated, desk, log, np.uint64(seed), first, count, out)
+        _play_deals(table, *seated, buffers, log, np.uint64(seed), first, count, out)
     return out.first(count)
 
 
 def are_compiled(bots: Sequence[Bot], seatings: NDArray[np.integer]) -> NDArray[np.bool_]:
-    """(seatings,): those that this loop can play."""
+    """Return whether each seating has only compiled bots, so that this loop can play it."""
     return np.array([bot.compiled for bot in bots])[seatings].all(axis=1)
 
 
 def _addresses(
-    scorer: Scorer | None, memory: Memory, table: NDArray[np.void], desk: _Desk
+    scorer: Scorer | None, memory: Memory, table: NDArray[np.void], buffers: _Buffers
 ) -> list[int]:
-    """The arguments are examples of those in `_ask`."""
-    infos, tracker, draws, rules, *_ = desk.seen
-    log, lists, has_model = tracker.log, desk.lists, not memory.keeps_log
+    """Return the address of a bot's kernel for each of `_STAGES`, or 0 for a stage that it skips.
+
+    Each is compiled for example arguments, whose types must be those that `_ask` passes.
+    """
+    seen, data, scores, marks, lists = buffers
+    infos, tracker, draws, rules, *_ = seen
+    log = tracker.log
+    has_model = not memory.keeps_log
     found = {"follow": has_model and address_of(follow, table, lists, log, rules, 0, memory)}
     if scorer is None:
-        found["mark"] = address_of(mark_recalled, table, lists, rules, 0, desk.marks)
+        found["mark"] = address_of(mark_recalled, table, lists, rules, 0, marks)
     else:
         has_window = min(memory.events, memory.turns) < FOREVER
+        needs_draws = Needs.DRAWS in scorer.needs
         found |= {
             "look": address_of(look_to_ask, table, rules, 0, infos),
             "cut": has_window and address_of(cut_to_window, log, infos, memory),
             "recall": has_model and address_of(show_recalled, lists, infos),
             "track": Needs.TRACKING in scorer.needs and address_of(catch_up, tracker, infos),
-            "draws": Needs.DRAWS in scorer.needs
-            and address_of(write_draws, table, log, infos, draws),
-            "score": address_of(scorer.kernel, desk.seen, desk.data, desk.scores, desk.marks),
+            "draws": needs_draws and address_of(write_draws, table, log, infos, draws),
+            "score": address_of(scorer.kernel, seen, data, scores, marks),
         }
     return [found.get(stage, 0) for stage in _STAGES]
 
@@ -125,7 +138,7 @@ def _play_deals(
     numbers: NDArray[np.intp],
     memories: NDArray[np.void],
     calls: NDArray[np.void],
-    desk: _Desk,
+    buffers: _Buffers,
     log: EventLog,
     seed: np.uint64,
     first: int,
@@ -136,7 +149,7 @@ def _play_deals(
 
     `numbers` and `memories` have an item for each seating, and `calls` is (seatings, players).
     """
-    t, rules = pack(table, 0), desk.seen.rules
+    t, rules = pack(table, 0), buffers.seen.rules
     for start in range(0, count, LANES):
         deals = lane_numbers() + (first + start)
         shuffle(t, rules, deck_key(seed, deals))
@@ -146,27 +159,28 @@ def _play_deals(
             t.mover = where(deals < first + count, t.mover, 0)  # No bot may fail in a spare lane.
             t.targets = where(t.mover != 0, t.targets, 0)
             for game in range(LANES):
-                desk.seen.tracker.spans[game, 0] = -1
+                buffers.seen.tracker.spans[game, 0] = -1
             others = lane(pack(memories, seating).others, 0)
             while anywhere(t.mover != 0):
                 called = others
                 while called:
                     chair, called = take_lowest(called)
                     if anywhere(has(t.mover, chair)):
-                        _ask(table, chair, calls[seating, chair], desk)
-                target, rank = next_ask(t, pack(memories, seating), rules, log, desk.marks, 0)
+                        _ask(table, chair, calls[seating, chair], buffers)
+                target, rank = next_ask(t, pack(memories, seating), rules, log, buffers.marks, 0)
                 step(t, rules, log, target, rank)
             write_outcomes(t, rules, out, numbers[seating], start)
 
 
 @inline
-def _ask(table: NDArray[np.void], chair: int, calls: Any, desk: _Desk) -> None:
-    infos, tracker, draws, rules, games, start, _ = desk.seen
-    lists, memory = desk.lists[chair : chair + 1], _memory_in(calls)
+def _ask(table: NDArray[np.void], chair: int, calls: Any, buffers: _Buffers) -> None:
+    """Call one chair's stages in order, which marks its best asks where it is to move."""
+    infos, tracker, draws, rules, games, start, _ = buffers.seen
+    lists, memory = buffers.lists[chair : chair + 1], _memory_in(calls)
     if calls.follow:
         call(calls.follow, table, lists, tracker.log, rules, chair, memory)
     if calls.mark:
-        call(calls.mark, table, lists, rules, chair, desk.marks)
+        call(calls.mark, table, lists, rules, chair, buffers.marks)
         return
     infos = infos[: call(calls.look, table, rules, chair, infos)]
     if calls.cut:
@@ -178,11 +192,12 @@ def _ask(table: NDArray[np.void], chair: int, calls: Any, desk: _Desk) -> None:
     if calls.draws:
         call(calls.draws, table, tracker.log, infos, draws)
     view = PackedView(infos, tracker, draws, rules, games, start, memory)
-    call(calls.score, view, desk.data[calls.start : calls.stop], desk.scores, desk.marks)
+    call(calls.score, view, buffers.data[calls.start : calls.stop], buffers.scores, buffers.marks)
 
 
 @inline
 def _memory_in(calls: Any) -> Memory:
+    """Return the `Memory` whose fields a record of `_CALLS` holds."""
     return Memory(
         *(calls.events, calls.turns, calls.half_life, calls.capacity, calls.attention),
         *(calls.keeps_holds, calls.keeps_lacks, calls.keeps_log),

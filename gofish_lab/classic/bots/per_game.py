@@ -20,9 +20,30 @@ FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @g
 
 
 def per_game(bot: T) -> T:
-    """Mark a function or class that takes the view of one game and returns `(target, rank)`.
+    """Mark a bot that takes the view of one game and returns its ask, `(target, rank)`.
 
-    A class gets one instance for each game and seat, and plays through `__call__` or `ask`.
+    This is the simplest form of bot, and the slowest. It may run any Python.
+
+    Parameters
+    ----------
+    bot : function or class
+        A function of a `GameView`. Or a class, which gets one instance for each game and seat, so
+        that it may keep notes, and plays through `__call__(view)` or `ask(view)`.
+
+    Returns
+    -------
+    function or class
+        The same object, marked.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> @gl.per_game
+    ... def first(view: gl.GameView) -> tuple[int, int]:
+    ...     sure = [ask for ask in view.asks if view.knowledge()[ask] == gl.HOLDS]
+    ...     return (sure or view.asks)[0]
+    >>> first(gl.position(gl.replay("sharp").transcript(ask=5)).game_view)
+    (1, 0)
     """
     setattr(bot, MARK, True)
     return bot
@@ -36,7 +57,8 @@ class OneAtATime:
         self._players: dict[int, Callable[[GameView], object]] = {}
 
     def __call__(self, view: View) -> NDArray[np.float64]:
-        shared, players, asks = SharedView(view), self._players, []
+        shared, players = SharedView(view), self._players
+        asks = []
         is_timed = deadline.is_set()
         for game, row in enumerate(info_of(view)["row"].tolist()):
             try:
@@ -56,7 +78,7 @@ class OneAtATime:
 def answers_one_game(
     policy: Callable[..., object], view: View, error: BaseException | None
 ) -> bool:
-    """Whether a bot that failed on a batch was written for the per-game form."""
+    """Return whether a bot that failed on a batch was written for the per-game form."""
     if isinstance(error, AttributeError) and isinstance(error.obj, View):
         return hasattr(GameView, error.name or "")
     try:
@@ -67,7 +89,7 @@ def answers_one_game(
 
 
 def _legal_ask(ask: Any, shared: SharedView, game: int) -> int:
-    """As `13 * target + rank`."""
+    """Return a bot's answer as `13 * target + rank`, or raise `ProtocolError` if it is illegal."""
     try:
         target, rank = ask
         target, rank = index(target), index(rank)

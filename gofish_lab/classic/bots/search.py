@@ -23,7 +23,10 @@ _BOOK_WORTH = 12  # beside 60 for a win: books tell asks apart with less noise t
 
 
 def search(view: View, rollouts: int) -> NDArray[np.float64]:
-    """Every ask meets the same worlds and the same random numbers."""
+    """Score each ask by its mean result over rollouts in sampled worlds.
+
+    Every ask meets the same worlds and the same random numbers.
+    """
     scores = np.zeros((len(view), view.players, RANKS))
     tables = blank_packs(TABLE, 2 * LANES)
     memories = memory_packs([memory_bot("sharp")] * view.players)
@@ -48,6 +51,7 @@ def _roll_out(
     worlds: HiddenCards,
     scores: NDArray[np.float64],
 ) -> None:
+    """Play each legal ask to the end in every sampled world, and add the results to `scores`."""
     t, samples = pack(tables, 1), worlds.hands.shape[1]
     for i in range(len(scores)):
         for first in range(0, samples, LANES):
@@ -77,8 +81,11 @@ def _lay_out(
     first: int,
 ) -> None:
     """Fill the first pack with sampled worlds, in which the viewer has chair 0 and is to ask."""
-    t, cells, drawn = pack(tables, 0), tables[0], CARDS - info.pond
-    t.mover, t.drawn, t.asks = narrow(1), narrow(drawn), narrow(info.asks)
+    t, cells = pack(tables, 0), tables[0]
+    drawn = CARDS - info.pond
+    t.mover = narrow(1)
+    t.drawn = narrow(drawn)
+    t.asks = narrow(info.asks)
     for row in range(CARDS // 4):
         t.deck[row] = narrow(0)
     for seat in range(rules.players):

@@ -6,19 +6,13 @@ from collections.abc import Callable, Iterator, Sequence
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+import gofish_lab.classic.bots.protocol as protocol
 from gofish_lab.base.errors import BotError, Fault
 from gofish_lab.classic.bots.choosing import blank_marks, mark_best
 from gofish_lab.classic.bots.memory.lanes import memory_packs, next_asks, times_needed
 from gofish_lab.classic.bots.memory.modelled import follow, mark_recalled
 from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
-from gofish_lab.classic.bots.protocol import (
-    Bot,
-    Policy,
-    ProtocolError,
-    Scores,
-    StartedPolicy,
-    checked_scores,
-)
+from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scores
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.knowledge.models import FACT_LIST
@@ -50,7 +44,10 @@ def seat(
 
 @contextlib.contextmanager
 def off_the_record(where: str) -> Iterator[None]:
-    """Games that open with a script are no tournament's, so no command replays a fault in one."""
+    """Replace the replay command in a bot's fault with a sentence that says `where` it was.
+
+    Games that open with a script are in no tournament, so no command can replay them.
+    """
     try:
         yield
     except BotError as error:
@@ -66,7 +63,9 @@ class SeatedBots:
     """
 
     def __init__(self, tables: Tables, chairs: Sequence[Bot | None]) -> None:
-        self.tables, self.border, self.chairs = tables, Border(tables), chairs
+        self.tables = tables
+        self.border = Border(tables)
+        self.chairs = chairs
         self._memories = memory_packs(chairs)
         self._lists = {
             chair: blank_packs(FACT_LIST, tables.games)
@@ -78,7 +77,7 @@ class SeatedBots:
         self._marks = blank_marks(tables.players, tables.games)
 
     def decide(self) -> NDArray[np.int16] | None:
-        """The next ask in each game where a bot is to move, or None if there is no such game."""
+        """Return the next ask of each game where a bot is to move, or None if there are none."""
         tables, movers = self.tables, self.tables.movers
         if not movers & self._bots:
             return None
@@ -118,17 +117,20 @@ class SeatedBots:
             tables.step(asks)
 
     def _scores(self, bot: Bot, chair: int, view: View) -> Scores:
+        """Return a bot's checked scores for a view, or raise a `BotError` that names the game."""
         try:
             if chair not in self._policies:
-                self._policies[chair] = StartedPolicy(bot)
+                self._policies[chair] = protocol.StartedPolicy(bot)
             deadline.start(lambda game: str(self._fault(bot.name, chair, view, game)))
-            return checked_scores(self._policies[chair](view), view)
+            return protocol.checked_scores(self._policies[chair](view), view)
         except ProtocolError as breach:
-            what, cause, game = str(breach), breach.__cause__, breach.game or 0
+            what, cause = str(breach), breach.__cause__
+            game = breach.game or 0
             is_unmarked = breach.game is None and not breach.has_cure
         except (Exception, SystemExit) as error:
             deadline.stop()
-            what, cause, is_unmarked = "raised an exception", error, True
+            what, cause = "raised an exception", error
+            is_unmarked = True
             game = _first_to_raise(lambda part: bot.start()(part), view, type(error))
         finally:
             deadline.stop()
@@ -141,7 +143,10 @@ class SeatedBots:
     def _fault(
         self, summary: str, chair: int, view: View, game: int | None, *details: str
     ) -> Fault:
-        """Add which game of a view this is, and how to see it again. None is any of them."""
+        """Return a fault that says which game of a view it was in, and how to see that again.
+
+        If `game` is None, it may have been any of them.
+        """
         tables, info = self.tables, info_of(view)
         table = f"{tables.players} players, {tables.rules} rules."
         if game is None and len(view) > 1:
@@ -149,8 +154,9 @@ class SeatedBots:
             batch = f"{len(view)} deals from {first} to {last} at once"
             where = f"Games: seed {tables.seed}, {batch}, chair {chair}, {table}"
             return Fault(summary, (*details, where))
-        row, ask, hint = info["row"][game or 0], info["asks"][game or 0] + 1, ""
+        row, ask = info["row"][game or 0], info["asks"][game or 0] + 1
         deal, seating = int(tables.deals[row]), int(tables.seatings[row])
+        hint = ""
         if len(bots := [bot for bot in self.chairs if bot]) == tables.players:
             rules = str(tables.rules)
             hint = replay_hint(bots, rules=rules, seed=tables.seed, deal=deal, seating=seating)
@@ -162,6 +168,7 @@ def _first_to_raise(call: Callable[[View], object], view: View, kind: type[BaseE
     """Bisect a batch for a game that raises alone. If none does, blame the first."""
 
     def raises(start: int, stop: int) -> bool:
+        """Return whether the call raises the same kind of error on these games."""
         try:
             call(view[start:stop])
         except (Exception, SystemExit) as error:

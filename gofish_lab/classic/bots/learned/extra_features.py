@@ -5,23 +5,13 @@ there are two more estimates of where a rank lies. The plain one ignores all hab
 takes it that nobody leaves a book lying: whoever did can hold the rank only as a later draw.
 """
 
+import gofish_lab.classic.knowledge.tracking as tracking
 from gofish_lab.classic.bots.learned.feature_names import Feature
 from gofish_lab.classic.bots.learned.features import books_in_view
 from gofish_lab.classic.engine.rules import RANKS, KernelRules
 from gofish_lab.classic.knowledge.deduction import CHANCE, EXPECTED, LEAST, MOST, POND, unlocated
 from gofish_lab.classic.knowledge.info_state import InfoState, chair_of, own_hand
-from gofish_lab.classic.knowledge.tracking import (
-    ASKED,
-    BOOKS_LEFT,
-    HITS,
-    KNOWN,
-    OPEN,
-    PASSED,
-    REPEATS,
-    TALLIES,
-    UNSEEN,
-    proven_of,
-)
+from gofish_lab.classic.knowledge.tracking import KNOWN, OPEN, PASSED, TALLIES, proven_of
 from gofish_lab.simd.floats import FloatRows, Floats, flags, get, lesser, put, spread, total
 from gofish_lab.simd.jit import inline
 
@@ -30,23 +20,30 @@ from gofish_lab.simd.jit import inline
 def describe_position(
     tracked: FloatRows, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
 ) -> None:
-    """`out` already has the features from `describe_ranks`."""
-    players, game, pond, books = info.players, info.row, info.pond, books_in_view(info, 0)
-    hand, confessed = own_hand(info), get(out, Feature.KNOWN_TO_HOLD)
-    tallies, laid, best, rivals, smallest = spread(0), books, 0, 0, info.counts[1]
+    """Write the extra features of the position. `out` must have those from `describe_ranks`."""
+    players, pond = info.players, info.pond
+    game = info.row
+    books = laid = books_in_view(info, 0)
+    hand, is_shown = own_hand(info), get(out, Feature.KNOWN_TO_HOLD)
+    tallies = spread(0)
+    best = rivals = 0
+    smallest = info.counts[1]
     for seat in range(1, players):
         tallies += get(tracked, (TALLIES, game, chair_of(info, seat)))
         theirs = books_in_view(info, seat)
-        laid, best, rivals = laid + theirs, max(best, theirs), rivals + (theirs >= books)
+        laid += theirs
+        best = max(best, theirs)
+        rivals += theirs >= books
         smallest = min(smallest, info.counts[seat])
-    to_come, asks = 4 * info.ranks // info.book_size - laid, total(tallies * flags(1 << ASKED))
-    exposed, sure = hand * confessed, get(out, Feature.SOMEONE_KNOWN_TO_HOLD) * (hand > 0)
+    to_come = 4 * info.ranks // info.book_size - laid
+    asks = total(tallies * flags(1 << tracking.ASKED))
+    exposed, sure = hand * is_shown, get(out, Feature.SOMEONE_KNOWN_TO_HOLD) * (hand > 0)
 
-    put(out, Feature.UNSEEN_CARDS, tracked[TALLIES, game, info.chair, UNSEEN] * 0.2)
+    put(out, Feature.UNSEEN_CARDS, tracked[TALLIES, game, info.chair, tracking.UNSEEN] * 0.2)
     put(out, Feature.EXPOSED_CARDS, total(exposed) * 0.2)
     put(out, Feature.CARDS_AT_RISK, total(exposed * get(out, Feature.BEST_HIT_CHANCE)) * 0.4)
     put(out, Feature.LOCATED_BOOKS, total(sure * get(out, Feature.BOOK_LOCATED)) * 0.5)
-    put(out, Feature.SECRET_SURE_ASKS, total(sure * (1 - confessed)) * 0.5)
+    put(out, Feature.SECRET_SURE_ASKS, total(sure * (1 - is_shown)) * 0.5)
     put(out, Feature.BOOKS_TO_COME, to_come * info.book_size * 0.025)
     put(out, Feature.LEAD_OF_THOSE_TO_COME, max(-1.5, min((books - best) / (to_come + 0.5), 1.5)))
     put(out, Feature.RIVALS_LEVEL_OR_AHEAD, rivals / (players - 1))
@@ -56,9 +53,9 @@ def describe_position(
     put(out, Feature.POND_HAS_TWO, pond == 2)
     put(out, Feature.DRAWS_TO_COME, min((pond + players - 1) // players, 3) * 0.33)
     put(out, Feature.OPPONENTS_ASKS, asks / (asks + 10))
-    put(out, Feature.OPPONENTS_HIT_RATE, _rate(tallies, HITS))
-    put(out, Feature.OPPONENTS_REPEAT_RATE, _rate(tallies, REPEATS))
-    put(out, Feature.BOOKS_LEFT_LYING, _rate(tallies, BOOKS_LEFT) * 2)
+    put(out, Feature.OPPONENTS_HIT_RATE, _rate(tallies, tracking.HITS))
+    put(out, Feature.OPPONENTS_REPEAT_RATE, _rate(tallies, tracking.REPEATS))
+    put(out, Feature.BOOKS_LEFT_LYING, _rate(tallies, tracking.BOOKS_LEFT) * 2)
     put(out, Feature.THREE_PLAYERS, players == 3)
     put(out, Feature.FOUR_PLAYERS, players == 4)
     put(out, Feature.NO_ASKING_EMPTY_HANDS, not rules.ask_empty_hands)
@@ -74,18 +71,23 @@ def describe_position(
 def describe_each_rank(
     tracked: FloatRows, info: InfoState, belief: FloatRows, out: FloatRows
 ) -> tuple[Floats, Floats, Floats]:
-    """For `describe_asks`, it returns a card's plain and wary odds, and all the hit chances."""
-    players, game, hand, left = info.players, info.row, own_hand(info), unlocated(tracked, info)
+    """Write the extra features of each rank, and return what `describe_asks` needs.
+
+    That is, by rank: an unseen card's plain odds, its wary odds, and the sum of the opponents' hit
+    chances.
+    """
+    players, game = info.players, info.row
+    hand, left = own_hand(info), unlocated(tracked, info)
     proven = shown = holders = chances = spread(0)
-    places = wary_places = spread(info.pond + 0.01)
+    slots = wary_slots = spread(info.pond + 0.01)
     for seat in range(1, players):
         proven += get(belief, (seat, LEAST))
         shown += proven_of(tracked, info, seat)
         holders += get(belief, (seat, LEAST)) > 0
         chances += get(belief, (seat, CHANCE))
-        places += get(tracked, (OPEN, game, chair_of(info, seat)))
-        wary_places += _wary_places(tracked, info, seat)
-    wary = lesser(left / wary_places, 1)
+        slots += get(tracked, (OPEN, game, chair_of(info, seat)))
+        wary_slots += _wary_slots(tracked, info, seat)
+    wary = lesser(left / wary_slots, 1)
 
     put(out, Feature.UNLOCATED, left * 0.4)
     put(out, Feature.ONE_UNLOCATED, left == 1)
@@ -99,7 +101,7 @@ def describe_each_rank(
     put(out, Feature.WARY_IN_POND, wary * (info.pond * 0.5))
     put(out, Feature.PASSED_OVER, get(tracked, (PASSED, game, info.chair)) * 0.5)
     put(out, Feature.WHOLLY_SHOWN, get(tracked, (KNOWN, game, info.chair)) == hand)
-    return lesser(left / places, 1), wary, chances
+    return lesser(left / slots, 1), wary, chances
 
 
 @inline
@@ -112,11 +114,14 @@ def describe_asks(
     out: FloatRows,
 ) -> None:
     """Write the extra features of one target, and of asking it for each rank."""
-    game, chair, hand = info.row, chair_of(info, seat), own_hand(info)
-    (plain, wary, chances), tallies = odds, get(tracked, (TALLIES, game, chair))
+    game, chair = info.row, chair_of(info, seat)
+    hand = own_hand(info)
+    plain, wary, chances = odds
+    tallies = get(tracked, (TALLIES, game, chair))
     shown, least = proven_of(tracked, info, seat), get(belief, (seat, LEAST))
-    places, passed = get(tracked, (OPEN, game, chair)), get(tracked, (PASSED, game, chair))
-    earlier, another, leads = spread(0), spread(0), True
+    slots, passed = get(tracked, (OPEN, game, chair)), get(tracked, (PASSED, game, chair))
+    earlier = another = spread(0)
+    leads = True
     for other in range(info.players):
         leads &= books_in_view(info, seat) >= books_in_view(info, other)
         earlier += get(belief, (other, CHANCE)) * (0 < other < seat)
@@ -128,14 +133,14 @@ def describe_asks(
     put(out, Feature.TARGET_LEADS, leads)
     put(out, Feature.TARGET_SHOWN_RANKS, total(shown > 0) * 0.33)
     put(out, Feature.TARGET_THREAT, total(threat) * 0.5)
-    put(out, Feature.TARGET_REPEAT_RATE, _rate(tallies, REPEATS))
-    put(out, Feature.TARGET_LEFT_BOOKS, tracked[TALLIES, game, chair, BOOKS_LEFT] > 0)
+    put(out, Feature.TARGET_REPEAT_RATE, _rate(tallies, tracking.REPEATS))
+    put(out, Feature.TARGET_LEFT_BOOKS, tracked[TALLIES, game, chair, tracking.BOOKS_LEFT] > 0)
 
     put(out, Feature.TARGET_PROVEN_CARDS, least * 0.5)
     put(out, Feature.TARGET_POSSIBLE_CARDS, (get(belief, (seat, MOST)) - least) * 0.4)
-    put(out, Feature.TARGET_OPEN_CARDS, lesser(places, 6) * 0.2)
-    put(out, Feature.PLAIN_EXPECTED_CARDS, plain * places)
-    put(out, Feature.WARY_EXPECTED_CARDS, wary * _wary_places(tracked, info, seat))
+    put(out, Feature.TARGET_OPEN_CARDS, lesser(slots, 6) * 0.2)
+    put(out, Feature.PLAIN_EXPECTED_CARDS, plain * slots)
+    put(out, Feature.WARY_EXPECTED_CARDS, wary * _wary_slots(tracked, info, seat))
     put(out, Feature.TARGET_PASSED_ONE, passed >= 1)
     put(out, Feature.TARGET_PASSED_TWO, passed >= 2)
     put(out, Feature.TARGET_PASSED_THREE, passed >= 3)
@@ -148,12 +153,15 @@ def describe_asks(
 
 @inline
 def _rate(tallies: Floats, habit: int) -> float:
-    return total(tallies * flags(1 << habit)) * 2 / (total(tallies * flags(1 << ASKED)) + 2)
+    """Return twice the share of asks that showed a habit, shrunk towards 0 while asks are few."""
+    asks = total(tallies * flags(1 << tracking.ASKED))
+    return total(tallies * flags(1 << habit)) * 2 / (asks + 2)
 
 
 @inline
-def _wary_places(tracked: FloatRows, info: InfoState, seat: int) -> Floats:
+def _wary_slots(tracked: FloatRows, info: InfoState, seat: int) -> Floats:
+    """Return how many of a seat's unseen cards may be of each rank, on the wary estimate."""
     game, chair = info.row, chair_of(info, seat)
-    places = get(tracked, (OPEN, game, chair))
+    slots = get(tracked, (OPEN, game, chair))
     lying = get(tracked, (PASSED, game, chair)) + get(tracked, (KNOWN, game, chair))
-    return places - (lying >= info.book_size - 1) * (places - lesser(places, 1))
+    return slots - (lying >= info.book_size - 1) * (slots - lesser(slots, 1))

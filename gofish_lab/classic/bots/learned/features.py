@@ -15,6 +15,7 @@ from gofish_lab.simd.lanes import popcount
 
 @inline
 def books_in_view(info: InfoState, seat: int) -> int:
+    """Return the number of books that a seat has laid."""
     return popcount(info.booked[seat]) + popcount(info.booked_twice[seat])
 
 
@@ -23,11 +24,13 @@ def describe_ranks(
     tracked: FloatRows, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the features of the position and of each rank into (FEATURES, 16)."""
-    players, game, chair, pond = info.players, info.row, info.chair, info.pond
+    players, pond = info.players, info.pond
+    game, chair = info.row, info.chair
     hand, shown = own_hand(info), get(tracked, (KNOWN, game, chair))
-    held, confessed = hand > 0, shown > 0
+    held, is_shown = hand > 0, shown > 0
     sure = anyone = located = spread(0)
-    best_books, lapses, taken = 0, 0.0, 0.0
+    best_books = 0
+    lapses = taken = 0.0
     for seat in range(1, players):
         at = chair_of(info, seat)
         sure = greater(sure, flags(info.holds[seat]))
@@ -42,7 +45,7 @@ def describe_ranks(
     put(out, Feature.RANKS_HELD, ranks * 0.2)
     put(out, Feature.HOLDS_ONE_RANK, ranks == 1)
     put(out, Feature.SURE_ASKS, lesser(total(sure * held), 3) * 0.5)
-    put(out, Feature.SECRET_RANKS, (ranks - total(confessed)) * 0.25)
+    put(out, Feature.SECRET_RANKS, (ranks - total(is_shown)) * 0.25)
     put(out, Feature.POND_SIZE, pond * 0.04)
     put(out, Feature.POND_IS_EMPTY, pond == 0)
     put(out, Feature.DRAWS_LAST_CARD, pond % players == 1)
@@ -63,7 +66,7 @@ def describe_ranks(
     put(out, Feature.HOLDS_TWO, hand == 2)
     put(out, Feature.ONE_SHORT_OF_BOOK, hand == info.book_size - 1)
     put(out, Feature.SOMEONE_KNOWN_TO_HOLD, sure)
-    put(out, Feature.KNOWN_TO_HOLD, confessed)
+    put(out, Feature.KNOWN_TO_HOLD, is_shown)
     put(out, Feature.SECRET_CARDS, (hand - shown) * 0.5)
     put(out, Feature.CARDS_THAT_MAY_BE_IT, lesser(get(tracked, (OPEN, game, chair)), 6) * 0.2)
     put(out, Feature.KNOWN_TO_LACK, flags(info.lacks[0]))
@@ -78,14 +81,14 @@ def describe_target(
     tracked: FloatRows, info: InfoState, seat: int, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the features of one target, and of asking it for each rank."""
-    players, game, cards = info.players, info.row, info.counts[seat]
+    game, cards = info.row, info.counts[seat]
     chair, least = chair_of(info, seat), get(belief, (seat, LEAST))
     lapses, taken = tracked[TALLIES, game, chair, LAPSES], tracked[TALLIES, game, chair, TAKEN]
     put(out, Feature.TARGET_HAND_SIZE, cards * 0.125)
     put(out, Feature.TARGET_IS_EMPTY, cards == 0)
     put(out, Feature.TARGET_HAS_ONE_CARD, cards == 1)
     put(out, Feature.TARGET_IS_NEXT, seat == 1)
-    put(out, Feature.TARGET_IS_PREVIOUS, seat == players - 1)
+    put(out, Feature.TARGET_IS_PREVIOUS, seat == info.players - 1)
     put(out, Feature.TARGET_UNSEEN_CARDS, tracked[TALLIES, game, chair, UNSEEN] * 0.2)
     put(out, Feature.TARGET_LEAD, (books_in_view(info, seat) - books_in_view(info, 0)) * 0.25)
     put(out, Feature.TARGET_LAPSED, lapses > 0)

@@ -16,6 +16,8 @@ Layers: TypeAlias = tuple[Weights, Weights, Weights]
 
 
 class Network(NamedTuple):
+    """A policy's weights, with the features that they read and how it picks among its scores."""
+
     features: tuple[Feature, ...]
     layers: Layers
     temperature: float = 0.0  # At 0 it makes its best ask. Above, it samples from a softmax.
@@ -23,10 +25,11 @@ class Network(NamedTuple):
 
     @property
     def sizes(self) -> tuple[int, int]:
+        """The number of units in each hidden layer."""
         return self.layers[0].shape[1], self.layers[1].shape[1]
 
     def widened(self) -> Layers:
-        """The same function, of every feature in order and with layers of the largest size."""
+        """Return layers that give the same scores, over every feature and at the largest size."""
         first, second, output = blank_layers()
         inner, outer = self.sizes
         first[[*self.features, -1], :inner] = self.layers[0]
@@ -38,10 +41,12 @@ class Network(NamedTuple):
 def blank_layers(
     inputs: int = FEATURES, first: int = FIRST_UNITS, second: int = SECOND_UNITS
 ) -> Layers:
+    """Return three layers of zeros, for so many inputs and hidden units."""
     shapes = (inputs + 1, first), (first + 1, second), (second, 1)
     one, two, three = (np.zeros(shape, np.float32) for shape in shapes)
     return one, two, three
 
 
 def flat(layers: Layers) -> Weights:
+    """Return all the layers' weights as one vector."""
     return np.concatenate(layers, axis=None)

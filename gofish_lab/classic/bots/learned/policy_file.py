@@ -29,7 +29,10 @@ _NAMED = {feature.name.lower(): feature for feature in Feature}
 
 
 def policy_bytes(network: Network, training: Mapping[str, object]) -> bytes:
-    """`training` is a record of how the weights were made, which loading ignores."""
+    """Return the contents of a policy file.
+
+    `training` is a record of how the weights were made, which loading ignores.
+    """
     head = {
         "format": FORMAT,
         "format_version": FORMAT_VERSION,
@@ -37,7 +40,7 @@ def policy_bytes(network: Network, training: Mapping[str, object]) -> bytes:
         "temperature": network.temperature,
         "features": [feature.name.lower() for feature in network.features],
         "layers": network.sizes,
-        "checksum": _checksum(flat(network.layers), _names(network)),
+        "checksum": _checksum(flat(network.layers), _feature_names(network)),
     }
     lines = [f"{json.dumps(key)}: {json.dumps(value)}," for key, value in head.items()]
     tables = (",\n".join(f"[{', '.join(map(str, row))}]" for row in t) for t in network.layers)
@@ -46,6 +49,7 @@ def policy_bytes(network: Network, training: Mapping[str, object]) -> bytes:
 
 
 def read_policy(path: Path) -> Network:
+    """Read a policy file of any known version, or raise `UsageError`."""
     text = read_text(path)
     try:
         data = json.loads(text)
@@ -57,7 +61,7 @@ def read_policy(path: Path) -> Network:
     for known, read in READERS.items():
         if version == known:
             network = read(data, path)
-            weights, names = flat(network.layers), _names(network) if known > 1 else ""
+            weights, names = flat(network.layers), _feature_names(network) if known > 1 else ""
             if data.get("checksum") != _checksum(weights, names) or not np.isfinite(weights).all():
                 raise UsageError(f"{path} is damaged: it does not match its checksum")
             return network
@@ -65,14 +69,15 @@ def read_policy(path: Path) -> Network:
 
 
 def fingerprint(network: Network) -> str:
-    """A hash of all that decides its asks."""
+    """Return a hash of all that decides a network's asks."""
     if network.version == 1:
         return _checksum(flat(network.layers))
-    more = f"{_names(network)} {network.sizes} {network.temperature!r}"
+    more = f"{_feature_names(network)} {network.sizes} {network.temperature!r}"
     return _checksum(flat(network.layers), more)
 
 
 def checked_temperature(value: object) -> float:
+    """Return a temperature as a float, or raise `UsageError` if it is out of range."""
     is_number = isinstance(value, int | float | np.number) and not isinstance(value, bool)
     if not (is_number and 0 <= value <= MAX_TEMPERATURE):  # type: ignore[operator]
         raise UsageError(f"temperature must be from 0 to {MAX_TEMPERATURE}, not {value!r:.40}")
@@ -80,7 +85,7 @@ def checked_temperature(value: object) -> float:
 
 
 def _read_version_1(data: Mapping[str, Any], path: Path) -> Network:
-    return version_1.network_of(_table(data.get("weights"), version_1.SHAPE, path))
+    return version_1.network_of(_checked_table(data.get("weights"), version_1.SHAPE, path))
 
 
 def _read_version_2(data: Mapping[str, Any], path: Path) -> Network:
@@ -100,7 +105,7 @@ def _read_version_2(data: Mapping[str, Any], path: Path) -> Network:
     if not isinstance(tables, list) or len(tables) != len(blanks):
         raise UsageError(f"{path} is damaged: its weights are not three tables")
     for blank, table in zip(blanks, tables, strict=True):
-        blank[:] = _table(table, blank.shape, path)
+        blank[:] = _checked_table(table, blank.shape, path)
     try:
         temperature = checked_temperature(data.get("temperature"))
     except UsageError as error:
@@ -111,7 +116,8 @@ def _read_version_2(data: Mapping[str, Any], path: Path) -> Network:
 READERS = {1: _read_version_1, 2: _read_version_2}
 
 
-def _table(rows: object, shape: tuple[int, ...], path: Path) -> Weights:
+def _checked_table(rows: object, shape: tuple[int, ...], path: Path) -> Weights:
+    """Return a file's rows of weights as an array of this shape, or raise `UsageError`."""
     try:
         weights = np.array(rows, np.float32)
     except (ValueError, TypeError, OverflowError):
@@ -121,9 +127,11 @@ def _table(rows: object, shape: tuple[int, ...], path: Path) -> Weights:
     return weights
 
 
-def _names(network: Network) -> str:
+def _feature_names(network: Network) -> str:
+    """Return the names of a network's features as one string, for its checksum."""
     return " ".join(feature.name for feature in network.features)
 
 
 def _checksum(weights: Weights, more: str = "") -> str:
+    """Return a short hash of some weights and text."""
     return hashlib.sha256(weights.astype("<f4").tobytes() + more.encode()).hexdigest()[:16]

@@ -6,12 +6,8 @@ from typing import NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
+import gofish_lab.classic.bots.learned.extra_features as extra_features
 from gofish_lab.classic.bots.choosing import Marks, blank_marks, mark_by_scores
-from gofish_lab.classic.bots.learned.extra_features import (
-    describe_asks,
-    describe_each_rank,
-    describe_position,
-)
 from gofish_lab.classic.bots.learned.feature_names import (
     EXTRA,
     EXTRA_OF_ASK,
@@ -55,7 +51,7 @@ _SECOND = _FIRST_BIAS + 4
 _SECOND_BIAS = _SECOND + 2 * FIRST_UNITS
 _OUTPUT = _SECOND_BIAS + 2
 _TEMPERATURE = _OUTPUT + 2
-_NOTES = _TEMPERATURE + 1  # if there are more rows
+_NOTES = _TEMPERATURE + 1  # Only a trainer's data has rows from here on.
 
 # A note on an ask is its features, and then these.
 GAME, CHANCE, IS_CHOSEN = range(FEATURES, FEATURES + 3)
@@ -63,16 +59,21 @@ NOTE_ROWS = -(-(FEATURES + 3) // WIDTH)
 UNLIKELY = 0.004  # An ask with less chance gets no note, unless it is chosen.
 
 _MOST_ASKS = MAX_PLAYERS * RANKS
-_STREAM = np.uint64(2**62)  # of `view.random`, and far from any that a bot calling this one uses
+_STREAM = np.uint64(2**62)  # a stream of `view.random`, far from any that a calling bot uses
 
 
 class Scored(NamedTuple):
+    """A policy's scores for a batch of games, and its notes for a trainer."""
+
     scores: NDArray[np.float64]  # (games, players, 13), and -inf for an ask not worth weighing
     notes: Weights  # a row for each likely ask, game by game
 
 
 def data_of(network: Network, *, notes: int = 0) -> FloatRows:
-    """With room for so many notes, which need a temperature."""
+    """Return a network as the kernel's data, with room for so many notes.
+
+    Notes are written only at a temperature above 0.
+    """
     data = float_rows(_NOTES + notes * NOTE_ROWS)
     data[:_TEMPERATURE] = flat(network.widened()).reshape(-1, WIDTH)
     data[_TEMPERATURE] = network.temperature
@@ -80,7 +81,7 @@ def data_of(network: Network, *, notes: int = 0) -> FloatRows:
 
 
 def score_asks(data: FloatRows, view: View) -> Scored:
-    """The notes last until the next call with the same data."""
+    """Score every ask of a view. The notes last until the next call with the same data."""
     notes = data[_NOTES:].reshape(-1, NOTE_ROWS * WIDTH)
     assert not 0 < len(notes) < len(view) * (view.players - 1) * RANKS
     scores = np.full((len(view), view.players, RANKS), -np.inf)
@@ -92,8 +93,8 @@ def score_asks(data: FloatRows, view: View) -> Scored:
 def score_packed(
     view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks
 ) -> int:
-    """Count the notes that it writes."""
-    infos, tracked, rules = view.infos, view.tracker.tracked, view.rules
+    """Score each legal ask with the network, mark the best, and return the number of notes."""
+    infos, tracked = view.infos, view.tracker.tracked
     belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
     features = on_stack(np.float32, MAX_PLAYERS, FEATURES, WIDTH)  # shared, and then by target
     rank_sums, hidden = on_stack(np.float32, RANKS, 4, WIDTH), on_stack(np.float32, 4, WIDTH)
@@ -102,9 +103,9 @@ def score_packed(
         info = infos[i]
         fetch_ahead(tracked, infos, i + 1)
         compute_belief(tracked, info, belief)
-        describe_ranks(tracked, info, rules, belief, shared)
-        describe_position(tracked, info, rules, belief, shared)
-        odds = describe_each_rank(tracked, info, belief, shared)
+        describe_ranks(tracked, info, view.rules, belief, shared)
+        extra_features.describe_position(tracked, info, view.rules, belief, shared)
+        odds = extra_features.describe_each_rank(tracked, info, belief, shared)
         position = _add(_rows(data, _FIRST_BIAS), data, shared, 0, 0, OF_RANK)
         position = _add(position, data, shared, 0, EXTRA, EXTRA_OF_RANK)
         ranks = int(info.ones | info.twos)
@@ -116,7 +117,7 @@ def score_packed(
         for seat in range(1, info.players):
             own, nothing = features[seat], spread(0)
             describe_target(tracked, info, seat, belief, own)
-            describe_asks(tracked, info, seat, belief, odds, own)
+            extra_features.describe_asks(tracked, info, seat, belief, odds, own)
             target = _add((nothing, nothing, nothing, nothing), data, own, 0, OF_TARGET, OF_ASK)
             target = _add(target, data, own, 0, EXTRA_OF_TARGET, EXTRA_OF_ASK)
             ranks = int(legal_ranks(info, seat))
@@ -139,17 +140,20 @@ def score_packed(
 
 @inline
 def _rows(rows: FloatRows, at: int) -> _Sums:
+    """Return the four rows that start at an index."""
     return get(rows, at), get(rows, at + 1), get(rows, at + 2), get(rows, at + 3)
 
 
 @inline
 def _put_rows(rows: FloatRows, sums: _Sums) -> None:
+    """Write the first layer's sums into four rows."""
     for n, value in enumerate(sums):
         put(rows, n, value)
 
 
 @inline
 def _add(sums: _Sums, data: FloatRows, features: FloatRows, rank: int, at: int, end: int) -> _Sums:
+    """Add the features from `at` to `end`, for one rank, to the first layer's sums."""
     a, b, c, d = sums
     for n in range(at, end):
         a = multiply_add(get(data, 4 * n), features[n, rank], a)
@@ -161,7 +165,10 @@ def _add(sums: _Sums, data: FloatRows, features: FloatRows, rank: int, at: int, 
 
 @inline
 def _finish(sums: _Sums, data: FloatRows, hidden: FloatRows) -> float:
-    """From the first layer's sums to the score, in four sums that the processor can overlap."""
+    """Return the score that follows from the first layer's sums.
+
+    The second layer is added up in four sums, which the processor can overlap.
+    """
     for row, value in enumerate(sums):
         put(hidden, row, greater(value, 0))
     a, b, c, d = get(data, _SECOND_BIAS), get(data, _SECOND_BIAS + 1), spread(0), spread(0)
@@ -185,13 +192,18 @@ def _sample(
     data: FloatRows,
     first_note: int,
 ) -> int:
-    """Add Gumbel noise, so that the best ask is a draw from the softmax. Count any notes written.
+    """Add Gumbel noise to the scores, so that the best is a draw from the softmax.
+
+    If the data has room, also write a note on each likely ask. Returns the number of notes.
 
     The noise is rounded to single precision, which hides how a machine works out logarithms.
     """
     temperature = data[_TEMPERATURE, 0]
     asks, plain = on_stack(np.int64, _MOST_ASKS), on_stack(np.float64, _MOST_ASKS)
-    count, chosen, best, top = 0, 0, -np.inf, -np.inf
+    count = 0
+    chosen = 0
+    best = -np.inf  # the highest score with its noise
+    top = -np.inf  # the highest logit
     for seat in range(1, info.players):
         ranks = int(legal_ranks(info, seat))
         while ranks:
@@ -225,5 +237,6 @@ def _sample(
 
 @inline
 def _copy(features: FloatRows, rank: int, note: FloatRows, at: int, end: int) -> None:
+    """Copy the features from `at` to `end`, for one rank, into a note."""
     for n in range(at, end):
         note[n // WIDTH, n % WIDTH] = features[n, rank]

@@ -39,12 +39,13 @@ SHAPE = _OUTPUT + 1, WIDTH
 
 
 def network_of(weights: Weights) -> Network:
+    """Return the network whose weights are one array of version 1."""
     layers = weights[:_SECOND].reshape(-1, HIDDEN), weights[_SECOND:_OUTPUT], weights[_OUTPUT:].T
     return Network(tuple(Feature)[:EXTRA], layers, version=1)
 
 
 def score_asks(weights: Weights, view: View) -> NDArray[np.float64]:
-    """(games, players, 13), and -inf for an ask not worth weighing."""
+    """Return the scores as (games, players, 13), with -inf for an ask not worth weighing."""
     scores = np.full((len(view), view.players, RANKS), -np.inf)
     marks = blank_marks(view.players, view.batch_size)
     score_packed(packed(view, Needs.TRACKING), weights, scores, marks)
@@ -55,7 +56,8 @@ def score_asks(weights: Weights, view: View) -> NDArray[np.float64]:
 def score_packed(
     view: PackedView, weights: FloatRows, scores: NDArray[np.float64], marks: Marks
 ) -> None:
-    infos, tracked, rules = view.infos, view.tracker.tracked, view.rules
+    """Score each legal ask with the network, and mark the best."""
+    infos, tracked = view.infos, view.tracker.tracked
     belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
     features, hidden = on_stack(np.float32, EXTRA, WIDTH), on_stack(np.float32, 2, WIDTH)
     rank_sums = on_stack(np.float32, HIDDEN, WIDTH)
@@ -64,7 +66,7 @@ def score_packed(
         info = infos[i]
         fetch_ahead(tracked, infos, i + 1)
         compute_belief(tracked, info, belief)
-        describe_ranks(tracked, info, rules, belief, features)
+        describe_ranks(tracked, info, view.rules, belief, features)
         bias = get(weights, _FIRST_BIAS), get(weights, _FIRST_BIAS + 1)
         position = _add_features(bias, weights, features, 0, (0, OF_RANK))
         ranks = int(info.ones | info.twos)
@@ -83,10 +85,8 @@ def score_packed(
                 if info.pond == 0 and belief[seat, MOST, rank] == 0:
                     scores[i, seat, rank] = -np.inf
                     continue
-                sums = (
-                    target[0] + get(rank_sums, 2 * rank),
-                    target[1] + get(rank_sums, 2 * rank + 1),
-                )
+                left, right = get(rank_sums, 2 * rank), get(rank_sums, 2 * rank + 1)
+                sums = target[0] + left, target[1] + right
                 sums = _add_features(sums, weights, features, rank, (OF_ASK, EXTRA))
                 scores[i, seat, rank] = _finish(sums, weights, hidden)
         mark_by_scores(info, scores[i], marks)
@@ -100,6 +100,7 @@ def _add_features(
     rank: int,
     run: tuple[int, int],
 ) -> tuple[Floats, Floats]:
+    """Return the first layer's sums with a run of features, for one rank, added in."""
     left, right = sums
     for n in range(run[0], run[1]):
         left = multiply_add(get(weights, 2 * n), features[n, rank], left)
@@ -109,7 +110,10 @@ def _add_features(
 
 @inline
 def _finish(sums: tuple[Floats, Floats], weights: FloatRows, hidden: FloatRows) -> float:
-    """From the first layer's sums to the score, in four sums that the processor can overlap."""
+    """Return the score that follows from the first layer's sums.
+
+    The second layer is added up in four sums, which the processor can overlap.
+    """
     put(hidden, 0, greater(sums[0], 0))
     put(hidden, 1, greater(sums[1], 0))
     a, b, c, d = get(weights, _SECOND_BIAS), spread(0), spread(0), spread(0)

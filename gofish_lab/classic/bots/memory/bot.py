@@ -2,27 +2,23 @@
 
 from functools import partial
 
+import gofish_lab.classic.knowledge.memory as limits
 from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.protocol import Bot, Policy
-from gofish_lab.classic.knowledge.memory import (
-    PARAMETERS,
-    UNLIMITED,
-    Memory,
-    checked_params,
-    memory_of,
-)
 from gofish_lab.classic.views.batched import restricted
 
 
-def memory_bot(name: str, memory: Memory = UNLIMITED) -> Bot:
+def memory_bot(name: str, memory: limits.Memory = limits.UNLIMITED) -> Bot:
+    """Return a bot that asks by what it recalls under a memory limit."""
     return Bot(name, partial(_start, memory), spec=name, memory=memory, is_memory_bot=True)
 
 
 def memory_from_spec(spec: Spec) -> Bot:
-    params = checked_params(spec.checked(PARAMETERS))
-    return memory_bot(str(Spec("memory", params)), memory_of(params))
+    """Return the bot for a spec such as `memory(events=6)`."""
+    params = limits.checked_params(spec.checked(limits.PARAMETERS))
+    return memory_bot(str(Spec("memory", params)), limits.memory_of(params))
 
 
-def _start(memory: Memory) -> Policy:
-    """Table knowledge is the score, since HOLDS > UNKNOWN > LACKS."""
+def _start(memory: limits.Memory) -> Policy:
+    """Return a policy whose scores are the knowledge it recalls, as HOLDS > UNKNOWN > LACKS."""
     return lambda view: restricted(view, memory).knowledge()

@@ -13,13 +13,7 @@ from gofish_lab.classic.engine.rules import MAX_PLAYERS, KernelRules, chairs
 from gofish_lab.classic.knowledge.memory import FOREVER
 from gofish_lab.classic.knowledge.windows import recall
 from gofish_lab.simd.jit import inline, kernel
-from gofish_lab.simd.lanes import (
-    LANES,
-    Lanes,
-    anywhere,
-    narrow,
-    where,
-)
+from gofish_lab.simd.lanes import LANES, Lanes, anywhere, narrow, where
 from gofish_lab.simd.packs import Pack, blank_packs, pack, read_lanes, write_lanes
 from gofish_lab.simd.sets import has, index_of
 
@@ -34,13 +28,14 @@ MEMORIES = np.dtype(
 
 
 def _has_only_a_window(bot: Bot) -> bool:
+    """Return whether a bot is a memory bot with no model of forgetting."""
     return bot.is_memory_bot and bot.memory.keeps_log
 
 
 def memory_packs(
     bots: Sequence[Bot | None], seatings: NDArray[np.integer] | None = None
 ) -> NDArray[np.void]:
-    """A pack for each seating, with its memory bots' limits. By default, they sit as listed."""
+    """Return a pack of `MEMORIES` for each seating. By default, the bots sit as listed."""
     seatings = np.arange(len(bots))[None] if seatings is None else seatings
     windows = [bot.memory[:2] if bot and _has_only_a_window(bot) else (-1, -1) for bot in bots]
     events, turns = np.array(windows).T[:, seatings, None]
@@ -51,7 +46,7 @@ def memory_packs(
 
 
 def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
-    """Whether tables must note the event, and the turn, of each fact for these bots."""
+    """Return whether tables must note the event, and the turn, of each fact for these bots."""
     limits = [bot.memory for bot in bots if bot and _has_only_a_window(bot)]
     return (
         any(0 < limit.events < FOREVER for limit in limits),
@@ -62,7 +57,9 @@ def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
 def likeliest_marker(
     facts_of: Callable[[Any, int], tuple[Lanes, Lanes]],
 ) -> Callable[[Pack, Pack, KernelRules, Any], None]:
-    """An inline function that fills `best` from `facts_of(given, chair)`: its holds and lacks.
+    """Return an inline function that fills `best` with the asks that are likeliest to hit.
+
+    `facts_of(given, chair)` gives the ranks that a chair is known to hold and to lack.
 
     Best is a card known to be there; failing that, one not known to be absent; or else any.
     """
@@ -88,6 +85,7 @@ def likeliest_marker(
 
 @inline
 def _in_window(given: tuple[Pack, EventLog, Lanes, Lanes], chair: int) -> tuple[Lanes, Lanes]:
+    """Return the ranks that a chair holds and lacks, as far as the mover's window shows."""
     t, log, events, turns = given
     remembered = recall(t, log, chair, events, turns)
     return t.holds[chair] & remembered, t.lacks[chair] & remembered
@@ -98,6 +96,7 @@ _mark_by_window = likeliest_marker(_in_window)
 
 @inline
 def mark_remembered(t: Pack, memories: Pack, rules: KernelRules, log: EventLog) -> None:
+    """Fill `memories.best` with each mover's best asks, by what its window shows."""
     events = turns = narrow(0)
     for chair in chairs(rules):
         events |= where(has(t.mover, chair), memories.events[chair], 0)
@@ -109,14 +108,16 @@ def mark_remembered(t: Pack, memories: Pack, rules: KernelRules, log: EventLog) 
 def next_ask(
     t: Pack, memories: Pack, rules: KernelRules, log: EventLog, marks: Marks, column: int
 ) -> tuple[Lanes, Lanes]:
-    """Every mover's ask. Other bots have marked theirs, in the 32 columns that start here."""
+    """Return the target and rank of every mover's ask, as sets.
+
+    Bots with more than a window have marked theirs in `marks`, in the 32 columns from `column`.
+    """
     mark_remembered(t, memories, rules, log)
     is_marked = t.mover & memories.others != 0
     if anywhere(is_marked):
         for chair in chairs(rules):
-            memories.best[chair] = where(
-                is_marked, read_lanes(marks, (chair, column)), memories.best[chair]
-            )
+            marked = read_lanes(marks, (chair, column))
+            memories.best[chair] = where(is_marked, marked, memories.best[chair])
     return pick_ask(t, memories.best, rules)
 
 

@@ -39,6 +39,7 @@ def follow(
 
 @inline
 def _in_list(given: tuple[Pack, int, int], chair: int) -> tuple[Lanes, Lanes]:
+    """Return the ranks that a chair holds and lacks, as the viewer's list recalls them."""
     facts, viewer, players = given
     seat = chair - viewer + where(chair < viewer, players, 0)
     return facts.recalls_holds[seat], facts.recalls_lacks[seat]
@@ -64,6 +65,6 @@ def mark_recalled(
 
 @kernel
 def show_recalled(lists: FactLists, infos: InfoStates) -> None:
-    """Put what the viewers recall in place of table knowledge."""
+    """Replace table knowledge of each viewer's opponents with what its list recalls."""
     for i in range(len(infos)):
         copy_recalled(pack(lists, infos[i].row // LANES), infos[i].row % LANES, infos[i])
