@@ -1,5 +1,7 @@
 """Many games at once, with reset and step."""
 
+from __future__ import annotations
+
 import secrets
 from pathlib import Path
 from typing import NamedTuple, cast
@@ -7,6 +9,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from gofish_lab.api.types import FieldLike
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.outcomes import STALLED, WIN
@@ -26,19 +29,47 @@ MAX_GAMES = 100_000
 
 
 class TimeStep(NamedTuple):
-    observation: NDArray[np.float32]  # (games, size): what `chair` sees
-    action_mask: NDArray[np.int8]  # (games, 13 * players): all zero once a game is done
-    reward: NDArray[np.float32]  # Win shares, paid once: (games,), or (games, players) in self-play
-    done: NDArray[np.bool_]  # (games,)
-    stalled: NDArray[np.bool_]  # (games,): done, but only because it reached the cap on asks
-    chair: NDArray[np.int32]  # (games,): whose action is wanted
-    view: View  # The same games, in full.
+    """The state of every game of a `BatchEnv`, as `reset` and `step` return it.
+
+    Attributes
+    ----------
+    observation : ndarray of float32, shape (games, 14 + 27 * players)
+        What `chair` sees, as from `observe`.
+    action_mask : ndarray of int8, shape (games, 13 * players)
+        1 for each legal action, and all 0 once a game is done. It is not boolean.
+    reward : ndarray of float32, shape (games,) or (games, players)
+        The share of the win, paid once as a game ends. Without a field, each chair has a column.
+    done : ndarray of bool, shape (games,)
+        Whether the game is over.
+    stalled : ndarray of bool, shape (games,)
+        Whether it is over only because it reached the cap on asks.
+    chair : ndarray of int32, shape (games,)
+        The chair whose action is wanted.
+    view : View
+        The same games, as a bot would see them.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> from gofish_lab.env import BatchEnv
+    >>> step = BatchEnv(8, field="random").reset()
+    >>> step.observation.shape, step.action_mask.shape, step.reward.shape
+    ((8, 68), (8, 26), (8,))
+    """
+
+    observation: NDArray[np.float32]
+    action_mask: NDArray[np.int8]
+    reward: NDArray[np.float32]
+    done: NDArray[np.bool_]
+    stalled: NDArray[np.bool_]
+    chair: NDArray[np.int32]
+    view: View
 
 
 class Dealer:
     """Deals batch after batch, and moves the caller's chair on by one for each."""
 
-    def __init__(self, players: int | None, rules: str | Rules, field: object) -> None:
+    def __init__(self, players: int | None, rules: str | Rules, field: FieldLike | None) -> None:
         self._rules, roster = parse_rules(rules), Roster("classic", Path())
         names = () if field is None else one_field(field, roster)
         players = max(len(names) + 1, defaults.PLAYERS) if players is None else players
@@ -49,12 +80,12 @@ class Dealer:
         self.first_chair = 0
 
     def restart(self, seed: int | None) -> None:
-        """With no seed, the deals are new each time."""
+        """Start the sequence of deals again, from a seed or else from a random one."""
         seed = secrets.randbelow(MAX_SEED) if seed is None else seed
         self.seed, self._dealt = whole_number("seed", seed, 0, MAX_SEED), 0
 
     def deal(self, games: int) -> tuple[SeatedBots, int]:
-        """The games, and the caller's chair."""
+        """Deal the next batch, and return its games and the caller's chair."""
         own = (self.first_chair + self._dealt) % self.players
         first = TRAINING_DEALS + self._dealt * games
         chairs = [self._seats[chair - own] for chair in range(self.players)]
@@ -63,13 +94,43 @@ class Dealer:
 
 
 class BatchEnv(Copyable):
-    """A batch of games that start together. A finished game waits for the next `reset`.
+    """A batch of games that start together, and are stepped together.
 
-    With a `field`, the caller plays one chair, which moves on by one at each reset. Without,
-    the caller plays every chair. The deals are never those of a tournament.
+    A finished game waits for the next `reset`. The deals are never those of a tournament. An
+    environment can be copied or pickled, even in mid-game.
 
-    A field such as `"casual + sharp"`, or a list of bots, names each opponent, clockwise.
-    `players` defaults to 2, or to what such a field needs. With `seed=None` the deals are new.
+    Parameters
+    ----------
+    games : int
+        The number of games, up to 100,000.
+    players : int, optional
+        The number of players at each table. By default it is 2, or what a mixed field needs.
+    rules : str or Rules, default "standard"
+        The rules, such as `"pairs"`.
+    field : bot or sequence of bots, optional
+        The opponents: one bot for every other chair, or one for each, clockwise, as a list or as
+        `"casual + sharp"`. The caller plays one chair, which moves on by one at each reset.
+        Without a field, the caller plays every chair.
+    seed : int or None, default 0
+        The seed of the deals. With None, they are new each time.
+
+    Attributes
+    ----------
+    games, players : int
+        The size of the batch, and of each table.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> from gofish_lab.env import BatchEnv
+    >>> batch = BatchEnv(8, players=3, field="random")
+    >>> step = batch.reset()
+    >>> returns = step.reward
+    >>> while not step.done.all():
+    ...     step = batch.step(step.action_mask.argmax(axis=1))  # the first legal ask
+    ...     returns = returns + step.reward
+    >>> returns.shape
+    (8,)
     """
 
     def __init__(
@@ -78,7 +139,7 @@ class BatchEnv(Copyable):
         players: int | None = None,
         rules: str | Rules = defaults.RULES,
         *,
-        field: object = None,
+        field: FieldLike | None = None,
         seed: int | None = defaults.SEED,
     ) -> None:
         self._dealer = Dealer(players, rules, field)
@@ -87,7 +148,26 @@ class BatchEnv(Copyable):
         self._seated: SeatedBots | None = None
 
     def reset(self, seed: int | None = None) -> TimeStep:
-        """Start new deals. A seed starts the sequence of deals again."""
+        """Deal new games, and play the field's asks up to the caller's first.
+
+        Parameters
+        ----------
+        seed : int, optional
+            Start the sequence of deals again, from this seed. By default, the sequence goes on.
+
+        Returns
+        -------
+        TimeStep
+            The new games. Under a few house rules some may be done, and paid, already.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> from gofish_lab.env import BatchEnv
+        >>> batch = BatchEnv(2, field="random")
+        >>> batch.reset().chair.tolist(), batch.reset().chair.tolist()
+        ([0, 0], [1, 1])
+        """
         if seed is not None:
             self._dealer.restart(seed)
         self._seated, self._own = self._dealer.deal(self.games)
@@ -95,7 +175,33 @@ class BatchEnv(Copyable):
         return self._advance(self._seated)
 
     def step(self, actions: ArrayLike) -> TimeStep:
-        """Play `13 * target + rank` in each game that is not done. An illegal one plays none."""
+        """Play one ask in each game that is not done, and then the field's asks that follow.
+
+        Parameters
+        ----------
+        actions : array_like of int, shape (games,)
+            `13 * target + rank` for each game, where target 1 moves next. A game that is done
+            ignores its action.
+
+        Returns
+        -------
+        TimeStep
+            The games at the caller's next decision.
+
+        Raises
+        ------
+        UsageError
+            If any action is illegal. Then none is played.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> from gofish_lab.env import BatchEnv
+        >>> batch = BatchEnv(2)
+        >>> step = batch.step(batch.reset().action_mask.argmax(axis=1))
+        >>> step.done.tolist()
+        [False, False]
+        """
         if self._seated is None:
             raise UsageError("call reset() before step()")
         tables, chosen = self._seated.tables, checked_actions(actions, self.games)
@@ -109,6 +215,7 @@ class BatchEnv(Copyable):
         return self._advance(self._seated)
 
     def _advance(self, seated: SeatedBots) -> TimeStep:
+        """Let the field play until the caller must act, and pay the games that have just ended."""
         tables = seated.play()
         done, outcomes = tables.mover < 0, tables.outcomes()
         reward = (outcomes.share[0] / WIN * (done & ~self._paid)).T.astype(np.float32)
@@ -120,6 +227,7 @@ class BatchEnv(Copyable):
 
 
 def checked_actions(actions: ArrayLike, games: int) -> NDArray[np.int64]:
+    """Return one integer action for each game, or raise `UsageError`."""
     chosen = np.asarray(actions)
     if chosen.shape != (games,) or chosen.dtype.kind not in "iu":
         wanted = counted(games, "integer")
@@ -130,13 +238,14 @@ def checked_actions(actions: ArrayLike, games: int) -> NDArray[np.int64]:
 def make_asks(
     tables: Tables, games: NDArray[np.intp], chairs: ArrayLike, actions: NDArray[np.int64]
 ) -> None:
+    """Play the actions of the movers, in these chairs, in some of a batch's games."""
     asks, (seats, ranks) = tables.no_asks(), np.divmod(actions, RANKS)
     asks[0, games], asks[1, games] = np.add(chairs, seats) % tables.players, ranks
     tables.step(asks)
 
 
 def seen_from(batch: BatchEnv, chair: int) -> View:
-    """Any chair's view of a batch that has been reset, for the PettingZoo environment."""
+    """Return any chair's view of a batch that has been reset, for the PettingZoo environment."""
     seated = batch._seated  # noqa: SLF001
     assert seated
     return seated.border.view(chairs=chair)

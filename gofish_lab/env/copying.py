@@ -11,7 +11,11 @@ import cloudpickle
 
 
 class Copyable:
-    """Pickles with cloudpickle, so that a field may be a lambda, or a class from a notebook."""
+    """A base for environments that pickles them with cloudpickle.
+
+    So a field may be a lambda, or a class from a notebook. Left alone, `copy` would go through that
+    pickle too, so `__copy__` and `__deepcopy__` restore its usual way.
+    """
 
     def __reduce_ex__(self, protocol: SupportsIndex) -> tuple[Any, ...]:
         pickled = io.BytesIO()
@@ -19,7 +23,6 @@ class Copyable:
             _Pickler(pickled).dump(self)
         return pickle.loads, (pickled.getvalue(),)
 
-    # Left alone, `copy` would go through that pickle. These two give it the usual recipe.
     def __copy__(self) -> Self:
         return self._copied(None)
 
@@ -28,6 +31,7 @@ class Copyable:
             return self._copied(memo)
 
     def _copied(self, memo: dict[int, object] | None) -> Self:
+        """Copy this object by its state: deeply if `memo` is given, or else shallowly."""
         recipe = object.__reduce_ex__(self, pickle.HIGHEST_PROTOCOL)
         return copy._reconstruct(self, memo, *recipe)  # type: ignore[attr-defined]  # noqa: SLF001
 
@@ -43,6 +47,7 @@ class _Pickler(cloudpickle.Pickler):
 
 @contextlib.contextmanager
 def _explaining_obstacles() -> Iterator[None]:
+    """Add a note on how to fix it to the error of an object that cannot be copied."""
     try:
         yield
     except TypeError as error:
