@@ -52,14 +52,12 @@ def training() -> Rows:
 
 def _run(recipe: Recipe | None, games: int, seed: int) -> tuple[str, float]:
     schedule, options = TableSchedule.of(_FIELD, _PLAYERS, "standard", seed), WorkerOptions(jobs=1)
-    Trainer(schedule, 4, None, recipe=_USUAL).run(
-        None, options, lambda _: None
-    )  # This compiles it.
+    warm_up = Trainer(schedule, 4, None, recipe=_USUAL)  # This compiles it.
+    warm_up.run(None, options, lambda _: None)
     started = time.process_time()
     if recipe:
-        (trainer := Trainer(schedule, games, None, recipe=recipe)).run(
-            None, options, lambda _: None
-        )
+        trainer = Trainer(schedule, games, None, recipe=recipe)
+        trainer.run(None, options, lambda _: None)
     learner = trainer.learner if recipe else _by_ppo(schedule, games)
     seconds, bot = time.process_time() - started, bot_of(learner.network(), "trained")
     row = gl.match(bot, _FIELD, players=_PLAYERS, deals=_DEALS, jobs=1).iloc[0]
