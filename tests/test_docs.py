@@ -6,10 +6,12 @@ import shutil
 import tomllib
 
 import pytest
+import typer
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES
 from gofish_lab.api import exploit, tune
+from gofish_lab.cli.main import app
 from gofish_lab.experiment import plan
 from gofish_lab.research import analysis
 from gofish_lab.research.training import trainer
@@ -47,6 +49,20 @@ def test_examples_run(page, cli, write, small_runs, no_figures):
                 if words := shlex.split(line, comments=True):
                     ran = cli(*words[1:])
                     assert (words[0], ran.code) == ("gofish-lab", 0), f"{line}\n{ran.err}"
+
+
+def test_the_examples_in_the_help_run(cli, write, small_runs, no_figures):
+    shutil.copytree(ROOT / "results/chairs", "results/chairs")
+    shutil.copytree(ROOT / "experiments", "experiments")
+    write("mine.py", "def bot(view, held=0.0):\n    return view.knowledge() + held * view.legal")
+    commands = typer.main.get_command(app).commands
+    commands |= commands.pop("quantum").commands
+    lines = [line for command in commands.values() for line in command.epilog.splitlines()[1:]]
+    for line in lines:
+        if "--web" not in line:  # It would serve until stopped.
+            ran = cli(*shlex.split(line)[1:])
+            assert ran.code == 0, f"{line}\n{ran.err}"
+    assert len(lines) > len(commands)
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda path: path.stem)

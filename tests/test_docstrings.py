@@ -11,7 +11,7 @@ from numpydoc.docscrape import NumpyDocString
 import gofish_lab as gl
 from gofish_lab import env, quantum
 
-VAGUE = re.compile(r"(?<![\w\[,] )(?<![\w\[])(object|Any)\b")  # but not as in dict[str, Any]
+VAGUE = re.compile(r"(^|\| )'?(typing\.)?(object|Any)\b")  # but not as in dict[str, Any]
 
 
 def public_things():
@@ -26,7 +26,13 @@ def public_things():
                 member = inspect.getattr_static(thing, key)
                 function = function_of(member)
                 is_public = key == "__call__" or not key.startswith("_")
-                if is_public and function and function.__module__.startswith("gofish_lab"):
+                is_field = key in getattr(thing, "__dataclass_fields__", ())
+                if (
+                    is_public
+                    and not is_field
+                    and function
+                    and function.__module__.startswith("gofish_lab")
+                ):
                     yield f"{module.__name__}.{name}.{key}", member
 
 

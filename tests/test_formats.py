@@ -87,6 +87,17 @@ def test_a_stopped_search_goes_on(tmp_path, monkeypatch):
     assert tuned.history[list(ranges)][:2].to_dict("records") == [g["centre"] for g in stored]
 
 
+def test_a_search_goes_on_though_its_release_spelt_the_limit_otherwise(tmp_path, monkeypatch):
+    monkeypatch.setattr("gofish_lab.report.tuning.write_history", lambda *_: None)
+    shutil.copytree(ROOT / "tests/fixtures/tuned-limit", tmp_path, dirs_exist_ok=True)
+    stored = gl.load("search/result").summary
+    assert stored.bot[1] == "limit(bot=mine.py:bot, half_life=5.0)"
+    monkeypatch.setattr("gofish_lab.research.tuning.search.Search.tell", lambda *_: None)
+    ranges = {"half_life": (1, 9)}
+    tuned = gl.tune("limit(bot=mine.py:bot)", ranges, games=400, deals=20, out="search", jobs=1)
+    assert (tuned.best, *tuned.summary.strength) == (stored.bot[0], *stored.strength)
+
+
 def test_config():
     assert gl.run(V1 / "study.toml").config == gl.load(V1 / "study").config
 

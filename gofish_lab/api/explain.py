@@ -98,8 +98,9 @@ class Explanation(Result):
         --------
         >>> import gofish_lab as gl
         >>> why = gl.explain("sharp", baseline="casual", deals=50)
-        >>> why.by("held")["held"].tolist()
-        [1, 2, 3]
+        >>> why.decisions["late"] = why.decisions["pond"] < 5
+        >>> why.by("late")["late"].tolist()
+        [False, True]
         """
         return _part_records(self._regrouped(columns)).frame()
 

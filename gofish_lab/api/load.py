@@ -38,7 +38,7 @@ class Results(Result):
     >>> import gofish_lab as gl
     >>> results = gl.run({"name": "pair", "bots": ["casual", "sharp"], "deals": 200})
     >>> print(results)
-    Strength against random, standard rules
+    Strength against random, 2 players, standard rules
     ...
     """
 

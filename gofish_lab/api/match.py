@@ -56,7 +56,7 @@ def _returning_frame(operation: Callable[P, Match]) -> Callable[P, pd.DataFrame]
 
     signature = vars(match)["__signature__"]
     vars(match)["__signature__"] = signature.replace(return_annotation="pd.DataFrame")
-    match.__name__ = match.__qualname__ = "match"
+    match.__name__ = match.__qualname__ = operation.__name__ = "match"
     return match
 
 

@@ -18,7 +18,7 @@ def with_worker_options(operation: Callable[P, R]) -> Callable[P, R]:
     @functools.wraps(operation)
     def checked(*args: Any, **kwargs: Any) -> R:
         if unknown := kwargs.keys() - inspect.signature(checked).parameters:
-            name = operation.__name__
+            name = checked.__name__
             raise TypeError(f"{name}() got an unexpected keyword argument '{min(unknown)}'")
         return operation(*args, **{**kwargs, **checked_options(kwargs)})
 

@@ -112,6 +112,7 @@ def resumed(folder: Path, new: Journal, roster: Roster) -> Journal:
             journal = read_sealed(folder / JOURNAL, Journal, FORMAT_VERSION)
         except DamagedError as error:
             raise UsageError(f"{error}, or is not gofish-lab's. {FORCE}") from None
+        _respell(journal, new.setup.bot)
         wanted = {name: value for name, value in new.setup if name != "code"}
         reasons = changed_settings(dict(journal.setup), wanted)
         reasons += changed_bots(journal.setup.code, journal.files, roster).values()
@@ -144,6 +145,19 @@ def check_result(folder: Path, pairing: Study | None) -> None:
     )
 
 
+def _respell(journal: Journal, name: str) -> None:
+    """Give a stored search's bot this name, if the stored one is another spelling of it."""
+    if _by_value(stored := journal.setup.bot) == _by_value(name):
+        journal.setup.bot = name
+        if stored in journal.setup.code:
+            journal.setup.code[name] = journal.setup.code.pop(stored)
+            journal.files[name] = journal.files.pop(stored, {})
+
+
 def _bots_of(study: Study) -> list[object]:
-    """List each cell's bots by value, since earlier releases spelt a tuned limit in other ways."""
-    return [(family_of(bot), spec_parameters(bot)) for cell in study.cells for bot in cell.bots]
+    return [_by_value(bot) for cell in study.cells for bot in cell.bots]
+
+
+def _by_value(name: str) -> object:
+    """Return what a bot's name means. Earlier releases spelt a tuned limit in other ways."""
+    return family_of(name), spec_parameters(name)
