@@ -80,7 +80,7 @@ def test_it_has_real_types(name):
         types["return"] = signature.return_annotation
     for key in types.keys() - {"self", "cls"}:
         assert types[key] is not inspect.Parameter.empty, key
-        assert not VAGUE.search(inspect.formatannotation(types[key])), key
+        assert not VAGUE.search(inspect.formatannotation(types[key]).replace("typing.", "")), key
 
 
 @pytest.mark.parametrize("name", PUBLIC)
