@@ -10,7 +10,10 @@ from gofish_lab.base.text import printable
 def aligned(
     rows: Iterable[Sequence[object]], right: Container[int] = (), *, ruled: bool = False
 ) -> list[str]:
-    """A line for each row. The columns in `right` are flush right; `ruled` underlines row 0."""
+    """Return a line of text for each row, with the columns lined up.
+
+    The columns in `right` are flush right. `ruled` underlines the first row.
+    """
     cells = [[printable(str(cell)) for cell in row] for row in rows]
     widths = [max(map(cell_len, column)) for column in zip(*cells, strict=True)]
     if ruled:

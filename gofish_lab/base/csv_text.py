@@ -8,7 +8,7 @@ from gofish_lab.base.text import printable
 
 
 def csv_text(records: Sequence[Mapping[str, object]], columns: Sequence[str] = ()) -> str:
-    """A header of any `columns` and all the records' keys, then a line for each record."""
+    """Return records as CSV, under a header of any `columns` and then all the records' keys."""
     out, keys = io.StringIO(), list({key: None for record in (columns, *records) for key in record})
     writer = csv.writer(out, lineterminator="\n")
     writer.writerows([map(_cell, keys)] if keys else [])
@@ -17,7 +17,8 @@ def csv_text(records: Sequence[Mapping[str, object]], columns: Sequence[str] = (
 
 
 def _cell(value: object) -> object:
+    """Return a value that is safe in a spreadsheet: text that looks like a formula gets a `'`."""
     if not isinstance(value, str):
         return value
     is_formula = value.lstrip().startswith(("=", "+", "-", "@"))  # as a spreadsheet reads it
-    return "'" * is_formula + printable(value)
+    return f"'{printable(value)}" if is_formula else printable(value)

@@ -14,13 +14,14 @@ from gofish_lab.base.errors import UsageError
 
 
 def write_atomic(path: Path, data: bytes) -> None:
+    """Write a file so that a reader finds the old bytes or the new, never a part."""
     with replacing(path) as file:
         file.write(data)
 
 
 @contextlib.contextmanager
 def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Replace a file in one move: a reader finds the old bytes or the new, never a part."""
+    """Yield a scratch file to write, which then replaces `path` in one move."""
     scratch = path.with_name(f".{uuid.uuid4().hex}.tmp")
     try:
         with scratch.open("wb") as file:

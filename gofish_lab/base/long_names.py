@@ -48,6 +48,7 @@ def _shared_start(one: str, other: str) -> str:
 
 
 def _cut(text: str, width: int, gap: str) -> str:
+    """Cut text to `width` columns, ending it with `gap` if any is lost."""
     if cell_len(text) <= width:
         return text
     return chop_cells(text, width - len(gap))[0] + gap

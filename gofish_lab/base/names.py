@@ -11,12 +11,12 @@ COMMENT = re.compile(r"^#.*| #( .*)?$")
 
 
 def tidy(text: str) -> str:
-    """Text with single spaces and composed accents."""
+    """Return text with single spaces and composed accents."""
     return " ".join(unicodedata.normalize("NFC", text).split())
 
 
 def folded(name: str) -> str:
-    """What names must share to be the same: not their case, spacing or invisible marks."""
+    """Return a name as it is compared: without its case, spacing or invisible marks."""
     plain = unicodedata.normalize("NFKC", name.upper().casefold()).replace("\u2019", "'")
     return tidy("".join(char for char in plain if unicodedata.category(char) != "Cf"))
 
@@ -33,6 +33,7 @@ def player_names(texts: Iterable[str]) -> tuple[str, ...]:
 
 
 def chair_named(name: str, players: Sequence[str]) -> int:
+    """Return the chair of the player with this name, or refuse the name."""
     known, wanted = [folded(player) for player in players], folded(str(name))
     if wanted not in known:
         raise UsageError(f"there is no player {name!r:.70}; {suggest(wanted, players)}")
@@ -40,6 +41,7 @@ def chair_named(name: str, players: Sequence[str]) -> int:
 
 
 def checked_name(what: str, text: str, forbidden: str) -> str:
+    """Tidy a name, refusing one that is empty, too long or holds a `forbidden` character."""
     if not isinstance(text, str):
         raise UsageError(f"the name of {what} must be text, not {text!r:.60}")
     name = tidy(text)

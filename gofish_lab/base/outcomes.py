@@ -11,7 +11,10 @@ STALL_WARNING = 0.01  # Users are told when more than this part of the games sta
 
 
 class Outcomes(NamedTuple):
-    """The first four arrays are (seatings, players, deals); `ending` is (seatings, deals)."""
+    """The results of some games.
+
+    The first four arrays are (seatings, players, deals); `ending` is (seatings, deals).
+    """
 
     share: NDArray[np.int16]
     books: NDArray[np.int16]
@@ -21,8 +24,10 @@ class Outcomes(NamedTuple):
 
     @classmethod
     def blank(cls, seatings: int, players: int, deals: int) -> "Outcomes":
+        """Return outcomes of this shape that are all zero, to be filled in."""
         share, books, asks, hits = np.zeros((4, seatings, players, deals), np.int16)
         return cls(share, books, asks, hits, np.zeros((seatings, deals), np.int16))
 
     def first(self, deals: int) -> "Outcomes":
+        """Return the outcomes of only the first so many deals."""
         return Outcomes(*(np.ascontiguousarray(array[..., :deals]) for array in self))

@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from gofish_lab.base.text import printable
 
-OnProgress: TypeAlias = Callable[[int, int], None]  # It hears how much is done, and of how much.
+OnProgress: TypeAlias = Callable[[int, int], None]  # called with (done, total)
 
 
 def notify(message: str) -> None:

@@ -42,4 +42,5 @@ def listed(words: Iterable[str], joint: str = "and") -> str:
 
 
 def counted(number: int, noun: str) -> str:
+    """Return a number with its noun, such as "1 card" or "1,200 cards"."""
     return f"{number:,} {noun}{'' if number == 1 else 's'}"

@@ -43,6 +43,7 @@ def transcript_text(source: str | os.PathLike[str]) -> Iterator[str]:
 
 
 def lines_of(text: str) -> list[Line]:
+    """Split text into tidied lines, numbered from 1."""
     lines = re.split("\r\n|\r|\n", text)
     return [(number, tidy(raw.lstrip("\ufeff"))) for number, raw in enumerate(lines, start=1)]
 
@@ -50,10 +51,11 @@ def lines_of(text: str) -> list[Line]:
 def sections(
     text: str, keys: Sequence[str], newest: int, move: str | None
 ) -> tuple[dict[str, Line], list[Line]]:
-    """The header by key, which has `players`, and the later lines, without comments or blanks.
+    """Split a transcript into its header, by key, and its later lines.
 
-    `newest` is the last format that can be read. `move` is a pattern for how a move starts, so that
-    none is taken for a title or a remark. Without one, the text may have neither, nor numbering.
+    The header must have `players`. Comments and blank lines are dropped. `newest` is the last
+    format that can be read. `move` is a pattern for how a move starts, so that none is taken for a
+    title or a remark. Without one, the text may have neither, nor numbering.
     """
     keys = ["format", *keys]
     is_header = re.compile(f"({'|'.join(keys)}) ?: ?(.*)", re.IGNORECASE).fullmatch
@@ -83,7 +85,7 @@ def sections(
 
 
 def listed_players(text: str, play: Sequence[Line]) -> list[str]:
-    """The names in `Ann, Bo and Cy.`, where the last stays whole if the play uses it so."""
+    """Return the names in `Ann, Bo and Cy.`, where the last stays whole if the play uses it so."""
     *names, last = map(str.strip, re.split("[,;]", text.rstrip(",; ")))
     whole = re.escape(folded(last))
     is_used = re.compile(rf"^{NUMBERING}?{whole}[ :]|(?:\bask\w*|:) \W?{whole}[ :,]").search
@@ -98,6 +100,7 @@ def _without_prose(text: str, keys: Sequence[str], move: str) -> Iterator[Line]:
     has_move = re.compile(rf"(?i){NUMBERING}?(?:{move})").match
 
     def blanked(remark: re.Match[str]) -> str:
+        """Return only a remark's line breaks, unless it holds a move."""
         is_move = any(has_move(line.strip("[")[:MAX_LINE]) for _, line in lines_of(remark[0]))
         return remark[0] if is_move else re.sub(r"[^\r\n]", "", remark[0])
 
@@ -115,10 +118,12 @@ def _without_prose(text: str, keys: Sequence[str], move: str) -> Iterator[Line]:
 
 
 def _check_title(title: Line, keys: Sequence[str], is_move: bool) -> None:
-    """Neither a move nor a misspelt line of the header, as `House rule: pairs` is, may pass."""
+    """Refuse a title that looks like a move, or like a misspelt header (`House rule: pairs`)."""
     number, line = title
     label = re.match(r"(?:\W*(\w+) )?\W*(\w+)\W*?(?:[:=]| [-\u2013\u2014] )", folded(line))
-    words = [*(label.groups("") if label else ()), *["rules"] * bool(re.search(r"\w=\w", line))]
+    words = list(label.groups("")) if label else []
+    if re.search(r"\w=\w", line):
+        words.append("rules")
     near = [key for word in words for key in difflib.get_close_matches(word, keys, cutoff=0.8)]
     if is_move or near:
         doubt = "expected 'players: Ann, Bo'." if is_move else f"did you mean '{near[0]}: ...'?"
@@ -126,12 +131,14 @@ def _check_title(title: Line, keys: Sequence[str], is_move: bool) -> None:
 
 
 def at_line(number: int) -> contextlib.AbstractContextManager[None]:
+    """Return a context in which each `UsageError` gets this line number in front."""
     return _located(f"line {number}")
 
 
 @contextlib.contextmanager
-def _located(place: str) -> Iterator[None]:
+def _located(where: str) -> Iterator[None]:
+    """Put `where` in front of the message of any `UsageError` that is raised inside."""
     try:
         yield
     except UsageError as error:
-        raise UsageError(f"{place}: {error}") from None
+        raise UsageError(f"{where}: {error}") from None
