@@ -16,7 +16,7 @@ from gofish_lab.classic.bots.learned.policy_file import read_policy
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.env import BatchEnv
-from gofish_lab.loading.finding import survey_of
+from gofish_lab.loading.finding import fingerprinter_of
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.cell import Cell
 from tests.processes import ROOT
@@ -103,7 +103,7 @@ def test_those_scores_depend_on_every_feature_that_can_matter():
 
 def test_an_object_that_holds_a_bot_keeps_its_fingerprint():
     holder = [gl.limit("counter", events=3), gl.limit("expert", turns=1)]
-    assert survey_of(holder).fingerprint == "b1abab756620eeaa"
+    assert fingerprinter_of(holder).fingerprint == "b1abab756620eeaa"
 
 
 def test_no_later_preset_respells_a_released_rule_set():

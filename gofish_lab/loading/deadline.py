@@ -21,20 +21,24 @@ _HEAD = 2048  # bytes of a note that say who is deciding. The traceback follows.
 
 
 class _Clock(event.Listener):
-    """It stands still while Numba compiles, for the simulator or for the bot."""
+    """The timer of the current decision. It is paused while Numba compiles anything."""
 
     def __init__(self, seconds: float, note: BinaryIO) -> None:
-        self.seconds, self.note, self._depth = seconds, note, 0
+        self.seconds, self.note = seconds, note
+        self._depth = 0  # of nested compilations
         self.describe: Callable[[int | None], str] | None = None  # while it runs
 
     def restart(self) -> None:
+        """Allow the full time again from now."""
         faulthandler.dump_traceback_later(self.seconds, exit=True, file=self.note)
 
     def on_start(self, started: event.Event) -> None:
+        """Pause the timer, as Numba begins to compile."""
         self._depth += 1
         faulthandler.cancel_dump_traceback_later()
 
     def on_end(self, ended: event.Event) -> None:
+        """Restart the timer, once Numba has finished compiling."""
         self._depth -= 1
         if self.describe and not self._depth:
             self.restart()
@@ -45,6 +49,7 @@ _clock: _Clock | None = None
 
 @contextlib.contextmanager
 def limited(seconds: float, folder: str) -> Iterator[None]:
+    """Limit each decision in this process to `seconds`, noting any overrun in `folder`."""
     global _clock
     if os.name == "posix":
         os.setpgid(0, 0)  # So that the processes which a bot starts can be ended with it.
@@ -58,18 +63,19 @@ def limited(seconds: float, folder: str) -> Iterator[None]:
 
 
 def is_set() -> bool:
+    """Say whether this process has a time limit on decisions."""
     return _clock is not None
 
 
 def start(describe: Callable[[int | None], str]) -> None:
-    """A decision begins. `describe` gives the bot's name and then, on new lines, its game."""
+    """Start timing a decision. `describe` gives the bot's name and, on new lines, its game."""
     if _clock:
         _clock.describe = describe
         restart(None)
 
 
 def restart(game: int | None) -> None:
-    """The bot turns to one game of its batch."""
+    """Start the time again, as the bot turns to one game of its batch (None for all of them)."""
     if _clock and _clock.describe:
         _clock.note.seek(0)
         _clock.note.write(_clock.describe(game).encode(errors="replace")[:_HEAD].ljust(_HEAD))
@@ -77,13 +83,17 @@ def restart(game: int | None) -> None:
 
 
 def stop() -> None:
+    """Stop timing, as the decision has been made."""
     if _clock:
         _clock.describe = None
         faulthandler.cancel_dump_traceback_later()
 
 
 def overrun(seconds: float, folder: str) -> str | None:
-    """What a worker was doing when its time ran out, if that is why it ended. Its children end."""
+    """Describe the decision that ran out of time, or return None if no worker ended that way.
+
+    Any processes which that worker started are killed.
+    """
     for note in sorted(Path(folder).glob("*.txt")):
         data = note.read_bytes()
         if dump := data[_HEAD:].decode(errors="replace"):

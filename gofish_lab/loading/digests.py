@@ -11,11 +11,12 @@ _LARGE = 2**20  # A file of more bytes is hashed again only if its size or times
 
 
 def digest(*parts: bytes) -> str:
+    """Return a hash, of 16 hex digits, of some byte strings in order."""
     return hashlib.sha256(b"".join(hashlib.sha256(p).digest() for p in parts)).hexdigest()[:16]
 
 
 def syntax_tree(source: bytes) -> list[ast.AST]:
-    """Every node of a module, or none if it does not parse."""
+    """Return every node of a module, or none if it does not parse."""
     is_collecting = gc.isenabled()
     gc.disable()  # In Python 3.11, a finaliser that leads to another parse breaks this one.
     try:
@@ -30,12 +31,13 @@ def syntax_tree(source: bytes) -> list[ast.AST]:
 
 @functools.lru_cache(1024)
 def source_digest(source: bytes) -> str:
-    """Comments, docstrings and layout do not count.
+    """Hash Python source by its syntax tree, so that comments, docstrings and layout do not count.
 
     Nor do empty fields, which is where one version of Python's trees differs from the next.
     """
 
     def outline(value: object) -> object:
+        """Return a field of a node, with each child node reduced to a placeholder."""
         if isinstance(value, list):
             return [outline(item) for item in value if not is_docstring(item)]
         return "node" if isinstance(value, ast.AST) else value
@@ -57,11 +59,12 @@ def source_digest(source: bytes) -> str:
 
 
 def content_digest(file: str, data: bytes) -> str:
+    """Hash a file's contents: Python by its syntax, and anything else by its bytes."""
     return source_digest(data) if file.endswith(".py") else digest(data)
 
 
 def file_digest(file: str) -> str | None:
-    """None if there is no such file to read."""
+    """Hash a file as it is now, or return None if there is no such file to read."""
     path = Path(file)
     try:
         if not path.is_file():
@@ -75,4 +78,5 @@ def file_digest(file: str) -> str | None:
 
 @functools.lru_cache(1024)
 def _large_digest(file: str, *stamp: int) -> str:
+    """Hash a large file. `stamp`, its size and times, serves only as the key of the cache."""
     return content_digest(file, Path(file).read_bytes())

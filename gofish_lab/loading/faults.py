@@ -25,12 +25,12 @@ def own_traceback(error: BaseException) -> str:
 
 
 def line_of(file: str, line: int) -> str:
-    """One line of source, as a traceback shows it."""
+    """Return one line of source, as a traceback shows it."""
     return f'  File "{file}", line {line}\n    {linecache.getline(file, line).strip()}'.rstrip()
 
 
 def first_line_of(code: CodeType) -> str:
-    """A function's `def`, past any decorators."""
+    """Return a function's `def` line, past any decorators, as a traceback shows it."""
     line = code.co_firstlineno
     while linecache.getline(code.co_filename, line).lstrip().startswith("@"):
         line += 1
@@ -39,6 +39,7 @@ def first_line_of(code: CodeType) -> str:
 
 @contextlib.contextmanager
 def loading(source: str) -> Iterator[None]:
+    """Turn any error that is raised while `source` loads into a `UsageError`."""
     try:
         yield
     except (Exception, SystemExit) as error:

@@ -12,7 +12,10 @@ from gofish_lab.loading.digests import digest
 
 
 def fingerprints(code: UserCode) -> set[str]:
-    """There are several, as they depended on how a bot was found and on what was imported."""
+    """Return each fingerprint that release 0.1 could have given this code.
+
+    There are several, as they depended on how a bot was found and on what was imported.
+    """
     workspace, thing, _ = code.load()
     with workspace, reads.unrecorded():
         if code.spec is None:
@@ -33,6 +36,7 @@ def fingerprints(code: UserCode) -> set[str]:
 
 
 def _of_object(bot: Any) -> str:
+    """Return release 0.1's fingerprint of an object: a hash of its function's or class's source."""
     for _ in range(2):  # a functools.partial, perhaps within `as_bot`
         bot = getattr(bot, "func", bot)
     subject: Any = bot if inspect.isclass(bot) or inspect.isroutine(bot) else type(bot)

@@ -23,7 +23,10 @@ NOT_SENT = (
 def settle(
     origin: Origin, sources: Mapping[str, Source], files: Mapping[str, bytes], token: str
 ) -> tuple[Origin, Mapping[str, Source]]:
-    """Use the caller's folders if this machine shares them, and otherwise a copy of them."""
+    """Return the origin and sources that a bot is to use on this machine.
+
+    They are the caller's folders if this machine shares them, and otherwise a copy of those.
+    """
     texts = {source.file: source.data for source in sources.values() if source.file}
     needed = map(Path, (origin.home, origin.cwd, *texts))
     if all(path.is_absolute() and path.exists() for path in needed) and all(
@@ -32,6 +35,7 @@ def settle(
         return origin._replace(path=(*origin.path, *sys.path)), sources
 
     def moved(path: str) -> str:
+        """Return the path of a file's or folder's copy, as text."""
         return _copy_of(path, token).as_posix()
 
     for file, data in (texts | dict(files)).items():
@@ -44,13 +48,15 @@ def settle(
         )
         for name, s in sources.items()
     }
-    return Origin(
-        moved(origin.home), moved(origin.cwd), (*map(moved, origin.path), *sys.path)
-    ), copies
+    search_path = (*map(moved, origin.path), *sys.path)
+    return Origin(moved(origin.home), moved(origin.cwd), search_path), copies
 
 
 def holding(file: str, data: bytes, token: str, seen: reads.Reads) -> str:
-    """The file that a parameter names, or a copy of it as it was, unless it is the bot's log."""
+    """Return the path of a file that holds `data`: `file` itself, or else a copy of it as it was.
+
+    A file that the bot writes, or that has only grown as a log does, is not copied.
+    """
     with reads.unrecorded():
         if _holds(file, data) or file in seen.ignored or _has_grown(file, data):
             return file
@@ -59,17 +65,20 @@ def holding(file: str, data: bytes, token: str, seen: reads.Reads) -> str:
 
 
 def _has_grown(file: str, data: bytes) -> bool:
+    """Say whether a file still starts with `data`."""
     with contextlib.suppress(OSError), Path(file).open("rb") as now:
         return now.read(len(data)) == data
     return False
 
 
 def discard(token: str) -> None:
+    """Delete the copies that were made for one bot."""
     if _root.cache_info().currsize:
         shutil.rmtree(_root() / token, ignore_errors=True)
 
 
 def _holds(file: str, data: bytes) -> bool:
+    """Say whether this machine has the file, with these contents."""
     return Path(file).is_absolute() and file_digest(file) == _digest(file, data)
 
 
@@ -77,6 +86,7 @@ _digest = functools.lru_cache(8)(content_digest)
 
 
 def _write(file: str, data: bytes, token: str) -> Path:
+    """Write the copy of a file, unless it is there, and return its path."""
     if not (copy := _copy_of(file, token)).exists():
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(data)
@@ -84,13 +94,14 @@ def _write(file: str, data: bytes, token: str) -> Path:
 
 
 def _copy_of(path: str, token: str) -> Path:
-    """A drive, such as `C:`, becomes a folder."""
+    """Return where the copy of a path goes. A drive, such as `C:`, becomes a folder."""
     drive, _, rest = path.partition("/")
     return _root().joinpath(token, drive.removesuffix(":"), *rest.split("/"))
 
 
 @functools.cache
 def _root() -> Path:
+    """Return the temporary folder for this process's copies, which is deleted at exit."""
     root = Path(tempfile.mkdtemp(prefix="gofish-lab-")).resolve()
     atexit.register(shutil.rmtree, root, ignore_errors=True)
     return root

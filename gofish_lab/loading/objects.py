@@ -13,13 +13,7 @@ from typing import Any
 
 import numpy as np
 
-from gofish_lab.loading.sources import (
-    imported_names,
-    is_installed,
-    is_library,
-    is_own,
-    named_in_strings,
-)
+from gofish_lab.loading import sources
 
 _PLAIN = (type(None), bool, int, float, complex, str, bytes, type(...))
 _NOT_BEHAVIOUR = {
@@ -31,10 +25,11 @@ _WITHOUT_DATA = ("builtins", "_thread", "_io", "weakref", "ipykernel")  # locks,
 
 
 class Fingerprinter:
-    """Follows an object to its data, closures, and the globals and modules that its code names.
+    """Hashes an object with its data, closures, and the globals and modules that its code names.
 
     The user's own code counts by its bytecode, which holds no comments, and installed code by its
-    name. Pickled bytes would not do: they hold line numbers, and sets in any order.
+    name. Pickled bytes would not do: they hold line numbers, and sets in any order. Stored results
+    depend on the hash, so what goes into it must never change.
     """
 
     def __init__(self) -> None:
@@ -49,6 +44,7 @@ class Fingerprinter:
         self._namespaces: list[ModuleType] = []
 
     def add(self, things: Iterable[object]) -> None:
+        """Add objects to the hash, with all that they lead to, breadth first."""
         waiting, looked_up = deque(things), set()
         while waiting:
             while waiting:
@@ -66,7 +62,7 @@ class Fingerprinter:
         return self._hash.hexdigest()[:16]
 
     def _describe(self, thing: Any) -> tuple[object, list[object]]:
-        """A label, and the objects that it is made of."""
+        """Return an object's label, which is hashed, and the objects that it is made of."""
         kind = type(thing)
         if kind in _PLAIN:
             if kind is str:
@@ -90,7 +86,7 @@ class Fingerprinter:
         if kind is MethodType:
             return "method", [thing.__func__, thing.__self__]
         if isinstance(thing, ModuleType):
-            if is_own(thing) or thing.__name__ == "__main__":
+            if sources.is_own(thing) or thing.__name__ == "__main__":
                 self._namespaces.append(thing)
             self._note_module(thing.__name__)
             return ("module", thing.__name__), []
@@ -99,7 +95,7 @@ class Fingerprinter:
         return self._instance(thing)
 
     def _code(self, code: CodeType) -> tuple[object, list[object]]:
-        """Instructions with their arguments, so that an unused docstring does not count."""
+        """Describe bytecode by its instructions, so that an unused docstring does not count."""
         steps = _steps(code)
         constants = [step.argval for step in steps if step.opcode in dis.hasconst]
         others = [(s.opname, None if s.opcode in dis.hasconst else s.arg) for s in steps]
@@ -108,12 +104,13 @@ class Fingerprinter:
         return (others, code.co_names, arguments, code.co_exceptiontable), constants
 
     def _function(self, function: FunctionType) -> tuple[object, list[object]]:
+        """Describe a function by its defaults and closure; a user's also by code and globals."""
         parts: list[object] = [function.__defaults__, function.__kwdefaults__, vars(function)]
         for cell in function.__closure__ or ():
             with contextlib.suppress(ValueError):  # It is empty.
                 parts.append(cell.cell_contents)
         file = function.__code__.co_filename
-        if is_installed(file) or is_library(function.__globals__.get("__name__")):
+        if sources.is_installed(file) or sources.is_library(function.__globals__.get("__name__")):
             return _name(function), parts
         space, names = function.__globals__, {}
         self._note_module(space.get("__name__"))
@@ -125,18 +122,19 @@ class Fingerprinter:
                 elif step.opname == "IMPORT_NAME":
                     level, wanted = steps[at - 2].argval, steps[at - 1].argval or ()
                     package = space.get("__package__") or ""
-                    self.imports += imported_names(package, level, step.argval, wanted)
-            self.imports += named_in_strings({*code.co_names, *map(str, code.co_consts)})
+                    self.imports += sources.imported_names(package, level, step.argval, wanted)
+            self.imports += sources.named_in_strings({*code.co_names, *map(str, code.co_consts)})
         names.pop("__file__", None)  # What it reads beside that file counts instead.
         return "function", [function.__code__, names, *parts]
 
     def _class(self, kind: type) -> tuple[object, list[object]]:
+        """Describe a user's class by its bases and members, and an installed one by its name."""
         module = sys.modules.get(kind.__module__)
-        is_theirs = module is None or is_own(module) or kind.__module__ == "__main__"
+        is_theirs = module is None or sources.is_own(module) or kind.__module__ == "__main__"
         methods = (m for m in vars(kind).values() if isinstance(m, FunctionType))
         if not is_theirs and (
             kind.__module__ != "builtins"
-            or all(is_installed(m.__code__.co_filename) for m in methods)
+            or all(sources.is_installed(m.__code__.co_filename) for m in methods)
         ):
             return _name(kind), []
         self._note_module(kind.__module__)
@@ -144,6 +142,7 @@ class Fingerprinter:
         return ("class", kind.__name__), [kind.__bases__, members]
 
     def _instance(self, thing: Any) -> tuple[object, list[object]]:
+        """Describe any other object, as a rule by what pickle would save of it."""
         kind = type(thing)
         if _name(kind)[0] == "gofish_lab" and hasattr(thing, "code"):
             # A bot counts by what it is, and not by the fields that this release gives it.
@@ -155,10 +154,10 @@ class Fingerprinter:
         if isinstance(thing, functools.cached_property):
             return "property", [thing.func]
         with contextlib.suppress(Exception):
-            if _name(kind)[0] in ("builtins", "functools", "numba") and hasattr(
-                thing, "__wrapped__"
-            ):
-                self.compiled += [thing] * (_name(kind)[0] == "numba")
+            package = _name(kind)[0]
+            if package in ("builtins", "functools", "numba") and hasattr(thing, "__wrapped__"):
+                if package == "numba":
+                    self.compiled.append(thing)
                 return _name(kind), [thing.__wrapped__]  # Caches and compilers add only noise.
             if hasattr(kind, "detach") and hasattr(kind, "__array__"):  # Tensors pickle an address.
                 thing = np.asarray(thing.detach().cpu())
@@ -174,20 +173,23 @@ class Fingerprinter:
         return "opaque", [kind]
 
     def _note_module(self, name: str | None) -> None:
+        """Record that the object reaches this module, if it has been imported."""
         if name in sys.modules:
             self.modules[name] = sys.modules[name]
 
 
 def _name(thing: Any) -> tuple[str, str]:
-    """Without the submodule, which libraries rename."""
+    """Return a function's or class's package and name, without the submodule, which may change."""
     return str(thing.__module__).partition(".")[0], thing.__qualname__
 
 
 def _steps(code: CodeType) -> list[dis.Instruction]:
+    """Return the instructions of some bytecode, without the prefixes of long arguments."""
     return [step for step in dis.get_instructions(code) if step.opname != "EXTENDED_ARG"]
 
 
 def nested_code(code: CodeType) -> Iterator[CodeType]:
+    """Yield a code object, and those of all the functions and classes defined inside it."""
     yield code
     for constant in code.co_consts:
         if isinstance(constant, CodeType):
@@ -195,7 +197,7 @@ def nested_code(code: CodeType) -> Iterator[CodeType]:
 
 
 def _order(thing: object) -> tuple[str, str]:
-    """An order for the members of a set that is the same in every process."""
+    """Return a key that sorts the members of a set alike in every process."""
     if isinstance(thing, tuple | frozenset):
         inside = map(_order, thing)
         return "group", ascii(list(inside) if isinstance(thing, tuple) else sorted(inside))

@@ -17,8 +17,8 @@ from typing import Any
 from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.sources import Snapshot, absolute, is_installed
 
-# In place of a digest: the file was read with two contents; the bot writes it, as a log or cache.
-CHANGED, WRITTEN = "changed", "written"
+CHANGED = "changed"  # Stands for the digest of a file that was read with two contents.
+WRITTEN = "written"  # Stands for the digest of a file that the bot writes, as a log or cache.
 SYSTEM = ("/proc/", "/sys/", "/etc/")
 
 _MOST_FILES = 100  # beyond which written files are not listed
@@ -45,7 +45,7 @@ class Reads:
     helpers: weakref.WeakSet[threading.Thread] = field(default_factory=weakref.WeakSet)
 
     def is_bots_thread(self) -> bool:
-        """Whether the calling thread is running the bot, or is one that the bot started.
+        """Say whether the calling thread is running the bot, or is one that the bot started.
 
         Python tells who starts a thread only from 3.12. But a thread that runs our copy of a
         bot's file can only be the bot's.
@@ -58,17 +58,20 @@ class Reads:
         return any(isinstance(frame.f_globals.get("__loader__"), Snapshot) for frame in frames)
 
     def note(self, opened: str, found: str | None = None) -> None:
+        """Record that the bot read a file. `found` is its digest, if that is already known."""
         file = absolute(opened)
         if file not in self.ignored and (found := found or file_digest(file)):
             name = self.name(opened)
             self.digests[name] = found if self.digests.get(name, found) == found else CHANGED
 
     def note_write(self, opened: str) -> None:
+        """Record that the bot writes a file, so that its contents no longer count."""
         self.ignored.add(absolute(opened))
         if (name := self.name(opened)) in self.digests or len(self.digests) < _MOST_FILES:
             self.digests[name] = WRITTEN
 
     def name(self, opened: str) -> str:
+        """Return the name under which a file is recorded."""
         path = Path(os.path.normpath(opened))
         if not path.is_absolute():
             return f"./{path.as_posix()}"
@@ -78,7 +81,7 @@ class Reads:
 
 @contextlib.contextmanager
 def unrecorded() -> Iterator[None]:
-    """What is read in here is not the bot's doing."""
+    """Stop recording this thread's reads for a while, as they are not the bot's doing."""
     usual, _busy.now = getattr(_busy, "now", False), True
     try:
         yield
@@ -88,11 +91,12 @@ def unrecorded() -> Iterator[None]:
 
 @functools.cache
 def start_listening() -> None:
-    """An audit hook cannot be removed, so none is added until a user's bot is loaded."""
+    """Add the audit hook, once. It cannot be removed, so this waits until a user's bot loads."""
     sys.addaudithook(_on_audit_event)
 
 
 def _on_audit_event(event: str, args: tuple[Any, ...]) -> None:
+    """Tell the bots that run on this thread of a file that is used, or a thread that starts."""
     if event not in _EVENTS or not listeners or getattr(_busy, "now", False):
         return
     if not (hearing := [reads for reads in listeners.copy() if reads.is_bots_thread()]):
@@ -103,26 +107,28 @@ def _on_audit_event(event: str, args: tuple[Any, ...]) -> None:
                 reads.helpers.add(started)
         return
     with unrecorded():  # Hashing a file opens it.
-        if event == "exec":  # It counts from runpy or a path; workspaces tell of usual imports.
+        if event == "exec":  # Code that is run by its path. A workspace notes usual imports.
             if any(caller.f_code.co_name == "_load_unlocked" for caller in _callers(3)):
                 return
-            path, writes, frame = getattr(args[0], "co_filename", ""), False, None
+            path, writes = getattr(args[0], "co_filename", ""), False
         elif event == "os.rename":
-            path, writes, frame = args[1], True, sys._getframe(1)
+            path, writes = args[1], True
         else:
-            path, writes, frame = args[0], args[2] & (os.O_WRONLY | os.O_RDWR), sys._getframe(1)
+            path, writes = args[0], args[2] & (os.O_WRONLY | os.O_RDWR)
+        frame = None if event == "exec" else sys._getframe(1)
         if not isinstance(path, int) and _counts(opened := os.fsdecode(path), frame):
             for reads in hearing:
                 reads.note_write(opened) if writes else reads.note(opened)
 
 
 def _callers(count: int) -> Iterator[FrameType]:
-    """Those of whatever raised an audit event."""
+    """Return the innermost `count` frames of the code that raised an audit event."""
     frames = (frame for frame, _ in traceback.walk_stack(sys._getframe(2)))
     return itertools.islice(frames, count)
 
 
 def _counts(opened: str, frame: FrameType | None) -> bool:
+    """Say whether a file is the bot's own data: not installed, nor opened by import machinery."""
     file = absolute(opened)
     if is_installed(file) or file.startswith(SYSTEM) or "/__pycache__/" in file:
         return False

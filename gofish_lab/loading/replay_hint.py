@@ -7,7 +7,7 @@ from gofish_lab.loading.code import Loadable
 
 
 def replay_hint(chairs: Sequence[Loadable], **game: object) -> str:
-    """How to see a game again: a command, or a Python call if some bot is an object."""
+    """Say how to see a game again: by a command, or by a Python call if some bot is an object."""
     if all(bot.spec for bot in chairs):
         words = [word for bot in chairs for word in ("--seat", str(bot.spec))]
         words += [word for key, value in game.items() for word in (f"--{key}", str(value))]

@@ -18,7 +18,7 @@ import cloudpickle
 from gofish_lab.base.errors import UsageError
 from gofish_lab.loading import mirror
 from gofish_lab.loading.code import Loadable, Pickled, UserCode, unload
-from gofish_lab.loading.finding import live_imports, survey_of
+from gofish_lab.loading.finding import fingerprinter_of, live_imports
 from gofish_lab.loading.reads import SYSTEM, WRITTEN
 from gofish_lab.loading.sources import files_named, is_installed, is_own
 from gofish_lab.loading.workspace import lock
@@ -56,6 +56,7 @@ def receive(code: UserCode, run: str) -> None:
 
 
 def _portable(name: str, code: UserCode, is_remote: bool) -> UserCode:
+    """Return code that can be sent: an object is pickled, and a cluster gets the files too."""
     if code.spec is None:
         code = replace(code, thing=_pickled(name, code.thing, is_remote), shared=frozenset())
     if is_remote:
@@ -68,12 +69,15 @@ def _portable(name: str, code: UserCode, is_remote: bool) -> UserCode:
 
 
 def _held(name: str, is_remote: bool, code: UserCode) -> UserCode:
-    """A bot that an object holds may have changed since a worker last loaded it."""
+    """Make portable the code of a bot that another object holds.
+
+    It gets a new token, as it may have changed since a worker last loaded it.
+    """
     return _portable(name, replace(code, token=uuid.uuid4().hex), is_remote)
 
 
 def _data_files(code: UserCode) -> set[str]:
-    """Those that it read as it loaded, and any of modest size that its strings lead to."""
+    """Return the files that a bot read as it loaded, and small ones that its strings name."""
     named = files_named(code.words, code.folders, deep=True)
     found = {file for file in named if Path(file).stat().st_size <= LARGEST_GUESS}
     found |= {code.path_of(name) for name, digest in code.reads.items() if digest != WRITTEN}
@@ -82,16 +86,20 @@ def _data_files(code: UserCode) -> set[str]:
 
 
 def _pickled(name: str, thing: object, is_remote: bool) -> Pickled:
-    """An object travels with the code of the user's own modules, as this process has them."""
+    """Pickle an object together with the user's own modules, as this process has them.
+
+    If those cannot be pickled, they go by name, with a warning.
+    """
 
     def dumped(modules: dict[str, ModuleType]) -> Pickled:
+        """Pickle the object with these modules."""
         out = io.BytesIO()
         _Pickler(out, functools.partial(_held, name, is_remote)).dump((thing, modules))
         return Pickled(out.getvalue())
 
     try:
         with lock, _own_modules_by_value():
-            return dumped(live_imports(survey_of(thing)))
+            return dumped(live_imports(fingerprinter_of(thing)))
     except Exception as error:
         obstacle = error
     try:
@@ -119,6 +127,7 @@ class _Pickler(cloudpickle.Pickler):
             self.globals_ref[id(vars(shell.module))] = _GlobalsOf(shell)
 
     def reducer_override(self, thing: object) -> object:
+        """Pickle users' code, modules, paths and cached functions so that they load anywhere."""
         if isinstance(thing, UserCode) and not thing.token.endswith(_SENT):
             return _same, (self._portable(thing),)
         if shell := self._shells.get(id(thing)):
@@ -152,15 +161,18 @@ class _GlobalsOf:
 
 
 def _same(thing: object) -> object:
+    """Return the argument. A reducer names this to pickle one object as another."""
     return thing
 
 
 def _cached(function: Any, options: dict[str, Any]) -> Any:
+    """Wrap a function in a new `lru_cache`, as it is unpickled."""
     return functools.lru_cache(**options)(function)
 
 
 @contextlib.contextmanager
 def _own_modules_by_value() -> Iterator[None]:
+    """Have cloudpickle copy the user's own modules for a while, and not merely name them."""
     already = cloudpickle.list_registry_pickle_by_value()
     own = [
         module

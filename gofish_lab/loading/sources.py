@@ -30,6 +30,7 @@ class Source(NamedTuple):
     is_pinned: bool = False  # It was named by its path, so `sys.path` has no say.
 
     def spec(self, name: str) -> ModuleSpec:
+        """Return the spec by which this copy is imported under `name`."""
         spec = ModuleSpec(name, None)
         if self.file:
             loader = Snapshot(name, self.file, self.data) if self.file.endswith(".py") else None
@@ -50,24 +51,26 @@ class Snapshot(SourceFileLoader):
 
 
 def absolute(path: str | Path) -> str:
+    """Return a path as absolute text with forward slashes."""
     return Path(os.path.abspath(path)).as_posix()  # noqa: PTH100 - it drops `..`, and keeps links
 
 
 def is_reserved(name: str) -> bool:
-    """Whether no user's module may stand in for this one."""
+    """Say whether a module's name is Python's or ours, so that no user's module may take it."""
     top = name.partition(".")[0]
     return top in sys.stdlib_module_names or top in ("gofish_lab", "__main__")
 
 
 @functools.lru_cache(4096)
 def is_installed(file: str) -> bool:
+    """Say whether a file belongs to Python, to this package or to another installed one."""
     path = Path(file)
     in_packages = not {"site-packages", "dist-packages"}.isdisjoint(path.parts)
     return in_packages or file.startswith("<frozen") or any(map(path.is_relative_to, _NOT_OWN))
 
 
 def is_own(module: object) -> bool:
-    """Whether an imported module is one of the user's, and could be imported a second time."""
+    """Say whether an imported module is one of the user's, and could be imported a second time."""
     if type(module) is not ModuleType or is_reserved(vars(module).get("__name__") or ""):
         return False
     if not isinstance(file := vars(module).get("__file__"), str):
@@ -77,13 +80,13 @@ def is_own(module: object) -> bool:
 
 
 def is_library(name: object) -> bool:
-    """Whether an imported module is part of a package that was built in place."""
+    """Say whether an imported module is part of a package that was built in place."""
     top = sys.modules.get(str(name).partition(".")[0])
     return _is_built_in_place(getattr(top, "__file__", None) or "")
 
 
 def loaded_under(top: str) -> dict[str, ModuleType]:
-    """A module that this process has imported, with all its submodules."""
+    """Return a module that this process has imported, with all its submodules."""
     if not hasattr(sys.modules.get(top), "__path__"):
         return {top: sys.modules[top]} if top in sys.modules else {}
     return {name: m for name, m in sys.modules.copy().items() if name.partition(".")[0] == top}
@@ -100,8 +103,8 @@ def find_source(name: str, folders: Sequence[str] | None, home: str) -> Source |
         spec = PathFinder.find_spec(name.rpartition(".")[2], list(folders))
     if spec is None:
         return None
-    places = spec.submodule_search_locations
-    inside = None if places is None else tuple(map(absolute, filter(os.path.isdir, places)))
+    locations = spec.submodule_search_locations
+    inside = None if locations is None else tuple(map(absolute, filter(os.path.isdir, locations)))
     if not (spec.has_location and spec.origin):
         return Source(None, b"", inside) if inside and not any(map(is_installed, inside)) else None
     file = absolute(spec.origin)
@@ -114,13 +117,16 @@ def find_source(name: str, folders: Sequence[str] | None, home: str) -> Source |
 
 @functools.cache
 def _is_built_in_place(file: str) -> bool:
-    """A package with compiled parts counts as installed, since it cannot be imported twice."""
+    """Say whether a file is the `__init__.py` of a package that has compiled parts.
+
+    Such a package counts as installed, since it cannot be imported twice.
+    """
     path = Path(file)
     return path.name == "__init__.py" and any(path.parent.rglob(f"*{EXTENSION_SUFFIXES[-1]}"))
 
 
 def imports_of(name: str, source: Source) -> Iterator[str]:
-    """All that a module may import, inside functions too."""
+    """Yield the name of every module that a source may import, inside functions too."""
     package = name if source.folders is not None else name.rpartition(".")[0]
     imports, words = mentions(source.data)
     for level, module, names in imports:
@@ -129,7 +135,7 @@ def imports_of(name: str, source: Source) -> Iterator[str]:
 
 
 def named_in_strings(words: set[str]) -> Iterator[str]:
-    """What code with these words may pass to `import_module`."""
+    """Yield the modules that code with these words may pass to `import_module`."""
     if words & {"import_module", "__import__"}:
         for word in sorted(words):
             if all(map(str.isidentifier, word.split("."))):
@@ -137,7 +143,7 @@ def named_in_strings(words: set[str]) -> Iterator[str]:
 
 
 def imported_names(package: str, level: int, module: str, names: Iterable[str]) -> list[str]:
-    """The modules that one import statement may load, each after its parents."""
+    """Return the modules that one import statement may load, each after its parents."""
     parents = package.split(".")[: package.count(".") + 2 - level] if level else []
     parts = list(filter(None, [*parents, *module.split(".")]))
     found = [".".join(parts[: n + 1]) for n in range(len(parts))]
@@ -145,15 +151,18 @@ def imported_names(package: str, level: int, module: str, names: Iterable[str]) 
 
 
 def files_named(words: Iterable[str], folders: Iterable[str], deep: bool) -> Iterator[str]:
-    """The files that these strings name. With `deep`, also those in folders that they name."""
+    """Yield the files in `folders` that these strings name.
+
+    With `deep`, the folders that they name are searched too.
+    """
     names = [word for word in words if len(word) < 256 and word.strip("./\\") and "\0" not in word]
-    places = list(folders)
-    for folder in places:
+    searched = list(folders)
+    for folder in searched:
         for path in (os.path.join(folder, name) for name in names):  # noqa: PTH118 - it is quicker
             if os.path.isfile(path):  # noqa: PTH113
                 yield absolute(path)
-            elif deep and len(places) < 50 and os.path.isdir(path):  # noqa: PTH112
-                places += {absolute(path)} - {*places}
+            elif deep and len(searched) < 50 and os.path.isdir(path):  # noqa: PTH112
+                searched += {absolute(path)} - {*searched}
 
 
 class Mentions(NamedTuple):
@@ -163,6 +172,7 @@ class Mentions(NamedTuple):
 
 @functools.lru_cache(1024)
 def mentions(source: bytes) -> Mentions:
+    """Return the imports, strings and names that appear in some source."""
     found = Mentions([], set())
     for node in syntax_tree(source):
         match node:

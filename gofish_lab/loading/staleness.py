@@ -22,7 +22,7 @@ _data_seen: dict[str, dict[str, str | None]] = {}  # by an object's fingerprint,
 
 
 def is_outdated(module: ModuleType) -> bool:
-    """Whether a module's file is known to have been edited since this process imported it."""
+    """Say whether a module's file is known to have been edited since this process imported it."""
     file, spec = vars(module).get("__file__"), vars(module).get("__spec__")
     if not (isinstance(file, str) and spec and (now := file_digest(file))):
         return False
@@ -34,7 +34,7 @@ def is_outdated(module: ModuleType) -> bool:
 
 
 def _has_outgrown_bytecode(file: str, spec: ModuleSpec) -> bool:
-    """An import writes the time and size of the source in its `.pyc`."""
+    """Say whether a source differs from the time and size that its import wrote in the `.pyc`."""
     if sys.dont_write_bytecode or not spec.cached or not Path(spec.cached).is_file():
         return False
     stat, header = Path(file).stat(), Path(spec.cached).read_bytes()[4:16]
@@ -45,14 +45,17 @@ def _has_outgrown_bytecode(file: str, spec: ModuleSpec) -> bool:
 
 
 def warn_of_old_code(modules: Iterable[ModuleType], compiled: Iterable[Any]) -> None:
+    """Warn of modules edited since their import, and of Numba functions whose globals changed."""
     for module in filter(is_outdated, modules):
         _log.warning(
             f"{module.__file__} has changed since Python imported it, so a bot may play with the "
             "old code; reload it, restart Python, or name the bot as file.py:name"
         )
     for function in compiled:
-        (survey := Fingerprinter()).add([function])
-        if _compiled_with.setdefault(function, survey.fingerprint) != survey.fingerprint:
+        fingerprinter = Fingerprinter()
+        fingerprinter.add([function])
+        now = fingerprinter.fingerprint
+        if _compiled_with.setdefault(function, now) != now:
             _log.warning(
                 f"a global that {function.__name__} uses has changed, but Numba keeps the value "
                 "that it compiled with; define the function again"
@@ -60,7 +63,10 @@ def warn_of_old_code(modules: Iterable[ModuleType], compiled: Iterable[Any]) -> 
 
 
 def warn_of_old_data(name: str, code: UserCode, opened: Collection[str]) -> None:
-    """After a run, in which an object `opened` some files: has another changed behind its back?"""
+    """Warn of each data file that has changed since an object last played, and that it left unread.
+
+    `opened` holds the files that it read in the run that has just ended.
+    """
     texts = (source.data for source in code.sources.values())
     words = code.words.union(*(mentions(text).words for text in texts))
     seen = _data_seen.setdefault(code.fingerprint, {})

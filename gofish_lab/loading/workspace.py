@@ -29,7 +29,7 @@ _extensions: dict[str, bytes] = {}  # Compiled modules, which a process loads on
 
 
 class Origin(NamedTuple):
-    """Where a bot was named."""
+    """The folders and `sys.path` that were in force where a bot was named."""
 
     home: str  # the folder of its file, or of its outermost package
     cwd: str
@@ -54,7 +54,8 @@ class Workspace:
         self.imported: dict[str, Source] = {}
         self.reads = reads.Reads(origin.home)
         self.missing_file_note = ""
-        self._home, self._cwd, self._shared = origin.home, origin.cwd, set(shared)
+        self._home, self._cwd = origin.home, origin.cwd
+        self._shared = set(shared)
         self._path = [str(Path(entry)) for entry in origin.path]
         beside = {name.removesuffix(".py") for name in _listing(origin.home)}
         self._private = {name for name in beside if is_own(sys.modules.get(name))}
@@ -65,6 +66,7 @@ class Workspace:
         reads.start_listening()
 
     def __enter__(self) -> None:
+        """Swap in the bot's modules, `sys.path` and working folder, and record its reads."""
         lock.acquire()
         self._outside.append((sys.path, _change_folder(self._cwd)))
         if len(self._outside) > 1:
@@ -78,6 +80,7 @@ class Workspace:
         reads.listeners.append(self.reads)
 
     def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        """Put the caller's modules, `sys.path` and working folder back."""
         try:
             path, cwd = self._outside.pop()
             self._cwd = _change_folder(cwd)
@@ -90,7 +93,8 @@ class Workspace:
             own = (name for name in {*self.modules, *self.imported} if _top(name) in self._private)
             self.modules = {name: sys.modules.pop(name) for name in own if name in sys.modules}
             sys.modules.update(self._hidden)
-            self._hidden, self._path, sys.path = {}, sys.path, path
+            self._hidden = {}
+            self._path, sys.path = sys.path, path
         finally:
             lock.release()
         cause = error and (error.__cause__ or error)
@@ -98,6 +102,7 @@ class Workspace:
             cause.__notes__ = [self.missing_file_note]
 
     def adopt(self, modules: Mapping[str, ModuleType]) -> None:
+        """Take modules that are already loaded as the bot's own."""
         self.modules |= modules
         self._private |= set(map(_top, modules))
 
@@ -117,7 +122,7 @@ class Workspace:
     def find_spec(
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
-        """As an import finder, load the user's modules from their copies."""
+        """Serve as an import finder, which loads the user's modules from their copies."""
         parent = name.rpartition(".")[0]
         is_bots = reads.listeners[-1:] == [self.reads] and self.reads.is_bots_thread()
         if not is_bots or (parent and parent not in self.sources):
@@ -133,10 +138,8 @@ class Workspace:
             if is_own(sys.modules[top]) or self._find(top, None):
                 self._claim(top)
         if file := source.file:
-            if (
-                not file.endswith(".py")
-                and _extensions.setdefault(file, source.data) != source.data
-            ):
+            is_extension = not file.endswith(".py")
+            if is_extension and _extensions.setdefault(file, source.data) != source.data:
                 raise ImportError(f"{file} was rebuilt after it was loaded; restart Python")
             for listener in reads.listeners:
                 listener.note(file, content_digest(file, source.data))
@@ -144,24 +147,29 @@ class Workspace:
         return source.spec(name)
 
     def _find(self, name: str, folders: Sequence[str] | None) -> Source | None:
+        """Read a user's module from its file, without recording that as one of the bot's reads."""
         with reads.unrecorded():
             return find_source(name, folders, self._home)
 
     def _claim(self, top: str) -> None:
+        """Make a top-level module private to the bot, unless it is shared with the caller."""
         if top not in self._private and top not in self._shared:
             self._private.add(top)
             self._hide(top)
 
     def _hide(self, top: str) -> None:
+        """Take the caller's module of this name, with its submodules, out of `sys.modules`."""
         for name in loaded_under(top):
             self._hidden[name] = sys.modules.pop(name)
 
 
 def _top(name: str) -> str:
+    """Return the first part of a dotted module name."""
     return name.partition(".")[0]
 
 
 def _listing(folder: str) -> list[str]:
+    """Return the names in a folder, or none if it cannot be read."""
     try:
         return [path.name for path in Path(folder).iterdir()]
     except OSError:
@@ -169,7 +177,7 @@ def _listing(folder: str) -> list[str]:
 
 
 def _change_folder(folder: str) -> str:
-    """Return the folder that was left. One that has been deleted cannot be entered."""
+    """Enter a folder, unless it has been deleted, and return the one that was left."""
     try:
         left = os.getcwd()  # noqa: PTH109 - this runs for every decision
     except OSError:
