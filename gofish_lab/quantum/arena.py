@@ -15,16 +15,8 @@ from gofish_lab.quantum.bots import policies
 from gofish_lab.quantum.bots.built_in import BUILT_IN, BuiltInBot
 from gofish_lab.quantum.bots.registry import Bot, resolve_bot, varied
 from gofish_lab.quantum.bots.view import Turn, recorded
-from gofish_lab.quantum.engine.position import (
-    DRAW,
-    PARADOX,
-    PLAYING,
-    Position,
-    is_asking,
-    mover,
-    opening,
-    step,
-)
+from gofish_lab.quantum.engine import position as engine
+from gofish_lab.quantum.engine.position import Position
 from gofish_lab.quantum.engine.rules import ENGINE_VERSION, Rules, parse_rules
 
 __all__ = [
@@ -51,7 +43,7 @@ def play_games(
     tables = [[bots[index] for index in seating] for seating in np.asarray(seatings)]
     players = len(tables[0])
     seed, first = int(seed), int(first)
-    start = opening(players, rules)
+    start = engine.opening(players, rules)
     result = Outcomes.blank(len(tables), players, count)
     for seating, table in enumerate(tables):
         for bot in table:
@@ -66,7 +58,7 @@ def play_games(
         result.share[seating] = outcomes.WIN * (winners == np.arange(players)[:, None])
         result.asks[seating], result.hits[seating] = tallies.T
         result.ending[seating] = np.select(
-            [reasons == DRAW, reasons == PARADOX],
+            [reasons == engine.DRAW, reasons == engine.PARADOX],
             [outcomes.DRAW, outcomes.PARADOX],
             outcomes.FINISHED,
         )
@@ -74,8 +66,9 @@ def play_games(
 
 
 def warm_up() -> None:
+    """Play one game, so that the kernels are compiled before anything is timed."""
     table, rules = [resolve_bot("random", Path())] * 2, Rules()
-    _play_one(table, rules, opening(2, rules), 0, 0, 0, np.zeros((2, 2), np.int16))
+    _play_one(table, rules, engine.opening(2, rules), 0, 0, 0, np.zeros((2, 2), np.int16))
 
 
 def _play_compiled(
@@ -88,7 +81,10 @@ def _play_compiled(
     tallies: NDArray[np.int16],
     endings: NDArray[np.int16],
 ) -> bool:
-    """Play whole games in a kernel, unless a bot is a user's or one game would take too long."""
+    """Play whole games in a kernel, and say whether that was possible.
+
+    It is not if a bot is a user's, or if one game would take too long.
+    """
     players = len(table)
     built_in = [bot for bot in table if isinstance(bot, BuiltInBot)]
     if len(built_in) < players:
@@ -125,14 +121,14 @@ def _play_one(
     try:
         for chair in range(len(table)):
             seated.append(table[chair].start(rules, len(table)))
-        while position.reason == PLAYING:
-            chair = mover(position)
+        while position.reason == engine.PLAYING:
+            chair = engine.mover(position)
             bits = policies.decision_bits(seed, deal, seating, position)
             deadline.start(lambda _, name=table[chair].name: f"{name}\nGame: {where()}.")  # type: ignore[misc]
             move = seated[chair](position, history, int(bits))
-            tally[position.asker] += (1, 0) if is_asking(position) else (0, move)
+            tally[position.asker] += (1, 0) if engine.is_asking(position) else (0, move)
             history = recorded(history, position, move)
-            position = step(position, move)
+            position = engine.step(position, move)
     except BotError as error:
         game = {"game": "quantum", "rules": str(rules), "seed": seed, "deal": deal}
         hint = replay_hint(table, **game, seating=seating)

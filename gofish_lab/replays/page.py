@@ -45,13 +45,17 @@ class Rank:
 
 
 def ranks_of(rules: Rules) -> list[Rank]:
+    """Return the name and plural of each rank in the deck."""
     return list(map(Rank, RANK_NAMES[: rules.ranks], words.PLURALS))
 
 
 def viewer_page(
     game: Recording, players: Sequence[Player], title: str, ending: str, back: str = ""
 ) -> str:
-    """`players` are by chair. `back` is the address of a link."""
+    """Return the HTML of the viewer for one game.
+
+    `players` are by chair. `back` is the address of a link.
+    """
     labels = [player.label for player in players]
     data = {
         "players": list(map(asdict, players)),
@@ -79,4 +83,5 @@ def viewer_page(
 
 
 def _joined(*names: str) -> str:
+    """Return the text of some static files, one after another."""
     return "".join((STATIC / name).read_text(encoding="utf-8") for name in names)

@@ -12,15 +12,14 @@ from gofish_lab.replays.tournament_game import TournamentGame
 
 
 def replay_quantum(found: TournamentGame) -> Game:
-    """One game of a tournament. A bot's fault ends it, and is kept as its `fault`."""
+    """Play one game of a tournament again. A bot's fault ends it, and is kept as its `fault`."""
     bots, rules = cast(list[Bot], found.chairs), cast(Rules, found.rules)
     game = Game([chair_name(bot, number) for number, bot in enumerate(bots, 1)], rules)
     try:
         players = [bot.start(rules, len(bots)) for bot in bots]
         while not game.reason:
-            play_bot_move(
-                game, players[mover(log_of(game).position)], found.seed, found.deal, found.seating
-            )
+            policy = players[mover(log_of(game).position)]
+            play_bot_move(game, policy, found.seed, found.deal, found.seating)
     except BotError as error:
         game.fault = str(error)
     return game

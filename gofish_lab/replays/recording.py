@@ -38,7 +38,7 @@ class Frame(NamedTuple):
 
 @dataclass(frozen=True)
 class Recording:
-    """`bots` and `shares` are by chair, and `events` are as from `history`."""
+    """One game in full. `bots` and `shares` are by chair, and `events` are as from `history`."""
 
     bots: list[str]
     rules: Rules
@@ -55,7 +55,7 @@ class Recording:
 
 
 def history(seated: SeatedBots) -> list[tuple[Event, int]]:
-    """The first game's events by chair, each with the rank that it drew, or else -1."""
+    """Return the first game's events by chair, each with the rank that it drew, or else -1."""
     tables = seated.tables
     pond = iter(tables.decks[0, tables.players * tables.setup.hand_size :].tolist())
     events = map(Event._make, np.array(seated.border.view([0], 0).log)[:, 0].T.tolist())
@@ -71,7 +71,10 @@ def record(
     deck: list[int] | None = None,
     script: Script | None = None,
 ) -> Recording:
-    """A bot's fault ends the recording, and is kept with it. It opens with any `script`."""
+    """Play one game, opening with any `script`, and record the table after each ask.
+
+    A bot's fault ends the recording, and is kept with it.
+    """
     seated, fault = seat(chairs, rules, seed, [deal], seating, deck and [deck]), None
     tables = seated.tables
     frames = [_frame(seated, chairs)]
@@ -98,6 +101,7 @@ def record(
 
 
 def _frame(seated: SeatedBots, chairs: Sequence[Bot]) -> Frame:
+    """Return the table as it stands, with all hands and what each bot remembers."""
     view = seated.border.view(chairs=0)
     return Frame(
         events=int(info_of(view)["events"][0]),
@@ -111,15 +115,18 @@ def _frame(seated: SeatedBots, chairs: Sequence[Bot]) -> Frame:
 
 
 def _views(seated: SeatedBots, chairs: Sequence[Bot]) -> list[tuple[View, Bot]]:
+    """Return each chair's view, with its bot."""
     return [(seated.border.view(chairs=chair), bot) for chair, bot in enumerate(chairs)]
 
 
 def _recalled(view: View, bot: Bot) -> Recalled:
+    """Return what a bot's memory holds of a view, with the knowledge by chair."""
     view = restricted(view, bot.memory)
     by_chair = np.roll(view.knowledge()[0], view.chair[0], axis=0)
     return Recalled(int(info_of(view)["oldest"][0]), by_chair.tolist())
 
 
 def _missed(view: View, bot: Bot) -> list[int]:
+    """Return the index of each ask between two others that a bot did not notice."""
     is_between_others = (view.log.kind == ASK) & (view.log.player != 0) & (view.log.target != 0)
     return np.flatnonzero(is_between_others & (view.event_luck >= bot.memory.attention)).tolist()

@@ -23,6 +23,7 @@ _MOST_LISTED = 40
 def stored_game(
     studies: Sequence[Stored], row: int | None, deal: int, chair: int | None, seating: int | None
 ) -> TournamentGame:
+    """Find one game of a row of stored results, by its deal and its chair or seating."""
     rows = [row for stored in studies for row in stored.estimates.rows]
     if row is None and len(rows) > 1:
         listing = (f"  {line}" for line in aligned(enumerate(rows[:_MOST_LISTED]), right=[0]))
@@ -46,6 +47,7 @@ def stored_game(
 
 
 def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]:
+    """Load the bots of a stored cell, refusing any that have changed since it was played."""
     roster = Roster(cell.game, stored.folder / stored.manifest.config_folder)
     try:
         names = [roster.add(name) for name in cell.bots]

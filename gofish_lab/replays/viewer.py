@@ -25,28 +25,82 @@ _KINDS = {ASK: "ask", DRAW: "draw", BOOK: "book", DEALT_BOOK: "dealt book"}
 
 
 class Replay:
-    """One game. `str` tells it with all cards shown, and a notebook shows the viewer."""
+    """One game of classic Go Fish with every card shown, as `gofish_lab.replay` returns it.
+
+    Printing it tells the game in words, and a notebook shows it in the viewer.
+
+    Attributes
+    ----------
+    bots : list of str
+        The name of the bot in each chair.
+    books : list of int
+        The books that each chair laid.
+    shares : list of float
+        Each chair's share of the win, which a tie splits. It is empty after a fault.
+    fault : str or None
+        The error of any bot that stopped the game.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> replay = gl.replay(["sharp", "casual"], seed=1)
+    >>> replay.bots, sum(replay.books)
+    (['sharp', 'casual'], 13)
+    >>> print(replay)
+    Seed 1, deal 0, seating 0, standard rules
+    <BLANKLINE>
+    sharp (0) starts with 3 4 5 6 6 8 10
+    ...
+    """
 
     def __init__(self, recording: Recording) -> None:
         self._recording = game = recording
         self._names = [f"{bot} ({chair})" for chair, bot in enumerate(game.bots)]
-        self.bots, self.shares = game.bots, game.shares
-        self.fault = str(game.fault) if game.fault else None
-        self.books = [sum(laid) for laid in game.frames[-1].books]
+        self.bots: list[str] = game.bots
+        self.shares: list[float] = game.shares
+        self.fault: str | None = str(game.fault) if game.fault else None
+        self.books: list[int] = [sum(laid) for laid in game.frames[-1].books]
 
     @property
     def events(self) -> "pd.DataFrame":
-        """A row for each event. Here the rank of a hidden draw is shown, with `public` false."""
+        """A DataFrame with a row for each ask, draw and book.
+
+        Its columns are `turn`, `kind`, `player` (a chair), `bot`, `target`, `rank`, `cards` and
+        `public`. The rank of a hidden draw is shown too, with `public` false.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> replay = gl.replay(["sharp", "casual"], seed=1)
+        >>> int((replay.events["kind"] == "book").sum())
+        13
+        """
         import pandas as pd
 
-        return pd.DataFrame(event_rows(self)).astype(
-            {"target": "Int64"} if self._recording.events else {}
-        )
+        types = {"target": "Int64"} if self._recording.events else {}
+        return pd.DataFrame(event_rows(self)).astype(types)
 
     def view(self, ask: int) -> View:
-        """What the mover saw before an ask, counted from 1, as a `View` of this one game.
+        """Return what the mover saw before one ask.
 
-        It has the whole log. A bot under a memory limit applies that itself, when it is called.
+        Parameters
+        ----------
+        ask : int
+            Which ask of the game, counting every player's from 1.
+
+        Returns
+        -------
+        View
+            A batch of this one game, on which any bot can be called. It has the whole log: a bot
+            under a memory limit applies that itself.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> replay = gl.replay(["sharp", "casual"], seed=1)
+        >>> view = replay.view(1)
+        >>> int(view.hand.sum()), gl.bot("sharp")(view).shape
+        (7, (1, 2, 13))
         """
         game, made = self._recording, self._asks_before(ask)
         nobody = [None] * len(game.bots)
@@ -56,9 +110,32 @@ class Replay:
         return seated.border.view()
 
     def transcript(self, me: int | None = None, ask: int | None = None) -> str:
-        """The game as the player in chair `me` would note it down, for `position` and `analyse`.
+        """Write the game down as one player would, for `gofish_lab.position` and `analyse`.
 
-        With `ask`, it stops before that one, and `me` defaults to who makes it.
+        Parameters
+        ----------
+        me : int, optional
+            The chair whose cards are shown. The default is whoever makes `ask`, or without one
+            the chair with the seating's number, where a measured bot sits.
+        ask : int, optional
+            Stop before this ask, counted from 1. The default is the whole game.
+
+        Returns
+        -------
+        str
+            The transcript.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> replay = gl.replay(["sharp", "casual"], seed=1)
+        >>> print(replay.transcript(ask=1))
+        # Seed 1, deal 0, seating 0, standard rules
+        format: 1
+        players: sharp-0, casual-1
+        me: sharp-0
+        rules: standard
+        hand: 3 4 5 6 6 8 10
         """
         game = self._recording
         frame = game.frames[-1 if ask is None else self._asks_before(ask)]
@@ -70,7 +147,25 @@ class Replay:
         return transcript.write(names, me, game.rules, game.deck, events, self._title())
 
     def to_html(self, path: str | PathLike[str] | None = None) -> str:
-        """The viewer as one self-contained page, which is also written to `path` if given."""
+        """Return the viewer, in which to step through the game in a browser.
+
+        Parameters
+        ----------
+        path : str or path-like, optional
+            A file to write the page to as well. It is replaced if it exists.
+
+        Returns
+        -------
+        str
+            One HTML page, which loads nothing else.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> replay = gl.replay(["sharp", "casual"], seed=1)
+        >>> "Seed 1, deal 0" in replay.to_html()
+        True
+        """
         game = self._recording
         page = viewer_page(game, players_for(game.bots), self._title(), self._ending())
         if path is not None:
@@ -96,7 +191,10 @@ class Replay:
         return f"{frame}</iframe>"
 
     def _asks_before(self, ask: object) -> int:
-        """A fault's ask was never made, but it had its view."""
+        """Return how many asks came before this one, refusing a number that the game lacks.
+
+        An ask at which a bot failed was never made, but it counts, as it had its view.
+        """
         asks = sum(frame.mover >= 0 for frame in self._recording.frames)
         return whole_number("ask", ask, 1, asks) - 1
 
@@ -105,17 +203,19 @@ class Replay:
         return f"Seed {game.seed}, deal {game.deal}, seating {game.seating}, {game.rules} rules"
 
     def _ending(self) -> str:
+        """Return a sentence on how the game ended."""
         if fault := self._recording.fault:
             return f"Stopped by a fault: {fault.summary}"
         return words.result(self.books, self._names, self._recording.is_stalled)
 
 
 def recording_of(replay: Replay) -> Recording:
+    """Return the recording behind a replay, for this package."""
     return replay._recording  # noqa: SLF001
 
 
 def event_rows(replay: Replay) -> list[dict[str, object]]:
-    """For a DataFrame, JSON or CSV."""
+    """Return a dict for each event, for a DataFrame, JSON or CSV."""
     game = recording_of(replay)
     return [
         {

@@ -33,26 +33,28 @@ class BuiltInBot(Playable):
         return self.name
 
     def check(self, rules: Rules, players: int) -> None:
+        """Refuse a table that is too large for this bot."""
         rules.check(players)
         if self.kind == policies.BEST_RESPONSE and players > _MAX_BEST_RESPONSE:
             raise UsageError(f"best_response plays at tables of 2 or 3, not {players}")
         if self.leaves(players) > _MAX_LEAVES:
             deepest = int(math.log(_MAX_LEAVES, _branches(players)))
-            raise UsageError(
-                f"{self.name} is too deep for {players} players: {deepest} is the most"
-            )
+            trouble = f"{self.name} is too deep for {players} players"
+            raise UsageError(f"{trouble}: {deepest} is the most")
 
     def leaves(self, players: int) -> int:
-        """The most positions that one decision weighs."""
+        """Return the most positions that one decision weighs."""
         searches = self.kind in (policies.LOOKAHEAD, policies.BEST_RESPONSE)
         return _branches(players) ** self.level if searches else 1
 
     def replies(self, rules: Rules, players: int) -> policies.Replies:
+        """Return the table of best replies that this bot reads, which is empty for most."""
         if self.kind == policies.BEST_RESPONSE:
             return policies.Replies(*best_replies(players, rules))
         return policies.NO_REPLIES
 
     def start(self, rules: Rules, players: int) -> Policy:
+        """Return the bot's policy for one chair of one game."""
         replies = self.replies(rules, players)
 
         def move(position: Position, history: tuple[Turn, ...], bits: int) -> int:
@@ -71,6 +73,7 @@ class _Entry(NamedTuple):
     highest: int = 0
 
     def spec(self, name: str, level: int) -> str:
+        """Return the canonical spec of this bot at a level."""
         return str(Spec(name, {self.parameter: level} if self.parameter else {}))
 
 
@@ -105,6 +108,7 @@ BUILT_IN = {entry.spec(name, entry.level): entry.description for name, entry in 
 
 
 def built_in_bot(spec: Spec) -> BuiltInBot:
+    """Return the built-in bot that a spec names, or refuse the spec."""
     name = spec.name.lower()
     if name not in _ENTRIES:
         hint = "write FILE.py:NAME" if name.endswith(".py") else suggest(name, NAMES)
@@ -117,5 +121,5 @@ def built_in_bot(spec: Spec) -> BuiltInBot:
 
 
 def _branches(players: int) -> int:
-    """The most ways that one turn can go."""
+    """Return the most ways that one turn can go."""
     return 2 * players * (players - 1)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.quantum.engine.bits import placed
+from gofish_lab.quantum.engine.bits import in_byte
 from gofish_lab.quantum.engine.position import (
     PLAYING,
     YES,
@@ -46,7 +46,7 @@ NO_REPLIES = Replies(np.empty(0, np.int64), np.empty((0, 0)))
 
 @allocating_kernel
 def decision_bits(seed: int, deal: int, seating: int, position: Position) -> Bits:
-    """The random bits of the move that is due."""
+    """Return the random bits of the move that is due."""
     key = game_key(np.uint64(seed), np.uint64(deal), np.uint64(seating))
     return random_bits(key, np.uint64(2 * position.turn + (not is_asking(position))))
 
@@ -55,7 +55,7 @@ def decision_bits(seed: int, deal: int, seating: int, position: Position) -> Bit
 def choose(
     kind: int, level: int, position: Position, history: History, replies: Replies, bits: Bits
 ) -> int:
-    """One move of a built-in bot. `level` is the turns it recalls, or those it looks ahead."""
+    """Return a built-in bot's move. `level` is the turns that it recalls, or looks ahead."""
     scores = np.full(MAX_PLAYERS * MAX_PLAYERS, _SHUNNED)[: move_count(position)]
     believed = _recalled(position, history, level) if kind == FORGETFUL else position
     options = 0
@@ -103,6 +103,7 @@ def play(
 
 @inline
 def _pick(scores: NDArray[np.float64], bits: Bits) -> int:
+    """Return the move with the best score, breaking ties with the random bits."""
     good_enough = _SHUNNED
     for score in scores:
         good_enough = max(good_enough, score - _TIE)
@@ -119,22 +120,22 @@ def _pick(scores: NDArray[np.float64], bits: Bits) -> int:
 
 @allocating_kernel
 def _recalled(position: Position, history: History, turns: int) -> Position:
-    """The position as it seems to one who knows the hand sizes, the last turns and this one."""
-    setup, truth, turn, asker, target, suit, reason, winner = position
+    """Return the position as known from only the hand sizes, the last turns and this one."""
+    rules, truth, turn, asker, target, suit, reason, winner = position
     since = max(0, turn - turns)
     hands = 0
-    for player in range(setup.players):
-        hands += placed(hand_size(truth, setup.players, player), player)
+    for player in range(rules.players):
+        hands += in_byte(hand_size(truth, rules.players, player), player)
     for past in range(since, turn):
         if history[past, 3] == YES:
-            hands += placed(1, history[past, 1]) - placed(1, history[past, 0])
-    worlds = unknown(setup.players, hands)
+            hands += in_byte(1, history[past, 1]) - in_byte(1, history[past, 0])
+    worlds = unknown(rules.players, hands)
     for past in range(since, turn):
         who, whom, what = history[past, 0], history[past, 1], history[past, 2]
         worlds = answered(holding(worlds, who, what), who, whom, what, history[past, 3])
     if not is_asking(position):
         worlds = holding(worlds, asker, suit)
-    return Position(setup, deduce(worlds, setup.players), turn, asker, target, suit, reason, winner)
+    return Position(rules, deduce(worlds, rules.players), turn, asker, target, suit, reason, winner)
 
 
 @allocating_kernel
@@ -146,7 +147,7 @@ def _search(
     The tree ends after `turns` turns. A game that is unfinished there is worth its value in
     `replies` if `solved`, and otherwise an even share.
     """
-    me, players = mover(root), root.setup.players
+    me, players = mover(root), root.rules.players
     # Breadth first: the children of node i are the nodes from firsts[i] up to firsts[i + 1].
     nodes, firsts = [root], [1]
     while len(firsts) <= len(nodes):
@@ -167,9 +168,8 @@ def _search(
         elif firsts[i] < firsts[i + 1]:
             worth[i] = best if mover(node) == me else total / (firsts[i + 1] - firsts[i])
         elif solved:
-            worth[i] = replies.chances[
-                _find(replies.keys, key_of(node)), (me - node.asker) % players
-            ]
+            state = _find(replies.keys, key_of(node))
+            worth[i] = replies.chances[state, (me - node.asker) % players]
         else:
             worth[i] = 1 / players
     child = 1
@@ -181,7 +181,7 @@ def _search(
 
 @inline
 def _find(keys: NDArray[np.int64], key: int) -> int:
-    """Binary search. Numba takes seconds to compile `np.searchsorted`."""
+    """Return a key's index, by binary search. Numba takes seconds to compile `np.searchsorted`."""
     low, high = 0, len(keys) - 1
     while low < high:
         middle = (low + high) // 2

@@ -11,7 +11,7 @@ from gofish_lab.base.errors import BotError, UsageError
 from gofish_lab.loading.code import Loaded, UserCode
 from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.signatures import signature_of
-from gofish_lab.quantum.bots.view import Playable, Policy, Turn, View, read_move
+from gofish_lab.quantum.bots.view import CalledPolicies, Playable, Policy, Turn, View, read_move
 from gofish_lab.quantum.engine.position import Position, is_asking, mover
 from gofish_lab.quantum.engine.rules import Rules
 
@@ -37,11 +37,9 @@ class UserBot(Playable):
     def fingerprint(self) -> str:
         return self.code.fingerprint
 
-    def check(self, rules: Rules, players: int) -> None:
-        rules.check(players)
-
     def start(self, rules: Rules, players: int) -> Policy:
-        loaded, called = self.code.load(), dict[object, Policy]()
+        """Make the user's bot for one chair of one game, and return it as a policy."""
+        loaded, called = self.code.load(), CalledPolicies()
         with _blamed(), loaded.workspace:
             bot = self.maker(loaded)()
 
@@ -57,7 +55,7 @@ class UserBot(Playable):
         return move
 
     def maker(self, loaded: Loaded) -> Callable[[], Any]:
-        """What supplies the bot for one chair of one game."""
+        """Return the function that supplies the bot for one chair of one game."""
         _, found, params = loaded
         if inspect.isclass(found) or (callable(found) and not _is_bot(found)):
             return functools.partial(found, **params)
@@ -92,6 +90,7 @@ def _is_bot(thing: object) -> bool:
 
 @contextlib.contextmanager
 def _blamed() -> Iterator[None]:
+    """Turn any exception from the user's code into a `BotError`."""
     try:
         yield
     except (Exception, SystemExit) as error:

@@ -11,29 +11,29 @@ _LOW_BITS = 0x0101010101010101
 
 @inline
 def cell(player: int, suit: int) -> int:
-    """The grid that holds just one cell."""
+    """Return the grid that holds just one cell."""
     return 1 << (8 * player + suit)
 
 
 @inline
 def has(grid: int, player: int, suit: int) -> int:
-    """1 if the cell is in the grid, else 0."""
+    """Return 1 if the cell is in the grid, else 0."""
     return (grid >> (8 * player + suit)) & 1
 
 
 @inline
 def column(suit: int) -> int:
-    """The grid of every player's cell for one suit."""
+    """Return the grid of every player's cell for one suit."""
     return _LOW_BITS << suit
 
 
 @inline
 def at(packed: int, index: int) -> int:
-    """One count of a tally, or one player's suits in a grid."""
+    """Return one count of a tally, or one player's suits in a grid."""
     return (packed >> (8 * index)) & 0xFF
 
 
 @inline
-def placed(value: int, index: int) -> int:
-    """The tally or grid whose only byte is `value`."""
+def in_byte(value: int, index: int) -> int:
+    """Return the tally or grid whose only byte is `value`."""
     return value << (8 * index)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.quantum.engine.bits import at, has, placed
+from gofish_lab.quantum.engine.bits import at, has, in_byte
 from gofish_lab.quantum.engine.rules import CARDS, MAX_TURNS, Rules
 from gofish_lab.quantum.engine.worlds import (
     Worlds,
@@ -41,7 +41,7 @@ class TableRules(NamedTuple):
 class Position(NamedTuple):
     """A game between two moves. After a paradox, `worlds` is the last set that was not empty."""
 
-    setup: TableRules
+    rules: TableRules
     worlds: Worlds
     turn: int  # How many turns are complete.
     asker: int
@@ -52,52 +52,56 @@ class Position(NamedTuple):
 
 
 def opening(players: int, rules: Rules) -> Position:
-    """The position before the first ask."""
+    """Return the position before the first ask."""
     rules.check(players)
     return _deal(TableRules(int(players), **vars(rules)))
 
 
 @allocating_kernel
-def _deal(setup: TableRules) -> Position:
+def _deal(rules: TableRules) -> Position:
+    """Return the opening position, in which each player has four unknown cards."""
     hands = 0
-    for player in range(setup.players):
-        hands += placed(CARDS, player)
-    return turn_start(setup, unknown(setup.players, hands), 0, 0)
+    for player in range(rules.players):
+        hands += in_byte(CARDS, player)
+    return turn_start(rules, unknown(rules.players, hands), 0, 0)
 
 
 @inline
-def turn_start(setup: TableRules, worlds: Worlds, turn: int, asker: int) -> Position:
-    return Position(setup, worlds, turn, asker, NOBODY, 0, PLAYING, NOBODY)
+def turn_start(rules: TableRules, worlds: Worlds, turn: int, asker: int) -> Position:
+    """Return the position in which `asker` is about to ask."""
+    return Position(rules, worlds, turn, asker, NOBODY, 0, PLAYING, NOBODY)
 
 
 @inline
 def is_asking(position: Position) -> bool:
+    """Say whether an ask is due, and not an answer."""
     return position.target == NOBODY
 
 
 @inline
 def mover(position: Position) -> int:
-    """The player who must ask or answer."""
+    """Return the player who must ask or answer."""
     return position.asker if is_asking(position) else position.target
 
 
 @inline
 def move_count(position: Position) -> int:
-    """Moves are numbered below this, legal or not."""
-    return position.setup.players * position.setup.players if is_asking(position) else 2
+    """Return how many moves are numbered in this position, legal or not."""
+    return position.rules.players * position.rules.players if is_asking(position) else 2
 
 
 @inline
 def may_be_asked(position: Position, target: int) -> bool:
+    """Say whether the rules let the asker ask this player."""
     has_cards = at(possible(position.worlds), target) != 0
-    return target != position.asker and (has_cards or position.setup.ask_empty_hands)
+    return target != position.asker and (has_cards or position.rules.ask_empty_hands)
 
 
 @inline
 def is_legal(position: Position, move: int) -> bool:
-    """Whether the rules allow a move and some world fits it."""
+    """Say whether the rules allow a move and some world fits it."""
     if is_asking(position):
-        target, suit = divmod(move, position.setup.players)
+        target, suit = divmod(move, position.rules.players)
         may_hold = has(possible(position.worlds), position.asker, suit) != 0
         return may_hold and may_be_asked(position, target)
     if move == YES:
@@ -107,6 +111,7 @@ def is_legal(position: Position, move: int) -> bool:
 
 @allocating_kernel
 def legal_moves(position: Position) -> NDArray[np.int64]:
+    """Return the number of each move that makes no paradox."""
     moves = np.empty(move_count(position), np.int64)
     found = 0
     for move in range(len(moves)):
@@ -118,7 +123,7 @@ def legal_moves(position: Position) -> NDArray[np.int64]:
 
 @inline
 def answered(worlds: Worlds, asker: int, target: int, suit: int, answer: int) -> Worlds:
-    """The worlds after an answer, not yet deduced."""
+    """Return the worlds after an answer, not yet deduced."""
     if answer == YES:
         return passing(holding(worlds, target, suit), target, asker, suit)
     return lacking(worlds, target, suit)
@@ -127,42 +132,43 @@ def answered(worlds: Worlds, asker: int, target: int, suit: int, answer: int) ->
 @allocating_kernel
 def step(position: Position, move: int) -> Position:
     """Make a move in an unfinished game. The target of an ask must satisfy `may_be_asked`."""
-    setup, before, turn, asker, target, suit, _, _ = position
+    rules, before, turn, asker, target, suit, _, _ = position
     if not is_legal(position, move):
-        return ended(setup, before, turn, PARADOX, NOBODY)
+        return ended(rules, before, turn, PARADOX, NOBODY)
     if is_asking(position):
-        target, suit = divmod(move, setup.players)
+        target, suit = divmod(move, rules.players)
         worlds = holding(before, asker, suit)
     else:
         worlds = answered(before, asker, target, suit, move)
     if worlds.hidden != before.hidden or worlds.open != before.open:
-        worlds = deduce(worlds, setup.players)
+        worlds = deduce(worlds, rules.players)
 
-    has_four = _next_in(worlds.fours, setup.players, asker)
+    has_four = _next_in(worlds.fours, rules.players, asker)
     if is_asking(position):
-        if has_four != NOBODY and setup.four_checked_after_ask:
-            return ended(setup, worlds, turn, FOUR, has_four)
-        return Position(setup, worlds, turn, asker, target, suit, PLAYING, NOBODY)
+        if has_four != NOBODY and rules.four_checked_after_ask:
+            return ended(rules, worlds, turn, FOUR, has_four)
+        return Position(rules, worlds, turn, asker, target, suit, PLAYING, NOBODY)
     has_collapsed = worlds.open == 0
-    if has_four != NOBODY and (setup.four_beats_collapse or not has_collapsed):
-        return ended(setup, worlds, turn, FOUR, has_four)
+    if has_four != NOBODY and (rules.four_beats_collapse or not has_collapsed):
+        return ended(rules, worlds, turn, FOUR, has_four)
     if has_collapsed:
-        return ended(setup, worlds, turn, COLLAPSE, asker)
+        return ended(rules, worlds, turn, COLLAPSE, asker)
     if turn + 1 == MAX_TURNS:
-        return ended(setup, worlds, turn, DRAW, NOBODY)
-    if move == NO or not setup.yes_keeps_turn:
-        asker = _next_in(possible(worlds), setup.players, asker + 1)
-    return turn_start(setup, worlds, turn + 1, asker)
+        return ended(rules, worlds, turn, DRAW, NOBODY)
+    if move == NO or not rules.yes_keeps_turn:
+        asker = _next_in(possible(worlds), rules.players, asker + 1)
+    return turn_start(rules, worlds, turn + 1, asker)
 
 
 @inline
-def ended(setup: TableRules, worlds: Worlds, turn: int, reason: int, winner: int) -> Position:
-    return Position(setup, worlds, turn + 1, NOBODY, NOBODY, 0, reason, winner)
+def ended(rules: TableRules, worlds: Worlds, turn: int, reason: int, winner: int) -> Position:
+    """Return the position of a game that ended in this turn."""
+    return Position(rules, worlds, turn + 1, NOBODY, NOBODY, 0, reason, winner)
 
 
 @inline
 def _next_in(grid: int, players: int, start: int) -> int:
-    """The first player, clockwise from `start` itself, who has a cell in the grid."""
+    """Return the first player, clockwise from `start` itself, who has a cell in the grid."""
     if grid:
         for seat in range(start, start + players):
             player = seat - players if seat >= players else seat

@@ -17,7 +17,35 @@ MAX_TURNS = 200
 
 @dataclass(frozen=True)
 class Rules:
-    """A rule set. `str(rules)` is its canonical spec."""
+    """The switches on which published versions of Quantum Go Fish differ.
+
+    Wherever rules are taken, a spec such as ``"standard(yes_keeps_turn=true)"`` does as well.
+    ``str(rules)`` is that spec.
+
+    Parameters
+    ----------
+    four_beats_collapse : bool, default True
+        If an answer both settles every card and gives someone four of a suit, the holder of the
+        four wins. Otherwise the asker does.
+    four_checked_after_ask : bool, default True
+        Four of a suit wins straight after an ask, and not only after an answer.
+    ask_empty_hands : bool, default True
+        A player with no cards may be asked.
+    yes_keeps_turn : bool, default False
+        The asker goes again after a yes.
+
+    Attributes
+    ----------
+    four_beats_collapse, four_checked_after_ask, ask_empty_hands, yes_keeps_turn : bool
+        As given. They cannot be changed.
+
+    Examples
+    --------
+    >>> from gofish_lab import quantum
+    >>> rules = quantum.Rules(yes_keeps_turn=True)
+    >>> quantum.Game(2, rules).rules
+    'standard(yes_keeps_turn=true)'
+    """
 
     four_beats_collapse: bool = True
     four_checked_after_ask: bool = True
@@ -29,7 +57,27 @@ class Rules:
         return str(Spec("standard", changed))
 
     def check(self, players: int) -> None:
-        """Refuse a table of a size that the game does not have."""
+        """Refuse a table of a size that the game does not have.
+
+        Parameters
+        ----------
+        players : int
+            The size of the table.
+
+        Raises
+        ------
+        UsageError
+            Unless it is a whole number from 2 to 8.
+
+        Examples
+        --------
+        >>> from gofish_lab import quantum
+        >>> try:
+        ...     quantum.Rules().check(9)
+        ... except ValueError as error:
+        ...     print(error)
+        players in Quantum Go Fish must be a whole number from 2 to 8, not 9
+        """
         whole_number("players in Quantum Go Fish", players, MIN_PLAYERS, MAX_PLAYERS)
 
 

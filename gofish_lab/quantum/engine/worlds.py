@@ -14,7 +14,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.quantum.engine.bits import at, cell, column, has, placed
+from gofish_lab.quantum.engine.bits import at, cell, column, has, in_byte
 from gofish_lab.quantum.engine.rules import CARDS
 from gofish_lab.simd.jit import allocating_kernel, inline
 
@@ -32,24 +32,24 @@ class Worlds(NamedTuple):
 
 @inline
 def unknown(players: int, hand_sizes: int) -> Worlds:
-    """Every world that has the hand sizes in a tally."""
+    """Return every world that has the hand sizes in a tally."""
     cells = loose = 0
     for index in range(players):
-        cells |= placed((1 << players) - 1, index)
-        loose |= placed(CARDS, index)
+        cells |= in_byte((1 << players) - 1, index)
+        loose |= in_byte(CARDS, index)
     return Worlds(0, 0, 0, cells, hand_sizes, loose)
 
 
 @inline
 def known(worlds: Worlds, player: int, suit: int) -> int:
-    """How many cards of a suit the player surely holds."""
+    """Return how many cards of a suit the player surely holds."""
     ones, twos = has(worlds.ones, player, suit), has(worlds.twos, player, suit)
     return ones + 2 * twos + 4 * has(worlds.fours, player, suit)
 
 
 @inline
 def possible(worlds: Worlds) -> int:
-    """The grid of the suits that each player holds in at least one world."""
+    """Return the grid of the suits that each player holds in at least one world."""
     return worlds.ones | worlds.twos | worlds.fours | worlds.open
 
 
@@ -90,12 +90,12 @@ def deduce(worlds: Worlds, players: int) -> Worlds:
             if at(worlds.loose, index) == 0:
                 worlds = _close(worlds, column(index))
             if at(worlds.hidden, index) == 0:
-                worlds = _close(worlds, placed(0xFF, index))
+                worlds = _close(worlds, in_byte(0xFF, index))
             else:
                 unsure |= 1 << index
         group = unsure
         while group:
-            slack, suits, shared = _survey(worlds, players, group)
+            slack, suits, shared = _slack_of(worlds, players, group)
             if slack < CARDS:
                 worlds, found = _squeeze(worlds, players, group, slack, suits, shared)
                 revealed |= found
@@ -105,17 +105,16 @@ def deduce(worlds: Worlds, players: int) -> Worlds:
 
 @allocating_kernel
 def bounds(worlds: Worlds, players: int) -> NDArray[np.int64]:
-    """The least and the greatest counts of a deduced set, as (2, players, suits)."""
+    """Return the least and the greatest counts of a deduced set, as (2, players, suits)."""
     counts = np.empty((2, players, players), np.int64)
     for player in range(players):
         for suit in range(players):
             room = min(at(worlds.hidden, player), at(worlds.loose, suit))
-            counts[0, player, suit] = known(worlds, player, suit)
-            counts[1, player, suit] = counts[0, player, suit] + room * has(
-                worlds.open, player, suit
-            )
+            least = known(worlds, player, suit)
+            counts[0, player, suit] = least
+            counts[1, player, suit] = least + room * has(worlds.open, player, suit)
     for group in range(1, 1 << players):
-        slack, suits, _ = _survey(worlds, players, group)
+        slack, suits, _ = _slack_of(worlds, players, group)
         for outsider in range(players):
             for suit in range(players):
                 if (suits >> suit) & 1 and not (group >> outsider) & 1:
@@ -141,8 +140,8 @@ def count(worlds: Worlds, players: int) -> int:
 
 
 @inline
-def _survey(worlds: Worlds, players: int, group: int) -> tuple[int, int, int]:
-    """A group's slack, the suits open to it, and those open to more than one member."""
+def _slack_of(worlds: Worlds, players: int, group: int) -> tuple[int, int, int]:
+    """Return a group's slack, the suits open to it, and those open to more than one member."""
     slack = suits = shared = 0
     for player in range(players):
         member = -((group >> player) & 1)  # All ones or all zeros, to spare a branch.
@@ -159,13 +158,16 @@ def _survey(worlds: Worlds, players: int, group: int) -> tuple[int, int, int]:
 def _squeeze(
     worlds: Worlds, players: int, group: int, slack: int, suits: int, shared: int
 ) -> tuple[Worlds, bool]:
-    """Use the fact that the group takes all but `slack` of the loose cards of its suits."""
+    """Use the fact that a group takes all but `slack` of the loose cards of its suits.
+
+    Return the new worlds, and whether any card was revealed.
+    """
     revealed = False
     for player in range(players):
         is_member = (group >> player) & 1
         alone = at(worlds.open, player) & ~shared
         if slack == 0 and not is_member:
-            worlds = _close(worlds, placed(suits, player))
+            worlds = _close(worlds, in_byte(suits, player))
         if is_member and alone:
             for suit in range(players):
                 needed = at(worlds.loose, suit) - slack
@@ -177,6 +179,7 @@ def _squeeze(
 
 @inline
 def _add_known(worlds: Worlds, player: int, suit: int, cards: int) -> Worlds:
+    """Change how many cards of a suit the player surely holds. `cards` may be negative."""
     total = known(worlds, player, suit) + cards
     here = cell(player, suit)
     ones = worlds.ones & ~here | here * (total & 1)
@@ -189,11 +192,12 @@ def _add_known(worlds: Worlds, player: int, suit: int, cards: int) -> Worlds:
 def _reveal(worlds: Worlds, player: int, suit: int, cards: int) -> Worlds:
     """Settle the suit of some hidden cards."""
     ones, twos, fours, cells, hidden, loose = _add_known(worlds, player, suit, cards)
-    hidden, loose = hidden - placed(cards, player), loose - placed(cards, suit)
+    hidden, loose = hidden - in_byte(cards, player), loose - in_byte(cards, suit)
     return Worlds(ones, twos, fours, cells, hidden, loose)
 
 
 @inline
 def _close(worlds: Worlds, cells: int) -> Worlds:
+    """Rule out a grid of cells for the hidden cards."""
     ones, twos, fours, still_open, hidden, loose = worlds
     return Worlds(ones, twos, fours, still_open & ~cells, hidden, loose)

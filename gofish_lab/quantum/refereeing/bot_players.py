@@ -15,11 +15,13 @@ _BOT_SUITS = ("kings", "queens", "aces", "jacks", "tens", "nines", "eights", "se
 
 
 def chair_name(bot: Bot, number: int) -> str:
+    """Return a bot's name as a player, such as `lookahead2`."""
     stem = re.sub(r"\W", "", short_name(bot.name))
     return f"{stem[: MAX_NAME - 1]}{number}"
 
 
 def play_bot_move(game: Game, policy: Policy, seed: int, deal: int, seating: int) -> None:
+    """Have a bot make the move that is due, and name its suit if that is new."""
     now = log_of(game).position
     answers = [s for s in log_of(game).statements if s.answer is not None]
     history = tuple(Turn(s.asker, s.target, s.suit, bool(s.answer)) for s in answers)

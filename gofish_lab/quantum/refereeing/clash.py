@@ -66,7 +66,7 @@ def explain(moves: Sequence[Statement], players: Sequence[str]) -> Paradox:
 
 
 def needed_facts(moves: Sequence[Statement], players: int) -> list[Fact]:
-    """Facts that no deal fits, although one fits them with any one left out."""
+    """Return facts that no deal fits, although one fits them with any one left out."""
     facts = _facts(moves)
     nameless = [""] * players
     for fact in facts[-2::-1]:
@@ -77,7 +77,7 @@ def needed_facts(moves: Sequence[Statement], players: int) -> list[Fact]:
 
 
 def _facts(moves: Sequence[Statement]) -> list[Fact]:
-    """The facts in order, without those that repeat earlier ones."""
+    """Return the facts in order, without those that repeat earlier ones."""
     passes: dict[tuple[int, int], list[Statement]] = defaultdict(list)
     facts: dict[tuple[int, int, int, bool], Fact] = {}
     for statement in moves:
@@ -95,7 +95,7 @@ def _facts(moves: Sequence[Statement]) -> list[Fact]:
 
 
 def _clash(facts: Sequence[Fact], players: Sequence[str], suits: dict[int, str]) -> str | None:
-    """Why no deal fits the facts, or None if one does."""
+    """Say why no deal fits the facts, or return None if one does."""
     size = len(players)
     least, is_open = np.zeros((size, size), int), np.ones((size, size), bool)
     for fact in facts:
@@ -113,9 +113,8 @@ def _clash(facts: Sequence[Fact], players: Sequence[str], suits: dict[int, str])
         return f"That makes {CARDS - loose.min()} cards of {name}, but a suit has only {CARDS}."
     if hidden.min() < 0:
         name = players[hidden.argmin()]
-        return (
-            f"That makes {CARDS - hidden.min()} cards dealt to {name}, but a deal has only {CARDS}."
-        )
+        dealt = CARDS - hidden.min()
+        return f"That makes {dealt} cards dealt to {name}, but a deal has only {CARDS}."
     groups = np.arange(1, 2**size)[:, None] >> np.arange(size) & 1
     slack = (groups @ is_open > 0) @ loose - groups @ hidden
     if slack.min() >= 0:
@@ -136,19 +135,19 @@ def _shortage(
         return f"That leaves room in the deal for only {cards - short} of the {cards} {names}."
     cards = CARDS * len(group)
     names = listed(players[player] for player in group)
-    return (
-        f"That leaves only {counted(cards - short, 'card')} for {names}, who started with {cards}."
-    )
+    left = counted(cards - short, "card")
+    return f"That leaves only {left} for {names}, who started with {cards}."
 
 
 def _in_words(fact: Fact, players: Sequence[str]) -> str:
+    """Word one fact, with the turns that it rests on."""
     statement = fact.statement
     deed = {None: "asked for", True: "said yes to", False: "said no to"}[statement.answer]
     text = f"Turn {statement.turn}: {players[fact.player]} {deed} {statement.name}"
     gave = [str(turn.turn) for turn in fact.passes if turn.target == fact.player]
     got = [str(turn.turn) for turn in fact.passes if turn.asker == fact.player]
     passes = [
-        f"{verb} {len(turns)} (turn{'s' * (len(turns) > 1)} {', '.join(turns)})"
+        f"{verb} {len(turns)} ({'turns' if len(turns) > 1 else 'turn'} {', '.join(turns)})"
         for verb, turns in (("getting", got), ("giving", gave))
         if turns
     ]

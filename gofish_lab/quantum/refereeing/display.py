@@ -12,7 +12,7 @@ from gofish_lab.quantum.refereeing.status import Status
 
 
 def last_move(game: Game) -> str:
-    """The latest ask or answer, in words."""
+    """Return the latest ask or answer, in words."""
     last, players = log_of(game).last, game.players
     if last.answer is None:
         return f"{players[last.asker]} asks {players[last.target]} for {last.name}"
@@ -20,7 +20,7 @@ def last_move(game: Game) -> str:
 
 
 def panel(status: Status) -> list[str]:
-    """What is determined: each player's cards, and their range for each suit."""
+    """Return lines that show each player's number of cards, and their range for each suit."""
     unnamed = status.unnamed
     heads = list(next(iter(status.min.values())))
     if unnamed.suits:
@@ -36,7 +36,7 @@ def panel(status: Status) -> list[str]:
 
 
 def options(status: Status) -> str:
-    """The legal moves, in words."""
+    """Return the legal moves, in words."""
     mover = status.mover
     if status.forced_answer:
         return f"{mover} must answer {status.forced_answer}: it is forced."
@@ -48,7 +48,7 @@ def options(status: Status) -> str:
 
 
 def outcome(status: Status) -> list[str]:
-    """How a finished game ended."""
+    """Return lines that say how a finished game ended."""
     winner, turn = status.winner, status.turn
     if status.paradox:
         reasons = (f"    {reason}" for reason in status.paradox.reasons)
@@ -58,9 +58,8 @@ def outcome(status: Status) -> list[str]:
     if status.reason == "collapse":
         return [f"{winner} wins by collapse in turn {turn}: only one world is left."]
     suit = next(suit for suit, low, _ in status.ranges(str(winner)) if low == CARDS)
-    return [
-        f"{winner} wins by four in turn {turn}, with all the {suit or 'cards of the unnamed suit'}."
-    ]
+    cards = suit or "cards of the unnamed suit"
+    return [f"{winner} wins by four in turn {turn}, with all the {cards}."]
 
 
 class Finding(NamedTuple):
@@ -70,21 +69,21 @@ class Finding(NamedTuple):
 
 
 def steps_of(game: Game) -> list[Finding]:
-    """The referee's findings at the opening, and after each move."""
+    """Return the referee's findings at the opening, and after each move."""
     start, *later = stages(game)
-    steps = [Finding(log_of(then).last.turn, last_move(then), status_of(then)) for then in later]
-    return [Finding(start.turn, None, status_of(start)), *steps]
+    rest = [Finding(log_of(then).last.turn, last_move(then), status_of(then)) for then in later]
+    return [Finding(start.turn, None, status_of(start)), *rest]
 
 
-def step_dicts(steps: Sequence[Finding]) -> list[dict[str, object]]:
-    """For JSON, without the opening."""
-    return [{"move": step.move, **step.status.as_dict(), "turn": step.turn} for step in steps[1:]]
+def step_dicts(findings: Sequence[Finding]) -> list[dict[str, object]]:
+    """Return the findings after each move as dicts, for the `steps` of the JSON."""
+    return [{"move": move, **status.as_dict(), "turn": turn} for turn, move, status in findings[1:]]
 
 
-def story(game: Game, steps: Sequence[Finding]) -> list[str]:
-    """The whole game for reading: each move, what it determined and what may follow."""
+def story(game: Game, findings: Sequence[Finding]) -> list[str]:
+    """Return lines that tell the whole game: each move, what it determined and what may follow."""
     lines = [f"Players: {', '.join(game.players)}. Rules: {game.rules}."]
-    start, *moves = steps
+    start, *moves = findings
     if not moves:
         return [*lines, *panel(start.status), options(start.status)]
     for turn, move, status in moves:
@@ -94,8 +93,8 @@ def story(game: Game, steps: Sequence[Finding]) -> list[str]:
     return lines
 
 
-def bound_rows(steps: Sequence[Finding]) -> list[dict[str, object]]:
-    """For CSV: one row for each step, player and suit. Finding 0 is the opening."""
+def bound_rows(findings: Sequence[Finding]) -> list[dict[str, object]]:
+    """Return a CSV row for each finding, player and suit. The opening is `step` 0."""
     return [
         {
             "step": index,
@@ -110,7 +109,7 @@ def bound_rows(steps: Sequence[Finding]) -> list[dict[str, object]]:
             "reason": status.reason,
             "winner": status.winner,
         }
-        for index, (turn, move, status) in enumerate(steps)
+        for index, (turn, move, status) in enumerate(findings)
         for player in status.hand_sizes
         for suit, low, high in status.ranges(player)
     ]

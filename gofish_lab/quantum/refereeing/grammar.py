@@ -44,7 +44,7 @@ class Said(NamedTuple):
 
 
 def read_exactly(line: str, players: Sequence[str]) -> Said:
-    """The one form of format 1."""
+    """Read a line of format 1, which has the one form `ASKER asks TARGET for SUIT: ANSWER`."""
     asker, *rest = re.split("(?i) asks ", line, maxsplit=1)
     target, *rest = re.split("(?i) for ", "".join(rest), maxsplit=1)
     if not rest:
@@ -59,7 +59,7 @@ def read_exactly(line: str, players: Sequence[str]) -> Said:
 
 
 def read(line: str, players: Sequence[str]) -> Said:
-    """Any form, after any numbering."""
+    """Read a line in any of the forms that people write, after any numbering."""
     unnumbered = re.sub(f"^{NUMBERING}", "", line)
     for text in line, unnumbered:  # A name may look like numbering.
         name, rest = named(text, players)
@@ -76,7 +76,10 @@ def read(line: str, players: Sequence[str]) -> Said:
 
 
 def ask_by(asker: str, text: str, players: Sequence[str]) -> Said | None:
-    """`text` follows the asker's name."""
+    """Read the `text` after an asker's name as an ask, with any answer.
+
+    Return None if it is not.
+    """
     if not (verb := re.match(f"(?i)(?:{_ASKS}|{_SAYS}){_QUOTE}", text)):
         return None
     target, rest = named(text[verb.end() :], players)
@@ -94,7 +97,10 @@ def ask_by(asker: str, text: str, players: Sequence[str]) -> Said | None:
 
 
 def answer_in(text: str, players: Sequence[str]) -> Said | None:
-    """Its first word decides, and the rest must be only a remark."""
+    """Read text as an answer, or return None if it is not one.
+
+    Its first word decides, and the rest must be only a remark.
+    """
     name, rest = named(text, players)
     if says := name and re.match(f"(?i){_SAYS}", rest):
         text = rest[says.end() :]
@@ -109,7 +115,7 @@ def answer_in(text: str, players: Sequence[str]) -> Said | None:
 
 
 def named(text: str, players: Sequence[str]) -> tuple[str, str]:
-    """The player with the longest name that starts a text, if any, and the rest of it."""
+    """Return the player with the longest name that starts a text, if any, and the rest of it."""
     known = {folded(name): name for name in players}
     for end in reversed([mark.start() for mark in re.finditer("(?<! )[ :,?]|$", text)]):
         if name := known.get(folded(text[:end])):
@@ -118,7 +124,10 @@ def named(text: str, players: Sequence[str]) -> tuple[str, str]:
 
 
 def _named_last(asker: str, text: str, players: Sequence[str]) -> tuple[str, str]:
-    """The target of `... any owls, Bo?`, and the text without them. Heads-up it needs none."""
+    """Return the target of `...
+
+    any owls, Bo?`, and the text without them. Heads-up it needs none.
+    """
     question, mark, rest = text.partition("?")
     suit, comma, name = question.rpartition(",")
     if comma:
@@ -130,7 +139,10 @@ def _named_last(asker: str, text: str, players: Sequence[str]) -> tuple[str, str
 
 
 def _split(text: str, players: Sequence[str]) -> tuple[str, str]:
-    """A suit ends at a colon or question mark, or else at the first break in the sentence."""
+    """Split the end of an ask into its suit and its answer, which may be empty.
+
+    A suit ends at a colon or question mark, or else at the first break in the sentence.
+    """
     anyone = f"(?:{'|'.join(map(re.escape, players))})"
     end = f"(?i)([:?]|(?:{_BREAK})(?={anyone}{_SAYS}|[^:?]*$)){_MARKS}"
     suit, mark, answer = [*re.split(end, text, maxsplit=1), "", ""][:3]
@@ -142,13 +154,16 @@ def _split(text: str, players: Sequence[str]) -> tuple[str, str]:
 
 
 def _runs_on(text: str) -> UsageError:
+    """Return the error for a line that seems to hold a second move."""
     cure = "start a remark with ' # ', and give each ask a line of its own"
     return UsageError(f"{text!r:.70} may go on with another move; {cure}")
 
 
 def _no_colon(suit: str) -> UsageError:
+    """Return the error for a suit that runs into its answer."""
     return UsageError(f"put a colon after the suit in {suit!r:.70}, as in 'kings: no'")
 
 
 def _no_answer(text: str) -> UsageError:
+    """Return the error for an answer that is neither yes nor no."""
     return UsageError(f"an answer is yes or no (y, n, go fish), not {text!r:.60}")

@@ -3,18 +3,8 @@
 from typing import NamedTuple
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.names import chair_named
-from gofish_lab.quantum.engine.position import (
-    NOBODY,
-    PARADOX,
-    REASONS,
-    Position,
-    ended,
-    is_asking,
-    mover,
-    opening,
-    step,
-)
+from gofish_lab.quantum.engine import position as engine
+from gofish_lab.quantum.engine.position import Position
 from gofish_lab.quantum.engine.rules import Rules
 from gofish_lab.quantum.refereeing.clash import Paradox, Statement, explain
 
@@ -28,15 +18,11 @@ class Move(NamedTuple):
 
     @property
     def engine_move(self) -> int | None:
-        """The move as `position.step` takes it, or None for a suit too many."""
+        """The move as `engine.step` takes it, or None for a suit too many."""
         if self.statement.answer is not None:
             return int(self.statement.answer)
-        players = self.before.setup.players
-        return (
-            self.statement.target * players + self.statement.suit
-            if self.statement.suit < players
-            else None
-        )
+        players, suit = self.before.rules.players, self.statement.suit
+        return self.statement.target * players + suit if suit < players else None
 
 
 class MoveLog:
@@ -45,7 +31,7 @@ class MoveLog:
     def __init__(self, players: tuple[str, ...], rules: Rules) -> None:
         self.players, self.rules = players, rules
         self.moves: list[Move] = []
-        self._opening = opening(len(players), rules)
+        self._opening = engine.opening(len(players), rules)
 
     @property
     def position(self) -> Position:
@@ -66,36 +52,41 @@ class MoveLog:
 
     @property
     def paradox(self) -> Paradox | None:
-        return explain(self.statements, self.players) if self.position.reason == PARADOX else None
+        is_paradox = self.position.reason == engine.PARADOX
+        return explain(self.statements, self.players) if is_paradox else None
 
-    def chair_of(self, name: str) -> int:
-        return chair_named(name, self.players)
+    def legal_moves(self, *, asking: bool) -> list[int]:
+        """Return the numbers of the legal asks, or else answers. None are legal unless due."""
+        now = self.position
+        return engine.legal_moves(now).tolist() if engine.is_asking(now) == asking else []
 
     def expect(self, *, asking: bool) -> None:
         """Refuse a move of a kind that is not due."""
         now = self.position
-        if reason := REASONS[now.reason]:
+        if reason := engine.REASONS[now.reason]:
             raise UsageError(f"the game already ended in turn {now.turn}, by {reason}")
-        if is_asking(now) != asking:
+        if engine.is_asking(now) != asking:
             due = "answer" if asking else "ask"
-            raise UsageError(f"{self.players[mover(now)]} must {due} first")
+            raise UsageError(f"{self.players[engine.mover(now)]} must {due} first")
 
     def ask(self, target: int, suit: int, name: str) -> None:
-        """The name counts only if the suit has none yet."""
+        """Make an ask, unchecked. `name` counts only if the suit has none yet."""
         now, size = self.position, len(self.players)
         if suit < size:
-            after = step(now, target * size + suit)
+            after = engine.step(now, target * size + suit)
         else:
-            after = ended(now.setup, now.worlds, now.turn, PARADOX, NOBODY)
+            after = engine.ended(now.rules, now.worlds, now.turn, engine.PARADOX, engine.NOBODY)
         name = self.suits.get(suit, name)
         asked = Statement(now.turn + 1, now.asker, target, suit, name, None)
         self.moves.append(Move(now, after, asked))
 
     def rename(self, suit: int, name: str) -> None:
+        """Give a suit another name, in every move so far."""
         for n, move in enumerate(self.moves):
             if move.statement.suit == suit:
                 self.moves[n] = move._replace(statement=move.statement._replace(name=name))
 
     def answer(self, yes: bool) -> None:
+        """Answer the open ask, unchecked."""
         now = self.position
-        self.moves.append(Move(now, step(now, int(yes)), self.last._replace(answer=yes)))
+        self.moves.append(Move(now, engine.step(now, int(yes)), self.last._replace(answer=yes)))

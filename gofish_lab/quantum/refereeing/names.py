@@ -27,7 +27,7 @@ ANSWER_WORDS = {"yes": True, "y": True, "no": False, "n": False, "go fish": Fals
 
 
 def read_answer(text: str) -> bool | None:
-    """True for a way to say yes, False for a way to say no, and otherwise None."""
+    """Return True for a way to say yes, False for a way to say no, and otherwise None."""
     return ANSWER_WORDS.get(folded(text).rstrip(".! "))
 
 
@@ -37,18 +37,18 @@ def suit_name(text: str) -> str:
 
 
 def bare(words: str) -> str:
-    """A suit's name without the article, quotes and full stop that come with it in a sentence."""
+    """Return a suit's name without the article, quotes and full stop of its sentence."""
     return _unquoted(_ARTICLES.sub("", _unquoted(PLEASE.sub("", tidy(words))))) or words
 
 
 def is_same_suit(name: str, other: str) -> bool:
-    """Whether each word of one is that of the other, or its regular plural or singular."""
+    """Say whether each word of one is that of the other, or its regular plural or singular."""
     ours, theirs = folded(name).split(), folded(other).split()
     return len(ours) == len(theirs) and all(map(_is_same_word, ours, theirs))
 
 
 def look_alikes(names: Iterable[str], likeness: float) -> list[tuple[str, str]]:
-    """Pairs that may be meant as one suit, each with the shorter name first.
+    """Return pairs that may be meant as one suit, each with the shorter name first.
 
     `likeness` is how alike two spellings with the same initial must be, from 0 to 1.
     """
@@ -57,20 +57,22 @@ def look_alikes(names: Iterable[str], likeness: float) -> list[tuple[str, str]]:
 
 
 def slips(names: Iterable[str]) -> dict[tuple[str, str], str]:
-    """A warning for each pair so close that it is more often a slip than meant."""
+    """Return a warning for each pair so close that it is more often a slip than meant."""
     pairs = look_alikes(names, 0.8)
-    return {
-        (one, other): f"'{one}' and '{other}' count as two different suits" for one, other in pairs
-    }
+    return {pair: f"'{pair[0]}' and '{pair[1]}' count as two different suits" for pair in pairs}
 
 
 def _unquoted(words: str) -> str:
-    """A mark at the end alone, as in `x'` or `A*`, is part of the name."""
+    """Strip quotes and punctuation from around a name.
+
+    A mark at the end alone, as in `x'` or `A*`, is part of the name.
+    """
     marks = f"{QUOTES}*_`" if words.startswith((*QUOTES, *"*_`")) else '"\u201d'
     return words.strip(f"{marks} .,;!")
 
 
 def _is_same_word(word: str, other: str) -> bool:
+    """Say whether two words are the same, or one is the regular plural of the other."""
     one, many = sorted((word, other), key=len)
     return one == many or any(
         re.search(f"{end}$", one) and re.sub(f"{end}$", plural, one) == many
@@ -79,7 +81,10 @@ def _is_same_word(word: str, other: str) -> bool:
 
 
 def _look_alike(name: str, other: str, likeness: float) -> bool:
-    """Apart from asides and shared words, one has nothing left, or they are spelt alike."""
+    """Say whether two names may be meant as one suit.
+
+    They may if, apart from asides and shared words, one has nothing left or they are spelt alike.
+    """
     name, other = (re.sub(r"(?<=\w)(?: [(\[]|[.,;] ).*", "", each) for each in (name, other))
     ours, theirs = (re.findall(r"[^\W_]+", folded(bare(each))) or [each] for each in (name, other))
     one, two = (

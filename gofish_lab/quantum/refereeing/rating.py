@@ -5,14 +5,8 @@ from typing import NamedTuple
 import numpy as np
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.quantum.engine.position import (
-    PLAYING,
-    Position,
-    is_asking,
-    legal_moves,
-    mover,
-    step,
-)
+from gofish_lab.quantum.engine import position as engine
+from gofish_lab.quantum.engine.position import Position
 from gofish_lab.quantum.refereeing.game import Game, log_of
 from gofish_lab.quantum.refereeing.names import ANSWERS
 from gofish_lab.quantum.solver.retrograde import LOSES, WINS
@@ -45,16 +39,18 @@ class RatedMove(NamedTuple):
 
 
 def rate(game: Game, solution: Solution) -> list[RatedMove]:
+    """Rate each move of a game against the best one that its maker had."""
     if (len(game.players), game.rules) != (solution.players, solution.rules):
         raise UsageError("the solution is for another number of players, or other rules")
     rows = []
     suits: dict[int, str] = {}
     for move in log_of(game).moves:
-        before, statement, options = move.before, move.statement, worths(move.before, solution)
+        before, statement = move.before, move.statement
+        options = worths(before, solution)
         made = options.get(move.engine_move, Worth(_PARADOX, 0))  # type: ignore[arg-type]
         top = max(options.values())
         best = move.engine_move if made == top else max(options, key=options.__getitem__)
-        if is_asking(before):
+        if engine.is_asking(before):
             target, suit = divmod(int(best or 0), len(game.players))
             name = statement.name if suit == statement.suit else suits.get(suit, "a new suit")
             played = f"asks {game.players[statement.target]} for {statement.name}"
@@ -65,7 +61,7 @@ def rate(game: Game, solution: Solution) -> list[RatedMove]:
         rows.append(
             RatedMove(
                 turn=statement.turn,
-                player=game.players[mover(before)],
+                player=game.players[engine.mover(before)],
                 move=played,
                 rating=rating_of(made, options),
                 prospect=PROSPECTS[made.prospect],
@@ -79,15 +75,15 @@ def rate(game: Game, solution: Solution) -> list[RatedMove]:
 
 
 def worths(position: Position, solution: Solution) -> dict[int, Worth]:
-    """What each legal move leaves the mover."""
+    """Return the worth to the mover of each legal move, by its number."""
     position = position._replace(turn=0)  # The game is solved with no cap on turns.
-    return {
-        move: _worth(values_of(solution), step(position, move), mover(position))
-        for move in legal_moves(position).tolist()
-    }
+    table, me = values_of(solution), engine.mover(position)
+    moves = engine.legal_moves(position).tolist()
+    return {move: _worth(table, engine.step(position, move), me) for move in moves}
 
 
 def rating_of(made: Worth, options: dict[int, Worth]) -> str:
+    """Rate a move among its options: best, forced, weaker or blunder."""
     top = max(options.values())
     if made.prospect < top.prospect:
         return "blunder"
@@ -95,15 +91,17 @@ def rating_of(made: Worth, options: dict[int, Worth]) -> str:
 
 
 def _worth(table: StateValues, position: Position, me: int) -> Worth:
-    if position.reason != PLAYING:
+    """Return a position's worth to the player `me`."""
+    if position.reason != engine.PLAYING:
         return Worth(_WIN, CHANCE_UNITS) if position.winner == me else Worth(_LOSS, 0)
-    if not is_asking(position):
-        answers = [_worth(table, step(position, a), me) for a in legal_moves(position).tolist()]
+    if not engine.is_asking(position):
+        moves = engine.legal_moves(position).tolist()
+        answers = [_worth(table, engine.step(position, move), me) for move in moves]
         choose = max if position.target == me else min
         mean = sum(answer.chance for answer in answers) / len(answers)
         return Worth(choose(answer.prospect for answer in answers), round(mean))
     state = np.searchsorted(table.keys, key_of(position))
-    seat = (me - position.asker) % position.setup.players
+    seat = (me - position.asker) % position.rules.players
     verdict = table.verdicts[state] >> seat
     prospect = _WIN if verdict & WINS else _LOSS if verdict & LOSES else _DRAW
     return Worth(prospect, int(table.chances[state, seat]))

@@ -9,7 +9,7 @@ from gofish_lab.quantum.solver.values import Solution, summary
 
 
 def seat_rows(solution: Solution) -> list[dict[str, object]]:
-    """For CSV: one row for each seat."""
+    """Return a solution as a CSV row for each seat."""
     facts = summary(solution).items()
     return [
         {"seat": seat} | {key: v[seat] if isinstance(v, tuple) else v for key, v in facts}
@@ -18,6 +18,7 @@ def seat_rows(solution: Solution) -> list[dict[str, object]]:
 
 
 def solution_lines(solved: Solution) -> list[str]:
+    """Return lines that sum up a solution, with a table of the seats."""
     rows: list[list[object]] = [["seat", "can force a win", "can avoid losing", "wins at random"]]
     for seat, chance in enumerate(solved.random_win_probability):
         forces = ANSWERS[solved.can_force_win[seat]], ANSWERS[solved.can_avoid_loss[seat]]
@@ -33,6 +34,7 @@ def solution_lines(solved: Solution) -> list[str]:
 
 
 def rating_lines(moves: Sequence[RatedMove]) -> list[str]:
+    """Return a table of rated moves as lines, and then a line for each blunder."""
     rows: list[list[object]] = [["turn", "move", "rating", "leaves", "better"]]
     blunders = []
     for rated in moves:

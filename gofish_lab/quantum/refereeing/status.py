@@ -17,7 +17,7 @@ class LegalAsk:
 
 @dataclass(frozen=True)
 class UnnamedSuits:
-    """Nothing tells them apart, so one range for each player speaks for all."""
+    """The suits with no name yet. Nothing tells them apart, so they share each player's range."""
 
     suits: int
     min: dict[str, int]
@@ -26,7 +26,7 @@ class UnnamedSuits:
 
 @dataclass(frozen=True)
 class Status:
-    """Its fields are the keys of `Game.status()`, and of the referee's JSON."""
+    """What the referee knows. The fields are the keys of `Game.status()` and of the JSON."""
 
     turn: int
     winner: str | None
@@ -46,7 +46,7 @@ class Status:
         return asdict(self) | {"paradox": self.paradox and str(self.paradox)}
 
     def ranges(self, player: str) -> Iterator[tuple[str | None, int, int]]:
-        """A player's (suit, least, most) for each named suit, then for any unnamed one."""
+        """Yield a player's (suit, least, most) for each named suit, then for any unnamed one."""
         for suit, low in self.min[player].items():
             yield suit, low, self.max[player][suit]
         if self.unnamed.suits:

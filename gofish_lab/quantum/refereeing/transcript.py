@@ -9,18 +9,11 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from gofish_lab.base import defaults
+from gofish_lab.base import defaults, transcripts
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.names import folded, tidy
-from gofish_lab.base.transcripts import (
-    Line,
-    at_line,
-    lines_of,
-    listed_players,
-    sections,
-    transcript_text,
-)
+from gofish_lab.base.transcripts import Line, at_line
 from gofish_lab.quantum.engine.rules import Rules, parse_rules
 from gofish_lab.quantum.refereeing import grammar
 from gofish_lab.quantum.refereeing.game import Game, ask_in_words, log_of
@@ -32,17 +25,42 @@ _log = logging.getLogger("gofish_lab")
 
 
 def referee(transcript: str | os.PathLike[str], rules: str | Rules | None = None) -> Game:
-    """Play through a transcript: a file's path, or the text itself if it has a line break.
+    """Play through a transcript, and return the game as it then stands.
 
-    `rules` replaces the transcript's own. A mistake raises `UsageError` with its line number.
+    Parameters
+    ----------
+    transcript : str or path-like
+        A file's path, or the text itself if it has a line break. It starts with a line such as
+        ``players: Ann, Bo``, and each later line is an ask, an answer or both.
+    rules : str or Rules, optional
+        Rules to use instead of the transcript's own, which are standard unless it says otherwise.
+
+    Returns
+    -------
+    Game
+        The game after the last line. It can be played on.
+
+    Raises
+    ------
+    UsageError
+        For a mistake in the transcript, with its line number. A paradox is a result, not an error.
+
+    Examples
+    --------
+    >>> from gofish_lab import quantum
+    >>> game = quantum.referee('''players: Ann, Bo
+    ... Ann asks Bo for kings: yes
+    ... Bo asks Ann for queens''')
+    >>> game.mover, game.min["Ann"]
+    ('Ann', {'kings': 2, 'queens': 1})
     """
     rules = None if rules is None else parse_rules(rules)
-    with transcript_text(transcript) as text:
+    with transcripts.transcript_text(transcript) as text:
         return _read(text, rules)
 
 
 def write(game: Game, comment: str = "") -> str:
-    """The transcript that `referee` reads back as this game."""
+    """Return the transcript that `referee` reads back as this game."""
     lines = [f"# {tidy(line)}" for line in comment.splitlines()]
     lines += [f"format: {FORMAT_VERSION}", f"players: {', '.join(game.players)}"]
     lines += [f"rules: {game.rules}"]
@@ -74,7 +92,7 @@ def recording(path: Path | None, comment: str) -> Iterator[Callable[[Game], None
 
 
 def _claim(wanted: Path | None) -> Path:
-    """Make an empty file, never in place of another."""
+    """Create an empty file for a transcript, never over another, and return its path."""
     for number in itertools.count(1):
         path = wanted or Path(f"quantum-{number}.txt")
         try:
@@ -88,9 +106,10 @@ def _claim(wanted: Path | None) -> Path:
 
 
 def _read(text: str, rules: Rules | None) -> Game:
-    is_exact = any(re.match("(?i)format ?:", line) for _, line in lines_of(text))
+    """Play through the text of a transcript, and return the game."""
+    is_exact = any(re.match("(?i)format ?:", line) for _, line in transcripts.lines_of(text))
     move = None if is_exact else grammar.MOVE
-    headers, lines = sections(text, ("players", "rules"), FORMAT_VERSION, move)
+    headers, lines = transcripts.sections(text, ("players", "rules"), FORMAT_VERSION, move)
     game = _start(headers, lines, rules, is_exact)
     read = grammar.read_exactly if is_exact else grammar.read
     unanswered = 0  # the line of such an ask
@@ -113,6 +132,7 @@ def _read(text: str, rules: Rules | None) -> Game:
 
 
 def _start(headers: dict[str, Line], play: list[Line], rules: Rules | None, is_exact: bool) -> Game:
+    """Return the game that a transcript's header sets up, before any move."""
     number, spec = headers.get("rules", (0, defaults.RULES))
     with at_line(number):
         rules = rules or parse_rules(spec)
@@ -120,13 +140,15 @@ def _start(headers: dict[str, Line], play: list[Line], rules: Rules | None, is_e
     with at_line(number):
         if re.fullmatch(r"\d{1,9}", text):
             return Game(int(text), rules)
-        names = re.split("[,;]", text.rstrip(",; ")) if is_exact else listed_players(text, play)
+        as_written = re.split("[,;]", text.rstrip(",; "))
+        names = as_written if is_exact else transcripts.listed_players(text, play)
         if len(names) == 1:
             raise UsageError("give the number of players, or their names with commas between")
         return Game(names, rules)
 
 
 def _ask(game: Game, said: grammar.Said, is_exact: bool) -> None:
+    """Make the ask of a line, refusing one that is out of turn."""
     if paradox := log_of(game).paradox:
         raise UsageError(
             f"the game is already over. {paradox.headline} End the file there to see why"
@@ -145,7 +167,7 @@ def _ask(game: Game, said: grammar.Said, is_exact: bool) -> None:
 
 
 def _answer(game: Game, said: grammar.Said) -> None:
-    """An answer to an ask that ended the game is ignored."""
+    """Give the answer of a line, unless its ask has already ended the game."""
     asked = game.players[log_of(game).last.target]
     if said.answerer not in ("", asked):
         raise UsageError(f"{asked} was asked, so the answer cannot be {said.answerer}'s")
@@ -154,7 +176,7 @@ def _answer(game: Game, said: grammar.Said) -> None:
 
 
 def _warn_of_slips(game: Game, is_exact: bool) -> None:
-    """Names that look alike are legal, but more often a slip that changes the whole result."""
+    """Warn of suits whose names look alike. They are legal, but more often a slip."""
     for pair, warning in slips(said.name for said in log_of(game).statements).items():
         one, other = map(folded, pair)
         if not is_exact or other in (f"{one}s", f"{one}."):

@@ -24,7 +24,10 @@ def save_solution(path: Path, solution: Solution) -> None:
 
 
 def load_solution(path: Path, players: int, rules: Rules) -> Solution | None:
-    """Read a cached solution. The zip format's checksums catch a damaged one."""
+    """Read a cached solution, or return None if it is missing, outdated or damaged.
+
+    The zip format's checksums catch damage.
+    """
     try:
         with path.open("rb") as file, np.load(file, allow_pickle=False) as stored:
             header = json.loads(stored["header"].item())

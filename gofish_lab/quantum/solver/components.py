@@ -13,7 +13,7 @@ from gofish_lab.simd.jit import allocating_kernel
 
 Ints = NDArray[np.int32]
 
-_PLACED = np.iinfo(np.int32).max
+_ASSIGNED = np.iinfo(np.int32).max  # The `low` of a state whose component is known.
 
 
 def components(moves: Moves) -> Iterator[tuple[Ints, Ints]]:
@@ -24,7 +24,7 @@ def components(moves: Moves) -> Iterator[tuple[Ints, Ints]]:
     count = len(moves.starts) - 1
     low, states, edges, stack = np.zeros((4, count + 1), np.int32)
     path = np.zeros((count, 3), np.int32)
-    low[FINISHED] = _PLACED
+    low[FINISHED] = _ASSIGNED
     for end in range(count, OPENING, -BLOCK):  # The deepest first, so that each search is short.
         found = _search(moves, max(OPENING, end - BLOCK), end, low, stack, path, states, edges)
         yield states[: edges[found]], edges[: found + 1]
@@ -41,10 +41,10 @@ def _search(
     states: Ints,
     edges: Ints,
 ) -> int:
-    """Tarjan's algorithm from some roots, without recursion. Returns the components found.
+    """Run Tarjan's algorithm from some roots, without recursion, and count the components found.
 
-    `low` is 0 for an unseen state, and otherwise the lowest place on the stack, from 1, that it is
-    known to reach. A row of `path` is a state, its next link and its own place on the stack.
+    `low` is 0 for an unseen state, and otherwise the lowest level of the stack, from 1, that it is
+    known to reach. A row of `path` is a state, its next link and its own level on the stack.
     """
     found = height = 0
     for root in range(end - 1, first - 1, -1):
@@ -55,7 +55,7 @@ def _search(
                 stack[height], low[entering] = entering, height
                 path[depth, 0], path[depth, 2] = entering, height
                 path[depth, 1], entering = 2 * moves.starts[entering], -1
-            state, link, place = path[depth, 0], path[depth, 1], path[depth, 2]
+            state, link, level = path[depth, 0], path[depth, 1], path[depth, 2]
             while link < 2 * moves.starts[state + 1]:
                 child = moves.links[link >> 1, link & 1] >> 2
                 if not low[child]:
@@ -65,10 +65,10 @@ def _search(
                 link += 1
             if entering < 0:
                 depth -= 1
-                if low[state] == place:
-                    edges[found + 1] = edges[found] + height - place + 1
+                if low[state] == level:
+                    edges[found + 1] = edges[found] + height - level + 1
                     for slot in range(edges[found], edges[found + 1]):
-                        states[slot], low[stack[height]] = stack[height], _PLACED
+                        states[slot], low[stack[height]] = stack[height], _ASSIGNED
                         height -= 1
                     found += 1
     return found

@@ -50,18 +50,18 @@ def explore(start: Position, progress: OnProgress) -> Graph:
     done = OPENING
     while done < index.size:
         keys = index.keys[done : min(done + BLOCK, index.size)]
-        starts, targets, children = _expand(start.setup, keys)
+        starts, targets, children = _expand(start.rules, keys)
         links = index.add(children.ravel() >> 2).reshape(-1, 2) << 2 | children & 3
         _extend(moves.starts, starts[1:] + len(moves.links))
         _extend(moves.targets, targets)
         _extend(moves.links, links)
         done += len(keys)
         progress(done, index.size)
-    return Graph(start.setup.players, index.keys[: index.size], moves)
+    return Graph(start.rules.players, index.keys[: index.size], moves)
 
 
 def _extend(whole: NDArray[np.integer], part: NDArray[np.integer]) -> None:
-    """Grow in place: a copy of the links would double the memory that is needed."""
+    """Append to an array without a copy, which would double the memory that the links need."""
     whole.resize((len(whole) + len(part), *whole.shape[1:]), refcheck=False)
     whole[len(whole) - len(part) :] = part
 
@@ -82,6 +82,7 @@ class _Index:
         return numbers
 
     def _grow(self, capacity: int) -> None:
+        """Make the table larger, and enter its keys again."""
         old, self.size = self.keys[: self.size], 0
         self.keys = np.empty(capacity, np.int64)
         self.slots = np.full(2 * capacity, -1, np.int32)
@@ -93,6 +94,7 @@ class _Index:
 def _intern(
     slots: NDArray[np.int32], keys: NDArray[np.int64], size: int, wanted: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], int]:
+    """Return each wanted key's number, adding new keys to the hash table, and its new size."""
     wrap = len(slots) - 1
     numbers = np.empty(len(wanted), np.int32)
     # Hashing in a pass of its own lets the processor wait for many slots at once.
@@ -118,20 +120,20 @@ def _hash(key: int) -> np.int64:
 
 @allocating_kernel
 def _expand(
-    setup: TableRules, keys: NDArray[np.int64]
+    rules: TableRules, keys: NDArray[np.int64]
 ) -> tuple[NDArray[np.int32], NDArray[np.int8], NDArray[np.int64]]:
-    """The arrays of a block, with keys in place of state numbers."""
-    most = len(keys) * setup.players * (setup.players - 1)
+    """Return the arrays of `Moves` for a block of states. Its links hold keys, not numbers."""
+    most = len(keys) * rules.players * (rules.players - 1)
     starts = np.empty(len(keys) + 1, np.int32)
     targets = np.empty(most, np.int8)
     children = np.empty((most, 2), np.int64)
     asks = 0
     for i in range(len(keys)):
         starts[i] = asks
-        position = position_of(setup, keys[i])
+        position = position_of(rules, keys[i])
         for move in range(move_count(position)):
             if is_legal(position, move):
-                targets[asks] = move // setup.players
+                targets[asks] = move // rules.players
                 children[asks, NO], children[asks, YES] = _outcomes(step(position, move))
                 asks += 1
     starts[len(keys)] = asks
@@ -140,6 +142,7 @@ def _expand(
 
 @inline
 def _outcomes(asked: Position) -> tuple[int, int]:
+    """Return the links after a no and after a yes. They are the same if there is no choice."""
     if asked.reason != PLAYING:
         return _link(asked), _link(asked)
     first, last = int(not is_legal(asked, NO)), int(is_legal(asked, YES))
@@ -149,6 +152,7 @@ def _outcomes(asked: Position) -> tuple[int, int]:
 
 @inline
 def _link(position: Position) -> int:
+    """Return the link to a position, with its key where its state's number will go."""
     if position.reason != PLAYING:
         return FINISHED << 2 | position.winner
     return key_of(position) << 2 | position.asker

@@ -21,7 +21,10 @@ TOLERANCE = 1e-12
 
 
 def verdicts(graph: Graph, progress: OnProgress) -> NDArray[np.uint8]:
-    """What each seat can force. With neither bit set, it can at best go on for ever."""
+    """Return what each seat can force in each state, as the bits `WINS` and `LOSES`.
+
+    With neither bit set, a seat can at best go on for ever.
+    """
     players = graph.players
     everyone = (1 << players) - 1
     found = np.zeros(len(graph.keys), np.uint8)
@@ -40,13 +43,13 @@ def verdicts(graph: Graph, progress: OnProgress) -> NDArray[np.uint8]:
 
 
 def random_play(graph: Graph, progress: OnProgress) -> NDArray[np.float64]:
-    """(states, players + 1): each seat's chance of winning, then the mean turns left."""
+    """Return (states, players + 1): each seat's chance under random play, then the turns left."""
     values = np.full((len(graph.keys), graph.players + 1), 1 / graph.players)
     return _converge(graph, values, False, progress)
 
 
 def best_replies(graph: Graph) -> NDArray[np.float64]:
-    """(states, players): each seat's chance if it alone plays its best and the rest at random."""
+    """Return (states, players): each seat's chance if it plays its best and the rest at random."""
     values = np.zeros((len(graph.keys), graph.players + 1))
     return _converge(graph, values, True, lambda done, total: None)[:, :-1]
 
@@ -54,6 +57,7 @@ def best_replies(graph: Graph) -> NDArray[np.float64]:
 def _converge(
     graph: Graph, values: NDArray[np.float64], best: bool, progress: OnProgress
 ) -> NDArray[np.float64]:
+    """Iterate `values` to their fixed point, one component of the graph at a time."""
     values[FINISHED] = 0
     values[FINISHED, 0] = 1
     seats = tuple(range(graph.players))  # A tuple's length is compiled in, which unrolls loops.
@@ -85,7 +89,7 @@ def _force(moves: Moves, end: int, turned: NDArray[np.uint8], found: NDArray[np.
 
 @inline
 def _chosen_by(seat: int, some: int, every: int) -> int:
-    """The verdict before a choice, from the bits set after some move and after every move.
+    """Return the verdict before a choice, from the bits set after some move and after every move.
 
     One move is enough for the chooser's win, and for the loss of anybody else.
     """
@@ -102,6 +106,7 @@ def _settle(
     best: bool,
     values: NDArray[np.float64],
 ) -> None:
+    """Sweep each component of a batch until its values stop changing."""
     total = np.empty(len(seats) + 1)
     for n in range(len(edges) - 1):
         members = states[edges[n] : edges[n + 1]]

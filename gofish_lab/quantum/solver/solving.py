@@ -22,7 +22,7 @@ from gofish_lab.quantum.solver.retrograde import LOSES, WINS
 from gofish_lab.quantum.solver.states import MAX_SOLVED
 from gofish_lab.quantum.solver.values import CHANCE_UNITS, Solution, StateValues
 
-OnStage = Callable[[str, int, int], None]  # It hears the stage, how much is done and of how much.
+OnStage = Callable[[str, int, int], None]  # called with (stage, done, total)
 
 _log = logging.getLogger("gofish_lab")
 
@@ -33,9 +33,34 @@ def solve(
     *,
     progress: OnStage = lambda stage, done, total: None,
 ) -> Solution:
-    """Solve the game, calling `progress(stage, done, total)` as the work goes on.
+    """Solve Quantum Go Fish exactly: what each seat can force, and how random play ends.
 
-    Four players take minutes and gigabytes, so that solution is kept in the user's cache.
+    Parameters
+    ----------
+    players : int
+        2, 3 or 4. Four take minutes and about 5 GB, so that solution is kept in the user's cache.
+    rules : str or Rules, default "standard"
+        The rules, such as ``"standard(yes_keeps_turn=true)"``.
+    progress : callable, optional
+        Called as ``progress(stage, done, total)`` as the work goes on.
+
+    Returns
+    -------
+    Solution
+        The value of the opening to each seat, and the size of the game.
+
+    Raises
+    ------
+    RunError
+        If memory runs out.
+
+    Examples
+    --------
+    >>> from gofish_lab import quantum
+    >>> quantum.solve(2).can_force_win
+    (False, False)
+    >>> quantum.solve(2, "standard(yes_keeps_turn=true)").can_force_win
+    (True, False)
     """
     players = whole_number("players to solve for", players, MIN_PLAYERS, MAX_SOLVED)
     rules = parse_rules(rules)
@@ -77,13 +102,14 @@ def solve_cached(players: int, rules: Rules, progress: OnStage) -> Solution:
 
 @functools.cache
 def best_replies(players: int, rules: Rules) -> tuple[NDArray[np.int64], NDArray[np.float64]]:
-    """The sorted keys, and for each the chance of every seat's best reply to random play."""
+    """Return the sorted keys, and for each the chance of every seat's best reply to random play."""
     graph = explore(opening(players, rules), lambda done, total: None)
     order = np.argsort(graph.keys)
     return graph.keys[order], retrograde.best_replies(graph)[order]
 
 
 def _analyse(players: int, rules: Rules, progress: OnStage) -> Solution:
+    """Solve the game from nothing, without the cache."""
     graph = explore(opening(players, rules), functools.partial(progress, "Listing states"))
     verdicts = retrograde.verdicts(graph, functools.partial(progress, "Finding forced results"))
     values = retrograde.random_play(graph, functools.partial(progress, "Valuing random play"))
