@@ -92,6 +92,7 @@ def write(path: Path, data: DataFile) -> None:
 
 
 def set_aside(path: Path) -> None:
+    """Rename a damaged file so that it is no longer read, and warn of that."""
     names = (path.with_name(f"{path.name}.damaged{n or ''}") for n in itertools.count())
     aside = path.rename(next(name for name in names if not name.exists()))
     logging.getLogger("gofish_lab").warning(f"a damaged file was set aside as {aside}")

@@ -45,7 +45,7 @@ class Hint(NamedTuple):
     hit_chance: float
 
     def in_words(self, names: Sequence[str]) -> str:
-        """`names` are by seat."""
+        """Return the hint as a sentence. `names` are by seat."""
         ask = f"{names[self.seat]} for {PLURALS[self.rank]}"
         return f"Master would ask {ask}. Chance of a hit: {chance_in_words(self.hit_chance)}."
 
@@ -56,7 +56,8 @@ class GameInProgress:
     transcript_file: Path | None = None  # It is written whenever the game is saved.
 
     def __init__(self, saved: SavedGame, saves: Saves) -> None:
-        self.saved, self.rules, self.players = saved, parse_rules(saved.rules), len(saved.bots) + 1
+        self.saved = saved
+        self.rules, self.players = parse_rules(saved.rules), len(saved.bots) + 1
         self._saves, self._stored = saves, saves.game(saved.id)
         bots = [None for _ in saved.bots] if isinstance(saved, PastGame) else self.bots
         try:
@@ -68,7 +69,7 @@ class GameInProgress:
 
     @cached_property
     def bots(self) -> list[Bot]:
-        """To load them runs their code, which a past game can do without."""
+        """The opponents, loaded on first use: that runs their code, which a past game avoids."""
         return [resolve_bot(spec, Path()) for spec in self.saved.bots]
 
     @property
@@ -94,16 +95,18 @@ class GameInProgress:
     @property
     def will_count(self) -> bool:
         """Whether a game in progress will enter the record when it ends."""
-        return self._saves.would_count(self.saved)
+        return not (self.saved.daily and self._saves.is_counted(self.saved.id))
 
     @property
     def is_stalled(self) -> bool:
         return bool(self._seated.tables.outcomes().ending[0, 0] == STALLED)
 
     def seat_of(self, chair: int) -> int:
+        """Return a chair's seat, counting clockwise from the person."""
         return (chair - self.saved.chair) % self.players
 
     def by_chair(self, by_seat: Sequence[T]) -> list[T]:
+        """Reorder a list that is by seat so that it is by chair."""
         return [by_seat[self.seat_of(chair)] for chair in range(self.players)]
 
     def check_ask(self, seat: int, rank: int, names: Sequence[str]) -> None:
@@ -133,6 +136,7 @@ class GameInProgress:
             self.save()
 
     def save(self) -> None:
+        """Save the game and any transcript, unless another window has moved the game on."""
         if self._saves.game(self.saved.id) != self._stored:
             raise MovedOnError
         self._saves.keep(self.saved)
@@ -141,7 +145,7 @@ class GameInProgress:
             write_atomic(self.transcript_file, self.transcript().encode())
 
     def transcript(self) -> str:
-        """The game so far, as `analyse` reads it."""
+        """Return the game so far, as `analyse` reads it."""
         saved = self.saved
         names = [transcript.bot_name(spec, n) for n, spec in enumerate(saved.bots, 2)]
         chairs = self.by_chair([YOU, *names])
@@ -149,7 +153,10 @@ class GameInProgress:
         return transcript.write(chairs, saved.chair, self.rules, saved.deck, self.events, title)
 
     def recording(self) -> Recording:
-        """A past game with every card shown. Its bots are there only for what they remember."""
+        """Return a past game with every card shown.
+
+        Its bots are there only for what they remember.
+        """
         saved = self.saved
         assert isinstance(saved, PastGame)
         bots = map(memory_bot, saved.bots, map(memory_of, saved.limits))
@@ -171,13 +178,16 @@ class GameInProgress:
         return past
 
     def hint(self) -> Hint:
-        """What `master` would ask."""
+        """Return what `master` would ask."""
         view = self.view
         seat, rank = picked_ask(view, resolve_bot("master", Path())(view))
         return Hint(seat, rank, float(view.deduction().chance[0, seat, rank]))
 
     def dealt_again(self, by_seat: Sequence[Bot | None], tries: range) -> SeatedBots:
-        """This deal from the start. Each try has its own random numbers, and try 0 the game's."""
+        """Return this deal at its start, with these bots, once for each try.
+
+        Each try has its own random numbers, and try 0 has the game's.
+        """
         saved, chairs = self.saved, self.by_chair(by_seat)
         seatings = [saved.chair + self.players * attempt for attempt in tries]
         decks = [saved.deck] * len(tries)
@@ -188,6 +198,7 @@ class GameInProgress:
         return np.array(self.saved.asks, np.int16).reshape(-1, 2, 1)
 
     def _play(self, target: int, rank: int) -> None:
+        """Make one ask on the tables, and add it to the saved game's list."""
         asks = self._seated.tables.no_asks()
         asks[:, 0] = target, rank
         self._seated.tables.step(asks)

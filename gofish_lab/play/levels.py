@@ -23,10 +23,11 @@ class LevelResult(NamedTuple):
 
 
 def play_levels(game: GameInProgress) -> tuple[list[LevelResult], int]:
-    """Return the results, and the number of tries that each level had."""
+    """Play each level in the person's chair. Return the results, and the tries that each had."""
     levels, chair = [resolve_bot(level, Path()) for level in LEVELS], game.saved.chair
     is_quick = all(bot.compiled for bot in game.bots)
-    totals, done, deadline = np.zeros((len(levels), 2)), 0, math.inf
+    totals = np.zeros((len(levels), 2))
+    done, deadline = 0, math.inf
     while done < _TRIES and time.monotonic() < deadline:
         tries = range(done, _TRIES if is_quick else min(_TRIES, 2 * done + 1))
         for total, level in zip(totals, levels, strict=True):

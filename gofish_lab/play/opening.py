@@ -14,7 +14,9 @@ from gofish_lab.play.game import DamagedGameError, GameInProgress
 from gofish_lab.play.saves import SavedGame, Saves, Settings
 from gofish_lab.simd.streams import MAX_SEED
 
-DAILY_PLAYERS, DAILY_BOT, DAILY_RULES = 3, "sharp", Rules()
+DAILY_PLAYERS = 3
+DAILY_BOT = "sharp"
+DAILY_RULES = Rules()
 
 
 @dataclass(frozen=True)
@@ -57,7 +59,7 @@ def deal_game(saves: Saves, settings: Settings, options: GameOptions) -> GameInP
 
 
 def today() -> datetime.date:
-    """The date of the daily deal."""
+    """Return the date of the daily deal."""
     return datetime.datetime.now(datetime.UTC).date()
 
 
@@ -66,12 +68,12 @@ def daily_id(day: datetime.date) -> str:
 
 
 def _checked(options: GameOptions) -> GameOptions:
-    """With each bot named as from any folder, and the table's size if the bots fix it."""
+    """Return the options checked, with bots' paths absolute and any table size that they fix."""
     bots, players = options.bots, options.players
     if options.daily and (players not in (None, DAILY_PLAYERS) or len(bots) >= DAILY_PLAYERS):
         raise UsageError("the daily deal is for three players")
-    is_placed = options.seed is not None or options.chair is not None
-    if options.daily and (options.rules not in (None, DAILY_RULES) or is_placed):
+    is_fixed = options.seed is not None or options.chair is not None
+    if options.daily and (options.rules not in (None, DAILY_RULES) or is_fixed):
         raise UsageError("the daily deal has standard rules, and fixes the seed and the chair")
     if players is not None:
         whole_number("players", players, 2, MAX_PLAYERS)
@@ -82,6 +84,7 @@ def _checked(options: GameOptions) -> GameOptions:
 
 
 def _fits(saved: SavedGame, options: GameOptions) -> bool:
+    """Say whether a saved game is one that these options could have started."""
     if saved.daily or options.daily:
         return saved.daily == options.daily
     specs = list(options.bots)
@@ -95,9 +98,13 @@ def _fits(saved: SavedGame, options: GameOptions) -> bool:
 
 
 def _deal(saves: Saves, settings: Settings, options: GameOptions) -> GameInProgress:
+    """Start a game from options that have been checked."""
     if day := options.daily:
-        specs, players, rules = options.bots or [DAILY_BOT], DAILY_PLAYERS, DAILY_RULES
-        name, seed, deal, chair = daily_id(day), 0, int(f"{day:%Y%m%d}"), 0
+        players = DAILY_PLAYERS
+        specs, rules = options.bots or [DAILY_BOT], DAILY_RULES
+        name = daily_id(day)
+        seed, deal = 0, int(f"{day:%Y%m%d}")
+        chair = 0
     else:
         players = options.players or (2 if options.bots else len(settings.bots) + 1)
         specs, rules = options.bots or settings.bots, options.rules or parse_rules(settings.rules)

@@ -23,7 +23,7 @@ class RecordRow(NamedTuple):
 
 
 def summarise(games: Sequence[FinishedGame]) -> list[RecordRow]:
-    """A row for each kind of game that has been played."""
+    """Return a row for each kind of game that has been played."""
     kinds = defaultdict(list)
     for game in games:
         kind = "daily" if game.daily else game.rules
@@ -32,6 +32,7 @@ def summarise(games: Sequence[FinishedGame]) -> list[RecordRow]:
 
 
 def _row(kind: str, games: Sequence[FinishedGame]) -> RecordRow:
+    """Return the record of one kind of game, with its strength and interval."""
     sizes = [len(game.bots) + 1 for game in games]
     scores = [round(WIN * game.share) * size for game, size in zip(games, sizes, strict=True)]
     squares = sum(score**2 for score in scores)

@@ -3,6 +3,7 @@
 Every game is a small JSON file of its own, so damage to one cannot reach another.
 """
 
+import contextlib
 import datetime
 import itertools
 import os
@@ -15,6 +16,7 @@ import platformdirs
 from pydantic import AfterValidator, Field, model_validator
 
 from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, parse_rules
 from gofish_lab.classic.knowledge.memory import checked_params
 from gofish_lab.play import data_files
@@ -42,7 +44,7 @@ class Settings(DataFile):
 
 
 class SavedGame(DataFile):
-    """The deck and all asks are kept, so a game resumes as it stood under any later bots."""
+    """A game in progress. With its deck and all asks, it resumes as it stood under any bots."""
 
     id: Annotated[str, Field(pattern=f"^{_ID}$")]
     bots: Opponents  # clockwise from the person
@@ -73,6 +75,7 @@ class PastGame(SavedGame, FinishedGame):
 
     @model_validator(mode="after")
     def _covers_the_table(self) -> Self:
+        """Refuse a game whose lists do not all fit one size of table."""
         if not self.chair < len(self.books) == len(self.bots) + 1 == len(self.limits) + 1:
             raise ValueError("its lists are for tables of different sizes")
         return self
@@ -92,42 +95,45 @@ class Saves:
         return data_files.read(self._settings, Settings) or Settings()
 
     def keep_settings(self, settings: Settings) -> None:
+        """Save the settings."""
         data_files.write(self._settings, settings)
 
     def change_settings(self, **changes: object) -> None:
-        """The others stay as they are on disk, where another window may have changed them."""
+        """Save some settings, leaving the rest as on disk, where another window may change them."""
         self.keep_settings(self.settings().model_copy(update=changes))
 
     def games(self) -> list[SavedGame]:
-        """The games in progress, the most recently played first."""
+        """Return the games in progress, the most recently played first."""
         return list(_latest_first(self._games, SavedGame))
 
     def past_games(self, most: int) -> list[PastGame]:
         return list(itertools.islice(_latest_first(self._past, PastGame), most))
 
     def game(self, id: str) -> SavedGame | None:
+        """Return the game in progress with this id, if there is one."""
         return _read_game(self._games, id, SavedGame)
 
     def past_game(self, id: str) -> PastGame | None:
-        """For a daily deal's id, the latest attempt at it."""
+        """Return a finished game, if it is kept. For a daily deal, it is the latest attempt."""
         return _read_game(self._past, [id, *self._attempts(id)][-1], PastGame)
 
     def keep(self, game: SavedGame) -> None:
+        """Save a game in progress."""
         data_files.write(self._games / f"{game.id}.json", game)
 
     def drop(self, game: SavedGame) -> None:
+        """Delete a game in progress."""
         (self._games / f"{game.id}.json").unlink(missing_ok=True)
 
     def set_aside(self, game: SavedGame) -> None:
-        data_files.set_aside(
-            (self._past if isinstance(game, PastGame) else self._games) / f"{game.id}.json"
-        )
+        """Rename the file of a game that has turned out to be damaged."""
+        folder = self._past if isinstance(game, PastGame) else self._games
+        data_files.set_aside(folder / f"{game.id}.json")
 
     def finish(self, game: SavedGame, finished: FinishedGame, limits: list[Limits]) -> PastGame:
         """Add a game to the record, unless it is there: each day's daily deal counts once."""
-        path = self._record / f"{game.id}.json"
-        if is_new := not path.exists():
-            data_files.write(path, finished)
+        if is_new := not self.is_counted(game.id):
+            data_files.write(self._record / f"{game.id}.json", finished)
         id = f"{game.id}-{len(self._attempts(game.id)) + 1}" if game.daily else game.id
         past = PastGame(
             **dict(game.model_copy(update={"id": id})) | dict(finished),
@@ -139,20 +145,24 @@ class Saves:
         self.drop(game)
         return past
 
-    def would_count(self, game: SavedGame) -> bool:
-        """Whether a game in progress will enter the record: a daily deal does so only once."""
-        return not (game.daily and _has_game(self._record, game.id))
+    def is_counted(self, id: str) -> bool:
+        """Say whether the record has this game.
+
+        A damaged entry is set aside, and does not count.
+        """
+        path = self._record / f"{id}.json"
+        with contextlib.suppress(UsageError):  # An entry from a newer release stands.
+            data_files.read(path, FinishedGame)
+        return path.exists()
 
     def record(self) -> list[FinishedGame]:
-        return [
-            game
-            for p in sorted(self._record.glob("*.json"))
-            if (game := data_files.read(p, FinishedGame))
-        ]
+        """Return the finished games that count towards the person's record."""
+        paths = sorted(self._record.glob("*.json"))
+        return [game for path in paths if (game := data_files.read(path, FinishedGame))]
 
     def reset(self) -> None:
         """Delete all our files, unless one is from a newer release. Others' files stay."""
-        places: list[tuple[Path, str, type[DataFile]]] = [
+        patterns: list[tuple[Path, str, type[DataFile]]] = [
             *((self.folder, name, Settings) for name in _SETTINGS),
             (self._games, "*.json", SavedGame),
             (self._record, "*.json", FinishedGame),
@@ -160,7 +170,7 @@ class Saves:
         ]
         paths = [
             path
-            for folder, name, kind in places
+            for folder, name, kind in patterns
             for path in (*folder.glob(name), *folder.glob(f"{name}.damaged*"))
             if data_files.is_ours(path, kind)
         ]
@@ -177,12 +187,13 @@ class Saves:
         return other if is_taken or other.exists() else usual
 
     def _attempts(self, id: str) -> list[str]:
-        """The past games of a daily deal, each of which has an id of its own."""
+        """Return the past games of a daily deal, each of which has an id of its own."""
         ids = (f"{id}-{n}" for n in itertools.count(1))
         return list(itertools.takewhile(lambda id: _has_game(self._past, id), ids))
 
 
 def _latest_first(folder: Path, kind: type[G]) -> Iterator[G]:
+    """Yield the sound games in a folder, the most recently written first."""
     paths = sorted(folder.glob("*.json"), key=lambda path: -path.stat().st_mtime_ns)
     return filter(None, (_read_game(folder, path.stem, kind) for path in paths))
 
@@ -192,5 +203,6 @@ def _has_game(folder: Path, id: str) -> bool:
 
 
 def _read_game(folder: Path, id: str, kind: type[G]) -> G | None:
+    """Read the game with this id from a folder, or return None if it has no sound one."""
     game = data_files.read(folder / f"{id}.json", kind) if _has_game(folder, id) else None
     return game if game and game.id == id else None

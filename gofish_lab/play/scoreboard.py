@@ -27,10 +27,13 @@ def record_table(rows: Sequence[RecordRow]) -> TextTable:
 
 
 def levels_table(game: GameInProgress) -> TextTable:
-    past, (levels, tries) = game.saved, play_levels(game)
+    """Return a table of how the person did in a past game, beside each level with their cards."""
+    past = game.saved
+    levels, tries = play_levels(game)
     assert isinstance(past, PastGame)
     own = "you", past.books[past.chair], past.share
     rows = [[bot, f"{books:.1f}", f"{share:.0%}"] for bot, books, share in (own, *levels)]
-    whom = "your opponents" + " as their files are now" * any(bot.fingerprint for bot in game.bots)
+    has_files = any(bot.fingerprint for bot in game.bots)
+    whom = "your opponents as their files are now" if has_files else "your opponents"
     note = f"Each played this deal {counted(tries, 'time')} in your chair, against {whom}."
     return TextTable("Each level with your cards", ["player", "books", "win share"], rows, 1, note)

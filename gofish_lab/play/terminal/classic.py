@@ -30,7 +30,7 @@ With one opponent, the rank alone will do.
 
 
 class ClassicTerminal:
-    """`listen` shows a prompt and returns a line, or raises EOFError."""
+    """Runs one game. `listen` shows a prompt and returns a line, or raises EOFError."""
 
     def __init__(
         self,
@@ -40,7 +40,8 @@ class ClassicTerminal:
         say: Callable[[str], None],
         listen: Callable[[str], str],
     ) -> None:
-        self._game, self._saves, self._settings = game, saves, settings
+        self._game = game
+        self._saves, self._settings = saves, settings
         self._write, self._listen = say, listen
         stems = short_names([printable(bot.name) for bot in game.bots])
         names = [shortened(stem, stems, _NAME_WIDTH, gap="~") for stem in stems]
@@ -49,12 +50,13 @@ class ClassicTerminal:
 
     def run(self) -> None:
         """Play until the game ends or the person leaves."""
-        game, day, is_resumed = self._game, self._game.saved.daily, bool(self._game.saved.asks)
+        game, day = self._game, self._game.saved.daily
         what = f"The daily deal of {day}" if day else f"Go Fish, {game.rules} rules"
-        self._say(f"{what}. {'Resuming your game. ' * is_resumed}Type 'help' for help.")
+        resuming = "Resuming your game. " if game.saved.asks else ""
+        self._say(f"{what}. {resuming}Type 'help' for help.")
         if not game.will_count:
             self._say(DOES_NOT_COUNT)
-        shown = max(0, len(game.events) - _RECAP) if is_resumed else 0
+        shown = max(0, len(game.events) - _RECAP) if resuming else 0
         try:
             game.save()
             while True:
@@ -76,6 +78,7 @@ class ClassicTerminal:
             self._show_result()
 
     def _catch_up(self) -> None:
+        """Go on from where another window has left the game."""
         if saved := self._saves.game(self._game.saved.id):
             game = GameInProgress(saved, self._saves)
             game.transcript_file = self._game.transcript_file
@@ -84,6 +87,7 @@ class ClassicTerminal:
             self._say("It was finished or given up there.")
 
     def _prompt(self) -> tuple[int, int]:
+        """Obey commands until the person makes a legal ask, and return its (seat, rank)."""
         commands: dict[str, Callable[[], object]] = {
             "hint": lambda: self._say(self._game.hint().in_words(self._seats)),
             "log": self._show_events,
@@ -95,10 +99,9 @@ class ClassicTerminal:
             if line in ("quit", "exit"):
                 raise EOFError
             if line in ("panel", "panel on", "panel off"):
-                self._settings.panel = line == "panel on" or (
-                    line == "panel" and not self._settings.panel
-                )
-                self._saves.change_settings(panel=self._settings.panel)
+                is_on = not self._settings.panel if line == "panel" else line == "panel on"
+                self._settings.panel = is_on
+                self._saves.change_settings(panel=is_on)
                 self._show_table()
             elif line in commands:
                 commands[line]()
@@ -111,6 +114,7 @@ class ClassicTerminal:
                     self._say(str(error))
 
     def _show_events(self, start: int = 0) -> int:
+        """Tell the events from `start` on, and return how many there are in all."""
         events = self._game.events
         self._say("")
         for event, drawn in events[start:]:

@@ -85,6 +85,7 @@ class QuantumTerminal:
             pass
 
     def _bot_moves(self) -> None:
+        """Have the bot whose move it is make it, and announce it."""
         play_bot_move(self.game, self.bots[mover(log_of(self.game).position)], self.seed, 0, 0)
         self._moved()
 
@@ -106,7 +107,7 @@ class QuantumTerminal:
                 self.say(f"Sorry, {error}")
 
     def _obeyed(self, command: str) -> bool:
-        """Carry out a command that leaves the game as it is."""
+        """Carry out a command that leaves the game as it is, and say whether it was one."""
         if command in ("quit", "q", "exit"):
             raise EOFError
         if command in ("help", "h", "?"):
@@ -121,7 +122,7 @@ class QuantumTerminal:
         return True
 
     def _played(self, line: str) -> bool:
-        """Make a person's move, unless a warning changes their mind."""
+        """Make a person's move, and say whether it stands: a warning may change their mind."""
         game = self.game
         if game.legal_answers:
             said = grammar.answer_in(line, ())
@@ -145,7 +146,7 @@ class QuantumTerminal:
         return True
 
     def _read_ask(self, line: str) -> tuple[str, str]:
-        """A question, or else '[ask] PLAYER [for] SUIT' with the longest name that fits."""
+        """Read (target, suit) from a question, or else from `[ask] PLAYER [for] SUIT`."""
         said = grammar.ask_by(self.game.mover or "", f": {line}", self.game.players)
         if said and said.answer is None:
             return said.target, said.suit
@@ -156,15 +157,14 @@ class QuantumTerminal:
             suit = re.sub("(?i)^ for( |$)", "", rest).strip()
             if target and rest.startswith(" ") and suit:
                 return target, suit
-        raise UsageError(
-            f"type a player and a suit, such as '{self._an_opponent()} kings', or 'help'"
-        )
+        example = f"{self._an_opponent()} kings"
+        raise UsageError(f"type a player and a suit, such as '{example}', or 'help'")
 
     def _undo(self) -> None:
+        """Take back the moves since a person last made one, and that one too."""
         game = self.game
-        by_people = [
-            i for i, move in enumerate(log_of(game).moves) if mover(move.before) not in self.bots
-        ]
+        moves = log_of(game).moves
+        by_people = [i for i, move in enumerate(moves) if mover(move.before) not in self.bots]
         if not by_people:
             raise UsageError("no person has made a move to undo")
         while len(log_of(game).moves) > by_people[-1]:
@@ -183,6 +183,7 @@ class QuantumTerminal:
         self._undo()
 
     def _moved(self) -> None:
+        """Announce the move that has just been made."""
         self.say(f"Turn {log_of(self.game).last.turn}: {display.last_move(self.game)}.")
 
     def _an_opponent(self) -> str:

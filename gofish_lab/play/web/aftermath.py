@@ -21,7 +21,7 @@ _read_game = functools.lru_cache(maxsize=1)(analysis.read_game)
 class ReviewedAsk:
     """One row of `analyse --review`, in words."""
 
-    place: str  # in the replay, as the end of its address
+    anchor: str  # in the replay, as the end of its address
     made: str
     got: int
     hit: str
@@ -33,6 +33,7 @@ class ReviewedAsk:
 
 
 def replay_page(game: GameInProgress, menu: Menu, back: str) -> str:
+    """Return the viewer for a finished game, with a link to the address `back`."""
     recording, chairs = game.recording(), game.by_chair(players_of(game, menu))
     books = [sum(laid) for laid in recording.frames[-1].books]
     ending = words.result(books, [player.label for player in chairs], recording.is_stalled)
@@ -40,13 +41,14 @@ def replay_page(game: GameInProgress, menu: Menu, back: str) -> str:
 
 
 def reviewed_ask(game: GameInProgress, menu: Menu, index: int) -> ReviewedAsk:
-    """Each takes a moment, so the page asks for them one at a time."""
+    """Review one of the person's asks. Each takes a moment, so the page fetches them singly."""
     chairs = game.by_chair(labels_of(game, menu))
     return _reviewed_ask(game.transcript(), tuple(chairs), game.saved.chair, index)
 
 
 @functools.lru_cache(maxsize=1000)  # A person comes back to a review from each of its links.
 def _reviewed_ask(transcript: str, chairs: tuple[str, ...], own: int, index: int) -> ReviewedAsk:
+    """Review one ask of a transcript. `chairs` holds the labels, and `own` is the person's."""
     noted = _read_game(transcript, None)
     before, note = noted.earlier[whole_number("the ask", index, 0, len(noted.earlier) - 1)]
     as_analyse_does = defaults.PLAY_ON, None, defaults.SAMPLES, defaults.SEED, WorkerOptions()
@@ -58,7 +60,7 @@ def _reviewed_ask(transcript: str, chairs: tuple[str, ...], own: int, index: int
         return report.ask_text(ask._replace(target=labels[ask.target]))
 
     return ReviewedAsk(
-        place=f"#ask={number - 1}&view={own}",
+        anchor=f"#ask={number - 1}&view={own}",
         made=told(made),
         got=note.cards,
         hit=report.hit_text(made),

@@ -19,21 +19,28 @@ from gofish_lab.report.text_table import TextTable
 
 
 class GoneError(UsageError):
-    """There is no such game, so it is no use to try again."""
+    """The error for a game that does not exist, so that it is no use to try again."""
 
 
 class Host:
-    """`resumed` is the game that the command opened. Its bots may be off the menu."""
+    """Opens, plays and saves games for the page.
+
+    `resumed` is the game that the command opened. Its bots may be off the menu.
+    """
 
     def __init__(self, saves: Saves, menu: Menu, resumed: SavedGame | None) -> None:
-        self.saves, self.menu, self._resumed = saves, menu, resumed
+        self.saves, self.menu = saves, menu
+        self._resumed = resumed
         self._settings_lock = threading.Lock()
         self._locks: dict[str, threading.RLock] = defaultdict(threading.RLock)  # by game
         self._last: GameInProgress | None = None  # Opening a game loads its bots, so it is kept.
         self._levels: dict[tuple[str, ...], TextTable] = {}  # by past game and its bots' code
 
     def latest(self, games: Sequence[SavedGame]) -> str | None:
-        """The game to resume. Another day's daily deal is not one, unless the command opened it."""
+        """Return the id of the game to resume, if any.
+
+        Another day's daily deal is not resumed, unless the command opened it.
+        """
         for saved in games:
             is_resumed = self._resumed and saved.id == self._resumed.id
             if is_resumed or (saved.daily in (None, today()) and self._runs(saved)):
@@ -41,6 +48,7 @@ class Host:
         return None
 
     def levels(self, id: str) -> TextTable:
+        """Return the table of how each level does with the cards of a finished game."""
         with self.finished(id) as game:
             if not self._runs(game.saved):
                 raise UsageError("this game's bots were not named on the command line.")
@@ -59,7 +67,7 @@ class Host:
             self.saves.change_settings(**changes)
 
     def deal(self, options: GameOptions) -> str:
-        """Return the game's id. A daily deal that has been begun goes on instead."""
+        """Start and save a game, and return its id. A daily deal that is begun goes on instead."""
         if unknown := [bot for bot in options.bots if bot not in self.menu.opponents]:
             raise UsageError(f"to play {listed(unknown)}, name it on the command line")
         settings = self.saves.settings()
@@ -82,7 +90,10 @@ class Host:
 
     @contextlib.contextmanager
     def finished(self, id: str) -> Iterator[GameInProgress]:
-        """The only way to a game's hidden cards. It no longer changes, so it is not held."""
+        """Yield a game that is over, refusing any other. This is the only way to hidden cards.
+
+        Such a game no longer changes, so it is not locked.
+        """
         with self.holding(id) as game:
             if not game.is_over:
                 raise UsageError("This game is not over yet.")
@@ -92,7 +103,7 @@ class Host:
 
     @contextlib.contextmanager
     def holding(self, id: str, seen: int | None = None) -> Iterator[GameInProgress]:
-        """A game, for this thread alone. With `seen`, it must be in play after that many asks."""
+        """Yield a game, locked for this thread. With `seen`, it must be in play at that ask."""
         with self._locks[id]:
             saved = self.saves.game(id) or self.saves.past_game(id)
             if not saved:
@@ -106,11 +117,12 @@ class Host:
                 yield game
 
     def _runs(self, saved: SavedGame) -> bool:
-        """Whether this game's bots may be loaded."""
+        """Say whether this game's bots may be loaded."""
         is_like_resumed = self._resumed is not None and saved.bots == self._resumed.bots
         return self.menu.allows(saved.bots) or is_like_resumed
 
     def _opened(self, saved: SavedGame) -> GameInProgress:
+        """Load a saved game and its bots, or say why that cannot be done."""
         if not isinstance(saved, PastGame) and not self._runs(saved):
             day = ["--date", str(saved.daily)] if saved.daily else []
             command = shlex.join(["gofish-lab", "play", "--web", *day, *saved.bots])
@@ -125,7 +137,10 @@ class Host:
 
     @contextlib.contextmanager
     def _blaming(self, saved: SavedGame) -> Iterator[None]:
-        """A fault's details give the seed and may name cards, so only the terminal gets them."""
+        """Turn a bot's fault into an error for the page, which only names the bot.
+
+        A fault's details give the seed and may name cards, so only the terminal gets them.
+        """
         try:
             yield
         except BotError as error:

@@ -27,6 +27,7 @@ class NewGame(BaseModel):
     is_daily: bool = False
 
     def options(self) -> GameOptions:
+        """Return the game that the form asks for, refusing rules that cannot be played."""
         if self.is_daily:
             return GameOptions(self.bots, daily=today())
         switches = Spec("standard", self.switches).checked(vars(Rules()))
@@ -72,7 +73,9 @@ class Lobby:
 
 
 def lobby_of(host: Host) -> Lobby:
-    settings, games, offered = host.saves.settings(), host.saves.games(), host.menu.opponents
+    """Return all that the page offers before a game."""
+    settings, games = host.saves.settings(), host.saves.games()
+    offered = host.menu.opponents
     return Lobby(
         opponents=list(offered.values()),
         switches=[_switch(field.name) for field in fields(Rules) if field.name != "book_size"],
@@ -93,11 +96,10 @@ def _check_deck(rules: Rules, players: int) -> None:
     """Refuse a deck that is too small for the table, in the words of the form's own fields."""
     try:
         rules.check(players)
-    except UsageError:
+    except UsageError as error:
+        trouble = str(error).partition(";")[0]  # The rest is a cure that names a switch.
         size = rules.cards_dealt(players)
-        deck = 4 * rules.ranks
-        trouble = f"{players} hands of {size} need {players * size} cards, but the deck has {deck}"
-        if players * size == deck:
+        if players * size == 4 * rules.ranks:
             trouble = f"{players} hands of {size} leave no pond, but “End” needs one"
         cures = ["lower “Each player is dealt”"] if size > 1 else []
         if rules.ranks < RANKS:
@@ -108,6 +110,7 @@ def _check_deck(rules: Rules, players: int) -> None:
 
 
 def _switch(name: str) -> Switch:
+    """Describe one house rule for the form."""
     standard = getattr(Rules(), name)
     if name in NUMBERS:
         return Switch(name, [SWITCHES[name]], [standard], NUMBERS[name])
@@ -117,16 +120,18 @@ def _switch(name: str) -> Switch:
 
 
 def _daily(host: Host) -> Daily:
+    """Describe today's daily deal, and whether it is begun or already counted."""
     day = today()
     begun, note = host.saves.game(daily_id(day)), f"Everybody gets the same cards on {day} (UTC)."
     if begun:
         note += " You have begun this deal, and will go on with it."
-    if any(game.daily == day for game in host.saves.record()):
+    if host.saves.is_counted(daily_id(day)):
         note += f" {DOES_NOT_COUNT}"
     return Daily([DAILY_BOT] * (DAILY_PLAYERS - 1), note, bool(begun))
 
 
 def _listing(host: Host, game: SavedGame) -> Listing:
+    """Describe a saved or past game for a list."""
     state, about = f"After {counted(len(game.asks), 'ask')}", title_of(game)
     if isinstance(game, PastGame):
         outcome = {1.0: "Won", 0.0: "Lost"}.get(game.share, "Tied")

@@ -36,8 +36,9 @@ class Menu:
             self.opponents.setdefault(spec, Opponent(spec, name, about))
 
     def name_of(self, spec: str) -> str:
+        """Return an opponent's name as it was typed, or else its spec."""
         return self.opponents[spec].name if spec in self.opponents else spec
 
     def allows(self, specs: Sequence[str]) -> bool:
-        """Whether a saved game's bots run only code that the command named."""
+        """Say whether a saved game's bots run only code that the command named."""
         return all(spec in self.opponents or not runs_users_code(spec) for spec in specs)

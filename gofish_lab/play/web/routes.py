@@ -49,6 +49,7 @@ class _Preferences(BaseModel):
 
 
 def routes(host: Host) -> flask.Blueprint:
+    """Return the blueprint of all the requests that the page may make."""
     page = flask.Blueprint("page", __name__)
     page.app_errorhandler(Exception)(_explained)
     _add_files(page)
@@ -108,11 +109,13 @@ def _add_play(page: flask.Blueprint, host: Host) -> None:
 
     @page.post("/games/<id>/open")
     def open_game(id: str) -> Reply:
+        """Return the table, after loading the game's bots from their files again."""
         host.forget_bots()
         return flask.jsonify(host.play(id))
 
     @page.post("/games/<id>/look")
     def look_again(id: str) -> Reply:
+        """Return the table as it is now, which another window may have changed."""
         return flask.jsonify(host.play(id))
 
     @page.post("/games/<id>/ask")
@@ -163,14 +166,17 @@ def _add_aftermath(page: flask.Blueprint, host: Host) -> None:
 
     @page.get("/games/<id>/levels")
     def levels(id: str) -> Reply:
+        """Return how each level of bot does with the cards of a finished game."""
         return flask.jsonify(host.levels(id))
 
 
 def _body(kind: type[M]) -> M:
+    """Read the request's JSON as this model."""
     return kind.model_validate_json(flask.request.get_data())
 
 
 def _explained(error: Exception) -> Reply:
+    """Return the response to an error: its HTTP status, and a message for the person."""
     code, message = 500, str(error)
     match error:
         case MovedOnError():

@@ -27,7 +27,7 @@ _HEADERS = {
 
 
 def listening(port: int | None) -> socket.socket:
-    """With no port, any free one."""
+    """Return a socket that listens on this computer alone: on `port`, or else any free one."""
     port = whole_number("port", port or 0, 0, 65535)
     try:
         return socket.create_server((ADDRESS, port))
@@ -38,13 +38,17 @@ def listening(port: int | None) -> socket.socket:
 
 
 def create_app(host: Host, token: str) -> flask.Flask:
-    """The token is the first part of every path. A cookie would reach other ports' servers too."""
+    """Return the app, which answers only requests from its own page that carry the token.
+
+    The token is the first part of every path. A cookie would reach other ports' servers too.
+    """
     app = flask.Flask(__name__, static_folder=None)
     app.config["MAX_CONTENT_LENGTH"] = _MOST_BYTES
     app.register_blueprint(routes(host), url_prefix=f"/{token}")
 
     @app.before_request
     def refuse_strangers() -> flask.Response | None:
+        """Refuse a request that comes from another page or lacks the token."""
         request = flask.request
         is_own_host = request.headers.get("Host", "").partition(":")[0] in _OWN_NAMES
         if not is_own_host or request.origin not in (None, f"http://{request.host}"):

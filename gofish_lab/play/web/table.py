@@ -54,7 +54,9 @@ class Table:
 
 
 def table_of(game: GameInProgress, menu: Menu) -> Table:
-    view, saved, labels = game.view, game.saved, game.by_chair(labels_of(game, menu))
+    """Return all that the page shows of a game."""
+    view, saved = game.view, game.saved
+    labels = game.by_chair(labels_of(game, menu))
     log = [_line(game, e, words.sentence(e, labels, drawn)) for e, drawn in game.events]
     result = None
     if isinstance(saved, PastGame):
@@ -90,17 +92,19 @@ def title_of(saved: SavedGame) -> str:
 
 
 def players_of(game: GameInProgress, menu: Menu) -> list[Player]:
-    """By seat. As at the terminal, the person is player 1."""
+    """Return the players by seat. As at the terminal, the person is player 1."""
     names = [menu.name_of(spec) for spec in game.saved.bots]
     person = Player(1, words.YOU, ("", words.YOU), words.YOU)
     return [person, *players_for(names, 2)]
 
 
 def labels_of(game: GameInProgress, menu: Menu) -> list[str]:
+    """Return what each seat is called in a sentence."""
     return [player.label for player in players_of(game, menu)]
 
 
 def _line(game: GameInProgress, event: Event, sentence: str) -> Line:
+    """Return an event as a line of the page's log, by seat."""
     seat = game.seat_of(event.player)
     if event.kind == ASK:
         return Line(sentence, "ask", seat, game.seat_of(event.target), event.cards)

@@ -228,6 +228,19 @@ def test_the_daily_deal_goes_on_once_begun_and_counts_once():
     assert ["not counted" in game["about"] for game in games] == [True, False]
 
 
+@pytest.mark.parametrize("visits_lobby", [True, False])
+def test_a_daily_deal_whose_record_is_damaged_counts_again(visits_lobby):
+    page = Page()
+    page.id = page.post("games", bots=["random"], is_daily=True).json["id"]
+    list(page.play())
+    (Saves().folder / "record" / f"{page.id}.json").write_text("{")
+    if visits_lobby:
+        assert "does not count" not in page.get("lobby").json["daily"]["note"]
+    page.post("games", bots=["random"], is_daily=True)
+    first, *_, last = page.play()
+    assert (first["note"], last["result"]["note"], len(Saves().record())) == ("", "", 1)
+
+
 def test_another_days_deal_is_not_resumed_unasked(cli, write):
     write("mine.py", MARKS)
     cli("play", "--date", "2026-01-31", "mine.py:bot"), cli("play", "--date", "2026-02-01")

@@ -29,7 +29,7 @@ function sound(name) {
   }
 }
 
-function placeOf(seat) {
+function centreOf(seat) {
   const element = seat === null ? $("pond") : seat ? seatButtons()[seat - 1] : $("own");
   const box = element.getBoundingClientRect();
   return { left: `${box.x + box.width / 2}px`, top: `${box.y + box.height / 2}px` };
@@ -40,7 +40,7 @@ function fly({ seat, target, cards }) {
     const flying = $("felt").appendChild(card());
     flying.classList.add("flying");
     const timing = { duration: 400, delay: 70 * n, easing: "ease-in-out", fill: "both" };
-    flying.animate([placeOf(target), placeOf(seat)], timing).onfinish = () => flying.remove();
+    flying.animate([centreOf(target), centreOf(seat)], timing).onfinish = () => flying.remove();
   }
 }
 

@@ -22,8 +22,8 @@ function type(key, table, pickByName) {
 
 function neighbour(step) {
   const row = seatButtons().includes(document.activeElement) ? seatButtons() : rankButtons();
-  const place = row.indexOf(document.activeElement);
-  return place < 0 ? row[0] : row.at((place + step) % row.length);
+  const index = row.indexOf(document.activeElement);
+  return index < 0 ? row[0] : row.at((index + step) % row.length);
 }
 
 export function listenToKeys(tableNow, { hint, skip, pickByName, putBack }) {

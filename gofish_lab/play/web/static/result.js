@@ -48,8 +48,8 @@ async function showLevels(table) {
   $("levels").hidden = false;
 }
 
-function reviewed(id, { place, made, got, hit, win, top, behind, verdict }) {
-  const link = withAttributes(make("a", "", made), { href: `games/${id}/replay${place}` });
+function reviewed(id, { anchor, made, got, hit, win, top, behind, verdict }) {
+  const link = withAttributes(make("a", "", made), { href: `games/${id}/replay${anchor}` });
   link.onclick = () => sessionStorage.setItem("followed", link.href);
   const chances = `Chance of a hit ${hit}%, and of winning ${win}%.`;
   const other = top && ` The top ask was ${top}, by ${behind} points.`;

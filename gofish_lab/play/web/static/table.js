@@ -24,13 +24,13 @@ export const lastAsk = ({ log }) =>
     log.findLastIndex((line) => line.kind === "ask"),
   );
 
-function seatOf(tag, table, place, cards) {
+function seatOf(tag, table, index, cards) {
   return seat(tag, {
-    player: table.players[place],
-    count: table.counts[place],
-    books: ranksOf(table.books[place]).map((rank) => table.ranks[rank]),
+    player: table.players[index],
+    count: table.counts[index],
+    books: ranksOf(table.books[index]).map((rank) => table.ranks[rank]),
     cards,
-    isMover: table.mover === place,
+    isMover: table.mover === index,
   });
 }
 
@@ -60,7 +60,7 @@ export function drawTable(table, fresh, { pick, ask }) {
   });
   const latest = table.log.slice(lastAsk(table)).map((line) => line.words);
   const pond = make("span", "", `Pond: ${counted(table.pond, "card")}`);
-  const factOf = (place, rank) => fact(table.knowledge[place][rank]);
+  const factOf = (index, rank) => fact(table.knowledge[index][rank]);
   $("opponents").replaceChildren(...opponents);
   $("own").replaceChildren(seatOf("div", table, 0, held));
   $("pond").replaceChildren(cardsFaceDown(Math.min(table.pond, 8)), pond);
