@@ -9,7 +9,10 @@ from gofish_lab.experiment.names import named_bots
 
 
 def axis(key: str, given: object) -> list[object]:
-    """The values of a key, with each `key=[a, b]` in a spec spelt out. A dict names its bots."""
+    """Return the values that a key sweeps, with each `key=[a, b]` in a spec spelt out.
+
+    A dict gives its bots display names.
+    """
     is_one = isinstance(given, str | Mapping) or callable(given)
     values: list[object] = []
     with blame_key(key):
@@ -27,5 +30,6 @@ def axis(key: str, given: object) -> list[object]:
 
 
 def limit_cells(count: int) -> None:
+    """Refuse a sweep that has too many cells."""
     if count > MAX_CELLS:
         raise UsageError(f"the sweep is over the limit of {MAX_CELLS:,} cells")

@@ -29,6 +29,7 @@ def changed_cells(cells: Iterable[Cell], workers: Workers, sums: Mapping[str, Su
     spent = dict.fromkeys(again, 0.0)
 
     def next_span(cell: Cell) -> Span:
+        """Return the deals of a cell to replay next. It is empty once there have been enough."""
         done, deals = again[cell.key].end, REPLAYED_DEALS
         if not workers.is_quick(cell):
             deals = min(deals, max(int(done * REPLAY_SECONDS / (spent[cell.key] + 1e-9)), 1))
@@ -79,6 +80,7 @@ def _repeats_itself(cells: Iterable[Cell], workers: Workers) -> bool:
     first = TRAINING_DEALS
 
     def played(cell: Cell) -> Sums:
+        """Play a few deals that no run counts, and return their sums."""
         span = Span(cell, first, first + _REPEATED_DEALS)
         return Sums.empty(cell).joined(*(done.sums for done in workers.play([span])))
 

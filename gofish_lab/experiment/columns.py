@@ -8,32 +8,20 @@ from dataclasses import fields
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import parameters_of, parse_spec
-from gofish_lab.experiment.rows import (
-    ChairRow,
-    ClaimRow,
-    ComparedRow,
-    ComparisonRow,
-    CycleRow,
-    InvasionRow,
-    Matchup,
-    RatingRow,
-)
+from gofish_lab.experiment.rows import COLUMN_NAMES, CycleRow, Matchup
 from gofish_lab.tournament.arenas import arena
-
-_TAKEN = {"family"} | {
-    column.name
-    for kind in (ComparedRow, ChairRow, ComparisonRow, ClaimRow, RatingRow, InvasionRow)
-    for column in fields(kind)
-}
 
 
 def fixed_columns(kind: type[Matchup]) -> list[str]:
-    """Those that every such row has."""
+    """Return the names of the columns that every row of this kind has."""
     return [column.name for column in fields(kind) if not column.kw_only]
 
 
 def as_dicts(rows: Iterable[Matchup], among: Sequence[Matchup] = ()) -> list[dict[str, object]]:
-    """The parameters that get columns are those that differ between these rows and `among`."""
+    """Return rows as records, with a column for each parameter that varies.
+
+    A parameter counts as varying if it does so over these rows and those in `among` together.
+    """
     rows = list(rows)
     columns = _added_columns([*rows, *among])
     return [
@@ -48,15 +36,17 @@ def as_dicts(rows: Iterable[Matchup], among: Sequence[Matchup] = ()) -> list[dic
 
 
 def cycle_dicts(cycles: Iterable[CycleRow]) -> list[dict[str, object]]:
+    """Return cycles as records, without their empty fields."""
     return [{k: v for k, v in vars(c).items() if v} | {"bots": list(c.bots)} for c in cycles]
 
 
 def family_of(name: str) -> str:
-    """A bot's name without its parameters."""
+    """Return a bot's name without its parameters."""
     return re.sub(r"\(\w+=.*", "", name, flags=re.S)
 
 
 def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
+    """Return the columns beyond the fixed ones: specs, family, and what varies in any spec."""
     columns: dict[str, Sequence[object]] = {}
     bots, opponents = [r.spec or r.bot for r in rows], [r.field_spec or r.field for r in rows]
     if any(row.spec for row in rows):
@@ -70,14 +60,14 @@ def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
     of_rules = {} if is_one else _varying([rule_switches(row.game, row.rules) for row in rows])
     for prefix, found in ("bot_", of_bots), ("field_", of_fields), ("rules_", of_rules):
         for key, values in found.items():
-            while key in _TAKEN or key in columns:
+            while key == "family" or key in COLUMN_NAMES or key in columns:
                 key = prefix + key
             columns[key] = values
     return columns
 
 
 def _swept(specs: Sequence[str]) -> dict[str, list[object]]:
-    """The parameters that take two values, or that only some specs of one bot give."""
+    """Return the parameters that take two values, or that only some specs of one bot give."""
     stems = [spec.partition("(")[0] for spec in specs]
 
     def is_swept(values: list[object]) -> bool:
@@ -90,7 +80,7 @@ def _swept(specs: Sequence[str]) -> dict[str, list[object]]:
 
 @functools.lru_cache(maxsize=1024)
 def spec_parameters(name: str) -> Mapping[str, object]:
-    """An object's name, or a lineup's field, may be no spec at all."""
+    """Return the parameters in a bot's spec, or none for a name that is not a spec."""
     with contextlib.suppress(UsageError):
         return parameters_of(parse_spec(re.sub(r"#\d+$", "", name)))
     return {}
@@ -98,20 +88,21 @@ def spec_parameters(name: str) -> Mapping[str, object]:
 
 @functools.lru_cache(maxsize=1024)
 def rule_switches(game: str, rules: str) -> Mapping[str, object]:
-    """A later release may have stored rules that this one does not know."""
+    """Return the switches of a rule set, or none for rules that only a later release knows."""
     with contextlib.suppress(UsageError):
         return vars(arena(game).parse_rules(rules))
     return {}
 
 
 def _varying(records: Sequence[Mapping[str, object]]) -> dict[str, list[object]]:
+    """Return a column of values for each key in which the records differ."""
     keys = dict.fromkeys(key for record in records for key in record)
     columns = {key: [record.get(key) for record in records] for key in keys}
     return {key: _of_one_type(values) for key, values in columns.items() if len(set(values)) > 1}
 
 
 def _of_one_type(values: list[object]) -> list[object]:
-    """Numbers or truth values stay so, unless the column holds anything else."""
+    """Return a column as text, unless it holds only numbers or only truth values."""
     given = [value for value in values if value is not None]
     is_numeric = all(type(v) in (int, float) and abs(v) < 2**63 for v in given)  # type: ignore[arg-type]
     if is_numeric or all(isinstance(value, bool) for value in given):

@@ -6,15 +6,8 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Annotated, Literal, Self
 
-from pydantic import (
-    AfterValidator,
-    BaseModel,
-    BeforeValidator,
-    ConfigDict,
-    Field,
-    ValidationError,
-    model_validator,
-)
+import pydantic
+from pydantic import Field
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, suggest
@@ -28,15 +21,20 @@ _BACKSLASH = (
 
 
 def _word(value: object) -> object:
+    """Return text stripped and in lower case, and any other value as it is."""
     return value.strip().lower() if isinstance(value, str) else value
 
 
 def _listed(value: object) -> list[object]:
+    """Return one value or many as a list."""
     return list(value) if isinstance(value, list | tuple | range) else [value]
 
 
 def _tables(value: object) -> object:
-    """One lineup or several. A dict seats its bots in order, and can be a whole lineup."""
+    """Read the key `lineup`, which holds one lineup or several, as a list of lineups.
+
+    A dict seats its bots in order, and can be a whole lineup.
+    """
     items = _listed(value)
     is_several = any(isinstance(item, list | tuple) for item in items) or (
         items and all(isinstance(item, Mapping) and len(item) > 1 for item in items)
@@ -45,6 +43,7 @@ def _tables(value: object) -> object:
 
 
 def _chairs(table: object) -> object:
+    """Return a lineup with an item for each chair, splitting any dict of named bots."""
     if not isinstance(table, Mapping | list | tuple):
         return table
     return [
@@ -55,6 +54,7 @@ def _chairs(table: object) -> object:
 
 
 def _folder_name(name: str) -> str:
+    """Return a study's name, refusing one that could not name a folder."""
     if name != _safe_name(name) or not name or len(name.encode()) > _NAME_BYTES:
         raise ValueError(
             f"expected a folder's name: up to {_NAME_BYTES} bytes, with none of "
@@ -64,25 +64,26 @@ def _folder_name(name: str) -> str:
 
 
 def name_for(folder: Path | None, otherwise: str) -> str:
-    """Of a study that has no config file."""
+    """Return the name of a study that has no config file: its folder's, or else `otherwise`."""
     return (folder and _safe_name(folder.resolve().name)) or otherwise
 
 
 def _safe_name(name: str) -> str:
-    """Without what some system forbids in a folder's name."""
+    """Return a name without the characters that some system forbids in a folder's."""
     return re.sub(r'[/\\:*?"<>|\x00-\x1f\x7f-\x9f\ud800-\udfff]', "_", name).strip(". ")
 
 
-Word, Many = BeforeValidator(_word), BeforeValidator(_listed)
+Word, Many = pydantic.BeforeValidator(_word), pydantic.BeforeValidator(_listed)
 Number = Annotated[float, Field(strict=True, allow_inf_nan=False)]
 
 
-class _Section(BaseModel):
-    model_config = ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
+class _Section(pydantic.BaseModel):
+    model_config = pydantic.ConfigDict(extra="forbid", frozen=True, str_strip_whitespace=True)
 
-    @model_validator(mode="before")
+    @pydantic.model_validator(mode="before")
     @classmethod
     def _tidy_keys(cls, given: object) -> object:
+        """Put a table's keys in lower case, refusing any that are unknown or repeated."""
         if not isinstance(given, Mapping):
             raise ValueError(f"expected a table of keys, not {given!r:.60}")
         tidy = {_word(str(key)): value for key, value in given.items()}
@@ -91,9 +92,8 @@ class _Section(BaseModel):
         for key in tidy:
             if key not in cls.model_fields:
                 is_stray = cls is not Config and key in Config.model_fields
-                hint = (
-                    "put it above this table" if is_stray else suggest(str(key), cls.model_fields)
-                )
+                nearest = suggest(str(key), cls.model_fields)
+                hint = "put it above this table" if is_stray else nearest
                 raise ValueError(f"unknown key '{key}'; {hint}")
         return tidy
 
@@ -115,8 +115,9 @@ class ClaimConfig(_Section):
     above: Number | None = None
     below: Number | None = None
 
-    @model_validator(mode="after")
+    @pydantic.model_validator(mode="after")
     def _one_band(self) -> Self:
+        """Refuse a claim that does not give exactly one band."""
         is_centred = self.about is not None or self.within is not None
         is_bounded = self.above is not None or self.below is not None
         if is_centred == is_bounded or (self.about is None) != (self.within is None):
@@ -127,10 +128,10 @@ class ClaimConfig(_Section):
 
 
 class Config(_Section):
-    """Keys typed `object` are checked when the plan is made, as they are for `match`."""
+    """A config's keys. Those typed `object` are checked when the plan is made, as for `match`."""
 
     format_version: Literal[1] = 1
-    name: Annotated[str, AfterValidator(_folder_name)]
+    name: Annotated[str, pydantic.AfterValidator(_folder_name)]
     title: str = ""
     description: str = ""
     game: Annotated[str, Word] = defaults.GAME
@@ -140,7 +141,7 @@ class Config(_Section):
     field: object = defaults.FIELD
     players: object = None
     rules: object = defaults.RULES
-    lineup: Annotated[list[list[object]], BeforeValidator(_tables)] = []
+    lineup: Annotated[list[list[object]], pydantic.BeforeValidator(_tables)] = []
     seatings: Annotated[Literal["all", "rotations", "fixed"], Word] = defaults.SEATINGS
     pool: object = None
     baseline: object = None
@@ -149,8 +150,9 @@ class Config(_Section):
     per_game: object = False
     claim: Annotated[list[ClaimConfig], Many] = []
 
-    @model_validator(mode="after")
+    @pydantic.model_validator(mode="after")
     def _no_idle_keys(self) -> Self:
+        """Refuse keys that would have no effect beside the others."""
         given = self.model_fields_set
         if self.pool is not None:
             idle = {"bots", "field", "lineup", "seatings", "baseline", "compare"}
@@ -196,25 +198,26 @@ def read_config(path: Path) -> Config:
 
 
 def _cure(text: str, error: Exception) -> str:
-    """Advice for the line at which TOML gave up, if it holds a common slip."""
-    place = re.search(r"at line (\d+)", str(error))
-    line = text.split("\n")[int(place[1]) - 1] if place else text.rstrip().rpartition("\n")[2]
+    """Return advice for the line at which TOML gave up, if it holds a common slip."""
+    found = re.search(r"at line (\d+)", str(error))
+    line = text.split("\n")[int(found[1]) - 1] if found else text.rstrip().rpartition("\n")[2]
     if re.search("Invalid hex|Unescaped|Escaped character", str(error)):
         return f"; {_BACKSLASH}"
     return f"; {STRAIGHT_QUOTES}" if SMART_QUOTE.search(line) else ""
 
 
 def _has_escape(value: object) -> bool:
-    r"""Whether a path such as "bots\new.py" was read with a control character in it."""
+    r"""Say whether a path such as "bots\new.py" was read with a control character in it."""
     if isinstance(value, list | dict):
         return any(map(_has_escape, value.values() if isinstance(value, dict) else value))
     return isinstance(value, str) and bool(re.search(r"[\w:.][\b\t\n\f\r][\w.]", value))
 
 
 def parse_config(keys: Mapping[str, object], source: str) -> Config:
+    """Check a config's keys. An error names the `source`, the key and what was expected."""
     try:
         return Config.model_validate(keys)
-    except ValidationError as error:
+    except pydantic.ValidationError as error:
         first = error.errors()[0]
     key = "".join(f" {p + 1}" if isinstance(p, int) else f": {p}" for p in first["loc"])
     if first["type"] == "value_error":

@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -28,6 +29,8 @@ from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments,
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
 
+EstimatedRow = StrengthRow | ChairRow | ComparisonRow | ClaimRow | RatingRow | InvasionRow
+
 
 @dataclass(frozen=True)
 class Estimates:
@@ -45,8 +48,7 @@ class Estimates:
     cycles: list[CycleRow] = field(default_factory=list)
 
 
-@dataclass(frozen=True)
-class _Interval:
+class _Interval(NamedTuple):
     """Three columns that every estimate has."""
 
     ci_low: float
@@ -55,6 +57,7 @@ class _Interval:
 
 
 def estimate(study: Study, evidence: Evidence) -> Estimates:
+    """Work out every row, comparison, claim and rating of a study from its sums."""
     rows: list[StrengthRow] = []
     chairs: list[ChairRow] = []
     for row in study.rows:
@@ -77,6 +80,7 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
 
 
 def _add_ranking(found: Estimates, study: Study, evidence: Evidence, index: int) -> None:
+    """Add the ratings, invasions and cycles of the pool in cell `index` to `found`."""
     from gofish_lab.experiment.ratings import rank_pool  # SciPy's solvers are slow to import.
 
     cell, own = study.cells[index], [n for n, row in enumerate(study.rows) if row.cell == index]
@@ -93,7 +97,7 @@ def _add_ranking(found: Estimates, study: Study, evidence: Evidence, index: int)
 
 
 def rows_with_differences(study: Study, found: Estimates) -> dict[int, ComparedRow]:
-    """Each row that is compared with a baseline, by its number, with the comparison in it."""
+    """Return each row that has a baseline, by its number, with the comparison in it."""
     return {
         pair.row: ComparedRow(
             **vars(found.rows[pair.row]),
@@ -110,17 +114,19 @@ def rows_with_differences(study: Study, found: Estimates) -> dict[int, ComparedR
 
 
 def rows_beside_differences(study: Study, found: Estimates) -> list[StrengthRow]:
-    """Every row, with its comparison in it if it has one."""
+    """Return every row, with its comparison in it if it has one."""
     compared = rows_with_differences(study, found)
     return [compared.get(n, row) for n, row in enumerate(found.rows)]
 
 
 def is_too_wide(row: StrengthRow, within: float | None) -> bool:
+    """Say whether a row's interval reaches further than `within` to either side."""
     reach = max(row.ci_high - row.strength, row.strength - row.ci_low)
     return within is not None and reach > within
 
 
 def warn_of_trouble(estimates: Estimates) -> None:
+    """Warn if the stopping rule was not met, and of rows in which many games stalled."""
     log = logging.getLogger("gofish_lab")
     if estimates.fell_short and not estimates.is_unfinished:
         log.warning("the deals ran out before the stopping rule was met; allow more deals")
@@ -130,6 +136,7 @@ def warn_of_trouble(estimates: Estimates) -> None:
 
 
 def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> StrengthRow:
+    """Estimate one bot's strength, and its other figures, from the first deals of its cell."""
     cell = study.cells[row.cell]
     total = sums[cell.key].head(deals).totals(row.subject)
     appearances = int((is_own := cell.appearances(row.subject)).sum())
@@ -141,7 +148,7 @@ def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> 
         deals=deals,
         games=games,
         strength=rounded(sample.mean),
-        **vars(_interval(sample, ALPHA, study)),
+        **_interval(sample, ALPHA, study)._asdict(),
         sole_win_rate=rounded(total.sole_wins / seen),
         shared_win_rate=rounded(total.shared_wins / seen),
         mean_books=rounded(total.books / seen),
@@ -155,9 +162,13 @@ def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> 
 
 
 def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> ComparisonRow:
-    """Bonferroni's correction makes all of a study's differences hold together at 95%."""
+    """Estimate the paired difference between two rows, from their first deals.
+
+    Bonferroni's correction makes all of a study's differences hold together at 95%.
+    """
 
     def blocks(row: RowIndex) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
+        """Return the size of each block of a row's deals, and the total strength in it."""
         cell = study.cells[row.cell]
         head = sums[cell.key].head(deals)
         unit = _unit(cell, int(cell.appearances(row.subject).sum()))
@@ -175,13 +186,14 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
         baseline=study.name_of(study.cells[base.cell].bots[base.subject]),
         deals=deals,
         difference=rounded(sample.mean),
-        **vars(found),
+        **found._asdict(),
         confidence=1 - alpha,
         verdict=judge_difference(found.ci_low, found.ci_high, study.margin),
     )
 
 
 def _sampling_variance(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> float:
+    """Return the variance that a pool's sample of tables adds to a row, or 0 for no sample."""
     cell = study.cells[row.cell]
     if not (cell.pool and cell.pool.is_sample):
         return 0.0
@@ -189,6 +201,7 @@ def _sampling_variance(study: Study, sums: dict[str, Sums], row: RowIndex, deals
 
 
 def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> Iterator[ChairRow]:
+    """Yield a bot's strength in each chair in which it sat."""
     cell = study.cells[row.cell]
     if cell.pool and cell.pool.is_sample:  # It does not even out opponents chair by chair.
         return
@@ -202,13 +215,14 @@ def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) ->
                 deals=deals,
                 games=deals * appearances,
                 strength=rounded(sample.mean),
-                **vars(_interval(sample, ALPHA, study)),
+                **_interval(sample, ALPHA, study)._asdict(),
             )
 
 
 def _verdict(
     study: Study, claim: Claim, rows: list[StrengthRow], comparisons: dict[Pair, ComparisonRow]
 ) -> ClaimRow:
+    """Judge a claim by the interval of its row or comparison."""
     compared = None if claim.baseline is None else comparisons[Pair(claim.row, claim.baseline)]
     found = compared or rows[claim.row]
     return ClaimRow(
@@ -226,6 +240,7 @@ def _verdict(
 
 
 def matchup(study: Study, row: RowIndex) -> Matchup:
+    """Return who played whom in a row, under their display names."""
     cell, subject = study.cells[row.cell], row.subject
     shown = study.shown(cell)
     bot, opponents = shown.bots[subject], shown.field(subject)
@@ -234,24 +249,30 @@ def matchup(study: Study, row: RowIndex) -> Matchup:
         *(cell.game, bot, opponents, cell.players, cell.rules, cell.seed),
         spec="" if bot == cell.bots[subject] else cell.bots[subject],
         field_spec="" if shown == cell or opponents == cell.field(subject) else cell.field(subject),
-        seated=f"chair{'s' * (len(chairs) > 1)} {listed(chairs)}" if chairs else "",
+        seated=f"{'chairs' if len(chairs) > 1 else 'chair'} {listed(chairs)}" if chairs else "",
     )
 
 
 def _unit(cell: Cell, appearances: int) -> float:
-    """Points of strength for each point of score, where a bot sits so many times in a deal."""
+    """Return the points of strength for a point of score, given a bot's appearances in a deal."""
     return 100 * cell.players / (WIN * appearances)
 
 
 def _sample(cell: Cell, deals: int, appearances: int, score: int, score_squared: int) -> Sample:
+    """Return a bot's strength as a `Sample`, from the sums of its scores and their squares."""
     sample = from_moments(deals, score, score_squared, _unit(cell, appearances), 100 * cell.players)
     return _in_pool(sample, cell, appearances, par=100)
 
 
 def _in_pool(sample: Sample, cell: Cell, appearances: int, par: float) -> Sample:
+    """Tell a pool's sample how many games make each score, and its par.
+
+    Leave others as they are.
+    """
     return sample._replace(games=appearances, par=par) if cell.pool else sample
 
 
 def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:
+    """Return a sample's interval and standard error, rounded as rows hold them."""
     low, high = interval(sample, alpha, anytime=study.is_sequential)
     return _Interval(*map(rounded, (low, high, sample.std_error)))

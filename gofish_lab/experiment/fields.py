@@ -18,7 +18,7 @@ _JOINT = re.compile(r"""(?<=[\w)])\s*\+\s*(?![+/\\])|"[^"]*"|'[^']*'|[()]""")
 
 
 def fields_in(values: Sequence[object], roster: Roster) -> list[Field]:
-    """The distinct fields along an axis."""
+    """Return the distinct fields along an axis."""
     found: dict[Field, None] = {}
     for value in values:
         for chairs in itertools.product(*(axis("field", [bot]) for bot in _members(value, roster))):
@@ -28,11 +28,12 @@ def fields_in(values: Sequence[object], roster: Roster) -> list[Field]:
 
 
 def one_field(given: object, roster: Roster) -> Field:
+    """Return the names of one field's bots, which are added to the roster."""
     return tuple(map(roster.add, _members(given, roster)))
 
 
 def opponents(field: Field, players: int) -> Field:
-    """Who sits in each other chair, clockwise from the measured bot."""
+    """Return who sits in each other chair, clockwise from the measured bot."""
     if len(field) not in (1, players - 1):
         raise UsageError(
             f"the field {' + '.join(field)} names {counted(len(field), 'opponent')}, "
@@ -42,6 +43,7 @@ def opponents(field: Field, players: int) -> Field:
 
 
 def _members(given: object, roster: Roster) -> Sequence[object]:
+    """Return the bots of a field that is given as one bot, as a list or as `a + b`."""
     if isinstance(given, list | tuple) and not isinstance(given, Named) and given:
         return given
     if not isinstance(given, str) or roster.knows(given):
@@ -55,7 +57,10 @@ def _members(given: object, roster: Roster) -> Sequence[object]:
 
 
 def _split(text: str, after: int) -> Iterator[str]:
-    """A plus in brackets, in quotes or before `after` belongs to one spec."""
+    """Split a field at each plus.
+
+    A plus in brackets, in quotes or before `after` belongs to one spec.
+    """
     depth = start = 0
     for token in _JOINT.finditer(text, after):
         depth += (token[0] == "(") - (token[0] == ")")

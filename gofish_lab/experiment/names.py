@@ -15,7 +15,10 @@ class Named(NamedTuple):
 
 
 def named_bots(table: Mapping[object, object]) -> Iterator[Named]:
-    """A sweep under one name adds what it sweeps to that name, as in `Window(events=4)`."""
+    """Yield each bot of a table of display names, with sweeps spelt out.
+
+    A sweep under one name adds what it sweeps to that name, as in `Window(events=4)`.
+    """
     for key, bot in table.items():
         if not 0 < len(name := str(key).strip()) <= MAX_NAME:
             raise UsageError(f"a name must have 1 to {MAX_NAME} characters, not {name!r:.60}")

@@ -12,13 +12,17 @@ MAX_PAIRS = 20_000
 
 
 def peers(cell: Cell) -> tuple[object, ...]:
-    """Rows can be paired where their cells agree in this."""
+    """Return what two cells must have in common for their rows to be paired."""
     return (cell.rules, cell.players, cell.field(0)) if cell.mode == "field" else (cell.key,)
 
 
 def choose_pairs(
     cells: Sequence[Cell], rows: Sequence[RowIndex], baseline: str | None, compare: str, alone: bool
 ) -> list[Pair]:
+    """Return the pairs of rows to compare: each with the baseline, or else as `compare` says.
+
+    If the baseline is `alone` in the study, it is compared with itself.
+    """
     groups = defaultdict(list)
     for index, row in enumerate(rows):
         groups[peers(cells[row.cell])].append(index)
@@ -28,10 +32,10 @@ def choose_pairs(
         if baseline is not None:
             bases = [n for n in group if cells[rows[n].cell].bots[rows[n].subject] == baseline]
             found = [(base, n) for base in bases for n in group if n != base or alone]
+        elif compare == "all":
+            found = itertools.combinations(group, 2)
         elif compare != "none":
-            found = (
-                itertools.combinations(group, 2) if compare == "all" else itertools.pairwise(group)
-            )
+            found = itertools.pairwise(group)
         pairs += (Pair(row, base) for base, row in itertools.islice(found, MAX_PAIRS + 1))
         if len(pairs) > MAX_PAIRS:
             raise UsageError(f"the sweep is over the limit of {MAX_PAIRS:,} comparisons")

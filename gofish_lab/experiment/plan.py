@@ -52,9 +52,10 @@ def make_plan(
     margin: float | None = None,
     roster: Roster | None = None,
 ) -> Plan:
-    """Relative paths start from `base`. Nothing is played. A `roster` has bots already loaded.
+    """Check the axes of a sweep, resolve its bots, and list its cells, rows and comparisons.
 
-    With no `players`, a mixed field sets its own. With no `deals`, a pool does.
+    Nothing is played. Relative paths start from `base`. A `roster` has bots already loaded. With no
+    `players`, a mixed field sets its own. With no `deals`, a pool does.
     """
     with blame_key("game"):
         roster = roster or Roster(game_name(game), base)
@@ -65,8 +66,9 @@ def make_plan(
     with blame_key("stop"):
         within, margin = positive("within", within), positive("margin", margin)
 
-    rule_axis, field_axis, size_axis = axis("rules", rules), axis("field", field), []
+    rule_axis, field_axis = axis("rules", rules), axis("field", field)
     bot_axis = [] if bots is None and (lineups or pool is not None) else axis("bots", bots)
+    size_axis = []
     if bot_axis or pool is not None:
         size_axis = axis("players", defaults.PLAYERS if players is None else players)
     seat_axes = [[axis("lineup", [bot]) for bot in lineup] for lineup in lineups]
@@ -107,9 +109,7 @@ def make_plan(
     roster.check_names()
     shown = dict(sorted(roster.display_names.items()))
 
-    rows = [
-        RowIndex(index, subject) for index, cell in enumerate(cells) for subject in cell.subjects
-    ]
+    rows = [RowIndex(n, subject) for n, cell in enumerate(cells) for subject in cell.subjects]
     with blame_key("compare"):
         pairs = choose_pairs(cells, rows, baseline, compare, alone=names == [baseline])
     if baseline and not pairs:
@@ -124,16 +124,18 @@ def make_plan(
 
 
 def _deals(deals: object) -> int:
+    """Return a number of deals, refusing one that is out of range."""
     return whole_number("deals", deals, 1, MAX_DEALS)
 
 
 def _pool_deals(cells: Sequence[Cell]) -> int:
-    """A round number that gives the largest cell about `POOL_GAMES`."""
+    """Return a round number of deals that gives the largest cell about `POOL_GAMES` games."""
     deals = defaults.POOL_GAMES / max(len(cell.seatings) for cell in cells)
     return _deals(min(float(f"{deals:.1g}"), defaults.DEALS))
 
 
 def _pool_members(roster: Roster, pool: object) -> list[str]:
+    """Return the names of a pool's distinct bots, refusing too few or too many."""
     with blame_key("pool"):
         given = axis("pool", pool)
         names = roster.distinct(given) if len(given) <= MAX_POOL else given
@@ -145,6 +147,7 @@ def _pool_members(roster: Roster, pool: object) -> list[str]:
 def _field_cell(
     roster: Roster, rules: AnyRules, seed: int, bot: str, field: Field, size: int
 ) -> Cell:
+    """Return the cell in which a bot plays a field at a table of this size."""
     with blame_key("players"):
         others = opponents(field, size)
     names = list(dict.fromkeys(others))
@@ -153,7 +156,7 @@ def _field_cell(
 
 
 def _table_size(size: object, game: str) -> int:
-    """Each game has its own limits, and words its own refusal."""
+    """Return a number of players, once the game has checked it against its own limits."""
     arena(game).parse_rules(defaults.RULES).check(cast(int, size))
     return whole_number("players", size, 2, MAX_CHAIRS)
 
@@ -161,6 +164,7 @@ def _table_size(size: object, game: str) -> int:
 def _lineup_cell(
     roster: Roster, rules: AnyRules, seed: int, lineup: Sequence[object], mode: str
 ) -> Cell:
+    """Return the cell of a lineup, refusing one that has too many seatings."""
     seats = [roster.add(bot) for bot in lineup]
     names = list(dict.fromkeys(seats))
     cell = roster.cell(rules, seed, names, [names.index(name) for name in seats], mode)

@@ -14,32 +14,33 @@ Floats = NDArray[np.float64]
 
 
 class PoolScores:
-    """The first deals of one cell. A win is a whole game's; a tie splits one."""
+    """Each bot's wins at each table, in the first deals of a pool. A tie splits one win."""
 
     def __init__(self, cell: Cell, sums: Sums, deals: int) -> None:
         assert cell.pool
-        head, self.pool, self.players = sums.head(deals), cell.pool, cell.players
+        head = sums.head(deals)
+        self.pool, self.players = cell.pool, cell.players
         self.sizes, self.bots = head.sizes, cell.subjects
         self.tables = [np.flatnonzero(self.pool.copies[:, bot]) for bot in self.bots]
         # For each bot, (blocks, the tables where it sits).
         self.wins = [head.table_scores(bot, len(self.tables[bot])) / WIN for bot in self.bots]
 
     def against(self, bot: int, field: int) -> Floats:
-        """(blocks,): a bot's total strength against copies of another, or of itself."""
+        """Return (blocks,): a bot's total strength against copies of another, or of itself."""
         table = self.pool.against[bot, field]
         chairs = self.pool.orders[table] * self.pool.copies[table, bot]
         column = np.searchsorted(self.tables[bot], table)
         return 100 * self.players / chairs * self.wins[bot][:, column]
 
     def drawn_wins(self, blocks: slice = slice(None)) -> Floats:
-        """(tables, bots): the wins in some blocks, at the tables that make pool strength."""
+        """Return (tables, bots): the wins in some blocks, at the tables that make pool strength."""
         found = np.zeros(self.pool.copies.shape)
         for bot in self.bots:
             found[self.tables[bot], bot] = self.wins[bot][blocks].sum(axis=0)
         return found[: self.pool.drawn]
 
     def by_block(self) -> tuple[Floats, Floats]:
-        """The wins at those tables, as (blocks, bots) and as (blocks, tables)."""
+        """Return the wins that make pool strength, as (blocks, bots) and as (blocks, tables)."""
         by_table = np.zeros((len(self.sizes), len(self.pool.copies)))
         for tables, wins in zip(self.tables, self.wins, strict=True):
             by_table[:, tables] += wins
@@ -57,13 +58,19 @@ class PoolScores:
 
     @cached_property
     def sampling_variances(self) -> Floats:
-        """Of each bot's pool strength, from the choice of tables. More deals do not shrink it."""
+        """The variance of each bot's pool strength that comes from the choice of tables.
+
+        More deals do not shrink it.
+        """
         squares = self.left_to_luck(self.halves).prod(axis=0).sum(axis=0).clip(0)
         chairs = self.pool.copies[: self.pool.drawn].sum(axis=0)
         return squares * (100 * self.players / chairs) ** 2
 
     def left_to_luck(self, halves: Floats) -> Floats:
-        """What a sample has not evened out: all that a bot's chair and neighbours leave over."""
+        """Return each table's residual, once a bot's chair and its neighbours are regressed out.
+
+        The sample of tables is balanced in those, so only the residuals add to its error.
+        """
         found = np.zeros_like(halves)
         for bot, tables in enumerate(self.tables):
             seatings = self.pool.seatings[own := tables[tables < self.pool.drawn]]
@@ -80,4 +87,5 @@ class PoolScores:
 
 @functools.lru_cache(maxsize=1)
 def pool_scores(cell: Cell, sums: Sums, deals: int) -> PoolScores:
+    """Return a pool's scores, reusing the last if the same are wanted again."""
     return PoolScores(cell, sums, deals)

@@ -36,7 +36,10 @@ def rank_pool(
     comparisons: Sequence[ComparisonRow],
     anytime: bool,
 ) -> Ranking:
-    """`rows` has one for each bot of the cell, and `comparisons` are among those."""
+    """Rate each bot of a pool, and find its invasions and their cycles.
+
+    `rows` has one for each bot of the cell, and `comparisons` are among those.
+    """
     invasions = _invasions(scores, rows, anytime)
     verdicts = {(c.bot, c.baseline) for c in comparisons if c.verdict == STRONGER}
     verdicts |= {(c.baseline, c.bot) for c in comparisons if c.verdict == WEAKER}
@@ -72,7 +75,10 @@ def rank_pool(
 def _invasions(
     scores: PoolScores, rows: Sequence[StrengthRow], anytime: bool
 ) -> Mapping[tuple[int, int], InvasionRow]:
-    """A bot invades a field if it does better there than one more of the field's own kind."""
+    """Return the result of each bot against a field of each, by (bot, field).
+
+    A bot invades a field if it does better there than one more of the field's own kind.
+    """
     found, ceiling = {}, 100 * scores.players
     alpha = ALPHA / math.perm(len(rows), 2)
     for bot, field in itertools.product(scores.bots, scores.bots):
@@ -93,6 +99,7 @@ def _invasions(
 
 
 def _elos(scores: PoolScores, anytime: bool) -> list[dict[str, Any]]:
+    """Return each bot's Elo columns: its rating, the interval and the model's misfit."""
     pool, deals = scores.pool, int(scores.sizes.sum())
     copies = pool.copies[: pool.drawn]
     fit = fit_luce(copies, scores.drawn_wins())
@@ -119,7 +126,10 @@ def _elos(scores: PoolScores, anytime: bool) -> list[dict[str, Any]]:
 
 
 def _regrets(scores: PoolScores, anytime: bool) -> list[dict[str, Any]]:
-    """A bot's regret is what it loses by not following the mix, when all others do."""
+    """Return each bot's columns for the equilibrium: its weight in the mix, and its regret.
+
+    A bot's regret is what it loses by not following the mix, when all others do.
+    """
     if scores.pool.is_sample:
         return [{} for _ in scores.bots]
     # Every bot's tables have the same opponents, in the same order.
@@ -131,16 +141,16 @@ def _regrets(scores: PoolScores, anytime: bool) -> list[dict[str, Any]]:
     for weight, regrets in zip(mix, mix @ each - each, strict=True):
         sample = from_blocks(scores.sizes, regrets, 100 * scores.players)
         low, high = interval(sample, anytime=anytime) if weight < 1 else (0, 0)
-        found.append(
-            _columns(
-                equilibrium_weight=weight, regret=sample.mean, regret_low=low, regret_high=high
-            )
-        )
+        values = {"regret": sample.mean, "regret_low": low, "regret_high": high}
+        found.append(_columns(equilibrium_weight=weight, **values))
     return found
 
 
 def _payoffs(totals: Floats, opponents: np.ndarray, players: int) -> Floats:
-    """An axis for the bot and one for each opponent, with a total shared among its orders."""
+    """Return the payoff tensor, with an axis for the bot and one for each opponent.
+
+    The total against a set of opponents is shared among all their orders.
+    """
     bots, number = len(totals), {tuple(copies): n for n, copies in enumerate(opponents.tolist())}
     orders = itertools.product(range(bots), repeat=players - 1)
     kinds = np.array([number[tuple(map(order.count, range(bots)))] for order in orders])
@@ -148,5 +158,5 @@ def _payoffs(totals: Floats, opponents: np.ndarray, players: int) -> Floats:
 
 
 def _columns(**values: float) -> dict[str, float]:
-    """Solvers agree between machines to fewer decimals than sums do."""
+    """Round a solver's figures, on which machines agree to fewer decimals than on sums."""
     return {name: rounded(value, 4) for name, value in values.items()}

@@ -138,7 +138,7 @@ class InvasionRow(Matchup):
 
 @dataclass(frozen=True)
 class CycleRow:
-    """Each bot invades a field of the next, and the last a field of the first."""
+    """A cycle of bots, in which each invades a field of the next, and the last the first's."""
 
     game: str
     players: int
@@ -147,10 +147,15 @@ class CycleRow:
     study: str = ""
 
 
+_KINDS = ComparedRow, ChairRow, ComparisonRow, ClaimRow, RatingRow, InvasionRow
+COLUMN_NAMES = {column.name for kind in _KINDS for column in dataclasses.fields(kind)}
+
+
 def matchup_of(row: Matchup) -> Matchup:
+    """Return only the part of a row that says who played whom."""
     return Matchup(**{c.name: getattr(row, c.name) for c in dataclasses.fields(Matchup)})
 
 
 def rounded(value: float, decimals: int = 9) -> float:
-    """Nine decimals hide the last bits, in which maths libraries differ."""
+    """Round away the last bits, in which maths libraries differ, and the sign of a zero."""
     return round(float(value), decimals) + 0.0

@@ -36,7 +36,10 @@ class Claim:
 
 @dataclass(frozen=True)
 class Study:
-    """Rows point into `cells`, and pairs and claims into `rows`."""
+    """The cells, rows, pairs and claims of a run.
+
+    Rows point into `cells`, and pairs and claims into `rows`.
+    """
 
     cells: tuple[Cell, ...]
     rows: tuple[RowIndex, ...]
@@ -52,13 +55,15 @@ class Study:
         return self.within is not None or self.margin is not None
 
     def name_of(self, bot: str) -> str:
+        """Return a bot's display name, or else its own."""
         return self.names.get(bot, bot)
 
     def shown(self, cell: Cell) -> Cell:
-        """A cell with its bots under their display names."""
+        """Return a cell with its bots under their display names."""
         return replace(cell, bots=tuple(map(self.name_of, cell.bots))) if self.names else cell
 
     def shown_groups(self, groups: Iterable[Iterable[str]]) -> tuple[tuple[str, ...], ...]:
+        """Return groups of bots under their display names."""
         return tuple(tuple(map(self.name_of, bots)) for bots in groups)
 
 

@@ -5,7 +5,10 @@ from typing import Literal
 
 from gofish_lab.report.labels import distinct
 
-MAX_PANELS, MAX_SERIES, MAX_LABELS, MAX_COLUMNS = 12, 16, 60, 24
+MAX_PANELS = 12
+MAX_SERIES = 16
+MAX_LABELS = 60
+MAX_COLUMNS = 24
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -33,6 +36,7 @@ class Chart:
 
     @property
     def missing(self) -> str:
+        """A sentence on what the chart leaves out, or else nothing."""
         return f"Not shown: {'; '.join(self.omissions)}." if self.omissions else ""
 
     @property
@@ -40,6 +44,7 @@ class Chart:
         return f"{self.title}. {self.missing}" if self.omissions else self.title
 
     def panels(self) -> dict[str, list[Mark]]:
+        """Return the marks of each panel, by its title."""
         found: dict[str, list[Mark]] = {}
         for mark in self.marks:
             found.setdefault(mark.panel, []).append(mark)
@@ -47,14 +52,9 @@ class Chart:
 
 
 def limited(chart: Chart, most_series: int = MAX_SERIES) -> Chart:
-    """Keep as much as can be read, and say what was dropped."""
-    limits = [
-        ("panel", MAX_PANELS, "panels"),
-        ("series", MAX_COLUMNS, "columns")
-        if chart.kind == "heat"
-        else ("series", most_series, "lines"),
-        ("label", MAX_LABELS, "rows"),
-    ]
+    """Cut a chart down to as many panels, series and labels as can be read, noting the rest."""
+    series = (MAX_COLUMNS, "columns") if chart.kind == "heat" else (most_series, "lines")
+    limits = [("panel", MAX_PANELS, "panels"), ("series", *series), ("label", MAX_LABELS, "rows")]
     for key, most, noun in limits:
         if len(values := distinct(chart.marks, key)) > most:
             kept = set(values[:most])
@@ -65,13 +65,14 @@ def limited(chart: Chart, most_series: int = MAX_SERIES) -> Chart:
 
 
 def in_one_panel(chart: Chart) -> Chart:
-    """Tell the panels' marks apart by colour, or else by label."""
+    """Merge a chart's panels into one, telling their marks apart by colour or else by label."""
     if len(chart.panels()) == 1:
         return chart
     has_series = len(distinct(chart.marks, "series")) > 1
     key = "label" if chart.kind == "heat" or (chart.kind == "dots" and has_series) else "series"
 
     def moved(mark: Mark) -> Mark:
+        """Return a mark with its panel's title moved into its series or label."""
         words = ", ".join(filter(None, [mark.panel, getattr(mark, key)]))
         return replace(mark, panel="", **{key: words})  # type: ignore[arg-type]
 

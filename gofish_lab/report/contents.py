@@ -9,7 +9,10 @@ from gofish_lab.tournament.cell import POOL_FIELD
 
 
 def main_tables(found: Estimates) -> dict[str, TextTable]:
-    """Those that are shown first, by name. A leaderboard holds its pool's strengths."""
+    """Return the tables that are shown first, by name.
+
+    A pool's strengths are in its leaderboard.
+    """
     made = {}
     if found.ratings:
         made["ratings"] = leaderboard.leaderboard(found)
@@ -20,6 +23,7 @@ def main_tables(found: Estimates) -> dict[str, TextTable]:
 
 
 def all_tables(found: Estimates) -> dict[str, TextTable]:
+    """Return every table that has rows, by name."""
     others = {
         "invasions": (found.invasions, leaderboard.invasion_table),
         "comparisons": (found.comparisons, tables.comparison_table),

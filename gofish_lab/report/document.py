@@ -88,6 +88,7 @@ def _check_replaceable(folder: Path, files: Mapping[str, bytes]) -> None:
 
 
 def _figures(found: Estimates) -> tuple[dict[str, bytes], dict[str, _Picture]]:
+    """Draw every chart, and return the figures' files and the pictures for the page."""
     from gofish_lab.report.figures import all_charts
     from gofish_lab.report.layout import NARROW, new_figure
     from gofish_lab.report.style import for_files
@@ -111,6 +112,7 @@ def _page(
     tables: dict[str, TextTable],
     pictures: dict[str, _Picture],
 ) -> str:
+    """Return the HTML of a report's page."""
     game, manifests = found.rows[0].game, [stored.manifest for stored in studies]
     return TEMPLATES.get_template("report.html").render(
         title="; ".join(dict.fromkeys(m.config.title or m.config.name for m in manifests)),

@@ -19,9 +19,11 @@ PUBLISHED = "published"
 
 
 def draw_dots(ax: Axes, chart: Chart, marks: Sequence[Mark], label_width: int) -> None:
+    """Draw a dot with its interval for each mark, in a row for each label."""
     labels, series = distinct(chart.marks, "label"), distinct(chart.marks, "series")
 
     def height(mark: Mark) -> float:
+        """Return a dot's position down the axis: its label's row, shifted by its series."""
         shift = series.index(mark.series) - (len(series) - 1) / 2
         return labels.index(mark.label) + 0.7 / len(series) * shift
 
@@ -45,6 +47,7 @@ def draw_dots(ax: Axes, chart: Chart, marks: Sequence[Mark], label_width: int) -
 
 
 def draw_curves(ax: Axes, chart: Chart, marks: Sequence[Mark]) -> None:
+    """Draw a line with intervals for each series, on a log axis if that suits its steps."""
     for index, name in enumerate(distinct(chart.marks, "series")):
         if own := sorted((mark for mark in marks if mark.series == name), key=lambda mark: mark.x):
             x, y = [mark.x for mark in own], [mark.value for mark in own]
@@ -68,6 +71,7 @@ def draw_curves(ax: Axes, chart: Chart, marks: Sequence[Mark]) -> None:
 def draw_heat(
     ax: Axes, chart: Chart, marks: Sequence[Mark], label_width: int, cell_width: int
 ) -> None:
+    """Draw a heat map of bots by fields, with the value in each cell."""
     bots, fields = distinct(chart.marks, "label"), distinct(marks, "series")
     known, scale = {(mark.label, mark.series): mark.value for mark in marks}, _colour_scale(chart)
     grid = np.array([[known.get((bot, field), np.nan) for field in fields] for bot in bots])
@@ -85,22 +89,24 @@ def draw_heat(
 
 
 def _colour_scale(chart: Chart) -> CenteredNorm:
-    """One for all panels, even about a fair share, and wide enough to leave noise pale."""
+    """Return one scale for all panels, centred on a fair share, in which noise is pale."""
     centre = chart.reference or 0
     reach = max(10, *(abs(mark.value - centre) for mark in chart.marks))
     return CenteredNorm(centre, reach)
 
 
 def _percent(value: float, position: float) -> str:
+    """Format an axis tick that is a fraction as a percentage."""
     return f"{round(100 * value, 9):g}%"
 
 
 def _errors(marks: Sequence[Mark]) -> np.ndarray | None:
+    """Return the lengths of the marks' error bars, below and above, or None if they have none."""
     spans = [np.subtract(mark.interval, mark.value) for mark in marks if mark.interval]
     return np.abs(spans).T if spans else None
 
 
 def _is_geometric(steps: Sequence[float]) -> bool:
-    """Whether each value is a good deal more than the last, over a wide range."""
+    """Say whether each value is a good deal more than the last, over a wide range."""
     is_wide = steps[0] > 0 and steps[-1] >= 16 * steps[0]
     return is_wide and all(later >= 1.7 * step for step, later in itertools.pairwise(steps))

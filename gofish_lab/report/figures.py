@@ -9,14 +9,7 @@ from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, InvasionRow, Matchup, StrengthRow
 from gofish_lab.report.charts import Chart, Mark, limited
-from gofish_lab.report.labels import (
-    PHRASES,
-    combinations,
-    distinct,
-    heading,
-    phrase,
-    telling_keys,
-)
+from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, phrase, telling_keys
 from gofish_lab.report.sweeps import MOST_LINES, Point, swept_points
 from gofish_lab.tournament.cell import POOL_FIELD
 
@@ -26,13 +19,11 @@ _MOST = 2 / 3  # A figure with more than this part of a study's rows may speak f
 
 
 def ladder(found: Estimates) -> Chart | None:
-    """Each row's strength and interval, with any published figure beside it."""
+    """Chart each row's strength and interval, with any published figure beside it."""
     if not (rows := found.rows):
         return None
     if is_pool := all(row.field == POOL_FIELD for row in rows):
-        means = {
-            bot: fmean(r.strength for r in rows if r.bot == bot) for bot in distinct(rows, "bot")
-        }
+        means = {b: fmean(r.strength for r in rows if r.bot == b) for b in distinct(rows, "bot")}
         rows = sorted(rows, key=lambda row: -means[row.bot])
     published = {
         phrase(claim, _EVERY_KEY): claim.published
@@ -46,13 +37,13 @@ def ladder(found: Estimates) -> Chart | None:
     what = "Pool strength" if is_pool else "Strength"
     title = heading(found, f"{what} with 95% intervals", rows)
     bots = distinct(rows, "bot")
-    absent = [
-        f"the baseline, {b}" for b in distinct(found.comparisons, "baseline") if b not in bots
-    ]
+    baselines = distinct(found.comparisons, "baseline")
+    absent = [f"the baseline, {baseline}" for baseline in baselines if baseline not in bots]
     return limited(Chart("dots", title, marks, STRENGTH, 100, omissions=tuple(absent)))
 
 
 def differences(found: Estimates) -> Chart | None:
+    """Chart each paired difference and its interval."""
     if not (rows := found.comparisons):
         return None
     title = heading(found, "Paired differences with 95% intervals", rows, but="bot")
@@ -61,7 +52,7 @@ def differences(found: Estimates) -> Chart | None:
 
 
 def memory_curve(found: Estimates) -> Chart | None:
-    """Strength against a number that the study sweeps, such as a memory window."""
+    """Chart strength against a number that the study sweeps, such as a memory window."""
     if not (points := swept_points(found.rows)):
         return None
     swept = distinct(points, "parameter")
@@ -70,7 +61,7 @@ def memory_curve(found: Estimates) -> Chart | None:
 
 
 def paradoxes(found: Estimates) -> Chart | None:
-    """Curves if a sweep holds every row that has paradoxes, and otherwise a dot for each row."""
+    """Chart the rate of paradoxes: as curves if a sweep holds every row with any, else as dots."""
     if not (troubled := {row for row in found.rows if row.paradox_rate}):
         return None
     points = swept_points(found.rows)
@@ -84,7 +75,7 @@ def paradoxes(found: Estimates) -> Chart | None:
 
 
 def crosstable(found: Estimates) -> Chart | None:
-    """Bots by fields, for the fields that several bots met."""
+    """Chart bots by fields as a heat map, for the fields that several bots met."""
     table = ["field", "players", "rules"]
     every: list[StrengthRow | InvasionRow]
     every = [*(row for row in found.rows if row.field != POOL_FIELD), *found.invasions]
@@ -105,7 +96,7 @@ def crosstable(found: Estimates) -> Chart | None:
 
 
 def chairs(found: Estimates) -> Chart | None:
-    """How far each chair is from the same bot's mean over the chairs in which it sat."""
+    """Chart how far each chair is from the same bot's mean over the chairs in which it sat."""
     grouped: dict[object, list[ChairRow]] = defaultdict(list)
     copies: Counter[object] = Counter()  # Two lineups can read alike.
     for row in found.chairs:
@@ -146,7 +137,7 @@ _EVERY_KEY = [key for key in PHRASES if key != "baseline"]
 
 
 def all_charts(found: Estimates) -> dict[str, Chart]:
-    """Every figure that suits these estimates, starting with the one that suits them best."""
+    """Return every chart that suits these estimates, the most suitable first."""
     charts = {name: chart for name, make in FIGURES.items() if (chart := make(found))}
     swept = {point.row for point in swept_points(found.rows) if point.shows_name}
     is_sweep = len(swept) > _MOST * len(set(found.rows))
@@ -162,10 +153,14 @@ def all_charts(found: Estimates) -> dict[str, Chart]:
 
 
 def _dots(rows: Sequence[Matchup], column: str, always: Sequence[str] = ()) -> list[Mark]:
-    """A panel for each table size and a colour for one more column, where they fill a grid."""
+    """Return a mark for each row's value in `column`, labelled by what tells the rows apart.
+
+    Table sizes get a panel each, and one more column gets colours, where they fill a grid.
+    """
     keys = telling_keys(rows)
 
     def is_crossed(key: str) -> bool:
+        """Say whether this column's values fill most of a grid with the other columns' values."""
         others = [other for other in keys if other != key]
         cells = combinations(rows, others) * combinations(rows, [key])
         return key in keys and len(keys) > 1 and combinations(rows, keys) > _MOST * cells
@@ -190,16 +185,17 @@ def _dots(rows: Sequence[Matchup], column: str, always: Sequence[str] = ()) -> l
 
 
 def _unique(marks: list[Mark]) -> list[Mark]:
-    """Two lineups can read alike, and must not be drawn in one place."""
+    """Number the labels of marks that would be drawn on top of each other, as lineups can be."""
     seen: dict[object, int] = defaultdict(int)
     for n, mark in enumerate(marks):
-        seen[place := (mark.panel, mark.series, mark.label)] += 1
-        if seen[place] > 1:
-            marks[n] = replace(mark, label=f"{mark.label} ({seen[place]})")
+        seen[spot := (mark.panel, mark.series, mark.label)] += 1
+        if seen[spot] > 1:
+            marks[n] = replace(mark, label=f"{mark.label} ({seen[spot]})")
     return marks
 
 
 def _curves(found: Estimates, points: list[Point], title: str, column: str, measure: str) -> Chart:
+    """Chart a `column` along the sweeps, and note the rows that lie outside them."""
     marks = [
         Mark(
             panel=": ".join(filter(None, [point.panel, point.parameter])),
@@ -214,7 +210,8 @@ def _curves(found: Estimates, points: list[Point], title: str, column: str, meas
     rows = [point.row for point in points]
     absent = distinct(_left_out(found.rows, rows), "bot")
     if 0 < len(absent) <= 3 and not any(row.bot in absent for row in rows):
-        omissions: tuple[str, ...] = (f"the unswept bot{'s' * (len(absent) > 1)} {listed(absent)}",)
+        noun = "bots" if len(absent) > 1 else "bot"
+        omissions: tuple[str, ...] = (f"the unswept {noun} {listed(absent)}",)
     else:
         omissions = _missing(found.rows, rows, "outside the sweeps")
     title = heading(found, title, rows)
@@ -222,10 +219,12 @@ def _curves(found: Estimates, points: list[Point], title: str, column: str, meas
 
 
 def _left_out(rows: Sequence[Matchup], shown: Sequence[Matchup]) -> list[Matchup]:
+    """Return the rows that are not among those shown."""
     kept = set(shown)
     return [row for row in rows if row not in kept]
 
 
 def _missing(rows: Sequence[Matchup], shown: Sequence[Matchup], why: str) -> tuple[str, ...]:
+    """Return a note of how many rows are not shown and why, or no note if all are."""
     count = len(_left_out(rows, shown))
     return (f"{counted(count, 'result')} {why}",) if count else ()

@@ -58,7 +58,10 @@ _READ_FILES = ("learned", "limit", "expert", "master")  # Built in, but with fin
 
 
 def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
-    """Bots that differ only in their parameters share an entry."""
+    """Return a description of each bot of some studies, by its name.
+
+    Bots that differ only in their parameters share an entry.
+    """
     game = studies[0].manifest.config.game
     built_in = {short_name(usage): text for usage, text in arena(game).BUILT_IN.items()}
     bots = [
@@ -69,7 +72,7 @@ def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
     uses = Counter(shown for shown, _ in {(shown, spec) for _, shown, spec, _ in bots})
     families: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
     for study, shown, spec, has_code in bots:
-        stem, where = spec.partition("(")[0], f" in {study}" * (uses[shown] > 1)
+        stem, where = spec.partition("(")[0], f" in {study}" if uses[shown] > 1 else ""
         about = _USERS_OWN if has_code and stem not in _READ_FILES else built_in.get(stem, "")
         families[family_of(shown), where, about][shown] = spec
     entries = {}
@@ -79,15 +82,18 @@ def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
         keys = dict.fromkeys(key for each in explained for key in spec_parameters(each))
         meanings = [f"{key} is {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
         source = f"{spec.partition('(')[0]}(...)" if others else spec
-        words = [f"Stands for {source}."] * (shown != spec) + [about.partition(" Limits: ")[0]]
-        words += [_MEMORY_PLAY] * (spec.partition("(")[0] in _MEMORY_BOTS)
-        words += [f"Here {'; '.join(meanings)}."] * bool(meanings)
+        words = [f"Stands for {source}."] if shown != spec else []
+        words.append(about.partition(" Limits: ")[0])
+        if spec.partition("(")[0] in _MEMORY_BOTS:
+            words.append(_MEMORY_PLAY)
+        if meanings:
+            words.append(f"Here {'; '.join(meanings)}.")
         entries[(f"{stem}(...)" if others else shown) + where] = " ".join(words)
     return entries
 
 
 def rule_entries(game: str, rule_sets: Sequence[str]) -> dict[str, str]:
-    """Each rule set but the standard one, by how it differs from that."""
+    """Return a sentence for each rule set but the standard one, on how it differs from that."""
     standard, entries = rule_switches(game, "standard"), {}
     for rules in rule_sets:
         changes = [

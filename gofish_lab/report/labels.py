@@ -19,31 +19,35 @@ _MATCHUP = ("bot", "field", "players", "rules")
 
 
 def distinct(records: Iterable[object], key: str) -> list:
-    """The values of one column, in order of first appearance."""
+    """Return the values of one column, in order of first appearance."""
     return list(dict.fromkeys(getattr(record, key) for record in records))
 
 
 def value_of(record: object, key: str) -> str:
-    """A baseline from another study says so, as does a bot that kept its chair."""
+    """Return one column of a record as text.
+
+    A baseline from another study says so, as does a bot that kept its chair.
+    """
     if key == "field" and isinstance(record, Matchup) and record.seated:
         return f"{record.field} from {record.seated}"
     if key == "baseline" and isinstance(record, ComparisonRow):
         is_foreign = record.baseline_study != record.study
-        return record.baseline + f" in {record.baseline_study}" * is_foreign
+        return f"{record.baseline} in {record.baseline_study}" if is_foreign else record.baseline
     return str(getattr(record, key))
 
 
 def values_in(record: object, keys: Sequence[str]) -> list[str]:
+    """Return these columns of a record as text."""
     return [value_of(record, key) for key in keys]
 
 
 def combinations(records: Iterable[object], keys: Sequence[str]) -> int:
-    """How many different records there are, going by these columns."""
+    """Return how many different records there are, going by these columns."""
     return len({tuple(values_in(record, keys)) for record in records})
 
 
 def telling_keys(records: Sequence[Matchup]) -> list[str]:
-    """The columns that vary, with the study and the seed only if the others are not enough."""
+    """Return the columns that vary, with the study and seed only if the rest are not enough."""
     own = [key for key in PHRASES if hasattr(records[0], key) and key not in ("study", "seed")]
     keys = [key for key in own if combinations(records, [key]) > 1]
     for key in "study", "seed":
@@ -53,7 +57,7 @@ def telling_keys(records: Sequence[Matchup]) -> list[str]:
 
 
 def phrase(record: Matchup, keys: Sequence[str]) -> str:
-    """Such as "sharp against random, 3 players"."""
+    """Describe a record by these columns, as in "sharp against random, 3 players"."""
     words = {k: form.format(value_of(record, k)) for k, form in PHRASES.items() if k in keys}
     if not record.study:
         words.pop("study", "")
@@ -64,17 +68,16 @@ def phrase(record: Matchup, keys: Sequence[str]) -> str:
 
 
 def heading(found: Estimates, title: str, records: Sequence[Matchup], but: str = "") -> str:
-    """A title, with what all the records share."""
+    """Return a title, with what all the records share."""
     keys = [key for key in _MATCHUP if key != but and combinations(records, [key]) == 1]
     if records[0].field == POOL_FIELD and "field" in keys:
         keys.remove("field")
     if isinstance(first := records[0], ComparisonRow | ClaimRow) and "field" in keys:
         keys.remove("field")  # "Differences against random" would read as differences from it.
-        shared = ", ".join(
-            filter(None, [phrase(first, keys), f"in a field of {value_of(first, 'field')}"])
-        )
+        field = f"in a field of {value_of(first, 'field')}"
+        shared = ", ".join(filter(None, [phrase(first, keys), field]))
     else:
         shared = phrase(first, keys)
     joint = " " if shared.startswith(("against ", "in a field ")) else ": "
-    title = "Unfinished run. " * found.is_unfinished + title
+    title = f"Unfinished run. {title}" if found.is_unfinished else title
     return f"{title}{joint}{shared}" if shared else title

@@ -9,7 +9,7 @@ from gofish_lab.report.text_table import TextTable
 
 
 def _table(pairs: str) -> dict[str, str]:
-    """Each word is a character, and then its command."""
+    """Read words that are each a character and then its command, as a dict."""
     return {pair[0]: pair[1:] for pair in pairs.split()}
 
 
@@ -44,12 +44,16 @@ _NARROWEST = 18
 
 
 def escaped(text: str) -> str:
-    """A character that pdflatex has no way to set appears as its code, such as [U+9B5A]."""
+    """Return text as LaTeX source.
+
+    A character that pdflatex has no way to set appears as its code, such as [U+9B5A].
+    """
     spelt = "".join(map(_spelling, unicodedata.normalize("NFC", printable(text))))
     return re.sub(r"([-',])(?=\1)", r"\1{}", spelt)  # A pair would become a dash or a quote.
 
 
 def _spelling(char: str) -> str:
+    """Return the LaTeX source for one character."""
     if char in _SPELLINGS or char.isascii():
         return _SPELLINGS.get(char, char)
     parts = unicodedata.normalize("NFD", char)
@@ -59,7 +63,7 @@ def _spelling(char: str) -> str:
 
 
 def latex(table: TextTable, label: str) -> str:
-    """One floating table, or several if it is too long or too wide for a page."""
+    """Return a table as one float, or as several if it is too long or too wide for a page."""
     widths = [max(map(len, column)) for column in zip(table.header, *table.rows, strict=True)]
     labels, numbers = range(table.labels), range(table.labels, len(widths))
     spare = _SIZES[-1][1] - sum(min(widths[n], _NARROWEST) + _GAP for n in labels)
@@ -78,13 +82,16 @@ def latex(table: TextTable, label: str) -> str:
     ]
     return "".join(
         "\n".join([r"\begin{table}[htbp]", r"\centering", caption, *part, r"\end{table}", ""])
-        + "\\clearpage\n" * (n % 10 == 9)  # LaTeX can hold only so many floats.
+        + ("\\clearpage\n" if n % 10 == 9 else "")  # LaTeX can hold only so many floats.
         for n, (caption, part) in enumerate(zip(captions, parts, strict=True))
     )
 
 
 def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[list[str]]:
-    """Some columns, in the largest type that fits. Where none does, the longest text wraps."""
+    """Return the lines of a `tabular` for each page that some columns of a table need.
+
+    They are set in the largest type that fits. Where none does, the longest text wraps.
+    """
     most = max(natural)
     while most > _NARROWEST and sum(min(natural[n], most) + _GAP for n in columns) > _SIZES[-1][1]:
         most -= 1
@@ -93,13 +100,13 @@ def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[lis
     kinds = "".join("l" if n < table.labels else "r" for n in columns)
 
     def cell(text: str, column: int) -> str:
+        """Return a cell's source, wrapped in a box if it is too long for its column."""
         if column >= table.labels:
             text = re.sub(r"(?:^|(?<=[ \[]))-(?=\d)", "\u2212", text)
         if len(text) <= most:
             return escaped(text)
-        words = r"\allowbreak{}".join(
-            map(escaped, re.findall(r"[^(=/:]{1,16}[(=/:]*|[(=/:]+", text))
-        )
+        pieces = re.findall(r"[^(=/:]{1,16}[(=/:]*|[(=/:]+", text)
+        words = r"\allowbreak{}".join(map(escaped, pieces))
         side = "right" if column < table.labels else "left"
         return rf"\parbox[t]{{{most / 2:g}em}}{{\ragged{side} {words}\strut}}"
 

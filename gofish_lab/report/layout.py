@@ -15,12 +15,7 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.report.charts import Chart, Mark, in_one_panel
-from gofish_lab.report.drawing import (
-    PUBLISHED,
-    draw_curves,
-    draw_dots,
-    draw_heat,
-)
+from gofish_lab.report.drawing import PUBLISHED, draw_curves, draw_dots, draw_heat
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.lettering import character, length, lines_of, wrapped
 from gofish_lab.report.style import Plot, for_files, literal, styled
@@ -53,7 +48,7 @@ def new_figure(
     room: float = WIDE,
     size: tuple[float, float] | None = None,
 ) -> Plot:
-    """Of this `size` in inches, or else of one that suits it, up to `room` letters wide."""
+    """Draw a chart in a new figure: of `size` inches, or else fitted, up to `room` letters wide."""
     with styled():
         unit = character()
         grid = _grid(chart, size[0] / unit if size else room)
@@ -64,7 +59,7 @@ def new_figure(
         longest = max((length(line) for entry in entries for line in entry.split("\n")), default=0)
         across = max(1, min(len(names), int(legend_width / (longest + 8))))
         legend_lines = 1.4 * sum(entry.count("\n") + 1 for entry in entries) / across
-        lines = title.count("\n") + 2.5 + legend_lines + 4 * (chart.kind == "heat")
+        lines = title.count("\n") + 2.5 + legend_lines + (4 if chart.kind == "heat" else 0)
         if size:
             grid = _squeezed(grid, width, size[1] / unit - _LINE * lines)
         height = grid.rows * grid.panel_height + _LINE * lines
@@ -90,12 +85,13 @@ def new_figure(
 
 
 def chart_bytes(chart: Chart, format: str, dpi: int = 200) -> bytes:
+    """Return a chart as the contents of an image file."""
     with for_files():
         return new_figure(chart).to_bytes(format, dpi)
 
 
 def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
-    """One of the user's axes takes the whole chart, and several take a panel each."""
+    """Draw a chart into the user's axes. One takes the whole chart, and several a panel each."""
     if len(axes) == 1:
         chart = in_one_panel(chart)
     if len(axes) != len(panels := chart.panels()):
@@ -103,9 +99,8 @@ def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
     with styled(is_own_figure=False):
         width, height = (side / axes[0].figure.dpi / character() for side in axes[0].bbox.size)
         cell = int(width / len(distinct(chart.marks, "series"))) - 1
-        grid = _Grid(
-            [*panels.items()], 1, width, width, height + 6, _label_width(chart, width, height), cell
-        )
+        label_width = _label_width(chart, width, height)
+        grid = _Grid([*panels.items()], 1, width, width, height + 6, label_width, cell)
         _draw(chart, grid, axes)
         if names := _legend_names(chart):
             entries = [wrapped(name, max(width - 8, 24)) for name in names]
@@ -119,7 +114,7 @@ def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
 
 
 def _label_width(chart: Chart, width: float, height: float) -> int:
-    """Beside axes that cannot grow, labels get wider until each fits its row."""
+    """Return the least width at which every label fits its row, beside axes of a fixed size."""
     labels = distinct(chart.marks, "label")
     most = max(1, _letters(height, "ytick.labelsize") / _LINE / len(labels) - 0.3)
     widths = range(max(16, min(int(width / 2), 60)), 61)
@@ -127,20 +122,20 @@ def _label_width(chart: Chart, width: float, height: float) -> int:
 
 
 def _letters(width: float, size_key: str) -> float:
-    """A width in letters of some other text."""
+    """Convert a width in letters of the main font to letters of the size that `size_key` sets."""
     return width * character() / character(size_key)
 
 
 def _squeezed(grid: _Grid, width: float, height: float) -> _Grid:
-    """For a size that the user chose: the columns that leave the panels most room."""
+    """Fit a grid to a size that the user chose, in the columns that leave panels most room."""
     across = width - (grid.width - grid.columns * grid.panel_width)
 
     def slack(option: _Grid) -> float:
+        """Return a panel's room as a multiple of the least it needs, in its tighter direction."""
         return min(option.panel_width / grid.least[0], option.panel_height / grid.least[1])
 
-    options = [
-        replace(grid, columns=n, panel_width=across / n) for n in range(1, len(grid.panels) + 1)
-    ]
+    counts = range(1, len(grid.panels) + 1)
+    options = [replace(grid, columns=n, panel_width=across / n) for n in counts]
     best = max((replace(o, panel_height=height / o.rows) for o in options), key=slack)
     if slack(best) < 1:
         logging.getLogger("gofish_lab").warning(
@@ -151,6 +146,7 @@ def _squeezed(grid: _Grid, width: float, height: float) -> _Grid:
 
 
 def _grid(chart: Chart, room: float) -> _Grid:
+    """Work out the columns and sizes of a chart's panels, within `room` letters across."""
     panels, labels = list(chart.panels().items()), distinct(chart.marks, "label")
     series, ticks = distinct(chart.marks, "series"), character("ytick.labelsize") / character()
     share = 0.38 if chart.kind == "heat" else 0.45
@@ -191,7 +187,7 @@ def _grid(chart: Chart, room: float) -> _Grid:
 def _split(
     panels: list[tuple[str, list[Mark]]], fields: list[str], most: int
 ) -> list[tuple[str, list[Mark]]]:
-    """A heat map with more columns than fit goes on in further panels."""
+    """Split each heat map that has more than `most` columns into several panels."""
     each = math.ceil(len(fields) / math.ceil(len(fields) / most))
     groups = [fields[start : start + each] for start in range(0, len(fields), each)]
     parts = (
@@ -203,6 +199,7 @@ def _split(
 
 
 def _draw(chart: Chart, grid: _Grid, axes: Sequence[Axes]) -> None:
+    """Draw each panel of a grid into its axes, with its title."""
     for ax, (title, marks) in zip(axes, grid.panels, strict=True):
         if chart.kind == "dots":
             draw_dots(ax, chart, marks, grid.label_width)
@@ -216,21 +213,24 @@ def _draw(chart: Chart, grid: _Grid, axes: Sequence[Axes]) -> None:
 
 
 def _legend_names(chart: Chart) -> list[str]:
+    """Return the entries of a chart's legend, or none if it needs no legend."""
     names = [name or "measured" for name in distinct(chart.marks, "series")]
-    names += [PUBLISHED] * any(mark.published is not None for mark in chart.marks)
+    if any(mark.published is not None for mark in chart.marks):
+        names.append(PUBLISHED)
     return names if chart.kind != "heat" and len(names) > 1 else []
 
 
 def _handles(axes: Sequence[Axes], names: Sequence[str]) -> list[Artist]:
+    """Return the artist that was drawn under each name, for the legend."""
     artists: list[Any] = [artist for ax in axes for artist in (*ax.lines, *ax.containers)]
     drawn = {artist.get_label(): artist for artist in artists}
     return [drawn[name] for name in names]
 
 
-def _colour_bar(chart: Chart, axes: Sequence[Axes], **place: Any) -> None:
-    """It runs only over the values shown, and a fair share."""
+def _colour_bar(chart: Chart, axes: Sequence[Axes], **options: Any) -> None:
+    """Add a heat map's colour bar, which runs only over the values shown and a fair share."""
     image, label = axes[0].images[-1], literal(chart.measure)
-    bar = axes[0].figure.colorbar(image, ax=list(axes), label=label, **place)
+    bar = axes[0].figure.colorbar(image, ax=list(axes), label=label, **options)
     values = [mark.value for mark in chart.marks]
     ends = min(*values, 90), max(*values, 110)
     bar.ax.set(**{"xlim" if bar.orientation == "horizontal" else "ylim": ends})

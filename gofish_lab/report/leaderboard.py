@@ -1,5 +1,6 @@
 """A pool's ratings laid out as tables."""
 
+from collections import defaultdict
 from collections.abc import Callable
 from dataclasses import replace
 
@@ -18,7 +19,8 @@ _Columns = dict[str, Callable[[RatingRow], str]]
 
 def leaderboard(found: Estimates) -> TextTable:
     def place(row: RatingRow) -> str:
-        return f"{row.best_place}" + f"-{row.worst_place}" * (row.worst_place > row.best_place)
+        best, worst = row.best_place, row.worst_place
+        return f"{best}-{worst}" if worst > best else f"{best}"
 
     ratings = found.ratings
     columns: _Columns = {
@@ -38,19 +40,19 @@ def leaderboard(found: Estimates) -> TextTable:
 
 
 def weakness_table(found: Estimates) -> TextTable:
-    """What one number hides."""
+    """Return what one rating hides: each bot's invasions, worst field and regret."""
 
     def regret(row: RatingRow) -> str:
         if row.regret is None or row.regret_low is None or row.regret_high is None:
             return ""
-        is_whole_mix = row.equilibrium_weight == 1
-        return (
-            "0" if is_whole_mix else with_interval(row.regret, row.regret_low, row.regret_high, 1)
-        )
+        if row.equilibrium_weight == 1:
+            return "0"
+        return with_interval(row.regret, row.regret_low, row.regret_high, 1)
 
-    met: dict[object, list[InvasionRow]] = {}
+    met: dict[object, list[InvasionRow]] = defaultdict(list)
     for row in found.invasions:
-        met.setdefault(_who(row), []).extend([row] * (row.bot != row.field))
+        if row.bot != row.field:
+            met[_who(row)].append(row)
     words: _Columns = {
         "invades": lambda row: _invaded(met[_who(row)]),
         "worst field": lambda row: row.worst_field,
@@ -75,48 +77,49 @@ def weakness_table(found: Estimates) -> TextTable:
 
 
 def invasion_table(found: Estimates) -> TextTable:
+    """Return the table of each bot's strength against a field of each, marking invasions."""
     strength = spelling(found.invasions, "strength")
     note = f"* marks an invasion; a pool's marks hold together at 95%. {method(_pools_only(found))}"
 
     def spell(row: InvasionRow) -> str:
+        """Format one cell: a strength, with a star if it is an invasion."""
         is_exact = row.bot == row.field and row.game == "classic"
-        return "100" if is_exact else strength(row) + " *" * row.invades
+        return "100" if is_exact else strength(row) + (" *" if row.invades else "")
 
-    return grid(
-        "Strength against each field",
-        found,
-        found.invasions,
-        "field",
-        spell,
-        note,
-    )
+    return grid("Strength against each field", found, found.invasions, "field", spell, note)
 
 
 def cycles_in(found: Estimates) -> str:
+    """Return a sentence that names the cycles of invasions, or says that there are none."""
+
     def words(cycle: CycleRow) -> str:
-        places = {"players": f"{cycle.players} players", "rules": f"{cycle.rules} rules"}
-        places["study"] = f"in {cycle.study}"
-        where = ", ".join(text for k, text in places.items() if combinations(found.rows, [k]) > 1)
+        """Word one cycle, with the table size, rules or study if those vary."""
+        parts = {"players": f"{cycle.players} players", "rules": f"{cycle.rules} rules"}
+        parts["study"] = f"in {cycle.study}"
+        where = ", ".join(text for k, text in parts.items() if combinations(found.rows, [k]) > 1)
         first, *rest = cycle.bots
         chain = ", which invades ".join([*rest, first])
-        return f"{first} invades {chain}" + f" ({where})" * bool(where)
+        return f"{first} invades {chain}" + (f" ({where})" if where else "")
 
     if not (cycles := found.cycles):
         return "No cycle of invasions is shown."
     shown = "; ".join(map(words, cycles[:_MOST_NAMED]))
-    among = ", among them" * (len(cycles) > _MOST_NAMED)
+    among = ", among them" if len(cycles) > _MOST_NAMED else ""
     return f"Invasions go round in {counted(len(cycles), 'cycle')}{among}: {shown}."
 
 
 def _pools_only(found: Estimates) -> Estimates:
+    """Return the estimates without any row that is not a pool's."""
     return replace(found, rows=[row for row in found.rows if row.field == POOL_FIELD])
 
 
 def _who(row: Matchup) -> object:
+    """Return what identifies one bot of one pool."""
     return row.study, row.rules, row.players, row.bot
 
 
 def _invaded(rows: list[InvasionRow]) -> str:
+    """Say in a few words which of these fields a bot invades."""
     won, rest = ([row.field for row in rows if row.invades is wanted] for wanted in (True, False))
     if not (won and rest):
         return "all" if won else "none"

@@ -16,24 +16,26 @@ _PIECES = (*(f"[^{ends}]+[{ends}]*|[{ends}]+" for ends in (" ", "(", "=/:_")), "
 
 
 def character(size_key: str = "font.size") -> float:
-    """About how wide a letter of some text is, in inches."""
+    """Return about how wide a letter is, in inches, at the font size that `size_key` sets."""
     points = FontProperties(size=matplotlib.rcParams[size_key]).get_size_in_points()  # type: ignore[index]
     is_bold = size_key == "axes.titlesize" and matplotlib.rcParams["axes.titleweight"] == "bold"
     return (0.66 if is_bold else 0.58) * points / 72
 
 
 def length(text: str) -> float:
+    """Return about how wide some text is, in ordinary letters."""
     return sum(map(_width, text))
 
 
 def _width(char: str) -> float:
+    """Return about how wide one character is, in ordinary letters."""
     if char in "MWmw@%" or ord(char) > 0x2000 or unicodedata.east_asian_width(char) == "W":
         return 1.75
     return 1.25 if char.isupper() else 0.6 if char in " ,.ijl" else 1
 
 
 def lines_of(text: str, width: float, most: int = _MOST_LINES) -> list[str]:
-    """Text that is still too long loses its middle."""
+    """Wrap text into lines of this width. If there are more than `most`, the middle is dropped."""
     lines, width = [""], max(width, 6)
     for piece in _pieces(printable(text), width, _PIECES):
         if lines[-1] and length((lines[-1] + piece).rstrip()) > width:
@@ -44,6 +46,7 @@ def lines_of(text: str, width: float, most: int = _MOST_LINES) -> list[str]:
 
 
 def _pieces(text: str, width: float, patterns: Sequence[str]) -> Iterator[str]:
+    """Split text by the first pattern, and any piece that is still too wide by the next."""
     for piece in re.findall(patterns[0], text):
         if length(piece.rstrip()) <= width:
             yield piece
@@ -52,4 +55,5 @@ def _pieces(text: str, width: float, patterns: Sequence[str]) -> Iterator[str]:
 
 
 def wrapped(text: str, width: float, most: int = _MOST_LINES) -> str:
+    """Return text wrapped to this width, and escaped for Matplotlib."""
     return "\n".join(map(literal, lines_of(text, width, most)))

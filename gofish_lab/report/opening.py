@@ -34,18 +34,20 @@ _MIXED = "A field with a + in it lists different opponents, clockwise from the m
 
 
 def what_was_played(studies: Sequence[Stored], found: Estimates) -> str:
+    """Return a report's first paragraph: how many bots and games, at which tables, against whom."""
     rows, every = found.rows, entries(studies, found.rows)
-    games = sum(
-        {(e.row.study, e.cell.key): e.row.deals * len(e.cell.seatings) for e in every}.values()
-    )
-    bots, sizes, rules = len(names_of(every)), distinct(rows, "players"), distinct(rows, "rules")
-    who = f"{counted(bots, 'bot')}, or computer player{'s' * (bots > 1)},"
+    by_cell = {(e.row.study, e.cell.key): e.row.deals * len(e.cell.seatings) for e in every}
+    games = sum(by_cell.values())
+    bots = len(names_of(every))
+    sizes, rules = distinct(rows, "players"), distinct(rows, "rules")
+    who = f"{counted(bots, 'bot')}, or computer {'players' if bots > 1 else 'player'},"
     under = f"{len(rules)} rule sets" if len(rules) > 2 else f"{listed(rules)} rules"
     tours = [entry for entry in every if entry.cell.mode == "field"]
     fields = _some([entry.row.field for entry in tours])
-    copies = "copies of " * all(len(entry.cell.bots) == 2 for entry in tours)
-    lineups = any(entry.cell.mode != "field" for entry in every)
-    faced = [copies + fields] * bool(fields) + ["each other"] * lineups
+    copies = "copies of " if all(len(entry.cell.bots) == 2 for entry in tours) else ""
+    faced = [copies + fields] if fields else []
+    if lineups := any(entry.cell.mode != "field" for entry in every):
+        faced.append("each other")
     return (
         f"This report measures {who} in {counted(games, 'game')} of {GAMES[rows[0].game]}, "
         f"with {listed(map(str, sorted(sizes)))} players and under {under}. "
@@ -56,14 +58,17 @@ def what_was_played(studies: Sequence[Stored], found: Estimates) -> str:
 
 
 def how_it_was_played(studies: Sequence[Stored]) -> str:
+    """Explain each way of seating bots that the studies use."""
     cells = [(stored.study, cell) for stored in studies for cell in stored.study.cells]
     tours = [study.shown(cell) for study, cell in cells if cell.mode == "field"]
     field = next((cell.field(0) for cell in tours if len(cell.bots) == 2), "X")
     words = [_SEATINGS[m].format(field=field) for m in distinct((c for _, c in cells), "mode")]
-    return " ".join(words + [_MIXED] * any(len(cell.bots) > 2 for cell in tours))
+    is_mixed = any(len(cell.bots) > 2 for cell in tours)
+    return " ".join([*words, _MIXED] if is_mixed else words)
 
 
 def findings(studies: Sequence[Stored], found: Estimates) -> str:
+    """Return a paragraph on the results: who leads, how surely, and what to beware of."""
     every = entries(studies, found.rows)
     tables = standings(studies, every)
     words = list(_leaders(tables, found.rows) if tables else _lone_bots(every))
@@ -80,15 +85,16 @@ def findings(studies: Sequence[Stored], found: Estimates) -> str:
         words.append(f"Up to {worst.paradox_rate:.2%} of games end in a paradox ({where}).")
     if verdicts := Counter(claim.verdict for claim in found.claims):
         tally = {CLAIM_HOLDS: "held", CLAIM_FAILS: "failed", TOO_FEW: "had too few deals to tell"}
-        counts = [
-            f"{verdicts[verdict]:,} {verb}" for verdict, verb in tally.items() if verdicts[verdict]
-        ]
+        counts = [f"{verdicts[key]:,} {verb}" for key, verb in tally.items() if verdicts[key]]
         words.append(f"Of {counted(len(found.claims), 'claim')} checked, {listed(counts)}.")
     return " ".join(words)
 
 
 def _leaders(tables: list[Standing], rows: Sequence[StrengthRow]) -> Iterator[str]:
-    """The bot that is least often shown to be behind, and of such bots the most often on top."""
+    """Yield sentences on the leading bot, and how sure its lead is.
+
+    The leader is the bot least often shown to be behind, and of such bots the most often on top.
+    """
     tops = Counter(name for table in tables for name in table.highest)
     unbeaten = Counter(name for table in tables for name in table.close)
     leader = max(tops, key=lambda name: (unbeaten[name], tops[name]))
@@ -97,7 +103,7 @@ def _leaders(tables: list[Standing], rows: Sequence[StrengthRow]) -> Iterator[st
     rivals = [[name for name in table.close if name != leader] for table in led]
     if len(tables) == 1:
         (_, first), (second, row), *_ = tables[0].rows.items()
-        par = ", which is below par" * (first.ci_high < 100)
+        par = ", which is below par" if first.ci_high < 100 else ""
         yield f"{leader} has the highest strength, {_strength(first)}{par}."
         if rivals[0]:
             yield f"But it cannot be told apart from {_some(rivals[0])}."
@@ -111,18 +117,22 @@ def _leaders(tables: list[Standing], rows: Sequence[StrengthRow]) -> Iterator[st
     yield "compared:" if len(played) == len(tables) else "that it played in:"
     yield f"{_range([table.rows[leader] for table in led], rows)}."
     yield _sureness(rivals)
-    level = len(played) - len(led) - len(winners)
-    rest = [f"clearly behind {_some(winners)} in {len(winners):,}"] * bool(winners)
-    if rest := rest + [f"within chance of the highest in {level:,}"] * bool(level):
+    rest = [f"clearly behind {_some(winners)} in {len(winners):,}"] if winners else []
+    if level := len(played) - len(led) - len(winners):
+        rest.append(f"within chance of the highest in {level:,}")
+    if rest:
         yield f"Of the other settings, it is {', and '.join(rest)}."
     if others := [table.close[0] for table in tables if leader not in table.rows]:
         yield f"Elsewhere the highest is {_some(others)}."
 
 
 def _sureness(rivals: list[list[str]]) -> str:
-    """`rivals` has, for each setting that a bot leads, those within chance of it."""
+    """Return a sentence on whether a bot's lead is more than chance explains.
+
+    `rivals` has, for each setting that a bot leads, those within chance of it.
+    """
     if not (doubts := [names for names in rivals if names]):
-        return f"Its lead is more than chance explains{' in each' * (len(rivals) > 1)}."
+        return f"Its lead is more than chance explains{' in each' if len(rivals) > 1 else ''}."
     nearest = Counter(chain(*doubts)).most_common(1)[0][0]
     if all({*names} == {*doubts[0]} for names in doubts):
         who = _some(doubts[0])
@@ -135,27 +145,28 @@ def _sureness(rivals: list[list[str]]) -> str:
 
 
 def _settings(count: int, total: int) -> str:
+    """Word a count of settings, such as "2 of the 5 settings" or "both settings"."""
     if count < total:
         return f"{count:,} of the {total:,} settings"
     return {1: "the one setting", 2: "both settings"}.get(total, f"all {total:,} settings")
 
 
 def _lone_bots(every: Sequence[Entry]) -> Iterator[str]:
-    rows, (name, *others) = [entry.row for entry in every], names_of(every).values()
+    """Yield sentences on strength against par, for a report in which no two bots can be ranked."""
+    rows = [entry.row for entry in every]
+    name, *others = names_of(every).values()
     if others:
         yield "No two bots met the same opponents, so none is ranked."
     else:
         yield f"{name} is the only bot measured."
     yield f"Strength is {_range(rows, rows)}."
     above, below = sum(row.ci_low > 100 for row in rows), sum(row.ci_high < 100 for row in rows)
-    sides = {
-        "above par": above,
-        "below par": below,
-        "within chance of par": len(rows) - above - below,
-    }
+    level = len(rows) - above - below
+    sides = {"above par": above, "below par": below, "within chance of par": level}
     found = {side: count for side, count in sides.items() if count}
     if len(found) == 1:
-        verdict = next(iter(found)) + f" in {_settings(len(rows), len(rows))}" * (len(rows) > 1)
+        (side,) = found
+        verdict = f"{side} in {_settings(len(rows), len(rows))}" if len(rows) > 1 else side
     else:
         verdict = listed([f"{side} in {count:,}" for side, count in found.items()])
         verdict += f" of the {len(rows):,} settings"
@@ -163,23 +174,26 @@ def _lone_bots(every: Sequence[Entry]) -> Iterator[str]:
 
 
 def _range(rows: Sequence[StrengthRow], among: Sequence[StrengthRow]) -> str:
+    """Word the lowest and highest strength of some rows, each with what tells it from `among`."""
     keys = [key for key in telling_keys(among) if key != "bot" or key in telling_keys(rows)]
 
-    def placed(row: StrengthRow) -> str:
-        return _strength(row) + f" ({phrase(row, keys)})" * bool(keys)
+    def labelled(row: StrengthRow) -> str:
+        return f"{_strength(row)} ({phrase(row, keys)})" if keys else _strength(row)
 
     low, high = (pick(rows, key=lambda row: row.strength) for pick in (min, max))
     if low is high:
-        return placed(low) if len(rows) == 1 else _strength(low)
-    return f"from {placed(low)} to {placed(high)}"
+        return labelled(low) if len(rows) == 1 else _strength(low)
+    return f"from {labelled(low)} to {labelled(high)}"
 
 
 def _strength(row: StrengthRow) -> str:
+    """Format a row's strength with its interval."""
     digits = decimals_for((row.ci_high - row.ci_low) / 2)
     return with_interval(row.strength, row.ci_low, row.ci_high, digits)
 
 
 def _some(names: Sequence[str]) -> str:
+    """Join names with "or", giving only the first few of many."""
     names = list(dict.fromkeys(names))
     if len(names) > _MOST_NAMED + 1:
         names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} other bots"]

@@ -6,12 +6,12 @@ _NARROWEST = 0.9  # A printed interval is at least this part of the true one.
 
 
 def decimals_for(half: float) -> int:
-    """From one to three: enough that rounding moves this half-width by a tenth at most."""
+    """Return how many decimals, from 1 to 3, keep a half-width true to about a tenth."""
     return 1 + (half < 0.5) + (half < 0.05)
 
 
 def half_width(half: float, digits: int) -> str:
-    """Round to the nearest, or else up if that would lose too much."""
+    """Format a half-width, rounded to the nearest, or else up if that would lose too much."""
     shown = round(half, digits)
     if shown < _NARROWEST * half or not shown:
         shown += 10**-digits
@@ -19,7 +19,7 @@ def half_width(half: float, digits: int) -> str:
 
 
 def with_interval(value: float, low: float, high: float, digits: int, sign: str = "") -> str:
-    """`value ± half`, or both ends where they are uneven."""
+    """Format an estimate as `value ± half`, or with both ends where they are uneven."""
     form, scale = f"{sign}z.{digits}f", 10**digits
     if abs(high + low - 2 * value) < 1 / scale:
         return f"{value:{form}} ± {half_width(max(high - value, value - low), digits)}"

@@ -17,24 +17,27 @@ class Standing(NamedTuple):
 
     @property
     def highest(self) -> list[str]:
-        """Bots that play alike can tie exactly."""
+        """The names of the strongest: more than one if bots that play alike tie exactly."""
         top = self.rows[self.close[0]].strength
         return [name for name, row in self.rows.items() if row.strength == top]
 
 
 def names_of(entries: Sequence[Entry]) -> dict[object, str]:
-    """One name for each bot, which is no other bot's and can stand in a sentence."""
+    """Return one name for each bot, which is no other bot's and can stand in a sentence."""
     rows = {entry.bot: entry.row for entry in reversed(entries)}
     uses = Counter(row.bot for row in rows.values())
     return {
         bot: (f"“{row.bot}”" if row.spec and " " in row.bot.partition("(")[0] else row.bot)
-        + f" in {row.study}" * (uses[row.bot] > 1)
+        + (f" in {row.study}" if uses[row.bot] > 1 else "")
         for bot, row in rows.items()
     }
 
 
 def standings(studies: Sequence[Stored], entries: Sequence[Entry]) -> list[Standing]:
-    """One for each table that has several bots. A bot in several studies counts once."""
+    """Return a `Standing` for each table that has several bots.
+
+    A bot that is in several studies counts once.
+    """
     names = names_of(entries)
     tables: dict[object, dict[str, list[Entry]]] = {e.table: defaultdict(list) for e in entries}
     for entry in sorted(entries, key=lambda entry: -entry.row.strength):
@@ -54,7 +57,11 @@ def standings(studies: Sequence[Stored], entries: Sequence[Entry]) -> list[Stand
 def _are_clear(
     studies: Sequence[Stored], duels: list[tuple[list[Entry], list[Entry]]]
 ) -> list[bool]:
-    """By a paired difference, the report's own if it has one. On other deals, by the intervals."""
+    """Say, for each duel of (top, rival), whether the top bot is ahead by more than chance.
+
+    That is judged by a paired difference, the report's own if it has one. Bots that played
+    different deals are judged by their intervals.
+    """
     known = {}
     for stored in studies:
         for (base, other), row in own_comparisons(stored).items():

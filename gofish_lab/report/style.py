@@ -52,7 +52,7 @@ class Plot(Figure):
         return self.to_bytes("png", dpi=100)
 
     def _repr_mimebundle_(self, **options: object) -> None:
-        """Shown as a cell's value, it must not be shown again when the cell ends."""
+        """Close a figure that is shown as a cell's value, so that it is not shown a second time."""
         from matplotlib import pyplot
 
         if "inline" in matplotlib.get_backend():
@@ -60,20 +60,24 @@ class Plot(Figure):
 
 
 def is_default(key: str) -> bool:
+    """Say whether the user has left a Matplotlib setting at its default."""
     return bool(matplotlib.rcParams[key] == matplotlib.rcParamsDefault[key])  # type: ignore[index]
 
 
 def styled(is_own_figure: bool = True) -> contextlib.AbstractContextManager[None]:
-    """Among a user's other axes, a bold title would stand out, and a legend lies on the data."""
-    style = (
-        _STYLE | {"axes.titleweight": "bold", "legend.frameon": False} if is_own_figure else _STYLE
-    )
+    """Return a context in which our style applies, wherever the user's says nothing.
+
+    Only a figure of our own gets a bold title and a legend with no frame. Among a user's other axes
+    that title would stand out, and the legend lies on the data.
+    """
+    own = {"axes.titleweight": "bold", "legend.frameon": False}
+    style = _STYLE | own if is_own_figure else _STYLE
     return matplotlib.rc_context({key: ours for key, ours in style.items() if is_default(key)})  # type: ignore[misc]
 
 
 @contextlib.contextmanager
 def for_files() -> Iterator[None]:
-    """Figures that are written to files take only their fonts from the user's style."""
+    """Draw in the default style but with the user's fonts, and warn once of missing glyphs."""
     fonts = {key: matplotlib.rcParams[key] for key in _FONT_KEYS}  # type: ignore[index]
     with matplotlib.style.context(["default", fonts]), warnings.catch_warnings(record=True) as seen:
         warnings.simplefilter("always")
@@ -88,13 +92,14 @@ def for_files() -> Iterator[None]:
 
 
 def line_style(index: int) -> dict[str, Any]:
+    """Return the colour and marker of the series with this index."""
     colours = matplotlib.rcParams["axes.prop_cycle"].by_key().get("color", ["C0"])
     return {"color": colours[index % len(colours)], "marker": _MARKERS[index % len(_MARKERS)]}
 
 
 def literal(text: str) -> str:
-    """Users' text as Matplotlib must be given it, so that none is read as maths or hidden."""
+    """Escape users' text so that Matplotlib neither reads it as maths nor hides it."""
     if matplotlib.rcParams["text.usetex"]:
         return escaped(text)
-    text = " " * text.startswith("_") + printable(text)
+    text = printable(f" {text}" if text.startswith("_") else text)
     return text.replace("$", r"\$") if matplotlib.rcParams["text.parse_math"] else text

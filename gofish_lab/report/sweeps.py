@@ -22,7 +22,7 @@ class Point(NamedTuple):
     shows_name: bool  # The row's display name, if any, is its curve's with the number in it.
 
 
-class _Step(NamedTuple):
+class _SweptRow(NamedTuple):
     row: StrengthRow
     rest: StrengthRow  # The row without the swept number, which is the same all along a curve.
     x: float
@@ -30,29 +30,33 @@ class _Step(NamedTuple):
 
 
 def swept_points(rows: Sequence[StrengthRow]) -> list[Point]:
-    """A panel or more for each parameter that takes three values while all else stays the same."""
-    curves: dict[tuple[str, str], dict[str, list[_Step]]] = defaultdict(lambda: defaultdict(list))
+    """Return a point for each row on a sweep.
+
+    A sweep is a number that takes three values or more while all else stays the same.
+    """
+    curves: dict[tuple[str, str], dict[str, list[_SweptRow]]] = {}
     for row in rows:
-        for key, parameter, step in _steps(row):
-            line = phrase(step.rest, ["bot", "field", "players", "rules"])
-            curves[key, parameter][line].append(step)
+        for key, parameter, each in _swept_rows(row):
+            line = phrase(each.rest, ["bot", "field", "players", "rules"])
+            curves.setdefault((key, parameter), defaultdict(list))[line].append(each)
     points: list[Point] = []
     for (key, parameter), lines in curves.items():
         whole = (curve for line in lines.values() for curve in _by_study(line))
-        steps = [step for curve in whole if len({s.x for s in curve}) > 2 for step in curve]
-        points += _laid_out(steps, key, parameter) if steps else []
+        members = [each for curve in whole if len({s.x for s in curve}) > 2 for each in curve]
+        points += _laid_out(members, key, parameter) if members else []
     return points
 
 
-def _by_study(line: list[_Step]) -> list[list[_Step]]:
-    """Studies that sweep different values make one curve. If they overlap, each has its own."""
-    if len({step.x for step in line}) == len(line):
-        return [[step._replace(rest=replace(step.rest, study="", seed=0)) for step in line]]
-    studies = dict.fromkeys(step.rest.study for step in line)
-    return [[step for step in line if step.rest.study == study] for study in studies]
+def _by_study(line: list[_SweptRow]) -> list[list[_SweptRow]]:
+    """Split a line into a curve for each study, unless the studies sweep different values."""
+    if len({each.x for each in line}) == len(line):
+        return [[each._replace(rest=replace(each.rest, study="", seed=0)) for each in line]]
+    studies = dict.fromkeys(each.rest.study for each in line)
+    return [[each for each in line if each.rest.study == study] for study in studies]
 
 
-def _steps(row: StrengthRow) -> Iterator[tuple[str, str, _Step]]:
+def _swept_rows(row: StrengthRow) -> Iterator[tuple[str, str, _SweptRow]]:
+    """Yield (column, parameter, row) for each number in a row's bot, field or rules."""
     for key, spec in ("bot", row.spec), ("field", row.field_spec), ("rules", ""):
         shows_name = bool(_NUMBER.search(getattr(row, key)))
         text = getattr(row, key) if shows_name else spec
@@ -63,12 +67,15 @@ def _steps(row: StrengthRow) -> Iterator[tuple[str, str, _Step]]:
             else:
                 family = before[:-1] + after[1:] if before.endswith("(") else before[:-2] + after
             rest = replace(row, **{key: family})  # type: ignore[arg-type]
-            yield key, found[1], _Step(row, rest, float(found[2]), shows_name)
+            yield key, found[1], _SweptRow(row, rest, float(found[2]), shows_name)
 
 
-def _laid_out(steps: list[_Step], swept: str, parameter: str) -> list[Point]:
-    """What differs between curves picks the colour while there are enough, and then the panel."""
-    rests = [step.rest for step in steps]
+def _laid_out(members: list[_SweptRow], swept: str, parameter: str) -> list[Point]:
+    """Give each row of one parameter's sweeps its panel and its series.
+
+    What differs between curves picks the colour while there are enough, and then the panel.
+    """
+    rests = [each.rest for each in members]
     varying = telling_keys(rests)
     coloured: list[str] = []
     for key in sorted(varying, key=lambda key: key != "players"):
@@ -78,5 +85,5 @@ def _laid_out(steps: list[_Step], swept: str, parameter: str) -> list[Point]:
     name = parameter if swept == "bot" else f"{parameter} of the {swept}"
     return [
         Point(s.row, phrase(s.rest, titled), phrase(s.rest, coloured), name, s.x, s.shows_name)
-        for s in steps
+        for s in members
     ]

@@ -5,16 +5,8 @@ from typing import TypeVar
 
 from gofish_lab.base.outcomes import STALL_WARNING
 from gofish_lab.base.text import listed
-from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import (
-    ChairRow,
-    ClaimRow,
-    ComparisonRow,
-    InvasionRow,
-    Matchup,
-    RatingRow,
-    StrengthRow,
-)
+from gofish_lab.experiment.estimates import EstimatedRow, Estimates
+from gofish_lab.experiment.rows import ClaimRow, ComparisonRow, Matchup, RatingRow, StrengthRow
 from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, values_in
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.text_table import TextTable
@@ -24,11 +16,10 @@ _WHO = ("study", "rules", "field", "bot", "players")
 _LISTED_COMPARISONS = 12  # More than this go in a grid.
 
 R = TypeVar("R", bound=Matchup)
-_Estimated = StrengthRow | ChairRow | ComparisonRow | ClaimRow | RatingRow | InvasionRow
 
 
 def strength_table(found: Estimates) -> TextTable:
-    """A column for each table size or, in a cross-table, for each field."""
+    """Return the strengths, with a column for each table size or, in a cross-table, each field."""
     rows = found.rows
     sizes, fields, bots = (len(distinct(rows, key)) for key in ("players", "field", "bot"))
     is_cross = sizes < fields <= 12 and bots * fields <= len(rows)
@@ -38,11 +29,13 @@ def strength_table(found: Estimates) -> TextTable:
 
 
 def chair_table(found: Estimates) -> TextTable:
+    """Return the strengths, with a column for each chair."""
     spell, note = spelling(found.chairs, "strength"), f"Chair 0 moves first. {method(found)}"
     return grid("Strength by chair", found, found.chairs, "chair", spell, note)
 
 
 def comparison_table(found: Estimates) -> TextTable:
+    """Return the paired differences: as a list with verdicts if they are few, or else a grid."""
     records, title = found.comparisons, "Paired differences"
     spell = spelling(records, "difference", "+")
     note = f"Bot minus baseline, on {_deals(records)} shared deals, with {_kind(found)}"
@@ -69,6 +62,7 @@ def claim_table(found: Estimates) -> TextTable:
         return spelling([claim], "estimate", "+" if claim.baseline else "")(claim)
 
     def band(claim: ClaimRow) -> str:
+        """Word the range within which a claim holds."""
         low, high = claim.band_low, claim.band_high
         if low is None or high is None:
             return f"under {high:g}" if low is None else f"over {low:g}"
@@ -82,6 +76,7 @@ def claim_table(found: Estimates) -> TextTable:
 
 
 def game_table(found: Estimates) -> TextTable:
+    """Return each row's figures for a game: wins, books, asks and so on."""
     columns: dict[str, Callable[[StrengthRow], str]] = {"wins": lambda r: f"{r.sole_win_rate:.1%}"}
     if found.rows[0].game == "quantum":
         note = "The bot's wins; the table's turns, draws and paradoxes."
@@ -104,6 +99,7 @@ def game_table(found: Estimates) -> TextTable:
 
 
 def _label_keys(records: Sequence[Matchup], but: str) -> list[str]:
+    """Return the columns that tell records apart and so label the rows, except for `but`."""
     keys = [key for key in _WHO if key != but and combinations(records, [key]) > 1]
     if not isinstance(records[0], ComparisonRow):
         return keys
@@ -118,6 +114,7 @@ def grid(
     spell: Callable[[R], str],
     note: str,
 ) -> TextTable:
+    """Return a table with a column for each value of `across`, and a record in each cell."""
     keys, heads = _label_keys(records, across) or ["bot"], distinct(records, across)
     if across == "field":
         keys.sort(key="bot".__eq__)
@@ -127,7 +124,8 @@ def grid(
     flag, warning = _stall_flags(found)
     lines: dict[tuple[object, ...], dict[object, str]] = {}
     for record in records:
-        label, head, copy = values_in(record, keys), getattr(record, across), 0
+        label, head = values_in(record, keys), getattr(record, across)
+        copy = 0
         while head in lines.get((copy, *label), ()):  # Two lineups can read alike.
             copy += 1
         lines.setdefault((copy, *label), {})[head] = spell(record) + flag(record)
@@ -144,6 +142,10 @@ def listing(
     note: str,
     lead: str = "",
 ) -> TextTable:
+    """Return a table with a row for each record, and these `columns` after its labels.
+
+    `lead` names a field to put first.
+    """
     keys = _label_keys(records, "")
     if lead:  # A claim's words already name its bot, unless it covers several.
         is_named = len({(getattr(r, lead), r.bot) for r in records}) == len(distinct(records, lead))
@@ -155,49 +157,46 @@ def listing(
     rows = [[*values_in(r, keys), *(spell(r) for spell in columns.values())] for r in records]
     for row, record in zip(rows, records, strict=True):
         row[len(keys)] += flag(record)
-    return TextTable(
-        heading(found, title, records), [*keys, *columns], rows, len(keys), note + warning
-    )
+    title = heading(found, title, records)
+    return TextTable(title, [*keys, *columns], rows, len(keys), note + warning)
 
 
 def _stall_flags(found: Estimates) -> tuple[Callable[[Matchup], str], str]:
-    stalled = {
-        (r.study, r.rules, r.field, r.bot, r.players)
-        for r in found.rows
-        if r.stalled > STALL_WARNING
-    }
+    """Return a function that marks a record if many of its games stalled, and a note on that."""
+    stalling = [row for row in found.rows if row.stalled > STALL_WARNING]
+    stalled = {(r.study, r.rules, r.field, r.bot, r.players) for r in stalling}
 
     def flag(r: Matchup) -> str:
         other = getattr(r, "baseline_study", r.study), getattr(r, "baseline", None)
         bots = (r.study, r.bot), other
-        return " !" * any(
-            (study, r.rules, r.field, bot, r.players) in stalled for study, bot in bots
-        )
+        keys = {(study, r.rules, r.field, bot, r.players) for study, bot in bots}
+        return " !" if keys & stalled else ""
 
-    return flag, f" ! marks over {STALL_WARNING:.0%} of games stalled." * bool(stalled)
+    return flag, f" ! marks over {STALL_WARNING:.0%} of games stalled." if stalled else ""
 
 
 def spelling(
-    records: Sequence[_Estimated], key: str, sign: str = ""
-) -> Callable[[_Estimated], str]:
-    """Spell estimates alike, to the decimals that most of them need."""
+    records: Sequence[EstimatedRow], key: str, sign: str = ""
+) -> Callable[[EstimatedRow], str]:
+    """Return a function that formats an estimate, to the decimals that most of these need."""
     halves = sorted((record.ci_high - record.ci_low) / 2 for record in records)
     digits = decimals_for(halves[len(halves) // 4])
-    return lambda record: with_interval(
-        getattr(record, key), record.ci_low, record.ci_high, digits, sign
-    )
+    return lambda row: with_interval(getattr(row, key), row.ci_low, row.ci_high, digits, sign)
 
 
 def _deals(records: Sequence[StrengthRow | ComparisonRow]) -> str:
+    """Word how many deals the records had, as a range if they differ."""
     sizes = distinct(records, "deals")
-    return f"{min(sizes):,}" + f" to {max(sizes):,}" * (len(sizes) > 1)
+    return f"{min(sizes):,} to {max(sizes):,}" if len(sizes) > 1 else f"{min(sizes):,}"
 
 
 def _kind(found: Estimates) -> str:
+    """Name the kind of interval that the estimates have."""
     return "95% confidence sequences" if found.is_sequential else "95% intervals"
 
 
 def method(found: Estimates) -> str:
+    """Return the note under a table: the kind of interval, the deals and the seed."""
     seed = listed(map(str, distinct(found.rows, "seed")))
     bots = [listed(suspects, "or") for suspects in found.unseeded]
     loose = f", which does not fix the play of {listed(bots)}" if bots else ""

@@ -18,16 +18,18 @@ class TextTable:
 
 
 def terminal(table: TextTable) -> str:
+    """Return a table as aligned text, between its title and its note."""
     numbers = range(table.labels, len(table.header))
     body = aligned([table.header, *table.rows], numbers, ruled=True)
     return "\n".join([printable(table.title), "", *body, "", textwrap.fill(table.note, 80)])
 
 
 def markdown(table: TextTable) -> str:
+    """Return a table as Markdown, with its title and note below it."""
+
     def plain(text: str) -> str:
-        return re.sub(
-            r"([\\`*|<>&$~#]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[]))", r"\\\1", printable(text)
-        )
+        markup = r"([\\`*|<>&$~#]|(?<![^\W_])_|_(?![^\W_])|\](?=[(\[]))"
+        return re.sub(markup, r"\\\1", printable(text))
 
     rule = ["---" if column < table.labels else "---:" for column in range(len(table.header))]
     lines = [map(plain, table.header), rule, *(map(plain, row) for row in table.rows)]

@@ -24,17 +24,16 @@ class Choice(NamedTuple):
 
 
 def judge_choices(scores: NDArray[np.integer], full: int) -> list[Choice]:
-    """`scores` is (samples, choices), from 0 to `full`, and the results are parts of `full`.
+    """Estimate each choice's mean and its gap to the top one, and give it a verdict.
 
+    `scores` is (samples, choices), from 0 to `full`, and the results are parts of `full`.
     Neighbouring samples may be alike, so the variance comes from blocks of them. The top choice is
     known only afterwards, so the differences' intervals hold for every pair at once.
     """
     samples, count = scores.shape
     starts = np.unique(np.arange(_BLOCKS) * samples // _BLOCKS)
-    sizes, totals = (
-        np.diff(starts, append=samples),
-        np.add.reduceat(scores, starts, dtype=np.int64).T,
-    )
+    sizes = np.diff(starts, append=samples)
+    totals = np.add.reduceat(scores, starts, dtype=np.int64).T
     top, choices = int(totals.sum(axis=1).argmax()), []
     for number, own in enumerate(totals):
         sample = from_blocks(sizes, own / full, 1)._replace(lowest=0)

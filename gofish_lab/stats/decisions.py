@@ -8,7 +8,7 @@ STRONGER, WEAKER, EQUIVALENT, UNDECIDED = "stronger", "weaker", "equivalent", "u
 
 
 def judge_claim(low: float, high: float, band_low: float | None, band_high: float | None) -> str:
-    """A claim holds if the interval is wholly inside its band, and fails if wholly outside."""
+    """Judge a claim: it holds if the interval is all inside its band, and fails if all outside."""
     if (band_low is not None and high < band_low) or (band_high is not None and low > band_high):
         return CLAIM_FAILS
     inside = (band_low is None or low > band_low) and (band_high is None or high < band_high)
@@ -16,13 +16,14 @@ def judge_claim(low: float, high: float, band_low: float | None, band_high: floa
 
 
 def judge_difference(low: float, high: float, margin: float | None) -> str:
+    """Judge a difference by its interval: stronger, weaker, equivalent or undecided."""
     if low > 0 or high < 0:
         return STRONGER if low > 0 else WEAKER
     return EQUIVALENT if margin is not None and -margin < low and high < margin else UNDECIDED
 
 
 def looks(most: int) -> Iterator[int]:
-    """Sample sizes at which to look: four to each doubling from 1,024, and then the maximum."""
+    """Yield the sample sizes at which to look: four to each doubling from 1,024, then `most`."""
     sizes = (quarters << shift for shift in itertools.count(8) for quarters in range(4, 8))
     yield from itertools.takewhile(lambda size: size < most, sizes)
     yield most

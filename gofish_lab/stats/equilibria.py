@@ -14,7 +14,7 @@ _STARTS = 6  # The search also starts from this many bots: those that are beaten
 
 
 def cycles(beats: NDArray[np.bool_]) -> list[tuple[int, ...]]:
-    """The shortest cycle through each step that is in any. Each bot beats the next, all round."""
+    """Return the shortest cycle through each win that is in any. Each bot beats the next."""
     steps, before = csgraph.shortest_path(beats, unweighted=True, return_predecessors=True)
     found = set()
     for winner, loser in np.argwhere(beats & np.isfinite(steps.T)).tolist():
@@ -27,7 +27,7 @@ def cycles(beats: NDArray[np.bool_]) -> list[tuple[int, ...]]:
 
 
 def equilibrium(payoffs: Floats) -> Floats:
-    """A mix that no bot beats, when every other chair draws from it.
+    """Return a mix that no bot beats, when every other chair draws from it.
 
     `payoffs` has an axis for the bot, and one for each opponent, whose order makes no difference.
     Clones count as one bot, and share its weight.
@@ -40,7 +40,10 @@ def equilibrium(payoffs: Floats) -> Floats:
 
 
 def _safest(payoffs: Floats) -> Floats:
-    """Of the equilibria found: one bot before a mix, and then the best in its worst field."""
+    """Search for equilibria, and return one.
+
+    A single bot is preferred to a mix, and then whichever does best in its worst field.
+    """
     pure = list(np.eye(len(payoffs)))
     fields = np.array([_against(payoffs, bot) for bot in pure])
     mixes = sorted(pure, key=lambda bot: _gain(payoffs, bot))
@@ -53,26 +56,31 @@ def _safest(payoffs: Floats) -> Floats:
 
 
 def _against(payoffs: Floats, mix: Floats, but: int = 0) -> Floats:
-    """Each bot's payoff, with all opponents, or all but so many, drawn from a mix."""
+    """Return each bot's payoff, with all opponents, or all but so many, drawn from a mix."""
     for _ in range(payoffs.ndim - 1 - but):
         payoffs = payoffs @ mix
     return payoffs
 
 
 def _gain(payoffs: Floats, mix: Floats) -> float:
-    """How much better than a mix the best bot does against it."""
+    """Return how much better than a mix the best bot does against it."""
     each = _against(payoffs, mix)
     return float(each.max() - mix @ each)
 
 
 def _least_gain(payoffs: Floats, start: Floats) -> Floats:
-    """The unknowns are a mix and then a ceiling on every bot's payoff."""
+    """Return the mix that the best reply gains least against, by a local search from `start`.
+
+    The unknowns are the mix, and then a ceiling on every bot's payoff.
+    """
     bots = len(start)
 
     def slopes(x: Floats) -> Floats:
+        """Return the derivative of each bot's payoff by each weight of the mix."""
         return (payoffs.ndim - 1) * _against(payoffs, x[:-1], but=1)
 
     def gain(x: Floats) -> tuple[float, Floats]:
+        """Return how far the ceiling is above the mix's own payoff, and the gradient of that."""
         each = _against(payoffs, x[:-1])
         return x[-1] - x[:-1] @ each, np.append(-each - x[:-1] @ slopes(x), 1)
 

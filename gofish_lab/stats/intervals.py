@@ -41,23 +41,23 @@ class Sample(NamedTuple):
 
     @property
     def std_error(self) -> float:
-        """With no variance to go on, that of the widest-spread score possible."""
+        """The mean's standard error. With no variance to go on, it is the largest possible."""
         widest = (self.highest - self.lowest) ** 2 / 4
         return math.sqrt((self.variance if self.freedom else widest) / self.size)
 
     def widened(self, variance: float) -> "Sample":
-        """With a further error in the mean, from some other cause."""
+        """Return the sample with this much more variance in its mean, from some other cause."""
         return self._replace(variance=self.variance + self.size * variance)
 
 
 def from_moments(size: int, total: int, squares: int, unit: float, highest: float) -> Sample:
-    """A sample from the exact sum and sum of squares of scores, each worth `unit`."""
+    """Return a sample from the exact sum and sum of squares of scores, each worth `unit`."""
     variance = (size * squares - total**2) / (size * (size - 1)) if size > 1 else 0.0
     return Sample(size, unit * total / size, unit**2 * variance, size - 1, 0.0, highest)
 
 
 def from_blocks(sizes: NDArray[np.integer], totals: NDArray[np.floating], reach: float) -> Sample:
-    """A sample of differences within ±reach, from their totals over blocks of deals.
+    """Return a sample of differences within ±reach, from their totals over blocks of deals.
 
     The spread of block means, each weighted by its size, estimates the variance without bias.
     Small blocks are pooled first: where two bots seldom differ, their totals are far from normal.
@@ -72,7 +72,7 @@ def from_blocks(sizes: NDArray[np.integer], totals: NDArray[np.floating], reach:
 
 
 def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> tuple[float, float]:
-    """Student's interval, or with `anytime` one that holds at every sample size at once.
+    """Return student's interval, or with `anytime` one that holds at every sample size at once.
 
     That is Robbins's normal-mixture confidence sequence. Both are widened to allow for an extreme
     score too rare to have been seen (the Clopper-Pearson bound for no successes), so a bot that
@@ -93,14 +93,14 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
 
 
 def errors_for(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> float:
-    """How many standard errors an interval reaches to each side."""
+    """Return how many standard errors an interval reaches to each side."""
     size, weight = sample.size, sample.size + _TUNED_FOR
     sequence = math.sqrt(weight / size * math.log(weight / _TUNED_FOR / alpha**2))
     return max(float(stdtrit(sample.freedom, 1 - alpha / 2)), sequence * anytime)
 
 
 def _poisson_reach(sample: Sample, usual: float, tail: float) -> float:
-    """How much further from `usual` the mean may be, if all but a few scores are `usual`.
+    """Return how much further from `usual` the mean may be, if all but a few scores are `usual`.
 
     A sample with too few rare events also shows too little variance, so Student's interval falls
     short on that side. The mean and variance give the events' size and count, and the count has

@@ -20,16 +20,19 @@ class LuceFit(NamedTuple):
 
     @property
     def prior_variance(self) -> Floats:
-        """It matters only for a bot with next to no wins, whose blocks all agree."""
+        """The variance that the prior adds to each rating.
+
+        It matters only for a bot with next to no wins, whose blocks all agree.
+        """
         return _PRIOR * np.square(self.response).sum(axis=1)
 
     @property
     def binomial_variance(self) -> Floats:
-        """What each rating's would be, if games were independent and the model true."""
+        """Each rating's variance, if games were independent and the model true."""
         return ELO * self.response.diagonal()
 
     def shifts(self, wins: Floats, decided: Floats) -> Floats:
-        """(blocks, bots): how far the ratings would fall without each block, to first order.
+        """Return (blocks, bots): how far the ratings would fall without each block, to first order.
 
         `wins` is (blocks, bots), and `decided` is (blocks, tables).
         """
@@ -37,7 +40,10 @@ class LuceFit(NamedTuple):
 
 
 def fit_luce(copies: NDArray[np.integer], wins: Floats) -> LuceFit:
-    """Both are (tables, bots). Fitted wins equal true ones where the likelihood is greatest."""
+    """Fit ratings by maximum likelihood, at which each bot's expected wins equal its true ones.
+
+    `copies` and `wins` are both (tables, bots).
+    """
     bots = copies.shape[1]
     copies, wins = np.vstack([copies, np.ones(bots)]), np.vstack([wins, np.full(bots, _PRIOR)])
     decided, won = wins.sum(axis=1), wins.sum(axis=0)
@@ -45,11 +51,13 @@ def fit_luce(copies: NDArray[np.integer], wins: Floats) -> LuceFit:
         chairs = np.log(copies)
 
     def fitted(worth: Floats) -> tuple[Floats, Floats, Floats]:
+        """Return the chances at each table, the expected wins and the Fisher information."""
         chances = special.softmax(chairs + worth, axis=1)
         expected = decided @ chances
         return chances, expected, np.diag(expected) - (chances.T * decided) @ chances
 
     def gap(worth: Floats) -> tuple[Floats, Floats]:
+        """Return the log ratio of each bot's expected wins to its true ones, and the Jacobian."""
         _, expected, information = fitted(worth)
         return np.log(expected / won) + worth.mean(), information / expected[:, None] + 1 / bots
 

@@ -15,7 +15,7 @@ from gofish_lab.store.reading import Stored
 
 
 def study_names(studies: Sequence[Stored]) -> list[str]:
-    """Studies that share a name are known by their folders."""
+    """Return each study's name, or its folder if two share a name."""
     names = [stored.manifest.config.name for stored in studies]
     return [
         name if names.count(name) == 1 else stored.folder.as_posix()
@@ -24,12 +24,14 @@ def study_names(studies: Sequence[Stored]) -> list[str]:
 
 
 def combined(studies: Sequence[Stored]) -> Estimates:
-    """Each study keeps its own rows, comparisons and claims. No deals are pooled."""
+    """Return several studies as one set of estimates, with comparisons between them.
+
+    Each study keeps its own rows, comparisons and claims. No deals are pooled.
+    """
     if len({stored.manifest.config.game for stored in studies}) > 1:
         raise UsageError("classic and quantum studies cannot be combined; load each game's apart")
-    parts = [
-        _labelled(s.estimates, name) for s, name in zip(studies, study_names(studies), strict=True)
-    ]
+    names = study_names(studies)
+    parts = [_labelled(s.estimates, name) for s, name in zip(studies, names, strict=True)]
     rows = [row for part in parts for row in part.rows]
     between = _between(studies, rows)
     return Estimates(
@@ -48,6 +50,7 @@ def combined(studies: Sequence[Stored]) -> Estimates:
 
 
 def _labelled(found: Estimates, name: str) -> Estimates:
+    """Return estimates in which every row names its study."""
     return replace(
         found,
         rows=[replace(row, study=name) for row in found.rows],
@@ -61,6 +64,7 @@ def _labelled(found: Estimates, name: str) -> Estimates:
 
 
 def _between(studies: Sequence[Stored], rows: Sequence[StrengthRow]) -> list[ComparisonRow]:
+    """Return the comparisons between studies, or none, with a warning, if they are too many."""
     pairs = list(itertools.islice(_pairs(studies, rows), MAX_PAIRS + 1))
     if len(pairs) > MAX_PAIRS:
         message = f"the studies are not compared: that is over the limit of {MAX_PAIRS:,} pairs"
@@ -70,7 +74,7 @@ def _between(studies: Sequence[Stored], rows: Sequence[StrengthRow]) -> list[Com
 
 
 def _pairs(studies: Sequence[Stored], rows: Sequence[StrengthRow]) -> Iterator[tuple[Entry, Entry]]:
-    """Bots of different studies that met the same field on the same deals, each pair once."""
+    """Yield each pair of bots, of different studies, that met the same field on the same deals."""
     tables: dict[object, dict[str, list[Entry]]] = defaultdict(lambda: defaultdict(list))
     for entry in entries(studies, rows):
         if entry.cell.mode == "field":

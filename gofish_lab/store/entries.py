@@ -26,12 +26,12 @@ class Entry(NamedTuple):
 
     @property
     def table(self) -> object:
-        """Entries that share this met the same opponents under the same rules."""
+        """A key that is equal for entries which met the same opponents under the same rules."""
         return peers(self.cell), tuple(map(self._identity, range(1, len(self.cell.bots))))
 
     @property
     def deals(self) -> object:
-        """At one table, entries that share this played the same deals."""
+        """A key that is equal for entries of one table which played the same deals."""
         return self.stored.manifest.engine_version, self.cell.seed
 
     @property
@@ -39,24 +39,25 @@ class Entry(NamedTuple):
         return self.cell.key, self.subject
 
     def _identity(self, index: int) -> object:
+        """Return the spec and fingerprint of one of the cell's bots."""
         return (spec := self.cell.bots[index]), self.stored.manifest.fingerprints.get(spec)
 
 
 def entries(studies: Sequence[Stored], rows: Sequence[StrengthRow]) -> list[Entry]:
-    """`rows` are those of the studies, in order."""
-    places = [(s, s.study.cells[at.cell], at.subject) for s in studies for at in s.study.rows]
-    return [Entry(row, *place) for row, place in zip(rows, places, strict=True)]
+    """Return an entry for each of `rows`, which are those of the studies, in order."""
+    origins = [(s, s.study.cells[at.cell], at.subject) for s in studies for at in s.study.rows]
+    return [Entry(row, *origin) for row, origin in zip(rows, origins, strict=True)]
 
 
 def own_comparisons(stored: Stored) -> dict[tuple[object, object], ComparisonRow]:
-    """By the keys of the baseline's entry and the other's."""
+    """Return a study's comparisons, by the keys of the baseline's entry and the other's."""
     keys = [entry.key for entry in entries([stored], stored.estimates.rows)]
     pairs = zip(stored.study.pairs, stored.estimates.comparisons, strict=True)
     return {(keys[pair.baseline], keys[pair.row]): row for pair, row in pairs}
 
 
 def paired(pairs: Sequence[tuple[Entry, Entry]]) -> list[ComparisonRow]:
-    """The second of each pair minus the first. The intervals hold together at 95%."""
+    """Compare the second entry of each pair with the first. The intervals hold together at 95%."""
     flat = [entry for pair in pairs for entry in pair]
     joint = Study(
         cells=tuple(replace(entry.cell, key=str(n)) for n, entry in enumerate(flat)),

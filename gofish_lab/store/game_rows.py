@@ -17,30 +17,29 @@ _ENDINGS = ("finished", "stalled", "draw", "paradox")
 
 
 def game_rows(study: Study, deals: Sequence[int], workers: Workers) -> bytes:
-    """Parquet with a row for each chair of each game, in the first deals of each cell."""
-    first_row = {
-        study.cells[row.cell].key: n for n, row in enumerate(study.rows) if not row.subject
-    }
+    """Play the first deals of each cell, and return Parquet with a row for each chair and game."""
+    firsts = ((n, row) for n, row in enumerate(study.rows) if not row.subject)
+    first_row = {study.cells[row.cell].key: n for n, row in firsts}
     cells = {cell.key: cell for cell in study.cells}
-    spans = [
-        Span(cell, 0, end, job=outcomes_of) for cell, end in zip(study.cells, deals, strict=True)
-    ]
+    ends = zip(study.cells, deals, strict=True)
+    spans = [Span(cell, 0, end, job=outcomes_of) for cell, end in ends]
     tables = [
         _table(cells[done.key], first_row[done.key], done.first, done.result)
         for done in workers.play(spans)
     ]
     whole = pa.concat_tables(tables).combine_chunks()
     others = [name for name in whole.column_names if name != "deal"]
-    return parquet_bytes(
-        whole, use_dictionary=others, column_encoding={"deal": "DELTA_BINARY_PACKED"}
-    )
+    encoding = {"deal": "DELTA_BINARY_PACKED"}
+    return parquet_bytes(whole, use_dictionary=others, column_encoding=encoding)
 
 
 def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
+    """Return the per-game rows of one chunk, whose deals start at `first`."""
     seatings, players, deals = outcomes.share.shape
     deal, seating, chair = np.indices((deals, seatings, players), np.int32).reshape(3, -1)
 
     def words(indices: np.ndarray, names: Sequence[str]) -> pa.Array:
+        """Return a categorical column of the names at these indices."""
         return pa.DictionaryArray.from_arrays(indices.astype(np.int16), list(names))
 
     # A bot and its field may share a name, and a dictionary's words must differ.

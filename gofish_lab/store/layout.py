@@ -31,7 +31,7 @@ class DamagedError(UsageError):
 def results_files(folder: Path) -> list[Path]:
     """List what a folder holds under the names that a run writes or removes, the manifest last."""
     names = [*(f"{REPORT}/{name}" for name in REPORT_FILES), GAMES, SUMS, SUMMARY, MANIFEST]
-    paths = (place / name for place in (folder / UNFINISHED, folder) for name in names)
+    paths = (parent / name for parent in (folder / UNFINISHED, folder) for name in names)
     return [path for path in paths if path.exists()]
 
 

@@ -46,14 +46,14 @@ class ResolvedConfig(_Record):
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
+        """Return the config of an experiment as it is stored."""
         study, config = experiment.plan.study, experiment.config
         tours = [cell for cell in study.cells if cell.mode == "field"]
         pools = [cell for cell in study.cells if cell.mode == "pool"]
         lineups = (tuple(c.bots[n] for n in c.order) for c in study.cells if c.is_lineup)
+        as_given = {"name", "title", "description", "game", "seatings", "stop"}
         return cls(
-            **config.model_dump(
-                include={"name", "title", "description", "game", "seatings", "stop"}
-            ),
+            **config.model_dump(include=as_given),
             compare="all" if pools else config.compare,
             seed=study.cells[0].seed,
             deals=study.deals,
@@ -90,12 +90,12 @@ class Manifest(_Record):
 
 
 def files_key(name: str, fingerprint: str) -> str:
-    """Under this, the manifest's `files` has the digests of what a bot read in its stored games."""
+    """Return the key in `Manifest.files` for the digests of the files that a bot read."""
     return f"{name} {fingerprint}"
 
 
 def manifest_bytes(manifest: Manifest) -> bytes:
-    """JSON with a line for each key, and for each item of the study."""
+    """Return jSON with a line for each key, and for each item of the study."""
     keys = sealed(manifest.model_dump(exclude_defaults=True), FORMAT_VERSION)
     return (_json(keys, 0) + "\n").encode()
 
@@ -105,6 +105,7 @@ def read_manifest(path: Path) -> Manifest:
 
 
 def _json(value: object, depth: int) -> str:
+    """Return JSON that has a line for each key of the top two levels, and each record of a list."""
     pad = "\n" + " " * (depth + 1)
     if isinstance(value, dict) and value and depth < 2:
         items = [f"{json.dumps(key)}: {_json(item, depth + 1)}" for key, item in value.items()]

@@ -7,20 +7,21 @@ from gofish_lab.tournament.sums import Sums
 
 
 def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
-    """Leave out the cells with no deals yet, and the comparisons and claims that need them."""
+    """Return the part of a study that has deals so far, and its evidence.
+
+    Comparisons and claims that need any other cell are left out.
+    """
     played = [n for n, cell in enumerate(study.cells) if cell.key in sums and sums[cell.key].end]
     cell_at = {old: new for new, old in enumerate(played)}
     kept = [n for n, row in enumerate(study.rows) if row.cell in cell_at]
-    row_at = {old: new for new, old in enumerate(kept)}
+    row_at: dict[int | None, int] = {old: new for new, old in enumerate(kept)}
     part = replace(
         study,
         cells=tuple(study.cells[n] for n in played),
         rows=tuple(RowIndex(cell_at[study.rows[n].cell], study.rows[n].subject) for n in kept),
         pairs=tuple(Pair(*map(row_at.__getitem__, p)) for p in study.pairs if {*p} <= {*row_at}),
         claims=tuple(
-            replace(
-                c, row=row_at[c.row], baseline=None if c.baseline is None else row_at[c.baseline]
-            )
+            replace(c, row=row_at[c.row], baseline=row_at.get(c.baseline))
             for c in study.claims
             if c.row in row_at and (c.baseline is None or c.baseline in row_at)
         ),
@@ -31,6 +32,7 @@ def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
 
 
 def last_common_cut(parts: list[Sums], deals: int) -> int:
+    """Return the most deals, up to this many, at which a piece ends in all of these sums."""
     while (cut := min(part.last_cut(deals) for part in parts)) < deals:
         deals = cut
     return deals

@@ -7,15 +7,8 @@ from pathlib import Path
 from gofish_lab.base.errors import UsageError
 from gofish_lab.experiment.estimates import Estimates, estimate
 from gofish_lab.experiment.study import Evidence, Study
-from gofish_lab.store.layout import (
-    GAMES,
-    MANIFEST,
-    REPORT,
-    SUMS,
-    UNFINISHED,
-    DamagedError,
-    checksum,
-)
+from gofish_lab.store import layout
+from gofish_lab.store.layout import MANIFEST, SUMS, UNFINISHED, DamagedError
 from gofish_lab.store.manifest import Manifest, read_manifest
 from gofish_lab.store.partial import played_part
 from gofish_lab.store.sums_file import read_sums
@@ -37,7 +30,10 @@ class Stored:
 
 
 def read_results(folder: Path, unfinished: bool = False) -> Stored:
-    """Estimates come from the checksummed sums. The summary file is only a copy for other tools."""
+    """Open a results folder. With `unfinished`, open what a run has played so far.
+
+    Estimates come from the checksummed sums. The summary file is only a copy for other tools.
+    """
     if not (folder / MANIFEST).is_file():
         raise UsageError(f"{folder} is not a results folder: it has no {MANIFEST}")
     is_extension = unfinished and (folder / UNFINISHED / MANIFEST).is_file()
@@ -63,10 +59,11 @@ def read_results(folder: Path, unfinished: bool = False) -> Stored:
         if not study.cells:
             raise UsageError(f"the unfinished run in {folder} has played no games yet")
     found = replace(estimates_for(manifest, study, evidence), is_unfinished=not finished)
-    return Stored(folder, manifest, study, sums, found, source / REPORT)
+    return Stored(folder, manifest, study, sums, found, source / layout.REPORT)
 
 
 def estimates_for(manifest: Manifest, study: Study, evidence: Evidence) -> Estimates:
+    """Return a study's estimates, with what its manifest says of baselines and unseeded bots."""
     return replace(
         estimate(study, evidence),
         unseeded=study.shown_groups(manifest.unseeded),
@@ -75,7 +72,7 @@ def estimates_for(manifest: Manifest, study: Study, evidence: Evidence) -> Estim
 
 
 def open_results(folder: Path, unfinished: bool) -> Stored:
-    """Read results for a person, who should hear of a run that has not finished."""
+    """Open a results folder for a person, and warn them of any run that has not finished."""
     stored, log = read_results(folder, unfinished), logging.getLogger("gofish_lab")
     if stored.estimates.is_unfinished:
         log.warning(f"the run in {folder} is unfinished, and these are the deals played so far")
@@ -85,12 +82,13 @@ def open_results(folder: Path, unfinished: bool) -> Stored:
 
 
 def read_game_rows(folder: Path, manifest: Manifest) -> bytes:
+    """Return the Parquet of a folder's per-game rows, refusing any that are missing or damaged."""
     if not manifest.config.per_game:
         raise UsageError(f"{folder} has no per-game rows; set per_game in its config and run it")
     if not manifest.finished:
         raise UsageError(f"the run in {folder} is unfinished, and per-game rows come last")
-    path = folder / GAMES
+    path = folder / layout.GAMES
     data = path.read_bytes() if path.is_file() else b""
-    if checksum(data) != manifest.finished.games_checksum:
+    if layout.checksum(data) != manifest.finished.games_checksum:
         raise DamagedError(path)
     return data

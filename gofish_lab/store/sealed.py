@@ -15,12 +15,13 @@ R = TypeVar("R", bound=BaseModel)
 
 
 def sealed(keys: Mapping[str, object], version: int) -> dict[str, object]:
+    """Return these keys with the format's version before them, and a checksum after."""
     body = {"format_version": version, **keys}
     return {**body, "checksum": _checksum(body)}
 
 
 def read_sealed(path: Path, record: type[R], version: int) -> R:
-    """`version` is the newest that this release reads."""
+    """Read a sealed file as a `record`, refusing one that is damaged or newer than `version`."""
     try:
         data = json.loads(path.read_bytes())
         is_newer, stated = data["format_version"] > version, data.pop("checksum", "")

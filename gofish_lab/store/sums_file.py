@@ -17,10 +17,11 @@ from gofish_lab.store.layout import FORMAT_VERSION, DamagedError
 from gofish_lab.store.parquet import parquet_bytes
 from gofish_lab.tournament.sums import FIRST_COLUMNS, Sums
 
-_PLACE = ("cell", "subject", "first")
+_INDEX = ("cell", "subject", "first")
 
 
 def sums_bytes(sums: Mapping[str, Sums]) -> bytes:
+    """Return the contents of the sums file, for sums by cell key."""
     kept = {key: sums[key] for key in sorted(sums) if sums[key].end}
     columns = tuple(dict.fromkeys(name for s in kept.values() for name in s.columns))
     parts = [(key, n, s) for key, s in kept.items() for n in range(s.table.shape[1])]
@@ -28,8 +29,8 @@ def sums_bytes(sums: Mapping[str, Sums]) -> bytes:
     values = np.zeros((len(columns), sum(sizes)), np.int64)
     is_missing = np.ones(values.shape, np.bool_)
     for (_, subject, s), end in zip(parts, itertools.accumulate(sizes), strict=True):
-        place = [number[name] for name in s.columns], slice(end - len(s.first), end)
-        values[place], is_missing[place] = s.table[:, subject].T, False
+        at = [number[name] for name in s.columns], slice(end - len(s.first), end)
+        values[at], is_missing[at] = s.table[:, subject].T, False
     numbers = {
         "subject": np.repeat([n for _, n, _ in parts], sizes),
         "first": np.concatenate([s.first for _, _, s in parts]),
@@ -45,6 +46,7 @@ def sums_bytes(sums: Mapping[str, Sums]) -> bytes:
 
 
 def read_sums(path: Path) -> dict[str, Sums]:
+    """Read a sums file as sums by cell key, refusing one that is damaged."""
     try:
         table = pq.ParquetFile(pa.BufferReader(path.read_bytes())).read()
         sums = dict(_cells(table))
@@ -59,9 +61,10 @@ def read_sums(path: Path) -> dict[str, Sums]:
 
 
 def _cells(table: pa.Table) -> Iterator[tuple[str, Sums]]:
+    """Yield the key and the sums of each cell in a sums file's table."""
     keys = table["cell"].combine_chunks().dictionary_encode()
     subject, first = table["subject"].to_numpy(), table["first"].to_numpy()
-    summed = table.drop_columns(list(_PLACE))
+    summed = table.drop_columns(list(_INDEX))
     values = np.column_stack([column.fill_null(0).to_numpy() for column in summed.columns])
     is_present = np.column_stack([column.is_valid().to_numpy() for column in summed.columns])
     edges = np.flatnonzero(np.diff(keys.indices.to_numpy(), prepend=-1, append=-1))
@@ -74,7 +77,10 @@ def _cells(table: pa.Table) -> Iterator[tuple[str, Sums]]:
 
 
 def _checksums(sums: Mapping[str, Sums]) -> dict[str, str]:
-    """Later columns have their own, so that a release which knows none of them reads the rest."""
+    """Return a checksum of the first release's columns, and another of any later ones.
+
+    They are apart so that a release which knows no later column can read the rest.
+    """
     first, later = hashlib.sha256(), hashlib.sha256()
     for key, part in sums.items():
         first.update(key.encode())
@@ -82,7 +88,7 @@ def _checksums(sums: Mapping[str, Sums]) -> dict[str, str]:
             first.update(array.astype("<i8").tobytes())
         names = sorted({*part.columns} - {*FIRST_COLUMNS})
         later.update(",".join(names).encode() + part.select(names).astype("<i8").tobytes())
-    has_later = any(len(part.columns) > len(FIRST_COLUMNS) for part in sums.values())
-    return {"checksum": first.hexdigest()} | (
-        {"later_checksum": later.hexdigest()} if has_later else {}
-    )
+    found = {"checksum": first.hexdigest()}
+    if any(len(part.columns) > len(FIRST_COLUMNS) for part in sums.values()):
+        found["later_checksum"] = later.hexdigest()
+    return found

@@ -97,6 +97,7 @@ def _may_keep_spare() -> bool:
 
 
 def _pool_for(options: dict[str, object]) -> _Pool:
+    """Return the spare pool if it has these options and still works, or else a new one."""
     spare = None
     if _may_keep_spare():
         with _spare_lock:
@@ -109,6 +110,7 @@ def _pool_for(options: dict[str, object]) -> _Pool:
 
 
 def _swap_spare(pool: _Pool) -> None:
+    """Keep a pool as the spare, and shut down any older one."""
     with _spare_lock:
         older = _spare.pop() if _spare else None
         _spare.append(pool)

@@ -17,16 +17,27 @@ POOL_FIELD = "the pool"
 
 @dataclass(frozen=True)
 class Cell:
-    """Plain data, so that it can be stored and sent. Bots and rules appear by name."""
+    """One table of bots, as plain data that can be stored and sent.
 
-    key: str  # A hash of all that decides its games, bots' code and engine version included.
+    Attributes
+    ----------
+    key : str
+        A hash of all that decides its games, bots' code and engine version included.
+    game, rules, seed, bots
+        What is played, and by whom. The rules and the bots appear by name.
+    order : tuple of int
+        The first seating, as indices into `bots`. A pool's is all zeros.
+    mode : str
+        With "field", bot 0 takes each chair in turn against the rest. With "pool", any bot may
+        sit in any chair. A lineup's mode is "all", "rotations" or "fixed".
+    """
+
+    key: str
     game: str
     rules: str
     seed: int
     bots: tuple[str, ...]
-    order: tuple[int, ...]  # The first seating, as indices into `bots`. A pool's is all zeros.
-    # "field": bot 0 tours the chairs of a field. A lineup's is "all", "rotations" or "fixed".
-    # "pool": any bot may sit in any chair.
+    order: tuple[int, ...]
     mode: str
 
     @property
@@ -57,14 +68,15 @@ class Cell:
         return np.array(list(dict.fromkeys(orders)))
 
     def appearances(self, subject: int) -> NDArray[np.bool_]:
-        """(seatings, players): the chairs that make a bot's strength."""
+        """Return (seatings, players): a mask of the chairs that count towards a bot's strength."""
         is_own = self.seatings == subject
         return is_own & (pool.table < pool.drawn)[:, None] if (pool := self.pool) else is_own
 
     def key_for(self, fingerprints: Iterable[str]) -> str:
-        """Sums are stored under this hash, so the text that is hashed can never change.
+        """Return the key under which this cell's sums are stored, given its bots' fingerprints.
 
-        Every part is made a plain `str` or `int`, since other types spell themselves otherwise.
+        The text that is hashed can never change. Every part is made a plain `str` or `int`, since
+        other types spell themselves otherwise.
         """
         bots, order = tuple(map(str, self.bots)), tuple(map(int, self.order))
         table = str(self.game), str(self.rules), int(self.seed), bots, order, str(self.mode)
@@ -72,7 +84,7 @@ class Cell:
         return hashlib.sha256(f"({table}, {code})".encode()).hexdigest()[:16]
 
     def field(self, subject: int) -> str:
-        """Whom a bot plays against, clockwise, in words."""
+        """Return whom a bot plays against, clockwise, in words."""
         if self.mode == "pool":
             return POOL_FIELD
         if self.mode == "field" and len(self.bots) == 2:

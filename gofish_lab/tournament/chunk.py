@@ -54,6 +54,7 @@ class ChunkResult(NamedTuple):
 
 
 def play_chunk(chunk: Chunk) -> ChunkResult:
+    """Play a chunk on a worker. An error for the user is returned as its result, not raised."""
     try:
         return _play_and_check(chunk)
     except (RunError, UsageError) as error:
@@ -61,10 +62,10 @@ def play_chunk(chunk: Chunk) -> ChunkResult:
 
 
 def _play_and_check(chunk: Chunk) -> ChunkResult:
+    """Load a chunk's bots, play and time it, and then play any deals that it must repeat."""
     cell = chunk.cell
-    bots = [
-        unpickled(name, bot, chunk.run) for name, bot in zip(cell.bots, chunk.bots, strict=True)
-    ]
+    sent = zip(cell.bots, chunk.bots, strict=True)
+    bots = [unpickled(name, bot, chunk.run) for name, bot in sent]
     codes = {name: bot.code for name, bot in zip(cell.bots, bots, strict=True) if bot.code}
     reads = {name: code.load().workspace.reads.digests for name, code in codes.items()}
 
@@ -85,12 +86,15 @@ def _play_and_check(chunk: Chunk) -> ChunkResult:
 
 
 def outcomes_of(chunk: Chunk, bots: Sequence[AnyBot]) -> Outcomes:
-    cell, first, deals = chunk.cell, chunk.first, chunk.deals
-    return arena(cell.game).play_games(bots, cell.seatings, chunk.rules, cell.seed, first, deals)
+    """Play a chunk's deals in every seating, and return the outcome of each game."""
+    cell, play_games = chunk.cell, arena(chunk.cell.game).play_games
+    return play_games(bots, cell.seatings, chunk.rules, cell.seed, chunk.first, chunk.deals)
 
 
 def _sums(chunk: Chunk, bots: Sequence[AnyBot]) -> Sums:
-    cell, first, end = chunk.cell, chunk.first, chunk.first + chunk.deals
+    """Play a chunk and sum its games, a part at a time so as to bound the memory."""
+    cell = chunk.cell
+    first, end = chunk.first, chunk.first + chunk.deals
     step = max(1024, _CHAIRS_AT_ONCE // cell.seatings.size // 4096 * 4096)
     step = min(step, _MOST_CHAIRS // cell.seatings.size // LANES * LANES)
     parts = (chunk._replace(first=at, deals=min(step, end - at)) for at in range(first, end, step))
@@ -99,6 +103,7 @@ def _sums(chunk: Chunk, bots: Sequence[AnyBot]) -> Sums:
 
 
 def unpickled(name: str, sent: AnyBot | bytes, run: str) -> AnyBot:
+    """Return a bot that was sent to this worker, loaded and ready to play."""
     if not isinstance(sent, bytes):
         return sent
     try:

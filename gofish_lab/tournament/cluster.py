@@ -72,6 +72,7 @@ class Cluster:
         self._idle_since: float | None = None
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
+        """Yield each chunk's result in order, keeping a few chunks in hand for every worker."""
         pending: deque[Future] = deque()
         work = _portable_task()
         try:
@@ -87,7 +88,10 @@ class Cluster:
             pending.clear()  # Dask cancels the futures that nobody holds.
 
     def _count_workers(self) -> None:
-        """Work is sent before there are workers, as an adaptive cluster starts them only then."""
+        """Count the cluster's workers again, and give up if it has long had none.
+
+        Work is sent before there are workers, as an adaptive cluster starts them only then.
+        """
         if threads := sum(self._client.nthreads().values()):
             self.workers, self._idle_since = threads, None
         elif self._idle_since is None:
@@ -100,6 +104,7 @@ class Cluster:
             )
 
     def _result(self, future: "Future") -> ChunkResult:
+        """Wait for a chunk's result, and word any failure of the cluster as a `RunError`."""
         from distributed import KilledWorker
 
         try:
@@ -125,7 +130,10 @@ class Cluster:
 
 
 def _portable_task() -> Callable[[bytes, str, int, float | None], bytes | str]:
-    """A closure travels by value, so it runs, and can object, whatever a worker has installed."""
+    """Return the function that a worker runs on a chunk.
+
+    A closure travels by value, so it runs, and can object, whatever a worker has installed.
+    """
 
     def play(chunk: bytes, game: str, version: int, timeout: float | None) -> bytes | str:
         try:
@@ -133,9 +141,8 @@ def _portable_task() -> Callable[[bytes, str, int, float | None], bytes | str]:
             from gofish_lab.tournament.chunk import play_chunk
             from gofish_lab.tournament.processes import play_timed
         except ImportError as error:
-            return (
-                f"a worker cannot import gofish-lab ({error}); install this release on every worker"
-            )
+            cure = "install this release on every worker"
+            return f"a worker cannot import gofish-lab ({error}); {cure}"
         if (theirs := arena(game).ENGINE_VERSION) != version:
             return f"a worker has engine version {theirs}, not {version}; install the same release"
         work = pickle.loads(chunk)

@@ -13,7 +13,7 @@ from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
 
 
 class LocalExecutor:
-    """Threads for compiled bots, as they start at once; processes for bots that hold the GIL."""
+    """Plays chunks on threads if the bots are compiled, and on processes if they hold the GIL."""
 
     def __init__(self, jobs: int | None, compiled: bool, timeout: float | None = None) -> None:
         self.workers, self._timeout = jobs or default_jobs(), timeout
@@ -21,6 +21,7 @@ class LocalExecutor:
         self._processes = OwnProcesses()
 
     def map(self, chunks: Iterator[Chunk]) -> Generator[ChunkResult, None, None]:
+        """Yield each chunk's result, in order."""
         with processes.explaining_deaths(self._timeout) as notes:
             play: Callable[[Chunk], ChunkResult] = play_chunk
             if self._timeout:
@@ -28,11 +29,13 @@ class LocalExecutor:
             yield from self._play_all(play, chunks)
 
     def close(self) -> None:
+        """End the run, leaving its idle processes for the next one."""
         self._processes.release()
 
     def _play_all(
         self, play: Callable[[Chunk], ChunkResult], chunks: Iterator[Chunk]
     ) -> Generator[ChunkResult, None, None]:
+        """Yield `play` of each chunk, in order, from joblib's threads or from our processes."""
         is_pool = self.uses_processes and self.workers > 1
         parallel = joblib.Parallel(
             self.workers,

@@ -21,7 +21,7 @@ _SHARE_REPEATED = 16  # one deal in this many
 
 
 class Monitor:
-    """Sees every chunk. It knows which files each bot has read, and which bots do not repeat."""
+    """Checks every chunk, to know which files each bot has read and which bots do not repeat."""
 
     def __init__(self, codes: Mapping[str, UserCode]) -> None:
         self._codes = codes
@@ -40,13 +40,12 @@ class Monitor:
 
         That shows unseeded random numbers, and a bot that has changed itself.
         """
-        if not (suspects := self._suspects(chunk.cell)) or (
-            is_large_pool(chunk.cell) and not is_last
-        ):
+        suspects = self._suspects(chunk.cell)
+        if not suspects or (is_large_pool(chunk.cell) and not is_last):
             return chunk
         # The first deal was played alone, so it takes two to make another batch.
-        least = is_last * (2 if chunk.first + chunk.deals >= 2 * _SHARE_REPEATED else 1)
-        repeat = min(max(chunk.deals // _SHARE_REPEATED, least), _MOST_REPEATED)
+        least = 2 if chunk.first + chunk.deals >= 2 * _SHARE_REPEATED else 1
+        repeat = min(max(chunk.deals // _SHARE_REPEATED, least if is_last else 0), _MOST_REPEATED)
         # Numbers drawn as a file loads show only on another load, which may be slow.
         drawing = {name for name in suspects if "random" in self._codes[name].words}
         reload = is_last and not drawing <= self._reloaded
@@ -54,6 +53,7 @@ class Monitor:
         return chunk._replace(repeat=repeat, reload=reload)
 
     def see(self, cell: Cell, done: ChunkResult) -> None:
+        """Check a chunk's result: which files its bots read, and that repeated deals agree."""
         for name, reads in done.reads.items():
             for file, digest in reads.items():
                 self._check_read(name, file, digest)
@@ -69,6 +69,7 @@ class Monitor:
                 return
 
     def note_unseeded(self, suspects: tuple[str, ...]) -> None:
+        """Record, with a warning, that the seed does not fix the play of one of these bots."""
         self.unseeded.append(suspects)
         logging.getLogger("gofish_lab").warning(
             f"the seed does not fix the play of {listed(suspects, 'or')}: the same deals came out "
@@ -90,10 +91,14 @@ class Monitor:
                 )
 
     def is_unseeded(self, cell: Cell) -> bool:
+        """Say whether the seed is known not to fix a cell's games."""
         return any({*known} <= {*cell.bots} for known in self.unseeded)
 
     def close(self, is_here: bool) -> None:
-        """Objects outlive a run, and what is known of them must be kept for the next."""
+        """Note, for the next run, the state of each bot that is an object and so outlives this one.
+
+        `is_here` says whether they played in this process.
+        """
         for name, code in self._codes.items():
             if code.spec is None:
                 staleness.warn_of_old_data(name, code, set(map(code.path_of, self.reads[name])))
@@ -101,11 +106,12 @@ class Monitor:
                     finding.forgive_changes(code)
 
     def _suspects(self, cell: Cell) -> tuple[str, ...]:
-        """The users' bots at a table, unless it is already known not to repeat."""
+        """Return the users' bots at a table, unless it is already known not to repeat."""
         names = tuple(name for name in dict.fromkeys(cell.bots) if name in self._codes)
         return () if self.is_unseeded(cell) else names
 
     def _check_read(self, name: str, file: str, digest: str) -> None:
+        """Record a file that a bot read, and stop the run if it has had other contents."""
         code, known = self._codes[name], self.reads[name]
         path = code.path_of(file)
         if WRITTEN in (digest, known.get(file)):

@@ -22,14 +22,15 @@ class Pace:
         self._firsts: dict[str, ChunkResult] = {}  # by cell, for large pools
 
     def size(self, cell: Cell, is_quick: bool) -> int:
-        """A bot that is not known to be quick starts with a single deal."""
+        """Return the deals for a cell's next chunk. A bot not known to be quick starts with one."""
         guess = SMALL_BATCH if is_quick else min(self._sizes.get(cell.bots, 1), SMALL_BATCH)
         return self._sizes.get(cell.key, LANES if is_large_pool(cell) else guess)
 
     def learn(self, cell: Cell, done: ChunkResult, is_compiled: bool = False) -> None:
-        """A slow bot whose time goes into each call, and not each game, still needs large batches.
+        """Set the size of a cell's next chunk from the time that this one took.
 
-        So its chunks also grow for as long as that makes an ask cheaper, up to a point.
+        A slow bot whose time goes into each call, and not each game, still needs large batches. So
+        its chunks also grow for as long as that makes an ask cheaper, up to a point.
         """
         seconds = max(done.seconds, 1e-6)
         wanted = done.deals * self._seconds / seconds
@@ -53,9 +54,10 @@ class Pace:
 
 
 def is_large_pool(cell: Cell) -> bool:
-    """Each of its chunks starts a batch for every seating, which is too slow to do for one deal."""
+    """Say whether a cell is a pool with so many seatings that a chunk of one deal is too slow."""
     return cell.mode == "pool" and len(cell.seatings) > _MANY_SEATINGS
 
 
 def _cost(done: ChunkResult) -> float:
+    """Return the seconds that a chunk took for each ask."""
     return max(done.seconds, 1e-6) / max(done.asks, 1)

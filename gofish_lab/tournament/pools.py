@@ -21,7 +21,7 @@ Longs = NDArray[np.int64]
 
 
 class PoolTables(NamedTuple):
-    """A table is a set of bots, in each of its orders. In a sample it is one seating."""
+    """The tables of a pool. Each is a set of bots in all its orders, or in a sample one seating."""
 
     seatings: Longs  # (seatings, players), table by table
     table: Longs  # (seatings,): which table each is
@@ -37,6 +37,7 @@ class PoolTables(NamedTuple):
 
 @functools.lru_cache(maxsize=32)
 def pool_tables(bots: int, players: int, seed: int) -> PoolTables:
+    """Return the tables at which a pool of so many bots plays."""
     fields = [[tuple(sorted([a, *[b] * (players - 1)])) for b in range(bots)] for a in range(bots)]
     if bots**players <= _MOST_SEATINGS:
         sample, whole = [], list(itertools.combinations_with_replacement(range(bots), players))
@@ -57,8 +58,10 @@ def pool_tables(bots: int, players: int, seed: int) -> PoolTables:
 
 
 def _balanced(bots: int, players: int, seed: int) -> list[tuple[int, ...]]:
-    """Random seatings, in which each bot takes each chair equally often, and has each other bot
-    about equally often in each seat. Who moves just before a bot matters to it a great deal.
+    """Return a random but balanced sample of seatings.
+
+    Each bot takes each chair equally often, and has each other bot about equally often in each
+    seat. Who moves just before a bot matters to it a great deal.
 
     Adding 1, 2, ... to every bot's number, round the pool, turns one seating into as many as there
     are bots. Two bots then meet as often as the gap between their numbers occurs. So each chair of

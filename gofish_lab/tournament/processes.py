@@ -27,13 +27,19 @@ _child = threading.local()
 
 
 def start_options(is_thread_lasting: bool) -> dict[str, object]:
-    """A pool is reused only with equal options, so a changed environment gets new workers."""
+    """Return the options with which a pool starts its workers.
+
+    A pool is reused only with equal options, so a changed environment gets new workers.
+    """
     environment = hash(frozenset(os.environ.items()))
     return {"initializer": _serve, "initargs": (os.getpid(), is_thread_lasting, environment)}
 
 
 def play_timed(chunk: Chunk, seconds: float, notes: str | None = None) -> ChunkResult:
-    """Running out of time ends a process. So unless this is a worker, a child of it plays."""
+    """Play a chunk with a limit of `seconds` on each decision.
+
+    Running out of time ends a process. So unless this is a worker, a child of it plays.
+    """
     if _is_worker and notes:
         with deadline.limited(seconds, notes):
             return play_chunk(chunk)
@@ -59,6 +65,7 @@ def explaining_deaths(seconds: float | None) -> Iterator[str]:
 
 
 def _in_child(chunk: Chunk, seconds: float, notes: str) -> ChunkResult:
+    """Play a timed chunk in this thread's child process, starting one if need be."""
     options = start_options(True)
     if getattr(_child, "options", None) != options:
         _child.pool = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, **options)
@@ -79,7 +86,10 @@ def _in_child(chunk: Chunk, seconds: float, notes: str) -> ChunkResult:
 
 @contextlib.contextmanager
 def sigint_blocked() -> Iterator[None]:
-    """New processes inherit a blocked Ctrl-C, which covers the seconds before `_serve` runs."""
+    """Block Ctrl-C while workers are started.
+
+    New processes inherit a blocked Ctrl-C, which covers the seconds before `_serve` runs.
+    """
     if os.name != "posix":
         yield
         return

@@ -41,11 +41,12 @@ class Totals(NamedTuple):
 
 
 def _chair_columns(chair: int) -> tuple[str, str]:
+    """Return the names of the columns for a bot's score in one chair, and for its square."""
     return f"chair{chair}_score", f"chair{chair}_score_squared"
 
 
 def _table_columns(count: int) -> list[str]:
-    """In a pool: a bot's score at the first table where it sits, at the second, and so on."""
+    """Return the names of the columns for a pool bot's score at each table where it sits."""
     return [f"table{n}_score" for n in range(count)]
 
 
@@ -67,6 +68,7 @@ class Sums:
 
     @classmethod
     def empty(cls, cell: Cell) -> "Sums":
+        """Return the sums of no deals, with the columns that this cell needs."""
         tables = np.count_nonzero(pool.copies, axis=0).max() if (pool := cell.pool) else 0
         columns = *COLUMNS, *_table_columns(tables)
         table = np.zeros((0, len(cell.subjects), len(columns)), np.int64)
@@ -87,32 +89,34 @@ class Sums:
         return self._column(0, "deals")
 
     def scores(self, subject: int) -> Longs:
-        """(pieces,): one bot's score in each."""
+        """Return (pieces,): one bot's score in each."""
         return self._column(subject, "score")
 
     def totals(self, subject: int) -> Totals:
+        """Return one bot's sums over all the pieces."""
         sums = zip(self.columns, self.table[:, subject].sum(axis=0).tolist(), strict=True)
         return Totals(**{name: total for name, total in sums if name in Totals._fields})
 
     def chair_totals(self, subject: int, chair: int) -> tuple[int, int]:
-        """The sum of one bot's scores in one chair, and of their squares."""
+        """Return the sum of one bot's scores in one chair, and of their squares."""
         score, squared = (int(self._column(subject, name).sum()) for name in _chair_columns(chair))
         return score, squared
 
     def table_scores(self, subject: int, tables: int) -> Longs:
-        """(pieces, tables): one bot's score at each table of a pool where it sits."""
+        """Return (pieces, tables): one bot's score at each table of a pool where it sits."""
         return self.table[:, subject, self._numbers(_table_columns(tables))]
 
     def select(self, columns: Iterable[str]) -> Longs:
-        """(pieces, subjects, columns): the table with these columns, in this order."""
+        """Return (pieces, subjects, columns): the table with these columns, in this order."""
         return self.table[..., self._numbers(columns)]
 
     def agrees_with(self, other: "Sums") -> bool:
+        """Say whether two sums are equal, in the columns that both have."""
         _, (ours, theirs) = _shared_columns(self, other)
         return np.array_equal(ours, theirs)
 
     def joined(self, *later: "Sums") -> "Sums":
-        """These sums and those that follow on from them, as one piece for each block."""
+        """Return these sums and those that follow on from them, as one piece for each block."""
         first = np.concatenate([part.first for part in (self, *later)])
         columns, tables = _shared_columns(self, *later)
         is_start = np.diff(np.searchsorted(BLOCK_STARTS, first, "right"), prepend=0) > 0
@@ -124,18 +128,18 @@ class Sums:
         return Sums(first[is_start], np.array(blocks) if blocks else tables[0], columns)
 
     def last_cut(self, deals: int) -> int:
-        """The most deals, up to this many, that whole pieces cover."""
+        """Return the most deals, up to this many, that whole pieces cover."""
         return self.end if deals >= self.end else int(self.first[self.first <= deals][-1])
 
     def head(self, deals: int) -> "Sums":
-        """The first deals, which must end where a piece does."""
+        """Return the sums of the first deals, which must end where a piece does."""
         if self.last_cut(deals) != deals:
             raise ValueError(f"no piece ends at deal {deals}")
         wanted = slice(np.searchsorted(self.first, deals))
         return Sums(self.first[wanted], self.table[wanted], self.columns).joined()
 
     def after(self, deals: int) -> "Sums":
-        """The pieces that hold none of the first deals."""
+        """Return the pieces that hold none of the first deals."""
         wanted = self.first >= deals
         return Sums(self.first[wanted], self.table[wanted], self.columns)
 
@@ -148,6 +152,7 @@ class Sums:
         return Sums(np.insert(self.first, at + 1, front.end), table, columns)
 
     def _numbers(self, columns: Iterable[str]) -> list[int]:
+        """Return the index of each of these columns."""
         return list(map({name: n for n, name in enumerate(self.columns)}.__getitem__, columns))
 
     def _column(self, subject: int, name: str) -> Longs:
@@ -155,7 +160,10 @@ class Sums:
 
 
 def _shared_columns(*parts: Sums) -> tuple[tuple[str, ...], list[Longs]]:
-    """The columns that all have, and each table cut down to them: half a sum would mislead."""
+    """Return the columns that all have, and each table cut down to them.
+
+    A column that only some have is dropped, as half a sum would mislead.
+    """
     columns = parts[0].columns
     if all(part.columns == columns for part in parts):
         return columns, [part.table for part in parts]

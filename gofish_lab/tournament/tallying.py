@@ -37,21 +37,23 @@ def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
     table[..., columns.index("deals")] = np.diff(edges)[:, None]
     if pool := cell.pool:
         nth = np.cumsum(pool.copies > 0, axis=0)[pool.table[:, None], pool.seatings] - 1
-        _add_tables(
-            outcomes.share, pool.seatings, columns.index("table0_score") + nth, edges, table
-        )
+        table_columns = columns.index("table0_score") + nth
+        _add_tables(outcomes.share, pool.seatings, table_columns, edges, table)
     return Sums(starts, table, columns)
 
 
 @functools.lru_cache(maxsize=16)
 def measured_bots(cell: Cell) -> Longs:
-    """(seatings, players): the bot whose strength each chair counts towards, or else -1."""
+    """Return (seatings, players): the bot whose strength each chair counts towards, or -1."""
     return np.where(np.any([*map(cell.appearances, cell.subjects)], axis=0), cell.seatings, -1)
 
 
 @kernel
 def _add_games(outcomes: Outcomes, measured: Longs, whole: Counts, counts: Counts) -> None:
-    """`counts` is (subjects, rows, deals), and `whole` is room for one seating's first rows."""
+    """Add up each measured bot's results over all seatings, deal by deal, into `counts`.
+
+    `counts` is (subjects, rows, deals), and `whole` is room for one seating's first rows.
+    """
     share, books, asks, hits, ending = outcomes
     for seating in range(len(measured)):
         for deal in range(ending.shape[1]):
@@ -85,6 +87,7 @@ def _add_games(outcomes: Outcomes, measured: Longs, whole: Counts, counts: Count
 
 @inline
 def _add(totals: Counts, values: NDArray[np.integer]) -> None:
+    """Add each deal's value to its total."""
     for deal in range(len(totals)):
         totals[deal] += values[deal]
 
@@ -98,6 +101,7 @@ def _is_tie(share: int) -> bool:
 def _add_tables(
     share: NDArray[np.int16], seatings: Longs, columns: Longs, edges: Longs, table: Longs
 ) -> None:
+    """Add each chair's score to its bot's column for that table of the pool, piece by piece."""
     for seating in range(len(seatings)):
         for chair in range(seatings.shape[1]):
             for piece in range(len(table)):

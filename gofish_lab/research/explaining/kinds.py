@@ -35,8 +35,10 @@ class Prospect(NamedTuple):
 
 
 def prospect(decisions: Decisions, asks: Asks) -> Prospect:
-    view, (seat, rank), each = decisions.view, asks, np.arange(len(asks.rank))
-    known = view.knowledge()
+    """Return what was known of each ask, at the decision where it was chosen."""
+    seat, rank = asks
+    each = np.arange(len(rank))
+    view, known = decisions.view, decisions.view.knowledge()
     return Prospect(
         target=seat,
         rank=rank,
@@ -49,7 +51,7 @@ def prospect(decisions: Decisions, asks: Asks) -> Prospect:
 
 
 def kinds_of(ours: Prospect, theirs: Prospect) -> tuple[NDArray[np.intp], list[str]]:
-    """Each decision's kind as a number, and the kinds' names. The first that fits counts."""
+    """Return each decision's kind as a number, and the kinds' names. The first that fits counts."""
     tests = {
         "made the same ask": (ours.target == theirs.target) & (ours.rank == theirs.rank),
         "took another sure hit": (ours.chance == 1) & (theirs.chance == 1),

@@ -30,6 +30,7 @@ class Part(NamedTuple):
 
 
 def checked_columns(wanted: Sequence[object], known: Sequence[str]) -> list[str]:
+    """Return the distinct columns to group by, refusing any that cannot be used."""
     for name in wanted:
         if not isinstance(name, str) or name not in known:
             raise UsageError(f"decisions have no column {name!r:.60}; {suggest(str(name), known)}")
@@ -42,13 +43,15 @@ class Tally:
     """Each group's decisions and charges, in the blocks of deals that a tournament sums over."""
 
     def __init__(self, by: Sequence[str], deals: int, players: int) -> None:
-        self._by, self._games, self._players = list(by), deals * players, players
+        self._by = list(by)
+        self._games, self._players = deals * players, players
         self._sizes = np.diff(BLOCK_STARTS[deals > BLOCK_STARTS], append=deals)
         self._counts: dict[tuple[Any, ...], int] = {}
         self._charges: dict[tuple[Any, ...], NDArray[np.int64]] = {}
-        self._places: dict[tuple[Any, ...], tuple[Any, ...]] = {}  # by which groups sort
+        self._sort_keys: dict[tuple[Any, ...], tuple[Any, ...]] = {}
 
     def add(self, rows: pd.DataFrame) -> None:
+        """Add some decisions, as rows with a `deal` and a `charge`, to their groups."""
         groups = rows.groupby(self._by, observed=True, dropna=False).ngroup().to_numpy()
         _, firsts, counts = np.unique(groups, return_index=True, return_counts=True)
         if max(len(firsts), len(self._counts)) > MAX_PARTS:
@@ -58,9 +61,8 @@ class Tally:
         np.add.at(charges, (groups, blocks), rows["charge"].to_numpy(np.int64))
         keys = rows[self._by].iloc[firsts]
         names = list(keys.itertuples(index=False, name=None))
-        self._places |= zip(
-            names, zip(*(_sortable(keys[key]) for key in self._by), strict=True), strict=True
-        )
+        sortable = zip(*(_sortable(keys[key]) for key in self._by), strict=True)
+        self._sort_keys |= zip(names, sortable, strict=True)
         for group, count, charge in zip(names, counts.tolist(), charges, strict=True):
             self._counts[group] = self._counts.get(group, 0) + count
             self._charges[group] = self._charges.get(group, 0) + charge
@@ -71,28 +73,28 @@ class Tally:
         return sum(self._charges.values(), np.zeros_like(self._sizes))
 
     def parts(self) -> list[Part]:
-        """In the order of each column's values, but kinds in pairs, from gains to losses."""
+        """Return a part for each group, in the order of each column's values.
+
+        Kinds come in opposite pairs, from gains to losses.
+        """
         parts, kinds = list(map(self._part, self._counts)), Counter[str]()
         at = self._by.index("kind") if "kind" in self._by else None
         if at is not None:
             for part in parts:
                 kinds[part.group[at]] += part.charge
 
-        def place(part: Part) -> list[Any]:
-            found = list(self._places[part.group])
+        def sort_key(part: Part) -> list[Any]:
+            found = list(self._sort_keys[part.group])
             if at is not None:
                 kind, other = part.group[at], OPPOSITE.get(part.group[at], "")
-                found[at] = (
-                    -kinds[kind] - kinds[other],
-                    min(str(kind), other),
-                    -kinds[kind],
-                    found[at],
-                )
+                of_pair = kinds[kind] + kinds[other]
+                found[at] = -of_pair, min(str(kind), other), -kinds[kind], found[at]
             return found
 
-        return sorted(parts, key=place)
+        return sorted(parts, key=sort_key)
 
     def _part(self, group: tuple[Any, ...]) -> Part:
+        """Estimate one group's contribution to the difference."""
         count, charges = self._counts[group], self._charges[group]
         # A game may have many charges of one kind, so a part can outreach the whole.
         reach = max(100 * self._players, np.abs(POINTS * charges / self._sizes).max())
@@ -102,7 +104,7 @@ class Tally:
 
 
 def _sortable(values: pd.Series) -> list[tuple[Any, ...]]:
-    """Missing values come last."""
+    """Return a sort key for each value, with missing ones last."""
     if isinstance(values.dtype, pd.CategoricalDtype):
         keys = values.cat.codes
     else:

@@ -28,7 +28,7 @@ _LOW_RANKS = 6  # A hand is spelt in two halves, each from a table.
 
 @dataclass(frozen=True)
 class DecisionRows:
-    """A job, for a cell whose last bot is the baseline if there is one."""
+    """A job that makes a row for each decision. Its cell's last bot is the baseline, if any."""
 
     matchup: Matchup
     baseline: str | None
@@ -49,6 +49,7 @@ class DecisionRows:
         return pa.concat_tables(parts).sort_by("deal")
 
     def _columns(self, found: Decisions) -> Columns:
+        """Return every column for some decisions, by name."""
         who, first = self.matchup, np.zeros(len(found.view), np.int8)
         ours = prospect(found, found.asks)
         columns = {
@@ -74,6 +75,7 @@ class DecisionRows:
 
 
 def _position(found: Decisions) -> Columns:
+    """Return the columns that describe where each decision was made."""
     view, books = found.view, found.view.books.sum(axis=2)
     return {
         "deal": found.tables.deals[found.game].astype(np.int64),
@@ -90,6 +92,7 @@ def _position(found: Decisions) -> Columns:
 
 
 def _ask(ask: Prospect) -> Columns:
+    """Return the columns that describe each ask."""
     return {
         "target": _small(ask.target),
         "rank": _words(ask.rank, RANK_NAMES),
@@ -102,6 +105,7 @@ def _ask(ask: Prospect) -> Columns:
 
 
 def _result(found: Decisions) -> Columns:
+    """Return the columns that say how each ask, and its game, turned out."""
     ending, own = found.tables.outcomes(), (0, found.view.chair, found.game)
     return {
         "hit": found.cards_taken > 0,
@@ -112,20 +116,23 @@ def _result(found: Decisions) -> Columns:
 
 
 def _small(numbers: NDArray[np.integer]) -> NDArray[np.int16]:
+    """Return whole numbers as a 16-bit column."""
     return numbers.astype(np.int16)
 
 
 def _words(indices: NDArray[np.integer], names: Sequence[str]) -> pa.Array:
+    """Return a categorical column of the names at these indices."""
     return pa.DictionaryArray.from_arrays(indices.astype(np.int8), list(names))
 
 
 def _lists(rows: NDArray[Any]) -> pa.Array:
+    """Return a column that holds each row of a matrix as a list."""
     starts = np.arange(len(rows) + 1, dtype=np.int32) * rows.shape[1]
     return pa.ListArray.from_arrays(starts, rows.ravel())
 
 
 def _hands(hands: Ints) -> pa.Array:
-    """Such as `A 7 7 Q`."""
+    """Return a column of hands as text, such as `A 7 7 Q`."""
     low, high = (
         _spellings(RANK_NAMES[ranks]).take(np.ravel_multi_index(part.T, [4] * part.shape[1]))
         for ranks in (slice(_LOW_RANKS), slice(_LOW_RANKS, None))
@@ -136,5 +143,6 @@ def _hands(hands: Ints) -> pa.Array:
 
 @functools.cache
 def _spellings(names: tuple[str, ...]) -> pa.Array:
+    """Return the text of every hand of these ranks, with up to three cards of each."""
     each_rank = ([f"{name} " * count for count in range(4)] for name in names)
     return pa.array(list(map("".join, itertools.product(*each_rank))))

@@ -22,7 +22,7 @@ _thread_pools = functools.cache(ThreadpoolController)
 
 
 def on_one_thread() -> AbstractContextManager[object]:
-    """More BLAS threads would round differently."""
+    """Return a context that holds BLAS to one thread, as more would round differently."""
     return _thread_pools().limit(limits=1)
 
 
@@ -33,7 +33,10 @@ class BatchResult(NamedTuple):
 
 @dataclass(frozen=True)
 class Batch:
-    """A job. The learner plays the field of the chunk's cell, or else a snapshot, or itself."""
+    """A job that plays a chunk's deals, and returns the gradients from them.
+
+    The learner plays the field of the chunk's cell, or else a snapshot, or itself.
+    """
 
     actor: Network
     critic: Layers

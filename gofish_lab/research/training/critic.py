@@ -30,7 +30,7 @@ _BOOKS, _CARDS = 30, 31
 
 
 def positions(packs: NDArray[np.void], infos: InfoStates, notes: Weights) -> Weights:
-    """(games, inputs). A table of fewer than six has fewer inputs."""
+    """Return the critic's inputs, as (games, inputs). A smaller table has fewer inputs."""
     out = np.zeros((len(infos), HANDS + infos["players"][0] * _EACH_SEAT), np.float32)
     _describe(packs, infos, notes.reshape(-1, NOTE_ROWS, WIDTH), out.reshape(len(out), -1, WIDTH))
     out[:, GAME:HANDS] = 0
@@ -39,6 +39,7 @@ def positions(packs: NDArray[np.void], infos: InfoStates, notes: Weights) -> Wei
 
 @kernel
 def _describe(packs: NDArray[np.void], infos: InfoStates, notes: FloatRows, out: FloatRows) -> None:
+    """Fill `out` with each game's mean ask features, and then each seat's counts."""
     for n in range(len(notes)):
         i = int(notes[n, GAME // WIDTH, GAME % WIDTH])
         chance = notes[n, CHANCE // WIDTH, CHANCE % WIDTH]

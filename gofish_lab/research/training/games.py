@@ -28,8 +28,12 @@ class Decisions(NamedTuple):
 def explore(
     actor: Network, chairs: Sequence[Bot | None], rules: Rules, seed: int, deals: NDArray[np.int64]
 ) -> tuple[list[Decisions], Outcomes]:
-    """The learner takes each chair that holds None, and samples from the softmax of its scores."""
-    seated, players, steps = seat(chairs, rules, seed, deals), len(chairs), []
+    """Play some deals, and return the learner's decisions and the games' outcomes.
+
+    The learner takes each chair that holds None, and samples from the softmax of its scores.
+    """
+    seated, players = seat(chairs, rules, seed, deals), len(chairs)
+    steps = []
     tables, is_learner = seated.tables, np.array([bot is None for bot in chairs] + [False])
     data = data_of(actor._replace(temperature=1), notes=len(deals) * (players - 1) * RANKS)
     while tables.movers:
@@ -37,7 +41,8 @@ def explore(
             asks = tables.no_asks()
         if len(games := np.flatnonzero(is_learner[tables.mover])):
             view = seated.border.view(games)
-            (scores, notes), infos = score_asks(data, view), info_of(view)
+            scores, notes = score_asks(data, view)
+            infos = info_of(view)
             seats, asks[1, games] = np.divmod(scores.reshape(len(games), -1).argmax(axis=1), RANKS)
             asks[0, games] = (seats + view.chair) % players
             seen = positions(tables.packs, infos, notes)

@@ -15,7 +15,7 @@ from gofish_lab.research.training.games import Decisions
 
 
 class Objective(NamedTuple):
-    """What one update climbs."""
+    """The settings of what one update maximises."""
 
     entropy: float  # The bonus for each nat of doubt in a decision, beside 1 for a win.
     lead: float  # The reward for each book of lead. It steadies learning.
@@ -24,7 +24,7 @@ class Objective(NamedTuple):
 
 
 def rewards(outcomes: Outcomes, lead: float) -> Weights:
-    """(chairs, games)."""
+    """Return (chairs, games): the share of the win, plus `lead` for each book ahead of the rest."""
     books = outcomes.books[0]
     second, best = np.sort(books, axis=0)[-2:]
     leads = books - np.where(books == best, second, best)
@@ -39,7 +39,7 @@ def gradients(
     usual_share: float,
     objective: Objective,
 ) -> list[Weights]:
-    """For the actor's layers and then the critic's, summed over the games.
+    """Return the gradients of the actor's layers and then the critic's, summed over the games.
 
     `ahead` starts as the rewards, and is worked back into generalised advantage estimates.
     """
@@ -73,7 +73,7 @@ def climb(
 
 
 def forward(net: Layers, inputs: Weights) -> tuple[list[Weights], Weights]:
-    """Both hidden layers, and the outputs. Any inputs that are left off the end are 0."""
+    """Return both hidden layers' activations, and the outputs. Inputs left off the end are 0."""
     hidden = []
     for layer in net[:2]:
         inputs = inputs @ layer[: inputs.shape[1]]
@@ -86,12 +86,12 @@ def backward(
     net: Layers, inputs: Weights, hidden: Sequence[Weights], push: Weights, out: Sequence[Weights]
 ) -> None:
     """Add the gradient of the sum of `push` times the network's outputs."""
-    (first, second), ones = hidden, np.ones_like(push)
+    first, second = hidden
     at_second = push[:, None] * net[2].T
     at_second *= second > 0
     at_first = at_second @ net[1][:-1].T
     at_first *= first > 0
     for total, below, above in ((out[0], inputs, at_first), (out[1], first, at_second)):
         total[: below.shape[1]] += below.T @ above
-        total[-1] += ones @ above
+        total[-1] += np.ones_like(push) @ above
     out[2][:, 0] += push @ second

@@ -29,12 +29,14 @@ class Soap:
 
     @classmethod
     def of(cls, weights: Weights) -> "Soap":
+        """Return the state before the first step, for weights of this shape."""
         left, right = (np.eye(size) for size in weights.shape)
         return cls(np.zeros(weights.shape), 0 * left, 0 * right, left, right)
 
     def direction(self, gradient: Weights, step: int, *, rotates: bool = True) -> Matrix:
-        """Which way to climb, with a size of about 1. Steps count from 1."""
-        slope, left, right = gradient.astype(np.float64), self.input_axes, self.output_axes
+        """Take in a gradient, and return the way to climb, of size about 1. Steps count from 1."""
+        slope = gradient.astype(np.float64)
+        left, right = self.input_axes, self.output_axes
         self.mean += (1 - _BETA_1) * (slope - self.mean)
         self.of_inputs += (1 - _BETA_2) * (slope @ slope.T - self.of_inputs)
         self.of_outputs += (1 - _BETA_2) * (slope.T @ slope - self.of_outputs)
@@ -48,4 +50,5 @@ class Soap:
 
 
 def _along(axes: Matrix, moments: Matrix) -> Matrix:
+    """Return the second moment along each axis."""
     return np.abs((moments @ axes * axes).sum(axis=0))
