@@ -47,10 +47,10 @@ def referee(
     from gofish_lab.quantum.refereeing import display, transcript
 
     game = transcript.referee(file, rules)
-    steps = display.steps_of(game)
-    data = {"players": game.players, "rules": game.rules, **steps[-1].status.as_dict()}
-    data["steps"] = display.step_dicts(steps)
-    emit(format, data, display.bound_rows(steps), "\n".join(display.story(game, steps)))
+    findings = display.findings_of(game)
+    data = {"players": game.players, "rules": game.rules, **findings[-1].status.as_dict()}
+    data["steps"] = display.finding_dicts(findings)
+    emit(format, data, display.bound_rows(findings), "\n".join(display.story(game, findings)))
 
 
 def solve(

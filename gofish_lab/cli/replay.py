@@ -93,8 +93,8 @@ def _show_quantum(game: "Game", format: Format) -> None:
     """Print a quantum game as its transcript, or as the referee's findings at each move."""
     from gofish_lab.quantum.refereeing import display, transcript
 
-    steps = display.steps_of(game)
-    status = steps[-1].status
+    findings = display.findings_of(game)
+    status = findings[-1].status
     text = transcript.write(game, "\n".join(display.outcome(status) if game.reason else []))
-    data = status.as_dict() | {"steps": display.step_dicts(steps)}
-    emit(format, data, display.bound_rows(steps), text[:-1])
+    data = status.as_dict() | {"steps": display.finding_dicts(findings)}
+    emit(format, data, display.bound_rows(findings), text[:-1])

@@ -12,7 +12,7 @@ from gofish_lab.base.specs import Spec
 from gofish_lab.loading.code import Loaded, UserCode
 from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.signatures import signature_of
-from gofish_lab.quantum.bots.view import Playable, Policy, Turn, View, read_move
+from gofish_lab.quantum.bots.view import CalledPolicies, Playable, Policy, Turn, View, read_move
 from gofish_lab.quantum.engine.position import Position, is_asking, mover
 from gofish_lab.quantum.engine.rules import Rules
 
@@ -38,11 +38,9 @@ class UserBot(Playable):
     def fingerprint(self) -> str:
         return self.code.fingerprint
 
-    def check(self, rules: Rules, players: int) -> None:
-        rules.check(players)
-
     def start(self, rules: Rules, players: int) -> Policy:
-        loaded, called = self.code.load(), dict[object, Policy]()
+        """Make the user's bot for one chair of one game, and return it as a policy."""
+        loaded, called = self.code.load(), CalledPolicies()
         with _blamed(), loaded.workspace:
             bot = self.maker(loaded)()
 
@@ -58,7 +56,7 @@ class UserBot(Playable):
         return move
 
     def maker(self, loaded: Loaded) -> Callable[[], Any]:
-        """What supplies the bot for one chair of one game."""
+        """Return the function that supplies the bot for one chair of one game."""
         _, found, params = loaded
         if inspect.isclass(found) or (callable(found) and not _is_bot(found)):
             return functools.partial(found, **params)
@@ -93,6 +91,7 @@ def _is_bot(thing: object) -> bool:
 
 @contextlib.contextmanager
 def _blamed() -> Iterator[None]:
+    """Turn any exception from the user's code into a `BotError`."""
     try:
         yield
     except (Exception, SystemExit) as error:
