@@ -96,5 +96,5 @@ def test_the_architecture_page_has_the_layers_and_the_files_that_exist():
     files = {
         path.as_posix() for top in ("gofish_lab", "tests") for path in (ROOT / top).rglob("*.py")
     }
-    for name in re.findall(r"`([\w/]+\.py)`", page):
+    for name in re.findall(r"`([a-z0-9_/]+\.py)`", page):
         assert any(file.endswith(f"/{name}") for file in files), name

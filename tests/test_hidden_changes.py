@@ -82,7 +82,7 @@ def test_a_checkpoint(cli, monkeypatch, mood, command):
     assert cli(*command).code == 130
     mood(-1)
     ran = cli(*command)
-    assert (ran.code, "is of another training" in ran.err) == (2, True)
+    assert (ran.code, "holds another training" in ran.err) == (2, True)
     mood(1)
     assert "Resuming" in cli(*command).err
 

@@ -27,7 +27,7 @@ P = ParamSpec("P")
 
 
 class Match(Result):
-    """All that a match found. The command prints it, and `gofish_lab.match` returns its frame."""
+    """The outcome of a match. The command prints it, and `gofish_lab.match` returns its frame."""
 
     def __init__(self, plan: Plan, found: estimates.Estimates) -> None:
         super().__init__(found)

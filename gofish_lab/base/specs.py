@@ -46,7 +46,7 @@ class Spec:
     """A parsed spec. `str(spec)` is its tidy spelling, which parses to the same spec."""
 
     name: str
-    params: Mapping[str, Value] = field(default_factory=dict)
+    params: Mapping[str, Value] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
         inside = ", ".join(f"{key}={_spell(value)}" for key, value in self.params.items())

@@ -239,7 +239,8 @@ def make_asks(
     tables: Tables, games: NDArray[np.intp], chairs: ArrayLike, actions: NDArray[np.int64]
 ) -> None:
     """Play the actions of the movers, in these chairs, in some of a batch's games."""
-    asks, (seats, ranks) = tables.no_asks(), np.divmod(actions, RANKS)
+    asks = tables.no_asks()
+    seats, ranks = np.divmod(actions, RANKS)
     asks[0, games], asks[1, games] = np.add(chairs, seats) % tables.players, ranks
     tables.step(asks)
 

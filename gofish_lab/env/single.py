@@ -78,7 +78,8 @@ class GoFishEnv(Copyable, gymnasium.Env):
         info : dict
             `action_mask`, `int8` of shape (13 * players,), and `illegal`, which is False.
         """
-        (observations, info), self._is_over = self._one.reset(seed=seed), False
+        observations, info = self._one.reset(seed=seed)
+        self._is_over = False
         if seed is not None or not self._has_dealt:
             super().reset(seed=self._one.np_random_seed)  # With no seed, it has drawn one.
         self._has_dealt = True

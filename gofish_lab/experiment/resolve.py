@@ -30,9 +30,11 @@ class Experiment:
 def resolve(source: str | PathLike[str] | Mapping[str, object], **changes: object) -> Experiment:
     """Check a config file, or a dict of the same keys, and load its bots."""
     if isinstance(source, Mapping):
-        config, label, base = parse_config(source, "config"), "config", Path()
+        label, base = "config", Path()
+        config = parse_config(source, label)
     else:
-        config, label, base = read_config(Path(source)), str(source), Path(source).parent
+        label, base = str(source), Path(source).parent
+        config = read_config(Path(source))
     try:
         return experiment_for(config.model_copy(update=changes), base)
     except UsageError as error:

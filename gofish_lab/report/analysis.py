@@ -20,7 +20,8 @@ _FIGURES = "hit %", "win %", "behind the top", "verdict"
 
 def position_text(moment: Moment) -> str:
     """Return who is to ask, or who won, and the table as the transcript's writer sees it."""
-    (players, me, rules, *_), seated = moment.transcript, moment.seated()
+    players, me, rules, *_ = moment.transcript
+    seated = moment.seated()
     if (mover := int(seated.tables.mover[0])) >= 0:
         state = f"{players[mover]} {'are' if players[mover] == words.YOU else 'is'} to ask."
     else:
@@ -33,7 +34,8 @@ def position_text(moment: Moment) -> str:
 
 def position_record(moment: Moment) -> dict[str, object]:
     """Return a position's keys for JSON: its players, the writer's hand and what is known."""
-    (players, me, rules, *_), seated = moment.transcript, moment.seated()
+    players, me, rules, *_ = moment.transcript
+    seated = moment.seated()
     view, mover = seated.border.view(chairs=me), int(seated.tables.mover[0])
     known = np.roll(view.knowledge()[0], me, axis=0)
     return {

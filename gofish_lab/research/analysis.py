@@ -189,7 +189,8 @@ def open_analyst(
     options: WorkerOptions,
 ) -> Iterator[Analyst]:
     """Start an analyst. `play_on` takes the player's chair, and the others' if `field` is None."""
-    (players, me, rules, *_), roster = game.now.transcript, Roster("classic", Path())
+    players, me, rules, *_ = game.now.transcript
+    roster = Roster("classic", Path())
     samples = whole_number("samples", samples, 2, MAX_SAMPLES)
     bots = roster.distinct(axis("play_on", play_on))
     fields = [tuple(bots)] if field is None else fields_in(axis("field", field), roster)

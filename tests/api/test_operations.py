@@ -121,7 +121,7 @@ def test_a_file_alone_means_its_function_bot(cli, write, spec):
 
 def test_a_file_alone_without_that_function_says_what_it_has(write):
     write("mine.py", BOT.replace("def bot", "def hoarder"))
-    with pytest.raises(gl.UsageError, match="mine.py has no 'bot'; choose from hoarder"):
+    with pytest.raises(gl.UsageError, match=r"mine\.py has no 'bot'; choose from hoarder"):
         gl.match("mine.py")
 
 

@@ -78,7 +78,7 @@ class Bot:
 
     @cached_property
     def name(self) -> str:
-        """Its name in results. For a built-in bot, or one from a file, that is a spec.
+        """The bot's name in results. For a built-in bot, or one from a file, that is a spec.
 
         Examples
         --------

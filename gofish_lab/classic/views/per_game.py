@@ -369,7 +369,9 @@ class GameView:
         [(1, 1), (1, 2), (1, 9), (1, 10)]
         """
         if keep is not None:
-            (info,), mask = info_of(view := alone(self)), np.asarray(keep)
+            view = alone(self)
+        (info,) = info_of(view)
+        mask = np.asarray(keep)
             shape = (int(info["events"] - info["oldest"]),)
             if mask.shape != shape and limit_of(view).keeps_log:
                 raise UsageError(keep_fault(shape, mask))

@@ -188,7 +188,8 @@ def first_actor(rng: np.random.Generator, start: Network | None) -> Layers:
     if start is None:
         first[Feature.HIT_CHANCE, 0] = second[0, 0] = output[0] = 1.5
     else:
-        (inner, outer), wide = start.sizes, start.widened()
+        inner, outer = start.sizes
+        wide = start.widened()
         first[:, :inner] = wide[0][:, :inner]
         second[:, :outer] = wide[1][:, :outer]
         output = wide[2]

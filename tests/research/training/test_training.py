@@ -126,7 +126,7 @@ def test_ctrl_c_loses_only_the_update_under_way(cli, monkeypatch, small_batches)
     ran = cli(*command)
     assert (ran.code, "goes on from policy.json.checkpoint" in ran.err) == (130, True)
     other = cli(*command, "--seed", 1)
-    assert (other.code, "differs in seed" in other.err) == (2, True)
+    assert (other.code, "seed was 0 and is now 1" in other.err) == (2, True)
     assert "48% done" in cli(*command).err
     assert Path("policy.json").read_bytes() == Path("whole.json").read_bytes()
     assert not Path("policy.json.checkpoint").exists()
@@ -150,7 +150,7 @@ def test_a_training_keeps_others_out_until_it_is_killed_and_then_goes_on(cli):
     command = "train", "--games", 1e9, *QUICK
     with started(*command) as process:
         wait_for(Path("policy.json.checkpoint").exists)
-        assert "another training is writing policy.json" in cli(*command, "--force").err
+        assert "another run is writing to policy.json" in cli(*command, "--force").err
         process.send_signal(signal.SIGKILL)
     with started(*command) as process:
         assert "Resuming policy.json.checkpoint" in process.stderr.readline()

@@ -250,9 +250,9 @@ def test_it_resumes_after_a_stop_and_never_mixes_two_searches(cli, write, monkey
     assert pd.read_csv("t/history.csv").trust.iloc[-1] == whole["parameters"]["trust"]
 
     journal = Path("t/tuning.json").read_text()
-    assert "differs in seed" in cli(*args, "--out", "t", "--seed", 1).err
+    assert "seed was 0 and is now 1" in cli(*args, "--out", "t", "--seed", 1).err
     write("mine.py", MINE.replace("99", "98"))
-    assert "differs in code" in cli(*args, "--out", "t").err
+    assert "the code or files of mine.py:bot have changed" in cli(*args, "--out", "t").err
     assert Path("t/tuning.json").read_text() == journal
     write("t/tuning.json", json.dumps(json.loads(journal) | {"generations": []}))
     assert "is damaged" in cli(*args, "--out", "t").err
