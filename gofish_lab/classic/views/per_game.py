@@ -370,8 +370,8 @@ class GameView:
         """
         if keep is not None:
             view = alone(self)
-        (info,) = info_of(view)
-        mask = np.asarray(keep)
+            (info,) = info_of(view)
+            mask = np.asarray(keep)
             shape = (int(info["events"] - info["oldest"]),)
             if mask.shape != shape and limit_of(view).keeps_log:
                 raise UsageError(keep_fault(shape, mask))
