@@ -15,8 +15,10 @@ from pathlib import Path
 from typing import Any, TypeVar
 
 import numba
+import numba.cpython.hashing  # Defines the symbols through which a cached kernel would hash text.
 from numba.core import caching, event
 from numba.core.compiler_lock import global_compiler_lock
+from numba.core.runtime import rtsys
 from numba.extending import register_jitable
 
 from gofish_lab.base.files import cache_folder
@@ -98,8 +100,15 @@ class _ForgivingCache(caching.FunctionCache):
     """Numba's cache, except that an entry which cannot be read is compiled again."""
 
     def load_overload(self, signature: object, context: object) -> object:
+        """Return the stored machine code, or None.
+
+        Numba's own method first imports the whole compiler, which is a third of a worker's start.
+        Machine code needs only Numba's runtime, and compiling imports the rest for itself.
+        """
+        rtsys.initialize(context)
         try:
-            return super().load_overload(signature, context)
+            with self._guard_against_spurious_io_errors():
+                return self._load_overload(signature, context)
         except Exception:  # Unpickling a damaged file can raise anything.
             with contextlib.suppress(OSError):
                 self.flush()

@@ -2,6 +2,7 @@
 
 import contextlib
 import ctypes
+import gc
 import multiprocessing
 import os
 import signal
@@ -96,6 +97,7 @@ def _serve(parent: int, is_thread_lasting: bool, environment: int) -> None:
     """Set up a worker: Ctrl-C is the parent's business, and no worker outlives it."""
     global _is_worker
     _is_worker = True
+    gc.freeze()  # Spares sweeping what is imported so far, none of which is the user's.
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     os.dup2(2, 1)  # What bots print must not mix with results.
     sys.stdout = sys.stderr
