@@ -1,6 +1,7 @@
 """A plain, slow model of Go Fish. It shares no code with the engine, and is the tests' oracle."""
 
 from collections import Counter
+from functools import lru_cache
 from itertools import compress
 
 ASK, DRAW, BOOK, DEALT_BOOK = 1, 2, 3, 4
@@ -32,7 +33,7 @@ class Game:
 
     def lay_books(self, player, kind=BOOK):
         for rank in range(13):
-            while self.hands[player][rank] >= self.rules.book_size:
+            while self.hands[player].get(rank, 0) >= self.rules.book_size:
                 self.hands[player][rank] -= self.rules.book_size
                 self.books[player][rank] += 1
                 self.note(kind, player, rank=rank)
@@ -47,7 +48,8 @@ class Game:
             targets = with_cards[:1]
         elif not self.rules.ask_empty_hands:
             targets = with_cards
-        return [(t, rank) for t in targets for rank in range(13) if self.hands[self.mover][rank]]
+        held = sorted(rank for rank, cards in self.hands[self.mover].items() if cards)
+        return [(t, rank) for t in targets for rank in held]
 
     def ask(self, target, rank):
         assert (target, rank) in self.legal()
@@ -119,12 +121,12 @@ class Game:
 
     def luck(self, viewer, event):
         """Of noticing an event, and of recalling what it shows of its target and of its player."""
-        bits = splitmix(splitmix(self.key, 2**32 + viewer), event)
-        return [(bits // 65536**n % 65536 + 0.5) / 65536 for n in range(3)]
+        return lucks(self.key, viewer, event)
 
     def fact_list(self, viewer, capacity=99, attention=1, facts="both"):
         """Oldest first, each fact as (chair, rank, value, event, luck)."""
-        listed, laid = [], Counter()
+        listed = {}  # by chair and rank
+        laid = Counter()
         kinds = {"holds": [HOLDS], "lacks": [LACKS], "both": [HOLDS, LACKS]}[facts]
         for n, (kind, player, target, rank, _, _) in enumerate(self.log):
             noticing, of_target, of_player = self.luck(viewer, n)
@@ -133,16 +135,18 @@ class Game:
             if kind == ASK and (viewer in (player, target) or noticing < attention):
                 shown = [(target, rank, LACKS, n, of_target), (player, rank, HOLDS, n, of_player)]
             elif kind == DRAW and rank < 0:
-                listed = [fact for fact in listed if (fact[0], fact[2]) != (player, LACKS)]
+                listed = {at: f for at, f in listed.items() if f[0] != player or f[2] != LACKS}
             elif kind == BOOK and laid[rank] == 4:
-                listed = [fact for fact in listed if fact[1] != rank]
+                listed = {at: f for at, f in listed.items() if f[1] != rank}
             elif kind in (DRAW, BOOK):
                 shown = [(player, rank, HOLDS if kind == DRAW else LACKS, n, of_player)]
             for new in shown:
-                listed = [fact for fact in listed if fact[:2] != new[:2]]
-                listed += [new] * (new[0] != viewer and new[2] in kinds)
-            listed = listed[max(len(listed) - capacity, 0) :]
-        return listed
+                listed.pop(new[:2], None)
+                if new[0] != viewer and new[2] in kinds:
+                    listed[new[:2]] = new
+            while len(listed) > capacity:
+                del listed[next(iter(listed))]
+        return list(listed.values())
 
     def beliefs(self, viewer, events=None, turns=None, **model):
         """Knowledge under any memory limit, by chair."""
@@ -168,7 +172,7 @@ class Game:
 
 
 def grid(counters):
-    return [[counter[rank] for rank in range(13)] for counter in counters]
+    return [[counter.get(rank, 0) for rank in range(13)] for counter in counters]
 
 
 def splitmix(key, n):
@@ -177,6 +181,12 @@ def splitmix(key, n):
     z = (z ^ z >> 30) * 0xBF58476D1CE4E5B9 % 2**64
     z = (z ^ z >> 27) * 0x94D049BB133111EB % 2**64
     return z ^ z >> 31
+
+
+@lru_cache(maxsize=50_000)
+def lucks(key, viewer, event):
+    bits = splitmix(splitmix(key, 2**32 + viewer), event)
+    return tuple((bits // 65536**n % 65536 + 0.5) / 65536 for n in range(3))
 
 
 def pick(options, key, n):
