@@ -1,4 +1,5 @@
 import compileall
+import gc
 import logging
 import os
 import shutil
@@ -14,9 +15,13 @@ from hypothesis import settings
 
 import gofish_lab
 from gofish_lab.cli.main import main
+from tests.startup import sitecustomize
 
 # Tests run in several processes already, and BLAS threads would only fight them for the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+
+_paths = [str(Path(sitecustomize.__file__).parent), os.environ.get("PYTHONPATH")]
+os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _paths))
 
 settings.register_profile(
     "seeded", derandomize=True, deadline=None, max_examples=100, database=None
@@ -27,6 +32,21 @@ settings.load_profile("seeded")
 def pytest_sessionstart():
     """Tests start many processes, and where Python writes no bytecode each would compile anew."""
     compileall.compile_dir(Path(gofish_lab.__file__).parent, quiet=2)
+
+
+def pytest_collection_finish():
+    """Spare the garbage collector all that has been imported."""
+    gc.freeze()
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_pyfunc_call():
+    """Take the test's name out of the environment, so that runs reuse workers as a user's do.
+
+    A run starts new workers whenever the environment has changed. A test that needs new ones asks
+    for `new_workers`.
+    """
+    os.environ.pop("PYTEST_CURRENT_TEST", None)
 
 
 class Ran(NamedTuple):
@@ -44,10 +64,16 @@ class Ran(NamedTuple):
 def _own_folders(tmp_path, monkeypatch):
     """Each test works in an empty folder, away from the user's data."""
     monkeypatch.chdir(tmp_path)
-    monkeypatch.setenv("GOFISH_LAB_DATA", str(tmp_path / "data"))
+    monkeypatch.setenv("GOFISH_LAB_DATA", "data")  # The same for all, or workers would start anew.
     yield
     if pyplot := sys.modules.get("matplotlib.pyplot"):
         pyplot.close("all")
+
+
+@pytest.fixture
+def new_workers(tmp_path, monkeypatch):
+    """Make the test's first run start its own workers, with this working folder and `sys.path`."""
+    monkeypatch.setenv("WORKERS_OF_TEST", str(tmp_path))
 
 
 @pytest.fixture
@@ -56,8 +82,9 @@ def no_figures(monkeypatch):
     monkeypatch.setattr("gofish_lab.report.document._figures", lambda found: ({}, {}))
 
 
-@pytest.fixture
-def browser():
+@pytest.fixture(scope="module")
+def _chromium():
+    """Start Chromium for one file only, as Playwright holds this thread's event loop meanwhile."""
     if not (chromium := shutil.which("chromium") or shutil.which("chromium-browser")):
         pytest.skip("Chromium is not installed")
     from playwright.sync_api import sync_playwright
@@ -66,6 +93,14 @@ def browser():
         yield playwright.chromium.launch(
             executable_path=chromium, chromium_sandbox=os.geteuid() != 0
         )
+
+
+@pytest.fixture
+def browser(_chromium):
+    """Give Chromium with nothing open. Each new page has its own cookies, storage and cache."""
+    yield _chromium
+    for context in _chromium.contexts:
+        context.close()
 
 
 @pytest.fixture

@@ -5,7 +5,7 @@ import pytest
 
 
 @pytest.fixture
-def imported(tmp_path, monkeypatch):
+def imported(tmp_path, monkeypatch, new_workers):
     """Import a module of the test's folder, as a notebook would."""
     monkeypatch.syspath_prepend(tmp_path)
     yield lambda name: importlib.invalidate_caches() or importlib.import_module(name)

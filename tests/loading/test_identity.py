@@ -271,9 +271,12 @@ def test_source_parses_while_garbage_is_collected_by_code_that_parses():
     def parse_too(phase, info):
         ast.parse("x = 1")
 
+    usual = gc.get_threshold()
+    gc.set_threshold(700)  # Python 3.11's own, at which one parse meets many collections.
     gc.callbacks.append(parse_too)
     try:
         assert len(syntax_tree(b"x = [1]\n" * 2000)) > 2000
     finally:
         gc.callbacks.remove(parse_too)
+        gc.set_threshold(*usual)
     assert gc.isenabled()
