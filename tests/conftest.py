@@ -91,7 +91,9 @@ def _chromium():
 
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(
-            executable_path=chromium, chromium_sandbox=os.geteuid() != 0
+            executable_path=chromium,
+            chromium_sandbox=os.geteuid() != 0,
+            args=["--disable-gpu", "--disable-software-rasterizer"],  # or it emulates a GPU
         )
 
 
