@@ -61,6 +61,27 @@ def test_an_empty_or_cut_entry_is_compiled_again(tmp_path, pattern, size):
     assert [probe(tmp_path, 1, tmp_path / "cache") for _ in "ab"] == [["1", "0"], ["1", "1"]]
 
 
+def test_a_cached_kernel_makes_arrays_without_the_compiler(write):
+    write(
+        "alone.py",
+        """
+        import sys
+        import numpy as np
+        from gofish_lab.simd.jit import allocating_kernel
+
+        @allocating_kernel
+        def probe():
+            return np.empty(2)
+
+        print(len(probe()), "numba.np.linalg" in sys.modules)
+        """,
+    )
+    command = [sys.executable, "alone.py"]
+    env = os.environ | {"GOFISH_LAB_CACHE": "cache"}
+    runs = [subprocess.check_output(command, env=env, text=True).split() for _ in "ab"]
+    assert runs == [["2", "True"], ["2", "False"]]
+
+
 def test_kernels_run_with_nowhere_to_write(tmp_path):
     (tmp_path / "file").touch()
     assert probe(tmp_path, 1, tmp_path / "file/cache") == ["1", "0"]
