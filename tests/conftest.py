@@ -1,4 +1,5 @@
 import compileall
+import functools
 import gc
 import logging
 import os
@@ -11,6 +12,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 import pytest
+import typer.main
 from hypothesis import settings
 
 import gofish_lab
@@ -19,6 +21,8 @@ from tests.startup import sitecustomize
 
 # Tests run in several processes already, and BLAS threads would only fight them for the cores.
 os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+# Dask's workers would sample their own stacks a hundred times a second.
+os.environ.setdefault("DASK_DISTRIBUTED__WORKER__PROFILE__ENABLED", "False")
 
 _paths = [str(Path(sitecustomize.__file__).parent), os.environ.get("PYTHONPATH")]
 os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, _paths))
@@ -105,9 +109,14 @@ def browser(_chromium):
         context.close()
 
 
+# Typer builds its parser from every command's signature at each call. It keeps nothing of a call.
+_parser_of = functools.cache(typer.main.get_command)
+
+
 @pytest.fixture
 def cli(capsys, monkeypatch):
     """Run the command in this process."""
+    monkeypatch.setattr(typer.main, "get_command", _parser_of)
 
     def run(*args, typed=""):
         capsys.readouterr()

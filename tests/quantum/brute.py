@@ -11,7 +11,7 @@ def opening(players):
     hands = [row for row in itertools.product(range(5), repeat=players) if sum(row) == 4]
     rest = np.array(list(itertools.product(hands, repeat=players - 1)))
     worlds = np.concatenate([rest, 4 - rest.sum(axis=1, keepdims=True)], axis=1)
-    return worlds[(worlds >= 0).all(axis=(1, 2))]
+    return worlds[(worlds >= 0).all(axis=(1, 2))].astype(np.int8)
 
 
 class Brute:
@@ -21,12 +21,13 @@ class Brute:
         self.asker, self.question, self.reason, self.winner = 0, None, None, None
 
     def asks(self):
+        may_hold = self.worlds[:, self.asker].any(axis=0)
         return [
             (target, suit)
             for target, suit in itertools.product(range(self.players), repeat=2)
             if target != self.asker
             and (self.ask_empty or self.worlds[0, target].any())
-            and self.worlds[:, self.asker, suit].any()
+            and may_hold[suit]
         ]
 
     def answers(self):

@@ -21,20 +21,34 @@ def fits(hand, seat, events, book_size):
     def plus(hand, rank, cards):
         return (*hand[:rank], hand[rank] + cards, *hand[rank + 1 :])
 
-    hands = {tuple(hand)} if max(hand) < book_size else set()
-    for kind, player, target, rank, cards, _ in reversed(events):
+    def before(hand, event):
+        kind, player, target, rank, cards, _ = event
+        hands = [hand]
         if kind == gl.ASK and player == seat:
-            hands = {plus(h, rank, -cards) for h in hands if h[rank] > cards}
+            hands = [plus(h, rank, -cards) for h in hands if h[rank] > cards]
         elif kind == gl.ASK and target == seat:
-            hands = {plus(h, rank, cards) for h in hands if h[rank] == 0}
+            hands = [plus(h, rank, cards) for h in hands if h[rank] == 0]
         elif kind == gl.BOOK and player == seat:
-            hands = {plus(h, rank, book_size) for h in hands if h[rank] == 0}
+            hands = [plus(h, rank, book_size) for h in hands if h[rank] == 0]
         elif kind == gl.DRAW and player == seat:
             ranks = range(13) if rank < 0 else [rank]
-            hands = {plus(h, r, -1) for h in hands for r in ranks if h[r]}
+            hands = [plus(h, r, -1) for h in hands for r in ranks if h[r]]
         if kind == gl.ASK:
-            hands = {h for h in hands if max(h) < book_size}
-    return bool(hands)
+            hands = [h for h in hands if max(h) < book_size]
+        return hands
+
+    if max(hand) >= book_size:
+        return False
+    untried = [(tuple(hand), len(events))]  # each a hand, and the number of events before it
+    seen = set()
+    while untried:
+        later, count = untried.pop()
+        if count == 0:
+            return True
+        earlier = {(h, count - 1) for h in before(later, events[count - 1])}
+        untried += earlier - seen
+        seen |= earlier
+    return False
 
 
 @pytest.mark.parametrize(
