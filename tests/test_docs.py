@@ -31,6 +31,7 @@ def small_runs(monkeypatch):
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
 def test_examples_run(page, cli, write, small_runs, no_figures):
     """A block that starts with a file's name is saved. Only `console` blocks are left alone."""

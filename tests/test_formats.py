@@ -25,6 +25,7 @@ def test_results():
     assert results.report("report").exists()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["files", "quantum"])
 def test_results_of_users_bots_replay_and_extend(cli, tmp_path, name):
     shutil.copytree(V1 / "users", tmp_path, dirs_exist_ok=True)

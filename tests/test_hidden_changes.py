@@ -13,6 +13,8 @@ from gofish_lab.stats.changes import plainly_differ
 from gofish_lab.stats.intervals import from_moments
 from tests.research.training.test_training import stop_after
 
+pytestmark = pytest.mark.slow
+
 MOODY = """
     import os
     import numpy as np

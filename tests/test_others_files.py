@@ -45,6 +45,7 @@ def command(request, cli, write, monkeypatch):
     return lambda: cli(*args), contents()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", COMMANDS, indirect=True)
 def test_somebodys_own_file_under_any_of_our_names_is_kept(command):
     run, written = command
@@ -72,6 +73,7 @@ def test_a_newer_format_is_kept(command):
         path.write_bytes(written[path])
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 99])
 @pytest.mark.parametrize("has_search", [False, True])
 def test_tune_keeps_another_study_in_its_result_folder(cli, version, has_search):

@@ -40,6 +40,7 @@ def matched(row, **options):
     return gl.match(row["bot"], **table, jobs=1, **options).iloc[0]
 
 
+@pytest.mark.slow
 @settings(max_examples=30, suppress_health_check=[HealthCheck.function_scoped_fixture])
 @given(
     bot=st.sampled_from([*TRUSTING, "mine.py:held", "sharp", "memory(events=3)"]),

@@ -24,6 +24,7 @@ from tests.processes import ROOT
 CONFIGS = sorted(ROOT.glob("experiments/*.toml"))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("config", CONFIGS, ids=lambda path: path.stem)
 def test_committed_results_match_the_config_and_the_engine(config, monkeypatch):
     """Running it again replays the first deals of every cell, and must find nothing to do."""
@@ -53,6 +54,7 @@ def test_the_reproduce_experiment_is_the_commands_config():
     assert (ROOT / "experiments/reproduce.toml").read_text() == REPRODUCE.read_text()
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
 def test_tables_in_the_docs_are_current(page):
     text = page.read_text(encoding="utf-8")

@@ -29,6 +29,7 @@ ASKS = {"standard": (55.3, 64.5, 75.3), "pairs": (48.2, 54.0, 59.5)}
 TIES = {"standard": (0, 0.160, 0.265), "pairs": (0.142, 0.172, 0.219)}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("rules", PROTOTYPES)
 def test_strengths_match_independent_prototypes(rules):
     found = gl.match(list(PROTOTYPES[rules]), players=[2, 3, 4], rules=rules, deals=50_000)
@@ -92,6 +93,7 @@ def test_workers_and_chunk_sizes_change_nothing(monkeypatch):
     assert play(1, seed=1).strength[0] != alone.strength[0]
 
 
+@pytest.mark.slow
 def test_intervals_over_real_games_cover_about_95_percent():
     rows = pd.concat(gl.match("random", players=3, deals=300, seed=s, jobs=1) for s in range(600))
     assert 0.925 < ((rows.ci_low < 100) & (rows.ci_high > 100)).mean() < 0.975

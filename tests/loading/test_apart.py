@@ -23,6 +23,7 @@ def jobs(request):
     return request.param
 
 
+@pytest.mark.slow
 def test_two_folders_keep_their_own_helpers(write, imported, jobs):
     write("helpers.py", "SIGN = 0")
     callers, path = imported("helpers"), list(sys.path)
@@ -54,6 +55,7 @@ def test_two_settings_of_one_file_share_no_globals(write):
     assert strengths("mine.py:bot(sign=[1, -1])") == [worth(1), worth(-1)]
 
 
+@pytest.mark.slow
 def test_a_bot_can_unpickle_a_class_of_its_own(write, imported, jobs):
     write("mine.py", "import pickle\nbot = pickle.load(open('bot.pickle', 'rb'))")
     write("model.py", "class Model:\n def __call__(self, view): return view.knowledge()")
@@ -62,6 +64,7 @@ def test_a_bot_can_unpickle_a_class_of_its_own(write, imported, jobs):
     assert strengths("mine.py:bot", jobs=jobs) == [worth(-1)]
 
 
+@pytest.mark.slow
 def test_each_match_sees_the_files_as_they_are(write, imported, jobs):
     write("lazy.py", LAZY), write("eager.py", EAGER), write("beside.py", BESIDE)
     write("helpers.py", "SIGN = 0")
@@ -74,6 +77,7 @@ def test_each_match_sees_the_files_as_they_are(write, imported, jobs):
         assert strengths(bots, jobs=jobs) == 5 * [worth(int(sign))]
 
 
+@pytest.mark.slow
 def test_an_object_imports_the_callers_module_as_the_caller_left_it(write, imported, jobs):
     write("lazy.py", LAZY), write("helpers.py", "SIGN = 1")
     imported("helpers").SIGN = -1
@@ -93,6 +97,7 @@ def test_an_object_from_an_edited_module_is_warned_of(write, imported, caplog):
     assert "helpers.py has changed since Python imported it" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_module_and_its_functions_share_their_globals_in_a_worker(write, imported):
     write("helpers.py", "SIGN = 0\ndef load():\n global SIGN\n SIGN = -1")
     write(
@@ -140,6 +145,7 @@ def test_a_global_that_numba_has_frozen_is_warned_of(write, imported, caplog):
     assert "Numba keeps the value" in caplog.text
 
 
+@pytest.mark.slow
 def test_a_bot_may_append_to_a_log_and_replace_its_cache(write, jobs):
     write("out.log", ""), write("cache.txt", "0")
     source = """
@@ -158,6 +164,7 @@ def test_a_bot_may_append_to_a_log_and_replace_its_cache(write, jobs):
     assert Path("out.log").stat().st_size > 20 * 2 * 300  # It asks over 20 times a game.
 
 
+@pytest.mark.slow
 def test_workers_follow_the_working_folder_and_the_environment(write, imported, monkeypatch):
     spec = f"{write('mine.py', READER)}:Bot"
     bots = [spec, imported("mine").Bot]
@@ -170,6 +177,7 @@ def test_workers_follow_the_working_folder_and_the_environment(write, imported, 
         assert found == [worth(sign)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("has_init", [True, False])
 def test_a_bot_in_a_package_loads_by_either_kind_of_import(write, has_init):
     write("player/Base.py", "SIGN = -1")

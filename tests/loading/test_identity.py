@@ -230,6 +230,7 @@ UNSEEDED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("kind", UNSEEDED)
 def test_a_bot_that_the_seed_does_not_fix_is_warned_of_once(caplog, kind, jobs):

@@ -42,6 +42,7 @@ def test_a_changed_bot_is_not_passed_off_as_the_stored_one(write):
         gl.replay(results)
 
 
+@pytest.mark.slow
 def test_the_viewer_in_a_browser(tmp_path, browser):
     def bot(view):
         return view.knowledge()

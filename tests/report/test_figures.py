@@ -123,6 +123,7 @@ def test_every_paradox_is_plotted():
     assert sorted(drawn) == sorted(results.summary.paradox_rate)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [WIDE, NARROW])
 @pytest.mark.parametrize(
     ("name", "kind"), [("advice", "crosstable"), ("quantum-ladder", "paradoxes")]

@@ -23,6 +23,7 @@ def test_a_table_has_a_caption_and_a_label():
         assert spelling in text
 
 
+@pytest.mark.slow
 @given(strategies.text())
 def test_any_text_becomes_ascii_with_no_loose_special(text):
     spelt = escaped(text)

@@ -16,6 +16,7 @@ from tests.processes import ROOT
 NASTY = '</style></title><img src="x.png" onerror="alert(1)"> &amp; $x^2$ ' + "W" * 80
 
 
+@pytest.mark.slow
 @pytest.mark.filterwarnings("error::UserWarning")
 def test_the_page_in_a_browser(browser):
     bots = {NASTY: "casual", "Window": "memory(events=[1, 2, 3])"}

@@ -72,6 +72,7 @@ print([sum("image/png" in out.get("data", ()) for out in cell.outputs) for cell 
 """
 
 
+@pytest.mark.slow
 def test_a_figure_shows_once_in_a_notebook():
     code = NOTEBOOK.format(folder=str(ROOT / "results/tie-break"))
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)

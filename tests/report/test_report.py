@@ -9,6 +9,8 @@ from gofish_lab.classic import arena
 from gofish_lab.report.figures import FIGURES
 from gofish_lab.store.layout import REPORT_FILES
 
+pytestmark = pytest.mark.slow
+
 NASTY = "=<script>|$x_1$ 50% \\bad\x1b[2J"
 
 

@@ -43,6 +43,7 @@ def endgame(rules, players, deal):
     return game, gl.position(replay.transcript(ask=game.asks + 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players", "deal"),
     [("standard", 3, 0), ("pairs", 3, 13), ("pairs(lucky_draw_keeps_turn=true)", 2, 1)],

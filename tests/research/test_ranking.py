@@ -91,6 +91,7 @@ def test_elo_agrees_with_choix_and_the_misfit_is_its_error():
     assert found.ratings.elo_misfit[0] == pytest.approx(misfit, rel=0.05)
 
 
+@pytest.mark.slow
 def test_intervals_cover_about_95_percent():
     def rank(deals, seed):
         return gl.rank(WINDOWS[1:4], players=3, deals=deals, seed=seed, jobs=1).ratings
@@ -101,6 +102,7 @@ def test_intervals_cover_about_95_percent():
     assert covered(runs, truth, "regret", "regret_low", "regret_high") > 0.93
 
 
+@pytest.mark.slow
 def test_a_sample_of_tables_allows_for_its_own_error(sampling):
     truth = gl.rank(WINDOWS, players=4, deals=2000, seed=999).ratings
     sampling()

@@ -7,6 +7,8 @@ import pytest
 
 from tests.processes import ROOT
 
+pytestmark = pytest.mark.slow
+
 PROBE = """
 from gofish_lab.simd.jit import kernel
 from gofish_lab.simd.callee import answer

@@ -78,6 +78,7 @@ def test_bots_that_seldom_differ_are_covered(differing):
     assert np.mean((ends[:, 0] < chance) & (chance < ends[:, 1])) > 0.95
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("odds", [(0.3, 0.4, 0.3), (0.005, 0.99, 0.005)])
 def test_repeated_looks_keep_the_error_rate_only_with_a_confidence_sequence(odds):
     sizes, runs = block_totals(np.random.default_rng(2), 400, 2**20, odds)

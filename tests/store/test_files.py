@@ -22,6 +22,7 @@ CONFIG = {"name": "a", "bots": ["steady", "sharp"], "deals": 1001}
 FOLDER = Path("results/a")
 
 
+@pytest.mark.slow
 def test_every_stored_folder_is_written_back_as_it_was():
     assert len(FOLDERS) > 20
     for folder in FOLDERS:

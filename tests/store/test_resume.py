@@ -89,6 +89,7 @@ def test_other_results_are_never_mixed_in_or_overwritten(cli, write, monkeypatch
     assert files()["sums.parquet"][0] != before["sums.parquet"][0]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("start", [None, {"deals": 1000}, {"seed": 5}])
 def test_a_full_disk_at_any_write_is_survived(monkeypatch, start):
     config, sync = CONFIG | {"per_game": 5}, os.fsync
@@ -118,6 +119,7 @@ def test_a_full_disk_at_any_write_is_survived(monkeypatch, start):
     assert allowed >= 5
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", ["sums.parquet", "games.parquet", "summary.csv", "manifest.json"])
 @pytest.mark.parametrize("damage", ["cut", "flip", "delete"])
 def test_a_damaged_file_is_named_and_mended_or_refused(caplog, name, damage):

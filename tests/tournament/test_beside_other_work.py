@@ -43,6 +43,7 @@ BESIDE = """
 """
 
 
+@pytest.mark.slow
 def test_inside_a_joblib_generator_beside_another_run_and_in_a_child_process(write):
     script = write("beside.py", BESIDE)
     ran = subprocess.run([sys.executable, script], capture_output=True, text=True, timeout=240)

@@ -15,7 +15,7 @@ from gofish_lab.classic import arena
 from gofish_lab.tournament import cluster
 from tests.loading.bots import LAZY, READER, worth
 
-pytestmark = pytest.mark.xdist_group("cluster")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
 LOOPBACK = {
     "host": "127.0.0.1",

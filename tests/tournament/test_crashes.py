@@ -12,7 +12,10 @@ import pytest
 import gofish_lab as gl
 from tests.processes import is_gone, started, wait_for
 
-pytestmark = pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(os.name != "posix", reason="needs POSIX signals"),
+]
 
 # It plays as Sharp does. While the file `hold` exists it dawdles, and says who is playing it.
 BOT = """

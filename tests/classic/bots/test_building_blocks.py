@@ -24,6 +24,7 @@ class Rotating:
         return view.asks[self.asked % len(view.asks)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("spec", [*SPECS.values(), Rotating], ids=[*SPECS, "class"])
 def test_a_bot_plays_its_own_games_from_inside_either_form(spec):
     inner = gl.bot(spec)
@@ -63,6 +64,7 @@ def test_scores_are_full_and_ones_own_and_each_chair_has_its_own_instance():
     assert len(set(step.chair)) > 1
 
 
+@pytest.mark.slow
 def test_a_held_bot_travels_to_workers_and_counts_in_the_fingerprint(write):
     write("inner.py", "def bot(view):\n    return view.knowledge()")
     write(

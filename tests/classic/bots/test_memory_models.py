@@ -111,6 +111,7 @@ def test_the_ends_of_each_scale_are_known_bots():
     assert_same_games(["memory(attention=1, capacity=39, half_life=1e9)"], ["sharp"], players=4)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("limits", "strengths"),
     [

@@ -72,6 +72,7 @@ def test_presets(preset, players):
     assert sum(1 for _ in lockstep(parse_rules(preset), players, 32, seed=players)) > 20
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("players", range(2, 7))
 def test_every_combination_of_switches(players):
     """Each meets one table size, with hand sizes from 1 to the most that fits.

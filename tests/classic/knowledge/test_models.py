@@ -64,6 +64,7 @@ def history(players, count):
         seated.tables.step(asks)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players", "count"),
     [("standard", 2, 2), ("standard", 4, 1), ("pairs", 3, 2), ("openspiel(book_size=2)", 6, 6)],

@@ -44,6 +44,7 @@ def seen(view):
     return [array.tolist() for array in (*arrays, *view.log)]
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(("rules", "players"), TABLES)
 def test_a_game_written_out_and_read_back_gives_the_engines_view_at_every_ask(rules, players):
     game, checked = gl.replay("counter", "casual", rules=rules, players=players, deal=3), 0

@@ -48,7 +48,11 @@ def test_the_twin_deals_cover_every_attribute():
     } == {"window", "rules", "players", "batch_size"}
 
 
-@pytest.mark.parametrize("spec", [*SPECS.values(), digest], ids=[*SPECS, "compiled"])
+@pytest.mark.parametrize(
+    "spec",
+    [*SPECS.values(), pytest.param(digest, marks=pytest.mark.slow)],
+    ids=[*SPECS, "compiled"],
+)
 def test_twin_deals_that_differ_only_in_hidden_cards(spec):
     """Swap an opponent's card with one deep in the pond, and play on until that shows."""
     bot, other = resolve_bot(spec, Path()), resolve_bot("random", Path())

@@ -19,7 +19,7 @@ from tests.classic import model
 from tests.play.people import Person, modelled, next_ask, saves
 from tests.processes import ROOT, started
 
-pytestmark = pytest.mark.xdist_group("page")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("page")]
 
 PATIENCE = 120_000  # milliseconds, as the server may be compiling
 expect.set_options(timeout=PATIENCE)

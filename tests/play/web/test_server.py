@@ -259,6 +259,7 @@ def test_a_finished_game_needs_no_bot_and_shows_what_it_remembered(write, limits
     assert forgets or limits == "facts=both"
 
 
+@pytest.mark.slow
 def test_a_bot_in_python_gets_the_levels_of_its_twin_or_as_many_tries_as_fit(write, monkeypatch):
     write("mine.py", "def bot(view):\n    return view.knowledge()")
     monkeypatch.setattr("gofish_lab.play.levels._TRIES", 20)

@@ -84,6 +84,7 @@ def smallest(view):
     return biggest(view, -1)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "baseline", "kind"),
     [
@@ -235,6 +236,7 @@ def test_decisions_are_the_models():
     assert rows[[*columns.split(), "share", "final_books"]].values.tolist() == wanted
 
 
+@pytest.mark.slow
 def test_observations_stream_to_parquet_whatever_the_jobs(tmp_path):
     from gofish_lab.env import observe
 

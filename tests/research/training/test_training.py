@@ -47,6 +47,7 @@ def stop_after(monkeypatch, updates):
     monkeypatch.setattr(Learner, "learn", interrupted)
 
 
+@pytest.mark.slow
 def test_training_learns_and_its_file_plays_as_measured(cli, monkeypatch):
     monkeypatch.setattr(learner, "_BATCH_GAMES", 64)
     found = cli("train", "--games", 10_000, "--deals", 3000, "--jobs", 1, "--format", "json").json
@@ -84,6 +85,7 @@ def test_the_dashed_line_leaves_out_the_tables_that_the_curve_does(small_batches
     assert found.plot().axes[0].lines[1].get_ydata()[0] == pytest.approx(expected)
 
 
+@pytest.mark.slow
 def test_training_is_seeded_and_hides_what_it_is_told_to(small_batches):
     def trained(seed, out, jobs=1):
         options = {"games": 192, "deals": 10, "without": "pond", "jobs": jobs, "temperature": 0.5}
@@ -119,6 +121,7 @@ def test_self_play_meets_the_learner_and_its_past_on_unseen_deals(small_batches)
     assert TRAINING_DEALS > MAX_DEALS
 
 
+@pytest.mark.slow
 def test_ctrl_c_loses_only_the_update_under_way(cli, monkeypatch, small_batches):
     command = "train", "--field", "self", "--field", "casual", "--games", 400, *QUICK
     cli(*command, "--out", "whole.json")
@@ -146,6 +149,7 @@ def test_a_policy_trained_in_place_is_not_trained_again_after_ctrl_c(cli, monkey
     assert Path("policy.json").read_bytes() == trained != SHIPPED["expert"].read_bytes()
 
 
+@pytest.mark.slow
 def test_a_training_keeps_others_out_until_it_is_killed_and_then_goes_on(cli):
     command = "train", "--games", 1e9, *QUICK
     with started(*command) as process:

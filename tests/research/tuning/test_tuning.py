@@ -102,6 +102,7 @@ def test_a_candidates_strength_is_its_mean_over_the_tables(monkeypatch):
     assert tuned.history.strength.tolist() == [pytest.approx(expected)]
 
 
+@pytest.mark.slow
 def test_it_is_seeded_and_independent_of_workers_and_an_objects_best_plays_again():
     def tune(**options):
         bot = gl.limit(partial(trusting, idle=2.0), events=2)
@@ -143,6 +144,7 @@ def test_a_parameter_that_does_nothing_shows_no_gain(caplog):
     assert "not shown to be stronger" in repr(tuned)
 
 
+@pytest.mark.slow
 def test_luck_in_the_search_is_not_reported_as_a_gain(monkeypatch):
     """Every value plays as Sharp does, but with luck of its own."""
 
@@ -156,6 +158,7 @@ def test_luck_in_the_search_is_not_reported_as_a_gain(monkeypatch):
     assert len({run.best for run in runs}) > 50
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("bot", "name", "ends", "kind", "game"),
     [
@@ -228,6 +231,7 @@ def test_a_bound_is_noted(cli):
     assert ran.out.endswith("Best: memory(events=4)\n")
 
 
+@pytest.mark.slow
 def test_it_resumes_after_a_stop_and_never_mixes_two_searches(cli, write, monkeypatch):
     monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
     write("mine.py", MINE)

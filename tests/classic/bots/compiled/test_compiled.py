@@ -15,7 +15,7 @@ from gofish_lab.classic.views.per_game import GameView, SharedView
 from tests.classic.bots.compiled.bots import digest, hoarder, numpy_hoarder
 from tests.classic.positions import positions
 
-pytestmark = pytest.mark.xdist_group("compiled")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("compiled")]
 
 RULES = [
     "standard",

@@ -9,7 +9,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.loading.workspace import Workspace
 
-pytestmark = pytest.mark.xdist_group("compiled")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("compiled")]
 
 SOURCE = """
     import math

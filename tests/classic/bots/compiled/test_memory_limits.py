@@ -8,7 +8,7 @@ import pytest
 import gofish_lab as gl
 from tests.classic.positions import positions
 
-pytestmark = pytest.mark.xdist_group("compiled")
+pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("compiled")]
 
 
 @gl.compiled
