@@ -103,6 +103,7 @@ def test_copies_are_independent(write, kind, field):
         assert play(each, mask, steps=6)[1] == expected[3:]
 
 
+@pytest.mark.slow
 def test_a_pickle_goes_on_in_another_process(write):
     write("mine.py", MINE)
     table, mask = batch("mine.py:Restless + mine.py:Cycling")

@@ -92,6 +92,7 @@ def test_an_object_is_known_by_all_that_it_uses(old, new, is_same):
     assert (fingerprint(NOTEBOOK.replace(old, new)) == fingerprint(NOTEBOOK)) == is_same
 
 
+@pytest.mark.slow
 def test_an_object_has_the_same_fingerprint_in_every_process():
     script = f"{NOTEBOOK}\nfrom gofish_lab.loading import finding\n"
     script += "print(finding.from_object(bot).fingerprint)"

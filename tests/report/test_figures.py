@@ -148,6 +148,7 @@ def test_a_sweep_has_its_own_name_and_whole_ticks(write):
     assert np.all(k.get_xticks() % 1 == 0)
 
 
+@pytest.mark.slow
 def test_a_fixed_lineup_has_no_chair_effects():
     config = {"name": "a", "lineup": ["sharp", "casual", "random"], "deals": 50}
     results = gl.run(config | {"seatings": "fixed"})

@@ -96,6 +96,7 @@ def test_an_ask_is_called_best_where_the_difference_shows_it(cli, write):
     assert "The best ask is sharp-0 for nines." in cli("analyse", write("game.txt", text)).out
 
 
+@pytest.mark.slow
 def test_a_review_judges_each_ask_by_what_was_known_then(cli, write):
     game = gl.replay("casual", players=4, chair=1, rules="standard(end=first_out)")
     file = write("game.txt", game.transcript())

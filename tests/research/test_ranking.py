@@ -143,6 +143,7 @@ def test_a_circle_of_bots_is_found_and_reported(cli, monkeypatch, no_figures):
     assert gl.rank(LADDER[:3], deals=20).cycles.empty  # The small step is not significant.
 
 
+@pytest.mark.slow
 def test_a_python_bot_plays_as_its_compiled_twin_on_any_workers():
     def twin(view):
         return view.knowledge(events=6)

@@ -83,6 +83,7 @@ def test_a_held_bot_travels_to_workers_and_counts_in_the_fingerprint(write):
     assert games(inner) == games("random")
 
 
+@pytest.mark.slow
 def test_workers_see_a_change_to_a_held_object():
     class Signed:
         sign = 1

@@ -69,6 +69,7 @@ def test_the_curve_weighs_tables_equally_however_often_they_are_met(small_batche
     assert pupil.curve() == [(games, (200 + 400) / 2) for games in range(32, 1601, 32)]
 
 
+@pytest.mark.slow
 def test_the_dashed_line_counts_expert_again_where_it_stands_in_for_self(small_batches):
     found = gl.train(["self", "expert", "random"], games=320, deals=50, jobs=1, out="policy.json")
     ax, strength = found.plot().axes[0], found.summary.set_index("field").strength
