@@ -92,6 +92,7 @@ def test_an_object_is_known_by_all_that_it_uses(old, new, is_same):
     assert (fingerprint(NOTEBOOK.replace(old, new)) == fingerprint(NOTEBOOK)) == is_same
 
 
+@pytest.mark.slow
 def test_an_object_has_the_same_fingerprint_in_every_process():
     script = f"{NOTEBOOK}\nfrom gofish_lab.loading import finding\n"
     script += "print(finding.from_object(bot).fingerprint)"
@@ -230,6 +231,7 @@ UNSEEDED = {
 }
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("jobs", [1, 2])
 @pytest.mark.parametrize("kind", UNSEEDED)
 def test_a_bot_that_the_seed_does_not_fix_is_warned_of_once(caplog, kind, jobs):
@@ -271,9 +273,12 @@ def test_source_parses_while_garbage_is_collected_by_code_that_parses():
     def parse_too(phase, info):
         ast.parse("x = 1")
 
+    usual = gc.get_threshold()
+    gc.set_threshold(700)  # Python 3.11's own, at which one parse meets many collections.
     gc.callbacks.append(parse_too)
     try:
         assert len(syntax_tree(b"x = [1]\n" * 2000)) > 2000
     finally:
         gc.callbacks.remove(parse_too)
+        gc.set_threshold(*usual)
     assert gc.isenabled()

@@ -123,6 +123,7 @@ def test_every_paradox_is_plotted():
     assert sorted(drawn) == sorted(results.summary.paradox_rate)
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("room", [WIDE, NARROW])
 @pytest.mark.parametrize(
     ("name", "kind"), [("advice", "crosstable"), ("quantum-ladder", "paradoxes")]
@@ -147,6 +148,7 @@ def test_a_sweep_has_its_own_name_and_whole_ticks(write):
     assert np.all(k.get_xticks() % 1 == 0)
 
 
+@pytest.mark.slow
 def test_a_fixed_lineup_has_no_chair_effects():
     config = {"name": "a", "lineup": ["sharp", "casual", "random"], "deals": 50}
     results = gl.run(config | {"seatings": "fixed"})

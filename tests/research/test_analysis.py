@@ -43,6 +43,7 @@ def endgame(rules, players, deal):
     return game, gl.position(replay.transcript(ask=game.asks + 1))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize(
     ("rules", "players", "deal"),
     [("standard", 3, 0), ("pairs", 3, 13), ("pairs(lucky_draw_keeps_turn=true)", 2, 1)],
@@ -95,6 +96,7 @@ def test_an_ask_is_called_best_where_the_difference_shows_it(cli, write):
     assert "The best ask is sharp-0 for nines." in cli("analyse", write("game.txt", text)).out
 
 
+@pytest.mark.slow
 def test_a_review_judges_each_ask_by_what_was_known_then(cli, write):
     game = gl.replay("casual", players=4, chair=1, rules="standard(end=first_out)")
     file = write("game.txt", game.transcript())
