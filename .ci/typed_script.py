@@ -31,6 +31,8 @@ def study() -> None:
         [holder, MostHeld], players=[2, 3], rules=gl.Rules(hand_size=4), deals=9, jobs=1
     )
     assert_type(rows, pd.DataFrame)
+    named = {"Reference": "sharp"}
+    gl.match([holder, "sharp"], [["casual", holder]], baseline=named, deals=2, jobs=1)
     axes = Figure().add_subplot()
     assert_type(gl.plot(rows[rows["players"] == 2], ax=axes), Axes)
 
@@ -39,9 +41,8 @@ def study() -> None:
     assert_type(tuned.parameters["weight"], float)
     assert_type(tuned.plot(), Figure)
 
-    ranking = gl.rank(
-        {"Tuned": tuned.best, "Limited": gl.limit("sharp", events=6)}, deals=9, jobs=1
-    )
+    best: gl.BotLike = tuned.best
+    ranking = gl.rank({"Tuned": best, "Limited": gl.limit("sharp", events=6)}, deals=9, jobs=1)
     assert_type(ranking.ratings, pd.DataFrame)
     assert_type(ranking.to_json(), str)
     assert_type(gl.decisions("sharp", deals=2, jobs=1), pd.DataFrame)
@@ -51,6 +52,7 @@ def study() -> None:
     assert_type(game, gl.Replay)
     assert_type(game.view(1).deduction(), gl.Deduction)
     assert_type(gl.position(game.transcript(ask=9)).advice()["sharp"].rank, str)
+    assert_type(gl.bot("random", game="quantum"), quantum.Bot)
     assert_type(gl.replay("random", game="quantum"), quantum.Game)
 
 

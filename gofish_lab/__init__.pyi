@@ -19,6 +19,10 @@ from .api.train import Training as Training
 from .api.train import train as train
 from .api.tune import Tuning as Tuning
 from .api.tune import tune as tune
+from .api.types import BotLike as BotLike
+from .api.types import FieldLike as FieldLike
+from .api.types import Players as Players
+from .api.types import RulesLike as RulesLike
 from .base.errors import BotError as BotError
 from .base.errors import RunError as RunError
 from .base.errors import UsageError as UsageError
@@ -39,5 +43,6 @@ from .classic.knowledge.facts import UNKNOWN as UNKNOWN
 from .classic.views.batched import View as View
 from .classic.views.per_game import GameView as GameView
 from .replays.viewer import Replay as Replay
+from .research.analysis import NamedAsk as NamedAsk
 
 __version__: str

@@ -25,14 +25,10 @@ def public_things():
             for key in dir(thing) if inspect.isclass(thing) else ():
                 member = inspect.getattr_static(thing, key)
                 function = function_of(member)
-                is_public = key == "__call__" or not key.startswith("_")
-                is_field = key in getattr(thing, "__dataclass_fields__", ())
-                if (
-                    is_public
-                    and not is_field
-                    and function
-                    and function.__module__.startswith("gofish_lab")
-                ):
+                is_private = key.startswith("_") and key != "__call__"
+                if is_private or (name == "Bot" and key in ("check", "start")):
+                    continue
+                if function and function.__module__.startswith("gofish_lab"):
                     yield f"{module.__name__}.{name}.{key}", member
 
 

@@ -3,21 +3,20 @@
 from __future__ import annotations
 
 from pathlib import Path
-from typing import TYPE_CHECKING, Literal, overload
+from typing import Literal, cast, overload
 
+from gofish_lab import quantum
 from gofish_lab.api.types import BotLike
 from gofish_lab.base import defaults
-from gofish_lab.tournament.arenas import AnyBot, arena
-
-if TYPE_CHECKING:
-    from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.tournament.arenas import arena
 
 
 @overload
-def bot(spec: BotLike, *, game: Literal["classic"] = ...) -> Bot: ...
+def bot(spec: BotLike, *, game: Literal["quantum"]) -> quantum.Bot: ...  # type: ignore[overload-overlap]
 @overload
-def bot(spec: BotLike, *, game: str) -> AnyBot: ...
-def bot(spec: BotLike, *, game: str = defaults.GAME) -> AnyBot:
+def bot(spec: BotLike, *, game: str = ...) -> Bot: ...
+def bot(spec: BotLike, *, game: str = defaults.GAME) -> Bot | quantum.Bot:
     """Make any bot an object, to call on a view inside another bot or to give in place of its spec.
 
     Parameters
@@ -29,7 +28,7 @@ def bot(spec: BotLike, *, game: str = defaults.GAME) -> AnyBot:
 
     Returns
     -------
-    Bot
+    Bot or gofish_lab.quantum.Bot
         Called on a `View` it returns scores, and on a `GameView` its ``(target, rank)``. A quantum
         bot returns its ask or its answer, whichever is due.
 
@@ -42,4 +41,4 @@ def bot(spec: BotLike, *, game: str = defaults.GAME) -> AnyBot:
     >>> gl.match(holder, deals=100)["bot"].tolist()
     ['holder']
     """
-    return arena(game).resolve_bot(spec, Path())
+    return cast(Bot, arena(game).resolve_bot(spec, Path()))

@@ -3,10 +3,13 @@
 from __future__ import annotations
 
 from collections.abc import Iterable
+from pathlib import Path
 
 from gofish_lab.api.types import BotLike, Players, RulesLike
 from gofish_lab.base import defaults
-from gofish_lab.classic.bots.check import as_text, run_checks
+from gofish_lab.classic.bots.check import Check, as_text, run_checks
+from gofish_lab.classic.bots.registry import resolve_bot
+from gofish_lab.classic.engine.rules import parse_rules
 
 
 def check_bot(
@@ -38,6 +41,13 @@ def check_bot(
     >>> gl.check_bot(lambda view: view.knowledge(), players=2)
     """
     __tracebackhide__ = True
-    checks = run_checks(bot, list(players) if isinstance(players, Iterable) else [players], rules)
-    if any(check.status == "FAIL" for check in checks):
+    checks, has_passed = judge(bot, players, rules)
+    if not has_passed:
         raise AssertionError(as_text(checks))
+
+
+def judge(bot: BotLike, players: Players, rules: RulesLike) -> tuple[list[Check], bool]:
+    """Return every check of a bot, and whether none failed, for `check_bot` or its command."""
+    sizes = list(players) if isinstance(players, Iterable) else [players]
+    checks = run_checks(resolve_bot(bot, Path()), parse_rules(rules), sizes)
+    return checks, all(check.status != "FAIL" for check in checks)

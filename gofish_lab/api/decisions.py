@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import contextlib
+from collections.abc import Mapping
 from pathlib import Path
 from typing import Unpack, overload
 
@@ -25,7 +26,7 @@ class _Options(WorkerOptions, total=False):
     rules: RuleSets
     deals: int
     seed: int
-    baseline: BotLike | dict[str, BotLike] | None
+    baseline: BotLike | Mapping[str, BotLike] | None
     observations: bool
 
 
@@ -46,7 +47,7 @@ def decisions(
     rules: RuleSets = defaults.RULES,
     deals: int = defaults.DECISION_DEALS,
     seed: int = defaults.SEED,
-    baseline: BotLike | dict[str, BotLike] | None = None,
+    baseline: BotLike | Mapping[str, BotLike] | None = None,
     observations: bool = False,
     out: StrPath | None = None,
     **workers: Unpack[WorkerOptions],

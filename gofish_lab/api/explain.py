@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -144,7 +144,7 @@ class Explanation(Result):
     def _regrouped(self, columns: Sequence[str | Sequence[str]]) -> list[Split]:
         """Return the splits by some columns of `decisions`, or as they are if none is named."""
         names = [n for c in columns for n in (c if isinstance(c, list | tuple) else [c])]
-        if not names:
+        if not names or (names == self._splits[0].by and self.decisions.columns.empty):
             return self._splits
         rows = self.decisions
         if rows.columns.empty:
@@ -176,7 +176,7 @@ def explain(
     bot: Bots,
     field: Fields = defaults.FIELD,
     *,
-    baseline: BotLike | dict[str, BotLike],
+    baseline: BotLike | Mapping[str, BotLike],
     players: Players | None = None,
     rules: RuleSets = defaults.RULES,
     deals: int = defaults.DEALS,
@@ -238,7 +238,7 @@ def explain(
         seed=seed,
         baseline=baseline,
     )
-    columns = [by] if isinstance(by, str) else list(by)
+    columns = [by] if isinstance(by, str) else list(by or ())
     with progress_bar("Explaining") as on_progress:
         found, splits = explain_plan(
             plan, columns or ["kind"], keep_decisions, workers, on_progress

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import functools
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import TYPE_CHECKING, ParamSpec, Unpack
 
 from gofish_lab.api.result import Records, Result, as_frame
@@ -56,6 +56,7 @@ def _returning_frame(operation: Callable[P, Match]) -> Callable[P, pd.DataFrame]
 
     signature = vars(match)["__signature__"]
     vars(match)["__signature__"] = signature.replace(return_annotation="pd.DataFrame")
+    match.__annotations__ = operation.__annotations__ | {"return": "pd.DataFrame"}
     match.__name__ = match.__qualname__ = operation.__name__ = "match"
     return match
 
@@ -70,7 +71,7 @@ def play_match(
     rules: RuleSets = defaults.RULES,
     deals: int = defaults.DEALS,
     seed: int = defaults.SEED,
-    baseline: BotLike | dict[str, BotLike] | None = None,
+    baseline: BotLike | Mapping[str, BotLike] | None = None,
     within: float | None = None,
     margin: float | None = None,
     game: str = defaults.GAME,

@@ -7,6 +7,7 @@ from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack, cast, overload
 
+from gofish_lab import quantum
 from gofish_lab.api.types import BotLike, FieldLike, RulesLike, StrPath
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
@@ -23,7 +24,6 @@ from gofish_lab.tournament.arenas import arena, game_name
 
 if TYPE_CHECKING:
     from gofish_lab.api.load import Results
-    from gofish_lab.quantum.refereeing.game import Game
     from gofish_lab.store.reading import Stored
 
     _Source = BotLike | Sequence[BotLike] | StrPath | Results
@@ -50,7 +50,7 @@ def replay(  # type: ignore[overload-overlap]
     *,
     game: Literal["quantum"],
     **which: Unpack[_Which],
-) -> Game: ...
+) -> quantum.Game: ...
 @overload
 def replay(
     bot: _Source, field: FieldLike | None = ..., *, game: str | None = ..., **which: Unpack[_Which]
@@ -67,7 +67,7 @@ def replay(
     game: str | None = None,
     row: int | None = None,
     seating: int | None = None,
-) -> Replay | Game:
+) -> Replay | quantum.Game:
     """Play one game of a match, or of stored results, again.
 
     Parameters
@@ -159,7 +159,7 @@ def _is_folder(text: str) -> bool:
     return "/" in text or (Path(text[:250]) / MANIFEST).is_file()
 
 
-def _play(found: TournamentGame) -> Replay | Game:
+def _play(found: TournamentGame) -> Replay | quantum.Game:
     """Play a game of either kind."""
     game, chairs, rules, seed, deal, seating = found
     for bot in chairs:

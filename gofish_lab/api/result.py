@@ -26,6 +26,7 @@ class Records(NamedTuple):
     columns: Sequence[str] = ()
 
     def frame(self) -> pd.DataFrame:
+        """Return the rows as a DataFrame."""
         import pandas as pd  # It is slow to import, and most commands never need it.
 
         return pd.DataFrame(self.rows, columns=self.columns or None)
@@ -145,6 +146,7 @@ def json_record(results: Sequence[Result]) -> dict[str, Any]:
 
 
 def estimates_of(result: Result) -> Estimates:
+    """Return the typed rows behind a result."""
     return result._found  # noqa: SLF001
 
 

@@ -19,7 +19,7 @@ class Asker(Protocol):
 BotLike: TypeAlias = str | Callable[..., object] | Asker  # a spec, function, class or object
 Bots: TypeAlias = BotLike | Mapping[str, BotLike] | Iterable[BotLike | Mapping[str, BotLike]]
 FieldLike: TypeAlias = BotLike | Sequence[BotLike]  # one bot for every other chair, or one for each
-Fields: TypeAlias = Bots | Iterable[FieldLike]
+Fields: TypeAlias = BotLike | Mapping[str, BotLike] | Iterable[FieldLike | Mapping[str, BotLike]]
 Players: TypeAlias = int | Iterable[int]
 RulesLike: TypeAlias = str | classic.Rules | quantum.Rules
 RuleSets: TypeAlias = RulesLike | Iterable[RulesLike]

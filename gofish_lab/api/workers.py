@@ -17,9 +17,10 @@ def with_worker_options(operation: Callable[P, R]) -> Callable[P, R]:
 
     @functools.wraps(operation)
     def checked(*args: Any, **kwargs: Any) -> R:
-        if unknown := kwargs.keys() - inspect.signature(checked).parameters:
-            name = checked.__name__
-            raise TypeError(f"{name}() got an unexpected keyword argument '{min(unknown)}'")
+        try:
+            inspect.signature(checked).bind(*args, **kwargs)
+        except TypeError as error:
+            raise TypeError(f"{checked.__name__}() {error}") from None
         return operation(*args, **{**kwargs, **checked_options(kwargs)})
 
     spell_out(checked, WorkerOptions.__annotations__)

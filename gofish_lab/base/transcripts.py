@@ -95,7 +95,10 @@ def listed_players(text: str, play: Sequence[Line]) -> list[str]:
 
 
 def _without_prose(text: str, keys: Sequence[str], move: str) -> Iterator[Line]:
-    """Drop a title, remarks, Markdown's bold and rules, and numbering that cannot start a name."""
+    """Drop a title, remarks, Markdown's bold and rules, and numbering that cannot start a name.
+
+    A line that is taken for a title is checked first, by `_check_title`.
+    """
     key = f"(?:{'|'.join(keys)}) ?:"
     has_move = re.compile(rf"(?i){NUMBERING}?(?:{move})").match
 

@@ -26,11 +26,12 @@ def check_bot(
     Examples:
       gofish-lab check-bot mine.py
     """
-    from gofish_lab.classic.bots.check import as_text, run_checks
+    from gofish_lab.api.check_bot import judge
+    from gofish_lab.classic.bots.check import as_text
 
     with stoppable():
-        checks = run_checks(bot, options.table_sizes(players or [_SIZES]), rules)
+        checks, has_passed = judge(bot, options.table_sizes(players or [_SIZES]), rules)
     records = [check._asdict() for check in checks]
     emit(format, {"checks": records}, records, as_text(checks))
-    if any(check.status == "FAIL" for check in checks):
+    if not has_passed:
         raise typer.Exit(1)

@@ -36,7 +36,8 @@ def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
         tell_of_loss()
         os._exit(128 + number)
 
-    def interrupt(number: int, frame: object) -> None:
+    def interrupt(number: int, _frame: object) -> None:
+        """Turn the first signal into KeyboardInterrupt, and exit soon if that does not do it."""
         caught.append(number)
         if len(caught) == 1:  # A second signal would cut the saving short.
             seconds = _SECONDS_TO_SAVE if saves else _SECONDS_TO_STOP

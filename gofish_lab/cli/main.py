@@ -55,7 +55,7 @@ _VERSION = typer.Option("--version", callback=_show_version, help="Show the vers
 
 
 @app.callback()
-def _gofish_lab(version: Annotated[bool, _VERSION] = False) -> None:
+def _gofish_lab(_version: Annotated[bool, _VERSION] = False) -> None:
     """Measure the strength of Go Fish bots. Each command has its own --help."""
 
 
@@ -68,6 +68,7 @@ class _Messages(logging.Handler):
 
 
 def _fail(message: str, code: int) -> NoReturn:
+    """Print an error, and exit with this code."""
     say(f"error: {message}", sys.stderr)
     sys.exit(code)
 

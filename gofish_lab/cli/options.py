@@ -56,10 +56,11 @@ def flag(name: str, help: str) -> Any:
     return typer.Option(name, help=help)
 
 
+_BOT = "Such as sharp, 'memory(events=6)' or mine.py:name. mine.py alone means mine.py:bot."
 _FIELD = "The bot in every other chair, or each opponent, as 'casual + sharp'."
 _RULES = "A rule set, such as pairs or 'standard(hand_size=4)'."
 
-Bot = Annotated[str, argument("BOT", "Such as sharp, 'memory(events=6)' or mine.py:name.")]
+Bot = Annotated[str, argument("BOT", _BOT)]
 Field = Annotated[str | None, argument("[FIELD]", f"{_FIELD}  [default: {defaults.FIELD}]")]
 Fields = Annotated[
     list[str] | None, option("FIELD", "The same as FIELD. May be repeated.", "--field")

@@ -96,6 +96,7 @@ def play(
 
 
 def _day(text: str) -> datetime.date:
+    """Read the value of --date."""
     try:
         return datetime.date.fromisoformat(text.strip())
     except ValueError:

@@ -36,6 +36,7 @@ def changed_cells(cells: Iterable[Cell], workers: Workers, sums: Mapping[str, Su
         return Span(cell, done, sums[cell.key].last_cut(deals))
 
     def has_changed(cell: Cell) -> bool:
+        """Compare a cell's replayed deals with its stored ones."""
         before = sums[cell.key]
         now = again[cell.key]
         if workers.monitor.is_unseeded(cell):

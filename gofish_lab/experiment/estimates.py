@@ -201,7 +201,7 @@ def _sampling_variance(study: Study, sums: dict[str, Sums], row: RowIndex, deals
 
 
 def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> Iterator[ChairRow]:
-    """Yield a bot's strength in each chair in which it sat."""
+    """Yield a bot's strength in each chair in which it sat, unless its pool was sampled."""
     cell = study.cells[row.cell]
     if cell.pool and cell.pool.is_sample:  # It does not even out opponents chair by chair.
         return

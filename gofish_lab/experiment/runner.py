@@ -49,7 +49,10 @@ def play_study(
 def _advance(
     cells: list[Cell], deals: int, workers: Workers, sums: dict[str, Sums], on_progress: OnProgress
 ) -> None:
-    """Make each cell's sums reach `deals`, or have a cut there if they go further."""
+    """Play each cell up to `deals`, and add the games to `sums`.
+
+    If its stored sums go further, part of a block is played again, so they can be read at `deals`.
+    """
     spans = [Span(cell, sums[cell.key].last_cut(deals), deals) for cell in cells]
     games = {cell.key: len(cell.seatings) for cell in cells}
     total = deals * sum(games.values())

@@ -1,3 +1,4 @@
+from .bots.view import Bot as Bot
 from .bots.view import Turn as Turn
 from .bots.view import View as View
 from .engine.rules import Rules as Rules

@@ -13,7 +13,7 @@ from gofish_lab.loading import deadline
 from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.quantum.bots import policies
 from gofish_lab.quantum.bots.built_in import BUILT_IN, BuiltInBot
-from gofish_lab.quantum.bots.registry import Bot, resolve_bot, varied
+from gofish_lab.quantum.bots.registry import SeatableBot, resolve_bot, varied
 from gofish_lab.quantum.bots.view import Turn, recorded
 from gofish_lab.quantum.engine import position as engine
 from gofish_lab.quantum.engine.position import Position
@@ -33,7 +33,12 @@ _WORK_PER_CALL = 500_000  # Keeps a kernel call, which cannot be interrupted, to
 
 
 def play_games(
-    bots: Sequence[Bot], seatings: ArrayLike, rules: Rules, seed: int, first: int, count: int
+    bots: Sequence[SeatableBot],
+    seatings: ArrayLike,
+    rules: Rules,
+    seed: int,
+    first: int,
+    count: int,
 ) -> Outcomes:
     """Play deals `first` to `first + count - 1` once in each seating.
 
@@ -72,7 +77,7 @@ def warm_up() -> None:
 
 
 def _play_compiled(
-    table: Sequence[Bot],
+    table: Sequence[SeatableBot],
     rules: Rules,
     start: Position,
     seed: int,
@@ -103,7 +108,7 @@ def _play_compiled(
 
 
 def _play_one(
-    table: Sequence[Bot],
+    table: Sequence[SeatableBot],
     rules: Rules,
     position: Position,
     seed: int,

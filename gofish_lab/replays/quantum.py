@@ -3,7 +3,7 @@
 from typing import cast
 
 from gofish_lab.base.errors import BotError
-from gofish_lab.quantum.bots.registry import Bot
+from gofish_lab.quantum.bots.registry import SeatableBot
 from gofish_lab.quantum.engine.position import mover
 from gofish_lab.quantum.engine.rules import Rules
 from gofish_lab.quantum.refereeing.bot_players import chair_name, play_bot_move
@@ -13,7 +13,7 @@ from gofish_lab.replays.tournament_game import TournamentGame
 
 def replay_quantum(found: TournamentGame) -> Game:
     """Play one game of a tournament again. A bot's fault ends it, and is kept as its `fault`."""
-    bots, rules = cast(list[Bot], found.chairs), cast(Rules, found.rules)
+    bots, rules = cast(list[SeatableBot], found.chairs), cast(Rules, found.rules)
     game = Game([chair_name(bot, number) for number, bot in enumerate(bots, 1)], rules)
     try:
         players = [bot.start(rules, len(bots)) for bot in bots]

@@ -35,6 +35,23 @@ _GAMES_AT_ONCE = 4096
 
 
 class NamedAsk(NamedTuple):
+    """An ask as people say it, as `Position.advice` returns it.
+
+    Attributes
+    ----------
+    target
+        The name of the player who is asked.
+    rank
+        The rank that is asked for, from ``"A"`` to ``"K"``.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> now = gl.position(gl.replay("sharp").transcript(ask=9))
+    >>> now.advice("sharp")["sharp"]
+    NamedAsk(target=..., rank=...)
+    """
+
     target: str
     rank: str
 
@@ -67,6 +84,7 @@ class Reviewed(NamedTuple):
     top: AskRow
 
     def record(self) -> dict[str, object]:
+        """Return it as a row of `REVIEW_COLUMNS`."""
         note, top = self.note, self.top
         values = note.line, self.number, *self.made, top.target, top.rank, top.win, note.cards > 0
         return dict(zip(REVIEW_COLUMNS, values, strict=True))

@@ -15,6 +15,7 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.loading import legacy
 
 FORCE = "Use --force to replace them, or give this run another name or folder."
+FORCE_FILE = "Use --force to replace it, or choose another --out."
 
 Reads = dict[str, dict[str, str]]  # for each user's bot, digests of the files that it has read
 
@@ -60,4 +61,6 @@ def changed_bots(fingerprints: Mapping[str, str], reads: Reads, roster: Roster) 
 def refuse_if(reasons: Iterable[str], path: Path, other_work: str) -> None:
     """Refuse to go on from the work in `path`, if there is any reason to think it other work."""
     if why := "; ".join(reasons):
-        raise UsageError(f"{path} holds {other_work}: {why}. {FORCE}")
+        raise UsageError(
+            f"{path} holds {other_work}: {why}. {FORCE if path.is_dir() else FORCE_FILE}"
+        )

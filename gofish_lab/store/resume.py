@@ -76,6 +76,7 @@ def run_into(
 def _run_unstored(
     experiment: Experiment, options: WorkerOptions, on_progress: OnProgress
 ) -> Stored:
+    """Play a whole experiment, and return its results without storing them."""
     plan, manifest = experiment.plan, _manifest(experiment, Path())
     with plan.roster.open_workers(options) as workers:
         evidence = play_study(plan.study, workers, {}, on_progress)
@@ -163,12 +164,14 @@ def _play(
         return _with_findings(manifest, experiment.plan, work, workers.monitor)
 
     def save() -> None:
+        """Store the games so far, unless they show that an unseeded bot has changed."""
         refusal = drop_unlike_deals(folder, experiment.plan, stored, work.sums, workers.monitor)
         draft.save(described(), work.sums)
         if refusal:
             raise refusal
 
     def on_chunk(done: int, total: int) -> None:
+        """Report progress, and save if that is due."""
         nonlocal due
         on_progress(done, total)
         if (started := time.monotonic()) >= due:

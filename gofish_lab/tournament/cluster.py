@@ -136,6 +136,7 @@ def _portable_task() -> Callable[[bytes, str, int, float | None], bytes | str]:
     """
 
     def play(chunk: bytes, game: str, version: int, timeout: float | None) -> bytes | str:
+        """Play a pickled chunk and return its pickled result, or say why this worker cannot."""
         try:
             from gofish_lab.tournament.arenas import arena
             from gofish_lab.tournament.chunk import play_chunk

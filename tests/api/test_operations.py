@@ -4,6 +4,7 @@ import json
 import pickle
 import subprocess
 import sys
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -70,6 +71,7 @@ def test_an_explanation_without_its_decisions_says_why_it_cannot_be_split_again(
         for keep in (True, False)
     )
     assert bare.parts.equals(kept.by("hit"))
+    assert bare.by("hit").equals(bare.parts)
     assert bare.decisions.empty
     with pytest.raises(gl.UsageError, match="were not kept"):
         bare.by("held")
@@ -131,6 +133,15 @@ def test_a_tuned_bot_has_the_name_that_its_spec_gives(write):
     tuned = gl.tune("limit(bot=mine.py, turns=3)", ranges, games=400, deals=9, jobs=1)
     assert gl.bot(tuned.best).name == tuned.best
     assert tuned.summary["strength"][0] == gl.match(tuned.best, deals=9, jobs=1)["strength"][0]
+
+
+def test_a_bot_keeps_its_name_though_a_keyword_changes_as_it_plays():
+    def counting(view, held=0.0, seen=None):
+        seen.append(len(view))
+        return view.knowledge() + held * view.hand[:, None, :]
+
+    tuned = gl.tune(partial(counting, seen=[0, 0]), {"held": (0, 1)}, games=400, deals=9, jobs=1)
+    assert tuned.best.name.startswith("counting(seen=[0, 0], held=0.")
 
 
 def test_force_lets_exploit_replace_what_is_in_its_way(cli):

@@ -68,6 +68,8 @@ def test_every_option_for_workers_has_a_flag_and_an_entry():
     assert options.WORKERS.keys() == WorkerOptions.__annotations__.keys()
     with pytest.raises(TypeError, match=r"^match\(\) got an unexpected keyword argument 'job'"):
         gl.match("sharp", job=2)
+    with pytest.raises(TypeError, match=r"^match\(\) missing a required argument: 'bot'"):
+        gl.match()
 
 
 def test_one_version_everywhere(cli):

@@ -13,7 +13,7 @@ from gofish_lab.base.outcomes import STALL_WARNING, STALLED
 from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
-from gofish_lab.classic.engine.rules import MAX_ASKS, Rules, parse_rules
+from gofish_lab.classic.engine.rules import MAX_ASKS, Rules
 from gofish_lab.classic.engine.tables import Tables
 
 _DEALS = np.arange(200)
@@ -31,9 +31,8 @@ def as_text(checks: Sequence[Check]) -> str:
     return "\n".join(label[:-1] + check.detail for label, check in zip(labels, checks, strict=True))
 
 
-def run_checks(given: object, sizes: Sequence[int], rule_set: object) -> list[Check]:
+def run_checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> list[Check]:
     """Put a bot through every check, at each of some table sizes."""
-    bot, rules = resolve_bot(given, Path()), parse_rules(rule_set)
     if not sizes:
         raise UsageError("players must not be empty")
     try:
@@ -82,8 +81,10 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
 
 
 def _judged(name: str, passed: bool, good: str, bad: str) -> Check:
+    """Return a check that passed with the detail `good`, or else failed with `bad`."""
     return Check(name, "ok", good) if passed else Check(name, "FAIL", bad)
 
 
 def _play(chairs: Sequence[Bot], rules: Rules, deals: np.ndarray) -> Tables:
+    """Play some deals of seed 0 to the end, with these bots in the chairs."""
     return seat(chairs, rules, 0, deals).play()

@@ -48,11 +48,13 @@ def _limit(spec: Spec, base: Path) -> Bot:
 
 
 def _counter(spec: Spec, base: Path) -> Bot:
+    """Make `counter`, which takes no parameters."""
     spec.checked(())
     return counter_bot()
 
 
 def _search(spec: Spec, base: Path) -> Bot:
+    """Make the bot of a spec such as `search(rollouts=64)`."""
     from gofish_lab.classic.bots.search import MAX_ROLLOUTS, search
 
     rollouts = spec.checked(["rollouts"]).get("rollouts", _ROLLOUTS)
@@ -62,6 +64,7 @@ def _search(spec: Spec, base: Path) -> Bot:
 
 
 def _learned(spec: Spec, base: Path) -> Bot:
+    """Make `expert`, `master` or the bot of a policy file."""
     from gofish_lab.classic.bots.learned.bot import learned_from_spec, shipped
 
     if spec.name == "learned":

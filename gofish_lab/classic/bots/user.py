@@ -5,6 +5,7 @@ import inspect
 import logging
 import pickle
 import re
+from collections import UserString
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
@@ -46,7 +47,7 @@ def outline(thing: Any) -> Bot:
     """Check and name an object, without the cost of its fingerprint. It cannot play yet."""
     inner = getattr(thing, "func", thing)  # through a functools.partial
     keywords = thing.keywords if isinstance(thing, partial) else {}
-    label = Spec(_name(inner), {key: _without_address(value) for key, value in keywords.items()})
+    label = Spec(_name(inner), {key: _as_labelled(value) for key, value in keywords.items()})
     _check_callable(str(label), thing, {})
     return Bot(label, thing, stateless=_is_function(thing))
 
@@ -55,10 +56,15 @@ def _name(thing: object) -> str:
     return getattr(thing, "__name__", type(thing).__name__)
 
 
-def _without_address(value: Any) -> Any:
-    """Replace a value that prints its address with its name, which the next process shares."""
-    has_address = not isinstance(value, str) and re.search(r"\b0x[0-9a-fA-F]{6}", str(value))
-    return _name(value) if has_address else value
+def _as_labelled(value: Any) -> Any:
+    """Return a keyword's value for a bot's label, which must not change, even in the next process.
+
+    A value that prints its address gives way to its name, and any other object to its text.
+    """
+    if isinstance(value, str | int | float | None):
+        return value
+    has_address = re.search(r"\b0x[0-9a-fA-F]{6}", str(value))
+    return _name(value) if has_address else UserString(str(value))
 
 
 def from_code(label: Spec, code: UserCode) -> Bot:
@@ -172,6 +178,7 @@ def _scorer(code: UserCode, rules: Rules) -> Scorer:
 
 
 def _compiled(code: UserCode) -> "CompiledBot":
+    """Return a user's `@compiled` function as a bot, with its parameters checked."""
     from gofish_lab.classic.bots.compiled.bot import CompiledBot
 
     _, thing, params = code.load()
@@ -195,10 +202,12 @@ def _new_player(thing: Any, params: Mapping[str, Value], is_plain: bool) -> Any:
 
 
 def _playing_method(player: Any) -> Any:
+    """Return what takes a view: the object itself, or else its `ask`."""
     return player if callable(player) else player.ask
 
 
 def _is_function(thing: Any) -> bool:
+    """Say whether it is a function, perhaps in a partial, and so can keep no notes."""
     return inspect.isfunction(inspect.unwrap(getattr(thing, "func", thing)))
 
 

@@ -8,7 +8,7 @@ from pathlib import Path
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.names import folded, tidy
 from gofish_lab.quantum.bots.built_in import NAMES
-from gofish_lab.quantum.bots.registry import Bot, resolve_bot
+from gofish_lab.quantum.bots.registry import SeatableBot, resolve_bot
 from gofish_lab.quantum.engine.position import mover
 from gofish_lab.quantum.engine.rules import Rules
 from gofish_lab.quantum.refereeing import display, grammar
@@ -29,7 +29,7 @@ the question that settles every card. If the moves contradict each other, everyb
 @dataclass(frozen=True)
 class Chair:
     name: str
-    bot: Bot | None = None
+    bot: SeatableBot | None = None
 
 
 def seat_players(texts: Sequence[str], rules: Rules, base: Path) -> list[Chair]:
@@ -37,7 +37,8 @@ def seat_players(texts: Sequence[str], rules: Rules, base: Path) -> list[Chair]:
     rules.check(len(texts))
     chairs = []
     for number, text in enumerate(texts, start=1):
-        if text.strip().lower() in NAMES or set(text) & set("(:") or text.endswith(".py"):
+        word = text.strip().lower()
+        if word in NAMES or set(word) & set("(:") or word.endswith(".py"):
             bot = resolve_bot(text, base)
             bot.check(rules, len(texts))
             chairs.append(Chair(chair_name(bot, number), bot))

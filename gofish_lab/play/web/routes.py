@@ -60,6 +60,8 @@ def routes(host: Host) -> flask.Blueprint:
 
 
 def _add_files(page: flask.Blueprint) -> None:
+    """Add the routes of the page's own files, and of those that it shares with the viewer."""
+
     @page.get("/", defaults={"name": "index.html"})
     @page.get("/static/<name>")
     def own_file(name: str) -> Reply:
@@ -71,8 +73,11 @@ def _add_files(page: flask.Blueprint) -> None:
 
 
 def _add_lobby(page: flask.Blueprint, host: Host) -> None:
+    """Add the routes of the lobby, the settings and the record."""
+
     @page.get("/status")
     def status() -> Reply:
+        """Say whether the simulator is still compiling."""
         return {"is_compiling": is_compiling()}
 
     @page.get("/lobby")
@@ -98,13 +103,17 @@ def _add_lobby(page: flask.Blueprint, host: Host) -> None:
 
     @page.post("/reset")
     def reset() -> Reply:
+        """Clear the person's games, settings and record."""
         host.saves.reset()
         return {}
 
 
 def _add_play(page: flask.Blueprint, host: Host) -> None:
+    """Add the routes that deal a game and make its moves."""
+
     @page.post("/games")
     def deal() -> Reply:
+        """Deal a new game, and return its id."""
         return {"id": host.deal(_body(lobby.NewGame).options())}
 
     @page.post("/games/<id>/open")
@@ -120,6 +129,7 @@ def _add_play(page: flask.Blueprint, host: Host) -> None:
 
     @page.post("/games/<id>/ask")
     def ask(id: str) -> Reply:
+        """Make the person's ask, and return the table."""
         ask = _body(_Ask)
 
         def move(game: GameInProgress) -> None:
@@ -130,37 +140,45 @@ def _add_play(page: flask.Blueprint, host: Host) -> None:
 
     @page.post("/games/<id>/bots")
     def play_bots(id: str) -> Reply:
+        """Make the bots' next ask, or all until the person's turn, and return the table."""
         move = _body(_BotsMove)
         most = None if move.skips else 1
         return flask.jsonify(host.play(id, move.asks, lambda game: game.play_bots(most)))
 
     @page.post("/games/<id>/hint")
     def hint(id: str) -> Reply:
+        """Return the suggested ask, with its words."""
         with host.holding(id, _body(_Move).asks) as game:
             found = game.hint()
         return found._asdict() | {"words": found.in_words(labels_of(game, host.menu))}
 
     @page.post("/games/<id>/give-up")
     def give_up(id: str) -> Reply:
+        """Drop a saved game."""
         if saved := host.saves.game(id):
             host.saves.drop(saved)
         return {}
 
 
 def _add_aftermath(page: flask.Blueprint, host: Host) -> None:
+    """Add the routes that look back over a finished game."""
+
     @page.get("/games/<id>/replay")
     def replay(id: str) -> Reply:
+        """Return the viewer's page for a finished game."""
         with host.finished(id) as game:
             viewer = aftermath.replay_page(game, host.menu, f"../../#game/{id}")
         return viewer, {"Content-Security-Policy": _REPLAY_POLICY}
 
     @page.get("/games/<id>/transcript")
     def transcript(id: str) -> Reply:
+        """Return a finished game as the person would have noted it."""
         with host.finished(id) as game:
             return {"text": game.transcript()}
 
     @page.get("/games/<id>/review/<int:index>")
     def review(id: str, index: int) -> Reply:
+        """Rate one of the person's asks in a finished game."""
         with host.finished(id) as game:
             return flask.jsonify(aftermath.reviewed_ask(game, host.menu, index))
 

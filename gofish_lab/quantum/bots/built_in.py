@@ -9,7 +9,7 @@ import numpy as np
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec
 from gofish_lab.quantum.bots import policies
-from gofish_lab.quantum.bots.view import Playable, Policy, Turn
+from gofish_lab.quantum.bots.view import Bot, Policy, Turn
 from gofish_lab.quantum.engine.position import Position
 from gofish_lab.quantum.engine.rules import MAX_TURNS, Rules
 from gofish_lab.quantum.solver.solving import best_replies
@@ -19,7 +19,7 @@ _MAX_BEST_RESPONSE = 3
 
 
 @dataclass(frozen=True, repr=False)
-class BuiltInBot(Playable):
+class BuiltInBot(Bot):
     label: Spec
     kind: int
     level: int = 0  # The turns that it recalls, or looks ahead.

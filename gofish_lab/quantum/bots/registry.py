@@ -10,10 +10,10 @@ from gofish_lab.loading import finding
 from gofish_lab.quantum.bots.built_in import BuiltInBot, built_in_bot
 from gofish_lab.quantum.bots.user import UserBot, checked_bot
 
-Bot: TypeAlias = BuiltInBot | UserBot
+SeatableBot: TypeAlias = BuiltInBot | UserBot
 
 
-def resolve_bot(bot: object, base: Path) -> Bot:
+def resolve_bot(bot: object, base: Path) -> SeatableBot:
     """Find the bot that a spec names, with paths relative to `base`, or wrap a user's object."""
     if isinstance(bot, BuiltInBot):
         return bot
@@ -31,7 +31,7 @@ def resolve_bot(bot: object, base: Path) -> Bot:
     return checked_bot(UserBot(spec, finding.from_spec(spec, base)))
 
 
-def varied(bot: Bot, values: Mapping[str, float], *, reload: bool = False) -> Bot:
+def varied(bot: SeatableBot, values: Mapping[str, float], *, reload: bool = False) -> SeatableBot:
     """Return the bot with these values. With `reload`, a user's files are run anew for it."""
     label = bot.label.with_values(values)
     if isinstance(bot, BuiltInBot):

@@ -12,13 +12,13 @@ from gofish_lab.base.specs import Spec
 from gofish_lab.loading.code import Loaded, UserCode
 from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.signatures import signature_of
-from gofish_lab.quantum.bots.view import CalledPolicies, Playable, Policy, Turn, View, read_move
+from gofish_lab.quantum.bots.view import Bot, CalledPolicies, Policy, Turn, View, read_move
 from gofish_lab.quantum.engine.position import Position, is_asking, mover
 from gofish_lab.quantum.engine.rules import Rules
 
 
 @dataclass(frozen=True, repr=False)
-class UserBot(Playable):
+class UserBot(Bot):
     """An object with `ask(view)` and `answer(view)`, or a class or function that makes one."""
 
     label: Spec

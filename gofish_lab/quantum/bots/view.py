@@ -53,7 +53,7 @@ class Turn(NamedTuple):
 
 # A bot in one chair of one game: (position, history, random bits) -> move
 Policy: TypeAlias = Callable[[Position, tuple[Turn, ...], int], int]
-CalledPolicies = dict[tuple["Playable", int | None], Policy]  # by bot and seat
+CalledPolicies = dict[tuple["Bot", int | None], Policy]  # by bot and seat
 
 
 def recorded(history: tuple[Turn, ...], position: Position, move: int) -> tuple[Turn, ...]:
@@ -449,7 +449,7 @@ class View:
         position = engine.step(self._position, index)
         return View(position, history, self._chair, self._bits, self._policies)
 
-    def _move_of(self, bot: "Playable") -> tuple[int, int] | bool:
+    def _move_of(self, bot: "Bot") -> tuple[int, int] | bool:
         """Return the move that another bot would make as the mover."""
         if self.reason:
             raise UsageError("the game is over")
@@ -473,13 +473,32 @@ class View:
         return (chair - self._chair) % self.players
 
 
-class Playable(ABC):
-    """A quantum bot that can be called on a view, as `gofish_lab.bot` promises."""
+class Bot(ABC):
+    """A bot of the quantum game, as `gofish_lab.bot` returns it.
+
+    Give it wherever a spec is taken, or call it on a view. Its `check` and `start` are private.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> bot = gl.bot("lookahead", game="quantum")
+    >>> bot
+    <quantum bot lookahead(depth=2)>
+    """
 
     label: Spec  # Its name and parameters as values. They are spelt only for output, by `name`.
 
     @property
     def name(self) -> str:
+        """The bot's name in results.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> bot = gl.bot("lookahead", game="quantum")
+        >>> bot.name
+        'lookahead(depth=2)'
+        """
         return str(self.label)
 
     def __repr__(self) -> str:
@@ -494,7 +513,29 @@ class Playable(ABC):
         """Return the bot's policy for one chair of one game."""
 
     def __call__(self, view: View) -> tuple[int, int] | bool:
-        """Return the move that this bot would make as the mover, as `view.after` takes it."""
+        """Return the move that this bot would make as the mover. `ask` and `answer` do the same.
+
+        Parameters
+        ----------
+        view
+            A view of the quantum game.
+
+        Returns
+        -------
+        tuple or bool
+            Its ``(target, suit)`` or its answer, whichever is due, as `View.after` takes it.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> bot = gl.bot("lookahead", game="quantum")
+        >>> class Copier:
+        ...     def ask(self, view):
+        ...         return bot(view)
+        ...     answer = ask
+        >>> gl.match(Copier, game="quantum", deals=2)["bot"].tolist()
+        ['Copier']
+        """
         if not isinstance(view, View):
             raise UsageError(f"a quantum bot takes a view of the quantum game, not {view!r:.60}")
         return view._move_of(self)  # noqa: SLF001

@@ -6,7 +6,7 @@ from gofish_lab.base.errors import BotError
 from gofish_lab.base.names import MAX_NAME, folded
 from gofish_lab.base.specs import short_name
 from gofish_lab.quantum.bots.policies import decision_bits
-from gofish_lab.quantum.bots.registry import Bot
+from gofish_lab.quantum.bots.registry import SeatableBot
 from gofish_lab.quantum.bots.view import Policy, Turn
 from gofish_lab.quantum.engine.position import is_asking
 from gofish_lab.quantum.refereeing.game import Game, log_of
@@ -14,7 +14,7 @@ from gofish_lab.quantum.refereeing.game import Game, log_of
 _BOT_SUITS = ("kings", "queens", "aces", "jacks", "tens", "nines", "eights", "sevens")
 
 
-def chair_name(bot: Bot, number: int) -> str:
+def chair_name(bot: SeatableBot, number: int) -> str:
     """Return a bot's name as a player, such as `lookahead2`."""
     stem = re.sub(r"\W", "", short_name(bot.name))
     return f"{stem[: MAX_NAME - 1]}{number}"

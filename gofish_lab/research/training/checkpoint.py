@@ -16,7 +16,7 @@ from gofish_lab.base.files import replacing
 from gofish_lab.base.progress import notify
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.store.guards import FORCE, Reads, changed_bots, changed_settings, locked, refuse_if
+from gofish_lab.store import guards
 
 FORMAT_VERSION = 1
 
@@ -33,7 +33,7 @@ def holding_checkpoints(policies: Sequence[Path]) -> Iterator[None]:
     with contextlib.ExitStack() as stack:
         for policy, path in zip(policies, paths, strict=True):
             lock = Path(f"{path}.lock")
-            held = locked(policy, lock)
+            held = guards.locked(policy, lock)
             stack.callback(lock.unlink, missing_ok=True)
             stack.enter_context(held)
         try:
@@ -51,7 +51,7 @@ def holding_checkpoints(policies: Sequence[Path]) -> Iterator[None]:
 class Notes(NamedTuple):
     """What shows that a training's fields still play as they did."""
 
-    reads: Reads
+    reads: guards.Reads
     probes: list[float] | None  # `sharp`'s strength at each user's table. Older files have none.
 
 
@@ -73,17 +73,17 @@ def load(
             head = json.loads(str(file["head"]))
             if (version := head["format_version"]) != FORMAT_VERSION:
                 newer = f"{path} has format version {version!r:.20}, of a newer gofish-lab"
-                raise UsageError(f"{newer}. {FORCE}")
+                raise UsageError(f"{newer}. {guards.FORCE_FILE}")
             was = head["setup"]
             wanted = json.loads(json.dumps({k: v for k, v in setup.items() if k != "code"}))
             fields = [field for field, _, _ in was["tables"]]
             fingerprints = dict(zip(fields, was["code"], strict=True))
-            reasons = changed_settings(was, wanted)
-            reasons += changed_bots(fingerprints, head["reads"], roster).values()
-            refuse_if(reasons, path, "another training")
+            reasons = guards.changed_settings(was, wanted)
+            reasons += guards.changed_bots(fingerprints, head["reads"], roster).values()
+            guards.refuse_if(reasons, path, "another training")
             stored = [file[f"arr_{n}"].reshape(array.shape) for n, array in enumerate(like)]
     except UsageError:
         raise
     except (ValueError, LookupError, TypeError, EOFError, zipfile.BadZipFile, zlib.error):
-        raise UsageError(f"{path} is damaged. {FORCE}") from None
+        raise UsageError(f"{path} is damaged. {guards.FORCE_FILE}") from None
     return Notes(head["reads"], head.get("probes")), stored

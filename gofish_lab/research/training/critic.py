@@ -32,14 +32,22 @@ _BOOKS, _CARDS = 30, 31
 def positions(packs: NDArray[np.void], infos: InfoStates, notes: Weights) -> Weights:
     """Return the critic's inputs, as (games, inputs). A smaller table has fewer inputs."""
     out = np.zeros((len(infos), HANDS + infos["players"][0] * _EACH_SEAT), np.float32)
-    _describe(packs, infos, notes.reshape(-1, NOTE_ROWS, WIDTH), out.reshape(len(out), -1, WIDTH))
+    _write_inputs(
+        packs, infos, notes.reshape(-1, NOTE_ROWS, WIDTH), out.reshape(len(out), -1, WIDTH)
+    )
     out[:, GAME:HANDS] = 0
     return out
 
 
 @kernel
-def _describe(packs: NDArray[np.void], infos: InfoStates, notes: FloatRows, out: FloatRows) -> None:
-    """Fill `out` with each game's mean ask features, and then each seat's counts."""
+def _write_inputs(
+    packs: NDArray[np.void], infos: InfoStates, notes: FloatRows, out: FloatRows
+) -> None:
+    """Write the critic's inputs for each game into `out`.
+
+    They are the mean features of its asks and then, for each seat, its hidden ranks tallied by
+    kind, its lead and its hand size.
+    """
     for n in range(len(notes)):
         i = int(notes[n, GAME // WIDTH, GAME % WIDTH])
         chance = notes[n, CHANCE // WIDTH, CHANCE % WIDTH]

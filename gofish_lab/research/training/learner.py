@@ -178,6 +178,7 @@ class Learner:
         return self.done * _SNAPSHOTS // self.updates
 
     def _snapshot(self, index: int) -> Network:
+        """Return a past copy of the actor, which mixes its asks as it did in training."""
         first, second, output = (layers[index] for layers in self._snapshots)
         return Network(tuple(Feature), (first, second, output), temperature=1.0)
 

@@ -90,6 +90,7 @@ def is_self_play(cell: Cell) -> bool:
 
 
 def _mixed_field(name: str) -> UsageError:
+    """Return the error for a field that names different opponents."""
     return UsageError(f"training takes no mixed field, such as {name}; give each as a field")
 
 

@@ -2,6 +2,7 @@
 
 import contextlib
 import json
+import re
 from pathlib import Path
 from statistics import fmean
 
@@ -10,7 +11,7 @@ from pydantic import BaseModel
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.base.text import listed
-from gofish_lab.experiment.columns import family_of, spec_parameters
+from gofish_lab.experiment.columns import family_of
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
@@ -159,5 +160,6 @@ def _bots_of(study: Study) -> list[object]:
 
 
 def _by_value(name: str) -> object:
-    """Return what a bot's name means. Earlier releases spelt a tuned limit in other ways."""
-    return family_of(name), spec_parameters(name)
+    """Return a bot's family and values. Earlier releases spelt a tuned bot in other ways."""
+    values = re.findall(r"""(\w+)=["']?([^,()"']*)""", name)
+    return family_of(name), {key: value.removesuffix(".0") for key, value in values}

@@ -55,6 +55,7 @@ class Range:
         return min(max((value - self.low) / (self.high - self.low), 0), 1)
 
     def is_on_bound(self, value: float) -> bool:
+        """Say whether a value is at an end of the range or, if it is real, near one."""
         fraction = self.fraction_of(value)
         return min(fraction, 1 - fraction) <= (0 if self.step else _EDGE)
 
@@ -173,6 +174,7 @@ def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset:
 
 
 def _refuses(bot: AnyBot, values: Mapping[str, float], game: str) -> bool:
+    """Say whether a bot refuses these values for its parameters."""
     with contextlib.suppress(UsageError):
         arena(game).varied(bot, values)
         return False
