@@ -3,6 +3,7 @@
 import re
 import shlex
 import shutil
+import sys
 import tomllib
 
 import pytest
@@ -31,6 +32,8 @@ def small_runs(monkeypatch):
     for module in plan, trainer, exploit, tune, analysis:
         monkeypatch.setattr(module, "whole_number", capped)
     monkeypatch.setenv("LOKY_MAX_CPU_COUNT", "1")
+    # A reader has not imported this, and hiding it from bots beside its copy takes time.
+    monkeypatch.delitem(sys.modules, "experiments", raising=False)
 
 
 @pytest.mark.slow
@@ -52,11 +55,12 @@ def test_examples_run(page, cli, write, small_runs, no_figures):
                     assert (words[0], ran.code) == ("gofish-lab", 0), f"{line}\n{ran.err}"
 
 
+@pytest.mark.slow
 def test_the_examples_in_the_help_run(cli, write, small_runs, no_figures):
     shutil.copytree(ROOT / "results/chairs", "results/chairs")
     shutil.copytree(ROOT / "experiments", "experiments")
     write("mine.py", "def bot(view, held=0.0):\n    return view.knowledge() + held * view.legal")
-    commands = typer.main.get_command(app).commands
+    commands = dict(typer.main.get_command(app).commands)
     commands |= commands.pop("quantum").commands
     lines = [line for command in commands.values() for line in command.epilog.splitlines()[1:]]
     for line in lines:
