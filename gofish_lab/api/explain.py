@@ -5,13 +5,13 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, Unpack
+from typing import Any, Unpack
 
 import pandas as pd
 import pyarrow as pa
 
 from gofish_lab.api.result import Records, Result
-from gofish_lab.api.types import BotLike, Bots, Fields, Players, RuleSets
+from gofish_lab.api.types import AxesOrFigure, BotLike, Bots, Fields, Players, RuleSets
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
@@ -23,9 +23,6 @@ from gofish_lab.experiment.plan import make_plan
 from gofish_lab.report import explanation
 from gofish_lab.research.explaining.explainer import Split, explain_plan
 from gofish_lab.research.explaining.parts import POINTS, Tally, checked_columns
-
-if TYPE_CHECKING:
-    from gofish_lab.api.types import AxesOrFigure
 
 
 class Explanation(Result):

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from gofish_lab.api.result import Records, Result, as_frame
-from gofish_lab.api.types import StrPath
+from gofish_lab.api.types import AxesOrFigure, StrPath
 from gofish_lab.base.errors import UsageError
 from gofish_lab.experiment.columns import cycle_dicts
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
@@ -22,8 +22,6 @@ from gofish_lab.store.reading import Stored, open_results, read_game_rows
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from gofish_lab.api.types import AxesOrFigure
 
 _UNSTORED = "results that were ranked with no out="
 

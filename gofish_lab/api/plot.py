@@ -3,18 +3,16 @@
 from __future__ import annotations
 
 from dataclasses import fields
-from typing import TYPE_CHECKING, Any, TypeVar
+from typing import Any, TypeVar
 
 import pandas as pd
 
+from gofish_lab.api.types import AxesOrFigure
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ComparisonRow, Matchup, StrengthRow
 from gofish_lab.report.plotting import plot_estimates
-
-if TYPE_CHECKING:
-    from gofish_lab.api.types import AxesOrFigure
 
 R = TypeVar("R", bound=Matchup)
 _NEEDED = ("bot", "field", "players", "rules", "ci_low", "ci_high")

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from gofish_lab.api.types import AxesOrFigure
 from gofish_lab.base.text import json_text
 from gofish_lab.experiment.columns import as_dicts, cycle_dicts, fixed_columns
 from gofish_lab.experiment.estimates import Estimates
@@ -15,8 +16,6 @@ from gofish_lab.report.text_table import TextTable, terminal
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from gofish_lab.api.types import AxesOrFigure
 
 
 class Records(NamedTuple):

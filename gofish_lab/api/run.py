@@ -1,4 +1,4 @@
-"""`run`."""
+"""`run`, and `reproduce`, which runs the published table's config for its command."""
 
 from __future__ import annotations
 
@@ -7,13 +7,15 @@ from pathlib import Path
 from typing import Any, Unpack
 
 from gofish_lab.api.load import Results
+from gofish_lab.api.result import Result
 from gofish_lab.api.types import StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import warn_of_trouble
-from gofish_lab.experiment.resolve import Experiment, resolve
+from gofish_lab.experiment.resolve import REPRODUCE, Experiment, resolve
+from gofish_lab.experiment.runner import play_plan
 from gofish_lab.store.resume import run_into
 
 
@@ -56,3 +58,13 @@ def run(
         stored = run_into(folder, experiment, workers, on_progress, force)
     warn_of_trouble(stored.estimates)
     return Results([stored], stored.estimates)
+
+
+@with_worker_options
+def reproduce(*, deals: int | None, seed: int, **workers: Unpack[WorkerOptions]) -> Result:
+    """Simulate the published table and judge its claims. `deals` defaults to the config's own."""
+    changes = {"seed": seed} if deals is None else {"seed": seed, "deals": deals}
+    with progress_bar("Playing") as on_progress:
+        found = play_plan(resolve(REPRODUCE, **changes).plan, workers, on_progress)
+    warn_of_trouble(found)
+    return Result(found)

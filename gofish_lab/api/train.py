@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gofish_lab.api.result import Records, Result
-from gofish_lab.api.types import Bots, Players, RuleSets, StrPath
+from gofish_lab.api.types import AxesOrFigure, Bots, Players, RuleSets, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
@@ -33,8 +33,6 @@ from gofish_lab.research.training.trainer import Trainer
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from gofish_lab.api.types import AxesOrFigure
 
 
 class Training(Result):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
 
 from gofish_lab.api.result import Records, Result
-from gofish_lab.api.types import BotLike, Fields, Players, RuleSets, StrPath
+from gofish_lab.api.types import AxesOrFigure, BotLike, Fields, Players, RuleSets, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import whole_number
@@ -28,8 +28,6 @@ from gofish_lab.tournament.arenas import AnyBot, game_name
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from gofish_lab.api.types import AxesOrFigure
 
 
 class Tuning(Result):

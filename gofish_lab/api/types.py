@@ -4,8 +4,14 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from os import PathLike
 from typing import TYPE_CHECKING, Protocol, TypeAlias
 
+from typing_extensions import TypeVar  # Python has its `default` from 3.13.
+
 from gofish_lab.classic.engine import rules as classic
 from gofish_lab.quantum.engine import rules as quantum
+
+if TYPE_CHECKING:
+    from matplotlib.axes import Axes
+    from matplotlib.figure import Figure
 
 
 class Asker(Protocol):
@@ -25,10 +31,5 @@ RulesLike: TypeAlias = str | classic.Rules | quantum.Rules
 RuleSets: TypeAlias = RulesLike | Iterable[RulesLike]
 StrPath: TypeAlias = str | PathLike[str]
 
-if TYPE_CHECKING:
-    from matplotlib.axes import Axes
-    from matplotlib.figure import Figure
-    from typing_extensions import TypeVar
-
-    # What `plot` returns: the axes that it was given, or else a new figure.
-    AxesOrFigure = TypeVar("AxesOrFigure", bound=Axes | Iterable[Axes] | Figure, default=Figure)
+# What `plot` returns: the axes that it was given, or else a new figure.
+AxesOrFigure = TypeVar("AxesOrFigure", bound="Axes | Iterable[Axes] | Figure", default="Figure")

@@ -1,4 +1,4 @@
-"""A progress bar, where someone is there to see it, and notices."""
+"""A progress bar, where someone is there to see it, notices, and the package's logger."""
 
 import contextlib
 import logging
@@ -8,14 +8,15 @@ from typing import TypeAlias
 
 from gofish_lab.base.text import printable
 
+logger = logging.getLogger("gofish_lab")
+
 OnProgress: TypeAlias = Callable[[int, int], None]  # called with (done, total)
 
 
 def notify(message: str) -> None:
     """Tell the user something that is no warning, even if logging has not been set up."""
-    log = logging.getLogger("gofish_lab")
-    if log.hasHandlers():
-        log.info(message)
+    if logger.hasHandlers():
+        logger.info(message)
     else:
         print(printable(message), file=sys.stderr)
 

@@ -12,6 +12,7 @@ import typer
 
 from gofish_lab import __version__
 from gofish_lab.base.errors import RunError, UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.cli import quantum
 from gofish_lab.cli.analyse import analyse
 from gofish_lab.cli.bots import bots
@@ -75,7 +76,6 @@ def _fail(message: str, code: int) -> NoReturn:
 
 def main() -> None:
     """Run the command, and exit: 1 if a run or claim failed, 2 on a mistake, 130 on Ctrl-C."""
-    logger = logging.getLogger("gofish_lab")
     logger.handlers[:] = [_Messages()]
     logger.setLevel(logging.INFO)
     logger.propagate = False

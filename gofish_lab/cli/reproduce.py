@@ -26,7 +26,7 @@ def reproduce(
     Examples:
       gofish-lab reproduce --deals 20000
     """
-    from gofish_lab.api import reproduce as api
+    from gofish_lab.api import run as api
     from gofish_lab.api.result import estimates_of
     from gofish_lab.stats.decisions import CLAIM_FAILS, CLAIM_HOLDS
 

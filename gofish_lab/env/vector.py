@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import logging
 from dataclasses import dataclass
 from typing import Any
 
@@ -16,6 +15,7 @@ from gofish_lab.api.types import FieldLike
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.outcomes import STALLED, WIN
+from gofish_lab.base.progress import logger
 from gofish_lab.classic.bots.seated import SeatedBots
 from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.knowledge.info_state import INFO
@@ -209,7 +209,7 @@ class GoFishVectorEnv(Copyable, VectorEnv):
             chosen[is_illegal] = (wanted + self.np_random.random(wanted.shape)).argmax(axis=1)
             if not self._has_warned:
                 self._has_warned = True
-                logging.getLogger("gofish_lab").warning(
+                logger.warning(
                     "an illegal action was played as a random legal one; see info['action_mask']"
                 )
         return chosen, is_illegal

@@ -1,6 +1,5 @@
 """From sums to estimates: the rows, comparisons and verdicts that users see."""
 
-import logging
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
@@ -9,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.outcomes import STALL_WARNING, WIN
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.pool_scores import pool_scores
 from gofish_lab.experiment.rows import (
@@ -127,12 +127,13 @@ def is_too_wide(row: StrengthRow, within: float | None) -> bool:
 
 def warn_of_trouble(estimates: Estimates) -> None:
     """Warn if the stopping rule was not met, and of rows in which many games stalled."""
-    log = logging.getLogger("gofish_lab")
     if estimates.fell_short and not estimates.is_unfinished:
-        log.warning("the deals ran out before the stopping rule was met; allow more deals")
+        logger.warning("the deals ran out before the stopping rule was met; allow more deals")
     for row in estimates.rows:
         if row.stalled > STALL_WARNING:
-            log.warning(f"{row.stalled:.1%} of games stalled and were scored as they stood: {row}")
+            logger.warning(
+                f"{row.stalled:.1%} of games stalled and were scored as they stood: {row}"
+            )
 
 
 def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> StrengthRow:

@@ -3,7 +3,6 @@
 import contextlib
 import functools
 import io
-import logging
 import os
 import sys
 import uuid
@@ -16,6 +15,7 @@ from typing import Any
 import cloudpickle
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.loading import mirror
 from gofish_lab.loading.code import Loadable, Pickled, UserCode, unload
 from gofish_lab.loading.finding import fingerprinter_of, live_imports
@@ -27,7 +27,6 @@ LARGEST_GUESS = 10_000_000  # bytes, of a file that is sent only because the cod
 
 _SENT = "-sent"
 _CACHED = type(functools.cache(int))
-_log = logging.getLogger("gofish_lab")
 _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded, by token.
 
 
@@ -61,7 +60,7 @@ def _portable(name: str, code: UserCode, is_remote: bool) -> UserCode:
         code = replace(code, thing=_pickled(name, code.thing, is_remote), shared=frozenset())
     if is_remote:
         if code.words & {"environ", "getenv"} and (names := code.words & os.environ.keys()):
-            _log.warning(f"{name} may read {min(names)}, and a cluster has its own environment")
+            logger.warning(f"{name} may read {min(names)}, and a cluster has its own environment")
         own = tuple(entry for entry in code.origin.path if not is_installed(entry))
         files = {file: Path(file).read_bytes() for file in _data_files(code)} | dict(code.files)
         code = replace(code, origin=code.origin._replace(path=own), files=files, is_remote=True)
@@ -109,7 +108,7 @@ def _pickled(name: str, thing: object, is_remote: bool) -> Pickled:
             f"bot {name} cannot be sent to workers ({error}); use jobs=1 with no timeout, "
             "or name it as file.py:name"
         ) from None
-    _log.warning(
+    logger.warning(
         f"the modules of {name} cannot be copied ({obstacle}), so workers import them afresh, "
         "without any change that this process has made to them"
     )

@@ -1,6 +1,5 @@
 """An object plays as Python holds it. These are the signs that it has fallen behind its files."""
 
-import logging
 import os
 import sys
 import weakref
@@ -10,12 +9,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
+from gofish_lab.base.progress import logger
 from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.digests import file_digest, source_digest
 from gofish_lab.loading.objects import Fingerprinter
 from gofish_lab.loading.sources import Snapshot, files_named, mentions
 
-_log = logging.getLogger("gofish_lab")
 _first_seen: dict[str, tuple[ModuleSpec, str | None]] = {}  # by a module's file
 _compiled_with: weakref.WeakKeyDictionary[object, str] = weakref.WeakKeyDictionary()
 _data_seen: dict[str, dict[str, str | None]] = {}  # by an object's fingerprint, and then by file
@@ -47,7 +46,7 @@ def _has_outgrown_bytecode(file: str, spec: ModuleSpec) -> bool:
 def warn_of_old_code(modules: Iterable[ModuleType], compiled: Iterable[Any]) -> None:
     """Warn of modules edited since their import, and of Numba functions whose globals changed."""
     for module in filter(is_outdated, modules):
-        _log.warning(
+        logger.warning(
             f"{module.__file__} has changed since Python imported it, so a bot may play with the "
             "old code; reload it, restart Python, or name the bot as file.py:name"
         )
@@ -56,7 +55,7 @@ def warn_of_old_code(modules: Iterable[ModuleType], compiled: Iterable[Any]) -> 
         fingerprinter.add([function])
         now = fingerprinter.fingerprint
         if _compiled_with.setdefault(function, now) != now:
-            _log.warning(
+            logger.warning(
                 f"a global that {function.__name__} uses has changed, but Numba keeps the value "
                 "that it compiled with; define the function again"
             )
@@ -77,7 +76,7 @@ def warn_of_old_data(name: str, code: UserCode, opened: Collection[str]) -> None
         if file in opened:
             seen[file] = now
         elif seen.setdefault(file, now) != now and now:
-            _log.warning(
+            logger.warning(
                 f"{file} has changed since {name} last played, but it is the same object and did "
                 "not read the file again, so it may hold the old data; reload it, make it anew, "
                 "or name the bot as file.py:name"

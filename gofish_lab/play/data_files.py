@@ -2,7 +2,6 @@
 
 import itertools
 import json
-import logging
 import re
 from pathlib import Path
 from typing import Literal, TypeVar
@@ -11,6 +10,7 @@ from pydantic import BaseModel
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import read_text
 
 FORMAT_VERSION = 1
@@ -95,4 +95,4 @@ def set_aside(path: Path) -> None:
     """Rename a damaged file so that it is no longer read, and warn of that."""
     names = (path.with_name(f"{path.name}.damaged{n or ''}") for n in itertools.count())
     aside = path.rename(next(name for name in names if not name.exists()))
-    logging.getLogger("gofish_lab").warning(f"a damaged file was set aside as {aside}")
+    logger.warning(f"a damaged file was set aside as {aside}")

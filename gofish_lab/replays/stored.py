@@ -1,11 +1,11 @@
 """Finding a game of stored results, and the very bots that played it."""
 
-import logging
 from collections.abc import Sequence
 from dataclasses import replace
 
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Spec
 from gofish_lab.base.text import listed
 from gofish_lab.base.worker_options import WorkerOptions
@@ -74,7 +74,7 @@ def _check_play(stored: Stored, cell: Cell, now: Cell, roster: Roster) -> None:
     """Refuse bots that no longer play a cell's stored deals as they did, or warn if none can."""
     for suspects in stored.manifest.unseeded:
         if set(suspects) <= set(cell.bots):
-            logging.getLogger("gofish_lab").warning(
+            logger.warning(
                 f"the seed does not fix the play of {listed(suspects, 'or')}, so this is the "
                 "same deal, but not the game that was counted"
             )

@@ -3,7 +3,6 @@
 Sizes follow from the text, so that a larger font or a longer name makes room for itself.
 """
 
-import logging
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
@@ -14,6 +13,7 @@ from matplotlib.axes import Axes
 from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.report.charts import Chart, Mark, in_one_panel
 from gofish_lab.report.drawing import PUBLISHED, draw_curves, draw_dots, draw_heat
 from gofish_lab.report.labels import distinct
@@ -138,7 +138,7 @@ def _squeezed(grid: _Grid, width: float, height: float) -> _Grid:
     options = [replace(grid, columns=n, panel_width=across / n) for n in counts]
     best = max((replace(o, panel_height=height / o.rows) for o in options), key=slack)
     if slack(best) < 1:
-        logging.getLogger("gofish_lab").warning(
+        logger.warning(
             "figure.figsize is too small for this figure at this font size; "
             "enlarge it, plot fewer rows, or leave it at the default"
         )

@@ -2,7 +2,6 @@
 
 import contextlib
 import io
-import logging
 import re
 import warnings
 from collections.abc import Iterator
@@ -14,6 +13,7 @@ from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 from matplotlib.rcsetup import cycler
 
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import printable
 from gofish_lab.report.latex import escaped
 
@@ -84,7 +84,7 @@ def for_files() -> Iterator[None]:
         yield
     glyphs = [re.match(r"Glyph (\d+)", str(warning.message)) for warning in seen]
     if missing := "".join(dict.fromkeys(chr(int(glyph[1])) for glyph in glyphs if glyph)):
-        logging.getLogger("gofish_lab").warning(
+        logger.warning(
             f"the figures' font lacks {missing:.20}; choose another with Matplotlib's font.family"
         )
     for warning in (w for w, glyph in zip(seen, glyphs, strict=True) if not glyph):

@@ -1,12 +1,12 @@
 """Several studies as one set of estimates, paired with each other where they can be."""
 
 import itertools
-import logging
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.pairs import MAX_PAIRS
 from gofish_lab.experiment.rows import ComparisonRow, StrengthRow
@@ -68,7 +68,7 @@ def _between(studies: Sequence[Stored], rows: Sequence[StrengthRow]) -> list[Com
     pairs = list(itertools.islice(_pairs(studies, rows), MAX_PAIRS + 1))
     if len(pairs) > MAX_PAIRS:
         message = f"the studies are not compared: that is over the limit of {MAX_PAIRS:,} pairs"
-        logging.getLogger("gofish_lab").warning(message)
+        logger.warning(message)
         return []
     return paired(pairs)
 

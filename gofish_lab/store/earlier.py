@@ -1,11 +1,11 @@
 """Which of the work in a results folder belongs to the bots that are about to play."""
 
 import contextlib
-import logging
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
@@ -17,8 +17,6 @@ from gofish_lab.store.manifest import Manifest, files_key, read_manifest
 from gofish_lab.store.sums_file import read_sums
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.sums import Sums
-
-_log = logging.getLogger("gofish_lab")
 
 
 @dataclass
@@ -63,7 +61,7 @@ def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
             reasons.append(why)
     refuse_if(reasons, folder, "other results")
     if later.sums and others:
-        _log.warning(f"the unfinished run in {folder} is discarded: {'; '.join(others)}")
+        logger.warning(f"the unfinished run in {folder} is discarded: {'; '.join(others)}")
     # An extension that failed on a bot, since mended, may have finished other cells.
     for cell in plan.study.cells:
         if cell.key in later.sums and not changed.keys() & {*cell.bots}:
@@ -99,7 +97,7 @@ def _read(folder: Path) -> EarlierWork:
         )
     except DamagedError as error:
         if manifest.finished or (folder / SUMS).exists():
-            _log.warning(f"{error}, so its games will be played again")
+            logger.warning(f"{error}, so its games will be played again")
         return EarlierWork(manifest)
 
 
@@ -143,7 +141,7 @@ def _rekeyed(work: EarlierWork, plan: Plan) -> EarlierWork:
                 work.sums[cell.key] = work.sums.pop(key)
                 objects |= {n for n in cell.bots if (code := bots[n].code) and _has_data(code)}
     if objects:
-        _log.warning(
+        logger.warning(
             f"the release that stored these results did not record the data of "
             f"{listed(sorted(objects))}; use force if it has changed since"
         )

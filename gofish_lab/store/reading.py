@@ -1,10 +1,10 @@
 """Reading a results folder."""
 
-import logging
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.experiment.estimates import Estimates, estimate
 from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.store import layout
@@ -73,11 +73,11 @@ def estimates_for(manifest: Manifest, study: Study, evidence: Evidence) -> Estim
 
 def open_results(folder: Path, unfinished: bool) -> Stored:
     """Open a results folder for a person, and warn them of any run that has not finished."""
-    stored, log = read_results(folder, unfinished), logging.getLogger("gofish_lab")
+    stored = read_results(folder, unfinished)
     if stored.estimates.is_unfinished:
-        log.warning(f"the run in {folder} is unfinished, and these are the deals played so far")
+        logger.warning(f"the run in {folder} is unfinished, and these are the deals played so far")
     elif (folder / UNFINISHED / MANIFEST).exists():
-        log.warning(f"these are the finished results; a later run is unfinished. {_ON_REQUEST}")
+        logger.warning(f"these are the finished results; a later run is unfinished. {_ON_REQUEST}")
     return stored
 
 

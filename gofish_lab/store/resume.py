@@ -1,7 +1,6 @@
 """Running an experiment into a results folder, and resuming it."""
 
 import contextlib
-import logging
 import os
 import time
 from dataclasses import replace
@@ -10,7 +9,7 @@ from pathlib import Path
 
 from gofish_lab import __version__
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.progress import OnProgress, notify
+from gofish_lab.base.progress import OnProgress, logger, notify
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
@@ -33,7 +32,6 @@ _LOOKS = (
     "interval excludes a value, it does so wrongly about 20% of the time after five doublings, not "
     "5%. A [stop] table gives intervals that hold however often you look."
 )
-_log = logging.getLogger("gofish_lab")
 
 
 def run_into(
@@ -59,7 +57,7 @@ def run_into(
                 if work.manifest and _is_current(folder, work.manifest, manifest):
                     if work.manifest.study.names != plan.study.names:
                         writing.rename_bots(folder, work.manifest, plan.study)
-                    _log.info(f"{folder} is up to date.")
+                    logger.info(f"{folder} is up to date.")
                 else:
                     manifest = _resumed(folder, manifest, work)
                     has_forced = force
@@ -114,7 +112,7 @@ def _resumed(folder: Path, manifest: Manifest, work: EarlierWork) -> Manifest:
     looks, finished = work.manifest.extended_from, writing.finished_manifest(folder)
     if finished and not study.is_sequential and study.deals > finished.study.deals:
         if not looks:
-            _log.warning(_LOOKS)
+            logger.warning(_LOOKS)
         looks = sorted({*looks, finished.study.deals})
     return manifest.model_copy(update={"extended_from": looks})
 
@@ -129,7 +127,7 @@ def _is_current(folder: Path, old: Manifest, new: Manifest) -> bool:
         if old.config.per_game:
             read_game_rows(folder, old)
     except DamagedError as error:
-        _log.warning(f"{error}, so it will be made again")
+        logger.warning(f"{error}, so it will be made again")
         return False
     except UsageError:
         return False

@@ -1,10 +1,10 @@
 """Checking stored work against the bots as they now play."""
 
-import logging
 from collections.abc import Mapping
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.changes import are_of_other_bots, changed_cells
 from gofish_lab.experiment.plan import Plan
@@ -17,8 +17,6 @@ from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.monitor import Monitor
 from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.workers import Workers
-
-_log = logging.getLogger("gofish_lab")
 
 
 def verify_work(folder: Path, plan: Plan, work: EarlierWork, workers: Workers, force: bool) -> None:
@@ -75,7 +73,7 @@ def _verify_data(
                 why = f"the files of {name} have changed (it now reads {file.removeprefix('./')})"
                 refuse_if([why], folder, "other results")
     if code.opaque:
-        _log.warning(
+        logger.warning(
             f"the data in the {listed(sorted(code.opaque))} of {name} cannot be fingerprinted, "
             "so its stored results are kept; use force if that data has changed"
         )

@@ -1,14 +1,13 @@
 """Writing a results folder. Each file is replaced in one move, so a kill leaves it usable."""
 
 import contextlib
-import logging
 from collections.abc import Iterator
 from pathlib import Path
 
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import remove, write_atomic
-from gofish_lab.base.progress import notify
+from gofish_lab.base.progress import logger, notify
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.store import guards
@@ -123,7 +122,7 @@ def write_summary(stored: Stored) -> None:
         columns = old.partition(b"\n")[0].decode(errors="replace").split(",")
         if old != csv_text([{name: row.get(name) for name in columns} for row in rows]).encode():
             message = f"{path} did not match what the stored sums give, and was written again"
-            logging.getLogger("gofish_lab").warning(message)
+            logger.warning(message)
         _remove_copies(stored.folder)
     write_atomic(path, summary)
 

@@ -1,11 +1,11 @@
 """Watching that each user's bot stays the same bot for a whole run."""
 
-import logging
 from collections.abc import Iterable, Mapping
 
 import numpy as np
 
 from gofish_lab.base.errors import RunError
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.loading import finding, staleness
 from gofish_lab.loading.code import UserCode
@@ -71,7 +71,7 @@ class Monitor:
     def note_unseeded(self, suspects: tuple[str, ...]) -> None:
         """Record, with a warning, that the seed does not fix the play of one of these bots."""
         self.unseeded.append(suspects)
-        logging.getLogger("gofish_lab").warning(
+        logger.warning(
             f"the seed does not fix the play of {listed(suspects, 'or')}: the same deals came out "
             "differently, so its figures vary with the run and with jobs. It may draw on random or "
             "np.random in place of view.random, change itself between calls, or depend on the "
@@ -83,7 +83,7 @@ class Monitor:
         played = {name for cell in cells for name in cell.bots}
         for suspects in self.unseeded:
             if played.issuperset(suspects):
-                logging.getLogger("gofish_lab").warning(
+                logger.warning(
                     f"the stored games of {listed(suspects)} cannot be replayed, so a change "
                     "outside its Python code and the files that it opens, such as to a script "
                     "that it runs, cannot be seen unless it plainly moves the results. If there "

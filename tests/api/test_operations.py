@@ -1,5 +1,7 @@
 """A command and its Python call are one operation, and their results are alike."""
 
+import csv
+import io
 import json
 import pickle
 import subprocess
@@ -155,3 +157,50 @@ def test_force_lets_exploit_replace_what_is_in_its_way(cli):
         assert (refused.code, "--force" in refused.err) == (2, True)
         assert file.read_text() == "notes of mine"
         assert (cli(*command, "--force").out, reply.read_bytes()) == (first, trained)
+
+
+def test_the_csv_of_tune_has_the_gain_beside_the_tuned_bot(cli):
+    command = "tune", "memory", "--range", "events=0:9", "--games", 400, "--deals", 20, "--format"
+    (compared,) = cli(*command, "json").json["comparisons"]
+    tuned, start = csv.DictReader(cli(*command, "csv").out.splitlines())
+    assert (float(tuned["difference"]), start["difference"]) == (compared["difference"], "")
+
+
+def test_a_terminal_shows_progress_and_all_cores_change_nothing(monkeypatch):
+    class Terminal(io.StringIO):
+        def isatty(self):
+            return True
+
+    alone = gl.match("sharp", deals=50, jobs=1)
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.setattr(sys, "stderr", Terminal())
+    assert gl.match("sharp", deals=50, jobs=-1).equals(alone)
+    assert "Playing" in sys.stderr.getvalue()
+
+
+def test_comparisons_plot_as_differences():
+    compared = gl.run({"name": "pair", "bots": ["casual", "sharp"], "deals": 20}).comparisons
+    axes = gl.plot(compared, ax=Figure().add_subplot())
+    assert "difference" in axes.get_xlabel().lower()
+
+
+def test_a_quantum_match_prints_how_its_games_ended(cli):
+    assert "draws and paradoxes" in cli("match", "random", "--game", "quantum", "--deals", 5).out
+
+
+def test_explain_draws_nothing_where_the_bots_agree(cli):
+    ran = cli(
+        *[
+            "explain",
+            "sharp",
+            "--baseline",
+            "sharp",
+            "--deals",
+            "2",
+            "--jobs",
+            "1",
+            "--plot",
+            "parts.png",
+        ]
+    )
+    assert (ran.code, "no parts to draw" in ran.err, Path("parts.png").exists()) == (0, True, False)

@@ -30,7 +30,7 @@ def test_reproduce_judges_each_claim_from_its_own_run(cli):
 
 def test_reproduce_exits_1_when_a_claim_fails(cli, write, monkeypatch):
     wrong = write("wrong.toml", resolve.REPRODUCE.read_text().replace("about = 240", "about = 180"))
-    monkeypatch.setattr("gofish_lab.api.reproduce.REPRODUCE", wrong)
+    monkeypatch.setattr("gofish_lab.api.run.REPRODUCE", wrong)
     ran = cli("reproduce", "--deals", 500)
     assert (ran.code, "1 fail" in ran.err) == (1, True)
     assert max(map(len, ran.out.splitlines())) <= 100

@@ -2,7 +2,6 @@
 
 import copy
 import inspect
-import logging
 import pickle
 import re
 from collections import UserString
@@ -16,6 +15,7 @@ import cloudpickle
 from numpy.typing import ArrayLike
 
 from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
@@ -233,6 +233,6 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
         raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}{cure}") from None
     for key, value in params.items():
         if isinstance(value, str) and re.fullmatch(r"\([-+.\d\se]*,[-+.,\d\se]*\)", value):
-            logging.getLogger("gofish_lab").warning(
+            logger.warning(
                 f"{key}={value} reaches the bot as text; for numbers, write {key}=[[{value[1:-1]}]]"
             )

@@ -1,13 +1,13 @@
 """The games that the page plays. Their saves are the truth, as other windows may change them."""
 
 import contextlib
-import logging
 import shlex
 import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
 from gofish_lab.base.errors import BotError, RunError, UsageError
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.play.game import DamagedGameError, GameInProgress, MovedOnError
 from gofish_lab.play.opening import GameOptions, deal_game, open_game, today
@@ -144,7 +144,7 @@ class Host:
         try:
             yield
         except BotError as error:
-            logging.getLogger("gofish_lab").warning(str(error))
+            logger.warning(str(error))
             self.forget_bots()
             specs = (spec for spec in saved.bots if str(error).startswith(f"bot {spec} "))
             who = next((f"The bot {self.menu.name_of(spec)}" for spec in specs), "A bot")

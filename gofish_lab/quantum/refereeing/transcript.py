@@ -2,7 +2,6 @@
 
 import contextlib
 import itertools
-import logging
 import os
 import re
 from collections.abc import Callable, Iterator
@@ -13,6 +12,7 @@ from gofish_lab.base import defaults, transcripts
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.names import folded, tidy
+from gofish_lab.base.progress import logger
 from gofish_lab.base.transcripts import Line, at_line
 from gofish_lab.quantum.engine.rules import Rules, parse_rules
 from gofish_lab.quantum.refereeing import grammar
@@ -20,8 +20,6 @@ from gofish_lab.quantum.refereeing.game import Game, ask_in_words, log_of
 from gofish_lab.quantum.refereeing.names import ANSWERS, slips
 
 FORMAT_VERSION = 1
-
-_log = logging.getLogger("gofish_lab")
 
 
 def referee(transcript: str | os.PathLike[str], rules: str | Rules | None = None) -> Game:
@@ -86,7 +84,7 @@ def recording(path: Path | None, comment: str) -> Iterator[Callable[[Game], None
         yield save
     finally:
         if file.is_file() and file.stat().st_size:
-            _log.info("The transcript is in %s.", file)
+            logger.info("The transcript is in %s.", file)
         else:
             file.unlink(missing_ok=True)
 
@@ -180,4 +178,4 @@ def _warn_of_slips(game: Game, is_exact: bool) -> None:
     for pair, warning in slips(said.name for said in log_of(game).statements).items():
         one, other = map(folded, pair)
         if not is_exact or other in (f"{one}s", f"{one}."):
-            _log.warning("%s", warning)
+            logger.warning("%s", warning)

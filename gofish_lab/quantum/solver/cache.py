@@ -2,17 +2,16 @@
 
 import io
 import json
-import logging
 import zipfile
 from pathlib import Path
 
 import numpy as np
 
 from gofish_lab.base.files import write_atomic
+from gofish_lab.base.progress import logger
 from gofish_lab.quantum.engine.rules import ENGINE_VERSION, Rules
 from gofish_lab.quantum.solver.values import Solution, StateValues, summary, values_of
 
-_log = logging.getLogger("gofish_lab")
 CACHE_VERSION = 1
 
 
@@ -33,7 +32,7 @@ def load_solution(path: Path, players: int, rules: Rules) -> Solution | None:
             header = json.loads(stored["header"].item())
             versions = header.pop("format_version"), header.pop("engine_version")
             if versions != (CACHE_VERSION, ENGINE_VERSION):
-                _log.info("The cached solution is from another version, and will be replaced.")
+                logger.info("The cached solution is from another version, and will be replaced.")
                 return None
             header |= {k: tuple(v) for k, v in header.items() if isinstance(v, list)}
             table = StateValues(stored["keys"], stored["verdicts"], stored["chances"])
@@ -44,5 +43,5 @@ def load_solution(path: Path, players: int, rules: Rules) -> Solution | None:
         return None
     except (OSError, EOFError, ValueError, KeyError, TypeError, zipfile.BadZipFile):
         pass
-    _log.warning("%s is damaged, and will be replaced", path)
+    logger.warning("%s is damaged, and will be replaced", path)
     return None

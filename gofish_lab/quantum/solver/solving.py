@@ -3,7 +3,6 @@
 import contextlib
 import dataclasses
 import functools
-import logging
 from collections.abc import Callable
 
 import filelock
@@ -13,6 +12,7 @@ from numpy.typing import NDArray
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import RunError, whole_number
 from gofish_lab.base.files import cache_folder
+from gofish_lab.base.progress import logger
 from gofish_lab.quantum.engine.position import opening
 from gofish_lab.quantum.engine.rules import MIN_PLAYERS, Rules, parse_rules
 from gofish_lab.quantum.solver import retrograde
@@ -23,8 +23,6 @@ from gofish_lab.quantum.solver.states import MAX_SOLVED
 from gofish_lab.quantum.solver.values import CHANCE_UNITS, Solution, StateValues
 
 OnStage = Callable[[str, int, int], None]  # called with (stage, done, total)
-
-_log = logging.getLogger("gofish_lab")
 
 
 def solve(
@@ -76,7 +74,7 @@ def solve_cached(players: int, rules: Rules, progress: OnStage) -> Solution:
     """Read the solution from the cache, or else find it and put it there."""
     folder = cache_folder("quantum")
     if folder is None:
-        _log.warning("no cache folder is writable, so this solution will not be kept")
+        logger.warning("no cache folder is writable, so this solution will not be kept")
         return _analyse(players, rules, progress)
     digits = "".join(str(int(on)) for on in dataclasses.astuple(rules))
     switches = digits.removesuffix("0")  # Solutions from before `yes_keeps_turn` keep their names.
@@ -85,18 +83,18 @@ def solve_cached(players: int, rules: Rules, progress: OnStage) -> Solution:
     try:
         lock.acquire(blocking=False)
     except filelock.Timeout:
-        _log.info("Waiting for another process that is working on this solution.")
+        logger.info("Waiting for another process that is working on this solution.")
         lock.acquire()
     with contextlib.ExitStack() as held:
         held.callback(lock.release)
         if solution := load_solution(path, players, rules):
             return solution
-        _log.info("Solving for %d players. It takes minutes, once: see %s", players, path)
+        logger.info("Solving for %d players. It takes minutes, once: see %s", players, path)
         solution = _analyse(players, rules, progress)
         try:
             save_solution(path, solution)
         except OSError as error:
-            _log.warning("the solution could not be kept in %s: %s", path, error.strerror)
+            logger.warning("the solution could not be kept in %s: %s", path, error.strerror)
         return solution
 
 

@@ -1,10 +1,9 @@
 """Tuning a bot on deals of its own, and then pairing it with the starting bot on fresh ones."""
 
-import logging
 from collections.abc import Callable
 from pathlib import Path
 
-from gofish_lab.base.progress import OnProgress, notify
+from gofish_lab.base.progress import OnProgress, logger, notify
 from gofish_lab.base.text import listed
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.config import Config, name_for
@@ -118,19 +117,21 @@ class Tuner:
 
     def warn_of_doubts(self) -> None:
         """Warn if the search lost its way, found no differences, or ended on a bound."""
-        journal, log = self.journal, logging.getLogger("gofish_lab")
+        journal = self.journal
         wide = [r.name for r in journal.setup.ranges if r.is_whole and not r.step]
         if wide and not journal.has_wide_as_real:
-            log.warning(
+            logger.warning(
                 "an earlier release began this search, and lost its way in a range as wide as that "
                 f"of {listed(wide, 'or')}, so it may be far from the best; --force searches anew"
             )
         if all(len(set(generation.strengths)) == 1 for generation in journal.generations):
-            log.warning("all candidates had the same results, so these parameters may do nothing")
+            logger.warning(
+                "all candidates had the same results, so these parameters may do nothing"
+            )
             return
         for r in journal.setup.ranges:
             if r.name in journal.on_bounds:
-                log.warning(
+                logger.warning(
                     f"{r.name} ended at {journal.centre[r.name]}, on or near a bound of "
                     f"{r.low}:{r.high}; a wider range may do better"
                 )

@@ -130,3 +130,11 @@ def test_a_damaged_save_is_set_aside_and_the_record_survives(cli, damage):
     ran = cli("play")
     assert (ran.code, "set aside" in ran.err, len(saves("record"))) == (0, True, 1)
     assert Path(f"{path}.damaged").read_text() == broken
+
+
+def test_new_gives_up_the_saved_game(cli):
+    cli("play", "sharp", "--chair", 0)
+    (first,) = saves()
+    cli("play", "--chair", 0, "--new")
+    (second,) = saves()
+    assert second["id"] != first["id"]

@@ -37,3 +37,10 @@ def test_stray_words_make_no_suit_without_a_warning(cli):
     out = cli("quantum", "play", "Ann", "Bo", "Cy", typed=typed).out
     assert list(referee(Path("quantum-1.txt")).min["Ann"]) == ["owls", "has owls"]
     assert out.count("'owls' and 'has owls' count as two different suits") == 1
+
+
+def test_the_commands_that_make_no_move(cli):
+    ran = cli("quantum", "play", "Ann", "random", typed="help\nmoves\nwarn off\nundo\n")
+    assert ran.code == 0
+    assert "Paradox warnings are off." in ran.out
+    assert "no person has made a move to undo" in ran.out.lower()

@@ -377,3 +377,14 @@ def test_mistakes_in_the_command(cli, monkeypatch):
         assert cli("play", *args.split()).code == 2
     monkeypatch.setitem(sys.modules, "flask", None)
     assert "install gofish-lab[web]" in cli("play", "--web").err
+
+
+def test_a_hint_is_a_legal_ask_and_a_game_given_up_is_gone():
+    page = Page("sharp", seed=5, chair=0)
+    table = page.move("open").json
+    assert page.get("status").json == {"is_compiling": False}
+    hint = page.move("hint", asks=table["asks"]).json
+    made = page.move("ask", asks=table["asks"], seat=hint["seat"], rank=hint["rank"])
+    assert made.json["asks"] == table["asks"] + 1
+    assert page.move("give-up").status_code == 200
+    assert saves() == []
