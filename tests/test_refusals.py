@@ -86,7 +86,7 @@ MISTAKES = {
     "cannot hold the word 'asks'": lambda: quantum.Game(["Ann", "Bo asks"]),
     "must be text": lambda: quantum.Game(["Ann", 3]),
     "cannot hold ':'": lambda: quantum.Game(["Ann", "Bo:"]),
-    "would start a comment": lambda: quantum.Game(["Ann", "Bo #2"]),
+    "would start a comment": lambda: quantum.Game(["Ann", "Bo # two"]),
     "a number or a list of names": lambda: quantum.Game("Ann"),
     "no move to undo": lambda: quantum.Game(2).undo(),
     "must ask first": lambda: quantum.Game(2).answer(True),

@@ -15,12 +15,8 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.classic.bots.learned import policy_file
 from gofish_lab.classic.bots.learned.bot import SHIPPED, learned_from_file
-from gofish_lab.classic.bots.learned.policy_file import (
-    checked_temperature,
-    policy_bytes,
-    read_policy,
-)
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
 from gofish_lab.experiment.plan import make_plan
@@ -168,7 +164,7 @@ def train(
     """
     file = Path(out)
     schedule = TableSchedule.of(field, players, rules, seed)
-    temperature = checked_temperature(temperature)
+    temperature = policy_file.checked_temperature(temperature)
     plan_for = partial(
         make_plan,
         field=schedule.measured_fields,
@@ -181,13 +177,15 @@ def train(
     study = plan_for(bots="random").study
     origin = None if start is None else _policy_file(Path(start))
     hidden = [without] if isinstance(without, str) else list(without)
-    trainer = Trainer(schedule, games, None if origin is None else read_policy(origin), hidden)
+    trainer = Trainer(
+        schedule, games, None if origin is None else policy_file.read_policy(origin), hidden
+    )
     games = trainer.games
     start_name = None if start is None else Path(start).name
     record = schedule.record() | {"games": games, "without": hidden, "start": start_name}
 
     def policy() -> bytes:
-        return policy_bytes(trainer.learner.network(temperature), record)
+        return policy_file.policy_bytes(trainer.learner.network(temperature), record)
 
     if file.is_dir():
         raise UsageError(f"{file} exists, and is a folder; --out names a file")
@@ -201,7 +199,7 @@ def train(
         trainer.run(checkpoint, workers, lambda done: on_progress(done, total))
         write_atomic(file, policy())
         if origin and origin.samefile(file):
-            trainer.replace_start(checkpoint, read_policy(file))
+            trainer.replace_start(checkpoint, policy_file.read_policy(file))
         bot = learned_from_file(str(file), Path())
         found = play_plan(
             plan_for(bots=bot), workers, lambda done, of: on_progress(games + done, games + of)

@@ -10,17 +10,7 @@ from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.base.progress import logger, notify
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.study import Evidence, Study
-from gofish_lab.store import guards
-from gofish_lab.store.layout import (
-    GAMES,
-    MANIFEST,
-    REPORT,
-    REPORT_FILES,
-    SUMMARY,
-    SUMS,
-    UNFINISHED,
-    checksum,
-)
+from gofish_lab.store import guards, layout
 from gofish_lab.store.manifest import Finish, Manifest, manifest_bytes, read_manifest
 from gofish_lab.store.reading import Stored, read_results
 from gofish_lab.store.sums_file import sums_bytes
@@ -52,7 +42,7 @@ def notify_of_stop(folder: Path, has_forced: bool, *, has_saved: bool) -> None:
 def finished_manifest(folder: Path) -> Manifest | None:
     """Return a folder's manifest, if it can be read and its run has finished."""
     try:
-        manifest = read_manifest(folder / MANIFEST)
+        manifest = read_manifest(folder / layout.MANIFEST)
     except UsageError:
         return None
     return manifest if manifest.finished else None
@@ -63,7 +53,7 @@ class Draft:
 
     def __init__(self, folder: Path) -> None:
         self._folder, self._written = folder, b""
-        self._draft = folder / UNFINISHED if finished_manifest(folder) else folder
+        self._draft = folder / layout.UNFINISHED if finished_manifest(folder) else folder
 
     def begin(self, manifest: Manifest, sums: dict[str, Sums]) -> None:
         """Write the first files of a run, before it plays anything."""
@@ -81,39 +71,41 @@ class Draft:
         finished = Finish(
             cell_deals=evidence.cell_deals,
             pair_deals=evidence.pair_deals,
-            games_checksum=None if games is None else checksum(games),
+            games_checksum=None if games is None else layout.checksum(games),
         )
         if games is None:
-            remove(self._draft / GAMES)
+            remove(self._draft / layout.GAMES)
         else:
-            write_atomic(self._draft / GAMES, games)
+            write_atomic(self._draft / layout.GAMES, games)
         _remove_copies(self._draft)
         self._write_manifest(manifest, finished)
         _move_into_place(self._folder)
-        _remove_draft(self._folder / UNFINISHED)
+        _remove_draft(self._folder / layout.UNFINISHED)
 
     def _write_manifest(self, manifest: Manifest, finished: Finish | None) -> None:
         data = manifest_bytes(manifest.model_copy(update={"finished": finished}))
         if data != self._written:
-            write_atomic(self._draft / MANIFEST, data)
+            write_atomic(self._draft / layout.MANIFEST, data)
             self._written = data
 
     def _write_sums(self, sums: dict[str, Sums]) -> None:
         if any(part.end for part in sums.values()):
-            write_atomic(self._draft / SUMS, sums_bytes(sums))
+            write_atomic(self._draft / layout.SUMS, sums_bytes(sums))
         else:
-            (self._draft / SUMS).unlink(missing_ok=True)
+            (self._draft / layout.SUMS).unlink(missing_ok=True)
 
 
 def rename_bots(folder: Path, manifest: Manifest, study: Study) -> None:
     """Store a study that differs from the finished one only in its display names."""
     _remove_copies(folder)
-    write_atomic(folder / MANIFEST, manifest_bytes(manifest.model_copy(update={"study": study})))
+    write_atomic(
+        folder / layout.MANIFEST, manifest_bytes(manifest.model_copy(update={"study": study}))
+    )
 
 
 def write_summary(stored: Stored) -> None:
     """Write the summary's CSV copy, unless it is current. Warn if the old one was wrong."""
-    rows, path = as_dicts(stored.estimates.rows), stored.folder / SUMMARY
+    rows, path = as_dicts(stored.estimates.rows), stored.folder / layout.SUMMARY
     summary = csv_text(rows).encode()
     if path.exists():
         if (old := path.read_bytes().replace(b"\r\n", b"\n")) == summary:
@@ -129,11 +121,11 @@ def write_summary(stored: Stored) -> None:
 
 def _remove_copies(folder: Path) -> None:
     """Delete the summary and the report, soon out of date. Other files are the user's."""
-    remove(folder / SUMMARY)
-    for name in REPORT_FILES:
-        remove(folder / REPORT / name)
+    remove(folder / layout.SUMMARY)
+    for name in layout.REPORT_FILES:
+        remove(folder / layout.REPORT / name)
     with contextlib.suppress(OSError):
-        (folder / REPORT).rmdir()
+        (folder / layout.REPORT).rmdir()
 
 
 def _remove_scratch(folder: Path) -> None:
@@ -147,7 +139,7 @@ def _remove_draft(draft: Path) -> None:
     with contextlib.suppress(OSError):
         _remove_scratch(draft)
         _remove_copies(draft)
-        for name in GAMES, SUMS, MANIFEST:
+        for name in layout.GAMES, layout.SUMS, layout.MANIFEST:
             remove(draft / name)
         draft.rmdir()
 
@@ -155,18 +147,18 @@ def _remove_draft(draft: Path) -> None:
 def _has_same_figures(folder: Path) -> bool:
     """Say whether a study and its finished draft give the same estimates."""
     with contextlib.suppress(UsageError):
-        return read_results(folder).estimates == read_results(folder / UNFINISHED).estimates
+        return read_results(folder).estimates == read_results(folder / layout.UNFINISHED).estimates
     return False
 
 
 def _move_into_place(folder: Path) -> None:
     """Replace a study with its successor, once finished. If cut short, it can be done again."""
-    if manifest := finished_manifest(folder / UNFINISHED):
+    if manifest := finished_manifest(folder / layout.UNFINISHED):
         if manifest != finished_manifest(folder) or not _has_same_figures(folder):
             _remove_copies(folder)
         if not manifest.config.per_game:
-            remove(folder / GAMES)
-        for name in SUMS, GAMES, MANIFEST:
+            remove(folder / layout.GAMES)
+        for name in layout.SUMS, layout.GAMES, layout.MANIFEST:
             with contextlib.suppress(FileNotFoundError):
-                (folder / UNFINISHED / name).replace(folder / name)
-        _remove_draft(folder / UNFINISHED)
+                (folder / layout.UNFINISHED / name).replace(folder / name)
+        _remove_draft(folder / layout.UNFINISHED)

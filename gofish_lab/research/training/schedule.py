@@ -51,12 +51,7 @@ class TableSchedule:
                 raise _mixed_field(each)
         fields = [_STAND_IN if _is_self(each) else each for each in given]
         cells = make_plan(
-            bots=_STAND_IN,
-            field=fields,
-            players=players,
-            rules=rules,
-            seed=seed,
-            roster=roster,
+            bots=_STAND_IN, field=fields, players=players, rules=rules, seed=seed, roster=roster
         ).study.cells
         if mixed := [cell.field(0) for cell in cells if len(cell.bots) > 2]:
             raise _mixed_field(mixed[0])
