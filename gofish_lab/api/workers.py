@@ -17,8 +17,10 @@ def with_worker_options(operation: Callable[P, R]) -> Callable[P, R]:
 
     @functools.wraps(operation)
     def checked(*args: Any, **kwargs: Any) -> R:
+        signature = inspect.signature(checked)
         try:
-            inspect.signature(checked).bind(*args, **kwargs)
+            signature.bind_partial(*args, **kwargs)  # A misspelt keyword is named first.
+            signature.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{checked.__name__}() {error}") from None
         return operation(*args, **{**kwargs, **checked_options(kwargs)})

@@ -33,6 +33,7 @@ def files_in(folder):
     return {path.relative_to(folder): path.read_bytes() for path in paths}
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("command", OPERATIONS, ids=lambda command: command.split()[0])
 def test_the_call_gives_the_json_and_files_of_the_command(command, cli, tmp_path, monkeypatch):
     for name in "command", "call":
@@ -137,6 +138,16 @@ def test_a_tuned_bot_has_the_name_that_its_spec_gives(write):
     assert tuned.summary["strength"][0] == gl.match(tuned.best, deals=9, jobs=1)["strength"][0]
 
 
+def test_a_search_of_another_bot_under_the_same_limit_is_refused():
+    def search(events):
+        bot = f"limit(bot=memory(events={events}), events=20)"
+        return gl.tune(bot, {"turns": (1, 9)}, games=400, deals=9, out="search")
+
+    search(1)
+    with pytest.raises(gl.UsageError, match=r"bot was .*events=1\).* and is now .*events=30\)"):
+        search(30)
+
+
 def test_a_bot_keeps_its_name_though_a_keyword_changes_as_it_plays():
     def counting(view, held=0.0, seen=None):
         seen.append(len(view))
@@ -146,6 +157,7 @@ def test_a_bot_keeps_its_name_though_a_keyword_changes_as_it_plays():
     assert tuned.best.name.startswith("counting(seen=[0, 0], held=0.")
 
 
+@pytest.mark.slow
 def test_force_lets_exploit_replace_what_is_in_its_way(cli):
     command = "exploit", "casual", "--games", 40, "--deals", 5, "--jobs", 1
     first = cli(*command).out

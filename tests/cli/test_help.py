@@ -66,8 +66,8 @@ def test_a_command_and_its_function_take_the_same_arguments(name):
 
 def test_every_option_for_workers_has_a_flag_and_an_entry():
     assert options.WORKERS.keys() == WorkerOptions.__annotations__.keys()
-    with pytest.raises(TypeError, match=r"^match\(\) got an unexpected keyword argument 'job'"):
-        gl.match("sharp", job=2)
+    with pytest.raises(TypeError, match=r"^match\(\) got an unexpected keyword argument 'bots'"):
+        gl.match(bots="sharp")
     with pytest.raises(TypeError, match=r"^match\(\) missing a required argument: 'bot'"):
         gl.match()
 

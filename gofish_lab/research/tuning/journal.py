@@ -11,7 +11,6 @@ from pydantic import BaseModel
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.base.text import listed
-from gofish_lab.experiment.columns import family_of
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
@@ -160,6 +159,11 @@ def _bots_of(study: Study) -> list[object]:
 
 
 def _by_value(name: str) -> object:
-    """Return a bot's family and values. Earlier releases spelt a tuned bot in other ways."""
-    values = re.findall(r"""(\w+)=["']?([^,()"']*)""", name)
-    return family_of(name), {key: value.removesuffix(".0") for key, value in values}
+    """Return a bot's name without the ways in which earlier releases spelt a tuned one otherwise.
+
+    They put a limit's keywords in any order, wrote 5.0 for 5, and gave some values new brackets.
+    """
+    name = name.replace(")(", ", ")
+    if limit := re.fullmatch(r"(limit\(bot=.*?)((?:, \w+=[\w.+-]+)+)\)", name):
+        return limit[1], {keyword.removesuffix(".0") for keyword in limit[2].split(", ")}
+    return name
