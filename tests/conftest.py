@@ -86,6 +86,12 @@ def no_figures(monkeypatch):
     monkeypatch.setattr("gofish_lab.report.document._figures", lambda found: ({}, {}))
 
 
+@pytest.fixture
+def no_curves(monkeypatch):
+    """Save a stub for the picture of a training or a search, which is slow to draw."""
+    monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"\x89PNG")
+
+
 @pytest.fixture(scope="module")
 def _chromium():
     """Start Chromium for one file only, as Playwright holds this thread's event loop meanwhile."""

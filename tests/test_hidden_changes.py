@@ -13,7 +13,7 @@ from gofish_lab.stats.changes import plainly_differ
 from gofish_lab.stats.intervals import from_moments
 from tests.research.training.test_training import stop_after
 
-pytestmark = pytest.mark.slow
+pytestmark = [pytest.mark.slow, pytest.mark.usefixtures("no_curves")]
 
 MOODY = """
     import os
@@ -31,7 +31,6 @@ MOODY = """
 def mood(write, monkeypatch):
     write("mine.py", MOODY)
     monkeypatch.setenv("MOOD", "1")
-    monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
     return lambda value: monkeypatch.setenv("MOOD", str(value))
 
 

@@ -34,9 +34,8 @@ def study(folder, deals=20, **options):
 
 
 @pytest.fixture
-def command(request, cli, write, monkeypatch):
+def command(request, cli, write, no_curves):
     """Run a command once, and return a way to run it again and the files that it wrote."""
-    monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"\x89PNG")
     write("a.toml", 'bots = "sharp"\ndeals = 20\nper_game = 5')
     gl.run("a.toml", jobs=1)
     Path("out").mkdir()
@@ -76,6 +75,7 @@ def test_a_newer_format_is_kept(command):
 @pytest.mark.slow
 @pytest.mark.parametrize("version", [1, 99])
 @pytest.mark.parametrize("has_search", [False, True])
+@pytest.mark.usefixtures("no_curves")
 def test_tune_keeps_another_study_in_its_result_folder(cli, version, has_search):
     args = COMMANDS["tune"].split()
     if has_search:

@@ -73,8 +73,8 @@ def test_a_limit_cannot_be_tuned_past_the_one_inside_it(write):
 
 @pytest.mark.xdist_group("learned")
 @pytest.mark.parametrize("command", ["train --games 20", "exploit casual --games 20"])
-def test_a_trained_bot_pasted_into_a_shell(cli, monkeypatch, command):
-    monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
+@pytest.mark.usefixtures("no_curves")
+def test_a_trained_bot_pasted_into_a_shell(cli, command):
     out = Path("Ann's bots (v2), new") / "a b.json"
     out.parent.mkdir()
     ran = cli(*command.split(), "--deals", 40, "--jobs", 1, "--out", out, "--format", "json")

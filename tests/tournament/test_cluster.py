@@ -72,6 +72,7 @@ def test_tuning_and_ranking_equal_local_ones(client, write):
     pd.testing.assert_frame_equal(ratings(scheduler=client), ratings(jobs=1), check_exact=True)
 
 
+@pytest.mark.usefixtures("no_curves")
 def test_training_equals_a_local_one(client, write):
     write("mine.py", "def bot(view):\n    return view.knowledge()")
     options = {"field": ["self", "mine.py:bot"], "games": 40, "deals": 4, "seed": 1}

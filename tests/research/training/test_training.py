@@ -70,6 +70,7 @@ def test_the_curve_weighs_tables_equally_however_often_they_are_met(small_batche
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_curves")
 def test_the_dashed_line_counts_expert_again_where_it_stands_in_for_self(small_batches):
     found = gl.train(["self", "expert", "random"], games=320, deals=50, jobs=1, out="policy.json")
     ax, strength = found.plot().axes[0], found.summary.set_index("field").strength
@@ -77,6 +78,7 @@ def test_the_dashed_line_counts_expert_again_where_it_stands_in_for_self(small_b
     assert ax.lines[1].get_ydata()[0] == pytest.approx((2 * strength.expert + strength.random) / 3)
 
 
+@pytest.mark.usefixtures("no_curves")
 def test_the_dashed_line_leaves_out_the_tables_that_the_curve_does(small_batches):
     field, sizes = {"A label": "sharp"}, [2, 3, 4, 5, 6]
     found = gl.train(field, players=sizes, games=4, deals=20, jobs=1, out="policy.json")
@@ -87,6 +89,7 @@ def test_the_dashed_line_leaves_out_the_tables_that_the_curve_does(small_batches
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_curves")
 def test_training_is_seeded_and_hides_what_it_is_told_to(small_batches):
     def trained(seed, out, jobs=1):
         options = {"games": 192, "deals": 10, "without": "pond", "jobs": jobs, "temperature": 0.5}
@@ -123,6 +126,7 @@ def test_self_play_meets_the_learner_and_its_past_on_unseen_deals(small_batches)
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_curves")
 def test_ctrl_c_loses_only_the_update_under_way(cli, monkeypatch, small_batches):
     command = "train", "--field", "self", "--field", "casual", "--games", 400, *QUICK
     cli(*command, "--out", "whole.json")
@@ -136,6 +140,7 @@ def test_ctrl_c_loses_only_the_update_under_way(cli, monkeypatch, small_batches)
     assert not Path("policy.json.checkpoint").exists()
 
 
+@pytest.mark.usefixtures("no_curves")
 def test_a_policy_trained_in_place_is_not_trained_again_after_ctrl_c(cli, monkeypatch):
     def interrupt(*args):
         raise KeyboardInterrupt
@@ -161,6 +166,7 @@ def test_a_training_keeps_others_out_until_it_is_killed_and_then_goes_on(cli):
         assert "Resuming policy.json.checkpoint" in process.stderr.readline()
 
 
+@pytest.mark.usefixtures("no_curves")
 def test_a_checkpoint_is_refused_once_the_fields_data_has_changed(
     cli, write, monkeypatch, small_batches
 ):
@@ -209,6 +215,7 @@ def test_a_mistake_is_refused_before_any_game(cli, write, options, message):
 
 
 @pytest.mark.parametrize("start", [SHIPPED["expert"], "master"])
+@pytest.mark.usefixtures("no_curves")
 def test_training_goes_on_from_a_start(cli, start):
     """One update, at the start of the warm-up, hardly moves the scores."""
     cli("train", "--start", start, "--games", 40, *QUICK)

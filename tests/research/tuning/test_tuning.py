@@ -198,9 +198,9 @@ def test_whole_and_real_parameters(write, bot, name, ends, kind, game):
     )
 
 
-def test_an_old_search_of_a_wide_range_is_warned_of(cli, write, monkeypatch):
+@pytest.mark.usefixtures("no_curves")
+def test_an_old_search_of_a_wide_range_is_warned_of(cli, write):
     write("mine.py", MINE)
-    monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
     args = f"tune mine.py:bot --range n=0:{10**11} --games 400 --deals 9 --jobs 1 --out t"
     assert "earlier release" not in cli(*args.split()).err + cli(*args.split()).err
     keys = json.loads(Path("t/tuning.json").read_text())
@@ -232,8 +232,8 @@ def test_a_bound_is_noted(cli):
 
 
 @pytest.mark.slow
+@pytest.mark.usefixtures("no_curves")
 def test_it_resumes_after_a_stop_and_never_mixes_two_searches(cli, write, monkeypatch):
-    monkeypatch.setattr("gofish_lab.report.histories.png_of", lambda *_: b"")
     write("mine.py", MINE)
     args = "tune mine.py:bot --range trust=-1:1 --games 12800 --deals 20 --jobs 1 --format json"
     args = args.split()
