@@ -12,10 +12,17 @@ ROOT = Path(__file__).parents[1]
 COMMAND = [sys.executable, "-m", "gofish_lab"]
 
 
+def command_with(module, **constants):
+    """Return the command with some of a module's constants changed, such as a wait."""
+    lines = [f"import {module}", "from gofish_lab.cli.main import main"]
+    lines += [f"{module}.{name} = {value!r}" for name, value in constants.items()]
+    return [sys.executable, "-c", "\n".join([*lines, "main()"])]
+
+
 @contextlib.contextmanager
-def started(*args):
+def started(*args, program=COMMAND):
     process = subprocess.Popen(
-        [*COMMAND, *map(str, args)],
+        [*program, *map(str, args)],
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
         text=True,

@@ -10,7 +10,8 @@ from pathlib import Path
 import pytest
 
 import gofish_lab as gl
-from tests.processes import is_gone, started, wait_for
+from gofish_lab.store import resume
+from tests.processes import command_with, is_gone, started, wait_for
 
 pytestmark = [
     pytest.mark.slow,
@@ -117,7 +118,8 @@ def test_a_timeout_that_is_not_reached_changes_nothing():
 
 def test_ctrl_c_stops_threads(write):
     write("a.toml", 'bots = "sharp"\ndeals = 1e11')
-    with started("run", "a.toml", "--jobs", 2) as run:
+    saving_soon = command_with(resume.__name__, SAVE_SECONDS=0.2)
+    with started("run", "a.toml", "--jobs", 2, program=saving_soon) as run:
         wait_for(Path("results/a/sums.parquet").exists)
         os.killpg(run.pid, signal.SIGINT)
         out, err = run.communicate(timeout=120)

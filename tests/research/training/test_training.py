@@ -17,7 +17,7 @@ from gofish_lab.research.training.learner import Learner, Recipe
 from gofish_lab.research.training.schedule import TableSchedule
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.tournament.sums import MAX_DEALS
-from tests.processes import ROOT, started, wait_for
+from tests.processes import ROOT, command_with, started, wait_for
 
 pytestmark = pytest.mark.xdist_group("learned")
 
@@ -158,7 +158,8 @@ def test_a_policy_trained_in_place_is_not_trained_again_after_ctrl_c(cli, monkey
 @pytest.mark.slow
 def test_a_training_keeps_others_out_until_it_is_killed_and_then_goes_on(cli):
     command = "train", "--games", 1e9, *QUICK
-    with started(*command) as process:
+    saving_soon = command_with(trainer.__name__, _SECONDS_BETWEEN_SAVES=0.2)
+    with started(*command, program=saving_soon) as process:
         wait_for(Path("policy.json.checkpoint").exists)
         assert "another run is writing to policy.json" in cli(*command, "--force").err
         process.send_signal(signal.SIGKILL)
