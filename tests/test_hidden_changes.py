@@ -7,6 +7,7 @@ import numpy as np
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.research import exploiting
 from gofish_lab.research.training import learner, trainer
 from gofish_lab.research.tuning import candidates, tuner
 from gofish_lab.stats.changes import plainly_differ
@@ -76,6 +77,7 @@ def test_a_stored_search(cli, monkeypatch, mood, bot, state):
 @pytest.mark.xdist_group("learned")
 @pytest.mark.parametrize("command", ["train --field mine.py:bot", "exploit mine.py:bot"])
 def test_a_checkpoint(cli, monkeypatch, mood, command):
+    monkeypatch.setattr(exploiting, "_LEAST_TRIAL", 60)
     monkeypatch.setattr(learner, "_BATCH_GAMES", 4)
     monkeypatch.setattr(trainer, "_SECONDS_BETWEEN_SAVES", 0)
     command = *command.split(), "--players", 3, "--games", 200, "--deals", 10, "--jobs", 1
@@ -84,6 +86,7 @@ def test_a_checkpoint(cli, monkeypatch, mood, command):
     mood(-1)
     ran = cli(*command)
     assert (ran.code, "holds another training" in ran.err) == (2, True)
+    assert "now plays differently" in ran.err
     mood(1)
     assert "Resuming" in cli(*command).err
 
