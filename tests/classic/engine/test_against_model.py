@@ -46,7 +46,8 @@ def lockstep(rules, players, games, seed):
         asks = tables.no_asks()
         for game, legal in zip(live, Border(tables).view(live).legal, strict=True):
             m = models[game]
-            assert [((m.mover + t) % players, r) for t, r in np.argwhere(legal)] == m.legal()
+            offered = np.argwhere(legal).tolist()
+            assert [((m.mover + t) % players, r) for t, r in offered] == m.legal()
             if chance.random() < 0.9:  # The rest wait, and must not change.
                 asks[:, game] = ask = chance.choice(m.legal())
                 m.ask(*ask)
