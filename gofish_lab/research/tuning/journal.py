@@ -163,7 +163,7 @@ def _by_value(name: str) -> object:
 
     They put a limit's keywords in any order, wrote 5.0 for 5, and gave some values new brackets.
     """
-    name = name.replace(")(", ", ")
+    name = re.sub(r"\)\((?=\w+=-?\d)", ", ", name)
     if limit := re.fullmatch(r"(limit\(bot=.*?)((?:, \w+=[\w.+-]+)+)\)", name):
         return limit[1], {keyword.removesuffix(".0") for keyword in limit[2].split(", ")}
     return name

@@ -157,6 +157,7 @@ def test_a_policy_trained_in_place_is_not_trained_again_after_ctrl_c(cli, monkey
 
 @pytest.mark.slow
 def test_a_training_keeps_others_out_until_it_is_killed_and_then_goes_on(cli):
+    assert trainer._SECONDS_BETWEEN_SAVES <= 5  # noqa: SLF001 - as the docs say; here it is shorter
     command = "train", "--games", 1e9, *QUICK
     saving_soon = command_with(trainer.__name__, _SECONDS_BETWEEN_SAVES=0.2)
     with started(*command, program=saving_soon) as process:
