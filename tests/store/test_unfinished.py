@@ -86,7 +86,6 @@ def test_a_kill_while_an_extension_is_moved_into_place_loses_nothing(monkeypatch
 
 
 @pytest.mark.slow
-@pytest.mark.usefixtures("no_figures")
 def test_an_unfinished_run_opens_on_request_and_says_so(cli, write):
     gl.run(CONFIG | {"bots": "sharp", "deals": 5000})
     (FOLDER / "manifest.json").unlink()
