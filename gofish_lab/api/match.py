@@ -57,7 +57,8 @@ def _returning_frame(operation: Callable[P, Match]) -> Callable[P, pd.DataFrame]
     signature = vars(match)["__signature__"]
     vars(match)["__signature__"] = signature.replace(return_annotation="pd.DataFrame")
     match.__annotations__ = operation.__annotations__ | {"return": "pd.DataFrame"}
-    match.__name__ = match.__qualname__ = operation.__name__ = "match"
+    match.__name__ = match.__qualname__ = "match"
+    operation.__name__ = "match"  # It names itself in the error for a wrong argument.
     return match
 
 

@@ -49,11 +49,11 @@ class Position:
     def __init__(self, game: Reconstruction, seed: int) -> None:
         self._game = game
         self._seed = seed
-        names, me, *_ = transcript = game.now.transcript
+        names, me, *_ = game.now.transcript
         seated = game.now.seated(seed=seed)
         mover = seated.tables.mover[0]
         self.me: str = names[me]
-        self.players = transcript.by_seat(names)
+        self.players = game.now.transcript.by_seat(names)
         self.mover: str | None = names[mover] if mover >= 0 else None
         self.view: View = seated.border.view(chairs=me)
 

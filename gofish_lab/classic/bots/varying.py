@@ -16,16 +16,14 @@ from gofish_lab.loading import finding
 def varied(bot: Bot, values: Mapping[str, Value], *, reload: bool = False) -> Bot:
     """Return the bot with these values, made just as its spec would make it.
 
-    Under a limit, a parameter such as `events` is the limit's, and any other is the inner bot's.
     With `reload`, a user's files are run anew for it.
     """
     if bot.inner:
-        limits = {key: value for key, value in values.items() if key in PARAMETERS}
-        own = {key: value for key, value in values.items() if key not in limits}
+        limits, own = split_limits(values)
         inner = varied(bot.inner, own, reload=reload)
         return replace(limited(inner, limits_of(bot) | limits), is_named=bot.is_named)
     if not (values or bot.code):
-        return replace(bot)
+        return bot
     label = bot.label.with_values(values)
     if bot.code is None:
         return from_spec(label, Path())
@@ -34,3 +32,9 @@ def varied(bot: Bot, values: Mapping[str, Value], *, reload: bool = False) -> Bo
         code = finding.reloaded(code)
     spec = None if code.spec is None else str(code.spec)
     return user.with_code(replace(bot, label=label, spec=spec), code)
+
+
+def split_limits(values: Mapping[str, Value]) -> tuple[dict[str, Value], dict[str, Value]]:
+    """Split a limited bot's values into the limit's, such as `events`, and the inner bot's."""
+    limits = {key: value for key, value in values.items() if key in PARAMETERS}
+    return limits, {key: value for key, value in values.items() if key not in limits}

@@ -10,7 +10,8 @@ from functools import partial
 from typing import Any
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.base.specs import Spec, Value, parse_spec
+from gofish_lab.classic.bots.varying import split_limits
 from gofish_lab.classic.knowledge.memory import PARAMETERS
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.tournament.arenas import AnyBot, arena
@@ -135,13 +136,12 @@ def _filled(given: Any, values: Mapping[str, float], roster: Roster) -> AnyBot |
     return None
 
 
-def _filled_spec(text: str, values: Mapping[str, float]) -> Spec:
+def _filled_spec(text: str, values: Mapping[str, Value]) -> Spec:
     """Put values into a spec as it was typed: a limit's own into it, and others into its bot."""
     spec = parse_spec(text)
     if spec.name.lower() != "limit" or "bot" not in spec.params:
         return spec.with_values(values)
-    limits = {key: value for key, value in values.items() if key in PARAMETERS}
-    own = {key: value for key, value in values.items() if key not in limits}
+    limits, own = split_limits(values)
     return spec.with_values({"bot": str(_filled_spec(str(spec.params["bot"]), own)), **limits})
 
 
