@@ -1,4 +1,4 @@
-"""The rows of results that users see. Their fields are the columns of docs/reference.md."""
+"""The rows of results that users see. Their fields are in docs/reference/columns.md."""
 
 import dataclasses
 from dataclasses import dataclass

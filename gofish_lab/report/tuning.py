@@ -26,13 +26,13 @@ def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
             "whole" if r.is_whole else "real",
             f"{r.low}:{r.high}",
             "" if r.start is None else str(r.start),
-            str(journal.centre[r.name]) + (" !" if r.name in journal.on_bounds else ""),
+            str(journal.centre[r.name]) + (" (at bound)" if r.name in journal.on_bounds else ""),
         ]
         for r in journal.setup.ranges
     ]
     steps = len(journal.generations)
     note = f"The centre of the search, after {steps * journal.games_each:,} games in "
-    note += f"{counted(steps, 'generation')}." + (" ! marks a bound." if journal.on_bounds else "")
+    note += f"{counted(steps, 'generation')}."
     best = found.rows[0].bot
     found = replace(
         found,

@@ -1,4 +1,4 @@
-"""Decisions as rows, made on a worker. Their columns are those of docs/explaining.md."""
+"""Decisions as rows, made on a worker. Their columns are in docs/reference/columns.md."""
 
 import functools
 import itertools
