@@ -52,28 +52,29 @@ GAMES: dict[Any, int] = {
 }
 
 
-def openspiel(players: int, games: int) -> list[Any]:
+def openspiel(players: int, games: int) -> None:
     """Random play with the whole game loop in C++."""
     game = pyspiel.load_game("go_fish", {"players": players})
     bots = [pyspiel.make_uniform_random_bot(seat, seat) for seat in range(players)]
     for seed in range(games):
-        pyspiel.evaluate_bots(state := game.new_initial_state(), bots, seed)
-    return state.full_history()
+        pyspiel.evaluate_bots(game.new_initial_state(), bots, seed)
 
 
 def speed() -> Rows:
-    rows = [["players", "bot", "games/s", "asks/s", "times OpenSpiel"]]
-    for players in (2, 3, 4):
-        reference, rates, found = partial(openspiel, players, OPENSPIEL_GAMES), [], []
-        for bot, games in GAMES.items():
-            play = partial(gl.match, bot, players=players, deals=games // players, jobs=1)
-            ours, theirs = timings({"ours": play, "theirs": reference}, 7).values()
-            rates += [OPENSPIEL_GAMES / seconds for seconds in theirs]
-            ratio = median(np.divide(theirs, ours)) * games / OPENSPIEL_GAMES
-            rate, asks = games / median(ours), play(deals=1000).mean_asks[0]
-            figures = f"{rate:,.0f}", f"{rate * asks:,.0f}", f"{ratio:.3g}"
-            found.append([str(players), getattr(bot, "__name__", bot), *figures])
-        played = (move for games in range(1, 60) for move in openspiel(players, games))
-        rate, asks = median(rates), sum(move.player >= 0 for move in played) / 59
-        rows += [[str(players), "OpenSpiel", f"{rate:,.0f}", f"{rate * asks:,.0f}", "1"], *found]
-    return rows
+    names = ["OpenSpiel", *(getattr(bot, "__name__", bot) for bot in GAMES)]
+    columns = [[f"{players} players", *_speeds(players)] for players in (2, 3, 4)]
+    return [list(row) for row in zip(["bot", *names], *columns, strict=True)]
+
+
+def _speeds(players: int) -> list[str]:
+    """OpenSpiel's games a second, and then each bot's, with its ratio to OpenSpiel's."""
+    reference = partial(openspiel, players, OPENSPIEL_GAMES)
+    reference_rates = []
+    cells = []
+    for bot, games in GAMES.items():
+        play = partial(gl.match, bot, players=players, deals=games // players, jobs=1)
+        ours, theirs = timings({"ours": play, "theirs": reference}, 7).values()
+        reference_rates += [OPENSPIEL_GAMES / seconds for seconds in theirs]
+        ratio = median(np.divide(theirs, ours)) * games / OPENSPIEL_GAMES
+        cells.append(f"{games / median(ours):,.0f} ({ratio:.3g})")
+    return [f"{median(reference_rates):,.0f}", *cells]

@@ -10,7 +10,7 @@ import numpy as np
 from scipy import stats
 
 import gofish_lab as gl
-from experiments import explanation, memory_tables
+from experiments import explanation, exploits, memory_tables
 from experiments.stored import ROOT, by_size, results_of, rows_of
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
@@ -22,7 +22,7 @@ from gofish_lab.report.rounding import half_width
 from gofish_lab.report.tables import claim_table, comparison_table, strength_table
 from gofish_lab.report.text_table import TextTable, markdown
 
-PAGES = [ROOT / "README.md", *sorted(ROOT.glob("docs/*.md"))]
+PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("docs/*/*.md")])]
 SIZES = (2, 3, 4)
 
 _SLOT = re.compile(r"(<!-- table: ([\w-]+) -->\n).*?(<!-- /table -->)", re.DOTALL)
@@ -210,6 +210,7 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "search": partial(_strengths, "strong-bots-search"),
     "range": partial(_differences, "strong-bots-range"),
     "ablation": partial(_differences, "strong-bots-ablation"),
+    "exploits": exploits.table,
     "quantum-ladder": partial(_strengths, "quantum-ladder"),
     "paradoxes": paradoxes,
     "tuning": tuning,

@@ -1,4 +1,4 @@
-"""Play every shipped experiment again, and rewrite the tables and the figure in the docs.
+"""Play every shipped experiment again, and rewrite the tables and figures in the docs.
 
 Run `python -m experiments.regenerate`. With `--resume`, it plays only what is missing.
 """
@@ -7,8 +7,9 @@ import argparse
 import shutil
 
 import gofish_lab as gl
-from experiments import explanation
+from experiments import explanation, exploits
 from experiments.doc_tables import PAGES, ROOT, filled
+from experiments.examples import follow_tutorial
 from experiments.tuning import tune
 
 if __name__ == "__main__":
@@ -22,7 +23,10 @@ if __name__ == "__main__":
         print(gl.run(config, out=ROOT / "results").path.name, flush=True)
     if not (resume and explanation.PARTS.exists()):
         explanation.explain()
+    if not (resume and exploits.STRENGTHS.exists()):
+        exploits.exploit()
+    follow_tutorial()
     for page in PAGES:
         page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")
     figure = gl.load(ROOT / "results/memory-curve").plot()
-    figure.savefig(ROOT / "docs/memory.png", dpi=110, metadata={"Software": None})
+    figure.savefig(ROOT / "docs/images/memory.png", dpi=110, metadata={"Software": None})

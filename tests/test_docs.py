@@ -1,24 +1,41 @@
-"""The code and commands in the docs run, each page in an empty folder beside the results."""
+"""The docs' examples run, each page in an empty folder, and what the pages name exists."""
 
 import re
 import shlex
 import shutil
 import sys
 import tomllib
+from functools import partial
 
 import pytest
 import typer
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES
+from experiments.examples import TUTORIAL, run_examples
 from gofish_lab.api import exploit, tune
 from gofish_lab.cli.main import app
 from gofish_lab.experiment import plan
+from gofish_lab.experiment.config import Config
 from gofish_lab.research import analysis
 from gofish_lab.research.training import trainer
 from tests.processes import ROOT
 
-BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
+README = ROOT / "README.md"
+
+
+def read(page):
+    return (ROOT / page).read_text(encoding="utf-8")
+
+
+def name_of(page):
+    return page.relative_to(ROOT).as_posix()
+
+
+def output_of(cli, words):
+    ran = cli(*words)
+    assert ran.code == 0, f"{words}\n{ran.err}"
+    return ran.out
 
 
 @pytest.fixture
@@ -37,22 +54,22 @@ def small_runs(monkeypatch):
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
-def test_examples_run(page, cli, write, small_runs, no_figures):
-    """A block that starts with a file's name is saved. Only `console` blocks are left alone."""
-    shutil.copytree(ROOT / "results/chairs", "results/chairs")
-    shutil.copytree(ROOT / "experiments", "experiments")
-    names = {}
-    for language, code in BLOCK.findall(page.read_text(encoding="utf-8")):
-        if named := re.match(r"# (\S+\.(?:py|toml|txt))\n", code):
-            write(named[1], code)
-        elif language == "python":
-            exec(compile(code, page.name, "exec"), names)
-        elif language == "sh":
-            for line in code.splitlines():
-                if words := shlex.split(line, comments=True):
-                    ran = cli(*words[1:])
-                    assert (words[0], ran.code) == ("gofish-lab", 0), f"{line}\n{ran.err}"
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if page != TUTORIAL and re.search("```(python|sh)\n", read(page))],
+    ids=name_of,
+)
+def test_examples_run(page, cli, small_runs, no_figures):
+    if page == README:  # It is read in a clone.
+        shutil.copytree(ROOT / "experiments", "experiments")
+    run_examples(read(page), partial(output_of, cli))
+
+
+@pytest.mark.slow
+def test_the_tutorial_prints_what_it_shows(cli, monkeypatch, no_figures):
+    monkeypatch.setenv("COLUMNS", "80")
+    followed = run_examples(read(TUTORIAL), partial(output_of, cli))
+    assert followed == read(TUTORIAL), "run: python -m experiments.regenerate --resume"
 
 
 @pytest.mark.slow
@@ -65,33 +82,45 @@ def test_the_examples_in_the_help_run(cli, write, small_runs, no_figures):
     lines = [line for command in commands.values() for line in command.epilog.splitlines()[1:]]
     for line in lines:
         if "--web" not in line:  # It would serve until stopped.
-            ran = cli(*shlex.split(line)[1:])
-            assert ran.code == 0, f"{line}\n{ran.err}"
+            output_of(cli, shlex.split(line)[1:])
     assert len(lines) > len(commands)
 
 
-@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=lambda path: path.stem)
+@pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=name_of)
 def test_links_lead_somewhere(page):
-    for file, anchor in re.findall(r"\]\(([^)#:]*)#?([\w-]*)\)", page.read_text(encoding="utf-8")):
+    for file, anchor in re.findall(r"\]\(([^)#:]*)#?([\w-]*)\)", read(page)):
         target = page.parent / (file or page.name)
         assert target.exists(), file
         if anchor:
-            headings = re.findall(r"^#+ (.*)", target.read_text(encoding="utf-8").lower(), re.M)
+            headings = re.findall(r"^#+ (.*)", read(target).lower(), re.M)
             assert anchor in [re.sub(r"[^\w -]", "", h).replace(" ", "-") for h in headings]
 
 
 def test_every_public_name_exists_and_is_in_the_reference():
     from gofish_lab import env, quantum
 
-    reference = (ROOT / "docs/reference.md").read_text(encoding="utf-8")
+    reference = read("docs/reference/python.md")
     for module in gl, env, quantum:
         for name in module.__all__:
             assert hasattr(module, name)
-            assert re.search(f"`{name}[`(]", reference), name
+            assert f"~{module.__name__}.{name}\n" in reference or f"`{name}`" in reference, name
+
+
+@pytest.mark.parametrize(
+    ("page", "names"),
+    [
+        ("config", Config.model_fields),
+        ("rules", vars(gl.Rules())),
+        ("view", [name for name in dir(gl.View) + dir(gl.GameView) if not name.startswith("_")]),
+    ],
+)
+def test_the_reference_lists_every_key_switch_and_attribute(page, names):
+    reference = read(f"docs/reference/{page}.md")
+    assert [name for name in names if not re.search(rf"`\[*{name}[]`(]", reference)] == []
 
 
 def test_the_architecture_page_has_the_layers_and_the_files_that_exist():
-    page = (ROOT / "docs/architecture.md").read_text(encoding="utf-8")
+    page = read("docs/explanation/architecture.md")
     contracts = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["importlinter"]
     enforced = [
         set(layer.split(" | ")) for c in contracts["contracts"] for layer in c["layers"][::-1]
@@ -101,5 +130,6 @@ def test_the_architecture_page_has_the_layers_and_the_files_that_exist():
     files = {
         path.as_posix() for top in ("gofish_lab", "tests") for path in (ROOT / top).rglob("*.py")
     }
-    for name in re.findall(r"`([a-z0-9_/]+\.py)`", page):
+    recipes = read("docs/how-to/extend-the-package.md")
+    for name in re.findall(r"`([a-z0-9_/]+\.py)`", page + recipes):
         assert any(file.endswith(f"/{name}") for file in files), name

@@ -55,7 +55,7 @@ def test_the_reproduce_experiment_is_the_commands_config():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.stem)
+@pytest.mark.parametrize("page", PAGES, ids=lambda path: path.relative_to(ROOT).as_posix())
 def test_tables_in_the_docs_are_current(page):
     text = page.read_text(encoding="utf-8")
     assert filled(text) == text, "run: python -m experiments.regenerate --resume"

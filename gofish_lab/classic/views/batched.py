@@ -481,7 +481,7 @@ class View:
 
         Returns
         -------
-        ndarray of float64, shape (games, *shape)
+        ndarray of float64, shape ``(games, *shape)``
             Numbers in [0, 1).
 
         Examples

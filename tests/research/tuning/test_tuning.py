@@ -228,6 +228,7 @@ def test_a_bound_is_noted(cli):
         *["tune", "memory(events=1)", "--range", " events = 0 : 4", "--players", 3], "--games=3e4"
     )
     assert "events ended at 4, on or near a bound of 0:4" in ran.err
+    assert "4 (at bound)" in ran.out
     assert ran.out.endswith("Best: memory(events=4)\n")
 
 

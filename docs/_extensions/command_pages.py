@@ -1,0 +1,94 @@
+"""Write a page for each command from its help, and list those pages in `reference/commands.md`."""
+
+import contextlib
+import itertools
+import re
+import shutil
+import textwrap
+from collections.abc import Iterator
+from typing import Any
+
+import typer.main
+from sphinx.application import Sphinx
+
+from gofish_lab.cli.main import app as command_line
+
+_FOLDER = "reference/commands"
+
+
+def commands() -> dict[str, Any]:
+    """Return each command, under the words that follow `gofish-lab`."""
+    found = dict(typer.main.get_command(command_line).commands)
+    quantum = found.pop("quantum")
+    return found | {f"quantum {name}": command for name, command in quantum.commands.items()}
+
+
+class MarkdownHelp:
+    """Collects a command's arguments and options as Markdown, in place of Click's formatter."""
+
+    def __init__(self) -> None:
+        self.lines: list[str] = []
+
+    @contextlib.contextmanager
+    def section(self, title: str) -> Iterator[None]:
+        self.lines += ["", f"## {title}", ""]
+        yield
+
+    def write_dl(self, rows: list[tuple[str, str]]) -> None:
+        for flags, text in rows:
+            self.lines += [f"`{flags}`", f": {_as_markdown(text)}", ""]
+
+
+def _as_markdown(text: str) -> str:
+    """Set a help text's flags and quoted specs as code, and escape any other markup."""
+    parts = re.split(r"(--[\w-]+|(?<!\w)'[^']+')", text)
+    parts[::2] = [re.sub(r"([\\`*_<\[\]])", r"\\\1", part) for part in parts[::2]]
+    parts[1::2] = [f"`{part}`" for part in parts[1::2]]
+    return "".join(parts)
+
+
+def _page(name: str, command: Any) -> str:
+    """Return a command's page: its description, usage, options and examples."""
+    context = command.context_class(command)
+    usage = " ".join(["gofish-lab", name, *command.collect_usage_pieces(context)])
+    description, _, sample = command.help.replace("\b\n", "").partition("\n    ")
+    lines = [f"# gofish-lab {name}", "", _as_markdown(description)]
+    if sample:
+        lines += ["```text", textwrap.dedent(f"    {sample}").strip(), "```"]
+    lines += ["", "## Usage", "```text", usage, "```"]
+    options = MarkdownHelp()
+    command.format_options(context, options)
+    examples = textwrap.dedent(command.epilog.partition("\n")[2])
+    return "\n".join([*lines, *options.lines, "## Examples", "```sh", examples, "```", ""])
+
+
+def _file(name: str) -> str:
+    return f"{name.replace(' ', '-')}.md"
+
+
+def write_pages(app: Sphinx) -> None:
+    """Replace the folder of commands' pages."""
+    folder = app.srcdir / _FOLDER
+    shutil.rmtree(folder, ignore_errors=True)
+    folder.mkdir()
+    for name, command in commands().items():
+        (folder / _file(name)).write_text(_page(name, command), encoding="utf-8")
+
+
+def list_pages(app: Sphinx, name: str, source: list[str]) -> None:
+    """Put a list of the commands, by job, in place of `<!-- commands -->`."""
+    if name != _FOLDER:
+        return
+    lines = []
+    for job, listed in itertools.groupby(commands().items(), lambda item: item[1].rich_help_panel):
+        lines += ["", f"## {job}", ""]
+        for words, command in listed:
+            app.env.note_dependency(app.srcdir / _FOLDER / _file(words), docname=name)
+            summary = _as_markdown(command.help.splitlines()[0])
+            lines.append(f"- [`{words}`](commands/{_file(words)}): {summary}")
+    source[0] = source[0].replace("<!-- commands -->", "\n".join(lines))
+
+
+def setup(app: Sphinx) -> None:
+    app.connect("builder-inited", write_pages)
+    app.connect("source-read", list_pages)
