@@ -46,7 +46,19 @@ def _part(
         table = replace(
             table, note=re.sub(r"all \d+ at", f"all {count} comparisons at", table.note)
         )
+        table = _with_shared_labels_in_note(table)
     return replace(table, note=f"{table.note} Experiment: {name}.")
+
+
+def _with_shared_labels_in_note(table: TextTable) -> TextTable:
+    """Drop the bot's or baseline's column if every row has the same, and name it in the note."""
+    columns = list(zip(table.header, *table.rows, strict=True))
+    shared = [column for column in columns[: table.labels] if len(set(column[1:])) == 1]
+    header, *rows = map(list, zip(*(c for c in columns if c not in shared), strict=True))
+    note = table.note
+    for name, value, *_ in shared:
+        note = re.sub(rf"\b{name}\b", value, note, count=1, flags=re.IGNORECASE)
+    return TextTable(table.title, header, rows, table.labels - len(shared), note)
 
 
 def headline() -> TextTable:

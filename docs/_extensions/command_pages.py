@@ -14,13 +14,11 @@ from sphinx.application import Sphinx
 from gofish_lab.cli.main import app as command_line
 
 _FOLDER = "reference/commands"
-
-
-def commands() -> dict[str, Any]:
-    """Return each command, under the words that follow `gofish-lab`."""
-    found = dict(typer.main.get_command(command_line).commands)
-    quantum = found.pop("quantum")
-    return found | {f"quantum {name}": command for name, command in quantum.commands.items()}
+_TOP = typer.main.get_command(command_line).commands
+# Each command, under the words that follow `gofish-lab`.
+_COMMANDS = {name: command for name, command in _TOP.items() if name != "quantum"} | {
+    f"quantum {name}": command for name, command in _TOP["quantum"].commands.items()
+}
 
 
 class MarkdownHelp:
@@ -66,12 +64,17 @@ def _file(name: str) -> str:
     return f"{name.replace(' ', '-')}.md"
 
 
+def _job_of(name: str) -> str:
+    """Return the heading under which `gofish-lab --help` lists a command, or else its group."""
+    return str(_TOP[name.split()[0]].rich_help_panel)
+
+
 def write_pages(app: Sphinx) -> None:
     """Replace the folder of commands' pages."""
     folder = app.srcdir / _FOLDER
     shutil.rmtree(folder, ignore_errors=True)
     folder.mkdir()
-    for name, command in commands().items():
+    for name, command in _COMMANDS.items():
         (folder / _file(name)).write_text(_page(name, command), encoding="utf-8")
 
 
@@ -80,11 +83,11 @@ def list_pages(app: Sphinx, name: str, source: list[str]) -> None:
     if name != _FOLDER:
         return
     lines = []
-    for job, listed in itertools.groupby(commands().items(), lambda item: item[1].rich_help_panel):
+    for job, listed in itertools.groupby(_COMMANDS, _job_of):
         lines += ["", f"## {job}", ""]
-        for words, command in listed:
+        for words in listed:
             app.env.note_dependency(app.srcdir / _FOLDER / _file(words), docname=name)
-            summary = _as_markdown(command.help.splitlines()[0])
+            summary = _as_markdown(_COMMANDS[words].help.splitlines()[0])
             lines.append(f"- [`{words}`](commands/{_file(words)}): {summary}")
     source[0] = source[0].replace("<!-- commands -->", "\n".join(lines))
 

@@ -257,6 +257,11 @@ def load(
 ) -> Results:
     """Open a results folder, or combine several. It plays nothing and runs no bot's code.
 
+    Combined experiments must be of one game, and their deals are not pooled. `comparisons` gains a
+    row for each two bots of different experiments that met the same field, at the same table size,
+    rules and seed, over the deals that both played. Those rows hold together at 95%. Lineups are
+    not compared. The result has no `path` or `config`, so its `report` needs a folder.
+
     Parameters
     ----------
     path

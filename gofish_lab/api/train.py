@@ -66,6 +66,11 @@ class Training(Result):
     def curve(self) -> pd.DataFrame:
         """The learning curve: the policy's `strength` while exploring, after so many `games`.
 
+        Each point averages the most recent strength at every table, so all tables weigh the same.
+        A table that has not been met yet counts with its first strength, and one that a short run
+        never measures is left out. Of self-play, only the games against the learner's past count.
+        That opponent improves too, so a level curve does not mean that learning has stopped.
+
         Examples
         --------
         >>> import gofish_lab as gl

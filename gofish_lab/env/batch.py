@@ -96,8 +96,7 @@ class Dealer:
 class BatchEnv(Copyable):
     """A batch of games that start together, and are stepped together.
 
-    A finished game waits for the next `reset`. The deals are never those of a tournament. An
-    environment can be copied or pickled, even in mid-game.
+    A finished game waits for the next `reset`. The deals are never those of a tournament.
 
     Parameters
     ----------
@@ -118,6 +117,16 @@ class BatchEnv(Copyable):
     ----------
     games, players : int
         The size of the batch, and of each table.
+
+    Notes
+    -----
+    `copy.deepcopy` and `pickle` work even in mid-game, and with your own bot as the field. The copy
+    goes on as the original would have, with its own copy of each bot's instance. However:
+
+    - Copies in one process share any notes in a global, a closure or a class attribute.
+    - The notes of a `gl.bot` that is held in a global do not travel to another process.
+    - A bot that holds a lock or an open file must leave it out in its `__getstate__`.
+    - If an environment and its holder both refer to an object, unpickling gives each its own copy.
 
     Examples
     --------
