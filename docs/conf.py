@@ -5,7 +5,8 @@ from pathlib import Path
 
 import gofish_lab
 
-sys.path.insert(0, str(Path(__file__).parent / "_extensions"))
+_EXTENSIONS = Path(__file__).parent / "_extensions"
+sys.path.insert(0, str(_EXTENSIONS))
 
 project = "gofish-lab"
 release = gofish_lab.__version__
@@ -22,7 +23,6 @@ extensions = [
     "notebook_pages",
     "navigation",
 ]
-templates_path = ["_templates"]
 exclude_patterns = ["_*"]
 
 smartquotes = False  # They would turn the `--` of a flag into a dash.
@@ -32,6 +32,7 @@ nb_execution_mode = "off"  # The notebooks are committed with their outputs.
 nb_merge_streams = True
 
 default_role = "literal"
+autosummary_generate = False
 autodoc_member_order = "groupwise"
 autodoc_typehints = "none"  # `python_pages` puts each type beside its parameter instead.
 numpydoc_show_class_members = False
@@ -41,6 +42,7 @@ html_theme = "pydata_sphinx_theme"
 html_title = f"gofish-lab {release}"
 html_static_path = ["_static"]
 html_css_files = ["manual.css"]
+html_search_scorer = str(_EXTENSIONS / "search_scorer.js")
 html_copy_source = False
 html_show_copyright = False
 html_sidebars = {"index": [], "tutorial": []}

@@ -46,19 +46,19 @@ def _part(
         table = replace(
             table, note=re.sub(r"all \d+ at", f"all {count} comparisons at", table.note)
         )
-        table = _with_shared_labels_in_note(table)
+        table = _without_shared_baseline(table)
     return replace(table, note=f"{table.note} Experiment: {name}.")
 
 
-def _with_shared_labels_in_note(table: TextTable) -> TextTable:
-    """Drop the bot's or baseline's column if every row has the same, and name it in the note."""
-    columns = list(zip(table.header, *table.rows, strict=True))
-    shared = [column for column in columns[: table.labels] if len(set(column[1:])) == 1]
-    header, *rows = map(list, zip(*(c for c in columns if c not in shared), strict=True))
-    note = table.note
-    for name, value, *_ in shared:
-        note = re.sub(rf"\b{name}\b", value, note, count=1, flags=re.IGNORECASE)
-    return TextTable(table.title, header, rows, table.labels - len(shared), note)
+def _without_shared_baseline(table: TextTable) -> TextTable:
+    """Drop the column `baseline` if it has only one value, and name that in the note."""
+    column = table.header.index("baseline")
+    values = {row[column] for row in table.rows}
+    if len(values) > 1:
+        return table
+    header, *rows = ([*row[:column], *row[column + 1 :]] for row in [table.header, *table.rows])
+    note = table.note.replace("minus baseline", f"minus {values.pop()}")
+    return TextTable(table.title, header, rows, table.labels - 1, note)
 
 
 def headline() -> TextTable:
@@ -176,8 +176,11 @@ def tuning() -> TextTable:
 
 
 def _pool(layout: Callable[[Estimates], TextTable]) -> TextTable:
+    """The rows for three players, the table size for which the pool's tuned bot was tuned."""
     table = layout(results_of("pool"))
-    return replace(table, note=f"{table.note} Experiment: pool.")
+    header, *rows = (row[1:] for row in [table.header, *table.rows] if row[0] in ("players", "3"))
+    note = f"Three players. {table.note} Experiment: pool."
+    return TextTable(table.title, header, rows, table.labels - 1, note)
 
 
 def _mean(sample: np.ndarray, digits: int) -> str:

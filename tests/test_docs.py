@@ -65,6 +65,12 @@ def test_examples_run(page, cli, small_runs, no_figures):
     run_examples(read(page), partial(output_of, cli))
 
 
+def test_every_how_to_guide_shows_how():
+    guides = {page.name: read(page) for page in ROOT.glob("docs/how-to/*.md")}
+    without_example = {name for name, text in guides.items() if "```" not in text}
+    assert without_example == {"index.md", "extend-the-package.md"}
+
+
 @pytest.mark.slow
 def test_the_tutorial_prints_what_it_shows(cli, monkeypatch, no_figures):
     monkeypatch.setenv("COLUMNS", "80")
@@ -103,7 +109,7 @@ def test_every_public_name_exists_and_is_in_the_reference():
     for module in gl, env, quantum:
         for name in module.__all__:
             assert hasattr(module, name)
-            assert f"~{module.__name__}.{name}\n" in reference or f"`{name}`" in reference, name
+            assert f"`{module.__name__}.{name}`".replace("gofish_lab.", "") in reference, name
 
 
 @pytest.mark.parametrize(

@@ -49,7 +49,9 @@ def test_each_command_has_a_page_with_all_its_flags(site):
     for name, command in commands.items():
         text = text_of(site / f"reference/commands/{name}.html")
         flags = [p.opts[0] for p in command.params if p.param_type_name == "option"]
-        assert [flag for flag in flags if f"\n{flag}" not in text] == [], name
+        assert [flag for flag in flags if not re.search(rf"^{flag}(?![\w-])", text, re.M)] == [], (
+            name
+        )
         assert command.epilog.splitlines()[-1].strip() in text.replace("&#39;", "'")
 
 
@@ -89,13 +91,18 @@ def test_no_page_loads_anything_from_elsewhere(site):
 
 @pytest.mark.parametrize(
     ("words", "title"),
-    [("cluster", "Run on a cluster"), ("half_life", "Memory limits"), ("tune", "gofish-lab tune")],
+    [
+        ("cluster", "Run on a cluster"),
+        ("house rules", "Play under house rules"),
+        ("built-in bots", "Specs and built-in bots"),
+        ("gl.match", "gl.match"),
+    ],
 )
 def test_search_finds_the_page(browser, address, words, title):
     page = browser.new_page()
     page.goto(f"{address}/search.html?q={words}")
     page.get_by_text("Search finished").wait_for()
-    assert title in page.locator("ul.search > li > a").all_inner_texts()[:10]
+    assert title in page.locator("ul.search > li > a").all_inner_texts()[:2]
 
 
 @pytest.mark.parametrize(
@@ -110,5 +117,5 @@ def test_search_finds_the_page(browser, address, words, title):
 )
 def test_a_page_fits_a_phone(browser, address, name):
     page = browser.new_page(viewport={"width": 360, "height": 740})
-    page.goto(f"{address}/{name}.html")
+    assert page.goto(f"{address}/{name}.html").ok
     assert page.evaluate("document.documentElement.scrollWidth") <= 360

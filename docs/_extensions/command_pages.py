@@ -1,14 +1,13 @@
 """Write a page for each command from its help, and list those pages in `reference/commands.md`."""
 
 import contextlib
-import itertools
 import re
-import shutil
 import textwrap
 from collections.abc import Iterator
 from typing import Any
 
 import typer.main
+from generated import emptied, with_names_expanded
 from sphinx.application import Sphinx
 
 from gofish_lab.cli.main import app as command_line
@@ -38,8 +37,8 @@ class MarkdownHelp:
 
 
 def _as_markdown(text: str) -> str:
-    """Set a help text's flags and quoted specs as code, and escape any other markup."""
-    parts = re.split(r"(--[\w-]+|(?<!\w)'[^']+')", text)
+    """Set a help text's flags, files and specs as code, and escape any other markup."""
+    parts = re.split(r"(--[\w-]+|(?<!\w)'[^']+'|\w+\.py(?::\w+)?|\w+_\w+)", text)
     parts[::2] = [re.sub(r"([\\`*_<\[\]])", r"\\\1", part) for part in parts[::2]]
     parts[1::2] = [f"`{part}`" for part in parts[1::2]]
     return "".join(parts)
@@ -64,32 +63,22 @@ def _file(name: str) -> str:
     return f"{name.replace(' ', '-')}.md"
 
 
-def _job_of(name: str) -> str:
-    """Return the heading under which `gofish-lab --help` lists a command, or else its group."""
-    return str(_TOP[name.split()[0]].rich_help_panel)
-
-
 def write_pages(app: Sphinx) -> None:
-    """Replace the folder of commands' pages."""
-    folder = app.srcdir / _FOLDER
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
+    """Write a page for each command."""
+    folder = emptied(app.srcdir / _FOLDER)
     for name, command in _COMMANDS.items():
         (folder / _file(name)).write_text(_page(name, command), encoding="utf-8")
 
 
-def list_pages(app: Sphinx, name: str, source: list[str]) -> None:
-    """Put a list of the commands, by job, in place of `<!-- commands -->`."""
-    if name != _FOLDER:
-        return
-    lines = []
-    for job, listed in itertools.groupby(_COMMANDS, _job_of):
-        lines += ["", f"## {job}", ""]
-        for words in listed:
-            app.env.note_dependency(app.srcdir / _FOLDER / _file(words), docname=name)
-            summary = _as_markdown(_COMMANDS[words].help.splitlines()[0])
-            lines.append(f"- [`{words}`](commands/{_file(words)}): {summary}")
-    source[0] = source[0].replace("<!-- commands -->", "\n".join(lines))
+def list_pages(_app: Sphinx, page: str, source: list[str]) -> None:
+    """Turn each list of commands' names into links, with the first line of each one's help."""
+    if page == _FOLDER:
+        source[0] = with_names_expanded(source[0], lambda names: "\n".join(map(_list_item, names)))
+
+
+def _list_item(name: str) -> str:
+    summary = _as_markdown(_COMMANDS[name].help.splitlines()[0])
+    return f"- [`{name}`](commands/{_file(name)}): {summary}"
 
 
 def setup(app: Sphinx) -> None:

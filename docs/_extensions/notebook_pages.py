@@ -5,6 +5,7 @@ import re
 import shutil
 
 import nbformat
+from generated import emptied
 from sphinx.application import Sphinx
 
 _FOLDER = "findings/notebooks"
@@ -12,15 +13,15 @@ _FOLDER = "findings/notebooks"
 
 def copy_notebooks(app: Sphinx) -> None:
     """Copy each notebook among the pages, with its first figure beside it as a thumbnail."""
-    folder = app.srcdir / _FOLDER
-    shutil.rmtree(folder, ignore_errors=True)
-    folder.mkdir()
+    folder = emptied(app.srcdir / _FOLDER)
     for notebook in (app.srcdir.parent / "notebooks").glob("*.ipynb"):
         shutil.copy2(notebook, folder)
         cells = nbformat.read(notebook, as_version=4).cells
         outputs = [output.get("data", {}) for cell in cells for output in cell.get("outputs", [])]
-        figure = next(output["image/png"] for output in outputs if "image/png" in output)
-        (folder / f"{notebook.stem}.png").write_bytes(base64.b64decode(figure))
+        figures = [output["image/png"] for output in outputs if "image/png" in output]
+        if not figures:
+            raise ValueError(f"{notebook} needs a figure among its outputs, for the gallery")
+        (folder / f"{notebook.stem}.png").write_bytes(base64.b64decode(figures[0]))
 
 
 def link_to_copies(_app: Sphinx, name: str, source: list[str]) -> None:

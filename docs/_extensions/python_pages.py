@@ -1,4 +1,4 @@
-"""Adjust what autodoc writes for the Python API: only what is public, with types as written."""
+"""Give each public function and class a page, with its public members and its types as written."""
 
 import ast
 import inspect
@@ -7,18 +7,20 @@ import textwrap
 from collections.abc import Callable
 from typing import Any
 
+from generated import emptied, with_names_expanded
 from sphinx.application import Sphinx
 from sphinx.config import Config
 
 import gofish_lab as gl
 from gofish_lab import env, quantum
 
-CLASSES = [
-    f"{module.__name__}.{name}"
+_FOLDER = "reference/python"
+_PUBLIC = {
+    f"{module.__name__}.{name}": getattr(module, name)
     for module in (gl, env, quantum)
     for name in module.__all__
-    if isinstance(getattr(module, name), type)
-]
+}
+CLASSES = [name for name, thing in _PUBLIC.items() if isinstance(thing, type)]
 _PRIVATE_METHODS = ("Bot.check", "Bot.start", "Rules.check", "Rules.cards_dealt")
 _ALIAS = re.compile(r"\b(\w+Like|Bots|Fields|Players|RuleSets|StrPath|AxesOrFigure)\b")
 
@@ -26,6 +28,42 @@ _ALIAS = re.compile(r"\b(\w+Like|Bots|Fields|Players|RuleSets|StrPath|AxesOrFigu
 def name_files(_app: Sphinx, config: Config) -> None:
     """Keep `Bot` and `bot` in different files, even where a file's name has no letter case."""
     config.autosummary_filename_map = {name: f"{name}-class" for name in CLASSES}
+
+
+def write_pages(app: Sphinx) -> None:
+    """Write a page for each function and class, which autodoc fills from its docstring."""
+    folder = emptied(app.srcdir / _FOLDER)
+    for full_name, thing in _PUBLIC.items():
+        if not (directive := _directive_for(thing)):
+            continue
+        module, _, name = full_name.rpartition(".")
+        title = f"gl.{name}" if module == "gofish_lab" else full_name.removeprefix("gofish_lab.")
+        lines = [title, "=" * len(title), "", f".. currentmodule:: {module}", ""]
+        lines.append(f".. {directive}:: {name}")
+        if directive == "autoclass":
+            lines += ["   :members:", "   :inherited-members:"]
+        file = app.config.autosummary_filename_map.get(full_name, full_name)
+        (folder / f"{file}.rst").write_text("\n".join(lines), encoding="utf-8")
+
+
+def _directive_for(thing: object) -> str | None:
+    """Return autodoc's directive for a public thing, or None for a constant or a type alias."""
+    if isinstance(thing, type):
+        return "autoexception" if issubclass(thing, Exception) else "autoclass"
+    return "autofunction" if inspect.isfunction(thing) else None
+
+
+def list_pages(_app: Sphinx, page: str, source: list[str]) -> None:
+    """Turn each list of names into a table of links, with each one's first sentence."""
+    if page == _FOLDER:
+        source[0] = with_names_expanded(source[0], _summary_table)
+
+
+def _summary_table(names: list[str]) -> str:
+    lines = [":toctree: python", ":nosignatures:", "", *(f"~gofish_lab.{name}" for name in names)]
+    return "\n".join(
+        ["```{eval-rst}", ".. autosummary::", *(f"   {line}" for line in lines), "```"]
+    )
 
 
 def is_private(_app: Sphinx, _kind: str, name: str, member: Any, *_: Any) -> bool:
@@ -73,6 +111,8 @@ def _types_as_written(function: Callable[..., Any]) -> dict[str, str]:
 def setup(app: Sphinx) -> None:
     before_numpydoc = 400
     app.connect("config-inited", name_files)
+    app.connect("builder-inited", write_pages)
+    app.connect("source-read", list_pages)
     app.connect("autodoc-skip-member", is_private)
     app.connect("autodoc-process-signature", hide_constructor, priority=before_numpydoc)
     app.connect("autodoc-process-docstring", add_types, priority=before_numpydoc)

@@ -86,8 +86,8 @@ def game_table(found: Estimates) -> TextTable:
             "paradoxes": lambda r: f"{r.paradox_rate:.2%}",
         }
     else:
-        note = "The bot's sole wins, shared wins, books and asks that hit; "
-        note += "the table's asks and ties."
+        note = "Wins are sole wins, and hits are the bot's asks that hit. "
+        note += "Asks and ties are those of all players."
         columns |= {
             "shared": lambda r: f"{r.shared_win_rate:.1%}",
             "books": lambda r: f"{r.mean_books:.2f}",

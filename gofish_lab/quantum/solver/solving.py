@@ -29,7 +29,7 @@ def solve(
     players: int,
     rules: str | Rules = defaults.RULES,
     *,
-    progress: OnStage = lambda stage, done, total: None,
+    progress: OnStage | None = None,
 ) -> Solution:
     """Solve Quantum Go Fish exactly: what each seat can force, and how random play ends.
 
@@ -62,6 +62,7 @@ def solve(
     """
     players = whole_number("players to solve for", players, MIN_PLAYERS, MAX_SOLVED)
     rules = parse_rules(rules)
+    progress = progress or (lambda stage, done, total: None)
     if players < MAX_SOLVED:
         return _analyse(players, rules, progress)
     try:
