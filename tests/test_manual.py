@@ -47,12 +47,12 @@ def test_each_command_has_a_page_with_all_its_flags(site):
     commands = dict(typer.main.get_command(app).commands)
     commands |= {f"quantum-{name}": c for name, c in commands.pop("quantum").commands.items()}
     for name, command in commands.items():
-        text = text_of(site / f"reference/commands/{name}.html")
-        flags = [p.opts[0] for p in command.params if p.param_type_name == "option"]
-        assert [flag for flag in flags if not re.search(rf"^{flag}(?![\w-])", text, re.M)] == [], (
-            name
-        )
-        assert command.epilog.splitlines()[-1].strip() in text.replace("&#39;", "'")
+        page = site / f"reference/commands/{name}.html"
+        terms = re.findall(r"<dt>.*?</dt>", page.read_text(encoding="utf-8"))
+        listed = set(re.findall(r"--[\w-]+", " ".join(terms)))
+        flags = [p.opts + p.secondary_opts for p in command.params if p.param_type_name == "option"]
+        assert listed == {"--help"}.union(*flags), name
+        assert command.epilog.splitlines()[-1].strip() in text_of(page).replace("&#39;", "'")
 
 
 def test_a_function_s_page_gives_each_argument_its_type(site):
