@@ -57,7 +57,7 @@ def _without_shared_baseline(table: TextTable) -> TextTable:
     if len(values) > 1:
         return table
     header, *rows = ([*row[:column], *row[column + 1 :]] for row in [table.header, *table.rows])
-    note = table.note.replace("minus baseline", f"minus {values.pop()}")
+    note = table.note.replace("minus baseline", f'minus "{values.pop()}"')
     return TextTable(table.title, header, rows, table.labels - 1, note)
 
 

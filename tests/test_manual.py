@@ -29,9 +29,14 @@ def site(tmp_path_factory):
     return top / "site"
 
 
+class QuietHandler(http.server.SimpleHTTPRequestHandler):
+    def log_message(self, *_):
+        pass
+
+
 @pytest.fixture
 def address(site):
-    handler = functools.partial(http.server.SimpleHTTPRequestHandler, directory=site)
+    handler = functools.partial(QuietHandler, directory=site)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
@@ -70,6 +75,11 @@ def test_a_class_s_page_has_its_public_members_and_no_others(site):
     assert members("Bot") == {"name", "compiled", "__call__"}
     assert members("Results") == {name for name in dir(gl.Results) if not name.startswith("_")}
     assert members("Event") == set()
+
+
+def test_the_list_of_names_says_which_are_in_another_module(site):
+    lines = text_of(site / "reference/python.html").splitlines()
+    assert {"match", "Rules", "quantum.Rules", "env.BatchEnv"} <= set(lines)
 
 
 def test_no_two_pages_differ_only_in_letter_case(site):

@@ -60,10 +60,8 @@ def list_pages(_app: Sphinx, page: str, source: list[str]) -> None:
 
 
 def _summary_table(names: list[str]) -> str:
-    lines = [":toctree: python", ":nosignatures:", "", *(f"~gofish_lab.{name}" for name in names)]
-    return "\n".join(
-        ["```{eval-rst}", ".. autosummary::", *(f"   {line}" for line in lines), "```"]
-    )
+    body = textwrap.indent("\n".join([":toctree: python", ":nosignatures:", "", *names]), "   ")
+    return f"```{{eval-rst}}\n.. currentmodule:: gofish_lab\n\n.. autosummary::\n{body}\n```"
 
 
 def is_private(_app: Sphinx, _kind: str, name: str, member: Any, *_: Any) -> bool:
