@@ -56,9 +56,14 @@ def _without_shared_baseline(table: TextTable) -> TextTable:
     values = {row[column] for row in table.rows}
     if len(values) > 1:
         return table
-    header, *rows = ([*row[:column], *row[column + 1 :]] for row in [table.header, *table.rows])
     note = table.note.replace("minus baseline", f'minus "{values.pop()}"')
-    return TextTable(table.title, header, rows, table.labels - 1, note)
+    return replace(_without_label(table, column), note=note)
+
+
+def _without_label(table: TextTable, column: int) -> TextTable:
+    """Drop one of the columns that label a table's rows."""
+    header, *rows = ([*row[:column], *row[column + 1 :]] for row in [table.header, *table.rows])
+    return replace(table, header=header, rows=rows, labels=table.labels - 1)
 
 
 def headline() -> TextTable:
@@ -178,9 +183,10 @@ def tuning() -> TextTable:
 def _pool(layout: Callable[[Estimates], TextTable]) -> TextTable:
     """The rows for three players, the table size for which the pool's tuned bot was tuned."""
     table = layout(results_of("pool"))
-    header, *rows = (row[1:] for row in [table.header, *table.rows] if row[0] in ("players", "3"))
+    column = table.header.index("players")
+    rows = [row for row in table.rows if row[column] == "3"]
     note = f"Three players. {table.note} Experiment: pool."
-    return TextTable(table.title, header, rows, table.labels - 1, note)
+    return _without_label(replace(table, rows=rows, note=note), column)
 
 
 def _mean(sample: np.ndarray, digits: int) -> str:

@@ -8,17 +8,16 @@ import tomllib
 from functools import partial
 
 import pytest
-import typer
 
 import gofish_lab as gl
 from experiments.doc_tables import PAGES
 from experiments.examples import TUTORIAL, run_examples
 from gofish_lab.api import exploit, tune
-from gofish_lab.cli.main import app
 from gofish_lab.experiment import plan
 from gofish_lab.experiment.config import Config
 from gofish_lab.research import analysis
 from gofish_lab.research.training import trainer
+from tests.cli.commands import COMMANDS
 from tests.processes import ROOT
 
 README = ROOT / "README.md"
@@ -83,13 +82,11 @@ def test_the_examples_in_the_help_run(cli, write, small_runs, no_figures):
     shutil.copytree(ROOT / "results/chairs", "results/chairs")
     shutil.copytree(ROOT / "experiments", "experiments")
     write("mine.py", "def bot(view, held=0.0):\n    return view.knowledge() + held * view.legal")
-    commands = dict(typer.main.get_command(app).commands)
-    commands |= commands.pop("quantum").commands
-    lines = [line for command in commands.values() for line in command.epilog.splitlines()[1:]]
+    lines = [line for command in COMMANDS.values() for line in command.epilog.splitlines()[1:]]
     for line in lines:
         if "--web" not in line:  # It would serve until stopped.
             output_of(cli, shlex.split(line)[1:])
-    assert len(lines) > len(commands)
+    assert len(lines) > len(COMMANDS)
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "CONTRIBUTING.md"], ids=name_of)

@@ -10,10 +10,9 @@ import sys
 import threading
 
 import pytest
-import typer.main
 
 import gofish_lab as gl
-from gofish_lab.cli.main import app
+from tests.cli.commands import COMMANDS
 from tests.processes import ROOT
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("manual")]
@@ -49,10 +48,8 @@ def text_of(page):
 
 
 def test_each_command_has_a_page_with_all_its_flags(site):
-    commands = dict(typer.main.get_command(app).commands)
-    commands |= {f"quantum-{name}": c for name, c in commands.pop("quantum").commands.items()}
-    for name, command in commands.items():
-        page = site / f"reference/commands/{name}.html"
+    for name, command in COMMANDS.items():
+        page = site / f"reference/commands/{name.replace(' ', '-')}.html"
         terms = re.findall(r"<dt>.*?</dt>", page.read_text(encoding="utf-8"))
         listed = set(re.findall(r"--[\w-]+", " ".join(terms)))
         flags = [p.opts + p.secondary_opts for p in command.params if p.param_type_name == "option"]

@@ -5,17 +5,13 @@ import re
 import tomllib
 
 import pytest
-import typer
 
 import gofish_lab as gl
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.cli import options
-from gofish_lab.cli.main import app
+from tests.cli.commands import COMMANDS, TOP
 from tests.processes import ROOT
 
-TOP = typer.main.get_command(app).commands
-COMMANDS = [name for name in TOP if name != "quantum"]
-COMMANDS += [f"quantum {name}" for name in TOP["quantum"].commands]
 # What only shapes a command's input or output, and what only Python can use.
 ONLY_COMMANDS = {
     "format",

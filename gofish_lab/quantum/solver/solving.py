@@ -62,13 +62,18 @@ def solve(
     """
     players = whole_number("players to solve for", players, MIN_PLAYERS, MAX_SOLVED)
     rules = parse_rules(rules)
-    progress = progress or (lambda stage, done, total: None)
+    if progress is None:
+        progress = _say_nothing
     if players < MAX_SOLVED:
         return _analyse(players, rules, progress)
     try:
         return solve_cached(players, rules, progress)
     except MemoryError:
         raise RunError("out of memory: solving for four players needs about 5 GB") from None
+
+
+def _say_nothing(stage: str, done: int, total: int) -> None:
+    """Stand in for `progress` where none is given."""
 
 
 def solve_cached(players: int, rules: Rules, progress: OnStage) -> Solution:
