@@ -17,10 +17,10 @@ from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup, StrengthRow
-from gofish_lab.report.leaderboard import leaderboard, weakness_table
 from gofish_lab.report.rounding import half_width
-from gofish_lab.report.tables import claim_table, comparison_table, strength_table
-from gofish_lab.report.text_table import TextTable, markdown
+from gofish_lab.report.tables.estimates import claim_table, comparison_table, strength_table
+from gofish_lab.report.tables.leaderboard import leaderboard, weakness_table
+from gofish_lab.report.tables.text_table import TextTable, markdown
 
 PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("docs/*/*.md")])]
 SIZES = (2, 3, 4)

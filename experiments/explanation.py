@@ -7,7 +7,7 @@ import pandas as pd
 import gofish_lab as gl
 from experiments.stored import ROOT
 from gofish_lab.report.rounding import with_interval
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.text_table import TextTable
 
 PARTS = ROOT / "results/explanation.csv"
 CONFIG = tomllib.loads((ROOT / "experiments/patience.toml").read_text(encoding="utf-8"))

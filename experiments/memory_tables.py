@@ -11,7 +11,7 @@ from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.report.rounding import half_width
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.text_table import TextTable
 
 MODELS, SIZES = "memory-models", (2, 3, 4, 5, 6)
 

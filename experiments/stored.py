@@ -5,7 +5,7 @@ from pathlib import Path
 
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import StrengthRow
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.store.reading import read_results
 
 ROOT = Path(__file__).parents[1]

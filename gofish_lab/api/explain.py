@@ -20,7 +20,7 @@ from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
 from gofish_lab.experiment.plan import make_plan
-from gofish_lab.report import explanation
+from gofish_lab.report.pages import explanation
 from gofish_lab.research.explaining.explainer import Split, explain_plan
 from gofish_lab.research.explaining.parts import POINTS, Tally, checked_columns
 
@@ -122,7 +122,7 @@ class Explanation(Result):
         >>> why = gl.explain("sharp", baseline="casual", deals=50)
         >>> why.plot("held").savefig("parts.png")
         """
-        from gofish_lab.report.plotting import plot_chart
+        from gofish_lab.report.figures.plotting import plot_chart
 
         return plot_chart(explanation.parts_chart(self._found, self._regrouped(columns)), ax)
 
@@ -162,7 +162,7 @@ def _part_records(splits: list[Split]) -> Records:
 
 def write_plot(explained: Explanation, file: Path) -> None:
     """Draw the parts into a PNG or PDF file, in our style and without pyplot."""
-    from gofish_lab.report.layout import chart_bytes
+    from gofish_lab.report.figures.layout import chart_bytes
 
     chart = explanation.parts_chart(explained._found, explained._splits)  # noqa: SLF001
     write_atomic(file, chart_bytes(chart, file.suffix.lower()[1:]))

@@ -15,8 +15,8 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.experiment.columns import cycle_dicts
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
 from gofish_lab.experiment.rows import ChairRow, ClaimRow, InvasionRow, RatingRow
-from gofish_lab.report.contents import main_tables
-from gofish_lab.report.text_table import TextTable, terminal
+from gofish_lab.report.tables.contents import main_tables
+from gofish_lab.report.tables.text_table import TextTable, terminal
 from gofish_lab.store.combining import combined
 from gofish_lab.store.reading import Stored, open_results, read_game_rows
 
@@ -202,7 +202,7 @@ class Results(Result):
         >>> results = gl.run({"name": "pair", "bots": ["casual", "sharp"], "deals": 200})
         >>> results.plot("ladder").savefig("ladder.png")
         """
-        from gofish_lab.report.plotting import plot_estimates
+        from gofish_lab.report.figures.plotting import plot_estimates
 
         return plot_estimates(self._found, kind, ax)
 
@@ -226,7 +226,7 @@ class Results(Result):
         >>> results.report().as_posix()
         'results/pair/report/report.html'
         """
-        from gofish_lab.report.document import write_report
+        from gofish_lab.report.pages.document import write_report
 
         folder = self._only("folder; give report one").report if out is None else Path(out)
         if folder is None:

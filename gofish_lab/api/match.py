@@ -17,8 +17,8 @@ from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.rows import ComparedRow
 from gofish_lab.experiment.runner import play_plan
-from gofish_lab.report.contents import printed_tables
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.contents import printed_tables
+from gofish_lab.report.tables.text_table import TextTable
 
 if TYPE_CHECKING:
     import pandas as pd

@@ -12,7 +12,7 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ComparisonRow, Matchup, StrengthRow
-from gofish_lab.report.plotting import plot_estimates
+from gofish_lab.report.figures.plotting import plot_estimates
 
 R = TypeVar("R", bound=Matchup)
 _NEEDED = ("bot", "field", "players", "rules", "ci_low", "ci_high")

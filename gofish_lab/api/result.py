@@ -11,8 +11,8 @@ from gofish_lab.base.text import json_text
 from gofish_lab.experiment.columns import as_dicts, cycle_dicts, fixed_columns
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ComparisonRow, Matchup, StrengthRow
-from gofish_lab.report import contents
-from gofish_lab.report.text_table import TextTable, terminal
+from gofish_lab.report.tables import contents
+from gofish_lab.report.tables.text_table import TextTable, terminal
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -84,7 +84,7 @@ class Result:
 
     def plot(self, *, ax: AxesOrFigure | None = None) -> AxesOrFigure:
         """Draw the figure that suits these strengths best, in a new figure or else in `ax`."""
-        from gofish_lab.report.plotting import plot_estimates
+        from gofish_lab.report.figures.plotting import plot_estimates
 
         return plot_estimates(self._found, None, ax)
 
@@ -92,7 +92,7 @@ class Result:
         return "\n\n".join(map(terminal, self._tables()))
 
     def _repr_html_(self) -> str:
-        from gofish_lab.report.document import html_tables
+        from gofish_lab.report.pages.document import html_tables
 
         return html_tables(self._tables())
 

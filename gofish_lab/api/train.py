@@ -21,7 +21,7 @@ from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.runner import play_plan
-from gofish_lab.report import histories
+from gofish_lab.report.figures import histories
 from gofish_lab.research.training.checkpoint import checkpoint_of, holding_checkpoints
 from gofish_lab.research.training.learner import CurvePoint
 from gofish_lab.research.training.schedule import TableSchedule
@@ -98,7 +98,7 @@ class Training(Result):
         >>> gl.train(games=200, deals=100).plot().axes[0].get_xlabel()
         'games played'
         """
-        from gofish_lab.report.plotting import plot_history
+        from gofish_lab.report.figures.plotting import plot_history
 
         return plot_history(self._draw, 1, ax)
 

@@ -18,8 +18,8 @@ from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.estimates import rows_beside_differences, warn_of_trouble
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.report import tuning
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables import tuning
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.research.tuning.journal import Journal
 from gofish_lab.research.tuning.ranges import checked_bounds, starting_bot
 from gofish_lab.research.tuning.tuner import MAX_GAMES, Tuner
@@ -90,7 +90,7 @@ class Tuning(Result):
         >>> len(gl.tune("memory", {"events": (0, 60)}, games=20_000).plot().axes)
         2
         """
-        from gofish_lab.report import histories, plotting
+        from gofish_lab.report.figures import histories, plotting
 
         draw = partial(histories.draw_search, self._journal, self._study, self._found)
         return plotting.plot_history(draw, 2, ax)

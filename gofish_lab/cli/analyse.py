@@ -36,7 +36,7 @@ def analyse(
       gofish-lab analyse game.txt --review
     """
     from gofish_lab.api import position as api
-    from gofish_lab.report.analysis import analysis_text, position_record
+    from gofish_lab.report.tables.analysis import analysis_text, position_record
     from gofish_lab.research.analysis import ASK_COLUMNS, REVIEW_COLUMNS
 
     with stoppable():

@@ -7,7 +7,7 @@ from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.levels import play_levels
 from gofish_lab.play.record import RecordRow
 from gofish_lab.play.saves import PastGame
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.text_table import TextTable
 
 DOES_NOT_COUNT = "Your record already has this deal, so this game does not count."
 

@@ -7,8 +7,8 @@ import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import gofish_lab as gl
-from gofish_lab.report.figures import all_charts
-from gofish_lab.report.layout import NARROW, WIDE, new_figure
+from gofish_lab.report.figures.estimates import all_charts
+from gofish_lab.report.figures.layout import NARROW, WIDE, new_figure
 from gofish_lab.store.reading import read_results
 from tests.processes import ROOT
 

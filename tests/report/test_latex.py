@@ -6,9 +6,9 @@ from pathlib import Path
 import pytest
 from hypothesis import given, strategies
 
-from gofish_lab.report.contents import all_tables
-from gofish_lab.report.latex import escaped, latex
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.contents import all_tables
+from gofish_lab.report.tables.latex import escaped, latex
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.store.reading import read_results
 from tests.processes import ROOT
 

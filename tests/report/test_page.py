@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.report import glossary, opening
+from gofish_lab.report.pages import glossary, opening
 from gofish_lab.store.combining import combined
 from gofish_lab.store.reading import read_results
 from gofish_lab.tournament.arenas import arena

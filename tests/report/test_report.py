@@ -6,7 +6,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic import arena
-from gofish_lab.report.figures import FIGURES
+from gofish_lab.report.figures.estimates import FIGURES
 from gofish_lab.store.layout import REPORT_FILES
 
 pytestmark = pytest.mark.slow

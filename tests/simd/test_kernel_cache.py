@@ -64,7 +64,7 @@ def test_an_edited_callee_is_never_served_from_the_cache(compiled, tmp_path):
 
 
 def test_an_edit_that_no_kernel_can_reach_compiles_nothing(compiled, tmp_path):
-    (compiled / "gofish_lab/report/tables.py").write_text("")
+    (compiled / "gofish_lab/report/labels.py").write_text("")
     assert probe(compiled, 1, tmp_path / "cache") == ["1", "1"]
 
 

@@ -11,7 +11,7 @@ from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.web.menu import Menu
 from gofish_lab.play.web.table import labels_of, players_of, title_of
 from gofish_lab.replays.page import viewer_page
-from gofish_lab.report import analysis as report
+from gofish_lab.report.tables import analysis as report
 from gofish_lab.research import analysis
 
 _read_game = functools.lru_cache(maxsize=1)(analysis.read_game)

@@ -15,7 +15,7 @@ from gofish_lab.play.saves import PastGame, SavedGame, Saves
 from gofish_lab.play.scoreboard import levels_table
 from gofish_lab.play.web.menu import Menu
 from gofish_lab.play.web.table import Table, table_of
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.text_table import TextTable
 
 
 class GoneError(UsageError):

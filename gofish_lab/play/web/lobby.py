@@ -14,7 +14,7 @@ from gofish_lab.play.scoreboard import DOES_NOT_COUNT
 from gofish_lab.play.web.host import Host
 from gofish_lab.play.web.menu import Opponent
 from gofish_lab.play.web.table import title_of
-from gofish_lab.report.glossary import SWITCHES
+from gofish_lab.report.pages.glossary import SWITCHES
 
 _RECENT = 20  # finished games to list
 

@@ -8,9 +8,9 @@ from statistics import fmean
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, InvasionRow, Matchup, StrengthRow
-from gofish_lab.report.charts import Chart, Mark, limited
+from gofish_lab.report.figures.charts import Chart, Mark, limited
+from gofish_lab.report.figures.sweeps import MOST_LINES, Point, swept_points
 from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, phrase, telling_keys
-from gofish_lab.report.sweeps import MOST_LINES, Point, swept_points
 from gofish_lab.tournament.cell import POOL_FIELD
 
 STRENGTH = "strength (% of a fair share)"

@@ -14,16 +14,16 @@ from gofish_lab.base.files import remove, write_atomic
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup
-from gofish_lab.report import glossary, opening
-from gofish_lab.report.contents import all_tables
 from gofish_lab.report.labels import distinct
-from gofish_lab.report.latex import latex
-from gofish_lab.report.text_table import TextTable, markdown
+from gofish_lab.report.pages import glossary, opening
+from gofish_lab.report.tables.contents import all_tables
+from gofish_lab.report.tables.latex import latex
+from gofish_lab.report.tables.text_table import TextTable, markdown
 from gofish_lab.store.layout import REPORT_FILES
 from gofish_lab.store.reading import Stored
 
 TEMPLATES = jinja2.Environment(
-    loader=jinja2.PackageLoader("gofish_lab.report", "."),
+    loader=jinja2.PackageLoader("gofish_lab.report.pages", "."),
     autoescape=True,
     trim_blocks=True,
     lstrip_blocks=True,
@@ -89,9 +89,9 @@ def _check_replaceable(folder: Path, files: Mapping[str, bytes]) -> None:
 
 def _figures(found: Estimates) -> tuple[dict[str, bytes], dict[str, _Picture]]:
     """Draw every chart, and return the figures' files and the pictures for the page."""
-    from gofish_lab.report.figures import all_charts
-    from gofish_lab.report.layout import NARROW, new_figure
-    from gofish_lab.report.style import for_files
+    from gofish_lab.report.figures.estimates import all_charts
+    from gofish_lab.report.figures.layout import NARROW, new_figure
+    from gofish_lab.report.figures.style import for_files
 
     files: dict[str, bytes] = {}
     pictures = {}

@@ -8,8 +8,8 @@ from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.text import counted, printable
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.report.tables import comparison_table, strength_table
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.estimates import comparison_table, strength_table
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.research.tuning.journal import HISTORY, PICTURE, Journal
 from gofish_lab.stats.decisions import STRONGER, WEAKER
 from gofish_lab.store.reading import Stored
@@ -58,7 +58,7 @@ def conclusion(best: str, found: Estimates) -> str:
 
 def write_history(journal: Journal, pairing: Stored, folder: Path) -> None:
     """Write a search's history into its folder, as a table and as a figure."""
-    from gofish_lab.report.histories import draw_search, png_of
+    from gofish_lab.report.figures.histories import draw_search, png_of
 
     draw = partial(draw_search, journal, pairing.study, pairing.estimates)
     write_atomic(folder / HISTORY, csv_text(journal.history_rows()).encode())

@@ -9,7 +9,7 @@ from gofish_lab.experiment.estimates import EstimatedRow, Estimates
 from gofish_lab.experiment.rows import ClaimRow, ComparisonRow, Matchup, RatingRow, StrengthRow
 from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, values_in
 from gofish_lab.report.rounding import decimals_for, with_interval
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
 
 _WHO = ("study", "rules", "field", "bot", "players")

@@ -8,7 +8,7 @@ import matplotlib
 from matplotlib.font_manager import FontProperties
 
 from gofish_lab.base.text import printable
-from gofish_lab.report.style import literal
+from gofish_lab.report.figures.style import literal
 
 _MOST_LINES = 6  # of one label
 # Lines break between words if they can, then within a spec, and at last between any letters.

@@ -7,11 +7,11 @@ from itertools import chain
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import StrengthRow
-from gofish_lab.report.glossary import GAMES
 from gofish_lab.report.labels import distinct, phrase, telling_keys
-from gofish_lab.report.leaderboard import cycles_in
+from gofish_lab.report.pages.glossary import GAMES
+from gofish_lab.report.pages.standings import Standing, names_of, standings
 from gofish_lab.report.rounding import decimals_for, with_interval
-from gofish_lab.report.standings import Standing, names_of, standings
+from gofish_lab.report.tables.leaderboard import cycles_in
 from gofish_lab.stats.decisions import CLAIM_FAILS, CLAIM_HOLDS, TOO_FEW
 from gofish_lab.store.entries import Entry, entries
 from gofish_lab.store.reading import Stored

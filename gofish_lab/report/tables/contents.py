@@ -3,8 +3,9 @@
 from dataclasses import replace
 
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.report import leaderboard, tables
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables import estimates as tables
+from gofish_lab.report.tables import leaderboard
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.tournament.cell import POOL_FIELD
 
 

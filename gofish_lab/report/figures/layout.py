@@ -14,11 +14,11 @@ from matplotlib.layout_engine import ConstrainedLayoutEngine
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import logger
-from gofish_lab.report.charts import Chart, Mark, in_one_panel
-from gofish_lab.report.drawing import PUBLISHED, draw_curves, draw_dots, draw_heat
+from gofish_lab.report.figures.charts import Chart, Mark, in_one_panel
+from gofish_lab.report.figures.drawing import PUBLISHED, draw_curves, draw_dots, draw_heat
+from gofish_lab.report.figures.lettering import character, length, lines_of, wrapped
+from gofish_lab.report.figures.style import Plot, for_files, literal, styled
 from gofish_lab.report.labels import distinct
-from gofish_lab.report.lettering import character, length, lines_of, wrapped
-from gofish_lab.report.style import Plot, for_files, literal, styled
 
 # In letters of the main font, as are the sizes below.
 WIDE, NARROW = 118, 43  # a figure for a desktop, and for a phone

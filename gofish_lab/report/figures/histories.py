@@ -11,10 +11,10 @@ from gofish_lab.base.files import write_atomic
 from gofish_lab.base.specs import short_name
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.study import Study
-from gofish_lab.report.charts import MAX_SERIES
-from gofish_lab.report.figures import STRENGTH
-from gofish_lab.report.lettering import wrapped
-from gofish_lab.report.style import Plot, for_files, line_style, literal, styled
+from gofish_lab.report.figures.charts import MAX_SERIES
+from gofish_lab.report.figures.estimates import STRENGTH
+from gofish_lab.report.figures.lettering import wrapped
+from gofish_lab.report.figures.style import Plot, for_files, line_style, literal, styled
 from gofish_lab.research.exploiting import Reply
 from gofish_lab.research.training.learner import CurvePoint
 from gofish_lab.research.training.schedule import YARDSTICK

@@ -15,7 +15,7 @@ from matplotlib.rcsetup import cycler
 
 from gofish_lab.base.progress import logger
 from gofish_lab.base.text import printable
-from gofish_lab.report.latex import escaped
+from gofish_lab.report.tables.latex import escaped
 
 # Okabe and Ito's palette, for colour-blind readers. Markers differ too.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")

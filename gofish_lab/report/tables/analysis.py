@@ -11,7 +11,7 @@ from gofish_lab.classic.knowledge.facts import HOLDS, LACKS
 from gofish_lab.classic.notation import panel, words
 from gofish_lab.classic.notation.reconstruction import Moment
 from gofish_lab.report.rounding import with_interval
-from gofish_lab.report.text_table import TextTable, terminal
+from gofish_lab.report.tables.text_table import TextTable, terminal
 from gofish_lab.research.analysis import Analyst, AskRow, NamedAsk, Rated, Reviewed
 from gofish_lab.stats.choices import BEST, FORCED, WORSE
 

@@ -11,11 +11,11 @@ from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation.words import PLURALS, chance_in_words
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import matchup_of
-from gofish_lab.report.charts import MAX_LABELS, Chart, Mark, limited
+from gofish_lab.report.figures.charts import MAX_LABELS, Chart, Mark, limited
 from gofish_lab.report.labels import heading
 from gofish_lab.report.rounding import decimals_for, with_interval
-from gofish_lab.report.tables import comparison_table
-from gofish_lab.report.text_table import TextTable, terminal
+from gofish_lab.report.tables.estimates import comparison_table
+from gofish_lab.report.tables.text_table import TextTable, terminal
 from gofish_lab.research.explaining.explainer import Example, Row, Split
 from gofish_lab.research.explaining.parts import Part
 
@@ -61,8 +61,8 @@ def explanation_text(found: Estimates, splits: list[Split]) -> str:
 
 def explanation_html(found: Estimates, splits: list[Split]) -> str:
     """Return the same for a notebook, with the chart of the parts."""
-    from gofish_lab.report.document import TEMPLATES
-    from gofish_lab.report.layout import chart_bytes
+    from gofish_lab.report.figures.layout import chart_bytes
+    from gofish_lab.report.pages.document import TEMPLATES
 
     chart = parts_chart(found, splits) if any(split.parts for split in splits) else None
     return TEMPLATES.get_template("explanation.html").render(

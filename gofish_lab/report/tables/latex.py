@@ -5,7 +5,7 @@ import re
 import unicodedata
 
 from gofish_lab.base.text import printable
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.text_table import TextTable
 
 
 def _table(pairs: str) -> dict[str, str]:

@@ -10,10 +10,10 @@ from matplotlib.axes import Axes
 from matplotlib.colors import CenteredNorm
 from matplotlib.ticker import MaxNLocator, NullLocator
 
-from gofish_lab.report.charts import Chart, Mark
+from gofish_lab.report.figures.charts import Chart, Mark
+from gofish_lab.report.figures.lettering import wrapped
+from gofish_lab.report.figures.style import line_style, literal
 from gofish_lab.report.labels import distinct
-from gofish_lab.report.lettering import wrapped
-from gofish_lab.report.style import line_style, literal
 
 PUBLISHED = "published"
 

@@ -9,8 +9,8 @@ from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import CycleRow, InvasionRow, Matchup, RatingRow
 from gofish_lab.report.labels import combinations
 from gofish_lab.report.rounding import with_interval
-from gofish_lab.report.tables import grid, listing, method, spelling
-from gofish_lab.report.text_table import TextTable
+from gofish_lab.report.tables.estimates import grid, listing, method, spelling
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.tournament.cell import POOL_FIELD
 
 _MOST_NAMED = 3

@@ -9,11 +9,11 @@ from matplotlib.axes import Axes
 
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.report.charts import Chart
-from gofish_lab.report.figures import FIGURES, all_charts
-from gofish_lab.report.histories import Draw, size_for
-from gofish_lab.report.layout import draw_into, new_figure
-from gofish_lab.report.style import Plot, is_default, styled
+from gofish_lab.report.figures.charts import Chart
+from gofish_lab.report.figures.estimates import FIGURES, all_charts
+from gofish_lab.report.figures.histories import Draw, size_for
+from gofish_lab.report.figures.layout import draw_into, new_figure
+from gofish_lab.report.figures.style import Plot, is_default, styled
 
 
 def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:

@@ -1,0 +1,1 @@
+"""Results as charts, and how Matplotlib draws those."""
