@@ -83,13 +83,13 @@ def new_workers(tmp_path, monkeypatch):
 @pytest.fixture
 def no_figures(monkeypatch):
     """Drawing takes most of a report's time."""
-    monkeypatch.setattr("gofish_lab.report.pages.document._figures", lambda found: ({}, {}))
+    monkeypatch.setattr("gofish_lab.report.pages.writing._figures", lambda charts: ({}, {}))
 
 
 @pytest.fixture
 def no_curves(monkeypatch):
     """Save a stub for the picture of a training or a search, which is slow to draw."""
-    monkeypatch.setattr("gofish_lab.report.figures.histories.png_of", lambda *_: b"\x89PNG")
+    monkeypatch.setattr("gofish_lab.report.figures.figure.picture_of", lambda *_: b"\x89PNG")
 
 
 @pytest.fixture(scope="module")

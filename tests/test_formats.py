@@ -79,7 +79,7 @@ def test_a_pool_opens_and_extends(tmp_path):
 
 
 def test_a_stopped_search_goes_on(tmp_path, monkeypatch):
-    monkeypatch.setattr("gofish_lab.report.tables.tuning.write_history", lambda *_: None)
+    monkeypatch.setattr("gofish_lab.api.tune._write_history", lambda *_: None)
     shutil.copytree(ROOT / "tests/fixtures/search", tmp_path / "search")
     stored = json.loads((tmp_path / "search/tuning.json").read_text())["generations"]
     ranges = {"events": (0, 20), "attention": (0, 1)}
@@ -89,7 +89,7 @@ def test_a_stopped_search_goes_on(tmp_path, monkeypatch):
 
 
 def test_a_search_goes_on_though_its_release_spelt_the_limit_otherwise(tmp_path, monkeypatch):
-    monkeypatch.setattr("gofish_lab.report.tables.tuning.write_history", lambda *_: None)
+    monkeypatch.setattr("gofish_lab.api.tune._write_history", lambda *_: None)
     shutil.copytree(ROOT / "tests/fixtures/tuned-limit", tmp_path, dirs_exist_ok=True)
     stored = gl.load("search/result").summary
     assert stored.bot[1] == "limit(bot=mine.py:bot, half_life=5.0)"

@@ -39,7 +39,7 @@ def test_committed_results_match_the_config_and_the_engine(config, monkeypatch):
 
 
 def test_the_pool_holds_the_bot_that_the_committed_search_found(monkeypatch):
-    monkeypatch.setattr("gofish_lab.report.tables.tuning.write_history", lambda *_: None)
+    monkeypatch.setattr("gofish_lab.api.tune._write_history", lambda *_: None)
     copy = Path(shutil.copytree(ROOT / "results/tuning", "tuning")).resolve()
     assert f'"{tune(copy).best}"' in (ROOT / "experiments/pool.toml").read_text()
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Mapping, Sequence
 from functools import cached_property
 from pathlib import Path
-from typing import Any, Unpack
+from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import pandas as pd
 import pyarrow as pa
@@ -19,10 +19,18 @@ from gofish_lab.base.files import write_atomic
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
-from gofish_lab.experiment.plan import make_plan
-from gofish_lab.report.pages import explanation
-from gofish_lab.research.explaining.explainer import Split, explain_plan
+from gofish_lab.experiment.plan import Plan, make_plan
+from gofish_lab.replays.tournament_game import TournamentGame
+from gofish_lab.report.figures.parts import parts_chart
+from gofish_lab.report.tables import parts
+from gofish_lab.report.tables.estimates import comparison_table
+from gofish_lab.research.explaining.explainer import Example, Split, explain_plan
 from gofish_lab.research.explaining.parts import POINTS, Tally, checked_columns
+from gofish_lab.store.report_files import PAGE
+from gofish_lab.store.resume import manifest_of
+
+if TYPE_CHECKING:
+    from gofish_lab.report.pages.page import Page
 
 
 class Explanation(Result):
@@ -43,8 +51,14 @@ class Explanation(Result):
     True
     """
 
-    def __init__(self, found: Estimates, splits: list[Split]) -> None:
+    def __init__(self, plan: Plan, found: Estimates, splits: list[Split]) -> None:
         super().__init__(found)
+        self._manifest = manifest_of("explanation", plan, found)
+        self._games = [
+            _game_of(plan, pair.row, example)
+            for pair, split in zip(plan.study.pairs, splits, strict=True)
+            for example in split.examples
+        ]
         self._splits = [split._replace(rows=None) for split in splits]
         self.decisions: pd.DataFrame = pd.DataFrame()
         if tables := [split.rows for split in splits if split.rows is not None]:
@@ -76,7 +90,7 @@ class Explanation(Result):
         >>> why.examples.loc[0, "replay"]
         'gofish-lab replay ...'
         """
-        return pd.DataFrame(explanation.example_records(self._splits))
+        return pd.DataFrame(parts.example_records(self._splits))
 
     def by(self, *columns: str | Sequence[str]) -> pd.DataFrame:
         """Split the differences by other columns of `decisions`.
@@ -124,16 +138,38 @@ class Explanation(Result):
         """
         from gofish_lab.report.figures.plotting import plot_chart
 
-        return plot_chart(explanation.parts_chart(self._found, self._regrouped(columns)), ax)
+        return plot_chart(parts_chart(self._found, self._regrouped(columns)), ax)
 
     def __repr__(self) -> str:
-        return explanation.explanation_text(self._found, self._splits)
+        return parts.explanation_text(self._found, self._splits)
 
     def _repr_html_(self) -> str:
-        return explanation.explanation_html(self._found, self._splits)
+        from gofish_lab.report.figures.figure import picture_of
+        from gofish_lab.report.pages.html import notebook_html
+
+        tables = [comparison_table(self._found), *map(parts.parts_table, self._splits)]
+        if not any(split.parts for split in self._splits):
+            return notebook_html(tables)
+        chart = parts_chart(self._found, self._splits)
+        examples = parts.typical_games(self._splits)
+        return notebook_html(tables, picture_of([chart], dpi=100), chart.caption, examples)
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Leave the bots out of a pickle, which may refuse them. Its page then has no links."""
+        return vars(self) | {"_games": []}
+
+    def _page(self) -> Page:
+        from gofish_lab.api.replay import play_again
+        from gofish_lab.replays.page import Link
+        from gofish_lab.replays.viewer import Replay, linked_viewer
+        from gofish_lab.report.pages.explanation import explanation_page
+
+        back = Link(PAGE, "the report")
+        viewers = [linked_viewer(cast(Replay, play_again(game)), back) for game in self._games]
+        return explanation_page(self._manifest, self._found, self._splits, viewers)
 
     def _more_json(self) -> dict[str, Any]:
-        return {"parts": self._csv().rows, "examples": explanation.example_records(self._splits)}
+        return {"parts": self._csv().rows, "examples": parts.example_records(self._splits)}
 
     def _csv(self) -> Records:
         return _part_records(self._splits)
@@ -149,23 +185,32 @@ class Explanation(Result):
         by = checked_columns(names, [*map(str, rows)])
         splits = []
         for split in self._splits:
-            is_own = [rows[key] == getattr(split.whole, key) for key in explanation.WHOSE]
+            is_own = [rows[key] == getattr(split.whole, key) for key in parts.WHOSE]
             tally = Tally(by, split.whole.deals, split.whole.players)
             tally.add(rows.loc[pd.concat(is_own, axis=1).all(axis=1), [*{*by, "deal", "charge"}]])
             splits.append(split._replace(by=by, parts=tally.parts()))
         return splits
 
 
+def _game_of(plan: Plan, row: int, example: Example) -> TournamentGame:
+    """Return the game in which the bot of one of a plan's rows made a typical decision."""
+    cell = plan.study.cells[plan.study.rows[row].cell]
+    seating = example.row["chair"]
+    chairs = [plan.roster.bots[cell.bots[index]] for index in cell.seatings[seating]]
+    rules = plan.roster.rules[cell.rules]
+    return TournamentGame(cell.game, chairs, rules, cell.seed, example.row["deal"], seating)
+
+
 def _part_records(splits: list[Split]) -> Records:
-    return Records(explanation.part_records(splits), explanation.part_columns(splits[0].by))
+    return Records(parts.part_records(splits), parts.part_columns(splits[0].by))
 
 
 def write_plot(explained: Explanation, file: Path) -> None:
     """Draw the parts into a PNG or PDF file, in our style and without pyplot."""
-    from gofish_lab.report.figures.layout import chart_bytes
+    from gofish_lab.report.figures.figure import picture_of
 
-    chart = explanation.parts_chart(explained._found, explained._splits)  # noqa: SLF001
-    write_atomic(file, chart_bytes(chart, file.suffix.lower()[1:]))
+    chart = parts_chart(explained._found, explained._splits)  # noqa: SLF001
+    write_atomic(file, picture_of([chart], file.suffix.lower()[1:]))
 
 
 @with_worker_options
@@ -241,4 +286,4 @@ def explain(
             plan, columns or ["kind"], keep_decisions, workers, on_progress
         )
     warn_of_trouble(found)
-    return Explanation(found, splits)
+    return Explanation(plan, found, splits)

@@ -13,15 +13,18 @@ from gofish_lab.api.result import Records, Result, as_frame
 from gofish_lab.api.types import AxesOrFigure, StrPath
 from gofish_lab.base.errors import UsageError
 from gofish_lab.experiment.columns import cycle_dicts
-from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
+from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ClaimRow, InvasionRow, RatingRow
 from gofish_lab.report.tables.contents import main_tables
-from gofish_lab.report.tables.text_table import TextTable, terminal
+from gofish_lab.report.tables.terminal import terminal
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.store.combining import combined
 from gofish_lab.store.reading import Stored, open_results, read_game_rows
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from gofish_lab.report.pages.page import Page
 
 _UNSTORED = "results that were ranked with no out="
 
@@ -206,33 +209,22 @@ class Results(Result):
 
         return plot_estimates(self._found, kind, ax)
 
-    def report(self, out: StrPath | None = None) -> Path:
-        """Write the tables, figures and web page, as ``gofish-lab report`` does.
+    def _page(self) -> Page:
+        from gofish_lab.report.pages.study import study_page
+        from gofish_lab.report.pages.tuning import tuning_page
+        from gofish_lab.research.tuning.journal import search_behind
 
-        Parameters
-        ----------
-        out
-            The folder to write in. It defaults to ``report``, inside the results folder.
+        if len(self._studies) == 1 and (journal := search_behind(self._studies[0])):
+            return tuning_page(journal, self._studies[0])
+        return study_page(self._studies, self._found)
 
-        Returns
-        -------
-        pathlib.Path
-            The web page. Its tables and figures are beside it.
-
-        Examples
-        --------
-        >>> import gofish_lab as gl
-        >>> results = gl.run({"name": "pair", "bots": ["casual", "sharp"], "deals": 200})
-        >>> results.report().as_posix()
-        'results/pair/report/report.html'
-        """
-        from gofish_lab.report.pages.document import write_report
-
-        folder = self._only("folder; give report one").report if out is None else Path(out)
-        if folder is None:
+    def _report_folder(self) -> Path:
+        if (folder := self._only("folder; give report one").report) is None:
             raise UsageError(f"{_UNSTORED} have no folder; give report one")
-        warn_of_trouble(self._found)
-        return write_report(self._studies, self._found, folder)
+        return folder
+
+    def _owns(self, folder: Path) -> bool:
+        return [folder] == [stored.report for stored in self._studies]
 
     def _tables(self) -> Iterable[TextTable]:
         return main_tables(self._found).values()

@@ -117,7 +117,7 @@ def replay(
             raise UsageError(
                 "stored results fix the field, players, rules, seed and game; give a row"
             )
-        return _play(stored_game(stored, row, deal, chair, seating))
+        return play_again(stored_game(stored, row, deal, chair, seating))
     if row is not None:
         raise UsageError("a row goes with stored results")
     roster = Roster(game_name(game or defaults.GAME), Path())
@@ -136,7 +136,7 @@ def replay(
         seats = [clockwise[n - seating] for n in range(int(size))]
     seed = whole_number("seed", seed or defaults.SEED, 0, MAX_SEED)
     chairs = [roster.bots[seat] for seat in seats]
-    return _play(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating))
+    return play_again(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating))
 
 
 def _stored_results(source: object) -> list[Stored]:
@@ -159,8 +159,8 @@ def _is_folder(text: str) -> bool:
     return "/" in text or (Path(text[:250]) / MANIFEST).is_file()
 
 
-def _play(found: TournamentGame) -> Replay | quantum.Game:
-    """Play a game of either kind."""
+def play_again(found: TournamentGame) -> Replay | quantum.Game:
+    """Play a game of either kind again."""
     game, chairs, rules, seed, deal, seating = found
     for bot in chairs:
         bot.check(rules, len(chairs))

@@ -1,21 +1,27 @@
-"""What every result offers: its frames, its figure, its JSON and its forms for reading."""
+"""What every result offers: its frames, figure, report and JSON, and its forms for reading."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Sequence
 from functools import cached_property
+from os import PathLike
+from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from gofish_lab.api.types import AxesOrFigure
+from gofish_lab.api.types import AxesOrFigure, StrPath
+from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import json_text
 from gofish_lab.experiment.columns import as_dicts, cycle_dicts, fixed_columns
-from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
 from gofish_lab.experiment.rows import ComparisonRow, Matchup, StrengthRow
 from gofish_lab.report.tables import contents
-from gofish_lab.report.tables.text_table import TextTable, terminal
+from gofish_lab.report.tables.terminal import terminal
+from gofish_lab.report.tables.text_table import TextTable
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from gofish_lab.report.pages.page import Page
 
 
 class Records(NamedTuple):
@@ -88,17 +94,59 @@ class Result:
 
         return plot_estimates(self._found, None, ax)
 
+    def report(self, out: StrPath | None = None) -> Path:
+        """Write a web page of this result, with its tables and figures as files beside it.
+
+        Parameters
+        ----------
+        out
+            The folder to write in, where it replaces any earlier report. It defaults to ``report``
+            inside the folder that holds the result, or for a training to ``NAME-report`` beside
+            the policy. A result that is stored nowhere needs one.
+
+        Returns
+        -------
+        pathlib.Path
+            The web page.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> results = gl.run({"name": "pair", "bots": ["casual", "sharp"], "deals": 200})
+        >>> results.report().as_posix()
+        'results/pair/report/report.html'
+        """
+        from gofish_lab.report.pages.writing import write_report
+
+        if not isinstance(out, str | PathLike | None):
+            raise UsageError(f"report takes a folder to write in, not {out!r:.60}")
+        folder = self._report_folder() if out is None else Path(out)
+        warn_of_trouble(self._found)
+        return write_report([self._page()], folder, is_own=self._owns(folder))
+
     def __repr__(self) -> str:
         return "\n\n".join(map(terminal, self._tables()))
 
     def _repr_html_(self) -> str:
-        from gofish_lab.report.pages.document import html_tables
+        from gofish_lab.report.pages.html import notebook_html
 
-        return html_tables(self._tables())
+        return notebook_html(self._tables())
 
     def _tables(self) -> Iterable[TextTable]:
         """Return the tables that show it, as text and in a notebook."""
         return contents.printed_tables(self._found)
+
+    def _page(self) -> Page:
+        """Return what its report shows."""
+        raise NotImplementedError
+
+    def _report_folder(self) -> Path:
+        """Return where its report goes by default."""
+        raise UsageError("this result is not stored, so it has no folder; give report one")
+
+    def _owns(self, folder: Path) -> bool:
+        """Say whether this is the `report` in its results folder, where our names are ours."""
+        return False
 
     def _printed(self) -> str:
         """Return what its command prints."""
@@ -131,7 +179,7 @@ def json_record(results: Sequence[Result]) -> dict[str, Any]:
         "rows": as_dicts(rows),
         "comparisons": as_dicts((row for found in studies for row in found.comparisons), rows),
         "claims": as_dicts((row for found in studies for row in found.claims), rows),
-        **results[0]._more_json(),  # noqa: SLF001
+        **(results[0]._more_json() if len(results) == 1 else {}),  # noqa: SLF001
     }
     if ratings := [row for found in studies for row in found.ratings]:
         record["ratings"] = as_dicts(ratings)
@@ -142,6 +190,11 @@ def json_record(results: Sequence[Result]) -> dict[str, Any]:
     if unseeded := [bot for found in studies for bots in found.unseeded for bot in bots]:
         record["unseeded"] = unseeded
     return record
+
+
+def page_of(result: Result) -> Page:
+    """Return what a result's report shows."""
+    return result._page()  # noqa: SLF001
 
 
 def estimates_of(result: Result) -> Estimates:

@@ -18,17 +18,23 @@ from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.bots.learned import policy_file
 from gofish_lab.classic.bots.learned.bot import SHIPPED, learned_from_file
 from gofish_lab.classic.bots.protocol import Bot
-from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
+from gofish_lab.experiment.estimates import warn_of_trouble
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.runner import play_plan
-from gofish_lab.report.figures import histories
+from gofish_lab.report.figures.curve_file import write_curve
+from gofish_lab.report.figures.histories import learning_curve
 from gofish_lab.research.training.checkpoint import checkpoint_of, holding_checkpoints
 from gofish_lab.research.training.learner import CurvePoint
+from gofish_lab.research.training.record import Record, estimates_in, save_record
 from gofish_lab.research.training.schedule import TableSchedule
 from gofish_lab.research.training.trainer import Trainer
+from gofish_lab.store.layout import REPORT
+from gofish_lab.store.resume import manifest_of
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from gofish_lab.report.pages.page import Page
 
 
 class Training(Result):
@@ -48,19 +54,12 @@ class Training(Result):
     <bot learned(path=policy.json)>
     """
 
-    def __init__(
-        self,
-        bot: Bot,
-        found: Estimates,
-        curve: list[CurvePoint],
-        draw: histories.Draw,
-        picture: Path,
-    ) -> None:
-        super().__init__(found)
-        self._points = [point._asdict() for point in curve]
-        self._draw = draw
-        self.bot = bot
-        self.picture = picture
+    def __init__(self, policy: Path, record: Record) -> None:
+        super().__init__(estimates_in([record]))
+        self._policy = policy
+        self._record = record
+        self.bot: Bot = learned_from_file(str(policy), Path())
+        self.picture: Path = policy.with_name(record.picture)
 
     @cached_property
     def curve(self) -> pd.DataFrame:
@@ -77,7 +76,7 @@ class Training(Result):
         >>> gl.train(games=200, deals=100).curve["games"].tolist()
         [200]
         """
-        return Records(self._points, CurvePoint._fields).frame()
+        return Records(self._more_json()["curve"], CurvePoint._fields).frame()
 
     def plot(self, *, ax: AxesOrFigure | None = None) -> AxesOrFigure:
         """Draw the learning curve.
@@ -98,12 +97,20 @@ class Training(Result):
         >>> gl.train(games=200, deals=100).plot().axes[0].get_xlabel()
         'games played'
         """
-        from gofish_lab.report.figures.plotting import plot_history
+        from gofish_lab.report.figures.plotting import plot_charts
 
-        return plot_history(self._draw, 1, ax)
+        return plot_charts([learning_curve(self._record)], ax)
+
+    def _page(self) -> Page:
+        from gofish_lab.report.pages.training import training_page
+
+        return training_page(self._record)
+
+    def _report_folder(self) -> Path:
+        return self._policy.with_name(f"{self._policy.stem}-{REPORT}")
 
     def _more_json(self) -> dict[str, Any]:
-        return {"curve": self._points}
+        return {"curve": [point._asdict() for point in self._record.curve]}
 
 
 @with_worker_options
@@ -136,7 +143,8 @@ def train(
     rules
         A rule set such as ``"pairs"`` or ``"standard(hand_size=4)"``, or a list of them.
     out
-        The file in which to save the policy. Its learning curve is drawn in a PNG file beside it.
+        The file in which to save the policy. Its learning curve, as a PNG file, and the record
+        that a report needs go beside it.
     games
         How many games to learn from.
     deals
@@ -187,10 +195,10 @@ def train(
     )
     games = trainer.games
     start_name = None if start is None else Path(start).name
-    record = schedule.record() | {"games": games, "without": hidden, "start": start_name}
+    origins = schedule.record() | {"games": games, "without": hidden, "start": start_name}
 
     def policy() -> bytes:
-        return policy_file.policy_bytes(trainer.learner.network(temperature), record)
+        return policy_file.policy_bytes(trainer.learner.network(temperature), origins)
 
     if file.is_dir():
         raise UsageError(f"{file} exists, and is a folder; --out names a file")
@@ -205,16 +213,25 @@ def train(
         write_atomic(file, policy())
         if origin and origin.samefile(file):
             trainer.replace_start(checkpoint, policy_file.read_policy(file))
-        bot = learned_from_file(str(file), Path())
-        found = play_plan(
-            plan_for(bots=bot), workers, lambda done, of: on_progress(games + done, games + of)
-        )
-    curve = trainer.learner.curve()
-    finals = trainer.final_strengths(study, found)
-    draw = partial(histories.draw_learning_curve, curve, finals, schedule.has_self_play)
-    picture = histories.write_curve(file, draw)
+        plan = plan_for(bots=learned_from_file(str(file), Path()))
+        found = play_plan(plan, workers, lambda done, of: on_progress(games + done, games + of))
+    record = Record(
+        weights=policy_file.fingerprint(policy_file.read_policy(file)),
+        games=games,
+        start=start_name,
+        curve=trainer.learner.curve(),
+        manifest=manifest_of(file.stem, plan, found),
+        rows=found.rows,
+        chairs=found.chairs,
+        fields=list(dict.fromkeys(plan.study.name_of(cell.bots[-1]) for cell in schedule.cells)),
+        without=hidden,
+        has_self_play=schedule.has_self_play,
+        finals=trainer.final_strengths(study, found),
+    )
+    record.picture = write_curve(file, learning_curve(record)).name
+    save_record(file, record)
     warn_of_trouble(found)
-    return Training(bot, found, curve, draw, picture)
+    return Training(file, record)
 
 
 def _policy_file(start: Path) -> Path:

@@ -11,23 +11,29 @@ from gofish_lab.api.result import Records, Result
 from gofish_lab.api.types import AxesOrFigure, BotLike, Fields, Players, RuleSets, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
+from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import whole_number
-from gofish_lab.base.progress import progress_bar
+from gofish_lab.base.files import write_atomic
+from gofish_lab.base.progress import logger, progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.columns import as_dicts
 from gofish_lab.experiment.estimates import rows_beside_differences, warn_of_trouble
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.roster import Roster
+from gofish_lab.report.figures.histories import search_charts
 from gofish_lab.report.tables import tuning
 from gofish_lab.report.tables.text_table import TextTable
-from gofish_lab.research.tuning.journal import Journal
+from gofish_lab.research.tuning.journal import HISTORY, PICTURE, Journal
 from gofish_lab.research.tuning.ranges import checked_bounds, starting_bot
 from gofish_lab.research.tuning.tuner import MAX_GAMES, Tuner
+from gofish_lab.store.layout import REPORT
 from gofish_lab.store.reading import Stored
-from gofish_lab.tournament.arenas import AnyBot, game_name
+from gofish_lab.tournament.arenas import game_name
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from gofish_lab.report.pages.page import Page
 
 
 class Tuning(Result):
@@ -50,12 +56,12 @@ class Tuning(Result):
     'memory(events=...)'
     """
 
-    def __init__(self, bot: AnyBot, is_spec: bool, journal: Journal, pairing: Stored) -> None:
+    def __init__(self, best: BotLike, name: str, journal: Journal, pairing: Stored) -> None:
         super().__init__(pairing.estimates)
-        self._name = bot.name
+        self._name = name
         self._journal = journal
-        self._study = pairing.study
-        self.best: BotLike = bot.name if is_spec else bot
+        self._pairing = pairing
+        self.best: BotLike = best
         self.parameters: dict[str, float] = dict(journal.centre)
         self.on_bounds: list[str] = journal.on_bounds
 
@@ -90,16 +96,25 @@ class Tuning(Result):
         >>> len(gl.tune("memory", {"events": (0, 60)}, games=20_000).plot().axes)
         2
         """
-        from gofish_lab.report.figures import histories, plotting
+        from gofish_lab.report.figures.plotting import plot_charts
 
-        draw = partial(histories.draw_search, self._journal, self._study, self._found)
-        return plotting.plot_history(draw, 2, ax)
+        return plot_charts(search_charts(self._journal, self._pairing), ax)
 
     def __repr__(self) -> str:
         return f"{super().__repr__()}\n\n{tuning.conclusion(self._name, self._found)}"
 
     def _tables(self) -> list[TextTable]:
         return tuning.tuning_tables(self._journal, self._found)
+
+    def _page(self) -> Page:
+        from gofish_lab.report.pages.tuning import tuning_page
+
+        return tuning_page(self._journal, self._pairing)
+
+    def _report_folder(self) -> Path:
+        if self._pairing.report is None:
+            return super()._report_folder()
+        return self._pairing.folder.parent / REPORT
 
     def _more_json(self) -> dict[str, Any]:
         return {
@@ -110,7 +125,7 @@ class Tuning(Result):
         }
 
     def _csv(self) -> Records:
-        return Records(as_dicts(rows_beside_differences(self._study, self._found)))
+        return Records(as_dicts(rows_beside_differences(self._pairing.study, self._found)))
 
 
 @with_worker_options
@@ -195,8 +210,17 @@ def tune(
             plan_for(bots=[best], baseline=start, deals=deals),
             lambda done, of: on_progress(games + done, games + of),
         )
-    tuner.warn_of_doubts()
+    for doubt in tuner.journal.doubts():
+        logger.warning(doubt)
     if folder:
-        tuning.write_history(tuner.journal, pairing, folder)
+        _write_history(tuner.journal, pairing, folder)
     warn_of_trouble(pairing.estimates)
-    return Tuning(best, isinstance(bot, str), tuner.journal, pairing)
+    return Tuning(best.name if isinstance(bot, str) else best, best.name, tuner.journal, pairing)
+
+
+def _write_history(journal: Journal, pairing: Stored, folder: Path) -> None:
+    """Write a search's history into its folder, as a table and as a figure."""
+    from gofish_lab.report.figures.figure import picture_of
+
+    write_atomic(folder / HISTORY, csv_text(journal.history_rows()).encode())
+    write_atomic(folder / PICTURE, picture_of(search_charts(journal, pairing)))

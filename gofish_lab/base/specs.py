@@ -120,6 +120,11 @@ def short_name(spec: str) -> str:
 
 def expand(text: str) -> list[str]:
     """Turn each `key=[a, b]` into an axis, and list the specs of the sweep."""
+    return [spec for line in sweep_lines(text) for spec in line]
+
+
+def sweep_lines(text: str) -> list[list[str]]:
+    """List the specs of a sweep, in lines along which only its last axis varies."""
     pieces: list[list[str]] = []
     position = 0
     for found in _LIST.finditer(text):
@@ -132,7 +137,9 @@ def expand(text: str) -> list[str]:
             position = found.end()
     if math.prod(map(len, pieces)) > MAX_CELLS:
         raise UsageError(f"the sweep {text!r:.60} is over the limit of {MAX_CELLS:,} cells")
-    return ["".join(parts) + text[position:] for parts in itertools.product(*pieces)]
+    specs = ["".join(parts) + text[position:] for parts in itertools.product(*pieces)]
+    length = next((len(values) for values in reversed(pieces) if len(values) > 1), 1)
+    return [specs[start : start + length] for start in range(0, len(specs), length)]
 
 
 def _items(text: str) -> Iterator[str]:

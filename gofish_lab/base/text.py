@@ -11,6 +11,7 @@ from gofish_lab.base.errors import UsageError
 JSON_VERSION = 1
 MAX_BYTES = 1_000_000
 SMART_QUOTE = re.compile("[\u2018-\u201f\u00ab\u00bb]")
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]")
 STRAIGHT_QUOTES = "it has smart quotes, as word processors type them; use straight ones, \" or '"
 
 
@@ -51,3 +52,8 @@ def counted(number: int, noun: str) -> str:
 def json_text(record: Mapping[str, object]) -> str:
     """Return a result as the JSON that commands print, with its format's version."""
     return json.dumps({"format_version": JSON_VERSION, **record}, indent=2, allow_nan=False)
+
+
+def without_controls(text: str) -> str:
+    """Strip the characters that a web page cannot show, or that would turn its text around."""
+    return _CONTROLS.sub("", text)

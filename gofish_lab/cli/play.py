@@ -50,7 +50,7 @@ def play(
     from gofish_lab.play.opening import GameOptions, open_game, today
     from gofish_lab.play.saves import Saves
     from gofish_lab.play.terminal.classic import ClassicTerminal
-    from gofish_lab.report.tables.text_table import terminal
+    from gofish_lab.report.tables.terminal import terminal
 
     if web and (stats or reset or transcript):
         raise UsageError("with --web, the page has the record, its reset and the transcript")

@@ -8,9 +8,11 @@ from gofish_lab.cli.console import tell
 from gofish_lab.cli.options import argument, flag, option
 from gofish_lab.cli.output import emit_results
 
+_RESULTS = "A folder that run, rank, tune, train or exploit wrote, or one trained policy."
+
 
 def report(
-    folder: Annotated[Path, argument("RESULTS", "A results folder, such as results/ladder.")],
+    folder: Annotated[Path, argument("RESULTS", _RESULTS)],
     out: Annotated[
         Path | None, option("FOLDER", "The folder to write in.  [default: RESULTS/report]")
     ] = None,
@@ -24,9 +26,8 @@ def report(
     Examples:
       gofish-lab report results/chairs --out paper
     """
-    from gofish_lab.api.load import load
+    from gofish_lab.api import report as api
 
-    results = load(folder, unfinished=unfinished)
-    page = results.report(out)
-    emit_results(format, results)
+    results, page = api.report(folder, out, unfinished)
+    emit_results(format, *results)
     tell(f"\nWrote {page}, with its tables and figures beside it.")

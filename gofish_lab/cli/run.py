@@ -56,7 +56,8 @@ def run(
 
 def _list_cells(experiments: list["Experiment"], format: Format) -> None:
     """Print the cells of some experiments, and how many games they would play."""
-    from gofish_lab.report.tables.text_table import TextTable, terminal
+    from gofish_lab.report.tables.terminal import terminal
+    from gofish_lab.report.tables.text_table import TextTable
 
     records, texts = [], []
     for experiment in experiments:

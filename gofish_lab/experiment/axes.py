@@ -1,9 +1,9 @@
 """The axes of a sweep, from one value or many."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import MAX_CELLS, expand
+from gofish_lab.base.specs import MAX_CELLS, sweep_lines
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.names import named_bots
 
@@ -13,20 +13,29 @@ def axis(key: str, given: object) -> list[object]:
 
     A dict gives its bots display names.
     """
+    return [value for line in axis_lines(key, given) for value in line]
+
+
+def axis_lines(key: str, given: object) -> list[Sequence[object]]:
+    """Return the values of `axis` in order, as the lines of its sweeps. Any other stands alone."""
     is_one = isinstance(given, str | Mapping) or callable(given)
-    values: list[object] = []
+    lines: list[Sequence[object]] = []
+    count = 0
     with blame_key(key):
         for item in given if isinstance(given, Iterable) and not is_one else [given]:
+            added: Sequence[Sequence[object]]
             if isinstance(item, Mapping) and not callable(item):
                 if key in ("rules", "players"):
                     raise UsageError(f"{key} cannot be given names; only bots can")
-                values += named_bots(item)
+                added = list(named_bots(item))
             else:
-                values += expand(item) if isinstance(item, str) else [item]
-            limit_cells(len(values))
-        if not values:
+                added = sweep_lines(item) if isinstance(item, str) else [[item]]
+            lines += added
+            count += sum(map(len, added))
+            limit_cells(count)
+        if not lines:
             raise UsageError(f"{key} must not be empty")
-    return values
+    return lines
 
 
 def limit_cells(count: int) -> None:

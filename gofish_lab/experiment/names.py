@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec, expand, parameters_of, parse_spec
+from gofish_lab.base.specs import Spec, expand, parameters_of, parse_spec, sweep_lines
 
 MAX_NAME = 200
 
@@ -14,8 +14,8 @@ class Named(NamedTuple):
     bot: object
 
 
-def named_bots(table: Mapping[object, object]) -> Iterator[Named]:
-    """Yield each bot of a table of display names, with sweeps spelt out.
+def named_bots(table: Mapping[object, object]) -> Iterator[list[Named]]:
+    """Yield the bots of a table of display names: each line of a sweep, or one bot alone.
 
     A sweep under one name adds what it sweeps to that name, as in `Window(events=4)`.
     """
@@ -27,10 +27,14 @@ def named_bots(table: Mapping[object, object]) -> Iterator[Named]:
         if isinstance(bot, list | tuple):
             raise UsageError(f"'{name}' names a list; give each bot its own name")
         if not isinstance(bot, str):
-            yield Named(name, bot)
+            yield [Named(name, bot)]
             continue
         sweep = {text: parameters_of(parse_spec(text)) for text in expand(bot)}
         first = next(iter(sweep.values()))
         swept = [k for k in first if any(other.get(k) != first[k] for other in sweep.values())]
-        for text, values in sweep.items():
-            yield Named(str(Spec(name, {k: values[k] for k in swept if k in values})), text)
+        names = {
+            text: str(Spec(name, {key: values[key] for key in swept if key in values}))
+            for text, values in sweep.items()
+        }
+        for line in sweep_lines(bot):
+            yield [Named(names[text], text) for text in line]

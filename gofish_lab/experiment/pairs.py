@@ -17,12 +17,29 @@ def peers(cell: Cell) -> tuple[object, ...]:
 
 
 def choose_pairs(
-    cells: Sequence[Cell], rows: Sequence[RowIndex], baseline: str | None, compare: str, alone: bool
+    cells: Sequence[Cell],
+    rows: Sequence[RowIndex],
+    baseline: str | None,
+    compare: str,
+    sweeps: Sequence[Sequence[str]],
+    alone: bool,
 ) -> list[Pair]:
     """Return the pairs of rows to compare: each with the baseline, or else as `compare` says.
 
-    If the baseline is `alone` in the study, it is compared with itself.
+    If the baseline is `alone` in the study, it is compared with itself. Neighbours are not compared
+    if they belong to different `sweeps`, each of which lists some bots.
     """
+    lines: dict[str, set[int]] = defaultdict(set)
+    for number, sweep in enumerate(sweeps):
+        for bot in sweep:
+            lines[bot].add(number)
+
+    def is_one_step(pair: tuple[int, int]) -> bool:
+        """Say whether two neighbours are of one sweep, or one of them is of none."""
+        first, second = (cells[rows[n].cell] for n in pair)
+        ours, theirs = lines[first.bots[0]], lines[second.bots[0]]
+        return first.mode != "field" or not (ours and theirs) or bool(ours & theirs)
+
     groups = defaultdict(list)
     for index, row in enumerate(rows):
         groups[peers(cells[row.cell])].append(index)
@@ -35,7 +52,7 @@ def choose_pairs(
         elif compare == "all":
             found = itertools.combinations(group, 2)
         elif compare != "none":
-            found = itertools.pairwise(group)
+            found = filter(is_one_step, itertools.pairwise(group))
         pairs += (Pair(row, base) for base, row in itertools.islice(found, MAX_PAIRS + 1))
         if len(pairs) > MAX_PAIRS:
             raise UsageError(f"the sweep is over the limit of {MAX_PAIRS:,} comparisons")

@@ -9,7 +9,7 @@ from typing import cast
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, positive, whole_number
-from gofish_lab.experiment.axes import axis, limit_cells
+from gofish_lab.experiment.axes import axis, axis_lines, limit_cells
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.fields import Field, fields_in, opponents
 from gofish_lab.experiment.pairs import choose_pairs
@@ -67,7 +67,8 @@ def make_plan(
         within, margin = positive("within", within), positive("margin", margin)
 
     rule_axis, field_axis = axis("rules", rules), axis("field", field)
-    bot_axis = [] if bots is None and (lineups or pool is not None) else axis("bots", bots)
+    bot_lines = [] if bots is None and (lineups or pool is not None) else axis_lines("bots", bots)
+    bot_axis = [bot for line in bot_lines for bot in line]
     size_axis = []
     if bot_axis or pool is not None:
         size_axis = axis("players", defaults.PLAYERS if players is None else players)
@@ -81,6 +82,7 @@ def make_plan(
         sizes = list(dict.fromkeys(_table_size(size, roster.game) for size in size_axis))
     with blame_key("bots"):
         names = roster.distinct(bot_axis)
+        sweeps = [roster.distinct(line) for line in bot_lines if len(line) > 1]
     with blame_key("field"):
         fields = fields_in(field_axis, roster) if names else []
     with blame_key("baseline"):
@@ -111,7 +113,7 @@ def make_plan(
 
     rows = [RowIndex(n, subject) for n, cell in enumerate(cells) for subject in cell.subjects]
     with blame_key("compare"):
-        pairs = choose_pairs(cells, rows, baseline, compare, alone=names == [baseline])
+        pairs = choose_pairs(cells, rows, baseline, compare, sweeps, alone=names == [baseline])
     if baseline and not pairs:
         with blame_key("baseline"):
             raise UsageError(f"the baseline {baseline} has no bot to be compared with")

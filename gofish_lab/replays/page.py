@@ -8,6 +8,7 @@ from pathlib import Path
 import jinja2
 
 from gofish_lab.base.long_names import short_names, shortened, split_at_difference
+from gofish_lab.base.text import without_controls
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
 from gofish_lab.classic.notation import words
 from gofish_lab.replays.recording import Recording
@@ -26,6 +27,7 @@ class Player:
 
 def players_for(bots: Sequence[str], first: int = 0) -> list[Player]:
     """Name the bots of one table, which are numbered from `first`."""
+    bots = list(map(without_controls, bots))
     shorts = short_names(bots)
     plates = [
         bot if bot.startswith(short) else f"{short} · {bot}"  # A file's name may be cut off.
@@ -49,12 +51,18 @@ def ranks_of(rules: Rules) -> list[Rank]:
     return list(map(Rank, RANK_NAMES[: rules.ranks], words.PLURALS))
 
 
+@dataclass(frozen=True)
+class Link:
+    address: str
+    name: str
+
+
 def viewer_page(
-    game: Recording, players: Sequence[Player], title: str, ending: str, back: str = ""
+    game: Recording, players: Sequence[Player], title: str, ending: str, back: Link | None = None
 ) -> str:
     """Return the HTML of the viewer for one game.
 
-    `players` are by chair. `back` is the address of a link.
+    `players` are by chair. `back` is the page that it came from.
     """
     labels = [player.label for player in players]
     data = {
@@ -71,7 +79,7 @@ def viewer_page(
             frame._asdict() | {"recalled": [each._asdict() for each in frame.recalled]}
             for frame in game.frames
         ],
-        "ending": ending,
+        "ending": without_controls(ending),
     }
     pages = jinja2.Environment(loader=jinja2.PackageLoader(__package__, "."), autoescape=True)
     pages.policies["json.dumps_kwargs"] = {"separators": (",", ":")}

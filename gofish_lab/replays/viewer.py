@@ -15,7 +15,7 @@ from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation import transcript, words
 from gofish_lab.classic.views.batched import View
-from gofish_lab.replays.page import players_for, viewer_page
+from gofish_lab.replays.page import Link, players_for, viewer_page
 from gofish_lab.replays.recording import Recording
 
 if TYPE_CHECKING:
@@ -166,8 +166,7 @@ class Replay:
         >>> "Seed 1, deal 0" in replay.to_html()
         True
         """
-        game = self._recording
-        page = viewer_page(game, players_for(game.bots), self._title(), self._ending())
+        page = self._viewer()
         if path is not None:
             write_atomic(Path(path), page.encode())
         return page
@@ -189,6 +188,11 @@ class Replay:
         page = html.escape(self.to_html())
         frame = f'<iframe title="Replay" sandbox="allow-scripts" style="{style}" srcdoc="{page}">'
         return f"{frame}</iframe>"
+
+    def _viewer(self, back: Link | None = None) -> str:
+        """Return the viewer's HTML, with a link to any page that it came from."""
+        game = self._recording
+        return viewer_page(game, players_for(game.bots), self._title(), self._ending(), back)
 
     def _asks_before(self, ask: object) -> int:
         """Return how many asks came before this one, refusing a number that the game lacks.
@@ -212,6 +216,11 @@ class Replay:
 def recording_of(replay: Replay) -> Recording:
     """Return the recording behind a replay, for this package."""
     return replay._recording  # noqa: SLF001
+
+
+def linked_viewer(replay: Replay, back: Link) -> str:
+    """Return the HTML of a replay's viewer, with a link back to another page."""
+    return replay._viewer(back)  # noqa: SLF001
 
 
 def event_rows(replay: Replay) -> list[dict[str, object]]:

@@ -14,6 +14,7 @@ FORMAT_VERSION = 1  # New folders get this version. Every earlier one must still
 MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv", "games.parquet"
 UNFINISHED, REPORT = "unfinished", "report"
 
+# In a results folder's own report, these names are ours. Any other file is listed in its page.
 _TABLES = ("strength", "comparisons", "claims", "chairs", "games", "ratings", "fields", "invasions")
 _FIGURES = ("paradoxes", "memory", "crosstable", "ladder", "differences", "chairs")
 REPORT_FILES = (

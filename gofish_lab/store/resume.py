@@ -11,6 +11,8 @@ from gofish_lab import __version__
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import OnProgress, logger, notify
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.experiment.config import Config
+from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.runner import play_study
@@ -81,6 +83,13 @@ def _run_unstored(
     manifest = _with_findings(manifest, plan, EarlierWork(sums=evidence.sums), workers.monitor)
     found = estimates_for(manifest, plan.study, evidence)
     return Stored(Path(), manifest, plan.study, evidence.sums, found, None)
+
+
+def manifest_of(name: str, plan: Plan, found: Estimates) -> Manifest:
+    """Return a manifest for a plan that was played outside any results folder."""
+    config = Config.model_construct(name=name, game=plan.roster.game)
+    manifest = _manifest(Experiment(config, plan, per_game=0), Path())
+    return manifest.model_copy(update={"unseeded": list(found.unseeded)})
 
 
 def _manifest(experiment: Experiment, folder: Path) -> Manifest:

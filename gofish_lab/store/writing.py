@@ -13,6 +13,7 @@ from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.store import guards, layout
 from gofish_lab.store.manifest import Finish, Manifest, manifest_bytes, read_manifest
 from gofish_lab.store.reading import Stored, read_results
+from gofish_lab.store.report_files import remove_report
 from gofish_lab.store.sums_file import sums_bytes
 from gofish_lab.tournament.sums import Sums
 
@@ -122,10 +123,7 @@ def write_summary(stored: Stored) -> None:
 def _remove_copies(folder: Path) -> None:
     """Delete the summary and the report, soon out of date. Other files are the user's."""
     remove(folder / layout.SUMMARY)
-    for name in layout.REPORT_FILES:
-        remove(folder / layout.REPORT / name)
-    with contextlib.suppress(OSError):
-        (folder / layout.REPORT).rmdir()
+    remove_report(folder / layout.REPORT, is_own=True)
 
 
 def _remove_scratch(folder: Path) -> None:

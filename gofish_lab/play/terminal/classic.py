@@ -13,7 +13,7 @@ from gofish_lab.play.game import GameInProgress, MovedOnError
 from gofish_lab.play.saves import Saves, Settings
 from gofish_lab.play.scoreboard import DOES_NOT_COUNT, levels_table
 from gofish_lab.play.terminal.asks import read_ask
-from gofish_lab.report.tables.text_table import terminal
+from gofish_lab.report.tables.terminal import terminal
 
 COLUMNS = 80
 _NAME_WIDTH = 14

@@ -10,7 +10,7 @@ from gofish_lab.classic.notation import words
 from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.web.menu import Menu
 from gofish_lab.play.web.table import labels_of, players_of, title_of
-from gofish_lab.replays.page import viewer_page
+from gofish_lab.replays.page import Link, viewer_page
 from gofish_lab.report.tables import analysis as report
 from gofish_lab.research import analysis
 
@@ -37,7 +37,8 @@ def replay_page(game: GameInProgress, menu: Menu, back: str) -> str:
     recording, chairs = game.recording(), game.by_chair(players_of(game, menu))
     books = [sum(laid) for laid in recording.frames[-1].books]
     ending = words.result(books, [player.label for player in chairs], recording.is_stalled)
-    return viewer_page(recording, chairs, f"Replay. {title_of(game.saved)}", ending, back)
+    title = f"Replay. {title_of(game.saved)}"
+    return viewer_page(recording, chairs, title, ending, Link(back, "the game"))
 
 
 def reviewed_ask(game: GameInProgress, menu: Menu, index: int) -> ReviewedAsk:

@@ -1,13 +1,15 @@
 """What a figure shows, as plain data: its marks, and what had to be left out."""
 
-from dataclasses import dataclass, replace
-from typing import Literal
+from dataclasses import KW_ONLY, dataclass, replace
+from typing import Literal, NamedTuple
 
 from gofish_lab.report.labels import distinct
 
+STRENGTH = "strength (% of a fair share)"
+COLOURS = 8  # that can be told apart
 MAX_PANELS = 12
 MAX_SERIES = 16
-MAX_LABELS = 60
+MAX_LABELS = 120
 MAX_COLUMNS = 24
 
 
@@ -24,6 +26,14 @@ class Mark:
     published: float | None = None
 
 
+class Level(NamedTuple):
+    """A line across a chart of curves. It takes the colour of its `series`, if it has one."""
+
+    name: str
+    value: float
+    series: str | None = None
+
+
 @dataclass(frozen=True)
 class Chart:
     kind: Literal["dots", "curves", "heat"]
@@ -31,8 +41,16 @@ class Chart:
     marks: list[Mark]
     measure: str  # what the values are
     reference: float | None  # the value that means no effect
+    _: KW_ONLY
     is_fraction: bool = False
     omissions: tuple[str, ...] = ()
+    notes: tuple[str, ...] = ()  # sentences that follow the title
+    rows_title: str = ""  # what the labels are, if they do not say
+    columns_title: str = ""  # of a heat map
+    least_reach: float = 10  # A heat map's colours run at least this far, so that noise is pale.
+    decimals: int = 1  # in its cells
+    levels: tuple[Level, ...] = ()
+    ticks: tuple[tuple[float, str], ...] = ()  # values that have names, in place of a scale
 
     @property
     def missing(self) -> str:
@@ -40,8 +58,13 @@ class Chart:
         return f"Not shown: {'; '.join(self.omissions)}." if self.omissions else ""
 
     @property
+    def footnotes(self) -> str:
+        """All that follows the title."""
+        return " ".join(filter(None, [*self.notes, self.missing]))
+
+    @property
     def caption(self) -> str:
-        return f"{self.title}. {self.missing}" if self.omissions else self.title
+        return ". ".join(filter(None, [self.title, self.footnotes]))
 
     def panels(self) -> dict[str, list[Mark]]:
         """Return the marks of each panel, by its title."""
@@ -61,7 +84,8 @@ def limited(chart: Chart, most_series: int = MAX_SERIES) -> Chart:
             marks = [mark for mark in chart.marks if getattr(mark, key) in kept]
             omission = f"{len(values) - most:,} of {len(values):,} {noun}"
             chart = replace(chart, marks=marks, omissions=(*chart.omissions, omission))
-    return chart
+    shown = {None, *distinct(chart.marks, "series")}
+    return replace(chart, levels=tuple(level for level in chart.levels if level.series in shown))
 
 
 def in_one_panel(chart: Chart) -> Chart:
@@ -77,3 +101,9 @@ def in_one_panel(chart: Chart) -> Chart:
         return replace(mark, panel="", **{key: words})  # type: ignore[arg-type]
 
     return limited(replace(chart, marks=list(map(moved, chart.marks))))
+
+
+def in_a_panel_each(chart: Chart) -> Chart:
+    """Give each series of a chart a panel of its own."""
+    marks = [replace(mark, panel=mark.series, series="") for mark in chart.marks]
+    return replace(chart, marks=marks)

@@ -1,142 +1,213 @@
-"""Fitting a chart's panels, legend and title into a figure of its own, or into the user's axes.
+"""Arranging a chart's panels in grids that fit a screen. Sizes are in inches.
 
-Sizes follow from the text, so that a larger font or a longer name makes room for itself.
+Sizes follow from the measured text, so that a larger font or a longer name makes room for itself.
 """
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any
+from functools import cached_property
+from typing import NamedTuple, TypeVar
 
-from matplotlib.artist import Artist
-from matplotlib.axes import Axes
-from matplotlib.layout_engine import ConstrainedLayoutEngine
-
-from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import logger
-from gofish_lab.report.figures.charts import Chart, Mark, in_one_panel
-from gofish_lab.report.figures.drawing import PUBLISHED, draw_curves, draw_dots, draw_heat
-from gofish_lab.report.figures.lettering import character, length, lines_of, wrapped
-from gofish_lab.report.figures.style import Plot, for_files, literal, styled
+from gofish_lab.report.figures.charts import Chart
+from gofish_lab.report.figures.drawing import (
+    Panel,
+    cell_text,
+    legend_entries,
+    panels_of,
+    title_font,
+)
+from gofish_lab.report.figures.lettering import Font
 from gofish_lab.report.labels import distinct
 
-# In letters of the main font, as are the sizes below.
-WIDE, NARROW = 118, 43  # a figure for a desktop, and for a phone
-_LINE = 2.1  # the height of a line of text
-_TITLE_LINES = 12
+T = TypeVar("T")
+
+
+class Room(NamedTuple):
+    """The largest size of one figure."""
+
+    width: float
+    height: float
+
+
+# Each is under a screen and a half tall, at 96 pixels to the inch.
+DESKTOP = Room(9.9, 12.5)
+PHONE = Room(3.5, 11)
+
+CAPTION_LINES = 12
+_TALL = 6.0  # A taller figure may not be all in view, so it has its legend and scale at both ends.
 
 
 @dataclass(frozen=True)
-class _Grid:
-    panels: list[tuple[str, list[Mark]]]
+class Sizes:
+    """What a chart's text needs."""
+
+    em: float
+    label: float  # the width at which a row's label wraps
+    margin: float  # left of a panel that has its rows or its scale labelled
+    text: float  # the height of the tallest label
+    row: float
+    column: float  # the width at which a heat map's head wraps
+    cell: float  # the width of a heat map's column
+
+
+@dataclass(frozen=True)
+class Grid:
+    """The panels of one figure, in bands from top to bottom."""
+
+    chart: Chart
+    sizes: Sizes
+    panels: list[Panel]
     columns: int
     width: float
-    panel_width: float
-    panel_height: float
-    label_width: int = 0
-    cell_width: int = 0
-    least: tuple[float, float] = (0, 0)  # the size at which a panel's text starts to collide
+    part: str = ""  # which of the chart's figures this is, if it has several
 
     @property
-    def rows(self) -> int:
-        return math.ceil(len(self.panels) / self.columns)
+    def bands(self) -> list[list[Panel]]:
+        return [self.panels[n : n + self.columns] for n in range(0, len(self.panels), self.columns)]
+
+    @property
+    def caption(self) -> str:
+        return " ".join(filter(None, [self.part, self.chart.caption]))
+
+    def has_labels(self, index: int) -> bool:
+        """Say whether a panel needs labels at its left, as it cannot share its neighbour's."""
+        return index % self.columns == 0 or self.panels[index].rows != self.panels[index - 1].rows
+
+    @cached_property
+    def margins(self) -> float:
+        """The width of all that is beside the panels."""
+        labelled = {n % self.columns for n in range(len(self.panels)) if self.has_labels(n)}
+        return len(labelled) * self.sizes.margin + (self.columns + 1) * 0.7 * self.sizes.em
+
+    @cached_property
+    def least_widths(self) -> list[float]:
+        """The width that each column of panels needs."""
+        if self.chart.kind != "heat":
+            return [(15 if self.chart.kind == "dots" else 17) * self.sizes.em] * self.columns
+        stacks = (self.panels[n :: self.columns] for n in range(self.columns))
+        cells = (max((len(panel.columns) for panel in stack), default=1) for stack in stacks)
+        return [max(count * self.sizes.cell, 5 * self.sizes.em) for count in cells]
+
+    @cached_property
+    def widths(self) -> list[float]:
+        """The width of each column of panels."""
+        stretch = (self.width - self.margins) / sum(self.least_widths)
+        return [stretch * width for width in self.least_widths]
+
+    @cached_property
+    def heights(self) -> list[float]:
+        """The height of the data in each band."""
+        if self.chart.kind == "curves":
+            is_roomy = len(self.chart.panels()) == 1 and self.widths[0] > 25 * self.sizes.em
+            return [(20 if is_roomy else 14) * self.sizes.em] * len(self.bands)
+        return [self.sizes.row * max(len(panel.rows) for panel in band) for band in self.bands]
+
+    @property
+    def has_two_scales(self) -> bool:
+        """Whether the panels are so tall that they need their scale at the top too."""
+        return max(self.heights) > _TALL / 2 and self.chart.kind != "curves"
+
+    @property
+    def has_two_legends(self) -> bool:
+        """Whether the figure is so tall that it needs its legend at the top too."""
+        return bool(self.legend_names) and sum(self.heights) > _TALL
+
+    @cached_property
+    def legend_names(self) -> list[str]:
+        return list(legend_entries(self.chart))
+
+    @property
+    def legend_width(self) -> float:
+        """The width at which a legend's entry wraps, beside its sample."""
+        return self.width - 5 * Font.of("legend.fontsize").em
+
+    @cached_property
+    def legend_columns(self) -> int:
+        font = Font.of("legend.fontsize")
+        each = font.widest(self.legend_names, self.legend_width) + 3.5 * font.em
+        return _balanced(len(self.legend_names), int(self.width / each))
+
+    @cached_property
+    def lettering(self) -> float:
+        """The height of all that is above, below and between the data."""
+        em = self.sizes.em
+        width = min(self.widths)
+        heads = distinct(self.chart.marks, "series") if self.chart.kind == "heat" else ["0"]
+        scale = Font.of("xtick.labelsize").tallest(heads, self.sizes.column) + 0.6 * em
+        measure = self.chart.measure if self.chart.kind == "dots" else "x"
+        band = title_font().tallest(distinct(self.panels, "title"), width) + 1.8 * em
+        band += scale * (1 + self.has_two_scales) + Font.of("axes.labelsize").tallest(
+            [measure], width
+        )
+
+        font = Font.of("legend.fontsize")
+        entry = font.tallest(self.legend_names, self.legend_width) + 0.3 * font.em
+        legend = math.ceil(len(self.legend_names) / self.legend_columns) * entry + 1.6 * em
+        legends = bool(self.legend_names) + self.has_two_legends
+        colour_bar = 5.5 * em if self.chart.kind == "heat" else 0
+        caption = Font.of("figure.titlesize").tallest(
+            [self.caption], self.width - em, CAPTION_LINES
+        )
+        return len(self.bands) * band + legends * legend + colour_bar + caption + em
+
+    @property
+    def height(self) -> float:
+        return sum(self.heights) + self.lettering
 
 
-def new_figure(
-    chart: Chart,
-    make: Callable[..., Plot] = Plot,
-    room: float = WIDE,
-    size: tuple[float, float] | None = None,
-) -> Plot:
-    """Draw a chart in a new figure: of `size` inches, or else fitted, up to `room` letters wide."""
-    with styled():
-        unit = character()
-        grid = _grid(chart, size[0] / unit if size else room)
-        width = size[0] / unit if size else grid.width
-        title = wrapped(chart.caption, _letters(width, "figure.titlesize"), _TITLE_LINES)
-        names, legend_width = _legend_names(chart), _letters(width, "legend.fontsize")
-        entries = [wrapped(name, legend_width - 8) for name in names]
-        longest = max((length(line) for entry in entries for line in entry.split("\n")), default=0)
-        across = max(1, min(len(names), int(legend_width / (longest + 8))))
-        legend_lines = 1.4 * sum(entry.count("\n") + 1 for entry in entries) / across
-        lines = title.count("\n") + 2.5 + legend_lines + (4 if chart.kind == "heat" else 0)
-        if size:
-            grid = _squeezed(grid, width, size[1] / unit - _LINE * lines)
-        height = grid.rows * grid.panel_height + _LINE * lines
-        spacing = ConstrainedLayoutEngine(h_pad=unit, hspace=0)
-        figure = make(figsize=size or (width * unit, height * unit), layout=spacing)
-        axes = [figure.add_subplot(grid.rows, grid.columns, n + 1) for n in range(len(grid.panels))]
-        _draw(chart, grid, axes)
-        for n, ax in enumerate(axes):
-            if n % grid.columns:
-                ax.tick_params(labelleft=False)
-                ax.set_ylabel("")
-            if n and chart.kind == "curves":
-                ax.sharey(axes[0])
-                ax.autoscale_view()
-        if names:
-            handles = _handles(axes, names)
-            figure.legend(handles, entries, loc="outside lower center", ncols=across)
-        if chart.kind == "heat":
-            shape = {"aspect": min(width, 60) / 2, "shrink": min(1, 60 / width)}
-            _colour_bar(chart, axes, location="bottom", pad=0.02, fraction=0.1, **shape)
-        figure.suptitle(title)
-    return figure
+def whole_grid(chart: Chart, room: Room) -> Grid:
+    """Arrange all of a chart within a room's width. Long panels are cut, so that each band fits."""
+    sizes = _sizes(chart, room.width)
+    whole = panels_of(chart)
+    if chart.kind == "heat":
+        most = max(1, int((room.width - sizes.margin - 1.4 * sizes.em) / sizes.cell))
+        whole = [part for panel in whole for part in _by_columns(panel, most)]
+    labels = whole[0].rows
+    for cuts in range(1, max(len(labels), 1) + 1):
+        blocks = _even_parts(labels, cuts)
+        panels = [_with_rows(panel, block) for block in blocks for panel in whole]
+        most_columns = len(whole) if len(whole) > 1 else len(blocks)
+        grid = _widest_grid(Grid(chart, sizes, panels, most_columns, room.width))
+        if grid.columns == 1:  # In a single column, each panel reads best all at once.
+            panels = [_with_rows(panel, block) for panel in whole for block in blocks]
+        grid = replace(grid, panels=[panel for panel in panels if panel.marks])
+        if replace(grid, panels=grid.bands[0], part="Part 1 of 2.").height <= room.height:
+            break
+    return grid
 
 
-def chart_bytes(chart: Chart, format: str, dpi: int = 200) -> bytes:
-    """Return a chart as the contents of an image file."""
-    with for_files():
-        return new_figure(chart).to_bytes(format, dpi)
+def screenfuls(chart: Chart, room: Room) -> list[Grid]:
+    """Arrange a chart in as few figures as each fit a room."""
+    whole = whole_grid(chart, room)
+    for count in range(1, len(whole.bands) + 1):
+        groups = _even_parts(whole.bands, count)
+        grids = [
+            replace(
+                whole,
+                panels=[panel for band in bands for panel in band],
+                part=f"Part {number} of {len(groups)}." if len(groups) > 1 else "",
+            )
+            for number, bands in enumerate(groups, 1)
+        ]
+        if all(grid.height <= room.height for grid in grids):
+            break
+    return grids
 
 
-def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
-    """Draw a chart into the user's axes. One takes the whole chart, and several a panel each."""
-    if len(axes) == 1:
-        chart = in_one_panel(chart)
-    if len(axes) != len(panels := chart.panels()):
-        raise UsageError(f"this figure needs one axes, or one for each of its {len(panels)} panels")
-    with styled(is_own_figure=False):
-        width, height = (side / axes[0].figure.dpi / character() for side in axes[0].bbox.size)
-        cell = int(width / len(distinct(chart.marks, "series"))) - 1
-        label_width = _label_width(chart, width, height)
-        grid = _Grid([*panels.items()], 1, width, width, height + 6, label_width, cell)
-        _draw(chart, grid, axes)
-        if names := _legend_names(chart):
-            entries = [wrapped(name, max(width - 8, 24)) for name in names]
-            axes[-1].legend(_handles(axes, names), entries, framealpha=0.5)
-        if chart.kind == "heat":
-            _colour_bar(chart, axes)
-        title = chart.caption if len(axes) == 1 else chart.marks[0].panel
-        if len(axes) > 1 and chart.omissions:
-            title += f". {chart.missing}"
-        axes[0].set_title(wrapped(title, _letters(width, "axes.titlesize"), _TITLE_LINES))
+def squeezed_grid(chart: Chart, size: Room) -> Grid:
+    """Fit a chart to a size that the user chose, in the columns that leave its panels most room."""
+    usual = whole_grid(chart, Room(size.width, math.inf))
 
-
-def _label_width(chart: Chart, width: float, height: float) -> int:
-    """Return the least width at which every label fits its row, beside axes of a fixed size."""
-    labels = distinct(chart.marks, "label")
-    most = max(1, _letters(height, "ytick.labelsize") / _LINE / len(labels) - 0.3)
-    widths = range(max(16, min(int(width / 2), 60)), 61)
-    return next((n for n in widths if all(len(lines_of(s, n)) <= most for s in labels)), 60)
-
-
-def _letters(width: float, size_key: str) -> float:
-    """Convert a width in letters of the main font to letters of the size that `size_key` sets."""
-    return width * character() / character(size_key)
-
-
-def _squeezed(grid: _Grid, width: float, height: float) -> _Grid:
-    """Fit a grid to a size that the user chose, in the columns that leave panels most room."""
-    across = width - (grid.width - grid.columns * grid.panel_width)
-
-    def slack(option: _Grid) -> float:
+    def slack(grid: Grid) -> float:
         """Return a panel's room as a multiple of the least it needs, in its tighter direction."""
-        return min(option.panel_width / grid.least[0], option.panel_height / grid.least[1])
+        across = grid.widths[0] / grid.least_widths[0] / (0.85 if chart.kind == "heat" else 0.65)
+        least = len(grid.panels[0].rows) * grid.sizes.text or 7 * grid.sizes.em
+        return min(across, (size.height - grid.lettering) / len(grid.bands) / least)
 
-    counts = range(1, len(grid.panels) + 1)
-    options = [replace(grid, columns=n, panel_width=across / n) for n in counts]
-    best = max((replace(o, panel_height=height / o.rows) for o in options), key=slack)
+    counts = range(1, len(usual.panels) + 1)
+    best = max((replace(usual, columns=n, width=size.width) for n in counts), key=slack)
     if slack(best) < 1:
         logger.warning(
             "figure.figsize is too small for this figure at this font size; "
@@ -145,92 +216,61 @@ def _squeezed(grid: _Grid, width: float, height: float) -> _Grid:
     return best
 
 
-def _grid(chart: Chart, room: float) -> _Grid:
-    """Work out the columns and sizes of a chart's panels, within `room` letters across."""
-    panels, labels = list(chart.panels().items()), distinct(chart.marks, "label")
-    series, ticks = distinct(chart.marks, "series"), character("ytick.labelsize") / character()
-    share = 0.38 if chart.kind == "heat" else 0.45
-    label_width, cell_width = int(min(36, share * room) / ticks), 0
-    label_lines = [lines_of(label, label_width) for label in labels]
-    margin = 3 + ticks * max(length(line) for lines in label_lines for line in lines)
-    row = _LINE * ticks * (max(map(len, label_lines)) + 0.6)
-    least: float  # the width of a panel
-    ideal: float
-    body: float  # the height of its data
+def _sizes(chart: Chart, width: float) -> Sizes:
+    """Measure a chart's labels and cells, for a figure up to this wide."""
+    em = Font.of().em
     if chart.kind == "curves":
-        margin, least = 9, 30
-        ideal, body = (60, 36) if len(panels) == 1 else (42, 27)
-    elif chart.kind == "dots":
-        least, ideal = 26, 50 if len(panels) == 1 else 34
-        body = len(labels) * max(row, 1.2 * len(series) + 1.2) + 2
-    else:
-        margin += 3
-        cell_width = int(min(max(6, *map(length, series)) + 0.99, 16, (room - margin) / ticks - 1))
-        cell = ticks * cell_width + 1.2
-        panels = _split(panels, series, max(1, int((room - margin) / cell)))
-        widest = max(len(distinct(marks, "series")) for _, marks in panels)
-        least = ideal = max(14, cell * widest + 2)
-        body = len(labels) * row + _LINE * max(len(lines_of(s, cell_width)) - 1 for s in series)
-    fit = max(1, min(len(panels), int((room - margin) / least)))
-    columns = math.ceil(len(panels) / math.ceil(len(panels) / fit))
-    width = min(room, max(margin + columns * ideal, 56))
-    panel_width = (width - margin) / columns
-    title_width = int(_letters(panel_width, "axes.titlesize"))
-    title_lines = max(len(lines_of(title, title_width)) for title, _ in panels)
-    wraps_measure = chart.kind == "dots" and length(chart.measure) > panel_width
-    height = body + _LINE * (3.9 + title_lines + wraps_measure)
-    text = 12 if chart.kind == "curves" else len(labels) * (row - 0.6 * _LINE * ticks)
-    tight = least * (0.85 if chart.kind == "heat" else 0.65), height - body + text
-    return _Grid(panels, columns, width, panel_width, height, label_width, cell_width, tight)
+        return Sizes(em, label=0, margin=5 * em, text=0, row=0, column=width, cell=0)
+    font = Font.of("ytick.labelsize")
+    labels = distinct(chart.marks, "label")
+    series = distinct(chart.marks, "series")
+    label = min(21 * font.em, 0.42 * width)
+    margin = font.widest(labels, label) + (2 if chart.rows_title else 0.5) * em
+    text = font.tallest(labels, label)
+    row = text + (0.2 if len(labels) > 12 else 0.7) * em
+    if chart.kind == "dots":
+        row = max(row, (0.7 + 0.38 * len(series)) * em)
+        return Sizes(em, label, margin, text, row, column=width, cell=0)
+    column = min(9 * em, width - margin - 2 * em)
+    values = Font.of().widest(list({cell_text(chart, mark.value) for mark in chart.marks}), width)
+    cell = max(values, Font.of("xtick.labelsize").widest(series, column)) + 0.5 * em
+    return Sizes(em, label, margin, text, row, column, cell)
 
 
-def _split(
-    panels: list[tuple[str, list[Mark]]], fields: list[str], most: int
-) -> list[tuple[str, list[Mark]]]:
-    """Split each heat map that has more than `most` columns into several panels."""
-    each = math.ceil(len(fields) / math.ceil(len(fields) / most))
-    groups = [fields[start : start + each] for start in range(0, len(fields), each)]
-    parts = (
-        (title, [mark for field in group for mark in marks if mark.series == field])
-        for title, marks in panels
+def _widest_grid(grid: Grid) -> Grid:
+    """Return a grid with as many of its columns as fit its width, and no wider than looks well."""
+    most = grid.columns
+    while grid.columns > 1 and grid.margins + sum(grid.least_widths) > grid.width:
+        grid = replace(grid, columns=grid.columns - 1)
+    grid = replace(grid, columns=_balanced(most, grid.columns))
+    stretch = 1.2 if grid.chart.kind == "heat" else 2 if len(grid.chart.panels()) == 1 else 1.4
+    ideal = max(grid.margins + stretch * sum(grid.least_widths), 33 * grid.sizes.em)
+    return replace(grid, width=min(grid.width, ideal))
+
+
+def _balanced(count: int, most: int) -> int:
+    """Return the fewest columns that set `count` things in as few lines as `most` columns do."""
+    lines = math.ceil(count / max(most, 1))
+    return math.ceil(count / lines) if lines else 1
+
+
+def _even_parts(items: Sequence[T], count: int) -> list[list[T]]:
+    """Cut a list into so many parts of nearly equal length, the longest first."""
+    ends = [math.ceil(len(items) * n / count) for n in range(count + 1)]
+    return [list(items[ends[n] : ends[n + 1]]) for n in range(count)]
+
+
+def _with_rows(panel: Panel, rows: list[str]) -> Panel:
+    """Return the part of a panel that is in these rows. One of curves has none, and is whole."""
+    if not panel.rows:
+        return panel
+    return Panel(panel.title, [mark for mark in panel.marks if mark.label in rows], rows)
+
+
+def _by_columns(panel: Panel, most: int) -> list[Panel]:
+    """Split a heat map that has more than `most` columns into several."""
+    groups = _even_parts(panel.columns, math.ceil(len(panel.columns) / most))
+    return [
+        panel._replace(marks=[mark for mark in panel.marks if mark.series in group])
         for group in groups
-    )
-    return [part for part in parts if part[1]]
-
-
-def _draw(chart: Chart, grid: _Grid, axes: Sequence[Axes]) -> None:
-    """Draw each panel of a grid into its axes, with its title."""
-    for ax, (title, marks) in zip(axes, grid.panels, strict=True):
-        if chart.kind == "dots":
-            draw_dots(ax, chart, marks, grid.label_width)
-            ax.set_xlabel(wrapped(chart.measure, _letters(grid.panel_width, "axes.labelsize") + 2))
-        elif chart.kind == "curves":
-            draw_curves(ax, chart, marks)
-            ax.set_ylabel(wrapped(chart.measure, _letters(grid.panel_height - 6, "axes.labelsize")))
-        else:
-            draw_heat(ax, chart, marks, grid.label_width, grid.cell_width)
-        ax.set_title(wrapped(title, _letters(grid.panel_width, "axes.titlesize")))
-
-
-def _legend_names(chart: Chart) -> list[str]:
-    """Return the entries of a chart's legend, or none if it needs no legend."""
-    names = [name or "measured" for name in distinct(chart.marks, "series")]
-    if any(mark.published is not None for mark in chart.marks):
-        names.append(PUBLISHED)
-    return names if chart.kind != "heat" and len(names) > 1 else []
-
-
-def _handles(axes: Sequence[Axes], names: Sequence[str]) -> list[Artist]:
-    """Return the artist that was drawn under each name, for the legend."""
-    artists: list[Any] = [artist for ax in axes for artist in (*ax.lines, *ax.containers)]
-    drawn = {artist.get_label(): artist for artist in artists}
-    return [drawn[name] for name in names]
-
-
-def _colour_bar(chart: Chart, axes: Sequence[Axes], **options: Any) -> None:
-    """Add a heat map's colour bar, which runs only over the values shown and a fair share."""
-    image, label = axes[0].images[-1], literal(chart.measure)
-    bar = axes[0].figure.colorbar(image, ax=list(axes), label=label, **options)
-    values = [mark.value for mark in chart.marks]
-    ends = min(*values, 90), max(*values, 110)
-    bar.ax.set(**{"xlim" if bar.orientation == "horizontal" else "ylim": ends})
+    ]

@@ -1,5 +1,6 @@
 """Figures for Python users: through pyplot, in their style, or into their own axes."""
 
+from collections.abc import Sequence
 from typing import Any, cast
 
 import matplotlib
@@ -11,9 +12,9 @@ from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.report.figures.charts import Chart
 from gofish_lab.report.figures.estimates import FIGURES, all_charts
-from gofish_lab.report.figures.histories import Draw, size_for
-from gofish_lab.report.figures.layout import draw_into, new_figure
-from gofish_lab.report.figures.style import Plot, is_default, styled
+from gofish_lab.report.figures.figure import draw_into, new_figure
+from gofish_lab.report.figures.layout import Room
+from gofish_lab.report.figures.style import Plot, is_default
 
 
 def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:
@@ -31,22 +32,19 @@ def plot_estimates(found: Estimates, kind: str | None, ax: Any) -> Any:
 def plot_chart(chart: Chart, ax: Any) -> Any:
     """Draw a chart into the user's axes and return those, or else return a new figure."""
     if ax is None:
-        _start_backend()
-        return new_figure(chart, _pyplot_figure, size=_users_size())
+        return plot_charts([chart], None)
     draw_into(chart, _axes_in(ax))
     return ax
 
 
-def plot_history(draw: Draw, panels: int, ax: Any) -> Any:
-    """Draw curves into the user's axes and return those, or else return a new figure."""
-    if ax is not None:
-        draw(_axes_in(ax))
-        return ax
-    _start_backend()
-    with styled():
-        figure = _pyplot_figure(figsize=_users_size() or size_for(panels), layout="constrained")
-        draw(figure.subplots(1, panels, squeeze=False)[0])
-    return figure
+def plot_charts(charts: Sequence[Chart], ax: Any) -> Any:
+    """Draw a chart into each of the user's axes, while both last, or else all in a new figure."""
+    if ax is None:
+        _start_backend()
+        return new_figure(charts, _pyplot_figure, _users_size())
+    for chart, axes in zip(charts, _axes_in(ax), strict=False):
+        draw_into(chart, [axes])
+    return ax
 
 
 def _start_backend() -> None:
@@ -59,9 +57,9 @@ def _pyplot_figure(**options: Any) -> Plot:
     return cast(Plot, pyplot.figure(FigureClass=Plot, **options))
 
 
-def _users_size() -> tuple[float, float] | None:
+def _users_size() -> Room | None:
     """Return the figure size that the user has set in rcParams, if they have."""
-    return None if is_default("figure.figsize") else tuple(matplotlib.rcParams["figure.figsize"])
+    return None if is_default("figure.figsize") else Room(*matplotlib.rcParams["figure.figsize"])
 
 
 def _axes_in(ax: Any) -> list[Axes]:

@@ -17,6 +17,8 @@ from gofish_lab.base.progress import logger
 from gofish_lab.base.text import printable
 from gofish_lab.report.tables.latex import escaped
 
+SOFTWARE = "gofish-lab"  # Our pictures name it, so that we know which are ours to replace.
+
 # Okabe and Ito's palette, for colour-blind readers. Markers differ too.
 _COLOURS = ("#0072B2", "#D55E00", "#009E73", "#CC79A7", "#E69F00", "#56B4E9", "#000000", "#999999")
 _MARKERS = "osD^vPX<>"
@@ -26,7 +28,7 @@ _STYLE = {
     "axes.spines.top": False,
     "axes.spines.right": False,
     "figure.titlesize": "medium",
-    "grid.color": "#e4e4e4",
+    "grid.color": "#d2d2d2",
     "lines.linewidth": 1.2,
     "lines.markersize": 4.5,
 }
@@ -44,7 +46,7 @@ class Plot(Figure):
 
     def to_bytes(self, format: str, dpi: int = 200) -> bytes:
         out = io.BytesIO()
-        undated = {"CreationDate": None} if format == "pdf" else {"Software": None}
+        undated = {"CreationDate": None} if format == "pdf" else {"Software": SOFTWARE}
         self.savefig(out, format=format, dpi=dpi, metadata=undated)
         return out.getvalue()
 

@@ -7,9 +7,9 @@ from dataclasses import replace
 from typing import NamedTuple
 
 from gofish_lab.experiment.rows import StrengthRow
+from gofish_lab.report.figures.charts import COLOURS
 from gofish_lab.report.labels import combinations, phrase, telling_keys
 
-MOST_LINES = 8  # in one panel
 _NUMBER = re.compile(r"(?:(?<=\()|(?<=, ))(\w+)=(-?\d+\.?\d*(?:e[-+]?\d+)?)(?=[,)])")
 
 
@@ -79,7 +79,7 @@ def _laid_out(members: list[_SweptRow], swept: str, parameter: str) -> list[Poin
     varying = telling_keys(rests)
     coloured: list[str] = []
     for key in sorted(varying, key=lambda key: key != "players"):
-        if combinations(rests, [*coloured, key]) <= MOST_LINES:
+        if combinations(rests, [*coloured, key]) <= COLOURS:
             coloured.append(key)
     titled = [key for key in {swept, *varying} if key not in coloured]
     name = parameter if swept == "bot" else f"{parameter} of the {swept}"

@@ -1,13 +1,12 @@
 """What the game, the bots and the rule sets of a report are, for a reader new to them."""
 
 from collections import Counter, defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.columns import family_of, rule_switches, spec_parameters
-from gofish_lab.store.combining import study_names
-from gofish_lab.store.reading import Stored
+from gofish_lab.store.manifest import Manifest
 from gofish_lab.tournament.arenas import arena
 
 GAMES = {"classic": "Go Fish", "quantum": "Quantum Go Fish"}
@@ -57,17 +56,17 @@ _USERS_OWN = "A bot that the study's author supplied."
 _READ_FILES = ("learned", "limit", "expert", "master")  # Built in, but with fingerprints.
 
 
-def bot_entries(studies: Sequence[Stored]) -> dict[str, str]:
+def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
     """Return a description of each bot of some studies, by its name.
 
     Bots that differ only in their parameters share an entry.
     """
-    game = studies[0].manifest.config.game
+    game = next(iter(manifests.values())).config.game
     built_in = {short_name(usage): text for usage, text in arena(game).BUILT_IN.items()}
     bots = [
-        (study, stored.study.name_of(spec), spec, spec in stored.manifest.fingerprints)
-        for stored, study in zip(studies, study_names(studies), strict=True)
-        for spec in dict.fromkeys(bot for cell in stored.study.cells for bot in cell.bots)
+        (study, manifest.study.name_of(spec), spec, spec in manifest.fingerprints)
+        for study, manifest in manifests.items()
+        for spec in dict.fromkeys(bot for cell in manifest.study.cells for bot in cell.bots)
     ]
     uses = Counter(shown for shown, _ in {(shown, spec) for _, shown, spec, _ in bots})
     families: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)

@@ -5,10 +5,17 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import StrengthRow
+from gofish_lab.report.labels import heading, telling_keys, values_in
+from gofish_lab.report.pages.wording import some
+from gofish_lab.report.tables.estimates import spelling
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.stats.decisions import STRONGER, WEAKER
 from gofish_lab.store.entries import Entry, own_comparisons, paired
 from gofish_lab.store.reading import Stored
+
+LEADERS = "The highest in each setting"
 
 
 class Standing(NamedTuple):
@@ -52,6 +59,21 @@ def standings(studies: Sequence[Stored], entries: Sequence[Entry]) -> list[Stand
         )
         for table in contests
     ]
+
+
+def leaders_table(tables: Sequence[Standing], found: Estimates) -> TextTable:
+    """Return a table of who is highest in each setting, and who is within chance of that bot."""
+    tops = [table.rows[table.close[0]] for table in tables]
+    keys = [key for key in telling_keys(tops) if key != "bot"] or ["field"]
+    spell = spelling(tops, "strength")
+    rows = [
+        [*values_in(top, keys), table.close[0], some(table.close[1:], "and") or "none", spell(top)]
+        for table, top in zip(tables, tops, strict=True)
+    ]
+    header = [*keys, "highest", "within chance of it", "strength"]
+    note = "A rival is within chance unless its difference from the highest is clear at 95%."
+    title = heading(found, LEADERS, tops, but="bot")
+    return TextTable(title, header, rows, len(keys) + 2, note, remarks=2)
 
 
 def _are_clear(

@@ -11,7 +11,8 @@ from gofish_lab.classic.knowledge.facts import HOLDS, LACKS
 from gofish_lab.classic.notation import panel, words
 from gofish_lab.classic.notation.reconstruction import Moment
 from gofish_lab.report.rounding import with_interval
-from gofish_lab.report.tables.text_table import TextTable, terminal
+from gofish_lab.report.tables.terminal import terminal
+from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.research.analysis import Analyst, AskRow, NamedAsk, Rated, Reviewed
 from gofish_lab.stats.choices import BEST, FORCED, WORSE
 
@@ -107,7 +108,7 @@ def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -
         for note, _, made, top in review
     ]
     header = ["line", "you asked", "got", "the top ask", *_FIGURES]
-    return TextTable("Your earlier asks", header, cells, 4, review_method(moment, analyst))
+    return TextTable("Your earlier asks", header, cells, 4, review_method(moment, analyst), 3)
 
 
 def review_method(moment: Moment, analyst: Analyst) -> str:

@@ -13,18 +13,21 @@ from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
 
 _WHO = ("study", "rules", "field", "bot", "players")
+_FIELDS_ACROSS = 4
 _LISTED_COMPARISONS = 12  # More than this go in a grid.
 
 R = TypeVar("R", bound=Matchup)
 
 
 def strength_table(found: Estimates) -> TextTable:
-    """Return the strengths, with a column for each table size or, in a cross-table, each field."""
+    """Return the strengths, with a column for each table size, field or bot, as suits them."""
     rows = found.rows
     sizes, fields, bots = (len(distinct(rows, key)) for key in ("players", "field", "bot"))
     is_cross = sizes < fields <= 12 and bots * fields <= len(rows)
     is_cross &= not any(row.seated for row in rows)
     across = "field" if is_cross else "players"
+    if is_cross and fields > max(bots, _FIELDS_ACROSS):  # The longer side goes down the page.
+        across = "bot" if bots > sizes else "players"
     return grid("Strength", found, rows, across, spelling(rows, "strength"), method(found))
 
 
@@ -119,7 +122,7 @@ def grid(
     if across == "field":
         keys.sort(key="bot".__eq__)
         records = sorted(records, key=lambda record: record.players)
-    else:
+    elif across != "bot":
         heads.sort()
     flag, warning = _stall_flags(found)
     lines: dict[tuple[object, ...], dict[object, str]] = {}

@@ -14,6 +14,7 @@ from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.tournament.cell import POOL_FIELD
 
 _MOST_NAMED = 3
+_PRECISE = 10  # A regret that is known to within this much is worth showing.
 _Columns = dict[str, Callable[[RatingRow], str]]
 
 
@@ -42,13 +43,6 @@ def leaderboard(found: Estimates) -> TextTable:
 def weakness_table(found: Estimates) -> TextTable:
     """Return what one rating hides: each bot's invasions, worst field and regret."""
 
-    def regret(row: RatingRow) -> str:
-        if row.regret is None or row.regret_low is None or row.regret_high is None:
-            return ""
-        if row.equilibrium_weight == 1:
-            return "0"
-        return with_interval(row.regret, row.regret_low, row.regret_high, 1)
-
     met: dict[object, list[InvasionRow]] = defaultdict(list)
     for row in found.invasions:
         if row.bot != row.field:
@@ -63,17 +57,61 @@ def weakness_table(found: Estimates) -> TextTable:
     there = spelling(list(worst.values()), "strength")
     columns = words | {"there": lambda row: there(worst[_who(row)])}
     note = "A bot invades a field if it surely does better there than one more of that field. "
-    if any(row.regret is not None for row in found.ratings):
-        columns["mix"] = lambda row: "" if (w := row.equilibrium_weight) is None else f"{w:.0%}"
-        columns["regret"] = regret
-        note += "The mix is an equilibrium for all chairs to draw from, and regret is the strength "
-        note += "lost by playing one bot instead. "
-    if any((row.regret or 0) < -0.01 for row in found.ratings):
-        note += "Where a regret is negative, the mix is only the nearest that was found. "
+    mix_columns, mix_note = _mix_columns(found)
+    columns |= mix_columns
+    note += mix_note
     if any(row.regret is None for row in found.ratings):
         note += "Where tables were sampled, no equilibrium mix is found. "
     table = listing("Fields", _pools_only(found), found.ratings, columns, note + cycles_in(found))
-    return replace(table, labels=table.labels + len(words))
+    return replace(table, labels=table.labels + len(words), remarks=len(words))
+
+
+def _mix_columns(found: Estimates) -> tuple[_Columns, str]:
+    """Return the columns for the equilibrium, if the games can tell any of it, and their note."""
+    pools: dict[object, list[RatingRow]] = defaultdict(list)
+    for row in found.ratings:
+        if row.regret is not None:
+            pools[row.study, row.rules, row.players].append(row)
+    invaded = {_who(replace(row, bot=row.field)) for row in found.invasions if row.invades}
+    known = {row for pool in pools.values() for row in _known_regrets(pool, invaded)}
+    if not known:
+        return {}, "There are too few deals to tell the equilibrium mix. " if pools else ""
+
+    def mix(row: RatingRow) -> str:
+        if row not in known:
+            return "" if row.regret is None else "?"
+        return f"{row.equilibrium_weight:.0%}"
+
+    def regret(row: RatingRow) -> str:
+        if row not in known:
+            return ""
+        if row.equilibrium_weight == 1:
+            return "0"
+        return with_interval(row.regret or 0, row.regret_low or 0, row.regret_high or 0, 1)
+
+    note = "The mix is an equilibrium for all chairs to draw from, and regret is the strength "
+    note += "lost by playing one bot instead. "
+    if len(known) < sum(map(len, pools.values())):
+        note += "? marks a bot whose part in the mix these deals cannot tell. "
+    if any((row.regret or 0) < -0.01 for row in known):
+        note += "Where a regret is negative, the mix is only the nearest that was found. "
+    return {"mix": mix, "regret": regret}, note
+
+
+def _known_regrets(pool: list[RatingRow], invaded: set[object]) -> list[RatingRow]:
+    """Return the bots of one pool whose regret and part in the mix are more than luck.
+
+    That is all of them if each bot outside the mix surely loses to it, and each of several inside
+    is surely `invaded` when alone. Otherwise it is the sure losers, once the regrets are precise.
+    """
+    inside = [row for row in pool if (row.equilibrium_weight or 0) > 0]
+    losers = [row for row in pool if row not in inside and (row.regret_low or 0) > 0]
+    widest = max((row.regret_high or 0) - (row.regret_low or 0) for row in pool)
+    is_precise = widest <= 2 * _PRECISE
+    is_firm = len(inside) == 1 or (is_precise and all(_who(row) in invaded for row in inside))
+    if is_firm and len(inside) + len(losers) == len(pool):
+        return pool
+    return losers if is_precise else []
 
 
 def invasion_table(found: Estimates) -> TextTable:

@@ -1,10 +1,8 @@
-"""A table of text, and its forms for the terminal and Markdown."""
+"""A table of text, and its form in Markdown."""
 
 import re
-import textwrap
 from dataclasses import dataclass
 
-from gofish_lab.base.columns import aligned
 from gofish_lab.base.text import printable
 
 
@@ -15,13 +13,17 @@ class TextTable:
     rows: list[list[str]]
     labels: int  # How many columns, from the left, hold text and not numbers.
     note: str
+    remarks: int = 0  # How many of the last text columns describe a row, and do not name it.
 
+    @property
+    def names(self) -> int:
+        """How many columns, from the left, tell the rows apart."""
+        return self.labels - self.remarks
 
-def terminal(table: TextTable) -> str:
-    """Return a table as aligned text, between its title and its note."""
-    numbers = range(table.labels, len(table.header))
-    body = aligned([table.header, *table.rows], numbers, ruled=True)
-    return "\n".join([printable(table.title), "", *body, "", textwrap.fill(table.note, 80)])
+    @property
+    def characters(self) -> int:
+        """How many characters the longest cells of all the columns have together."""
+        return sum(max(map(len, column)) for column in zip(self.header, *self.rows, strict=True))
 
 
 def markdown(table: TextTable) -> str:

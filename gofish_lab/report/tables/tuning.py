@@ -1,25 +1,17 @@
-"""A search as tables, and its history as files."""
+"""A search as tables."""
 
 from dataclasses import replace
-from functools import partial
-from pathlib import Path
 
-from gofish_lab.base.csv_text import csv_text
-from gofish_lab.base.files import write_atomic
 from gofish_lab.base.text import counted, printable
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.report.tables.estimates import comparison_table, strength_table
+from gofish_lab.report.tables.estimates import R, comparison_table, strength_table
 from gofish_lab.report.tables.text_table import TextTable
-from gofish_lab.research.tuning.journal import HISTORY, PICTURE, Journal
+from gofish_lab.research.tuning.journal import Journal
 from gofish_lab.stats.decisions import STRONGER, WEAKER
-from gofish_lab.store.reading import Stored
 
 
 def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
-    """Return the tables of the tuned values, the two bots' strengths and their difference.
-
-    The two bots' specs are long, so they are called `tuned` and `start`.
-    """
+    """Return the tables of the tuned values, the two bots' strengths and their difference."""
     rows = [
         [
             r.name,
@@ -33,15 +25,10 @@ def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
     steps = len(journal.generations)
     note = f"The centre of the search, after {steps * journal.games_each:,} games in "
     note += f"{counted(steps, 'generation')}."
-    best = found.rows[0].bot
-    found = replace(
-        found,
-        rows=[replace(row, bot="tuned" if row.bot == best else "start") for row in found.rows],
-        comparisons=[replace(row, bot="tuned", baseline="start") for row in found.comparisons],
-    )
+    found = with_short_names(found)
     strengths = strength_table(found)
     return [
-        TextTable("Parameters", ["parameter", "kind", "range", "start", "tuned"], rows, 3, note),
+        TextTable("Parameters", ["parameter", "kind", "range", "start", "tuned"], rows, 3, note, 2),
         replace(strengths, note=f"On deals that the search never saw. {strengths.note}"),
         comparison_table(found),
     ]
@@ -56,10 +43,16 @@ def conclusion(best: str, found: Estimates) -> str:
     return f"The best of this search is {doubt} the starting bot.\n{last}"
 
 
-def write_history(journal: Journal, pairing: Stored, folder: Path) -> None:
-    """Write a search's history into its folder, as a table and as a figure."""
-    from gofish_lab.report.figures.histories import draw_search, png_of
+def with_short_names(found: Estimates) -> Estimates:
+    """Return a search's final estimates, with its two bots called `tuned` and `start`."""
+    best = found.comparisons[0].bot
 
-    draw = partial(draw_search, journal, pairing.study, pairing.estimates)
-    write_atomic(folder / HISTORY, csv_text(journal.history_rows()).encode())
-    write_atomic(folder / PICTURE, png_of(draw, 2))
+    def named(row: R) -> R:
+        return replace(row, bot="tuned" if row.bot == best else "start")
+
+    return replace(
+        found,
+        rows=list(map(named, found.rows)),
+        chairs=list(map(named, found.chairs)),
+        comparisons=[replace(row, bot="tuned", baseline="start") for row in found.comparisons],
+    )

@@ -19,7 +19,7 @@ from gofish_lab.experiment.rows import ComparisonRow
 from gofish_lab.experiment.runner import play_study
 from gofish_lab.experiment.study import Pair
 from gofish_lab.loading.replay_hint import replay_hint
-from gofish_lab.research.explaining.kinds import OPPOSITE
+from gofish_lab.research.explaining.kinds import OPPOSITE, TOGETHER
 from gofish_lab.research.explaining.parts import Part, Tally, checked_columns
 from gofish_lab.research.explaining.streaming import stream_rows
 from gofish_lab.tournament.sums import Sums
@@ -35,6 +35,11 @@ class Example(NamedTuple):
     row: Row
     replay: str  # how to see the game
 
+    @property
+    def command(self) -> str:
+        """The command or the call that shows the game."""
+        return self.replay.partition(": ")[2]
+
 
 class Split(NamedTuple):
     """One paired difference, the `whole`, and its parts by some columns of the decisions."""
@@ -42,6 +47,7 @@ class Split(NamedTuple):
     whole: ComparisonRow
     by: list[str]
     parts: list[Part]
+    nets: list[Part]  # by kind, with opposite kinds as one
     examples: list[Example]
     rows: pa.Table | None  # the disagreements, if they were kept
 
@@ -93,8 +99,8 @@ def _split(
     keep_rows: bool,
     workers: Workers,
     on_deals: Callable[[int], None],
-) -> tuple[list[Part], list[Example], pa.Table | None]:
-    """Fork one pair's games at each disagreement, and return its parts, examples and rows."""
+) -> tuple[list[Part], list[Part], list[Example], pa.Table | None]:
+    """Fork one pair's games at each disagreement, and return the rest of its `Split`."""
     study = plan.study
     ours, theirs = (study.cells[study.rows[row].cell] for row in pair)
     measured = sums[ours.key]
@@ -118,7 +124,12 @@ def _split(
             on_deals(done.first + done.deals)
     typical = [firsts[key] for key in _leading_kinds(kinds.parts())[:_EXAMPLES]]
     examples = [Example(row, _replay_of(plan, ours.key, row)) for row in typical]
-    return tally.parts(), examples, pa.concat_tables(kept) if keep_rows else None
+    return (
+        tally.parts(),
+        kinds.merged(TOGETHER).parts(),
+        examples,
+        pa.concat_tables(kept) if keep_rows else None,
+    )
 
 
 def _leading_kinds(parts: list[Part]) -> list[tuple[str, int]]:

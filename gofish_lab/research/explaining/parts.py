@@ -1,7 +1,7 @@
 """From the charges of decisions to the parts of a paired difference, in any grouping."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -66,6 +66,16 @@ class Tally:
         for group, count, charge in zip(names, counts.tolist(), charges, strict=True):
             self._counts[group] = self._counts.get(group, 0) + count
             self._charges[group] = self._charges.get(group, 0) + charge
+
+    def merged(self, names: Mapping[str, str]) -> "Tally":
+        """Return a tally by one column, in which the groups that get the same name are one."""
+        merged = Tally(self._by, self._games // self._players, self._players)
+        for (value,), count in self._counts.items():
+            group = (names.get(value, value),)
+            merged._sort_keys[group] = (group,)
+            merged._counts[group] = merged._counts.get(group, 0) + count
+            merged._charges[group] = merged._charges.get(group, 0) + self._charges[value,]
+        return merged
 
     @property
     def whole(self) -> NDArray[np.int64]:

@@ -17,8 +17,10 @@ from gofish_lab.experiment.study import Study
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.research.tuning.search import Generation, Schedule, Values
 from gofish_lab.store.guards import FORCE, Reads, changed_bots, changed_settings, refuse_if
-from gofish_lab.store.layout import MANIFEST, DamagedError, checksum, results_files
+from gofish_lab.store.layout import MANIFEST, REPORT, DamagedError, checksum, results_files
 from gofish_lab.store.manifest import read_manifest
+from gofish_lab.store.reading import Stored, open_results
+from gofish_lab.store.report_files import remove_report
 from gofish_lab.store.sealed import read_sealed, sealed
 
 JOURNAL, FORMAT_VERSION = "tuning.json", 1
@@ -92,16 +94,71 @@ class Journal(BaseModel):
             rows.append(row | {f"bot_{k}" if k in row else k: value for k, value in centre})
         return rows
 
+    def doubts(self) -> list[str]:
+        """Say if the search lost its way, found no differences, or ended on a bound."""
+        doubts = []
+        wide = [r.name for r in self.setup.ranges if r.is_whole and not r.step]
+        if wide and not self.has_wide_as_real:
+            doubts.append(
+                "an earlier release began this search, and lost its way in a range as wide as that "
+                f"of {listed(wide, 'or')}, so it may be far from the best; --force searches anew"
+            )
+        if all(len(set(generation.strengths)) == 1 for generation in self.generations):
+            return [
+                *doubts,
+                "all candidates had the same results, so these parameters may do nothing",
+            ]
+        return doubts + [
+            f"{r.name} ended at {self.centre[r.name]}, on or near a bound of {r.low}:{r.high}; "
+            "a wider range may do better"
+            for r in self.setup.ranges
+            if r.name in self.on_bounds
+        ]
+
     def may_replace_result(self, folder: Path) -> bool:
         """Say whether this search began with `force`, over the very result that is still there."""
         return self.replaces is not None and self.replaces == result_digest(folder)
 
     def save(self, folder: Path) -> None:
-        """Write the journal, and delete the copies of its history, which are now out of date."""
+        """Write the journal, and delete its history's copies and its report, now out of date."""
         keys = sealed(self.model_dump(mode="json"), FORMAT_VERSION)
         write_atomic(folder / JOURNAL, json.dumps(keys).encode())
         for name in HISTORY, PICTURE:
             remove(folder / name)
+        remove_report(folder / REPORT, is_own=False)
+
+
+def open_search(folder: Path, unfinished: bool) -> tuple[Journal, Stored]:
+    """Open a stored search, and the pairing that measured its result."""
+    journal = read_sealed(folder / JOURNAL, Journal, FORMAT_VERSION)
+    is_measured = (folder / RESULT / MANIFEST).is_file() and not journal.may_replace_result(folder)
+    if not (journal.is_finished and is_measured):
+        raise UsageError(
+            f"the search in {folder} is unfinished, and has no result to report yet; "
+            "run the same tune command again to finish it"
+        )
+    pairing = open_results(folder / RESULT, unfinished)
+    if not _is_pairing_of(journal, pairing):
+        raise UsageError(f"{folder / RESULT} does not hold the result of the search in {folder}")
+    return journal, pairing
+
+
+def search_behind(pairing: Stored) -> Journal | None:
+    """Return the search whose final pairing these stored results are, if they are one."""
+    folder = pairing.folder.resolve()
+    if pairing.report is None or folder.name != RESULT or not (folder.parent / JOURNAL).is_file():
+        return None
+    journal = read_sealed(folder.parent / JOURNAL, Journal, FORMAT_VERSION)
+    is_current = journal.is_finished and not journal.may_replace_result(folder.parent)
+    return journal if is_current and _is_pairing_of(journal, pairing) else None
+
+
+def _is_pairing_of(journal: Journal, pairing: Stored) -> bool:
+    """Say whether some results compare one bot with the one that a search began with."""
+    rows = pairing.estimates.comparisons
+    baseline = pairing.manifest.config.baseline or ""
+    is_same_start = _by_value(baseline) == _by_value(journal.setup.bot)
+    return is_same_start and len({row.bot for row in rows}) == 1
 
 
 def resumed(folder: Path, new: Journal, roster: Roster) -> Journal:

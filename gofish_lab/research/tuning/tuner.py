@@ -3,8 +3,7 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from gofish_lab.base.progress import OnProgress, logger, notify
-from gofish_lab.base.text import listed
+from gofish_lab.base.progress import OnProgress, notify
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.config import Config, name_for
 from gofish_lab.experiment.plan import Plan
@@ -14,7 +13,9 @@ from gofish_lab.research.tuning.candidates import play_candidates, variant, veri
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.research.tuning.search import Search, schedule_for
 from gofish_lab.store import writing
+from gofish_lab.store.layout import REPORT
 from gofish_lab.store.reading import Stored
+from gofish_lab.store.report_files import remove_report
 from gofish_lab.store.resume import run_into
 from gofish_lab.tournament.arenas import AnyBot
 
@@ -103,6 +104,7 @@ class Tuner:
         replaces = self._force or journal.may_replace_result(out)
         if not replaces:
             stored.check_result(out, plan.study)
+        before = stored.result_digest(out)
         try:
             pairing = run_into(
                 out / stored.RESULT, experiment, self._options, on_progress, replaces
@@ -110,31 +112,12 @@ class Tuner:
         except KeyboardInterrupt:
             notify(f"The finished search is kept in {out}. Only --force would play it again.")
             raise
+        if stored.result_digest(out) != before:
+            remove_report(out / REPORT, is_own=False)
         if journal.replaces:
             journal.replaces = None
             journal.save(out)
         return pairing
-
-    def warn_of_doubts(self) -> None:
-        """Warn if the search lost its way, found no differences, or ended on a bound."""
-        journal = self.journal
-        wide = [r.name for r in journal.setup.ranges if r.is_whole and not r.step]
-        if wide and not journal.has_wide_as_real:
-            logger.warning(
-                "an earlier release began this search, and lost its way in a range as wide as that "
-                f"of {listed(wide, 'or')}, so it may be far from the best; --force searches anew"
-            )
-        if all(len(set(generation.strengths)) == 1 for generation in journal.generations):
-            logger.warning(
-                "all candidates had the same results, so these parameters may do nothing"
-            )
-            return
-        for r in journal.setup.ranges:
-            if r.name in journal.on_bounds:
-                logger.warning(
-                    f"{r.name} ended at {journal.centre[r.name]}, on or near a bound of "
-                    f"{r.low}:{r.high}; a wider range may do better"
-                )
 
     def _climb(self, on_games: Callable[[int], None]) -> None:
         """Go through the journal's generations again, and then play and add those that it lacks."""

@@ -1,0 +1,101 @@
+"""What a page of a report holds, as plain data, and the parts that every kind of page has."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from gofish_lab.experiment.columns import as_dicts
+from gofish_lab.experiment.estimates import Estimates
+from gofish_lab.experiment.rows import Matchup
+from gofish_lab.report.figures.charts import Chart
+from gofish_lab.report.labels import distinct
+from gofish_lab.report.pages import glossary, opening
+from gofish_lab.report.tables.text_table import TextTable
+from gofish_lab.store.manifest import Manifest
+
+Exhibit = tuple[str, TextTable | Chart]  # under the name of its files
+
+_INTERVALS = (
+    "Strength is 100 × players × the mean win share, where a tie splits the win. After each "
+    "figure, ± or a pair of numbers in brackets gives its 95% interval: the range that the luck of "
+    "the deals leaves open."
+)
+_PAIRED = (
+    "A paired difference compares two bots on the very same deals, which cancels much of that "
+    "luck. The first sentences judge a lead in that way, wherever two bots played the same deals."
+)
+_SEQUENCES = (
+    "A confidence sequence is an interval that allows for stopping once the answer is clear."
+)
+_RATINGS = (
+    "Elo gives each bot one rating, with a mean of 0: at any table, a bot that is 400 points above "
+    "another is expected to win ten times as often. One rating cannot show that a bot does well "
+    "against some opponents and badly against others. So each bot is also measured against each "
+    "field: a table whose other chairs all hold copies of one bot."
+)
+
+
+class ExampleGame(NamedTuple):
+    """A decision in words, and how to see its game."""
+
+    heading: str
+    story: str
+    command: str
+    link: str  # to a viewer beside the page, if there is one
+
+
+@dataclass(frozen=True)
+class Page:
+    """One result, in the order in which it is read."""
+
+    name: str  # in the labels of its LaTeX tables
+    title: str
+    intro: list[str]  # paragraphs on what was done
+    findings: list[str]  # and on what came of it
+    lead: list[Exhibit]
+    more: list[Exhibit]  # the details
+    method: list[str]
+    terms: dict[str, dict[str, str]]  # meanings, under headings
+    manifests: list[Manifest]
+    data: dict[str, Sequence[Mapping[str, object]]]  # the rows of each CSV file
+    examples: list[ExampleGame] = field(default_factory=list)
+    files: dict[str, bytes] = field(default_factory=dict)  # that it links to
+
+
+def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
+    """Return a page that has no title, words or exhibits of its own yet.
+
+    It says how to read these estimates and how they were made. `manifests` go by study.
+    """
+    game = found.rows[0].game
+    rules = {"standard": glossary.STANDARD_RULES[game]}
+    rules |= glossary.rule_entries(game, distinct(found.rows, "rules"))
+    method = [_INTERVALS]
+    if len(distinct(found.rows, "bot")) > 1 or found.comparisons:
+        method.append(_PAIRED)
+    if found.is_sequential:
+        method.append(_SEQUENCES)
+    paragraphs = [opening.how_it_was_played(list(manifests.values())), " ".join(method)]
+    data: dict[str, Sequence[Matchup]] = {
+        "strength": found.rows,
+        "chairs": found.chairs,
+        "comparisons": found.comparisons,
+        "claims": found.claims,
+        "ratings": found.ratings,
+        "invasions": found.invasions,
+    }
+    return Page(
+        name="-".join(manifest.config.name for manifest in manifests.values()),
+        title="",
+        intro=[],
+        findings=[],
+        lead=[],
+        more=[],
+        method=[*paragraphs, _RATINGS] if found.ratings else paragraphs,
+        terms={
+            "The bots": glossary.bot_entries(manifests),
+            f"The rules of {glossary.GAMES[game]}": rules,
+        },
+        manifests=list(manifests.values()),
+        data={name: as_dicts(rows, found.rows) for name, rows in data.items() if rows},
+    )
