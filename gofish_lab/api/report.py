@@ -23,7 +23,7 @@ def report(path: Path, out: Path | None, unfinished: bool) -> tuple[list[Result]
     from gofish_lab.report.pages.writing import write_report
 
     if not path.exists():
-        raise UsageError(f"there is no folder {path}")
+        raise UsageError(f"{path} is not a results folder: it does not exist")
     if path.is_file():
         if path.suffix != ".json" or path.name in (MANIFEST, JOURNAL):
             raise UsageError(f"{path} is a file; report takes a command's folder, or a policy")

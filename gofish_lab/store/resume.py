@@ -89,7 +89,9 @@ def manifest_of(name: str, plan: Plan, found: Estimates) -> Manifest:
     """Return a manifest for a plan that was played outside any results folder."""
     config = Config.model_construct(name=name, game=plan.roster.game)
     manifest = _manifest(Experiment(config, plan, per_game=0), Path())
-    return manifest.model_copy(update={"unseeded": list(found.unseeded)})
+    seated = {bot for cell in plan.study.cells for bot in cell.bots}
+    fingerprints = {bot: code for bot, code in manifest.fingerprints.items() if bot in seated}
+    return manifest.model_copy(update={"fingerprints": fingerprints, "unseeded": [*found.unseeded]})
 
 
 def _manifest(experiment: Experiment, folder: Path) -> Manifest:

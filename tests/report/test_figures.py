@@ -8,7 +8,8 @@ from matplotlib.backends.backend_agg import FigureCanvasAgg
 
 import gofish_lab as gl
 from gofish_lab.report.figures.estimates import all_charts
-from gofish_lab.report.figures.layout import NARROW, WIDE, new_figure
+from gofish_lab.report.figures.figure import screen_figures
+from gofish_lab.report.figures.layout import DESKTOP, PHONE
 from gofish_lab.store.reading import read_results
 from tests.processes import ROOT
 

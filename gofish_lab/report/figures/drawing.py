@@ -19,8 +19,8 @@ from gofish_lab.report.labels import distinct
 
 _PUBLISHED = "published"
 _MEASURED = "measured"
-_MOST_MARKERS = 24  # on one curve
-_LARGE = 10_000  # Ticks this large get commas, and so must be few.
+_REFERENCE: dict[str, Any] = {"color": "#707070", "linewidth": 1, "zorder": 1.8}
+_MOST_MARKERS = 60  # on one curve
 
 
 class Panel(NamedTuple):
@@ -109,7 +109,7 @@ def _draw_dots(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> None
     if known := [(m.published, height(m)) for m in panel.marks if m.published is not None]:
         ax.plot(*zip(*known, strict=True), label=_PUBLISHED, zorder=3, **_published_style())
     if chart.reference is not None:
-        ax.axvline(chart.reference, color="grey", linewidth=1, linestyle=":")
+        ax.axvline(chart.reference, **_REFERENCE)
     if chart.is_fraction:
         ax.xaxis.set_major_formatter(_percent)
     for row in range(0, len(panel.rows), 2) if len(panel.rows) > 2 else ():
@@ -135,21 +135,21 @@ def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> No
     for level in chart.levels:
         ax.axhline(level.value, label=level.name, **_level_style(chart, level))
     if chart.reference is not None:
-        ax.axhline(chart.reference, color="grey", linewidth=1, linestyle=":")
+        ax.axhline(chart.reference, **_REFERENCE)
     if chart.is_fraction:
         ax.yaxis.set_major_formatter(_percent)
     if chart.ticks:
         ax.set_yticks(*zip(*chart.ticks, strict=True))
     ends = [*_ends(chart.marks), *dict(chart.ticks)]  # Every panel has the same scale.
     ax.update_datalim([(0, end) for end in ends], updatex=False)
-    _set_x_scale(ax, sorted(distinct(panel.marks, "x")))
+    _set_x_scale(ax, sorted(distinct(panel.marks, "x")), wrapping.title)
     ax.autoscale_view()
     ax.grid(True)
     ax.set_xlabel(literal(" or ".join(distinct(panel.marks, "label"))))
     ax.set_ylabel(Font.of("axes.labelsize").wrapped(chart.measure, wrapping.upright))
 
 
-def _set_x_scale(ax: Axes, steps: Sequence[float]) -> None:
+def _set_x_scale(ax: Axes, steps: Sequence[float], width: float) -> None:
     """Choose the ticks that suit a curve's steps, on a log axis if they keep doubling."""
     is_wide = steps[0] > 0 and steps[-1] >= 16 * steps[0]
     if is_wide and all(later >= 1.7 * step for step, later in itertools.pairwise(steps)):
@@ -158,7 +158,8 @@ def _set_x_scale(ax: Axes, steps: Sequence[float]) -> None:
         ax.set_xticks(shown, [f"{step:g}" for step in shown])
         ax.xaxis.set_minor_locator(NullLocator())
     elif all(float(step).is_integer() for step in steps):
-        bins: Any = 3 if steps[-1] >= _LARGE else "auto"
+        font = Font.of("xtick.labelsize")
+        bins = min(max(int(width / (font.width(f"{steps[-1]:,.0f}") + 1.5 * font.em)), 2), 8)
         ax.xaxis.set_major_locator(MaxNLocator(bins, integer=True, steps=[1, 2, 5, 10]))
         ax.xaxis.set_major_formatter("{x:z,.0f}")
 

@@ -21,6 +21,9 @@ def learning_curve(record: Record) -> Chart:
     if record.has_self_play:
         during += " (self: its past)"
         after += f" (self: {YARDSTICK})"
+    if not record.curve:  # A very short self-play may never meet its past.
+        end = _points("Learning curve", after, [(record.games, fmean(record.finals))])
+        return Chart("curves", "", end, STRENGTH, None)
     return _strength_chart("Learning curve", during, record.curve, {after: record.finals})
 
 

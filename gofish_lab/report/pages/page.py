@@ -71,7 +71,7 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
     rules = {"standard": glossary.STANDARD_RULES[game]}
     rules |= glossary.rule_entries(game, distinct(found.rows, "rules"))
     method = [_INTERVALS]
-    if len(distinct(found.rows, "bot")) > 1 or found.comparisons:
+    if found.comparisons or any(len(each.config.bots) != 1 for each in manifests.values()):
         method.append(_PAIRED)
     if found.is_sequential:
         method.append(_SEQUENCES)

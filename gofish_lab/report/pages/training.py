@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from gofish_lab.base.text import counted, listed
 from gofish_lab.report.figures.histories import learning_curve, reply_curves
-from gofish_lab.report.labels import distinct
+from gofish_lab.report.labels import distinct, phrase
 from gofish_lab.report.pages import wording
 from gofish_lab.report.pages.page import Page, blank_page
 from gofish_lab.report.tables.contents import all_tables
@@ -18,7 +18,7 @@ _CURVE = (
     "its curve is noisy, and usually lies below what it reaches on fresh deals."
 )
 _SELF_PLAY = (
-    f"Against itself any policy scores 100. So where it trained against {SELF}, its curve is of "
+    "Against itself any policy scores 100. So where it trained against itself, its curve is of "
     f"games against its own past, and it is measured against {YARDSTICK}."
 )
 
@@ -41,13 +41,12 @@ def training_page(record: Record) -> Page:
     where = f" against {rows[0].field}" if len(distinct(rows, "field")) == 1 else ""
     reached = f"On fresh deals its strength{where} is {wording.strength_range(rows, rows)}."
     tables = all_tables(found)
-    curve = [("curve", learning_curve(record))] if record.curve else []
     return replace(
         page,
         title=f"Training {rows[0].bot}",
         intro=[intro],
         findings=[f"{reached} {wording.against_par(rows)}"],
-        lead=[*curve, ("strength", tables.pop("strength"))],
+        lead=[("curve", learning_curve(record)), ("strength", tables.pop("strength"))],
         more=list(tables.items()),
         method=[f"{_CURVE} {_SELF_PLAY}" if record.has_self_play else _CURVE, *page.method],
         data={**page.data, "curve": [point._asdict() for point in record.curve]},
@@ -75,6 +74,7 @@ def replies_page(replies: Sequence[Record]) -> Page:
     caveat = "A better reply may exist, so this is the least by which it can be beaten."
     details = all_tables(replace(found, rows=rows, chairs=chairs))
     del details["strength"]
+    specs = {phrase(row, ["players", "rules"]): f"It plays as {row.bot}" for row in found.rows}
     return replace(
         page,
         name=replies[0].manifest.config.name,
@@ -84,5 +84,6 @@ def replies_page(replies: Sequence[Record]) -> Page:
         lead=[("replies", reply_table(replies)), ("curve", reply_curves(replies))],
         more=list(details.items()),
         method=[_CURVE, *page.method],
+        terms={"The replies": specs, **page.terms},
         data={**page.data, "curve": reply_curve_rows(replies)},
     )

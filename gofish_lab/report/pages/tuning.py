@@ -27,9 +27,12 @@ def tuning_page(journal: Journal, pairing: Stored) -> Page:
     page = blank_page({pairing.manifest.config.name: pairing.manifest}, found)
     start = found.comparisons[0].baseline
     parameters, strengths, differences = tuning_tables(journal, found)
+    if any(searched.start is None for searched in journal.setup.ranges):
+        unset = "Where the start is blank, the starting bot sets no value."
+        parameters = replace(parameters, note=f"{parameters.note} {unset}")
     history, centre = search_charts(journal, pairing)
     lead, more = exhibits(with_short_names(found))
-    is_shown = {"strength", "comparisons"}.__contains__
+    more = [exhibit for exhibit in lead + more if exhibit[0] not in ("strength", "comparisons")]
     intro = [wording.UNFINISHED] if found.is_unfinished else []
     return replace(
         page,
@@ -43,7 +46,7 @@ def tuning_page(journal: Journal, pairing: Stored) -> Page:
             ("search", history),
             ("centre", centre),
         ],
-        more=[(name, exhibit) for name, exhibit in lead + more if not is_shown(name)],
+        more=more,
         method=[_METHOD, *page.method],
         data={**page.data, "search": journal.history_rows()},
     )
@@ -70,7 +73,9 @@ def _verdict(pairing: Stored) -> str:
     if tuned == start:
         return f"The search found nothing better: it ended where it began, at {start}."
     seen = set(distinct(rows, "verdict"))
-    if STRONGER not in seen:
+    if seen == {WEAKER}:
+        first = "The search failed, so keep the starting bot."
+    elif STRONGER not in seen:
         first = "The search found nothing that is shown to be better."
     elif WEAKER in seen:
         first = "The search gained in some settings and lost in others."

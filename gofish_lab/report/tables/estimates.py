@@ -13,7 +13,7 @@ from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
 
 _WHO = ("study", "rules", "field", "bot", "players")
-_FIELDS_ACROSS = 4
+_FIELDS_ACROSS = 6
 _LISTED_COMPARISONS = 12  # More than this go in a grid.
 
 R = TypeVar("R", bound=Matchup)

@@ -39,6 +39,7 @@ _ACCENTS = _table(
 
 # For the article class: a type size, and the letters across and lines down that then fit.
 _SIZES = (("", 68, 36), (r"\small", 74, 40), (r"\footnotesize", 80, 46), (r"\scriptsize", 86, 54))
+_CAPTION_LINES = 2  # that those heights leave room for
 _GAP = 2.2  # between columns, in letters
 _NARROWEST = 18
 
@@ -115,7 +116,9 @@ def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[lis
 
     rows = [row for row in table.rows if any(row[n] for n in columns[table.labels :])]
     tallest = max(math.ceil(len(row[n]) / most) for row in rows for n in columns)
-    each = math.ceil(len(rows) / math.ceil(len(rows) * tallest / height))
+    caption = len(table.title + table.note) / _SIZES[0][1] * height / _SIZES[0][2]  # in such lines
+    room = max(height + _CAPTION_LINES - caption, height / 2)
+    each = math.ceil(len(rows) / math.ceil(len(rows) * tallest / min(room, height)))
     return [
         [
             size + r"\setlength{\tabcolsep}{0.5em}",

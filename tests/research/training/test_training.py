@@ -55,7 +55,8 @@ def test_training_learns_and_its_file_plays_as_measured(cli, monkeypatch):
     again = gl.match("learned(path=policy.json)", deals=3000, jobs=1)
     assert again.strength[0] == found["rows"][0]["strength"]
     assert Path("policy-curve.png").read_bytes().startswith(b"\x89PNG")
-    assert sorted(path.name for path in Path().iterdir()) == ["policy-curve.png", "policy.json"]
+    written = sorted(path.name for path in Path().iterdir())
+    assert written == ["policy-curve.png", "policy.json", "policy.json.record"]
 
 
 def test_the_curve_weighs_tables_equally_however_often_they_are_met(small_batches):
