@@ -142,3 +142,12 @@ def test_a_newer_format_is_refused_and_left_alone(cli, tmp_path, file, command):
     path.write_text(newer := head + mark + tail.replace("1", "99", 1))
     ran = cli(*command.split())
     assert (ran.code, "newer" in ran.err, path.read_text()) == (2, True, newer)
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_records_of_training(cli):
+    folder = ROOT / "tests/fixtures/record"
+    rows = cli("report", folder, "--out", "out", "--format", "json").json["rows"]
+    stored = [json.loads(path.read_text()) for path in sorted(folder.glob("*.record"))[::-1]]
+    assert [row["strength"] for row in rows] == [r["strength"] for s in stored for r in s["rows"]]
+    assert len(rows) == 5

@@ -123,3 +123,19 @@ def test_per_game_rows_and_chairs_add_up_to_the_summary():
     assert (300 * own.groupby("row").share.mean()).tolist() == pytest.approx(found.summary.strength)
     by_chair = 300 * own.groupby(["row", "chair"]).share.mean()
     assert by_chair.tolist() == pytest.approx(found.chairs.strength)
+
+
+@pytest.mark.parametrize(
+    ("bots", "pairs"),
+    [
+        (["memory(events=[1, 2])", "memory(turns=[1, 2])"], [(0, 1), (2, 3)]),
+        ({"A": "memory(events=[1, 2])", "B": "memory(turns=[1, 2])"}, [(0, 1), (2, 3)]),
+        ("memory(events=[1, 2], capacity=[3, 4, 5])", [(0, 1), (1, 2), (3, 4), (4, 5)]),
+        (["memory(events=[1, 2])", "memory(events=[2, 3])"], [(0, 1), (1, 2)]),
+        (["random", "memory(events=[1, 2])", "sharp"], [(0, 1), (1, 2), (2, 3)]),
+    ],
+)
+def test_neighbours_of_different_sweeps_are_not_compared(bots, pairs):
+    results = gl.run({"name": "a", "bots": bots, "deals": 10})
+    place = results.summary.bot.tolist().index
+    assert [(place(r.baseline), place(r.bot)) for r in results.comparisons.itertuples()] == pairs

@@ -121,3 +121,18 @@ def test_the_viewer_in_a_browser(tmp_path, browser):
     assert page.frame_locator("iframe").locator("#status").inner_text().startswith("Ask 0")
 
     assert (requests, trouble) == ([(tmp_path / "careless.html").as_uri()], [])
+
+
+@pytest.mark.slow
+def test_a_long_name_is_read_in_full_without_hovering(browser, tmp_path):
+    def bot(view):
+        return view.legal
+
+    bot.__name__ = "a_very_long_name_" * 5 + "\x07end"
+    gl.replay(bot, "casual").to_html("game.html")
+    page = browser.new_page(viewport={"width": 320, "height": 568})
+    page.goto((tmp_path / "game.html").as_uri())
+    name = page.locator("#seats .name").first
+    assert name.inner_text() == "a_very_long_name_" * 5 + "end"
+    lines = name.evaluate("name => [...name.lastChild.getClientRects()].map(line => line.right)")
+    assert len(lines) > 1 and max(lines) <= 320

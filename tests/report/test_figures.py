@@ -1,23 +1,31 @@
 """Each figure plots its table's numbers, can be read, and says what it leaves out."""
 
+import functools
 import itertools
+from collections import Counter
 
 import numpy as np
 import pytest
 from matplotlib.backends.backend_agg import FigureCanvasAgg
+from matplotlib.figure import Figure
 
 import gofish_lab as gl
 from gofish_lab.report.figures.estimates import all_charts
 from gofish_lab.report.figures.figure import screen_figures
-from gofish_lab.report.figures.layout import DESKTOP, PHONE
+from gofish_lab.report.figures.layout import DESKTOP, PHONE, screenfuls
+from gofish_lab.report.figures.lettering import Font
+from gofish_lab.report.figures.style import styled
 from gofish_lab.store.reading import read_results
 from tests.processes import ROOT
+
+SHIPPED = sorted(path.parent.name for path in ROOT.glob("results/*/manifest.json"))
 
 
 def shipped(name):
     return gl.load(ROOT / "results" / name)
 
 
+@functools.cache
 def charts_of(name):
     return all_charts(read_results(ROOT / "results" / name).estimates)
 
@@ -125,16 +133,18 @@ def test_every_paradox_is_plotted():
 
 
 @pytest.mark.slow
-@pytest.mark.parametrize("room", [WIDE, NARROW])
+@pytest.mark.parametrize("room", [DESKTOP, PHONE])
 @pytest.mark.parametrize(
-    ("name", "kind"), [("advice", "crosstable"), ("quantum-ladder", "paradoxes")]
+    ("name", "kind"),
+    [("advice", "crosstable"), ("quantum-ladder", "paradoxes"), ("house-rules", "ladder")],
 )
 def test_no_text_runs_into_other_text(name, kind, room):
-    figure = new_figure(charts_of(name)[kind], room=room)
+    figure, *_ = screen_figures(charts_of(name)[kind], room)
     FigureCanvasAgg(figure).draw()
     for ax in figure.axes:
         low, high = ax.get_xlim()
         ticks = [tick for tick in ax.get_xticklabels() if low <= tick.get_position()[0] <= high]
+        ticks += ax.get_yticklabels() if ax.get_label() != "<colorbar>" else []
         boxes = [text.get_window_extent() for text in (*ax.texts, *ticks, ax.title)]
         assert not any(a.overlaps(b) for a, b in itertools.combinations(boxes, 2))
     drawn = figure.get_tightbbox()
@@ -159,8 +169,73 @@ def test_a_fixed_lineup_has_no_chair_effects():
 
 
 def test_what_does_not_fit_is_said_to_be_missing():
-    found = gl.match(f"memory(events={list(range(1, 66))})", deals=2, jobs=1)
-    assert "Not shown: 5 of 65 rows" in " ".join(gl.plot(found, "ladder").get_suptitle().split())
+    found = gl.match(f"memory(events={list(range(1, 126))})", deals=2, jobs=1)
+    assert "Not shown: 5 of 125 rows" in " ".join(gl.plot(found, "ladder").get_suptitle().split())
     assert charts_of("quantum-ladder")["memory"].missing == (
         "Not shown: the unswept bots forgetful(turns=2), random and best_response."
     )
+
+
+def test_what_has_most_values_takes_the_rows_and_what_has_few_the_colour():
+    results = shipped("house-rules")
+    figure = results.plot()
+    labels = list(map(plain, figure.axes[0].get_yticklabels()))
+    assert (len(labels), labels[2], labels[-1]) == (20, "hand_size=5", "australian")
+    assert "hand_size=5 is short for standard(hand_size=5)" in figure.get_suptitle()
+    drawn = {
+        (ax.get_title(), series, labels[round(y)]): x
+        for ax in figure.axes
+        for series, x, y, _, _ in points(ax)
+    }
+    assert drawn == {
+        (f"{r.players} players", r.bot, r.rules.removeprefix("standard(").rstrip(")")): r.strength
+        for r in results.summary.itertuples()
+    }
+
+
+def test_a_tall_figure_has_its_scale_and_legend_at_both_ends():
+    figure = shipped("memory-models").plot("ladder")
+    assert len(figure.legends) == len(figure.subfigs[0].legends) == 1
+    for ax in figure.axes:
+        tick = ax.xaxis.get_major_ticks()[1]
+        assert all(part.get_visible() for part in (tick.label1, tick.label2, tick.gridline))
+    assert len({ax.get_xlim() for ax in figure.axes}) == 1 < len(figure.axes)
+    assert sum(len(list(points(ax))) for ax in figure.axes) == 275
+
+
+@pytest.mark.parametrize("name", SHIPPED)
+def test_no_shipped_study_loses_a_row_or_outgrows_the_screen(name):
+    found = read_results(ROOT / "results" / name).estimates
+    sizes = {"ladder": found.rows, "differences": found.comparisons, "chairs": found.chairs}
+    for kind, chart in charts_of(name).items():
+        assert len(chart.marks) == len(sizes.get(kind, chart.marks))
+        for room, pixels in (DESKTOP, 1.5 * 800), (PHONE, 1.5 * 720):
+            with styled():
+                grids = screenfuls(chart, room)
+                assert max(grid.height for grid in grids) * 96 <= pixels
+            shown = Counter(m for grid in grids for panel in grid.panels for m in panel.marks)
+            assert shown == Counter(chart.marks)
+
+
+def test_chairs_of_many_bots_are_a_heat_map_of_the_tables_numbers():
+    results = shipped("memory-curve")
+    *axes, _ = results.plot("chairs").axes
+    drawn = {
+        (f"memory({plain(bot)})", ax.get_title(), chair): pytest.approx(value)
+        for ax in axes
+        for bot, row in zip(axes[0].get_yticklabels(), ax.images[0].get_array(), strict=True)
+        for chair, value in enumerate(row)
+    }
+    table = results.chairs
+    table["effect"] = table.strength - table.groupby(["bot", "players"]).strength.transform("mean")
+    assert drawn == {(r.bot, f"{r.players} players", r.chair): r.effect for r in table.itertuples()}
+
+
+@pytest.mark.parametrize(
+    "text", ["W" * 40, "il." * 30, "bot(weight=0.25, other=1) " * 3, "ßÆ—" * 20]
+)
+def test_wrapped_text_is_drawn_no_wider_than_asked(text):
+    figure = Figure()
+    drawn = figure.text(0, 0, Font.of().wrapped(text, 2))
+    width = drawn.get_window_extent(FigureCanvasAgg(figure).get_renderer()).width / figure.dpi
+    assert 1.2 < width <= 2.02

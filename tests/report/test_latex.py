@@ -38,6 +38,8 @@ def test_tables_compile_and_fit_the_page():
     every = "".join(map(chr, [*range(32, 0x400), *range(0x2000, 0x2700)]))
     rows = [[every[start : start + 4], "1"] for start in range(0, len(every), 4)]
     texts = [latex(TABLE, "names"), latex(TextTable("All", ["a", "b"], rows, 1, ""), "all")]
+    long = TextTable("Long", ["a", "b"], [["x", "1"]] * 36, 1, "A long note. " * 60)
+    texts.append(latex(long, "long"))
     for folder in sorted(path.parent for path in ROOT.glob("results/**/manifest.json")):
         tables = all_tables(read_results(folder).estimates)
         texts += [latex(t, f"{folder.name}-{key}") + r"\clearpage" for key, t in tables.items()]

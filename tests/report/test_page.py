@@ -8,6 +8,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.report.pages import glossary, opening
+from gofish_lab.report.pages.study import study_page
 from gofish_lab.store.combining import combined
 from gofish_lab.store.reading import read_results
 from gofish_lab.tournament.arenas import arena
@@ -29,10 +30,12 @@ def test_the_page_in_a_browser(browser):
     page.goto(path.as_uri())
 
     written = {base64.b64encode(png.read_bytes()).decode() for png in path.parent.glob("*.png")}
-    sources = page.eval_on_selector_all("img", "all => all.map(img => img.src.split(',')[1])")
+    sources = page.eval_on_selector_all(
+        "img:visible", "all => all.map(img => img.src.split(',')[1])"
+    )
     assert sorted(sources) == sorted(written) and len(written) == 5
     assert page.title() == page.inner_text("h1") == NASTY
-    assert NASTY in page.locator("td").all_inner_texts()
+    assert NASTY in page.locator("td").all_text_contents()
     assert NASTY in page.locator("dt").all_inner_texts()
 
     for width in 1280, 768, 320:
@@ -41,13 +44,13 @@ def test_the_page_in_a_browser(browser):
         assert page.evaluate("document.documentElement.scrollWidth") == width
         # Figures have 200 dots an inch, and 10-point text.
         sizes = "all => all.map(img => img.clientWidth / img.naturalWidth * 200 * 10 / 72)"
-        assert min(page.eval_on_selector_all("img", sizes)) > 11
+        assert min(page.eval_on_selector_all("img:visible", sizes)) > 11
     assert (set(requests), trouble) == ({path.as_uri()}, [])
 
 
 def findings(*folders):
     studies = [read_results(Path(folder)) for folder in folders]
-    return opening.findings(studies, combined(studies))
+    return " ".join(study_page(studies, combined(studies)).findings)
 
 
 @pytest.mark.parametrize(
@@ -55,12 +58,15 @@ def findings(*folders):
     [
         ("ladder", ["sharp has the highest strength in all 10", "chance explains in each"]),
         ("reproduce", ["Of 27 claims checked, 27 held."]),
-        ("advice", ["No bot is the strongest throughout", "(against sharp, 2 players)", "behind"]),
+        (
+            "advice",
+            ["No bot is the strongest throughout", "highest in one (against sharp, 3 players)"],
+        ),
         ("quantum-ladder", ["best_response has the highest strength in both", "in 1 of these"]),
         ("strong-bots-ablation", ["But it cannot be told apart from “No pond”."]),
         ("strong-bots-search", ["only bot measured", "above par in 8 and below par in 4"]),
         ("strong-bots-trained", ["in the one setting that it played in", "Elsewhere the highest"]),
-        ("memory-models", ["in 4 of these; in the rest"]),
+        ("memory-models", ["in 4 of these. In the other one (2 players) it cannot be told apart"]),
         ("dry-pond", ["none is ranked"]),
     ],
 )
@@ -95,7 +101,8 @@ def test_bots_that_share_a_name_between_studies_are_told_apart():
     studies = [read_results(Path("results", name)) for name in ("v1", "v2")]
     assert "measures 4 bots" in opening.what_was_played(studies, combined(studies))
     assert findings("results/v1", "results/v2").startswith("Mine in v2 has the highest")
-    words = {name: text.split(". ")[0] for name, text in glossary.bot_entries(studies).items()}
+    bots = study_page(studies, combined(studies)).terms["The bots"]
+    words = {name: text.split(". ")[0] for name, text in bots.items()}
     assert words["Mine in v1"] == "Stands for casual"
     assert words["M (b)"] == "Stands for memory(events=2)"
 
@@ -127,3 +134,29 @@ def test_the_page_says_what_was_played():
 def test_every_rule_switch_has_words(game):
     switches = {field.name for field in dataclasses.fields(arena(game).parse_rules("standard"))}
     assert switches <= {key.partition("=")[0] for key in glossary.SWITCHES}
+
+
+IN_VIEW = """cell => {
+    const box = cell.getBoundingClientRect();
+    return cell.contains(document.elementFromPoint(box.x + box.width / 2, box.y + box.height / 2));
+}"""
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("width", [1280, 360])
+def test_a_tables_header_and_row_names_stay_in_view(browser, no_figures, width):
+    path = gl.load(ROOT / "results/house-rules").report("out").resolve()
+    page = browser.new_page(viewport={"width": width, "height": 700})
+    page.goto(path.as_uri())
+    last = page.locator("#table-strength tr").last
+    last.locator("td").last.evaluate("cell => cell.scrollIntoView({block: 'end', inline: 'end'})")
+    head = page.locator("#table-strength th").last
+    assert head.inner_text() == "4 players"
+    names = last.locator("td:not(.number):visible")
+    assert " ".join(names.all_inner_texts()).split() == ["australian", "sharp"]
+    assert all(cell.evaluate(IN_VIEW) for cell in (head, *names.all(), last.locator("td").last))
+
+    assert not page.is_visible("#table-games") and page.is_visible("#table-claims")
+    page.click("summary:has-text('Per game')")
+    assert page.is_visible("#table-games")
+    assert page.evaluate("document.documentElement.scrollWidth") == width

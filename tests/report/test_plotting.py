@@ -77,3 +77,10 @@ def test_a_figure_shows_once_in_a_notebook():
     code = NOTEBOOK.format(folder=str(ROOT / "results/tie-break"))
     ran = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True)
     assert ran.stdout.strip() == "[0, 1, 1, 1, 1, 1]", ran.stderr
+
+
+def test_a_long_figure_still_takes_an_axes_for_each_table_size():
+    results, (_, axes) = gl.load(ROOT / "results/memory-curve"), plt.subplots(1, 3)
+    results.plot("ladder", ax=axes)
+    for ax, players in zip(axes, (2, 3, 4), strict=True):
+        assert values(ax) == sorted(results.summary.query(f"players == {players}").strength)

@@ -7,7 +7,6 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic import arena
 from gofish_lab.report.figures.estimates import FIGURES
-from gofish_lab.store.layout import REPORT_FILES
 
 pytestmark = pytest.mark.slow
 
@@ -30,10 +29,10 @@ def test_a_report_needs_no_simulation_and_holds_the_stored_numbers(cli, results,
     assert {path.stem for path in folder.glob("*.png")} == set(FIGURES) - {"paradoxes"}
     for path in folder.glob("*.pdf"):
         assert (b"/Type3" in path.read_bytes(), b"/FontFile2" in path.read_bytes()) == (False, True)
-    listed = set(REPORT_FILES)  # A run that outdates a report removes these, and only these.
-    assert {path.name for path in folder.iterdir()} | {f"{name}.png" for name in FIGURES} <= listed
     page = (folder / "report.html").read_text()
     assert {link[:5] for link in re.findall(r'(?:src|href)="([^"]*)', page)} == {"data:"}
+    gl.run({"name": "a", "bots": "sharp", "field": ["random", "sharp"], "deals": 300})
+    assert not folder.exists()
 
 
 def test_users_text_stays_text_everywhere(cli):
@@ -43,7 +42,8 @@ def test_users_text_stays_text_everywhere(cli):
     bot.__name__ = NASTY
     config = {"name": "a", "title": NASTY, "bots": [bot, "sharp"], "deals": 20}
     folder = gl.run(config, jobs=1).report().parent
-    assert "<script>" not in (folder / "report.html").read_text()
+    page = (folder / "report.html").read_text()
+    assert ("<script>" in page, "\x1b" in page, "\\bad[2J</h1>" in page) == (False, False, True)
     assert r"=\<script\>\|\$x_1\$ 50% \\bad" in (folder / "tables.md").read_text()
     assert r"x\_1$\mathdollar$ 50\% \textbackslash{}bad" in (folder / "strength.tex").read_text()
     for path in folder / "strength.csv", folder.parent / "summary.csv":

@@ -1,6 +1,5 @@
 """Drawing a whole chart, with its caption and legend: in a new figure, or in the user's axes."""
 
-import math
 from collections.abc import Callable, Sequence
 from typing import Any
 
@@ -27,7 +26,7 @@ from gofish_lab.report.figures.layout import (
     whole_grid,
 )
 from gofish_lab.report.figures.lettering import Font
-from gofish_lab.report.figures.style import Plot, for_files, literal, styled
+from gofish_lab.report.figures.style import Plot, for_files, styled
 from gofish_lab.report.labels import distinct
 
 _WIDER = Room(1.5 * DESKTOP.width, DESKTOP.height)  # for a chart that must be one figure
@@ -80,7 +79,7 @@ def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
             names = [font.wrapped(name, max(width - 5 * font.em, 14 * font.em)) for name in entries]
             axes[-1].legend(entries.values(), names, framealpha=0.5)
         if chart.kind == "heat":
-            _colour_bar(chart, axes)
+            _colour_bar(chart, axes, height)
         title = chart.title if len(axes) == 1 and chart.title else panels[0].title
         title = ". ".join(filter(None, [title, chart.footnotes]))
         axes[0].set_title(title_font().wrapped(title, width, CAPTION_LINES))
@@ -99,7 +98,7 @@ def _drawn(grids: Sequence[Grid], make: Callable[..., Plot], size: Room | None =
     widths = [grid.width for grid in grids]
     size = size or Room(sum(widths), max(grid.height for grid in grids))
     em = grids[0].sizes.em
-    spacing = ConstrainedLayoutEngine(h_pad=em / 2, w_pad=em / 3, hspace=0, wspace=0)
+    spacing = ConstrainedLayoutEngine(h_pad=em / 2, w_pad=em / 2, hspace=0, wspace=0)
     figure = make(figsize=size, layout=spacing)
     if len(grids) == 1:
         _fill(figure, grids[0], size.height)
@@ -138,8 +137,8 @@ def _fill(figure: FigureBase, grid: Grid, height: float) -> None:
     if chart.kind == "heat":
         length = min(grid.width, 35 * grid.sizes.em)
         shape = {"aspect": length / grid.sizes.em, "shrink": length / grid.width}
-        gap = grid.sizes.em / 2 / math.fsum(grid.heights)
-        _colour_bar(chart, axes, location="bottom", pad=gap, **shape)
+        gap = grid.sizes.em / 2 / sum(grid.heights)
+        _colour_bar(chart, axes, sum(grid.widths), location="bottom", pad=gap, **shape)
 
 
 def _legend(figure: FigureBase, grid: Grid, place: Any) -> None:
@@ -150,10 +149,11 @@ def _legend(figure: FigureBase, grid: Grid, place: Any) -> None:
         figure.legend(entries.values(), names, loc=place, ncols=grid.legend_columns, **spacing)
 
 
-def _colour_bar(chart: Chart, axes: Sequence[Axes], **options: Any) -> None:
+def _colour_bar(chart: Chart, axes: Sequence[Axes], length: float, **options: Any) -> None:
     """Add a heat map's colour bar, which runs only over the values shown and those of no effect."""
     image = axes[0].images[-1]
-    bar = axes[0].figure.colorbar(image, ax=list(axes), label=literal(chart.measure), **options)
+    label = Font.of("axes.labelsize").wrapped(chart.measure, length)
+    bar = axes[0].figure.colorbar(image, ax=list(axes), label=label, **options)
     centre = chart.reference or 0
     values = [mark.value for mark in chart.marks]
     ends = min(*values, centre - chart.least_reach), max(*values, centre + chart.least_reach)

@@ -79,7 +79,7 @@ class Grid:
     def margins(self) -> float:
         """The width of all that is beside the panels."""
         labelled = {n % self.columns for n in range(len(self.panels)) if self.has_labels(n)}
-        return len(labelled) * self.sizes.margin + (self.columns + 1) * 0.7 * self.sizes.em
+        return len(labelled) * self.sizes.margin + (self.columns + 1) * self.sizes.em
 
     @cached_property
     def least_widths(self) -> list[float]:
@@ -112,7 +112,7 @@ class Grid:
     @property
     def has_two_legends(self) -> bool:
         """Whether the figure is so tall that it needs its legend at the top too."""
-        return bool(self.legend_names) and sum(self.heights) > _TALL
+        return bool(self.legend_names) and sum(self.heights) + len(self.bands) > _TALL
 
     @cached_property
     def legend_names(self) -> list[str]:

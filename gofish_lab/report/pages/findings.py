@@ -7,7 +7,7 @@ from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import StrengthRow
 from gofish_lab.report.labels import phrase, telling_keys
-from gofish_lab.report.pages.standings import LEADERS, Standing, names_of
+from gofish_lab.report.pages.standings import LEADERS, Standing, leader_of, names_of
 from gofish_lab.report.pages.wording import (
     MOST_SETTINGS,
     against_par,
@@ -45,13 +45,8 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
 
 
 def _leaders(tables: list[Standing], rows: Sequence[StrengthRow]) -> Iterator[str]:
-    """Yield sentences on the leading bot, and how sure its lead is.
-
-    The leader is the bot least often shown to be behind, and of such bots the most often on top.
-    """
-    tops = Counter(name for table in tables for name in table.highest)
-    unbeaten = Counter(name for table in tables for name in table.close)
-    leader = max(tops, key=lambda name: (unbeaten[name], tops[name]))
+    """Yield sentences on the leading bot, and how sure its lead is."""
+    leader = leader_of(tables)
     played = [table for table in tables if leader in table.rows]
     led = [table for table in played if leader in table.highest]
     if len(tables) == 1:

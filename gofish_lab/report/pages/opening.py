@@ -61,7 +61,7 @@ def how_it_was_played(manifests: Sequence[Manifest]) -> str:
 def _subject(count: int, bots: int) -> str:
     """Return the words for `count` of a report's bots, to begin a sentence."""
     if count < bots:
-        return f"Of those, {count:,}"
+        return f"{count:,} of the bots"
     return "They" if bots > 1 else "It"
 
 
@@ -84,7 +84,7 @@ def _tables_shared(shared: Sequence[Entry]) -> str:
     if bots == 1:
         return "played against copies of itself"
     if not met:
-        return "played against copies of themselves, and not against each other"
+        return "played in lineups of a single bot, each against copies of itself"
     if len(met) == pairs:
         return "played against each other"
     return f"shared tables, at which {len(met):,} of the {pairs:,} possible pairs of them met"

@@ -61,15 +61,27 @@ def standings(studies: Sequence[Stored], entries: Sequence[Entry]) -> list[Stand
     ]
 
 
+def leader_of(tables: Sequence[Standing]) -> str:
+    """Return the bot least often shown to be behind, and of such bots the most often on top."""
+    tops = Counter(name for table in tables for name in table.highest)
+    unbeaten = Counter(name for table in tables for name in table.close)
+    return max(tops, key=lambda name: (unbeaten[name], tops[name]))
+
+
 def leaders_table(tables: Sequence[Standing], found: Estimates) -> TextTable:
-    """Return a table of who is highest in each setting, and who is within chance of that bot."""
-    tops = [table.rows[table.close[0]] for table in tables]
+    """Return a table of who is highest in each setting, and who is within chance of that bot.
+
+    Of bots that tie exactly, it names the overall leader.
+    """
+    leader = leader_of(tables)
+    names = [leader if leader in table.highest else table.close[0] for table in tables]
+    tops = [table.rows[name] for table, name in zip(tables, names, strict=True)]
     keys = [key for key in telling_keys(tops) if key != "bot"] or ["field"]
     spell = spelling(tops, "strength")
-    rows = [
-        [*values_in(top, keys), table.close[0], some(table.close[1:], "and") or "none", spell(top)]
-        for table, top in zip(tables, tops, strict=True)
-    ]
+    rows = []
+    for table, name, top in zip(tables, names, tops, strict=True):
+        rivals = some([rival for rival in table.close if rival != name], "and")
+        rows.append([*values_in(top, keys), name, rivals or "none", spell(top)])
     header = [*keys, "highest", "within chance of it", "strength"]
     note = "A rival is within chance unless its difference from the highest is clear at 95%."
     title = heading(found, LEADERS, tops, but="bot")

@@ -42,6 +42,7 @@ _SIZES = (("", 68, 36), (r"\small", 74, 40), (r"\footnotesize", 80, 46), (r"\scr
 _CAPTION_LINES = 2  # that those heights leave room for
 _GAP = 2.2  # between columns, in letters
 _NARROWEST = 18
+_PIECE = re.compile(r"[^(=/:]{1,16}[(=/:]*|[(=/:]+")  # of a long cell, which may break after it
 
 
 def escaped(text: str) -> str:
@@ -106,8 +107,7 @@ def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[lis
             text = re.sub(r"(?:^|(?<=[ \[]))-(?=\d)", "\u2212", text)
         if len(text) <= most:
             return escaped(text)
-        pieces = re.findall(r"[^(=/:]{1,16}[(=/:]*|[(=/:]+", text)
-        words = r"\allowbreak{}".join(map(escaped, pieces))
+        words = r"\allowbreak{}".join(map(escaped, _PIECE.findall(text)))
         side = "right" if column < table.labels else "left"
         return rf"\parbox[t]{{{most / 2:g}em}}{{\ragged{side} {words}\strut}}"
 
@@ -115,7 +115,7 @@ def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[lis
         return " & ".join(cell(row[n], n) for n in columns) + r" \\"
 
     rows = [row for row in table.rows if any(row[n] for n in columns[table.labels :])]
-    tallest = max(math.ceil(len(row[n]) / most) for row in rows for n in columns)
+    tallest = max(_lines(row[n], most) for row in rows for n in columns)
     caption = len(table.title + table.note) / _SIZES[0][1] * height / _SIZES[0][2]  # in such lines
     room = max(height + _CAPTION_LINES - caption, height / 2)
     each = math.ceil(len(rows) / math.ceil(len(rows) * tallest / min(room, height)))
@@ -129,3 +129,15 @@ def _parts(table: TextTable, columns: list[int], natural: list[int]) -> list[lis
         ]
         for start in range(0, len(rows), each)
     ]
+
+
+def _lines(text: str, width: int) -> int:
+    """Return about how many lines a cell takes, in a column of so many letters."""
+    lines = 1
+    used = 0
+    for piece in _PIECE.findall(text):
+        if used + len(piece) > width:
+            lines += 1
+            used = 0
+        used += len(piece)
+    return lines

@@ -1,0 +1,154 @@
+"""Each kind of result has a page, from Python and from the folder that its command wrote."""
+
+import html
+import json
+import pickle
+import re
+import shutil
+from pathlib import Path
+
+import pandas as pd
+import pytest
+
+import gofish_lab as gl
+from tests.processes import ROOT
+
+pytestmark = [pytest.mark.usefixtures("no_curves"), pytest.mark.xdist_group("learned")]
+
+QUICK = {"games": 64, "deals": 100, "jobs": 1}
+
+
+def words(page):
+    """The text of a page, or of the one in a folder."""
+    source = (Path(page) / "report.html" if Path(page).is_dir() else Path(page)).read_text()
+    body = re.sub(r"<style>.*?</style>", "", source.partition("<body>")[2], flags=re.S)
+    return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())
+
+
+def test_a_search_has_one_page_however_it_is_reached(cli, no_figures):
+    tuned = gl.tune("memory(events=1)", {"events": (0, 5)}, players=3, games=20_000, out="search")
+    text = words(tuned.report())
+    gain = tuned.comparisons.iloc[0]
+    for expected in (
+        "stronger form of memory(events=1), by varying events from 0 to 5",
+        f"{tuned.history.games.iloc[-1]:,} games in {len(tuned.history)} generations",
+        "The search found a stronger bot. It ended at memory(events=5).",
+        f"The difference in strength is {gain.difference:+.1f}",
+        "events ended at 5, on or near a bound of 0:5",
+    ):
+        assert expected in text
+    pd.testing.assert_frame_equal(pd.read_csv("search/report/search.csv"), tuned.history)
+
+    assert cli("report", "search", "--out", "a", "--format", "json").json == json.loads(
+        tuned.to_json()
+    )
+    assert cli("report", "search/result", "--out", "b").code == 0
+    assert words("a") == words("b") == words(gl.load("search/result").report()) == text
+
+    gl.tune("memory(events=1)", {"events": (0, 6)}, games=400, out="search", force=True)
+    assert not Path("search/report").exists()
+
+
+@pytest.mark.parametrize(
+    ("bot", "verdict"),
+    [
+        ("memory", "The search failed, so keep the starting bot. It ended at memory(events="),
+        ("memory(events=2)", "The search found nothing better: it ended where it began"),
+    ],
+)
+def test_a_search_that_failed_says_so(no_figures, bot, verdict):
+    gl.tune(bot, {"events": (0, 2)}, players=3, games=20_000, out="search")
+    text = words(gl.load("search/result").report())
+    assert verdict in text and "has the highest strength" not in text
+
+
+def test_an_unfinished_search_is_refused(cli):
+    shutil.copytree(ROOT / "results/tuning", "search", ignore=shutil.ignore_patterns("result"))
+    ran = cli("report", "search")
+    assert (ran.code, "same tune command again" in ran.err) == (2, True)
+
+
+@pytest.mark.slow
+def test_an_explanation_says_why_and_links_to_its_games(browser):
+    why = gl.explain("counter", baseline="sharp", players=3, deals=1500)
+    path = why.report("why").resolve()
+    text = words(path)
+    gain = why.comparisons.difference[0]
+    assert f"counter is stronger than sharp. The difference in strength is {gain:+.1f}" in text
+    parts = why.parts.set_index("kind")
+    pair = parts.loc[["named a bigger set", "named a smaller set"]].sum(numeric_only=True)
+    row = f"named a bigger set / named a smaller set {pair.decisions:,.0f} {pair.per_game:.2f}"
+    assert f"{row} {pair.contribution:+.1f}" in text
+    meanings = text.partition("The kinds of decision")[2]
+    assert all(kind in meanings for kind in parts.index)
+
+    page = browser.new_page(offline=True)
+    page.goto(path.as_uri())
+    assert page.locator("img:visible").count() == 2
+    for number, example in enumerate(why.examples.itertuples()):
+        page.locator("text=Step through this game").nth(number).click()
+        assert page.inner_text("h1").startswith(f"Seed 0, deal {example.deal},")
+        assert page.inner_text("#status").endswith(f"counter ({example.chair}) to ask.")
+        cards = page.locator(".mover .card").all_inner_texts()
+        assert " ".join(cards) == example.hand
+        page.click("text=Back to the report")
+
+
+def test_an_explanation_of_nothing_or_from_a_pickle_has_a_page(no_figures):
+    same = gl.explain("sharp", baseline="sharp", deals=20)
+    assert "made the baseline's ask every time" in words(same.report("same"))
+    with pytest.raises(gl.UsageError, match="give report one"):
+        same.report()
+    why = gl.explain(lambda view: view.legal, baseline="sharp", deals=50, jobs=1, by="held")
+    text = words(pickle.loads(pickle.dumps(why)).report("why"))
+    assert "gofish_lab.replay([<lambda>" in text and "Step through" not in text
+
+
+@pytest.mark.slow
+def test_a_training_shows_its_curve_and_what_it_reached(cli):
+    trained = gl.train({"Keen": "sharp"}, players=3, without="pond", out="p/mine.json", **QUICK)
+    page = trained.report()
+    assert page == Path("p/mine-report/report.html")
+    assert "learned from 64 games of Go Fish against Keen, with 3 players" in words(page)
+    assert f"its strength against Keen is {trained.summary.strength[0]:.1f}" in words(page)
+    assert (page.parent / "curve.png").exists()
+    pd.testing.assert_frame_equal(pd.read_csv(page.parent / "curve.csv"), trained.curve)
+    for source in "p", "p/mine.json":
+        found = cli("report", source, "--out", "out", "--format", "json").json
+        assert (found, words("out")) == (json.loads(trained.to_json()), words(page))
+
+
+@pytest.mark.slow
+def test_a_folder_of_replies_and_policies_is_one_report(cli, no_figures):
+    replies = gl.exploit("random", players=[2, 3], **QUICK)
+    text = words(replies.report())
+    assert "random can be beaten in both settings" in text
+    assert all(f"{strength:.1f}" in text for strength in replies.summary.strength)
+    assert cli("report", "replies").out == f"{replies!r}\n"
+    assert words("replies/report") == text
+
+    gl.exploit("casual", **QUICK)
+    gl.train(out="replies/mine.json", **QUICK)
+    assert len(cli("report", "replies", "--format", "json").json["rows"]) == 4
+    text = words("replies/report")
+    assert all(title in text for title in ("to random", "to casual", "Training learned("))
+    assert not Path("replies/report/curve.csv").exists()
+
+
+def test_a_record_of_another_policy_is_not_reported(cli):
+    gl.train(out="p/mine.json", **QUICK)
+    shutil.copy(ROOT / "experiments/policies/sharp-2.json", "p/mine.json")
+    for source in "p", "p/mine.json":
+        ran = cli("report", source)
+        assert (ran.code, "record of another policy" in ran.err) == (2, True)
+    Path("p/mine.json.record").unlink()
+    assert "has no record of its training" in cli("report", "p/mine.json").err
+
+
+def test_the_folder_given_to_run_is_reported_if_it_holds_one_study(cli, no_figures):
+    gl.run({"name": "a", "bots": "sharp", "deals": 10})
+    assert "Wrote results/a/report" in cli("report", "results").err
+    gl.run({"name": "b", "bots": "sharp", "deals": 10})
+    for source, message in ("results", "results/a or results/b"), ("results/a/report", "already"):
+        ran = cli("report", source)
+        assert (ran.code, message in ran.err) == (2, True)

@@ -1,0 +1,49 @@
+"""A report replaces all of an earlier one, and nothing else."""
+
+import re
+from pathlib import Path
+
+import pytest
+
+import gofish_lab as gl
+from tests.processes import ROOT
+
+POOL, PLAIN = ROOT / "results/pool", ROOT / "results/tie-break"
+
+
+def names(folder):
+    return {path.name for path in Path(folder).iterdir()}
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("is_released", [False, True])
+def test_no_file_of_the_old_report_is_left(write, is_released):
+    config = {"name": "a", "pool": ["random", "casual", "sharp"], "deals": 20}
+    page = gl.run(config).report("out")
+    if is_released:  # Its page listed no files.
+        page.write_text(re.sub('<meta name="gofish-lab-files".*', "", page.read_text()))
+    assert {"crosstable.pdf", "ratings.csv", "fields.tex"} <= names("out")
+    mine = {"notes.txt", "memory.png", "claims.tex", "claims.csv"}
+    for name in mine:
+        write(f"out/{name}", "mine")
+    plain = gl.run({"name": "b", "bots": "sharp", "deals": 20})
+    plain.report("out")
+    assert names("out") == names(plain.report().parent) | mine
+    assert {Path("out", name).read_text() for name in mine} == {"mine"}
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_an_edited_file_of_the_old_report_stays_and_is_named(write, caplog):
+    gl.load(POOL).report("out")
+    edited = write("out/ratings.tex", "% my own caption")
+    gl.load(PLAIN).report("out")
+    assert (edited.read_text(), "ratings.tex" in caplog.text) == ("% my own caption", True)
+    with pytest.raises(gl.UsageError, match=r"ratings\.tex would be replaced"):
+        gl.load(POOL).report("out")
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_a_file_is_no_folder_for_a_report(write):
+    write("out", "mine")
+    with pytest.raises(gl.UsageError, match="is a file"):
+        gl.load(PLAIN).report("out")
