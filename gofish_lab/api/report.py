@@ -10,7 +10,7 @@ from gofish_lab.api.result import Result, page_of
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
-from gofish_lab.research.training.record import SUFFIX, Record, read_record
+from gofish_lab.research.training.record import SUFFIX, Record, read_record, record_of
 from gofish_lab.research.tuning.journal import JOURNAL, open_search
 from gofish_lab.store.layout import MANIFEST, REPORT
 from gofish_lab.store.report_files import has_report
@@ -25,7 +25,8 @@ def report(path: Path, out: Path | None, unfinished: bool) -> tuple[list[Result]
     if not path.exists():
         raise UsageError(f"{path} is not a results folder: it does not exist")
     if path.is_file():
-        if path.suffix != ".json" or path.name in (MANIFEST, JOURNAL):
+        is_policy = path.suffix == ".json" or record_of(path).is_file()
+        if not is_policy or path.name in (MANIFEST, JOURNAL):
             raise UsageError(f"{path} is a file; report takes a command's folder, or a policy")
         results = _trained({path: read_record(path)})
     elif _is_stored(path):
@@ -67,7 +68,7 @@ def _only_one_in(parent: Path) -> Path:
         raise UsageError(f"{parent} is a report already; name the folder that it was made from")
     raise UsageError(
         f"{parent} is not a results folder: it has no {MANIFEST}, no {JOURNAL}, and no policy "
-        f"with a {SUFFIX} file beside it"
+        f"with a {SUFFIX} file beside it. Earlier releases kept no such record of a training"
     )
 
 

@@ -29,6 +29,7 @@ from gofish_lab.research.training.record import Record, estimates_in, save_recor
 from gofish_lab.research.training.schedule import TableSchedule
 from gofish_lab.research.training.trainer import Trainer
 from gofish_lab.store.layout import REPORT
+from gofish_lab.store.report_files import remove_report
 from gofish_lab.store.resume import manifest_of
 
 if TYPE_CHECKING:
@@ -107,7 +108,7 @@ class Training(Result):
         return training_page(self._record)
 
     def _report_folder(self) -> Path:
-        return self._policy.with_name(f"{self._policy.stem}-{REPORT}")
+        return _report_of(self._policy)
 
     def _more_json(self) -> dict[str, Any]:
         return {"curve": [point._asdict() for point in self._record.curve]}
@@ -211,6 +212,7 @@ def train(
             raise UsageError(f"{file} exists; choose another --out, or replace it with --force")
         trainer.run(checkpoint, workers, lambda done: on_progress(done, total))
         write_atomic(file, policy())
+        remove_report(_report_of(file), is_own=False)
         if origin and origin.samefile(file):
             trainer.replace_start(checkpoint, policy_file.read_policy(file))
         plan = plan_for(bots=learned_from_file(str(file), Path()))
@@ -232,6 +234,11 @@ def train(
     save_record(file, record)
     warn_of_trouble(found)
     return Training(file, record)
+
+
+def _report_of(policy: Path) -> Path:
+    """Return the folder in which a policy's own report goes."""
+    return policy.with_name(f"{policy.stem}-{REPORT}")
 
 
 def _policy_file(start: Path) -> Path:

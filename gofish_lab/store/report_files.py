@@ -19,6 +19,8 @@ from gofish_lab.store.layout import REPORT_FILES, checksum
 PAGE = "report.html"
 _LIST = re.compile(rb'<meta name="gofish-lab-files" content="([\w.: -]*)">')
 _MARK = b"<dt>gofish-lab</dt>"  # The page of every release has it.
+_WORD = re.compile(rb"[A-Za-z0-9]+")
+_MARKUP = re.compile(rb"\\(begin|end|label).*|.*tabcolsep.*|\[t]{.*?}|\(continued\)|\\[a-z]+")
 _CSV_HEAD = re.compile(rb"\W*(study\W+)?(claim\W+)?game\W+bot\W+field\W+players\W")
 
 
@@ -59,6 +61,8 @@ def replace_report(folder: Path, files: Mapping[str, bytes], *, is_own: bool) ->
 
 def remove_report(folder: Path, *, is_own: bool) -> None:
     """Delete a report that is out of date, and its folder unless the user keeps something there."""
+    if not (is_own or has_report(folder)):
+        return
     unchanged = [name for name, is_unchanged in _earlier_files(folder).items() if is_unchanged]
     for name in [*unchanged, *(REPORT_FILES if is_own else ())]:
         remove(folder / name)
@@ -93,14 +97,20 @@ def _earlier_files(folder: Path) -> dict[str, bool]:
 
 
 def _looks_ours(path: Path, page: bytes) -> bool:
-    """Say whether a file could belong with the page of a release that listed no files."""
-    if path.suffix in (".png", ".pdf"):
-        picture = path.with_suffix(".png")
-        return picture.is_file() and base64.b64encode(picture.read_bytes()) in page
-    content = path.read_bytes()
-    if path.suffix == ".csv":
-        return bool(_CSV_HEAD.match(content))
-    return (rb"\toprule" if path.suffix == ".tex" else b"| ---") in content
+    """Say whether a file shows just what is on the page of a release that listed no files.
+
+    A PDF goes by the picture of the same name, and a CSV by the LaTeX table.
+    """
+    twin = path.with_suffix({".pdf": ".png", ".csv": ".tex"}.get(path.suffix, path.suffix))
+    if not twin.is_file() or (path.suffix == ".csv" and not _CSV_HEAD.match(path.read_bytes())):
+        return False
+    content = twin.read_bytes()
+    if twin.suffix == ".png":
+        return bool(content) and base64.b64encode(content) in page
+    if twin.suffix == ".tex" and f"-{twin.stem}}}\n".encode() not in content:  # Its label ends so.
+        return False
+    words = set(_WORD.findall(_MARKUP.sub(b" ", content.replace(rb"\allowbreak{}", b""))))
+    return bool(words) and words <= set(_WORD.findall(page))
 
 
 def _is_replaceable(path: Path, content: bytes, earlier: Mapping[str, bool]) -> bool:

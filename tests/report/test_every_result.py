@@ -21,7 +21,7 @@ QUICK = {"games": 64, "deals": 100, "jobs": 1}
 def words(page):
     """The text of a page, or of the one in a folder."""
     source = (Path(page) / "report.html" if Path(page).is_dir() else Path(page)).read_text()
-    body = re.sub(r"<style>.*?</style>", "", source.partition("<body>")[2], flags=re.S)
+    body = re.sub(r"<style>.*?</style>|<wbr>", "", source.partition("<body>")[2], flags=re.S)
     return " ".join(html.unescape(re.sub(r"<[^>]+>", " ", body)).split())
 
 
@@ -30,7 +30,7 @@ def test_a_search_has_one_page_however_it_is_reached(cli, no_figures):
     text = words(tuned.report())
     gain = tuned.comparisons.iloc[0]
     for expected in (
-        "stronger form of memory(events=1), by varying events from 0 to 5",
+        "stronger form of memory(events=1), by varying “events” from 0 to 5",
         f"{tuned.history.games.iloc[-1]:,} games in {len(tuned.history)} generations",
         "The search found a stronger bot. It ended at memory(events=5).",
         f"The difference in strength is {gain.difference:+.1f}",
@@ -77,8 +77,10 @@ def test_an_explanation_says_why_and_links_to_its_games(browser):
     assert f"counter is stronger than sharp. The difference in strength is {gain:+.1f}" in text
     parts = why.parts.set_index("kind")
     pair = parts.loc[["named a bigger set", "named a smaller set"]].sum(numeric_only=True)
-    row = f"named a bigger set / named a smaller set {pair.decisions:,.0f} {pair.per_game:.2f}"
-    assert f"{row} {pair.contribution:+.1f}" in text
+    assert f"named a bigger set / named a smaller set {pair.contribution:+.1f}" in text
+    assert f"{pair.decisions:,.0f} {pair.per_game:.2f}" in text
+    likelier = parts.decisions["made a likelier ask"]
+    assert f"from the decisions where it made a likelier ask ({likelier:,} times)" in text
     meanings = text.partition("The kinds of decision")[2]
     assert all(kind in meanings for kind in parts.index)
 
@@ -86,7 +88,7 @@ def test_an_explanation_says_why_and_links_to_its_games(browser):
     page.goto(path.as_uri())
     assert page.locator("img:visible").count() == 2
     for number, example in enumerate(why.examples.itertuples()):
-        page.locator("text=Step through this game").nth(number).click()
+        page.locator("text=Open the game").nth(number).click()
         assert page.inner_text("h1").startswith(f"Seed 0, deal {example.deal},")
         assert page.inner_text("#status").endswith(f"counter ({example.chair}) to ask.")
         cards = page.locator(".mover .card").all_inner_texts()
@@ -101,7 +103,7 @@ def test_an_explanation_of_nothing_or_from_a_pickle_has_a_page(no_figures):
         same.report()
     why = gl.explain(lambda view: view.legal, baseline="sharp", deals=50, jobs=1, by="held")
     text = words(pickle.loads(pickle.dumps(why)).report("why"))
-    assert "gofish_lab.replay([<lambda>" in text and "Step through" not in text
+    assert "gofish_lab.replay([<lambda>" in text and "Open the game" not in text
 
 
 @pytest.mark.slow
@@ -133,6 +135,33 @@ def test_a_folder_of_replies_and_policies_is_one_report(cli, no_figures):
     text = words("replies/report")
     assert all(title in text for title in ("to random", "to casual", "Training learned("))
     assert not Path("replies/report/curve.csv").exists()
+
+
+def test_a_new_training_removes_the_old_ones_report(cli, no_figures):
+    gl.train(out="mine.v2", **QUICK)
+    assert "mine-report" in cli("report", "mine.v2").err
+    gl.train("sharp", out="mine.v2", force=True, **QUICK)
+    assert not Path("mine-report").exists()
+
+
+def test_replies_that_do_not_win_prove_nothing(no_figures):
+    text = words(gl.exploit("master", **QUICK).report())
+    assert "No reply was shown to beat master" in text and "does not show that none" in text
+
+
+def test_results_beside_a_damaged_search_are_still_reported(cli, no_figures):
+    shutil.copytree(ROOT / "results/tuning", "search")
+    Path("search/tuning.json").write_text("x")
+    ran = cli("report", "search/result")
+    assert (ran.code, "says nothing of the search" in ran.err) == (0, True)
+
+
+def test_opposite_kinds_stay_together_across_many_comparisons():
+    many = {"players": [2, 3], "rules": ["standard", "pairs"], "deals": 100}
+    axes = gl.explain(["sharp", "expert"], baseline="casual", **many).plot().axes
+    assert {ax.get_title() for ax in axes} == {"2 players", "3 players"}
+    rows = [label.get_text() for label in axes[0].get_yticklabels()]
+    assert abs(rows.index("found a sure hit") - rows.index("passed over a sure hit")) == 1
 
 
 def test_a_record_of_another_policy_is_not_reported(cli):

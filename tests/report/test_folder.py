@@ -21,15 +21,18 @@ def test_no_file_of_the_old_report_is_left(write, is_released):
     config = {"name": "a", "pool": ["random", "casual", "sharp"], "deals": 20}
     page = gl.run(config).report("out")
     if is_released:  # Its page listed no files.
-        page.write_text(re.sub('<meta name="gofish-lab-files".*', "", page.read_text()))
+        page.write_text(re.sub('<meta name="gofish-lab-files".*|<wbr>', "", page.read_text()))
     assert {"crosstable.pdf", "ratings.csv", "fields.tex"} <= names("out")
-    mine = {"notes.txt", "memory.png", "claims.tex", "claims.csv"}
-    for name in mine:
-        write(f"out/{name}", "mine")
+    edited = Path("out/ratings.tex").read_text().replace("Leaderboard", "My own caption")
+    mine = {"notes.txt": "mine", "memory.png": "mine", "ratings.tex": edited}
+    mine |= {"claims.tex": r"\toprule bot", "claims.csv": "game,bot,field,players,"}
+    mine |= {"ratings.csv": Path("out/ratings.csv").read_text() + "more"}
+    for name, text in mine.items():
+        write(f"out/{name}", text)
     plain = gl.run({"name": "b", "bots": "sharp", "deals": 20})
     plain.report("out")
-    assert names("out") == names(plain.report().parent) | mine
-    assert {Path("out", name).read_text() for name in mine} == {"mine"}
+    assert names("out") == names(plain.report().parent) | {*mine}
+    assert {name: Path("out", name).read_text() for name in mine} == mine
 
 
 @pytest.mark.usefixtures("no_figures")

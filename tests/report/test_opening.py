@@ -75,6 +75,7 @@ def test_the_leader_is_highest_in_as_many_settings_as_is_said(folder):
     [
         ({"lineup": ["sharp", "sharp"]}, "It played against copies of itself."),
         ({"lineup": [["sharp", "casual"], ["sharp", "steady"]]}, "2 of the 3 possible pairs"),
+        ({"bots": "sharp", "lineup": ["sharp", "casual"]}, "All of the bots played against each"),
         (
             {"bots": "steady", "lineup": ["sharp", "casual"]},
             "1 of the bots played against copies of random. 2 of the bots played against each",

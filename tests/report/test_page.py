@@ -68,6 +68,7 @@ def findings(*folders):
         ("strong-bots-trained", ["in the one setting that it played in", "Elsewhere the highest"]),
         ("memory-models", ["in 4 of these. In the other one (2 players) it cannot be told apart"]),
         ("dry-pond", ["none is ranked"]),
+        ("house-rules", ["The games contradict “No extra turn: memory buys almost nothing”."]),
     ],
 )
 def test_the_opening_says_who_is_strongest_and_how_surely(name, sentences):

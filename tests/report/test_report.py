@@ -20,8 +20,9 @@ def results():
 
 
 def test_a_report_needs_no_simulation_and_holds_the_stored_numbers(cli, results, monkeypatch):
-    monkeypatch.delattr(arena, "play_games")
-    rows = cli("report", "results/a", "--format", "json").json["rows"]
+    with monkeypatch.context() as patch:
+        patch.delattr(arena, "play_games")
+        rows = cli("report", "results/a", "--format", "json").json["rows"]
     assert rows == results.summary.to_dict("records")
     folder = Path("results/a/report")
     for name in ("tables.md", "strength.tex", "report.html"):

@@ -82,7 +82,8 @@ def _heat(found: Estimates, rows: list[ChairRow], keys: list[str]) -> Chart:
         for r in sorted(rows, key=lambda row: row.chair)
     ]
     reach = max(max(row.ci_high - row.strength, row.strength - row.ci_low) for row in rows)
-    note = f"Chair 0 moves first, and no 95% interval is wider than ± {half_width(reach, 1)}."
+    note = "Each number is the strength in one chair less the mean. Chair 0 moves first. "
+    note += f"No 95% interval is wider than ± {half_width(reach, 1)}."
     return Chart(
         "heat",
         heading(found, "Chair effects", rows, but="players"),

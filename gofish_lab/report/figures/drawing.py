@@ -112,7 +112,7 @@ def _draw_dots(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> None
         ax.axvline(chart.reference, **_REFERENCE)
     if chart.is_fraction:
         ax.xaxis.set_major_formatter(_percent)
-    for row in range(0, len(panel.rows), 2) if len(panel.rows) > 2 else ():
+    for row in range(0, len(panel.rows), 2) if len(panel.rows) > 1 else ():
         ax.axhspan(row - 0.5, row + 0.5, color="grey", alpha=0.09, linewidth=0, zorder=0)
     whole = chart.panels()[panel.title]  # Each part of a panel has the same scale.
     ax.update_datalim([(end, 0) for end in _ends(whole)])
@@ -145,7 +145,8 @@ def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> No
     _set_x_scale(ax, sorted(distinct(panel.marks, "x")), wrapping.title)
     ax.autoscale_view()
     ax.grid(True)
-    ax.set_xlabel(literal(" or ".join(distinct(panel.marks, "label"))))
+    scale = " (log scale)" if ax.get_xscale() == "log" else ""
+    ax.set_xlabel(literal(" or ".join(distinct(panel.marks, "label")) + scale))
     ax.set_ylabel(Font.of("axes.labelsize").wrapped(chart.measure, wrapping.upright))
 
 

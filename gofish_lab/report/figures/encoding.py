@@ -68,14 +68,17 @@ class Shorthand:
 
     def __init__(self, records: Sequence[Matchup], keys: Keys) -> None:
         self._keys = keys
-        self._short: dict[str, dict[str, str]] = {}
         self.title = keys[0] if keys in (["field"], ["rules"]) else ""
-        for key in ("bot", "baseline", "field", "rules"):
-            if key in keys:
-                self._short[key] = _without_family(distinct(records, key))
-        cuts = [next(iter(short.items())) for short in self._short.values() if short]
-        examples = {family_of(name): f"{cut} is short for {name}." for name, cut in cuts[::-1]}
-        self.notes = tuple(examples.values())
+        self._short: dict[str, dict[str, str]] = {}
+        notes = {}
+        for group in ("bot", "baseline"), ("field",), ("rules",):
+            shown = [key for key in group if key in keys]
+            names = dict.fromkeys(name for key in shown for name in distinct(records, key))
+            if short := _without_family(list(names)):
+                self._short |= dict.fromkeys(shown, short)
+                name = next(iter(short))
+                notes[family_of(name)] = f"{short[name]} is short for {name}."
+        self.notes = tuple(notes.values())
 
     def of(self, record: Matchup) -> str:
         """Return one record's label."""

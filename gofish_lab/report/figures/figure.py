@@ -67,7 +67,8 @@ def draw_into(chart: Chart, axes: Sequence[Axes]) -> None:
         chart = apart if len(apart.panels()) == len(axes) else chart
     panels = panels_of(chart)
     if len(axes) != len(panels):
-        raise UsageError(f"this figure needs one axes, or one for each of its {len(panels)} panels")
+        each = f", or one for each of its {len(panels)} panels" if len(panels) > 1 else ""
+        raise UsageError(f"this figure needs one axes{each}")
     with styled(is_own_figure=False):
         width, height = (side / axes[0].figure.dpi for side in axes[0].bbox.size)
         column = width / len(distinct(chart.marks, "series")) - Font.of().em / 2

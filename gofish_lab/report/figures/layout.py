@@ -170,10 +170,11 @@ def whole_grid(chart: Chart, room: Room) -> Grid:
         panels = [_with_rows(panel, block) for block in blocks for panel in whole]
         most_columns = len(whole) if len(whole) > 1 else len(blocks)
         grid = _widest_grid(Grid(chart, sizes, panels, most_columns, room.width))
-        if grid.columns == 1:  # In a single column, each panel reads best all at once.
-            panels = [_with_rows(panel, block) for panel in whole for block in blocks]
+        if grid.columns == 1:  # In a single column, a panel's parts follow on, with no empty rows.
+            panels = [_filled(_with_rows(panel, block)) for panel in whole for block in blocks]
         grid = replace(grid, panels=[panel for panel in panels if panel.marks])
-        if replace(grid, panels=grid.bands[0], part="Part 1 of 2.").height <= room.height:
+        tallest = max(grid.bands, key=lambda band: max(len(panel.rows) for panel in band))
+        if replace(grid, panels=tallest, part="Part 1 of 2.").height <= room.height:
             break
     return grid
 
@@ -265,6 +266,12 @@ def _with_rows(panel: Panel, rows: list[str]) -> Panel:
     if not panel.rows:
         return panel
     return Panel(panel.title, [mark for mark in panel.marks if mark.label in rows], rows)
+
+
+def _filled(panel: Panel) -> Panel:
+    """Return a panel without its empty rows."""
+    labels = set(distinct(panel.marks, "label"))
+    return panel._replace(rows=[row for row in panel.rows if row in labels])
 
 
 def _by_columns(panel: Panel, most: int) -> list[Panel]:

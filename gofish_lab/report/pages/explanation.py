@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from gofish_lab.base.text import counted
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.report.figures.parts import parts_chart
 from gofish_lab.report.labels import distinct, phrase, telling_keys
@@ -11,9 +12,10 @@ from gofish_lab.report.pages.page import ExampleGame, Exhibit, Page, blank_page
 from gofish_lab.report.tables.contents import all_tables
 from gofish_lab.report.tables.parts import part_records, parts_table, story_of
 from gofish_lab.research.explaining.explainer import Split
-from gofish_lab.research.explaining.kinds import MEANINGS
+from gofish_lab.research.explaining.kinds import MEANINGS, TOGETHER
 from gofish_lab.store.manifest import Manifest
 
+_FEW = 4  # comparisons, which each get a sentence and a table at the top
 _METHOD = (
     "Wherever the two bots would ask differently, the game is played out both ways, with the "
     "baseline making every later ask. The change in the result is charged to that decision. The "
@@ -33,27 +35,31 @@ def explanation_page(
     page = blank_page({manifest.config.name: manifest}, found)
     wholes = found.comparisons
     baseline = wholes[0].baseline
+    deals = counted(wholes[0].deals, "deal")
     bots = distinct(wholes, "bot")
     intro = (
         f"This report compares {wording.some(bots, 'and')} with a baseline, {baseline}, and splits "
-        f"the difference among kinds of decision. Each played the same {wholes[0].deals:,} deals "
+        f"the difference among kinds of decision. Each played the same {deals} "
         f"of Go Fish against {wording.some(distinct(wholes, 'field'))}, "
         f"{wording.tables_of(wholes)}. {wording.STRENGTH_IS}"
     )
     tables = all_tables(found)
+    lead: list[Exhibit] = [(name, tables.pop(name)) for name in ("comparisons", "strength")]
     nets = [split._replace(by=["kind"], parts=split.nets) for split in splits]
-    whole: list[Exhibit] = [(name, tables.pop(name)) for name in ("comparisons", "strength")]
-    lead = _exhibits("kinds", found, nets, "Opposite kinds together") + whole
+    kinds = _exhibits("kinds", found, nets, is_net=True)
+    is_few = len(splits) <= _FEW
+    shown = len(kinds) if is_few else 1  # Of many, only the chart leads.
     files = {
         f"game-{n}.html": viewer.encode(errors="replace") for n, viewer in enumerate(viewers, 1)
     }
+    verb = "differ" if len(bots) > 1 else "differs"
     return replace(
         page,
-        title=f"Why {wording.some(bots, 'and')} and {baseline} differ",
+        title=f"Why {wording.some(bots, 'and')} {verb} from {baseline}",
         intro=[intro],
-        findings=[_finding([s for s in splits if s.whole.bot == bot]) for bot in bots],
-        lead=lead,
-        more=_exhibits("parts", found, splits, "") + list(tables.items()),
+        findings=[_finding([s for s in splits if s.whole.bot == bot], is_few) for bot in bots],
+        lead=kinds[:shown] + lead,
+        more=[*kinds[shown:], *_exhibits("parts", found, splits, is_net=False), *tables.items()],
         method=[_METHOD, _KINDS, *page.method],
         terms={"The kinds of decision": MEANINGS, **page.terms},
         data={**page.data, "parts": part_records(splits)},
@@ -62,35 +68,39 @@ def explanation_page(
     )
 
 
-def _exhibits(name: str, found: Estimates, splits: list[Split], title: str) -> list[Exhibit]:
-    """Return the chart of some splits and a table of each, under any `title` of their own."""
+def _exhibits(name: str, found: Estimates, splits: list[Split], is_net: bool) -> list[Exhibit]:
+    """Return the chart of some splits and a table of each. If `is_net`, they pair the kinds."""
     splits = [split for split in splits if split.parts]
     exhibits: list[Exhibit] = [(name, parts_chart(found, splits))] if splits else []
     for number, split in enumerate(splits, 1):
-        exhibits.append(
-            (f"{name}-{number}" if number > 1 else name, parts_table(split, bool(title)))
-        )
-    if title:
-        return [(file, replace(each, title=f"{title}. {each.title}")) for file, each in exhibits]
+        exhibits.append((f"{name}-{number}" if number > 1 else name, parts_table(split, is_net)))
     return exhibits
 
 
-def _finding(splits: list[Split]) -> str:
+def _finding(splits: list[Split], is_few: bool) -> str:
     """Say whether one bot beats the baseline, by how much, and which kinds matter most."""
     wholes = [split.whole for split in splits]
     sentences = [wording.verdicts(wholes, wholes[0].bot, wholes[0].baseline)]
     keys = telling_keys(wholes)
-    for split in splits if len(splits) <= wording.MOST_SETTINGS else ():
-        where = f" ({phrase(split.whole, keys)})" if keys else ""
-        if not split.nets:
-            sentences.append(f"It made the baseline's ask every time{where}.")
-        elif sure := [part for part in split.nets if part.ci_low > 0 or part.ci_high < 0]:
-            part = max(sure, key=lambda part: abs(part.contribution))
-            size = wording.estimate(part.contribution, part.ci_low, part.ci_high, "+")
-            sentences.append(f"The largest clear part{where} is {size}, from “{part.group[0]}”.")
-        else:
-            sentences.append(f"No part is more than chance explains{where}.")
+    for split in splits if is_few else ():
+        sentences.append(_largest_part(split, f" ({phrase(split.whole, keys)})" if keys else ""))
     return " ".join(sentences)
+
+
+def _largest_part(split: Split, where: str) -> str:
+    """Name the pair of kinds that surely adds most, and which of the two is commoner."""
+    if not split.nets:
+        return f"It made the baseline's ask every time{where}."
+    sure = [part for part in split.nets if part.ci_low > 0 or part.ci_high < 0]
+    if not sure:
+        return f"No part is more than chance explains{where}."
+    net = max(sure, key=lambda part: abs(part.contribution))
+    size = wording.estimate(net.contribution, net.ci_low, net.ci_high, "+")
+    pair = [part for part in split.kinds if TOGETHER.get(part.group[0]) == net.group[0]]
+    pair.sort(key=lambda part: -part.decisions)
+    kinds = [f"{part.group[0]} ({counted(part.decisions, 'time')})" for part in pair]
+    what = " or ".join(kinds) or net.group[0]
+    return f"The largest clear part{where} is {size}, from the decisions where it {what}."
 
 
 def _examples(splits: list[Split], files: list[str]) -> list[ExampleGame]:
@@ -100,7 +110,7 @@ def _examples(splits: list[Split], files: list[str]) -> list[ExampleGame]:
     for split in splits:
         for example in split.examples:
             heading, *story = story_of(example)
-            where = f" {phrase(split.whole, keys)}." if keys else ""
+            where = f"{phrase(split.whole, keys)}. " if keys else ""
             link = f"{files[len(found)]}#ask={example.row['ask'] - 1}" if files else ""
-            found.append(ExampleGame(heading + where, " ".join(story), example.command, link))
+            found.append(ExampleGame(where + heading, " ".join(story), example.command, link))
     return found

@@ -6,7 +6,7 @@ from collections.abc import Iterator, Sequence
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import StrengthRow
-from gofish_lab.report.labels import phrase, telling_keys
+from gofish_lab.report.labels import distinct, phrase, telling_keys
 from gofish_lab.report.pages.standings import LEADERS, Standing, leader_of, names_of
 from gofish_lab.report.pages.wording import (
     MOST_SETTINGS,
@@ -41,6 +41,9 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
         tally = {CLAIM_HOLDS: "held", CLAIM_FAILS: "failed", TOO_FEW: "had too few deals to tell"}
         counts = [f"{verdicts[key]:,} {verb}" for key, verb in tally.items() if verdicts[key]]
         words.append(f"Of {counted(len(found.claims), 'claim')} checked, {listed(counts)}.")
+    failed = distinct((claim for claim in found.claims if claim.verdict == CLAIM_FAILS), "claim")
+    if 0 < len(failed) <= 3:
+        words.append(f"The games contradict {listed(f'“{claim}”' for claim in failed)}.")
     return " ".join(words)
 
 

@@ -14,7 +14,8 @@ STANDARD_RULES = {
     "classic": "Each player gets seven cards, or five if more than two play, and the rest form the "
     "pond. In turn, a player asks one opponent for a rank that they hold themselves. If the "
     "opponent has any, the asker takes them and goes again; if not, the asker draws a card and the "
-    "turn passes. Four of a rank make a book, and the most books wins.",
+    "turn passes. A player with no cards draws one. Four of a rank make a book, and once all books "
+    "are laid the most books wins.",
     "quantum": "Each player has four cards, but nobody knows any card, not even their own. Players "
     "ask each other for suits, and may give any answer that fits all that has been said. Whoever "
     "must hold all four of a suit wins, as does an asker whose turn settles every card. A move "

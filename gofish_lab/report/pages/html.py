@@ -1,6 +1,7 @@
 """Our HTML templates, and the short forms that a notebook shows."""
 
 import base64
+import re
 from collections.abc import Iterable
 
 import jinja2
@@ -22,6 +23,8 @@ TEMPLATES = jinja2.Environment(
     lstrip_blocks=True,
     finalize=_as_shown,
 )
+
+TEMPLATES.filters["pieces"] = re.compile(r"(?<=[(_=:/])").split  # of a name, between which it wraps
 
 
 def notebook_html(

@@ -44,7 +44,8 @@ def what_was_played(studies: Sequence[Stored], found: Estimates) -> str:
     ]
     for group, word in (tours, _fields_faced), (shared, _tables_shared):
         if group:
-            sentences.append(f"{_subject(len(names_of(group)), bots)} {word(group)}.")
+            subject = _subject(len(names_of(group)), bots, is_first=len(sentences) == 1)
+            sentences.append(f"{subject} {word(group)}.")
     return " ".join([*sentences, STRENGTH_IS])
 
 
@@ -58,11 +59,13 @@ def how_it_was_played(manifests: Sequence[Manifest]) -> str:
     return " ".join([*words, _MIXED] if is_mixed else words)
 
 
-def _subject(count: int, bots: int) -> str:
+def _subject(count: int, bots: int, is_first: bool) -> str:
     """Return the words for `count` of a report's bots, to begin a sentence."""
     if count < bots:
         return f"{count:,} of the bots"
-    return "They" if bots > 1 else "It"
+    if bots == 1:
+        return "It"
+    return "They" if is_first else "All of the bots"
 
 
 def _fields_faced(tours: Sequence[Entry]) -> str:

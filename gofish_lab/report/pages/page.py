@@ -22,7 +22,7 @@ _INTERVALS = (
 )
 _PAIRED = (
     "A paired difference compares two bots on the very same deals, which cancels much of that "
-    "luck. The first sentences judge a lead in that way, wherever two bots played the same deals."
+    "luck. That is how this page judges a lead, wherever two bots played the same deals."
 )
 _SEQUENCES = (
     "A confidence sequence is an interval that allows for stopping once the answer is clear."

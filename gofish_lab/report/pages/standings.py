@@ -16,6 +16,7 @@ from gofish_lab.store.entries import Entry, own_comparisons, paired
 from gofish_lab.store.reading import Stored
 
 LEADERS = "The highest in each setting"
+_MOST_RIVALS = 10
 
 
 class Standing(NamedTuple):
@@ -80,10 +81,11 @@ def leaders_table(tables: Sequence[Standing], found: Estimates) -> TextTable:
     spell = spelling(tops, "strength")
     rows = []
     for table, name, top in zip(tables, names, tops, strict=True):
-        rivals = some([rival for rival in table.close if rival != name], "and")
+        rivals = some([rival for rival in table.close if rival != name], "and", _MOST_RIVALS)
         rows.append([*values_in(top, keys), name, rivals or "none", spell(top)])
     header = [*keys, "highest", "within chance of it", "strength"]
-    note = "A rival is within chance unless its difference from the highest is clear at 95%."
+    note = "A rival is within chance unless its difference from the highest is clear at 95%. "
+    note += "Bots that play alike in a setting tie exactly."
     title = heading(found, LEADERS, tops, but="bot")
     return TextTable(title, header, rows, len(keys) + 2, note, remarks=2)
 

@@ -69,9 +69,10 @@ def replies_page(replies: Sequence[Record]) -> Page:
     if beaten := sum(row.ci_low > 100 for row in rows):
         where = f" in {wording.settings(beaten, len(rows))}" if len(rows) > 1 else ""
         verdict = f"{target} can be beaten{where}."
+        caveat = "A better reply may exist, so it may be beaten by more."
     else:
         verdict = f"No reply was shown to beat {target}."
-    caveat = "A better reply may exist, so this is the least by which it can be beaten."
+        caveat = "That does not show that none could."
     details = all_tables(replace(found, rows=rows, chairs=chairs))
     del details["strength"]
     specs = {phrase(row, ["players", "rules"]): f"It plays as {row.bot}" for row in found.rows}

@@ -54,7 +54,7 @@ def tuning_page(journal: Journal, pairing: Stored) -> Page:
 
 def _what_was_searched(journal: Journal, pairing: Stored) -> str:
     found = pairing.estimates
-    names = [f"{each.name} from {each.low} to {each.high}" for each in journal.setup.ranges]
+    names = [f"“{each.name}” from {each.low} to {each.high}" for each in journal.setup.ranges]
     searched = listed(names) if len(names) <= wording.MOST_SETTINGS else f"{len(names)} parameters"
     steps = len(journal.generations)
     return (
@@ -82,7 +82,9 @@ def _verdict(pairing: Stored) -> str:
     else:
         first = "The search found a stronger bot."
     how_much = wording.verdicts(rows, "On fresh deals, that", "the starting bot")
-    return f"{first} It ended at {tuned}. {how_much}"
+    own = [row for row in pairing.estimates.rows if row.bot == tuned]
+    reached = f"Its strength is {wording.strength_range(own, own)}. {wording.against_par(own)}"
+    return f"{first} It ended at {tuned}. {how_much} {reached}"
 
 
 def _doubts(journal: Journal) -> list[str]:

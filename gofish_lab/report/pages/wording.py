@@ -15,14 +15,13 @@ STRENGTH_IS = (
 )
 UNFINISHED = "This run is unfinished. These are the deals played so far."
 MOST_SETTINGS = 6  # that a paragraph names
-_MOST_NAMED = 3
 
 
-def some(names: Sequence[str], joint: str = "or") -> str:
+def some(names: Sequence[str], joint: str = "or", most: int = 3) -> str:
     """Join bots' names, giving only the first few of many."""
     names = list(dict.fromkeys(names))
-    if len(names) > _MOST_NAMED + 1:
-        names[_MOST_NAMED:] = [f"{len(names) - _MOST_NAMED:,} other bots"]
+    if len(names) > most + 1:
+        names[most:] = [f"{len(names) - most:,} other bots"]
     return listed(names, joint) if names else ""
 
 

@@ -1,6 +1,7 @@
 """Estimates laid out as tables."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from typing import TypeVar
 
 from gofish_lab.base.outcomes import STALL_WARNING
@@ -75,7 +76,8 @@ def claim_table(found: Estimates) -> TextTable:
     note = "A claim holds if its whole interval is inside the band, and fails if it is all outside."
     if any(claim.baseline for claim in found.claims):
         note += " Signed figures are paired differences."
-    return listing("Claims", found, found.claims, columns, note, lead="claim")
+    table = listing("Claims", found, found.claims, columns, note, lead="claim")
+    return replace(table, answer="verdict")
 
 
 def game_table(found: Estimates) -> TextTable:

@@ -76,7 +76,7 @@ def story_of(example: Example) -> list[str]:
         f"turn {row['turn']}, ask {row['ask']}, holding {row['hand']}.",
         f"{ours} asked {_ask(row, '')}, and {'hit' if row['hit'] else 'missed'}.",
         f"{theirs} would ask {_ask(row, 'baseline_')}.",
-        f"That {'gained' if row['charge'] > 0 else 'cost'} {change}.",
+        f"Choosing otherwise {'gained' if row['charge'] > 0 else 'cost'} {ours} {change}.",
     ]
 
 
@@ -107,11 +107,13 @@ def parts_table(split: Split, is_net: bool = False) -> TextTable:
     )
     if "kind" in by and not is_net:
         note += " Opposite kinds stand together; read their sum."
+    elif is_net:
+        note += " A row with a / is the sum of two opposite kinds."
     if len(parts) > len(rows):
         note += f" The {len(rows)} largest of {len(parts):,} are shown."
     note = note if parts else "It made the baseline's ask every time, so there are no parts."
     header = [*by, "decisions", "a game", "contribution"]
-    return TextTable(title, header, rows, len(by), note)
+    return TextTable(title, header, rows, len(by), note, answer="contribution")
 
 
 def _ask(row: Row, prefix: str) -> str:

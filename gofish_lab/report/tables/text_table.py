@@ -14,6 +14,7 @@ class TextTable:
     labels: int  # How many columns, from the left, hold text and not numbers.
     note: str
     remarks: int = 0  # How many of the last text columns describe a row, and do not name it.
+    answer: str = ""  # the head of the column that a reader wants most, if it is not the first
 
     @property
     def names(self) -> int:
@@ -24,6 +25,15 @@ class TextTable:
     def characters(self) -> int:
         """How many characters the longest cells of all the columns have together."""
         return sum(max(map(len, column)) for column in zip(self.header, *self.rows, strict=True))
+
+    def answer_first(self) -> "TextTable":
+        """Return the table with its answer just after the names, where a phone shows it."""
+        if not self.answer:
+            return self
+        order = list(range(len(self.header)))
+        order.insert(self.names, order.pop(self.header.index(self.answer, self.names)))
+        header, *rows = ([row[n] for n in order] for row in [self.header, *self.rows])
+        return TextTable(self.title, header, rows, self.names, self.note)
 
 
 def markdown(table: TextTable) -> str:

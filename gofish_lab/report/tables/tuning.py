@@ -28,7 +28,15 @@ def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
     found = with_short_names(found)
     strengths = strength_table(found)
     return [
-        TextTable("Parameters", ["parameter", "kind", "range", "start", "tuned"], rows, 3, note, 2),
+        TextTable(
+            "Parameters",
+            ["parameter", "kind", "range", "start", "tuned"],
+            rows,
+            3,
+            note,
+            remarks=2,
+            answer="tuned",
+        ),
         replace(strengths, note=f"On deals that the search never saw. {strengths.note}"),
         comparison_table(found),
     ]

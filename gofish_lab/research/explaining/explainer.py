@@ -47,7 +47,8 @@ class Split(NamedTuple):
     whole: ComparisonRow
     by: list[str]
     parts: list[Part]
-    nets: list[Part]  # by kind, with opposite kinds as one
+    kinds: list[Part]  # by kind, whatever `by` is
+    nets: list[Part]  # the same, with opposite kinds as one
     examples: list[Example]
     rows: pa.Table | None  # the disagreements, if they were kept
 
@@ -99,7 +100,7 @@ def _split(
     keep_rows: bool,
     workers: Workers,
     on_deals: Callable[[int], None],
-) -> tuple[list[Part], list[Part], list[Example], pa.Table | None]:
+) -> tuple[list[Part], list[Part], list[Part], list[Example], pa.Table | None]:
     """Fork one pair's games at each disagreement, and return the rest of its `Split`."""
     study = plan.study
     ours, theirs = (study.cells[study.rows[row].cell] for row in pair)
@@ -126,6 +127,7 @@ def _split(
     examples = [Example(row, _replay_of(plan, ours.key, row)) for row in typical]
     return (
         tally.parts(),
+        kinds.parts(),
         kinds.merged(TOGETHER).parts(),
         examples,
         pa.concat_tables(kept) if keep_rows else None,

@@ -81,7 +81,7 @@ def read_record(policy: Path) -> Record:
     if not path.is_file():
         raise UsageError(
             f"{policy} has no record of its training beside it, as {path.name}. Earlier releases "
-            "kept none: train it again, or measure it in an experiment"
+            "kept none: train it again with another --out, or measure it in an experiment"
         )
     record = read_sealed(path, Record, FORMAT_VERSION)
     if record.weights != fingerprint(network):

@@ -10,6 +10,7 @@ from pydantic import BaseModel
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import remove, write_atomic
+from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
@@ -148,7 +149,11 @@ def search_behind(pairing: Stored) -> Journal | None:
     folder = pairing.folder.resolve()
     if pairing.report is None or folder.name != RESULT or not (folder.parent / JOURNAL).is_file():
         return None
-    journal = read_sealed(folder.parent / JOURNAL, Journal, FORMAT_VERSION)
+    try:
+        journal = read_sealed(folder.parent / JOURNAL, Journal, FORMAT_VERSION)
+    except UsageError as error:
+        logger.warning(f"{error}, so this report says nothing of the search")
+        return None
     is_current = journal.is_finished and not journal.may_replace_result(folder.parent)
     return journal if is_current and _is_pairing_of(journal, pairing) else None
 
