@@ -238,7 +238,7 @@ def train(
 
 def _report_of(policy: Path) -> Path:
     """Return the folder in which a policy's own report goes."""
-    return policy.with_name(f"{policy.stem}-{REPORT}")
+    return policy.with_name(f"{policy.name.removesuffix('.json')}-{REPORT}")
 
 
 def _policy_file(start: Path) -> Path:

@@ -1,6 +1,6 @@
 """What tells some rows apart, and what they have in common, in words."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ClaimRow, ComparisonRow, Matchup
@@ -56,9 +56,9 @@ def telling_keys(records: Sequence[Matchup]) -> list[str]:
     return keys
 
 
-def phrase(record: Matchup, keys: Sequence[str]) -> str:
+def phrase(record: Matchup, keys: Sequence[str], forms: Mapping[str, str] = PHRASES) -> str:
     """Describe a record by these columns, as in "sharp against random, 3 players"."""
-    words = {k: form.format(value_of(record, k)) for k, form in PHRASES.items() if k in keys}
+    words = {k: form.format(value_of(record, k)) for k, form in forms.items() if k in keys}
     if not record.study:
         words.pop("study", "")
     if "bot" in words and "study" in words:

@@ -19,6 +19,7 @@ from gofish_lab.store.layout import REPORT_FILES, checksum
 PAGE = "report.html"
 _LIST = re.compile(rb'<meta name="gofish-lab-files" content="([\w.: -]*)">')
 _MARK = b"<dt>gofish-lab</dt>"  # The page of every release has it.
+_WRITING_SECONDS = 2  # A file that is this much newer than its page has been edited.
 _WORD = re.compile(rb"[A-Za-z0-9]+")
 _MARKUP = re.compile(rb"\\(begin|end|label).*|.*tabcolsep.*|\[t]{.*?}|\(continued\)|\\[a-z]+")
 _CSV_HEAD = re.compile(rb"\W*(study\W+)?(claim\W+)?game\W+bot\W+field\W+players\W")
@@ -92,7 +93,9 @@ def _earlier_files(folder: Path) -> dict[str, bool]:
         ours = [path for path in paths if path.name in names]
         files = {path.name: _entry(path.name, path.read_bytes()) in entries for path in ours}
     else:
-        files = {p.name: _looks_ours(p, page) for p in paths if p.name in REPORT_FILES}
+        written = (folder / PAGE).stat().st_mtime + _WRITING_SECONDS
+        ours = [path for path in paths if path.name in REPORT_FILES]
+        files = {p.name: p.stat().st_mtime <= written and _looks_ours(p, page) for p in ours}
     return files | {PAGE: True}
 
 
@@ -102,8 +105,10 @@ def _looks_ours(path: Path, page: bytes) -> bool:
     A PDF goes by the picture of the same name, and a CSV by the LaTeX table.
     """
     twin = path.with_suffix({".pdf": ".png", ".csv": ".tex"}.get(path.suffix, path.suffix))
-    if not twin.is_file() or (path.suffix == ".csv" and not _CSV_HEAD.match(path.read_bytes())):
+    if path.suffix == ".csv" and not _CSV_HEAD.match(path.read_bytes()):
         return False
+    if not twin.is_file():
+        return path.name == "strength.csv"  # A pool has no LaTeX table of that name.
     content = twin.read_bytes()
     if twin.suffix == ".png":
         return bool(content) and base64.b64encode(content) in page

@@ -139,9 +139,9 @@ def test_a_folder_of_replies_and_policies_is_one_report(cli, no_figures):
 
 def test_a_new_training_removes_the_old_ones_report(cli, no_figures):
     gl.train(out="mine.v2", **QUICK)
-    assert "mine-report" in cli("report", "mine.v2").err
+    assert "mine.v2-report" in cli("report", "mine.v2").err
     gl.train("sharp", out="mine.v2", force=True, **QUICK)
-    assert not Path("mine-report").exists()
+    assert not Path("mine.v2-report").exists()
 
 
 def test_replies_that_do_not_win_prove_nothing(no_figures):

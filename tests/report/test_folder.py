@@ -1,5 +1,6 @@
 """A report replaces all of an earlier one, and nothing else."""
 
+import os
 import re
 from pathlib import Path
 
@@ -26,9 +27,10 @@ def test_no_file_of_the_old_report_is_left(write, is_released):
     edited = Path("out/ratings.tex").read_text().replace("Leaderboard", "My own caption")
     mine = {"notes.txt": "mine", "memory.png": "mine", "ratings.tex": edited}
     mine |= {"claims.tex": r"\toprule bot", "claims.csv": "game,bot,field,players,"}
-    mine |= {"ratings.csv": Path("out/ratings.csv").read_text() + "more"}
+    mine |= {name: Path("out", name).read_text() + "1" for name in ("ratings.csv", "invasions.csv")}
     for name, text in mine.items():
         write(f"out/{name}", text)
+    os.utime("out/invasions.csv", (0, page.stat().st_mtime + 60))  # It was edited a minute later.
     plain = gl.run({"name": "b", "bots": "sharp", "deals": 20})
     plain.report("out")
     assert names("out") == names(plain.report().parent) | {*mine}

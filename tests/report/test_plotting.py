@@ -79,6 +79,12 @@ def test_a_figure_shows_once_in_a_notebook():
     assert ran.stdout.strip() == "[0, 1, 1, 1, 1, 1]", ran.stderr
 
 
+@pytest.mark.slow
+def test_the_chairs_of_many_bots_take_an_axes_for_each_table_size():
+    axes = gl.load(ROOT / "results/house-rules").plot("chairs", ax=plt.subplots(1, 3)[1])
+    assert [ax.images[0].get_array().shape for ax in axes] == [(80, 2), (80, 3), (80, 4)]
+
+
 def test_a_long_figure_still_takes_an_axes_for_each_table_size():
     results, (_, axes) = gl.load(ROOT / "results/memory-curve"), plt.subplots(1, 3)
     results.plot("ladder", ax=axes)

@@ -7,13 +7,12 @@ from dataclasses import replace
 from gofish_lab.base.text import counted
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, matchup_of
-from gofish_lab.report.figures.charts import COLOURS, MAX_PANELS, Chart, Mark, limited
-from gofish_lab.report.figures.encoding import Shorthand, dimensions, numbered
+from gofish_lab.report.figures.charts import COLOURS, Chart, Mark, limited
+from gofish_lab.report.figures.encoding import Shorthand, numbered
 from gofish_lab.report.labels import combinations, heading, phrase, telling_keys
 from gofish_lab.report.rounding import half_width
 
 _MEASURE = "strength minus its mean"
-_MOST_ROWS = 40  # Beyond this, a second column joins the table size in the panels.
 
 
 def chairs(found: Estimates) -> Chart | None:
@@ -71,14 +70,11 @@ def _curves(found: Estimates, rows: list[ChairRow], keys: list[str]) -> Chart:
 
 
 def _heat(found: Estimates, rows: list[ChairRow], keys: list[str]) -> Chart:
-    panel = ["players"]
-    fewest = [each for each in dimensions(rows) if each != panel][-1]
-    is_long = combinations(rows, keys) > _MOST_ROWS and fewest != keys
-    if is_long and combinations(rows, [*panel, *fewest]) <= MAX_PANELS:
-        panel += fewest
-    labels = Shorthand(rows, [key for key in keys if key not in panel])
+    labels = Shorthand(rows, keys)
     marks = [
-        Mark(panel=phrase(r, panel), series=str(r.chair), label=labels.of(r), value=r.strength)
+        Mark(
+            panel=phrase(r, ["players"]), series=str(r.chair), label=labels.of(r), value=r.strength
+        )
         for r in sorted(rows, key=lambda row: row.chair)
     ]
     reach = max(max(row.ci_high - row.strength, row.strength - row.ci_low) for row in rows)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 from gofish_lab.experiment.columns import family_of
 from gofish_lab.experiment.rows import Matchup
 from gofish_lab.report.figures.charts import COLOURS, Mark
-from gofish_lab.report.labels import combinations, distinct, phrase, telling_keys, value_of
+from gofish_lab.report.labels import PHRASES, combinations, distinct, phrase, telling_keys, value_of
 
 MOST = 2 / 3  # More than this part of something may speak for all of it.
 _FEW_ROWS = 12
@@ -22,7 +22,7 @@ class Encoding(NamedTuple):
     label: Keys
 
 
-def dimensions(records: Sequence[Matchup]) -> list[Keys]:
+def _dimensions(records: Sequence[Matchup]) -> list[Keys]:
     """Return the ways in which some records differ, the one with most values first."""
     keys = telling_keys(records)
     found = [[key] for key in keys]
@@ -37,7 +37,7 @@ def encoding_for(records: Sequence[Matchup]) -> Encoding:
     Table sizes take the panels, as each has its own scale. Of the rest, what has most values takes
     the rows, and the largest with few takes the colour. Only what fills a grid leaves the rows.
     """
-    left = dimensions(records)
+    left = _dimensions(records)
 
     def fills_grid(keys: Keys) -> bool:
         """Say whether these columns' values fill most of a grid with those of the others."""
@@ -68,7 +68,8 @@ class Shorthand:
 
     def __init__(self, records: Sequence[Matchup], keys: Keys) -> None:
         self._keys = keys
-        self.title = keys[0] if keys in (["field"], ["rules"]) else ""
+        is_bare = keys == ["field"] or "rules" in keys
+        self.title = ", ".join(key for key in PHRASES if key in keys) if is_bare else ""
         self._short: dict[str, dict[str, str]] = {}
         notes = {}
         for group in ("bot", "baseline"), ("field",), ("rules",):
@@ -85,7 +86,9 @@ class Shorthand:
         values = {key: getattr(record, key) for key in self._short}
         short = {key: self._short[key].get(value, value) for key, value in values.items()}
         record = replace(record, **short)  # type: ignore[arg-type]
-        return value_of(record, self.title) if self.title else phrase(record, self._keys)
+        if self._keys == ["field"]:
+            return value_of(record, "field")
+        return phrase(record, self._keys, PHRASES | {"rules": "{}"})
 
 
 def _without_family(names: Sequence[str]) -> dict[str, str]:

@@ -168,8 +168,9 @@ def whole_grid(chart: Chart, room: Room) -> Grid:
     for cuts in range(1, max(len(labels), 1) + 1):
         blocks = _even_parts(labels, cuts)
         panels = [_with_rows(panel, block) for block in blocks for panel in whole]
-        most_columns = len(whole) if len(whole) > 1 else len(blocks)
-        grid = _widest_grid(Grid(chart, sizes, panels, most_columns, room.width))
+        grid = _widest_grid(Grid(chart, sizes, panels, len(panels), room.width))
+        if grid.columns % len(whole):  # A band holds whole blocks, or else panels of one block.
+            grid = _widest_grid(Grid(chart, sizes, panels, len(whole), room.width))
         if grid.columns == 1:  # In a single column, a panel's parts follow on, with no empty rows.
             panels = [_filled(_with_rows(panel, block)) for panel in whole for block in blocks]
         grid = replace(grid, panels=[panel for panel in panels if panel.marks])

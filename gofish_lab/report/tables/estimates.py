@@ -77,7 +77,7 @@ def claim_table(found: Estimates) -> TextTable:
     if any(claim.baseline for claim in found.claims):
         note += " Signed figures are paired differences."
     table = listing("Claims", found, found.claims, columns, note, lead="claim")
-    return replace(table, answer="verdict")
+    return replace(table, answer=("verdict",))
 
 
 def game_table(found: Estimates) -> TextTable:

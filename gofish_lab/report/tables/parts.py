@@ -113,7 +113,7 @@ def parts_table(split: Split, is_net: bool = False) -> TextTable:
         note += f" The {len(rows)} largest of {len(parts):,} are shown."
     note = note if parts else "It made the baseline's ask every time, so there are no parts."
     header = [*by, "decisions", "a game", "contribution"]
-    return TextTable(title, header, rows, len(by), note, answer="contribution")
+    return TextTable(title, header, rows, len(by), note, answer=("contribution",))
 
 
 def _ask(row: Row, prefix: str) -> str:

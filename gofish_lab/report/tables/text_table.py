@@ -14,7 +14,7 @@ class TextTable:
     labels: int  # How many columns, from the left, hold text and not numbers.
     note: str
     remarks: int = 0  # How many of the last text columns describe a row, and do not name it.
-    answer: str = ""  # the head of the column that a reader wants most, if it is not the first
+    answer: tuple[str, ...] = ()  # the columns that a reader wants most, if they are not first
 
     @property
     def names(self) -> int:
@@ -30,8 +30,10 @@ class TextTable:
         """Return the table with its answer just after the names, where a phone shows it."""
         if not self.answer:
             return self
-        order = list(range(len(self.header)))
-        order.insert(self.names, order.pop(self.header.index(self.answer, self.names)))
+        rest = sorted(
+            range(self.names, len(self.header)), key=lambda n: self.header[n] not in self.answer
+        )
+        order = [*range(self.names), *rest]
         header, *rows = ([row[n] for n in order] for row in [self.header, *self.rows])
         return TextTable(self.title, header, rows, self.names, self.note)
 

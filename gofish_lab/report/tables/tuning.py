@@ -35,7 +35,7 @@ def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
             3,
             note,
             remarks=2,
-            answer="tuned",
+            answer=("start", "tuned"),
         ),
         replace(strengths, note=f"On deals that the search never saw. {strengths.note}"),
         comparison_table(found),
