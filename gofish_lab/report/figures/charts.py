@@ -74,9 +74,9 @@ class Chart:
         return found
 
 
-def limited(chart: Chart, most_series: int = MAX_SERIES) -> Chart:
+def limited(chart: Chart) -> Chart:
     """Cut a chart down to as many panels, series and labels as can be read, noting the rest."""
-    series = (MAX_COLUMNS, "columns") if chart.kind == "heat" else (most_series, "lines")
+    series = (MAX_COLUMNS, "columns") if chart.kind == "heat" else (MAX_SERIES, "lines")
     limits = [("panel", MAX_PANELS, "panels"), ("series", *series), ("label", MAX_LABELS, "rows")]
     for key, most, noun in limits:
         if len(values := distinct(chart.marks, key)) > most:
