@@ -24,7 +24,7 @@ from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.report.figures.parts import parts_chart
 from gofish_lab.report.tables import parts
 from gofish_lab.report.tables.estimates import comparison_table
-from gofish_lab.research.explaining.explainer import Example, Split, explain_plan
+from gofish_lab.research.explaining.explainer import Example, Split, chairs_at, explain_plan
 from gofish_lab.research.explaining.parts import POINTS, Tally, checked_columns
 from gofish_lab.store.report_files import PAGE
 from gofish_lab.store.resume import manifest_of
@@ -195,10 +195,10 @@ class Explanation(Result):
 def _game_of(plan: Plan, row: int, example: Example) -> TournamentGame:
     """Return the game in which the bot of one of a plan's rows made a typical decision."""
     cell = plan.study.cells[plan.study.rows[row].cell]
-    seating = example.row["chair"]
-    chairs = [plan.roster.bots[cell.bots[index]] for index in cell.seatings[seating]]
+    chairs = chairs_at(plan, cell, example.row)
     rules = plan.roster.rules[cell.rules]
-    return TournamentGame(cell.game, chairs, rules, cell.seed, example.row["deal"], seating)
+    deal = example.row["deal"]
+    return TournamentGame(cell.game, chairs, rules, cell.seed, deal, example.row["chair"])
 
 
 def _part_records(splits: list[Split]) -> Records:

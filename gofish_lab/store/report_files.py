@@ -41,9 +41,7 @@ def replace_report(folder: Path, files: Mapping[str, bytes], *, is_own: bool) ->
     """
     if folder.exists() and not folder.is_dir():
         raise UsageError(f"{folder} is a file; name a folder for the report")
-    earlier = _earlier_files(folder)
-    if is_own:
-        earlier |= dict.fromkeys(REPORT_FILES, True)
+    earlier = _earlier_files(folder, is_own)
     for name, content in files.items():
         if not _is_replaceable(folder / name, content, earlier):
             raise UsageError(
@@ -62,11 +60,12 @@ def replace_report(folder: Path, files: Mapping[str, bytes], *, is_own: bool) ->
 
 def remove_report(folder: Path, *, is_own: bool) -> None:
     """Delete a report that is out of date, and its folder unless the user keeps something there."""
-    if not (is_own or has_report(folder)):
+    earlier = _earlier_files(folder, is_own)
+    if not earlier:
         return
-    unchanged = [name for name, is_unchanged in _earlier_files(folder).items() if is_unchanged]
-    for name in [*unchanged, *(REPORT_FILES if is_own else ())]:
-        remove(folder / name)
+    for name, is_ours in earlier.items():
+        if is_ours:
+            remove(folder / name)
     with contextlib.suppress(OSError):
         folder.rmdir()
 
@@ -81,7 +80,12 @@ def _page_in(folder: Path) -> bytes:
     return page if _MARK in page else b""
 
 
-def _earlier_files(folder: Path) -> dict[str, bool]:
+def _earlier_files(folder: Path, is_own: bool) -> dict[str, bool]:
+    """Return the names of an earlier report's files, each with whether it is ours to delete."""
+    return _files_of_page(folder) | dict.fromkeys(REPORT_FILES if is_own else (), True)
+
+
+def _files_of_page(folder: Path) -> dict[str, bool]:
     """Return the names of a report's files in a folder, each with whether it is as we wrote it."""
     page = _page_in(folder)
     if not page:

@@ -34,8 +34,9 @@ def _dimensions(records: Sequence[Matchup]) -> list[Keys]:
 def encoding_for(records: Sequence[Matchup]) -> Encoding:
     """Choose how to show some records as dots, from their shape.
 
-    Table sizes take the panels, as each has its own scale. Of the rest, what has most values takes
-    the rows, and the largest with few takes the colour. Only what fills a grid leaves the rows.
+    Table sizes take the panels, as each has its own scale. Of the other columns, the one with most
+    values takes the rows, and the next that has few enough takes the colour. A column gets panels
+    or colours only if most rows have each of its values; otherwise it joins the rows' labels.
     """
     left = _dimensions(records)
 
@@ -51,7 +52,7 @@ def encoding_for(records: Sequence[Matchup]) -> Encoding:
     series = next(filter(fills_grid, few), [])
     label = [key for keys in left if keys != series for key in keys]
     if not series and combinations(records, label) > _FEW_ROWS:
-        return Encoding([], panel, label)  # In a long figure, a row for each panel wastes room.
+        return Encoding([], panel, label)  # With many rows, colours take less room than panels.
     return Encoding(panel, series, label)
 
 

@@ -59,7 +59,7 @@ def _what_was_searched(journal: Journal, pairing: Stored) -> str:
     steps = len(journal.generations)
     return (
         f"This search looked for a stronger form of {found.comparisons[0].baseline}, by varying "
-        f"{searched}. It played {steps * journal.games_each:,} games in "
+        f"{searched}. It played {journal.games_played:,} games in "
         f"{counted(steps, 'generation')}, against {wording.some(distinct(found.rows, 'field'))}, "
         f"{wording.tables_of(found.rows)}. The bot that it ended with, “tuned”, and the one that "
         f"it began with, “start”, then played the same fresh deals. {wording.STRENGTH_IS}"

@@ -23,7 +23,7 @@ def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
         for r in journal.setup.ranges
     ]
     steps = len(journal.generations)
-    note = f"The centre of the search, after {steps * journal.games_each:,} games in "
+    note = f"The centre of the search, after {journal.games_played:,} games in "
     note += f"{counted(steps, 'generation')}."
     found = with_short_names(found)
     strengths = strength_table(found)

@@ -22,6 +22,8 @@ from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.research.explaining.kinds import OPPOSITE, TOGETHER
 from gofish_lab.research.explaining.parts import Part, Tally, checked_columns
 from gofish_lab.research.explaining.streaming import stream_rows
+from gofish_lab.tournament.arenas import AnyBot
+from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.workers import Workers
 
@@ -78,8 +80,8 @@ def explain_plan(
             def on_deals(done: int, before: int = number * study.deals) -> None:
                 on_progress(study.deals + _COST * (before + done), total)
 
-            parts = _split(plan, pair, sums, by, keep_rows, workers, on_deals)
-            splits.append(Split(found.comparisons[number], by, *parts))
+            whole = found.comparisons[number]
+            splits.append(_split(plan, pair, whole, sums, by, keep_rows, workers, on_deals))
     return found, splits
 
 
@@ -95,13 +97,14 @@ def _column_names(plan: Plan, workers: Workers) -> list[str]:
 def _split(
     plan: Plan,
     pair: Pair,
+    whole: ComparisonRow,
     sums: dict[str, Sums],
     by: list[str],
     keep_rows: bool,
     workers: Workers,
     on_deals: Callable[[int], None],
-) -> tuple[list[Part], list[Part], list[Part], list[Example], pa.Table | None]:
-    """Fork one pair's games at each disagreement, and return the rest of its `Split`."""
+) -> Split:
+    """Fork one pair's games at each disagreement, and split its `whole` difference."""
     study = plan.study
     ours, theirs = (study.cells[study.rows[row].cell] for row in pair)
     measured = sums[ours.key]
@@ -123,14 +126,16 @@ def _split(
             if keep_rows:
                 kept.append(done.result)
             on_deals(done.first + done.deals)
-    typical = [firsts[key] for key in _leading_kinds(kinds.parts())[:_EXAMPLES]]
-    examples = [Example(row, _replay_of(plan, ours.key, row)) for row in typical]
-    return (
-        tally.parts(),
-        kinds.parts(),
-        kinds.merged(TOGETHER).parts(),
-        examples,
-        pa.concat_tables(kept) if keep_rows else None,
+    by_kind = kinds.parts()
+    typical = [firsts[key] for key in _leading_kinds(by_kind)[:_EXAMPLES]]
+    return Split(
+        whole,
+        by,
+        parts=tally.parts(),
+        kinds=by_kind,
+        nets=kinds.merged(TOGETHER).parts(),
+        examples=[Example(row, _replay_of(plan, ours, row)) for row in typical],
+        rows=pa.concat_tables(kept) if keep_rows else None,
     )
 
 
@@ -152,12 +157,15 @@ def _first_of_each(rows: pd.DataFrame) -> Iterator[tuple[tuple[str, int], int]]:
         yield (kind, sign), index
 
 
-def _replay_of(plan: Plan, key: str, row: Row) -> str:
+def chairs_at(plan: Plan, cell: Cell, row: Row) -> list[AnyBot]:
+    """Return the bot in each chair, in the game of one of a cell's decisions."""
+    return [plan.roster.bots[cell.bots[index]] for index in cell.seatings[row["chair"]]]
+
+
+def _replay_of(plan: Plan, cell: Cell, row: Row) -> str:
     """Say how to replay the game of one decision."""
-    cell = next(cell for cell in plan.study.cells if cell.key == key)
-    chairs = [plan.roster.bots[cell.bots[index]] for index in cell.seatings[row["chair"]]]
     where = {"rules": cell.rules, "seed": cell.seed, "deal": row["deal"], "seating": row["chair"]}
-    return replay_hint(chairs, **where)
+    return replay_hint(chairs_at(plan, cell, row), **where)
 
 
 def _unrepeatable(bots: Sequence[str], games: str) -> RunError:

@@ -23,22 +23,19 @@ OPPOSITE = {kind: other for pair in _PAIRS for kind, other in (pair, pair[::-1])
 TOGETHER = {kind: " / ".join(pair) for pair in _PAIRS for kind in pair}
 
 # What sets the bot's ask apart from the baseline's, in the order of the tests in `kinds_of`.
-MEANINGS = {
+# One kind stands here for itself and its opposite.
+_MEANINGS = {
     "took another sure hit": "Both asks were sure to hit, and the bots chose different ones.",
-    TOGETHER[
-        "found a sure hit"
-    ]: "Only one ask was sure to hit: the bot's, or else the baseline's.",
-    TOGETHER[
-        "made a sure miss"
-    ]: "Only one ask was sure to miss: the baseline's, or else the bot's.",
-    TOGETHER["named a bigger set"]: "The bot asked for a rank of which it held more cards, or else "
-    "fewer.",
-    TOGETHER["made a likelier ask"]: f"The bot's chance of a hit was at least {100 * _LIKELIER:g} "
-    "points higher, or else that much lower.",
-    TOGETHER["kept a rank secret"]: "Only one ask named a rank that the table knew the bot to hold "
-    "already: the bot's, or else the baseline's.",
+    "found a sure hit": "Only one ask was sure to hit: the bot's, or else the baseline's.",
+    "avoided a sure miss": "Only one ask was sure to miss: the baseline's, or else the bot's.",
+    "named a bigger set": "The bot asked for a rank of which it held more cards, or else fewer.",
+    "made a likelier ask": f"The bot's chance of a hit was at least {100 * _LIKELIER:g} points "
+    "higher, or else that much lower.",
+    "kept a rank secret": "Only one ask named a rank that the table knew the bot to hold already: "
+    "the bot's, or else the baseline's.",
     "made a similar ask": "The asks differed in none of these ways.",
 }
+MEANINGS = {TOGETHER.get(kind, kind): meaning for kind, meaning in _MEANINGS.items()}
 
 
 class Prospect(NamedTuple):

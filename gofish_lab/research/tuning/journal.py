@@ -76,6 +76,10 @@ class Journal(BaseModel):
         return self.schedule.candidates * self.schedule.deals * chairs
 
     @property
+    def games_played(self) -> int:
+        return len(self.generations) * self.games_each
+
+    @property
     def centre(self) -> Values:
         """The centre of the search after its latest generation, which is its best guess."""
         return self.generations[-1].centre

@@ -129,7 +129,7 @@ class Tuner:
             search.tell(generation.points, generation.strengths)
 
         def on_generation(games: int) -> None:
-            on_games(len(done) * journal.games_each + games)
+            on_games(journal.games_played + games)
 
         with self._plan.roster.open_workers(self._options) as workers:
             if out and done:
