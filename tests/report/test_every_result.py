@@ -96,6 +96,12 @@ def test_an_explanation_says_why_and_links_to_its_games(browser):
         page.click("text=Back to the report")
 
 
+def test_each_table_of_an_explanation_has_its_own_title(no_figures):
+    page = gl.explain("sharp", baseline="casual", players=[2, 3], deals=50).report("why")
+    titles = re.findall(r'aria-label="([^"]*)"', page.read_text())
+    assert len(set(titles)) == len(titles) > 4
+
+
 def test_an_explanation_of_nothing_or_from_a_pickle_has_a_page(no_figures):
     same = gl.explain("sharp", baseline="sharp", deals=20)
     assert "made the baseline's ask every time" in words(same.report("same"))

@@ -90,6 +90,8 @@ def parts_table(split: Split, is_net: bool = False) -> TextTable:
     """Return the table of one comparison's parts. If `is_net`, opposite kinds are one part."""
     whole, by, parts, *_ = split
     title = f"Parts of the difference from {whole.baseline}: {matchup_of(whole)}"
+    if is_net:
+        title += ", with opposite kinds summed"
     halves = sorted((part.ci_high - part.ci_low) / 2 for part in parts)
     digits = decimals_for(halves[len(halves) // 2]) if parts else 1
     rows = [
