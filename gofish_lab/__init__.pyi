@@ -1,6 +1,7 @@
 from .api.bot import bot as bot
 from .api.check_bot import check_bot as check_bot
 from .api.decisions import decisions as decisions
+from .api.events import events as events
 from .api.explain import Explanation as Explanation
 from .api.explain import explain as explain
 from .api.exploit import Exploitation as Exploitation

@@ -13,10 +13,12 @@ import pyarrow as pa
 from gofish_lab.api.types import BotLike, Bots, Fields, Players, RuleSets, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.plan import make_plan
-from gofish_lab.research.explaining.streaming import all_decisions, write_parquet
+from gofish_lab.research.arrow import PARQUET, write_tables
+from gofish_lab.research.explaining.streaming import all_decisions
 
 
 class _Options(WorkerOptions, total=False):
@@ -45,7 +47,7 @@ def decisions(
     *,
     players: Players | None = None,
     rules: RuleSets = defaults.RULES,
-    deals: int = defaults.DECISION_DEALS,
+    deals: int = defaults.LISTED_DEALS,
     seed: int = defaults.SEED,
     baseline: BotLike | Mapping[str, BotLike] | None = None,
     observations: bool = False,
@@ -93,6 +95,8 @@ def decisions(
     >>> print(rows["hit"].mean() > 0.2)
     True
     """
+    if out is not None and Path(out).suffix.lower() not in PARQUET:
+        raise UsageError(f"decisions are written as Parquet, so end the name {out} with .parquet")
     plan = make_plan(
         bots=bot,
         field=field,
@@ -108,5 +112,5 @@ def decisions(
     ):
         if out is None:
             return pa.concat_tables(tables).to_pandas()
-        write_parquet(Path(out), tables)
+        write_tables(Path(out), tables)
         return Path(out)

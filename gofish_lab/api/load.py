@@ -14,7 +14,7 @@ from gofish_lab.api.types import AxesOrFigure, StrPath
 from gofish_lab.base.errors import UsageError
 from gofish_lab.experiment.columns import cycle_dicts
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import ChairRow, ClaimRow, InvasionRow, RatingRow
+from gofish_lab.experiment.rows import ChairRow, ClaimRow, InvasionRow, MeasureRow, RatingRow
 from gofish_lab.report.tables.contents import main_tables
 from gofish_lab.report.tables.terminal import terminal
 from gofish_lab.report.tables.text_table import TextTable
@@ -103,6 +103,21 @@ class Results(Result):
         return as_frame(self._found.claims, ClaimRow, self._found.rows)
 
     @cached_property
+    def measures(self) -> pd.DataFrame:
+        """A row for each measure of each bot at each table, with its mean and any difference.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> def books(games):
+        ...     return games.books[:, 0].sum(axis=1)
+        >>> config = {"name": "pair", "bots": ["casual", "sharp"], "deals": 500}
+        >>> gl.run(config, measures=[books], jobs=1).measures.iloc[-1]["verdict"]
+        'higher'
+        """
+        return as_frame(self._found.measures, MeasureRow, self._found.rows)
+
+    @cached_property
     def chairs(self) -> pd.DataFrame:
         """A row for each bot in each chair, with its strength there. Chair 0 moves first.
 
@@ -188,8 +203,9 @@ class Results(Result):
         Parameters
         ----------
         kind
-            One of ``"ladder"``, ``"differences"``, ``"crosstable"``, ``"memory"``, ``"paradoxes"``
-            and ``"chairs"``. It defaults to the one that suits the results best.
+            One of ``"ladder"``, ``"differences"``, ``"crosstable"``, ``"memory"``, ``"paradoxes"``,
+            ``"chairs"``, ``"measures"`` and ``"measure-differences"``. It defaults to the one that
+            suits the results best.
         ax
             Matplotlib axes for the whole figure, or an array of them with one for each panel.
             Without any, it draws a new figure.

@@ -4,16 +4,18 @@ from __future__ import annotations
 
 import functools
 from collections.abc import Callable, Mapping
+from pathlib import Path
 from typing import TYPE_CHECKING, ParamSpec, Unpack
 
 from gofish_lab.api.result import Records, Result, as_frame
-from gofish_lab.api.types import BotLike, Bots, Fields, Players, RuleSets
+from gofish_lab.api.types import BotLike, Bots, Fields, Measures, Players, RuleSets
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment import estimates
 from gofish_lab.experiment.columns import as_dicts
+from gofish_lab.experiment.measures import measures_in
 from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.rows import ComparedRow
 from gofish_lab.experiment.runner import play_plan
@@ -75,6 +77,7 @@ def play_match(
     baseline: BotLike | Mapping[str, BotLike] | None = None,
     within: float | None = None,
     margin: float | None = None,
+    measures: Measures | None = None,
     game: str = defaults.GAME,
     **workers: Unpack[WorkerOptions],
 ) -> Match:
@@ -106,6 +109,9 @@ def play_match(
         Stop once each strength is known to within this much.
     margin
         Stop once the bot is shown stronger than the baseline, weaker, or this close to it.
+    measures
+        Functions that give a number for each finished game, such as its length: a dict of them by
+        name, or a list. Each may be a spec such as ``"mine.py:length"``.
     game
         ``"classic"`` or ``"quantum"``.
     **workers
@@ -116,6 +122,7 @@ def play_match(
     pandas.DataFrame
         A row for each combination of bot, field, table size and rules, with its `strength` and
         the 95% interval from `ci_low` to `ci_high`. A baseline adds `difference` and `verdict`.
+        A measure adds its mean under its own name, and more columns that start with that name.
 
     Examples
     --------
@@ -135,6 +142,7 @@ def play_match(
         baseline=baseline,
         within=within,
         margin=margin,
+        measures=measures_in(measures, Path(), game),
     )
     with progress_bar("Playing") as on_progress:
         found = play_plan(plan, workers, on_progress)

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Unpack
 
 from gofish_lab.api.load import Results
-from gofish_lab.api.types import Bots, Players, RuleSets, StrPath
+from gofish_lab.api.types import Bots, Measures, Players, RuleSets, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import positive
@@ -28,6 +28,7 @@ def rank(
     deals: int | None = None,
     seed: int = defaults.SEED,
     within: float | None = None,
+    measures: Measures | None = None,
     game: str = defaults.GAME,
     out: StrPath | None = None,
     force: bool = False,
@@ -49,6 +50,9 @@ def rank(
         It fixes every deal and every random choice, so the same call gives the same result.
     within
         Stop once each pool strength is known to within this much. `deals` is then the maximum.
+    measures
+        Functions that give a number for each finished game, such as its length: a dict of them by
+        name, or a list. Each may be a spec such as ``"mine.py:length"``.
     game
         ``"classic"`` or ``"quantum"``.
     out
@@ -78,6 +82,7 @@ def rank(
         deals=deals,
         seed=seed,
         game=game_name(game),
+        measures=measures,
         stop=Stop(within=positive("within", within)),
     )
     with progress_bar("Ranking") as on_progress:

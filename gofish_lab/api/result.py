@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Sequence
 from functools import cached_property
 from os import PathLike
@@ -185,6 +186,8 @@ def json_record(results: Sequence[Result]) -> dict[str, Any]:
         record["ratings"] = as_dicts(ratings)
         record["invasions"] = as_dicts(row for found in studies for row in found.invasions)
         record["cycles"] = cycle_dicts(row for found in studies for row in found.cycles)
+    if measures := [row for found in studies for row in found.measures]:
+        record["measures"] = as_dicts(measures, rows)
     if any(found.is_unfinished for found in studies):
         record["unfinished"] = True
     if unseeded := [bot for found in studies for bots in found.unseeded for bot in bots]:
@@ -215,6 +218,7 @@ def as_frame(
     fixed = fixed_columns(kind)
     frame = pd.DataFrame(records, columns=None if records else fixed)
     for name in frame.columns.difference(fixed):
-        if None in (values := [record[name] for record in records]):
+        values = [record.get(name, math.nan) for record in records]  # Studies' measures differ.
+        if None in values:
             frame[name] = pd.array(values)
     return frame

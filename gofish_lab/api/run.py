@@ -8,7 +8,7 @@ from typing import Any, Unpack
 
 from gofish_lab.api.load import Results
 from gofish_lab.api.result import Result
-from gofish_lab.api.types import StrPath
+from gofish_lab.api.types import Measures, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.progress import progress_bar
@@ -23,6 +23,7 @@ from gofish_lab.store.resume import run_into
 def run(
     config: StrPath | Mapping[str, Any] | Experiment,
     *,
+    measures: Measures | None = None,
     out: StrPath = defaults.RESULTS,
     force: bool = False,
     **workers: Unpack[WorkerOptions],
@@ -33,6 +34,10 @@ def run(
     ----------
     config
         A TOML file, or a dict of the same keys, in which bots may be objects.
+    measures
+        Functions that give a number for each finished game, such as its length: a dict of them by
+        name, or a list. Each may be a spec such as ``"mine.py:length"``.
+        They join the config's own.
     out
         The parent folder. The results go in ``out/NAME``, where NAME is the experiment's.
     force
@@ -43,7 +48,7 @@ def run(
     Returns
     -------
     Results
-        The experiment's strengths, comparisons and claims, with its figures and report.
+        The experiment's strengths, comparisons, measures and claims, with its figures and report.
 
     Examples
     --------
@@ -52,7 +57,7 @@ def run(
     >>> results.path.as_posix()
     'results/ladder'
     """
-    experiment = config if isinstance(config, Experiment) else resolve(config)
+    experiment = config if isinstance(config, Experiment) else resolve(config, measures)
     folder = Path(out, experiment.config.name)
     with progress_bar(experiment.config.name) as on_progress:
         stored = run_into(folder, experiment, workers, on_progress, force)

@@ -23,7 +23,7 @@ REPLIES = "replies"  # the folder
 REPLY_GAMES = 1_000_000
 TUNING_GAMES = 1_000_000
 
-DECISION_DEALS = 1000
+LISTED_DEALS = 1000  # for a table of decisions or events
 ADVISERS = ("sharp", "expert")  # the bots whose asks `analyse` shows
 PLAY_ON = "sharp"  # the bot that finishes its games
 SAMPLES = 8000  # of the hidden cards

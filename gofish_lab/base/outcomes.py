@@ -28,6 +28,11 @@ class Outcomes(NamedTuple):
         share, books, asks, hits = np.zeros((4, seatings, players, deals), np.int16)
         return cls(share, books, asks, hits, np.zeros((seatings, deals), np.int16))
 
+    def fill(self, seating: int, start: int, part: "Outcomes") -> None:
+        """Copy in the outcomes of one seating, for the deals from position `start`."""
+        for whole, given in zip(self, part, strict=True):
+            whole[seating, ..., start : start + given.shape[-1]] = given[0]
+
     def first(self, deals: int) -> "Outcomes":
         """Return the outcomes of only the first so many deals."""
         return Outcomes(*(np.ascontiguousarray(array[..., :deals]) for array in self))

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import math
 import re
 from collections.abc import Iterable, Mapping
 from pathlib import Path
@@ -51,7 +52,17 @@ def counted(number: int, noun: str) -> str:
 
 def json_text(record: Mapping[str, object]) -> str:
     """Return a result as the JSON that commands print, with its format's version."""
-    return json.dumps({"format_version": JSON_VERSION, **record}, indent=2, allow_nan=False)
+    whole = _without_nan({"format_version": JSON_VERSION, **record})
+    return json.dumps(whole, indent=2, allow_nan=False)
+
+
+def _without_nan(value: object) -> object:
+    """Return plain data with None in place of each NaN, which JSON lacks."""
+    if isinstance(value, dict):
+        return {key: _without_nan(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_without_nan, value))
+    return None if isinstance(value, float) and math.isnan(value) else value
 
 
 def without_controls(text: str) -> str:

@@ -12,7 +12,7 @@ from gofish_lab.classic.bots.fused import are_compiled, play_fused
 from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import BUILT_IN, resolve_bot
-from gofish_lab.classic.bots.seated import seat
+from gofish_lab.classic.bots.seated import finished_tables
 from gofish_lab.classic.bots.varying import varied
 from gofish_lab.classic.engine.rules import ENGINE_VERSION, Rules, parse_rules
 from gofish_lab.loading import deadline
@@ -26,8 +26,6 @@ __all__ = [
     "varied",
     "warm_up",
 ]
-
-BATCH = 4096  # Games in lockstep when some bot needs views.
 
 
 def play_games(
@@ -51,15 +49,11 @@ def play_games(
             is_done[:] = False
     if not is_done.any():
         out = Outcomes.blank(len(seatings), seatings.shape[1], count)
-    # A batch holds one seating, so no view shows a bot another chair's hand from the same deal.
+    deals = range(first, first + count)
     for seating in np.flatnonzero(~is_done).tolist():
         chairs = [bots[index] for index in seatings[seating]]
-        for start in range(0, count, BATCH):
-            stop = min(start + BATCH, count)
-            deals = np.arange(first + start, first + stop)
-            tables = seat(chairs, rules, seed, deals, seating).play()
-            for whole, part in zip(out, tables.outcomes(), strict=True):
-                whole[seating, ..., start:stop] = part[0]
+        for start, tables in finished_tables(chairs, rules, seed, deals, seating):
+            out.fill(seating, start, tables.outcomes())
     if fault:
         names = listed(users, "or")
         raise BotError(f"bot {names} raised {fault!r}, but not when the games were played again")

@@ -25,6 +25,7 @@ def match(
     ] = None,
     within: options.Within = None,
     margin: Annotated[float | None, option("X", _MARGIN)] = None,
+    measures: options.Measures = None,
     game: options.Game = defaults.GAME,
     format: options.Format = options.TABLE,
     **workers: Unpack[WorkerOptions],
@@ -50,6 +51,7 @@ def match(
             baseline=baseline,
             within=within,
             margin=margin,
+            measures=measures,
             game=game,
             **workers,
         )

@@ -79,6 +79,10 @@ FreshDeals = Annotated[int, number("Fresh deals to measure it on.")]
 Seed = Annotated[int, option("S", "Fixes every deal and decision.")]
 Game = Annotated[str, option("GAME", "classic or quantum.", "--game")]
 Within = Annotated[float | None, option("X", "Stop once strength is known to ±X, or at --deals.")]
+Measures = Annotated[
+    list[str] | None,
+    option("FILE.py:NAME", "Also report this function of each game. May be repeated.", "--measure"),
+]
 Force = Annotated[bool, flag("--force", "Replace stored work that is in the way.")]
 Format = Annotated[
     output.Format,

@@ -21,6 +21,7 @@ def rank(
     deals: Annotated[int | None, number(_DEALS)] = None,
     seed: options.Seed = defaults.SEED,
     within: options.Within = None,
+    measures: options.Measures = None,
     game: options.Game = defaults.GAME,
     out: Annotated[
         Path | None, option("FOLDER", "The folder to store the results in, to resume or report.")
@@ -44,6 +45,7 @@ def rank(
             deals=deals,
             seed=seed,
             within=within,
+            measures=measures,
             game=game,
             out=out,
             force=force,

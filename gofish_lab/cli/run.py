@@ -18,6 +18,7 @@ if TYPE_CHECKING:
 
 def run(
     configs: Annotated[list[Path], argument("CONFIG...", "TOML files.")],
+    measures: options.Measures = None,
     out: Annotated[
         Path, option("PARENT", "The parent folder: each experiment goes in PARENT/NAME.")
     ] = Path(defaults.RESULTS),
@@ -38,7 +39,7 @@ def run(
     from gofish_lab.experiment.resolve import resolve
 
     with quiet_bots():
-        experiments = [resolve(config) for config in dict.fromkeys(configs)]
+        experiments = [resolve(config, measures) for config in dict.fromkeys(configs)]
     names = [experiment.config.name.casefold() for experiment in experiments]
     for name in names:
         if names.count(name) > 1:

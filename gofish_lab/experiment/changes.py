@@ -1,15 +1,17 @@
-"""Telling from its games whether a bot has changed since some were stored."""
+"""Telling from its games whether a bot or a measure has changed since some were stored."""
 
 import contextlib
 import math
 from collections.abc import Callable, Iterable, Mapping, Sequence
 
 from gofish_lab.base.outcomes import WIN
+from gofish_lab.experiment.study import StudyMeasure
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.stats.changes import plainly_differ
 from gofish_lab.stats.intervals import Sample, from_blocks, from_moments
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.sums import Sums
+from gofish_lab.tournament.measure_sums import sums_key
+from gofish_lab.tournament.sums import Sums, last_common_cut
 from gofish_lab.tournament.workers import Span, Workers
 
 REPLAYED_DEALS, REPLAY_SECONDS = 128, 3.0  # for each cell
@@ -18,36 +20,46 @@ _REPEATED_DEALS = 4
 _COMPARED = "score", "books", "hits"  # Asks are left out, as one stalled game would swamp them.
 
 
-def changed_cells(cells: Iterable[Cell], workers: Workers, sums: Mapping[str, Sums]) -> list[Cell]:
-    """Play the first stored deals of each cell again, and list those that come out otherwise.
+def changed_sums(
+    cells: Iterable[Cell],
+    workers: Workers,
+    sums: Mapping[str, Sums],
+    measures: Sequence[StudyMeasure] = (),
+) -> set[str]:
+    """Play the first stored deals of each cell again, and return the keys of sums that now differ.
 
     A slow bot replays only as many as fit in a few seconds, and at least one. Where the seed does
-    not fix the games, they must differ by more than chance.
+    not fix the games, they must differ by more than chance, and measures cannot be compared.
     """
     stored = [cell for cell in cells if cell.key in sums]
     again = {cell.key: Sums.empty(cell) for cell in stored}
     spent = dict.fromkeys(again, 0.0)
+    unseeded = {cell.key for cell in stored if workers.monitor.is_unseeded(cell)}
 
     def next_span(cell: Cell) -> Span:
         """Return the deals of a cell to replay next. It is empty once there have been enough."""
+        names = {sums_key(cell, each.key): each.name for each in measures}
+        taken = tuple(names[key] for key in names if key in sums and cell.key not in unseeded)
         done, deals = again[cell.key].end, REPLAYED_DEALS
-        if not workers.is_quick(cell):
+        if taken or not workers.is_quick(cell):
             deals = min(deals, max(int(done * REPLAY_SECONDS / (spent[cell.key] + 1e-9)), 1))
-        return Span(cell, done, sums[cell.key].last_cut(deals))
+        return Span(cell, done, sums[cell.key].last_cut(deals), measures=taken)
 
-    def has_changed(cell: Cell) -> bool:
-        """Compare a cell's replayed deals with its stored ones."""
-        before = sums[cell.key]
-        now = again[cell.key]
-        if workers.monitor.is_unseeded(cell):
+    def has_changed(key: str) -> bool:
+        """Compare some replayed deals with the stored ones."""
+        before = sums[key]
+        now = again[key]
+        if key in unseeded:
             return are_of_other_bots(before, now)
-        return not now.agrees_with(before.head(now.end))
+        deals = last_common_cut([before, now], now.end)
+        return not now.head(deals).agrees_with(before.head(deals))
 
     while spans := [span for span in map(next_span, stored) if span.first < span.end]:
         for done in workers.play(spans):
-            again[done.key] = again[done.key].joined(done.sums)
+            for key, new in done.all_sums.items():
+                again[key] = again[key].joined(new) if key in again else new
             spent[done.key] += done.seconds
-    return list(filter(has_changed, stored))
+    return set(filter(has_changed, again))
 
 
 def has_play_changed(

@@ -3,7 +3,7 @@
 import contextlib
 import functools
 import re
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from dataclasses import fields
 
 from gofish_lab.base.errors import UsageError
@@ -23,16 +23,28 @@ def as_dicts(rows: Iterable[Matchup], among: Sequence[Matchup] = ()) -> list[dic
     A parameter counts as varying if it does so over these rows and those in `among` together.
     """
     rows = list(rows)
-    columns = _added_columns([*rows, *among])
+    fixed = [_own_columns(row) for row in rows]
+    if any(getattr(row, "measure", "") for row in rows):  # Only some claims may have one.
+        fixed = [
+            own | {"measure": getattr(row, "measure", "") or None}
+            for row, own in zip(rows, fixed, strict=True)
+        ]
+    columns = added_columns([*rows, *among], taken={name for own in fixed for name in own})
     return [
         {
             **({"study": row.study} if row.study else {}),
-            **{name: getattr(row, name) for name in fixed_columns(type(row))},
+            **fixed[n],
             **{name: values[n] for name, values in columns.items()},
             **({"baseline_study": other} if (other := getattr(row, "baseline_study", "")) else {}),
         }
         for n, row in enumerate(rows)
     ]
+
+
+def _own_columns(row: Matchup) -> dict[str, object]:
+    """Return the columns that all rows of this kind have, and any more of its own."""
+    fixed = {name: getattr(row, name) for name in fixed_columns(type(row))}
+    return fixed | dict(getattr(row, "more_columns", ()))
 
 
 def cycle_dicts(cycles: Iterable[CycleRow]) -> list[dict[str, object]]:
@@ -45,7 +57,9 @@ def family_of(name: str) -> str:
     return re.sub(r"\(\w+=.*", "", name, flags=re.S)
 
 
-def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
+def added_columns(
+    rows: Sequence[Matchup], taken: Collection[str] = ()
+) -> dict[str, Sequence[object]]:
     """Return the columns beyond the fixed ones: specs, family, and what varies in any spec."""
     columns: dict[str, Sequence[object]] = {}
     bots, opponents = [r.spec or r.bot for r in rows], [r.field_spec or r.field for r in rows]
@@ -60,7 +74,7 @@ def _added_columns(rows: Sequence[Matchup]) -> dict[str, Sequence[object]]:
     of_rules = {} if is_one else _varying([rule_switches(row.game, row.rules) for row in rows])
     for prefix, found in ("bot_", of_bots), ("field_", of_fields), ("rules_", of_rules):
         for key, values in found.items():
-            while key == "family" or key in COLUMN_NAMES or key in columns:
+            while key == "family" or key in COLUMN_NAMES or key in taken or key in columns:
                 key = prefix + key
             columns[key] = values
     return columns

@@ -110,6 +110,7 @@ class ClaimConfig(_Section):
     field: object = None
     players: Annotated[list[int], Many] | None = None
     rules: str | None = None
+    measure: str | None = None
     about: Number | None = None
     within: Annotated[Number, Field(gt=0)] | None = None
     above: Number | None = None
@@ -147,6 +148,7 @@ class Config(_Section):
     baseline: object = None
     compare: Annotated[Literal["adjacent", "all", "none"], Word] = defaults.COMPARE
     stop: Stop = Stop()
+    measures: object = None
     per_game: object = False
     claim: Annotated[list[ClaimConfig], Many] = []
 
@@ -182,15 +184,16 @@ def read_config(path: Path) -> Config:
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid TOML: {error}{_cure(text, error)}") from None
     for key, value in keys.items():
-        if _word(key) not in ("bots", "field", "lineup", "pool", "baseline"):
+        if _word(key) not in ("bots", "field", "lineup", "pool", "baseline", "measures"):
             continue
         if _has_escape(value):
             raise UsageError(f"{path}: {key}: {_BACKSLASH}")
         has_header = re.search(rf"^\s*\[\s*{key}\s*\]", text, re.MULTILINE)
         if has_header and (stray := [name for name in value if name in Config.model_fields]):
+            role = "measure" if _word(key) == "measures" else "bot"
             raise UsageError(
-                f"{path}: {key}: '{stray[0]}' is read as a bot's name; put that key above [{key}], "
-                "or give the name a capital"
+                f"{path}: {key}: '{stray[0]}' is read as a {role}'s name; put that key above "
+                f"[{key}], or give the name a capital"
             )
     if "name" not in map(_word, keys):
         keys["name"] = _safe_name(path.stem)

@@ -1,7 +1,7 @@
 """From sums to estimates: the rows, comparisons and verdicts that users see."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
@@ -9,7 +9,8 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.outcomes import STALL_WARNING, WIN
 from gofish_lab.base.progress import logger
-from gofish_lab.base.text import listed
+from gofish_lab.experiment.matchups import matchup
+from gofish_lab.experiment.means import Means, means_of, with_difference, with_mean
 from gofish_lab.experiment.pool_scores import pool_scores
 from gofish_lab.experiment.rows import (
     ChairRow,
@@ -18,7 +19,8 @@ from gofish_lab.experiment.rows import (
     ComparisonRow,
     CycleRow,
     InvasionRow,
-    Matchup,
+    MeasureComparisonRow,
+    MeasureRow,
     RatingRow,
     StrengthRow,
     rounded,
@@ -29,7 +31,9 @@ from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments,
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
 
-EstimatedRow = StrengthRow | ChairRow | ComparisonRow | ClaimRow | RatingRow | InvasionRow
+EstimatedRow = (
+    StrengthRow | ChairRow | ComparisonRow | ClaimRow | RatingRow | InvasionRow | MeasureRow
+)
 
 
 @dataclass(frozen=True)
@@ -46,6 +50,9 @@ class Estimates:
     ratings: list[RatingRow] = field(default_factory=list)  # These three are a pool's.
     invasions: list[InvasionRow] = field(default_factory=list)
     cycles: list[CycleRow] = field(default_factory=list)
+    measures: list[MeasureRow] = field(default_factory=list)
+    measure_comparisons: list[MeasureComparisonRow] = field(default_factory=list)
+    unsteady: tuple[str, ...] = ()  # measures that gave one game two values
 
 
 class _Interval(NamedTuple):
@@ -57,7 +64,7 @@ class _Interval(NamedTuple):
 
 
 def estimate(study: Study, evidence: Evidence) -> Estimates:
-    """Work out every row, comparison, claim and rating of a study from its sums."""
+    """Work out every row, comparison, measure, claim and rating of a study from its sums."""
     rows: list[StrengthRow] = []
     chairs: list[ChairRow] = []
     for row in study.rows:
@@ -68,11 +75,22 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
         pair: difference(study, evidence.sums, pair, deals)
         for pair, deals in zip(study.pairs, evidence.pair_deals, strict=True)
     }
-    claims = [_verdict(study, claim, rows, comparisons) for claim in study.claims]
+    means = {measure.name: means_of(study, evidence, measure) for measure in study.measures}
+    for each in means.values():
+        rows = list(map(with_mean, rows, each.rows))
+        comparisons = {
+            pair: with_difference(row, each.comparisons[pair]) for pair, row in comparisons.items()
+        }
+    claims = [_verdict(study, claim, rows, comparisons, means) for claim in study.claims]
     compared = list(comparisons.values())
     is_open = study.margin is not None and any(c.verdict == UNDECIDED for c in compared)
     fell_short = is_open or any(is_too_wide(row, study.within) for row in rows)
-    found = Estimates(rows, chairs, compared, claims, study.is_sequential, fell_short)
+    found = Estimates(
+        *(rows, chairs, compared, claims, study.is_sequential, fell_short),
+        measures=[row for each in means.values() for row in each.rows],
+        measure_comparisons=[row for each in means.values() for row in each.comparisons.values()],
+        unsteady=tuple(name for name, each in means.items() if not each.is_steady),
+    )
     for index, cell in enumerate(study.cells):
         if cell.pool:
             _add_ranking(found, study, evidence, index)
@@ -91,7 +109,8 @@ def _add_ranking(found: Estimates, study: Study, evidence: Evidence, index: int)
         [compared for pair, compared in pairs if pair.row in own],
         study.is_sequential,
     )
-    found.ratings.extend(ranking.ratings)
+    columns = {found.rows[n].bot: found.rows[n].more_columns for n in own}
+    found.ratings.extend(replace(row, more_columns=columns[row.bot]) for row in ranking.ratings)
     found.invasions.extend(ranking.invasions)
     found.cycles.extend(ranking.cycles)
 
@@ -100,7 +119,7 @@ def rows_with_differences(study: Study, found: Estimates) -> dict[int, ComparedR
     """Return each row that has a baseline, by its number, with the comparison in it."""
     return {
         pair.row: ComparedRow(
-            **vars(found.rows[pair.row]),
+            **vars(_with_columns_of(compared, found.rows[pair.row])),
             baseline=compared.baseline,
             baseline_strength=found.rows[pair.baseline].strength,
             difference=compared.difference,
@@ -111,6 +130,11 @@ def rows_with_differences(study: Study, found: Estimates) -> dict[int, ComparedR
         )
         for pair, compared in zip(study.pairs, found.comparisons, strict=True)
     }
+
+
+def _with_columns_of(compared: ComparisonRow, row: StrengthRow) -> StrengthRow:
+    """Return a row with the columns that a comparison has for its measures."""
+    return replace(row, more_columns=row.more_columns + compared.more_columns)
 
 
 def rows_beside_differences(study: Study, found: Estimates) -> list[StrengthRow]:
@@ -126,7 +150,7 @@ def is_too_wide(row: StrengthRow, within: float | None) -> bool:
 
 
 def warn_of_trouble(estimates: Estimates) -> None:
-    """Warn if the stopping rule was not met, and of rows in which many games stalled."""
+    """Warn if the stopping rule was not met, of many stalled games and of unsteady measures."""
     if estimates.fell_short and not estimates.is_unfinished:
         logger.warning("the deals ran out before the stopping rule was met; allow more deals")
     for row in estimates.rows:
@@ -134,6 +158,12 @@ def warn_of_trouble(estimates: Estimates) -> None:
             logger.warning(
                 f"{row.stalled:.1%} of games stalled and were scored as they stood: {row}"
             )
+    for name in estimates.unsteady:
+        logger.warning(
+            f"measure {name} gave one game two values, so its figures cannot be trusted. It may "
+            "count the padding of the log, as mean(axis=1) and [:, -1] do, draw random numbers, "
+            "or depend on the other games in its batch."
+        )
 
 
 def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> StrengthRow:
@@ -221,36 +251,36 @@ def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) ->
 
 
 def _verdict(
-    study: Study, claim: Claim, rows: list[StrengthRow], comparisons: dict[Pair, ComparisonRow]
+    study: Study,
+    claim: Claim,
+    rows: list[StrengthRow],
+    comparisons: dict[Pair, ComparisonRow],
+    means: dict[str, Means],
 ) -> ClaimRow:
-    """Judge a claim by the interval of its row or comparison."""
-    compared = None if claim.baseline is None else comparisons[Pair(claim.row, claim.baseline)]
-    found = compared or rows[claim.row]
+    """Judge a claim by the interval of its row or comparison, in strength or in its measure."""
+    found: StrengthRow | MeasureRow | ComparisonRow
+    measured = means.get(claim.measure)
+    if claim.baseline is not None:
+        found = (measured.comparisons if measured else comparisons)[Pair(claim.row, claim.baseline)]
+        value = found.difference
+    elif measured:
+        found = measured.rows[claim.row]
+        value = found.mean
+    else:
+        found = rows[claim.row]
+        value = found.strength
     return ClaimRow(
         claim=claim.text,
         **vars(matchup(study, study.rows[claim.row])),
-        baseline=compared.baseline if compared else None,
+        baseline=found.baseline if isinstance(found, ComparisonRow) else None,
         published=claim.published,
         band_low=claim.low,
         band_high=claim.high,
-        estimate=compared.difference if compared else rows[claim.row].strength,
+        estimate=value,
         ci_low=found.ci_low,
         ci_high=found.ci_high,
         verdict=judge_claim(found.ci_low, found.ci_high, claim.low, claim.high),
-    )
-
-
-def matchup(study: Study, row: RowIndex) -> Matchup:
-    """Return who played whom in a row, under their display names."""
-    cell, subject = study.cells[row.cell], row.subject
-    shown = study.shown(cell)
-    bot, opponents = shown.bots[subject], shown.field(subject)
-    chairs = [str(n) for n, who in enumerate(cell.order) if who == subject and cell.mode == "fixed"]
-    return Matchup(
-        *(cell.game, bot, opponents, cell.players, cell.rules, cell.seed),
-        spec="" if bot == cell.bots[subject] else cell.bots[subject],
-        field_spec="" if shown == cell or opponents == cell.field(subject) else cell.field(subject),
-        seated=f"{'chairs' if len(chairs) > 1 else 'chair'} {listed(chairs)}" if chairs else "",
+        measure=claim.measure,
     )
 
 

@@ -14,8 +14,8 @@ class Named(NamedTuple):
     bot: object
 
 
-def named_bots(table: Mapping[object, object]) -> Iterator[list[Named]]:
-    """Yield the bots of a table of display names: each line of a sweep, or one bot alone.
+def named_bots(table: Mapping[object, object], role: str = "bot") -> Iterator[list[Named]]:
+    """Yield the bots or measures of a table of names: each line of a sweep, or one alone.
 
     A sweep under one name adds what it sweeps to that name, as in `Window(events=4)`.
     """
@@ -23,9 +23,11 @@ def named_bots(table: Mapping[object, object]) -> Iterator[list[Named]]:
         if not 0 < len(name := str(key).strip()) <= MAX_NAME:
             raise UsageError(f"a name must have 1 to {MAX_NAME} characters, not {name!r:.60}")
         if isinstance(bot, Mapping):
-            raise UsageError(f"'{name}' names a table, not a bot; put a name with a dot in quotes")
+            raise UsageError(
+                f"'{name}' names a table, not a {role}; put a name with a dot in quotes"
+            )
         if isinstance(bot, list | tuple):
-            raise UsageError(f"'{name}' names a list; give each bot its own name")
+            raise UsageError(f"'{name}' names a list; give each {role} its own name")
         if not isinstance(bot, str):
             yield [Named(name, bot)]
             continue

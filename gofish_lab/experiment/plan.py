@@ -2,19 +2,24 @@
 
 import itertools
 import math
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, positive, whole_number
+from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.axes import axis, axis_lines, limit_cells
 from gofish_lab.experiment.blame import blame_key
+from gofish_lab.experiment.columns import added_columns
 from gofish_lab.experiment.fields import Field, fields_in, opponents
+from gofish_lab.experiment.matchups import matchup
+from gofish_lab.experiment.measures import by_name, check_names
 from gofish_lab.experiment.pairs import choose_pairs
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.experiment.study import RowIndex, Study
+from gofish_lab.experiment.rows import COLUMN_NAMES
+from gofish_lab.experiment.study import RowIndex, Study, StudyMeasure
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.tournament.arenas import AnyRules, arena, game_name
 from gofish_lab.tournament.cell import Cell
@@ -50,6 +55,7 @@ def make_plan(
     compare: str = "none",
     within: float | None = None,
     margin: float | None = None,
+    measures: Iterable[Measure] = (),
     roster: Roster | None = None,
 ) -> Plan:
     """Check the axes of a sweep, resolve its bots, and list its cells, rows and comparisons.
@@ -122,7 +128,21 @@ def make_plan(
             raise UsageError("a margin needs two bots to compare; name a baseline")
     most = deals or _pool_deals(cells)
     study = Study(tuple(cells), tuple(rows), tuple(pairs), most, within, margin, (), shown)
+    with blame_key("measures"):
+        roster.measures = by_name(measures)
+        study = _with_measures(study, roster.measures)
     return Plan(study, roster, baseline)
+
+
+def _with_measures(study: Study, measures: Mapping[str, Measure]) -> Study:
+    """Add measures to a study, refusing a name that its results already use for a column."""
+    if measures:
+        added = added_columns([matchup(study, row) for row in study.rows])
+        check_names(measures, {*COLUMN_NAMES, *added})
+    listed = (
+        StudyMeasure(name, each.key, each.spec, each.about) for name, each in measures.items()
+    )
+    return replace(study, measures=tuple(listed))
 
 
 def _deals(deals: object) -> int:

@@ -1,22 +1,29 @@
 """From a config to an experiment that is ready to run, with its claims tied to rows."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from os import PathLike
 from pathlib import Path
 
 from gofish_lab.base import defaults
-from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.errors import UsageError, suggest, whole_number
+from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.blame import ConfigKeyError, blame_key
 from gofish_lab.experiment.config import ClaimConfig, Config, parse_config, read_config
 from gofish_lab.experiment.fields import one_field
+from gofish_lab.experiment.measures import check_names, measures_in
 from gofish_lab.experiment.pairs import peers
 from gofish_lab.experiment.plan import Plan, make_plan
+from gofish_lab.experiment.rows import decimals_to_keep
 from gofish_lab.experiment.study import Claim, Pair
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.sums import MAX_DEALS
 
 MAX_GAME_ROWS = 10_000_000
+GAME_COLUMNS = (
+    *("row", "rules", "players", "deal", "seating", "chair", "bot", "measured"),
+    *("share", "books", "asks", "hits", "ending"),
+)
 REPRODUCE = Path(__file__).with_name("reproduce.toml")
 
 
@@ -27,16 +34,24 @@ class Experiment:
     per_game: int  # How many deals of each cell get a row for each game and chair.
 
 
-def resolve(source: str | PathLike[str] | Mapping[str, object], **changes: object) -> Experiment:
-    """Check a config file, or a dict of the same keys, and load its bots."""
+def resolve(
+    source: str | PathLike[str] | Mapping[str, object],
+    more_measures: object = None,
+    **changes: object,
+) -> Experiment:
+    """Check a config file, or a dict of the same keys, and load its bots and measures.
+
+    `more_measures` are added to its own. Their paths start from the working folder.
+    """
     if isinstance(source, Mapping):
         label, base = "config", Path()
         config = parse_config(source, label)
     else:
         label, base = str(source), Path(source).parent
         config = read_config(Path(source))
+    added = measures_in(more_measures, Path(), config.game)
     try:
-        return experiment_for(config.model_copy(update=changes), base)
+        return experiment_for(config.model_copy(update=changes), base, added)
     except UsageError as error:
         key = error.key if isinstance(error, ConfigKeyError) else ""
         if key in changes:
@@ -45,8 +60,10 @@ def resolve(source: str | PathLike[str] | Mapping[str, object], **changes: objec
         raise UsageError(f"{label}: {error}" if is_named else f"{label}: {key}: {error}") from None
 
 
-def experiment_for(config: Config, base: Path) -> Experiment:
+def experiment_for(config: Config, base: Path, more_measures: Sequence[Measure] = ()) -> Experiment:
     """Plan a config's study, with its claims and per-game rows. Paths start from `base`."""
+    with blame_key("measures"):
+        measures = measures_in(config.measures, base, config.game)
     plan = make_plan(
         base=base,
         game=config.game,
@@ -63,6 +80,7 @@ def experiment_for(config: Config, base: Path) -> Experiment:
         compare=config.compare,
         within=config.stop.within,
         margin=config.stop.margin,
+        measures=[*measures, *more_measures],
     )
     claims: list[Claim] = []
     for number, claim in enumerate(config.claim, 1):
@@ -79,6 +97,7 @@ def experiment_for(config: Config, base: Path) -> Experiment:
         if isinstance(wanted, bool):
             wanted = study.deals if wanted else 0
         per_game = min(whole_number("per_game", wanted, 0, MAX_DEALS), study.deals)
+        check_names(plan.roster.measures, GAME_COLUMNS if per_game else ())
         appearances = sum(cell.seatings.size for cell in study.cells)
         if per_game * appearances > MAX_GAME_ROWS:
             raise UsageError(
@@ -94,9 +113,13 @@ def _claims(claim: ClaimConfig, plan: Plan) -> Iterator[Claim]:
     others = () if claim.field is None else one_field(claim.field, plan.roster)
     field = " + ".join(others if len({*others}) > 1 else others[:1]) or None
     rules = claim.rules and str(arena(plan.roster.game).parse_rules(claim.rules))
+    measures = plan.roster.measures
+    if claim.measure is not None and claim.measure not in measures:
+        hint = suggest(claim.measure, measures) if measures else "list it under the key measures"
+        raise UsageError(f"there is no measure '{claim.measure}'; {hint}")
     low, high = claim.above, claim.below
     if claim.about is not None and claim.within is not None:
-        low, high = round(claim.about - claim.within, 9), round(claim.about + claim.within, 9)
+        low, high = _band(claim.about, claim.within)
     rows = [(plan.study.cells[row.cell], row.subject) for row in plan.study.rows]
     bases = {peers(cell): n for n, (cell, who) in enumerate(rows) if cell.bots[who] == baseline}
     for index, (cell, subject) in enumerate(rows):
@@ -108,4 +131,10 @@ def _claims(claim: ClaimConfig, plan: Plan) -> Iterator[Claim]:
             and (claim.players is None or cell.players in claim.players)
             and (baseline is None or base not in (None, index))
         ):
-            yield Claim(claim.text, index, base, claim.about, low, high)
+            yield Claim(claim.text, index, base, claim.about, low, high, claim.measure or "")
+
+
+def _band(about: float, within: float) -> tuple[float, float]:
+    """Return the ends of a band, without the stray last digits that adding floats leaves."""
+    decimals = decimals_to_keep(within)
+    return round(about - within, decimals), round(about + within, decimals)

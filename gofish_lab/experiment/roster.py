@@ -1,4 +1,4 @@
-"""The bots and rule sets of one run, under the names that its cells use."""
+"""The bots, measures and rule sets of one run, under the names that its cells use."""
 
 import difflib
 import itertools
@@ -11,6 +11,7 @@ from pathlib import Path
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.names import Named
 from gofish_lab.loading import legacy
@@ -25,6 +26,7 @@ class Roster:
     def __init__(self, game: str, base: Path) -> None:
         self.game, self.base = game, base
         self.bots: dict[str, AnyBot] = {}
+        self.measures: dict[str, Measure] = {}
         self.rules: dict[str, AnyRules] = {}
         self.display_names: dict[str, str] = {}  # by the names that cells use
         self._names: dict[object, str] = {}
@@ -99,7 +101,7 @@ class Roster:
         return replace(cell, key=cell.key_for(self.bots[name].fingerprint for name in bots))
 
     def open_workers(self, options: WorkerOptions) -> AbstractContextManager[Workers]:
-        return open_workers(self.game, self.bots, self.rules, options)
+        return open_workers(self.game, self.bots, self.measures, self.rules, options)
 
     def earlier_keys(self, cell: Cell) -> set[str]:
         """Return the keys under which the first release may have stored a cell."""

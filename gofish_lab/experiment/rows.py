@@ -1,6 +1,7 @@
 """The rows of results that users see. Their fields are in docs/reference/columns.md."""
 
 import dataclasses
+import math
 from dataclasses import dataclass
 
 
@@ -25,7 +26,14 @@ class Matchup:
 
 
 @dataclass(frozen=True)
-class StrengthRow(Matchup):
+class WideRow(Matchup):
+    """A row that may have more columns, such as those of its study's measures."""
+
+    more_columns: tuple[tuple[str, object], ...] = dataclasses.field(default=(), kw_only=True)
+
+
+@dataclass(frozen=True)
+class StrengthRow(WideRow):
     deals: int
     games: int
     strength: float
@@ -70,7 +78,7 @@ class ChairRow(Matchup):
 
 
 @dataclass(frozen=True)
-class ComparisonRow(Matchup):
+class ComparisonRow(WideRow):
     """A bot's strength less a baseline's, on the same deals."""
 
     baseline: str
@@ -85,13 +93,35 @@ class ComparisonRow(Matchup):
 
 
 @dataclass(frozen=True)
+class _MeasureName:
+    measure: str
+
+
+@dataclass(frozen=True)
+class MeasureRow(WideRow, _MeasureName):  # A later base's fields come first.
+    """A measure's mean. Its `more_columns` give its difference from a baseline's."""
+
+    deals: int
+    games: int  # those to which it applied
+    mean: float
+    ci_low: float
+    ci_high: float
+    std_error: float
+
+
+@dataclass(frozen=True)
+class MeasureComparisonRow(ComparisonRow, _MeasureName):
+    """A measure's mean for a bot less that for a baseline, on the same deals."""
+
+
+@dataclass(frozen=True)
 class _ClaimText:
     claim: str
 
 
 @dataclass(frozen=True)
-class ClaimRow(Matchup, _ClaimText):  # A later base's fields come first.
-    """A claim about a strength or, if it has a baseline, about a difference."""
+class ClaimRow(Matchup, _ClaimText):
+    """A claim about a strength or a measure, or if it has a baseline about a difference in it."""
 
     baseline: str | None
     published: float | None
@@ -101,10 +131,11 @@ class ClaimRow(Matchup, _ClaimText):  # A later base's fields come first.
     ci_low: float
     ci_high: float
     verdict: str
+    measure: str = dataclasses.field(default="", kw_only=True)
 
 
 @dataclass(frozen=True)
-class RatingRow(Matchup):
+class RatingRow(WideRow):
     """One bot of a pool. Only a pool that played every table has the last four."""
 
     deals: int
@@ -148,7 +179,8 @@ class CycleRow:
 
 
 _KINDS = ComparedRow, ChairRow, ComparisonRow, ClaimRow, RatingRow, InvasionRow
-COLUMN_NAMES = {column.name for kind in _KINDS for column in dataclasses.fields(kind)}
+_NEWER = {"measure", "more_columns"}  # A bot's parameter of either name must keep its column.
+COLUMN_NAMES = {column.name for kind in _KINDS for column in dataclasses.fields(kind)} - _NEWER
 
 
 def matchup_of(row: Matchup) -> Matchup:
@@ -159,3 +191,8 @@ def matchup_of(row: Matchup) -> Matchup:
 def rounded(value: float, decimals: int = 9) -> float:
     """Round away the last bits, in which maths libraries differ, and the sign of a zero."""
     return round(float(value), decimals) + 0.0
+
+
+def decimals_to_keep(size: float) -> int:
+    """Return the decimals for figures of this size: the usual nine, or more to keep six digits."""
+    return max(9, 6 - math.floor(math.log10(size or 1)))

@@ -1,15 +1,18 @@
 """Playing a study to its end: a fixed number of deals, or until its stopping rule is met."""
 
 import contextlib
+import itertools
+from collections.abc import Sequence
 from dataclasses import replace
 
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import Estimates, difference, estimate, is_too_wide, strength
 from gofish_lab.experiment.plan import Plan
-from gofish_lab.experiment.study import Evidence, Study
+from gofish_lab.experiment.study import Evidence, Study, StudyMeasure
 from gofish_lab.stats.decisions import UNDECIDED, looks
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.measure_sums import no_sums, sums_key
 from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.workers import Span, Workers
 
@@ -30,10 +33,13 @@ def play_study(
     """
     for cell in study.cells:
         sums.setdefault(cell.key, Sums.empty(cell))
+        for measure in study.measures:
+            sums.setdefault(sums_key(cell, measure.key), no_sums(cell))
     evidence = Evidence(sums, [0] * len(study.cells), [0] * len(study.pairs))
     cells, pairs = set(range(len(study.cells))), set(range(len(study.pairs)))
     for deals in looks(study.deals) if study.is_sequential else [study.deals]:
-        _advance([study.cells[index] for index in sorted(cells)], deals, workers, sums, on_progress)
+        playing = [study.cells[index] for index in sorted(cells)]
+        _advance(playing, study.measures, deals, workers, sums, on_progress)
         for index in cells:
             evidence.cell_deals[index] = deals
         for index in pairs:
@@ -47,23 +53,45 @@ def play_study(
 
 
 def _advance(
-    cells: list[Cell], deals: int, workers: Workers, sums: dict[str, Sums], on_progress: OnProgress
+    cells: list[Cell],
+    measures: Sequence[StudyMeasure],
+    deals: int,
+    workers: Workers,
+    sums: dict[str, Sums],
+    on_progress: OnProgress,
 ) -> None:
-    """Play each cell up to `deals`, and add the games to `sums`.
+    """Play each cell up to `deals`, and add the games and their measures to `sums`.
 
-    If its stored sums go further, part of a block is played again, so they can be read at `deals`.
+    If stored sums go further, part of a block is played again, so they can be read at `deals`.
     """
-    spans = [Span(cell, sums[cell.key].last_cut(deals), deals) for cell in cells]
+    starts = {key: own.last_cut(deals) for key, own in sums.items()}
+    spans = [span for cell in cells for span in _spans(cell, measures, starts, deals)]
     games = {cell.key: len(cell.seatings) for cell in cells}
     total = deals * sum(games.values())
-    played = sum(span.first * games[span.cell.key] for span in spans)
+    played = total - sum((span.end - span.first) * games[span.cell.key] for span in spans)
     with contextlib.closing(workers.play(spans, checked=True)) as results:
         for done in results:
-            before = sums[done.key]
-            add = before.joined if done.first == before.end else before.split
-            sums[done.key] = add(done.sums)
+            for key, new in done.all_sums.items():
+                if done.first >= starts[key]:
+                    add = sums[key].joined if done.first == sums[key].end else sums[key].split
+                    sums[key] = add(new)
             played += done.deals * games[done.key]
             on_progress(played, total)
+
+
+def _spans(
+    cell: Cell, measures: Sequence[StudyMeasure], starts: dict[str, int], deals: int
+) -> list[Span]:
+    """Return the spans that a cell lacks, each with the measures that lack it.
+
+    `starts` has the first deal that each of the sums needs. A deal is played once for them all.
+    """
+    names = {sums_key(cell, measure.key): measure.name for measure in measures}
+    edges = sorted({starts[cell.key], *(starts[key] for key in names), deals})
+    return [
+        Span(cell, first, end, measures=tuple(names[key] for key in names if starts[key] <= first))
+        for first, end in itertools.pairwise(edges)
+    ]
 
 
 def _still_open(

@@ -23,8 +23,18 @@ class Pair(NamedTuple):
 
 
 @dataclass(frozen=True)
+class StudyMeasure:
+    """A measure, without its code."""
+
+    name: str
+    key: str  # It identifies the code.
+    spec: str | None
+    about: str
+
+
+@dataclass(frozen=True)
 class Claim:
-    """A band for a row's strength, or for its difference from a baseline row."""
+    """A band for a row's strength or measure, or for its difference from a baseline row."""
 
     text: str
     row: int
@@ -32,6 +42,7 @@ class Claim:
     published: float | None
     low: float | None
     high: float | None
+    measure: str = ""
 
 
 @dataclass(frozen=True)
@@ -49,6 +60,7 @@ class Study:
     margin: float | None
     claims: tuple[Claim, ...]
     names: dict[str, str] = field(default_factory=dict)  # Display names, by those that cells use.
+    measures: tuple[StudyMeasure, ...] = ()
 
     @property
     def is_sequential(self) -> bool:
@@ -69,7 +81,7 @@ class Study:
 
 @dataclass
 class Evidence:
-    """Sums by cell key, and how many of their deals count. More may be stored than count."""
+    """Sums by their keys, and how many of their deals count. More may be stored than count."""
 
     sums: dict[str, Sums] = field(default_factory=dict)
     cell_deals: list[int] = field(default_factory=list)

@@ -47,6 +47,7 @@ class UserCode:
     opaque: frozenset[str] = frozenset()  # Types of data that the fingerprint cannot see.
     is_remote: bool = False  # It is on a cluster, which may not have the caller's files.
     tuned: Mapping[str, Value] = field(default_factory=dict)  # Parameters for an object.
+    role: str = "bot"  # or "measure", for messages
     token: str = field(default_factory=lambda: uuid.uuid4().hex)
 
     def load(self) -> Loaded:
@@ -125,18 +126,18 @@ class UserCode:
         if self.spec is None and not isinstance(self.thing, Pickled):
             return Loaded(workspace, self.thing, {})
         if self.spec is None:
-            with faults.loading("a copy of the bot"), workspace:
+            with faults.loading(f"a copy of the {self.role}"), workspace:
                 thing, modules = pickle.loads(self.thing)
             workspace.adopt(modules)
             return Loaded(workspace, thing, {})
         source, _, name = self.spec.name.rpartition(":")
         with faults.loading(source), workspace:
             module = importlib.import_module(self.module)
-        return Loaded(workspace, _attribute(module, name, source), {})
+        return Loaded(workspace, _attribute(module, name, source, self.role), {})
 
 
 class Loadable(Protocol):
-    """What this package needs of a bot of either game."""
+    """What this package needs of a bot of either game, or of a measure."""
 
     @property
     def name(self) -> str: ...
@@ -161,12 +162,12 @@ def unload(*tokens: str) -> None:
         _loaded.pop(token, None)
 
 
-def _attribute(found: object, dotted: str, source: str) -> object:
+def _attribute(found: object, dotted: str, source: str, role: str) -> object:
     """Look up a dotted name in a module, or refuse it with the nearest name that exists."""
     for name in dotted.split("."):
         if not hasattr(found, name):
             names = [key for key in dir(found) if key[0] != "_" and callable(getattr(found, key))]
-            hint = suggest(name, names) if names else "it defines no bot"
+            hint = suggest(name, names) if names else f"it defines no {role}"
             raise UsageError(f"{source} has no '{dotted}'; {hint}")
         found = getattr(found, name)
     return found

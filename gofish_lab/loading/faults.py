@@ -4,7 +4,7 @@ import contextlib
 import linecache
 import os
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from types import CodeType
 
@@ -22,6 +22,24 @@ def own_traceback(error: BaseException) -> str:
         part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(ours)]
         part = part.__cause__
     return "".join(summary.format()).rstrip()
+
+
+def first_to_raise(call: Callable[[slice], object], games: int, kind: type[BaseException]) -> int:
+    """Bisect a batch for a game that raises alone. If none does, blame the first."""
+
+    def raises(start: int, stop: int) -> bool:
+        """Return whether the call raises the same kind of error on these games."""
+        try:
+            call(slice(start, stop))
+        except (Exception, SystemExit) as error:
+            return type(error) is kind
+        return False
+
+    start, stop = 0, games
+    while stop - start > 1:
+        middle = (start + stop) // 2
+        start, stop = (start, middle) if raises(start, middle) else (middle, stop)
+    return start if raises(start, stop) else 0
 
 
 def line_of(file: str, line: int) -> str:

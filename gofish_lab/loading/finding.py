@@ -24,7 +24,7 @@ _before_play: dict[str, str] = {}  # An object's fingerprint after it played her
 _is_file = os.path.isfile  # Unlike pathlib's, it takes any text for a path.
 
 
-def from_spec(spec: Spec, base: Path) -> UserCode:
+def from_spec(spec: Spec, base: Path, role: str = "bot") -> UserCode:
     """Run the module that `file.py:name` or `module:name` names. Paths start from `base`."""
     source, _, name = spec.name.rpartition(":")
     named = {
@@ -33,10 +33,11 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
         if isinstance(value, str) and _is_file(path := base / os.path.expanduser(value))  # noqa: PTH111
     }
     with lock:
-        module, origin, copies = _locate(source, base)
+        module, origin, copies = _locate(source, base, role)
     source = copies[module].file or source if module in copies else source
     files = {file: Path(file).read_bytes() for file in named.values()}
-    code = UserCode(origin, copies, Spec(f"{source}:{name}", {**spec.params, **named}), module)
+    found = Spec(f"{source}:{name}", {**spec.params, **named})
+    code = UserCode(origin, copies, found, module, role=role)
     workspace, thing, _ = code.load()
     with workspace:
         workspace.gather(list(workspace.imported))
@@ -60,7 +61,7 @@ def from_spec(spec: Spec, base: Path) -> UserCode:
     )
 
 
-def from_object(thing: object, tuned: Mapping[str, Value] = {}) -> UserCode:
+def from_object(thing: object, tuned: Mapping[str, Value] = {}, role: str = "bot") -> UserCode:
     """Return the code of a bot that was given as a Python object.
 
     An object plays as it is now, with the modules that the caller has imported.
@@ -79,7 +80,7 @@ def from_object(thing: object, tuned: Mapping[str, Value] = {}) -> UserCode:
         stale = {top for top in tops if _is_stale(top)}
         live = {name for name, module in sys.modules.copy().items() if is_own(module)}
         origin = _here(Path())
-    code = UserCode(origin, {}, thing=thing, tuned=tuned, shared=frozenset(live - stale))
+    code = UserCode(origin, {}, thing=thing, tuned=tuned, shared=frozenset(live - stale), role=role)
     workspace = code.load().workspace
     with workspace:
         used = (sources.imported_names("", 0, module, ()) for module in fingerprinter.modules)
@@ -167,14 +168,14 @@ def _here(home: Path, first: tuple[Path, ...] = (), last: tuple[Path, ...] = ())
     return Origin(absolute(home), absolute(Path()), tuple(path))
 
 
-def _locate(source: str, base: Path) -> tuple[str, Origin, dict[str, Source]]:
+def _locate(source: str, base: Path, role: str) -> tuple[str, Origin, dict[str, Source]]:
     """Return a module's name, where it runs, and copies of any file and packages that hold it."""
     is_path = source.lower().endswith(".py")
     relative = source if is_path else source.replace(".", "/") + ".py"
     script = base / os.path.expanduser(relative)  # noqa: PTH111 - pathlib's raises on ~unknown
     if not _is_file(script):
         if is_path:
-            raise UsageError(f"there is no bot file {script}")
+            raise UsageError(f"there is no {role} file {script}")
         return source, _here(base.resolve(), last=(base.resolve(),)), {}
     script = script.resolve()
     data = script.read_bytes()

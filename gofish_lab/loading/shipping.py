@@ -31,7 +31,7 @@ _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded,
 
 
 def packed(bot: Loadable, is_remote: bool, ready: dict[str, UserCode] | None = None) -> bytes:
-    """Pickle a bot of either game. Its code is run only when it is loaded, in its workspace.
+    """Pickle a bot or a measure. Its code is run only when it is loaded, in its workspace.
 
     `ready` keeps code by its token, for the same bot with other parameters.
     """
@@ -57,7 +57,7 @@ def receive(code: UserCode, run: str) -> None:
 def _portable(name: str, code: UserCode, is_remote: bool) -> UserCode:
     """Return code that can be sent: an object is pickled, and a cluster gets the files too."""
     if code.spec is None:
-        code = replace(code, thing=_pickled(name, code.thing, is_remote), shared=frozenset())
+        code = replace(code, thing=_pickled(name, code, is_remote), shared=frozenset())
     if is_remote:
         if code.words & {"environ", "getenv"} and (names := code.words & os.environ.keys()):
             logger.warning(f"{name} may read {min(names)}, and a cluster has its own environment")
@@ -84,7 +84,7 @@ def _data_files(code: UserCode) -> set[str]:
     return {file for file in found if os.access(file, os.R_OK) and not file.startswith(SYSTEM)}
 
 
-def _pickled(name: str, thing: object, is_remote: bool) -> Pickled:
+def _pickled(name: str, code: UserCode, is_remote: bool) -> Pickled:
     """Pickle an object together with the user's own modules, as this process has them.
 
     If those cannot be pickled, they go by name, with a warning.
@@ -93,19 +93,19 @@ def _pickled(name: str, thing: object, is_remote: bool) -> Pickled:
     def dumped(modules: dict[str, ModuleType]) -> Pickled:
         """Pickle the object with these modules."""
         out = io.BytesIO()
-        _Pickler(out, functools.partial(_held, name, is_remote)).dump((thing, modules))
+        _Pickler(out, functools.partial(_held, name, is_remote)).dump((code.thing, modules))
         return Pickled(out.getvalue())
 
     try:
         with lock, _own_modules_by_value():
-            return dumped(live_imports(fingerprinter_of(thing)))
+            return dumped(live_imports(fingerprinter_of(code.thing)))
     except Exception as error:
         obstacle = error
     try:
         by_name = dumped({})
     except Exception as error:
         raise UsageError(
-            f"bot {name} cannot be sent to workers ({error}); use jobs=1 with no timeout, "
+            f"{code.role} {name} cannot be sent to workers ({error}); use jobs=1 with no timeout, "
             "or name it as file.py:name"
         ) from None
     logger.warning(

@@ -79,5 +79,5 @@ def warn_of_old_data(name: str, code: UserCode, opened: Collection[str]) -> None
             logger.warning(
                 f"{file} has changed since {name} last played, but it is the same object and did "
                 "not read the file again, so it may hold the old data; reload it, make it anew, "
-                "or name the bot as file.py:name"
+                f"or name the {code.role} as file.py:name"
             )

@@ -9,7 +9,7 @@ from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Spec
 from gofish_lab.base.text import listed
 from gofish_lab.base.worker_options import WorkerOptions
-from gofish_lab.experiment.changes import changed_cells
+from gofish_lab.experiment.changes import changed_sums
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.store.entries import entries
@@ -80,7 +80,7 @@ def _check_play(stored: Stored, cell: Cell, now: Cell, roster: Roster) -> None:
             )
             return
     with roster.open_workers(WorkerOptions(jobs=1)) as workers:
-        changed = changed_cells([now], workers, {now.key: stored.sums[cell.key]})
+        changed = changed_sums([now], workers, {now.key: stored.sums[cell.key]})
     if changed:
         raise UsageError(
             f"the games in {stored.folder} now come out differently: a bot has changed, or is not "

@@ -30,6 +30,8 @@ def value_of(record: object, key: str) -> str:
     """
     if key == "field" and isinstance(record, Matchup) and record.seated:
         return f"{record.field} from {record.seated}"
+    if key == "measure":
+        return getattr(record, key) or "strength"  # A claim may name no measure.
     if key == "baseline" and isinstance(record, ComparisonRow):
         is_foreign = record.baseline_study != record.study
         return f"{record.baseline} in {record.baseline_study}" if is_foreign else record.baseline

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 CLAIM_HOLDS, CLAIM_FAILS, TOO_FEW = "holds", "fails", "too few deals"
 STRONGER, WEAKER, EQUIVALENT, UNDECIDED = "stronger", "weaker", "equivalent", "undecided"
+HIGHER, LOWER = "higher", "lower"
 
 
 def judge_claim(low: float, high: float, band_low: float | None, band_high: float | None) -> str:
@@ -20,6 +21,13 @@ def judge_difference(low: float, high: float, margin: float | None) -> str:
     if low > 0 or high < 0:
         return STRONGER if low > 0 else WEAKER
     return EQUIVALENT if margin is not None and -margin < low and high < margin else UNDECIDED
+
+
+def judge_measure(low: float, high: float) -> str:
+    """Judge a difference in a measure by its interval: higher, lower or undecided."""
+    if low > 0:
+        return HIGHER
+    return LOWER if high < 0 else UNDECIDED
 
 
 def looks(most: int) -> Iterator[int]:

@@ -9,7 +9,7 @@ from scipy.special import gammainccinv, ndtr, stdtrit
 
 ALPHA = 0.05
 _TUNED_FOR = 1000  # The confidence sequence's mixing variance, in deals.
-_GROUPS = 512
+GROUPS = 512  # The most that blocks are pooled into.
 _FEW = 100  # With fewer events than this, their count is too skewed for Student's interval.
 _FEW_DIFFERENCES = 40  # These cancel in part, so they are more than they seem.
 
@@ -56,15 +56,17 @@ def from_moments(size: int, total: int, squares: int, unit: float, highest: floa
     return Sample(size, unit * total / size, unit**2 * variance, size - 1, 0.0, highest)
 
 
-def from_blocks(sizes: NDArray[np.integer], totals: NDArray[np.floating], reach: float) -> Sample:
+def from_blocks(
+    sizes: NDArray[np.integer], totals: NDArray[np.floating], reach: float, groups: int = GROUPS
+) -> Sample:
     """Return a sample of differences within ±reach, from their totals over blocks of deals.
 
     The spread of block means, each weighted by its size, estimates the variance without bias.
     Small blocks are pooled first: where two bots seldom differ, their totals are far from normal.
     """
     size = int(sizes.sum())
-    groups = (np.cumsum(sizes) - sizes) * _GROUPS // size
-    starts = np.unique(groups, return_index=True)[1]
+    group = (np.cumsum(sizes) - sizes) * groups // size
+    starts = np.unique(group, return_index=True)[1]
     sizes, totals = np.add.reduceat(sizes, starts), np.add.reduceat(totals, starts)
     mean, freedom = math.fsum(totals) / size, len(sizes) - 1
     spread = math.fsum((totals - sizes * mean) ** 2 / sizes)
@@ -82,7 +84,7 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
     if not freedom:
         return lowest, highest
     errors = errors_for(sample, alpha, anytime=anytime)
-    unseen = 1 - (alpha / 2) ** (1 / size)
+    unseen = _unseen_chance(size, alpha)
     below = max(errors * sample.std_error, unseen * (mean - sample.extremes[0]))
     above = max(errors * sample.std_error, unseen * (sample.extremes[1] - mean))
     for usual in {lowest} if games else {lowest, 0, highest}:
@@ -90,6 +92,26 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
         below = max(below, reach if mean <= usual else 0)
         above = max(above, reach if mean >= usual else 0)
     return max(mean - below, lowest), min(mean + above, highest)
+
+
+def open_interval(
+    sample: Sample, unseen_step: float, alpha: float = ALPHA, *, anytime: bool = False
+) -> tuple[float, float]:
+    """Return `interval` for a score that has no upper bound, from two deals or more.
+
+    The score that is too rare to have been seen is taken to lie `unseen_step` from the mean.
+    """
+    errors = errors_for(sample, alpha, anytime=anytime)
+    below = max(errors * sample.std_error, _unseen_chance(sample.size, alpha) * unseen_step)
+    above = below
+    if sample.lowest == 0:
+        above = max(below, _poisson_reach(sample, 0, ndtr(-errors) if anytime else alpha / 2))
+    return max(sample.mean - below, sample.lowest), sample.mean + above
+
+
+def _unseen_chance(size: int, alpha: float) -> float:
+    """Return how likely a score may be, though so many deals have not shown it."""
+    return 1 - (alpha / 2) ** (1 / size)
 
 
 def errors_for(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> float:

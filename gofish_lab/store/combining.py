@@ -46,6 +46,9 @@ def combined(studies: Sequence[Stored]) -> Estimates:
         ratings=[row for part in parts for row in part.ratings],
         invasions=[row for part in parts for row in part.invasions],
         cycles=[row for part in parts for row in part.cycles],
+        measures=[row for part in parts for row in part.measures],
+        measure_comparisons=[row for part in parts for row in part.measure_comparisons],
+        unsteady=tuple(dict.fromkeys(name for part in parts for name in part.unsteady)),
     )
 
 
@@ -60,6 +63,10 @@ def _labelled(found: Estimates, name: str) -> Estimates:
         ratings=[replace(row, study=name) for row in found.ratings],
         invasions=[replace(row, study=name) for row in found.invasions],
         cycles=[replace(row, study=name) for row in found.cycles],
+        measures=[replace(row, study=name) for row in found.measures],
+        measure_comparisons=[
+            replace(row, study=name, baseline_study=name) for row in found.measure_comparisons
+        ],
     )
 
 

@@ -16,6 +16,8 @@ from gofish_lab.store.layout import MANIFEST, SUMS, UNFINISHED, DamagedError, re
 from gofish_lab.store.manifest import Manifest, files_key, read_manifest
 from gofish_lab.store.sums_file import read_sums
 from gofish_lab.tournament.arenas import arena
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.measure_sums import is_of_measure, sums_key
 from gofish_lab.tournament.sums import Sums
 
 
@@ -25,7 +27,7 @@ class EarlierWork:
 
     manifest: Manifest | None = None
     sums: dict[str, Sums] = field(default_factory=dict)
-    files: dict[str, dict[str, str]] = field(default_factory=dict)  # by `files_key`
+    files: dict[str, dict[str, str]] = field(default_factory=dict)  # as in the manifest
     is_resumed: bool = False  # Some of it is from a run that did not finish.
 
     @property
@@ -33,6 +35,14 @@ class EarlierWork:
         """The names of the bots that have stored games."""
         cells = self.manifest.study.cells if self.manifest else ()
         return {bot for cell in cells if cell.key in self.sums for bot in cell.bots}
+
+    def drop_measure(self, measure_key: str) -> bool:
+        """Forget a measure's sums and files, and say whether it had any sums."""
+        keys = [key for key in self.sums if is_of_measure(key, measure_key)]
+        for key in keys:
+            del self.sums[key]
+        self.files.pop(measure_key, None)
+        return bool(keys)
 
 
 def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
@@ -68,7 +78,17 @@ def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
             work.sums[cell.key], work.is_resumed = later.sums[cell.key], True
             keys = {files_key(name, plan.roster.bots[name].fingerprint) for name in cell.bots}
             work.files |= {key: later.files[key] for key in keys & later.files.keys()}
+            _take_measures(cell, plan.study, later, work)
     return _rekeyed(work, plan)
+
+
+def _take_measures(cell: Cell, study: Study, later: EarlierWork, work: EarlierWork) -> None:
+    """Copy a cell's sums of measures from `later` to `work`, where both had the same data."""
+    for measure in study.measures:
+        key = sums_key(cell, measure.key)
+        files = later.files.get(measure.key, {})
+        if key in later.sums and work.files.setdefault(measure.key, files) == files:
+            work.sums[key] = later.sums[key]
 
 
 def built_in_work(folder: Path, plan: Plan) -> EarlierWork:

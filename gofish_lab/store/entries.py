@@ -8,9 +8,9 @@ from gofish_lab.experiment.estimates import difference
 from gofish_lab.experiment.pairs import peers
 from gofish_lab.experiment.rows import ComparisonRow, StrengthRow
 from gofish_lab.experiment.study import Pair, RowIndex, Study
-from gofish_lab.store.partial import last_common_cut
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.sums import last_common_cut
 
 
 class Entry(NamedTuple):

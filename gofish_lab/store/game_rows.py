@@ -5,11 +5,12 @@ from collections.abc import Sequence
 import numpy as np
 import pyarrow as pa
 
-from gofish_lab.base.outcomes import WIN, Outcomes
+from gofish_lab.base.outcomes import WIN
+from gofish_lab.classic.measuring.playing import Measured
 from gofish_lab.experiment.study import Study
 from gofish_lab.store.parquet import parquet_bytes
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.chunk import outcomes_of
+from gofish_lab.tournament.chunk import play_deals
 from gofish_lab.tournament.tallying import measured_bots
 from gofish_lab.tournament.workers import Span, Workers
 
@@ -22,9 +23,10 @@ def game_rows(study: Study, deals: Sequence[int], workers: Workers) -> bytes:
     first_row = {study.cells[row.cell].key: n for n, row in firsts}
     cells = {cell.key: cell for cell in study.cells}
     ends = zip(study.cells, deals, strict=True)
-    spans = [Span(cell, 0, end, job=outcomes_of) for cell, end in ends]
+    names = tuple(measure.name for measure in study.measures)
+    spans = [Span(cell, 0, end, job=play_deals, measures=names) for cell, end in ends]
     tables = [
-        _table(cells[done.key], first_row[done.key], done.first, done.result)
+        _table(cells[done.key], first_row[done.key], done.first, done.result, names)
         for done in workers.play(spans)
     ]
     whole = pa.concat_tables(tables).combine_chunks()
@@ -33,8 +35,9 @@ def game_rows(study: Study, deals: Sequence[int], workers: Workers) -> bytes:
     return parquet_bytes(whole, use_dictionary=others, column_encoding=encoding)
 
 
-def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
+def _table(cell: Cell, row: int, first: int, played: Measured, measures: Sequence[str]) -> pa.Table:
     """Return the per-game rows of one chunk, whose deals start at `first`."""
+    outcomes = played.outcomes
     seatings, players, deals = outcomes.share.shape
     deal, seating, chair = np.indices((deals, seatings, players), np.int32).reshape(3, -1)
 
@@ -58,5 +61,6 @@ def _table(cell: Cell, row: int, first: int, outcomes: Outcomes) -> pa.Table:
             "share": outcomes.share[seating, chair, deal] / WIN,
             **{n: getattr(outcomes, n)[seating, chair, deal] for n in ("books", "asks", "hits")},
             "ending": words(outcomes.ending[seating, deal], _ENDINGS),
+            **dict(zip(measures, played.values[:, seating, chair, deal], strict=True)),
         }
     )

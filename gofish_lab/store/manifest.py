@@ -43,6 +43,7 @@ class ResolvedConfig(_Record):
     stop: StopRule
     per_game: int
     pool: list[str] = []
+    measures: list[str] = []
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
@@ -65,6 +66,7 @@ class ResolvedConfig(_Record):
             baseline=experiment.plan.baseline,
             per_game=experiment.per_game,
             pool=list(pools[0].bots) if pools else [],
+            measures=[measure.name for measure in study.measures],
         )
 
 
@@ -84,7 +86,7 @@ class Manifest(_Record):
     fingerprints: dict[str, str]  # of users' bots and policies, by name
     study: Study
     extended_from: list[int] = []  # the numbers of deals at which it finished before
-    files: dict[str, dict[str, str]] = {}  # see `files_key`
+    files: dict[str, dict[str, str]] = {}  # by `files_key`, or by a measure's key
     unseeded: list[tuple[str, ...]] = []
     finished: Finish | None
 

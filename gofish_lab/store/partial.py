@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from gofish_lab.experiment.study import Evidence, Pair, RowIndex, Study
-from gofish_lab.tournament.sums import Sums
+from gofish_lab.tournament.sums import Sums, last_common_cut
 
 
 def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
@@ -29,10 +29,3 @@ def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
     own = [sums[cell.key] for cell in part.cells]
     shared = [last_common_cut([own[part.rows[n].cell] for n in p], part.deals) for p in part.pairs]
     return part, Evidence(sums, [each.last_cut(part.deals) for each in own], shared)
-
-
-def last_common_cut(parts: list[Sums], deals: int) -> int:
-    """Return the most deals, up to this many, at which a piece ends in all of these sums."""
-    while (cut := min(part.last_cut(deals) for part in parts)) < deals:
-        deals = cut
-    return deals

@@ -12,6 +12,7 @@ from gofish_lab.store.layout import MANIFEST, SUMS, UNFINISHED, DamagedError
 from gofish_lab.store.manifest import Manifest, read_manifest
 from gofish_lab.store.partial import played_part
 from gofish_lab.store.sums_file import read_sums
+from gofish_lab.tournament.measure_sums import sums_key
 from gofish_lab.tournament.sums import Sums
 
 _ON_REQUEST = "--unfinished, or unfinished=True, opens what has been played"
@@ -48,8 +49,9 @@ def read_results(folder: Path, unfinished: bool = False) -> Stored:
         sums = read_sums(source / SUMS) if finished or (source / SUMS).exists() else {}
         if finished:
             for cell, deals in zip(study.cells, finished.cell_deals, strict=True):
-                if cell.key not in sums or sums[cell.key].last_cut(deals) != deals:
-                    raise DamagedError(source / SUMS)
+                for key in cell.key, *(sums_key(cell, each.key) for each in study.measures):
+                    if key not in sums or sums[key].last_cut(deals) != deals:
+                        raise DamagedError(source / SUMS)
     except DamagedError as error:
         raise UsageError(f"{error}; run the config again to mend it") from None
     if finished:

@@ -22,7 +22,7 @@ _MARK = b"<dt>gofish-lab</dt>"  # The page of every release has it.
 _WRITING_SECONDS = 2  # A file that is this much newer than its page has been edited.
 _WORD = re.compile(rb"[A-Za-z0-9]+")
 _MARKUP = re.compile(rb"\\(begin|end|label).*|.*tabcolsep.*|\[t]{.*?}|\(continued\)|\\[a-z]+")
-_CSV_HEAD = re.compile(rb"\W*(study\W+)?(claim\W+)?game\W+bot\W+field\W+players\W")
+_CSV_HEAD = re.compile(rb"\W*(study\W+)?((claim|measure)\W+)?game\W+bot\W+field\W+players\W")
 
 
 def file_list(files: Mapping[str, bytes]) -> str:

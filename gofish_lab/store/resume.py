@@ -16,6 +16,7 @@ from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.runner import play_study
+from gofish_lab.experiment.study import Study
 from gofish_lab.store import writing
 from gofish_lab.store.earlier import EarlierWork, built_in_work, earlier_work
 from gofish_lab.store.game_rows import game_rows
@@ -24,6 +25,7 @@ from gofish_lab.store.manifest import Manifest, ResolvedConfig, files_key
 from gofish_lab.store.reading import Stored, estimates_for, read_game_rows, read_results
 from gofish_lab.store.verify import drop_unlike_deals, verify_work
 from gofish_lab.tournament.arenas import arena
+from gofish_lab.tournament.measure_sums import sums_key
 from gofish_lab.tournament.monitor import Monitor
 from gofish_lab.tournament.workers import Workers
 
@@ -56,7 +58,11 @@ def run_into(
         try:
             with plan.roster.open_workers(options) as workers:
                 verify_work(folder, plan, work, workers, force)
-                if work.manifest and _is_current(folder, work.manifest, manifest):
+                if (
+                    work.manifest
+                    and _is_current(folder, work.manifest, manifest)
+                    and _has_measures(work, plan.study)
+                ):
                     if work.manifest.study.names != plan.study.names:
                         writing.rename_bots(folder, work.manifest, plan.study)
                     logger.info(f"{folder} is up to date.")
@@ -145,13 +151,21 @@ def _is_current(folder: Path, old: Manifest, new: Manifest) -> bool:
     return not (folder / UNFINISHED).exists()
 
 
+def _has_measures(work: EarlierWork, study: Study) -> bool:
+    """Say whether the stored work still has sums for each measure in each cell."""
+    return all(sums_key(c, m.key) in work.sums for c in study.cells for m in study.measures)
+
+
 def _with_findings(manifest: Manifest, plan: Plan, work: EarlierWork, monitor: Monitor) -> Manifest:
-    """Add the files that bots read in the stored games, and who is unseeded."""
+    """Add the files that bots and measures read in the stored games, and who is unseeded."""
     cells = (c for c in plan.study.cells if c.key in work.sums and work.sums[c.key].end)
     played, files = {name for cell in cells for name in cell.bots}, dict(work.files)
     for name in played & monitor.reads.keys():
         key = files_key(name, plan.roster.bots[name].fingerprint)
         files[key] = dict(sorted((files.get(key, {}) | monitor.reads[name]).items()))
+    for key in (measure.key for measure in plan.study.measures):
+        if reads := files.get(key, {}) | monitor.reads[key]:
+            files[key] = dict(sorted(reads.items()))
     unseeded = sorted(names for names in monitor.unseeded if played.issuperset(names))
     return manifest.model_copy(update={"files": dict(sorted(files.items())), "unseeded": unseeded})
 

@@ -1,7 +1,8 @@
 """The sums file: Parquet with a row for each cell, measured bot and piece of a block.
 
 Sums are read by their stored names, so a release may add a column within one format version. A cell
-that was begun without that column has nulls in it.
+that was begun without that column has nulls in it. A measure's sums for a cell have rows and
+columns of their own.
 """
 
 import hashlib
@@ -84,11 +85,11 @@ def _checksums(sums: Mapping[str, Sums]) -> dict[str, str]:
     first, later = hashlib.sha256(), hashlib.sha256()
     for key, part in sums.items():
         first.update(key.encode())
-        for array in (part.first, part.select(FIRST_COLUMNS)):
+        for array in (part.first, part.select(n for n in FIRST_COLUMNS if n in part.columns)):
             first.update(array.astype("<i8").tobytes())
         names = sorted({*part.columns} - {*FIRST_COLUMNS})
         later.update(",".join(names).encode() + part.select(names).astype("<i8").tobytes())
     found = {"checksum": first.hexdigest()}
-    if any(len(part.columns) > len(FIRST_COLUMNS) for part in sums.values()):
+    if any({*part.columns} - {*FIRST_COLUMNS} for part in sums.values()):
         found["later_checksum"] = later.hexdigest()
     return found

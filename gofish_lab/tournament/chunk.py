@@ -3,20 +3,27 @@
 import contextlib
 import pickle
 import time
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from numba.core import event
 
 from gofish_lab.base.errors import RunError, UsageError
-from gofish_lab.base.outcomes import Outcomes
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.measuring.measure import Measure
+from gofish_lab.classic.measuring.playing import Measured, measure_games
 from gofish_lab.loading import shipping
-from gofish_lab.loading.code import unload
+from gofish_lab.loading.code import Loadable, unload
 from gofish_lab.simd.lanes import LANES
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.measure_sums import sums_key, tally_measure
 from gofish_lab.tournament.sums import Sums
-from gofish_lab.tournament.tallying import tally
+from gofish_lab.tournament.tallying import measured_bots, tally
+
+L = TypeVar("L", bound=Loadable)
 
 _CHAIRS_AT_ONCE = 2**18  # Outcomes are summed while they are still in the processor's cache.
 _MOST_CHAIRS = 2**23  # This bounds memory, where a pool has thousands of seatings.
@@ -35,6 +42,7 @@ class Chunk(NamedTuple):
     run: str = ""  # A worker keeps its users' bots loaded until it sees another.
     repeat: int = 0  # So many of the cell's first deals are played again afterwards, as a check,
     reload: bool = False  # and then once more, with the bots' files run anew.
+    measures: Mapping[str, Measure | bytes] = {}  # by name
 
 
 class ChunkResult(NamedTuple):
@@ -45,12 +53,18 @@ class ChunkResult(NamedTuple):
     seconds: float = 0.0  # without loading or compiling
     asks: int = 0  # For a job, its deals stand in.
     repeats: Sequence[Sums] = ()
-    reads: Mapping[str, Mapping[str, str]] = {}  # For each user's bot, the files that it has read.
+    reads: Mapping[str, Mapping[str, str]] = {}  # The files read, by bot's name or measure's key.
+    measured: Mapping[str, Sums] = {}  # by `sums_key`
 
     @property
     def sums(self) -> Sums:
         assert isinstance(self.result, Sums)
         return self.result
+
+    @property
+    def all_sums(self) -> dict[str, Sums]:
+        """The sums of the games and of each measure, by the keys under which they are stored."""
+        return {self.key: self.sums, **self.measured}
 
 
 def play_chunk(chunk: Chunk) -> ChunkResult:
@@ -65,53 +79,87 @@ def _play_and_check(chunk: Chunk) -> ChunkResult:
     """Load a chunk's bots, play and time it, and then play any deals that it must repeat."""
     cell = chunk.cell
     sent = zip(cell.bots, chunk.bots, strict=True)
-    bots = [unpickled(name, bot, chunk.run) for name, bot in sent]
+    bots = [unpickled(f"bot {name}", bot, chunk.run) for name, bot in sent]
+    measures = {
+        name: unpickled(f"measure {name}", measure, chunk.run)
+        for name, measure in chunk.measures.items()
+    }
+    chunk = chunk._replace(measures=measures)
     codes = {name: bot.code for name, bot in zip(cell.bots, bots, strict=True) if bot.code}
-    reads = {name: code.load().workspace.reads.digests for name, code in codes.items()}
+    readers = codes | {measure.key: measure.code for measure in measures.values()}
+    reads = {name: code.load().workspace.reads.digests for name, code in readers.items()}
 
     compiling: list[float] = []
     timer = event.install_timer("numba:compiler_lock", compiling.append)
+    is_compiled = all(bot.compiled for bot in bots) and not measures
     started = time.perf_counter()
-    with contextlib.nullcontext() if all(bot.compiled for bot in bots) else timer:
-        result = (chunk.job or _sums)(chunk, bots)
+    with contextlib.nullcontext() if is_compiled else timer:
+        found = {cell.key: chunk.job(chunk, bots)} if chunk.job else _sums(chunk, bots)
     seconds = time.perf_counter() - started - sum(compiling)
+    result = found.pop(cell.key)
 
-    again = chunk._replace(first=0, deals=chunk.repeat)
-    repeats = [_sums(again, bots)] if chunk.repeat else []
+    again = chunk._replace(first=0, deals=chunk.repeat, measures={})
+    repeats = [_sums(again, bots)[cell.key]] if chunk.repeat else []
     if chunk.reload:
         unload(*(code.token for code in codes.values()))
-        repeats.append(_sums(again, bots))
+        repeats.append(_sums(again, bots)[cell.key])
     asks = result.totals(0).table_asks if isinstance(result, Sums) else chunk.deals
-    return ChunkResult(cell.key, chunk.first, chunk.deals, result, seconds, asks, repeats, reads)
+    return ChunkResult(
+        cell.key, chunk.first, chunk.deals, result, seconds, asks, repeats, reads, found
+    )
 
 
-def outcomes_of(chunk: Chunk, bots: Sequence[AnyBot]) -> Outcomes:
-    """Play a chunk's deals in every seating, and return the outcome of each game."""
-    cell, play_games = chunk.cell, arena(chunk.cell.game).play_games
-    return play_games(bots, cell.seatings, chunk.rules, cell.seed, chunk.first, chunk.deals)
-
-
-def _sums(chunk: Chunk, bots: Sequence[AnyBot]) -> Sums:
-    """Play a chunk and sum its games, a part at a time so as to bound the memory."""
+def play_deals(chunk: Chunk, bots: Sequence[AnyBot]) -> Measured:
+    """Play a chunk's deals in every seating, and return each game's outcome and measures."""
     cell = chunk.cell
-    first, end = chunk.first, chunk.first + chunk.deals
+    if chunk.measures:
+        return measure_games(
+            cast(Sequence[Bot], bots),
+            _measures_of(chunk),
+            cell.seatings,
+            measured_bots(cell) >= 0,
+            cast(Rules, chunk.rules),
+            cell.seed,
+            range(chunk.first, chunk.first + chunk.deals),
+        )
+    play_games = arena(cell.game).play_games
+    outcomes = play_games(bots, cell.seatings, chunk.rules, cell.seed, chunk.first, chunk.deals)
+    return Measured.blank(outcomes, measures=0)
+
+
+def _measures_of(chunk: Chunk) -> list[Measure]:
+    """Return the measures of a chunk that has been loaded."""
+    return cast(list[Measure], list(chunk.measures.values()))
+
+
+def _sums(chunk: Chunk, bots: Sequence[AnyBot]) -> dict[str, Sums]:
+    """Play a chunk, and sum its games and measures. It goes in parts, to bound the memory."""
+    cell = chunk.cell
+    end = chunk.first + chunk.deals
     step = max(1024, _CHAIRS_AT_ONCE // cell.seatings.size // 4096 * 4096)
-    step = min(step, _MOST_CHAIRS // cell.seatings.size // LANES * LANES)
-    parts = (chunk._replace(first=at, deals=min(step, end - at)) for at in range(first, end, step))
-    head, *rest = (tally(cell, outcomes_of(part, bots), part.first) for part in parts)
-    return head.joined(*rest)
+    room = _MOST_CHAIRS // cell.seatings.size // (1 + len(chunk.measures))
+    step = min(step, room // LANES * LANES or max(room, 1))
+    parts: dict[str, list[Sums]] = defaultdict(list)
+    for first in range(chunk.first, end, step):
+        part = chunk._replace(first=first, deals=min(step, end - first))
+        outcomes, values, unsteady = play_deals(part, bots)
+        parts[cell.key].append(tally(cell, outcomes, first))
+        for index, measure in enumerate(_measures_of(chunk)):
+            sums = tally_measure(cell, values[index], unsteady[index], first)
+            parts[sums_key(cell, measure.key)].append(sums)
+    return {key: head.joined(*rest) for key, (head, *rest) in parts.items()}
 
 
-def unpickled(name: str, sent: AnyBot | bytes, run: str) -> AnyBot:
-    """Return a bot that was sent to this worker, loaded and ready to play."""
+def unpickled(what: str, sent: L | bytes, run: str) -> L:
+    """Return a bot or a measure that was sent to this worker, loaded and ready to be called."""
     if not isinstance(sent, bytes):
         return sent
     try:
-        bot = pickle.loads(sent)
-        if bot.code:
-            shipping.receive(bot.code, run)
-            bot.code.load()
+        thing = pickle.loads(sent)
+        if thing.code:
+            shipping.receive(thing.code, run)
+            thing.code.load()
     except Exception as error:
         why = error if isinstance(error, UsageError) else repr(error)
-        raise RunError(f"a worker could not load bot {name}: {why}") from None
-    return bot
+        raise RunError(f"a worker could not load {what}: {why}") from None
+    return thing

@@ -1,4 +1,4 @@
-"""Watching that each user's bot stays the same bot for a whole run."""
+"""Watching that each user's bot, and each measure, stays the same for a whole run."""
 
 from collections.abc import Iterable, Mapping
 
@@ -7,6 +7,7 @@ import numpy as np
 from gofish_lab.base.errors import RunError
 from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
+from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.loading import finding, staleness
 from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.digests import file_digest
@@ -23,9 +24,11 @@ _SHARE_REPEATED = 16  # one deal in this many
 class Monitor:
     """Checks every chunk, to know which files each bot has read and which bots do not repeat."""
 
-    def __init__(self, codes: Mapping[str, UserCode]) -> None:
+    def __init__(self, codes: Mapping[str, UserCode], measures: Iterable[Measure]) -> None:
         self._codes = codes
-        self.reads = {name: dict(code.reads) for name, code in codes.items()}
+        self._readers = {name: (name, code) for name, code in codes.items()}
+        self._readers |= {measure.key: (measure.name, measure.code) for measure in measures}
+        self.reads = {key: dict(code.reads) for key, (_, code) in self._readers.items()}
         self.unseeded: list[tuple[str, ...]] = []  # Each holds the users' bots of one table.
         self._openings: dict[str, Sums] = {}
         self._reloaded: set[str] = set()
@@ -54,9 +57,9 @@ class Monitor:
 
     def see(self, cell: Cell, done: ChunkResult) -> None:
         """Check a chunk's result: which files its bots read, and that repeated deals agree."""
-        for name, reads in done.reads.items():
+        for key, reads in done.reads.items():
             for file, digest in reads.items():
-                self._check_read(name, file, digest)
+                self._check_read(key, file, digest)
         if not (suspects := self._suspects(cell)) or not isinstance(done.result, Sums):
             return
         opening = self._openings.setdefault(cell.key, Sums.empty(cell))
@@ -99,10 +102,10 @@ class Monitor:
 
         `is_here` says whether they played in this process.
         """
-        for name, code in self._codes.items():
+        for key, (name, code) in self._readers.items():
             if code.spec is None:
-                staleness.warn_of_old_data(name, code, set(map(code.path_of, self.reads[name])))
-                if is_here and not any(name in names for names in self.unseeded):
+                staleness.warn_of_old_data(name, code, set(map(code.path_of, self.reads[key])))
+                if is_here and not any(key in names for names in self.unseeded):
                     finding.forgive_changes(code)
 
     def _suspects(self, cell: Cell) -> tuple[str, ...]:
@@ -110,9 +113,10 @@ class Monitor:
         names = tuple(name for name in dict.fromkeys(cell.bots) if name in self._codes)
         return () if self.is_unseeded(cell) else names
 
-    def _check_read(self, name: str, file: str, digest: str) -> None:
-        """Record a file that a bot read, and stop the run if it has had other contents."""
-        code, known = self._codes[name], self.reads[name]
+    def _check_read(self, key: str, file: str, digest: str) -> None:
+        """Record a file that a bot or measure read, and stop the run if it had other contents."""
+        name, code = self._readers[key]
+        known = self.reads[key]
         path = code.path_of(file)
         if WRITTEN in (digest, known.get(file)):
             known[file] = WRITTEN
@@ -122,7 +126,7 @@ class Monitor:
             known[file] = digest if is_copied else file_digest(path) or digest
         if digest == CHANGED or known[file] != digest:
             raise RunError(
-                f"bot {name} reads {path}, which changed during the run or differs on a worker, "
-                "so its games would be those of two bots. A file that a parameter names is "
-                "copied, and may change."
+                f"{code.role} {name} reads {path}, which changed during the run or differs on a "
+                f"worker, so its results would be those of two {code.role}s. A file that a "
+                "parameter names is copied, and may change."
             )

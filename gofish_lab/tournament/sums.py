@@ -58,6 +58,11 @@ BLOCK_STARTS = np.concatenate([np.arange(32), *(np.arange(32, 64) << shift for s
 Longs = NDArray[np.int64]
 
 
+def piece_starts(first: int, deals: int) -> Longs:
+    """Return the first deal of each piece, for so many deals from `first`."""
+    return np.append(first, BLOCK_STARTS[(first < BLOCK_STARTS) & (first + deals > BLOCK_STARTS)])
+
+
 @dataclass(frozen=True, eq=False)
 class Sums:
     """Sums over a run of deals, in pieces that never cross a block's edge."""
@@ -157,6 +162,13 @@ class Sums:
 
     def _column(self, subject: int, name: str) -> Longs:
         return self.table[:, subject, self.columns.index(name)]
+
+
+def last_common_cut(parts: list[Sums], deals: int) -> int:
+    """Return the most deals, up to this many, at which a piece ends in all of these sums."""
+    while (cut := min(part.last_cut(deals) for part in parts)) < deals:
+        deals = cut
+    return deals
 
 
 def _shared_columns(*parts: Sums) -> tuple[tuple[str, ...], list[Longs]]:

@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 from gofish_lab.base.outcomes import DRAW, PARADOX, STALLED, WIN, Outcomes
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.sums import BLOCK_STARTS, Longs, Sums
+from gofish_lab.tournament.sums import Longs, Sums, piece_starts
 
 Counts = NDArray[np.int32]
 
@@ -21,7 +21,7 @@ _OWN, _CHAIRS = len(_OF_TABLE), len(_OF_TABLE) + len(_OF_BOT)
 def tally(cell: Cell, outcomes: Outcomes, first: int) -> Sums:
     """Sum the games of the deals that start at `first`."""
     count, columns = outcomes.ending.shape[1], Sums.empty(cell).columns
-    starts = np.append(first, BLOCK_STARTS[(first < BLOCK_STARTS) & (first + count > BLOCK_STARTS)])
+    starts = piece_starts(first, count)
     table = np.zeros((len(starts), len(cell.subjects), len(columns)), np.int64)
     counts = np.zeros((len(cell.subjects), _CHAIRS + cell.players, count), np.int32)
     _add_games(outcomes, measured_bots(cell), np.empty((_OWN, count), np.int32), counts)

@@ -2,18 +2,23 @@
 
 import contextlib
 import uuid
+from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, Protocol
+from typing import NamedTuple, Protocol, TypeVar
 
 from gofish_lab.base.worker_options import MAX_SECONDS, WorkerOptions
+from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.loading import shipping
+from gofish_lab.loading.code import Loadable
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk, ChunkResult, Job
 from gofish_lab.tournament.local import LocalExecutor
 from gofish_lab.tournament.monitor import Monitor
 from gofish_lab.tournament.pace import SMALL_BATCH, Pace
+
+L = TypeVar("L", bound=Loadable)
 
 # Threads cannot be killed, so their chunks are short. Python bots need large batches to be fast.
 _SECONDS_ON_THREADS, _SECONDS_OTHERWISE = 0.1, 1.5
@@ -38,6 +43,7 @@ class Span(NamedTuple):
     variant: AnyBot | None = None  # It plays for the cell's first bot, with other parameters.
     job: Job | None = None
     is_whole: bool = False  # It is one chunk, for a job whose sums would round with the cuts.
+    measures: tuple[str, ...] = ()  # the names of those to take
 
 
 class Workers:
@@ -47,6 +53,7 @@ class Workers:
         self,
         executor: Executor,
         bots: Mapping[str, AnyBot],
+        measures: Mapping[str, Measure],
         rules: Mapping[str, AnyRules],
         options: WorkerOptions,
     ) -> None:
@@ -57,12 +64,15 @@ class Workers:
         is_remote = options.get("scheduler") is not None
         self._pack = partial(shipping.packed, is_remote=is_remote, ready={})
         self._bots = {name: self._sent(bot) for name, bot in bots.items()}
-        self.monitor = Monitor({name: bot.code for name, bot in bots.items() if bot.code})
-        self._is_compiled = all(bot.compiled for bot in bots.values())
+        self._measures = {name: self._sent(measure) for name, measure in measures.items()}
+        codes = {name: bot.code for name, bot in bots.items() if bot.code}
+        self.monitor = Monitor(codes, measures.values())
+        self._is_compiled = all(bot.compiled for bot in bots.values()) and not measures
         on_threads = not executor.uses_processes and self._is_compiled
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
         longest = _TIMEOUTS_IN_A_CHUNK * (options.get("timeout") or MAX_SECONDS)
         self._pace = Pace(min(seconds, longest))
+        self._measuring_pace = Pace(min(_SECONDS_OTHERWISE, longest))
         self._job_pace = Pace(min(_SECONDS_OTHERWISE, longest))  # A job steps games from Python.
 
     def is_quick(self, cell: Cell) -> bool:
@@ -77,12 +87,14 @@ class Workers:
         With `checked`, a few deals of users' bots are played twice, and compared.
         """
         spans = list(spans)
-        by_key = {span.cell.key: span for span in spans}
+        by_key: dict[str, list[Span]] = defaultdict(list)
+        for span in spans:
+            by_key[span.cell.key].append(span)
         with contextlib.closing(self._executor.map(self._chunks(spans, checked))) as results:
             for done in results:
                 if isinstance(done.result, Exception):
                     raise done.result
-                span = by_key[done.key]
+                span = next(s for s in by_key[done.key] if s.first <= done.first < s.end)
                 self.monitor.see(span.cell, done)
                 self._pace_of(span).learn(span.cell, done, self._is_compiled)
                 yield done
@@ -96,25 +108,30 @@ class Workers:
             first = end
 
     def _pace_of(self, span: Span) -> Pace:
-        return self._job_pace if span.job else self._pace
+        if span.job:
+            return self._job_pace
+        return self._measuring_pace if span.measures else self._pace
 
-    def _sent(self, bot: AnyBot) -> AnyBot | bytes:
-        """Return a bot as a worker receives it: pickled for a process, or itself for a thread."""
-        return self._pack(bot) if self._executor.uses_processes else bot
+    def _sent(self, thing: L) -> L | bytes:
+        """Return a bot or a measure as a worker receives it: pickled, unless that is a thread."""
+        return self._pack(thing) if self._executor.uses_processes else thing
 
     def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
         """Cut spans into chunks. Each worker gets a part of each, unless there are many spans."""
         for span in spans:
-            cell, first, end, variant, job, is_whole = span
+            cell, first, end, variant, job, is_whole, names = span
+            measures = {name: self._measures[name] for name in names}
+            is_quick = self.is_quick(cell) and not measures
             bots, workers = [self._bots[name] for name in cell.bots], self._executor.workers
             if variant:
                 bots[0] = self._sent(variant)
             parts = 1 if len(spans) >= 4 * workers else workers
             share = max(-(-(end - first) // parts), SMALL_BATCH)
             while first < end:
-                deals = min(self._pace_of(span).size(cell, self.is_quick(cell)), share, end - first)
+                deals = min(self._pace_of(span).size(cell, is_quick), share, end - first)
                 deals = end - first if is_whole else deals
                 chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, job, self._run)
+                chunk = chunk._replace(measures=measures)
                 first += deals
                 yield self.monitor.with_checks(chunk, first == end) if checked else chunk
 
@@ -126,10 +143,14 @@ def _is_quick(bot: AnyBot) -> bool:
 
 @contextlib.contextmanager
 def open_workers(
-    game: str, bots: Mapping[str, AnyBot], rules: Mapping[str, AnyRules], options: WorkerOptions
+    game: str,
+    bots: Mapping[str, AnyBot],
+    measures: Mapping[str, Measure],
+    rules: Mapping[str, AnyRules],
+    options: WorkerOptions,
 ) -> Iterator[Workers]:
-    """Start workers for these bots and rules: a cluster's, or else this machine's."""
-    is_compiled = all(bot.compiled for bot in bots.values())
+    """Start workers for these bots, measures and rules: a cluster's, or else this machine's."""
+    is_compiled = all(bot.compiled for bot in bots.values()) and not measures
     timeout = None if all(map(_is_quick, bots.values())) else options.get("timeout")
     scheduler = options.get("scheduler")
     with contextlib.ExitStack() as stack:
@@ -141,7 +162,7 @@ def open_workers(
             from gofish_lab.tournament.cluster import connect
 
             executor = stack.enter_context(connect(scheduler, timeout, options.get("wait")))
-        workers = Workers(executor, bots, rules, options)
+        workers = Workers(executor, bots, measures, rules, options)
         if executor.uses_processes and scheduler is None:
             arena(game).warm_up()
         stack.callback(workers.monitor.close, not executor.uses_processes)

@@ -15,14 +15,15 @@ from gofish_lab.loading import deadline
 
 T = TypeVar("T")
 
-MARK = "_gofish_lab_per_game"
+_MARK = "_gofish_lab_per_game"
 FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @gofish_lab.per_game."
 
 
 def per_game(bot: T) -> T:
     """Mark a bot that takes the view of one game and returns its ask, `(target, rank)`.
 
-    This is the simplest form of bot, and the slowest. It may run any Python.
+    This is the simplest form of bot, and the slowest. It may run any Python. A measure that is
+    marked takes one finished game, and returns its number.
 
     Parameters
     ----------
@@ -45,8 +46,15 @@ def per_game(bot: T) -> T:
     >>> first(gl.position(gl.replay("sharp").transcript(ask=5)).game_view)
     (1, 0)
     """
-    setattr(bot, MARK, True)
+    setattr(bot, _MARK, True)
     return bot
+
+
+def is_per_game(thing: object) -> bool:
+    """Say whether a function, class or object is marked, perhaps inside a `partial`."""
+    return bool(
+        getattr(thing, _MARK, False) or getattr(getattr(thing, "func", thing), _MARK, False)
+    )
 
 
 class OneAtATime:

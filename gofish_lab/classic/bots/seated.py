@@ -1,7 +1,7 @@
 """Bots in their chairs at a batch of tables: ask each once for all its games, then step."""
 
 import contextlib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,12 +19,14 @@ from gofish_lab.classic.knowledge.models import FACT_LIST
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.border import Border
 from gofish_lab.loading import deadline
-from gofish_lab.loading.faults import own_traceback
+from gofish_lab.loading.faults import first_to_raise, own_traceback
 from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.simd.packs import blank_packs
 
 # The asks that some games open with: (asks, 2, games) of target chairs and ranks, padded with -1.
 Script = NDArray[np.int16]
+
+BATCH = 4096  # games in lockstep
 
 
 def seat(
@@ -40,6 +42,18 @@ def seat(
         rules, len(chairs), seed, deals, seatings, decks=decks, times=times_needed(chairs)
     )
     return SeatedBots(tables, chairs)
+
+
+def finished_tables(
+    chairs: Sequence[Bot], rules: Rules, seed: int, deals: range, seating: int
+) -> Iterator[tuple[int, Tables]]:
+    """Play some deals in one seating, and yield each batch after its position among them.
+
+    A batch holds one seating, so no view shows a bot another chair's hand from the same deal.
+    """
+    for start in range(0, len(deals), BATCH):
+        part = deals[start : start + BATCH]
+        yield start, seat(chairs, rules, seed, np.arange(part.start, part.stop), seating).play()
 
 
 @contextlib.contextmanager
@@ -131,7 +145,7 @@ class SeatedBots:
             deadline.stop()
             what, cause = "raised an exception", error
             is_unmarked = True
-            game = _first_to_raise(lambda part: bot.start()(part), view, type(error))
+            game = first_to_raise(lambda part: bot.start()(view[part]), len(view), type(error))
         finally:
             deadline.stop()
         details = [own_traceback(cause)] if cause else []
@@ -162,21 +176,3 @@ class SeatedBots:
             hint = replay_hint(bots, rules=rules, seed=tables.seed, deal=deal, seating=seating)
         where = f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {ask}, {table}"
         return Fault(summary, (*details, where), hint)
-
-
-def _first_to_raise(call: Callable[[View], object], view: View, kind: type[BaseException]) -> int:
-    """Bisect a batch for a game that raises alone. If none does, blame the first."""
-
-    def raises(start: int, stop: int) -> bool:
-        """Return whether the call raises the same kind of error on these games."""
-        try:
-            call(view[start:stop])
-        except (Exception, SystemExit) as error:
-            return type(error) is kind
-        return False
-
-    start, stop = 0, len(view)
-    while stop - start > 1:
-        middle = (start + stop) // 2
-        start, stop = (start, middle) if raises(start, middle) else (middle, stop)
-    return start if raises(start, stop) else 0

@@ -20,7 +20,7 @@ from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
 from gofish_lab.classic.bots.limited import limited, limits_of, start_limited
-from gofish_lab.classic.bots.per_game import MARK, OneAtATime
+from gofish_lab.classic.bots.per_game import OneAtATime, is_per_game
 from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scorer
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED
@@ -187,8 +187,7 @@ def _compiled(code: UserCode) -> "CompiledBot":
 
 def _start(thing: Any, params: Mapping[str, Value]) -> Policy:
     """Start a policy from a user's function, class or object, of either Python form."""
-    inner = getattr(thing, "func", thing)
-    is_plain = getattr(thing, MARK, False) or getattr(inner, MARK, False)
+    is_plain = is_per_game(thing)
     new_player = partial(_new_player, thing, params, is_plain)
     return OneAtATime(new_player) if is_plain else new_player()
 

@@ -1,5 +1,6 @@
 """Which figures suit some estimates, and what goes in each."""
 
+import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -7,10 +8,17 @@ from statistics import fmean
 
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import ComparisonRow, InvasionRow, Matchup, StrengthRow
+from gofish_lab.experiment.rows import (
+    ComparisonRow,
+    InvasionRow,
+    Matchup,
+    MeasureComparisonRow,
+    MeasureRow,
+    StrengthRow,
+)
 from gofish_lab.report.figures.chairs import chairs
-from gofish_lab.report.figures.charts import STRENGTH, Chart, Mark, limited
-from gofish_lab.report.figures.encoding import MOST, Shorthand, encoding_for, numbered
+from gofish_lab.report.figures.charts import MAX_PANELS, STRENGTH, Chart, Mark, limited
+from gofish_lab.report.figures.encoding import MOST, Encoding, Shorthand, encoding_for, numbered
 from gofish_lab.report.figures.sweeps import Point, swept_points
 from gofish_lab.report.labels import (
     PHRASES,
@@ -36,7 +44,7 @@ def ladder(found: Estimates) -> Chart | None:
     published = {
         phrase(claim, _EVERY_KEY): claim.published
         for claim in found.claims
-        if claim.baseline is None and claim.published is not None
+        if claim.baseline is None and claim.published is not None and not claim.measure
     }
     what = "Pool strength" if is_pool else "Strength"
     chart = _dots(heading(found, f"{what} with 95% intervals", rows), rows, "strength", STRENGTH)
@@ -59,6 +67,36 @@ def differences(found: Estimates) -> Chart | None:
         what += f" from {value_of(rows[0], 'baseline')},"
     title = heading(found, f"{what} with 95% intervals", rows)
     return limited(_dots(title, rows, "difference", "difference in strength"))
+
+
+def measures(found: Estimates) -> Chart | None:
+    """Chart each measure's means and intervals, in panels of its own."""
+    chart = _by_measure(found, "Measures", found.measures, "mean")
+    return chart and replace(chart, reference=None)
+
+
+def measure_differences(found: Estimates) -> Chart | None:
+    """Chart each measure's paired differences and intervals, in panels of its own."""
+    rows = found.measure_comparisons
+    return _by_measure(found, "Paired differences in measures", rows, "difference")
+
+
+def _by_measure(
+    found: Estimates, what: str, every: Sequence[MeasureRow | MeasureComparisonRow], column: str
+) -> Chart | None:
+    """Chart a `column` as dots, with a panel for each measure and, if there is room, table size."""
+    if not (rows := [row for row in every if not math.isnan(row.ci_low)]):
+        return None
+    panel, series, label = encoding_for(rows)
+    if combinations(rows, ["measure", *panel]) > MAX_PANELS:
+        encoding = Encoding([], series, [*label, *panel]) if series else Encoding([], panel, label)
+    else:
+        encoding = Encoding(panel, series, label)
+    chart = _dots(
+        heading(found, f"{what} with 95% intervals", rows), rows, column, column, encoding
+    )
+    omissions = _missing(every, rows, "with too few games for an interval")
+    return limited(replace(chart, omissions=omissions))
 
 
 def memory_curve(found: Estimates) -> Chart | None:
@@ -127,6 +165,8 @@ FIGURES: dict[str, Callable[[Estimates], Chart | None]] = {
     "crosstable": crosstable,
     "memory": memory_curve,
     "paradoxes": paradoxes,
+    "measures": measures,
+    "measure-differences": measure_differences,
     "chairs": chairs,
 }
 _EVERY_KEY = [key for key in PHRASES if key != "baseline"]
@@ -140,6 +180,7 @@ def all_charts(found: Estimates) -> dict[str, Chart]:
     grid = charts["crosstable"].marks if "crosstable" in charts else []
     leads = {
         "ladder": bool(found.ratings),
+        "measures": True,
         "paradoxes": is_sweep and "paradoxes" in charts and charts["paradoxes"].kind == "curves",
         "memory": is_sweep,
         "differences": found.has_baseline and (len(found.comparisons) > 1 or len(found.rows) == 1),
@@ -149,14 +190,18 @@ def all_charts(found: Estimates) -> dict[str, Chart]:
 
 
 def _dots(
-    title: str, rows: Sequence[StrengthRow | ComparisonRow], column: str, measure: str
+    title: str,
+    rows: Sequence[StrengthRow | ComparisonRow | MeasureRow],
+    column: str,
+    measure: str,
+    encoding: Encoding | None = None,
 ) -> Chart:
     """Chart a dot for each row's value in `column`, labelled by what tells the rows apart."""
-    panel, series, label = encoding_for(rows)
+    panel, series, label = encoding or encoding_for(rows)
     labels = Shorthand(rows, label or [key for key in ("bot", "baseline") if hasattr(rows[0], key)])
     marks = [
         Mark(
-            panel=phrase(row, panel),
+            panel=", ".join(filter(None, [getattr(row, "measure", ""), phrase(row, panel)])),
             series=phrase(row, series),
             label=labels.of(row),
             value=getattr(row, column),

@@ -1,4 +1,4 @@
-"""What the game, the bots and the rule sets of a report are, for a reader new to them."""
+"""What a report's game, bots, measures and rule sets are, for a reader new to them."""
 
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
@@ -89,6 +89,18 @@ def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
         if meanings:
             words.append(f"Here {'; '.join(meanings)}.")
         entries[(f"{stem}(...)" if others else shown) + where] = " ".join(words)
+    return entries
+
+
+def measure_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
+    """Return a description of each measure of some studies, from its docstring."""
+    every = [(study, each) for study, m in manifests.items() for each in m.study.measures]
+    entries = {}
+    for study, measure in every:
+        has_namesake = any(m.name == measure.name and m.key != measure.key for _, m in every)
+        source = f"It is {measure.spec}." if measure.spec else "It was given as a Python object."
+        name = f"{measure.name} in {study}" if has_namesake else measure.name
+        entries[name] = f"{measure.about} {source}".strip()
     return entries
 
 

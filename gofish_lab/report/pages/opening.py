@@ -46,7 +46,12 @@ def what_was_played(studies: Sequence[Stored], found: Estimates) -> str:
         if group:
             subject = _subject(len(names_of(group)), bots, is_first=len(sentences) == 1)
             sentences.append(f"{subject} {word(group)}.")
-    return " ".join([*sentences, STRENGTH_IS])
+    sentences.append(STRENGTH_IS)
+    if found.measures:
+        sentences.append(
+            f"Each game was also measured for {some(distinct(found.measures, 'measure'))}."
+        )
+    return " ".join(sentences)
 
 
 def how_it_was_played(manifests: Sequence[Manifest]) -> str:

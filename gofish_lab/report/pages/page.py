@@ -24,6 +24,11 @@ _PAIRED = (
     "A paired difference compares two bots on the very same deals, which cancels much of that "
     "luck. That is how this page judges a lead, wherever two bots played the same deals."
 )
+_MEASURES = (
+    "A measure is a number that the study's author works out from each finished game, as seen from "
+    "the measured bot's chair. Its mean is over the games to which it applies. The mean of a "
+    "yes-or-no measure is the fraction of yeses."
+)
 _SEQUENCES = (
     "A confidence sequence is an interval that allows for stopping once the answer is clear."
 )
@@ -73,6 +78,8 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
     method = [_INTERVALS]
     if found.comparisons or any(len(each.config.bots) != 1 for each in manifests.values()):
         method.append(_PAIRED)
+    if found.measures:
+        method.append(_MEASURES)
     if found.is_sequential:
         method.append(_SEQUENCES)
     paragraphs = [opening.how_it_was_played(list(manifests.values())), " ".join(method)]
@@ -80,6 +87,8 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
         "strength": found.rows,
         "chairs": found.chairs,
         "comparisons": found.comparisons,
+        "measures": found.measures,
+        "measure-comparisons": found.measure_comparisons,
         "claims": found.claims,
         "ratings": found.ratings,
         "invasions": found.invasions,
@@ -94,6 +103,7 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
         method=[*paragraphs, _RATINGS] if found.ratings else paragraphs,
         terms={
             "The bots": glossary.bot_entries(manifests),
+            **({"The measures": glossary.measure_entries(manifests)} if found.measures else {}),
             f"The rules of {glossary.GAMES[game]}": rules,
         },
         manifests=list(manifests.values()),

@@ -15,7 +15,11 @@ from gofish_lab.store.combining import study_names
 from gofish_lab.store.entries import entries
 from gofish_lab.store.reading import Stored
 
-_TABLE_OF = {"differences": "comparisons", "chairs": "chairs"}  # that a figure stands before
+_TABLE_OF = {
+    "differences": "comparisons",
+    "measure-differences": "measure-comparisons",
+    "chairs": "chairs",
+}  # that a figure stands before
 
 
 def study_page(studies: Sequence[Stored], found: Estimates) -> Page:

@@ -5,6 +5,7 @@ from dataclasses import replace
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.report.tables import estimates as tables
 from gofish_lab.report.tables import leaderboard
+from gofish_lab.report.tables.measures import measure_comparison_table, measure_table
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.tournament.cell import POOL_FIELD
 
@@ -20,6 +21,8 @@ def main_tables(found: Estimates) -> dict[str, TextTable]:
         made["fields"] = leaderboard.weakness_table(found)
     if others := [row for row in found.rows if not found.ratings or row.field != POOL_FIELD]:
         made["strength"] = tables.strength_table(replace(found, rows=others))
+    if found.measures:
+        made["measures"] = measure_table(found)
     return made
 
 
@@ -28,6 +31,7 @@ def all_tables(found: Estimates) -> dict[str, TextTable]:
     others = {
         "invasions": (found.invasions, leaderboard.invasion_table),
         "comparisons": (found.comparisons, tables.comparison_table),
+        "measure-comparisons": (found.measure_comparisons, measure_comparison_table),
         "claims": (found.claims, tables.claim_table),
         "games": (found.rows, tables.game_table),
         "chairs": (found.chairs, tables.chair_table),
@@ -43,9 +47,11 @@ def printed_tables(found: Estimates, *, details: bool = False) -> list[TextTable
     shown = list(main_tables(found).values())
     if details or found.rows[0].game == "quantum":
         shown.append(tables.game_table(found))
-    claimed = sum(bool(claim.baseline) for claim in found.claims)
-    if len(found.comparisons) > claimed and not found.ratings:
+    claimed = [claim.measure for claim in found.claims if claim.baseline]
+    if len(found.comparisons) > claimed.count("") and not found.ratings:
         shown.append(tables.comparison_table(found))
+    if len(found.measure_comparisons) > sum(map(bool, claimed)) and not found.ratings:
+        shown.append(measure_comparison_table(found))
     if found.claims:
         shown.append(tables.claim_table(found))
     return shown

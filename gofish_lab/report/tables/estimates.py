@@ -7,15 +7,27 @@ from typing import TypeVar
 from gofish_lab.base.outcomes import STALL_WARNING
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import EstimatedRow, Estimates
-from gofish_lab.experiment.rows import ClaimRow, ComparisonRow, Matchup, RatingRow, StrengthRow
+from gofish_lab.experiment.rows import (
+    ClaimRow,
+    ComparisonRow,
+    Matchup,
+    MeasureRow,
+    RatingRow,
+    StrengthRow,
+)
 from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, values_in
-from gofish_lab.report.rounding import decimals_for, with_interval
+from gofish_lab.report.rounding import (
+    decimals_at_any_scale,
+    decimals_for,
+    measure_with_interval,
+    with_interval,
+)
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
 
 _WHO = ("study", "rules", "field", "bot", "players")
 _FIELDS_ACROSS = 6
-_LISTED_COMPARISONS = 12  # More than this go in a grid.
+LISTED_COMPARISONS = 12  # More than this go in a grid.
 
 R = TypeVar("R", bound=Matchup)
 
@@ -42,12 +54,14 @@ def comparison_table(found: Estimates) -> TextTable:
     """Return the paired differences: as a list with verdicts if they are few, or else a grid."""
     records, title = found.comparisons, "Paired differences"
     spell = spelling(records, "difference", "+")
-    note = f"Bot minus baseline, on {_deals(records)} shared deals, with {_kind(found)}"
+    note = (
+        f"Bot minus baseline, on {deals_in(records)} shared deals, with {kind_of_interval(found)}"
+    )
     if len(distinct(found.rows, "study")) > 1:
         note += " that hold at once within each study, and at once between studies."
     else:
         note += f" that hold for all {len(records)} at once." if len(records) > 1 else "."
-    if len(records) <= _LISTED_COMPARISONS:
+    if len(records) <= LISTED_COMPARISONS:
         columns: dict[str, Callable[[ComparisonRow], str]]
         columns = {"difference": spell, "verdict": lambda record: record.verdict}
         if len(distinct([*records, *found.rows], "deals")) > 1:
@@ -63,14 +77,19 @@ def comparison_table(found: Estimates) -> TextTable:
 
 def claim_table(found: Estimates) -> TextTable:
     def measured(claim: ClaimRow) -> str:
-        return spelling([claim], "estimate", "+" if claim.baseline else "")(claim)
+        """Format a claim's estimate, to the decimals that its own interval needs."""
+        sign = "+" if claim.baseline else ""
+        if not claim.measure:
+            return spelling([claim], "estimate", sign)(claim)
+        digits = decimals_at_any_scale([claim.ci_high - claim.ci_low])
+        return measure_with_interval(claim.estimate, claim.ci_low, claim.ci_high, digits, sign)
 
     def band(claim: ClaimRow) -> str:
         """Word the range within which a claim holds."""
         low, high = claim.band_low, claim.band_high
         if low is None or high is None:
             return f"under {high:g}" if low is None else f"over {low:g}"
-        return f"{low:g}-{high:g}"
+        return f"{low:g}-{high:g}" if low >= 0 else f"{low:g} to {high:g}"
 
     columns = {"measured": measured, "band": band, "verdict": lambda claim: claim.verdict}
     note = "A claim holds if its whole interval is inside the band, and fails if it is all outside."
@@ -106,6 +125,8 @@ def game_table(found: Estimates) -> TextTable:
 def _label_keys(records: Sequence[Matchup], but: str) -> list[str]:
     """Return the columns that tell records apart and so label the rows, except for `but`."""
     keys = [key for key in _WHO if key != but and combinations(records, [key]) > 1]
+    if any(getattr(record, "measure", "") for record in records):
+        keys.insert(0, "measure")
     if not isinstance(records[0], ComparisonRow):
         return keys
     return [*(key for key in keys if key != "bot"), "bot", "baseline"]
@@ -189,13 +210,13 @@ def spelling(
     return lambda row: with_interval(getattr(row, key), row.ci_low, row.ci_high, digits, sign)
 
 
-def _deals(records: Sequence[StrengthRow | ComparisonRow]) -> str:
+def deals_in(records: Sequence[StrengthRow | ComparisonRow | MeasureRow]) -> str:
     """Word how many deals the records had, as a range if they differ."""
     sizes = distinct(records, "deals")
     return f"{min(sizes):,} to {max(sizes):,}" if len(sizes) > 1 else f"{min(sizes):,}"
 
 
-def _kind(found: Estimates) -> str:
+def kind_of_interval(found: Estimates) -> str:
     """Name the kind of interval that the estimates have."""
     return "95% confidence sequences" if found.is_sequential else "95% intervals"
 
@@ -205,5 +226,6 @@ def method(found: Estimates) -> str:
     seed = listed(map(str, distinct(found.rows, "seed")))
     bots = [listed(suspects, "or") for suspects in found.unseeded]
     loose = f", which does not fix the play of {listed(bots)}" if bots else ""
-    deals = _deals(found.rows)
-    return f"100 is a fair share. {_kind(found)}; deals a cell: {deals}; seed {seed}{loose}."
+    deals = deals_in(found.rows)
+    kind = kind_of_interval(found)
+    return f"100 is a fair share. {kind}; deals a cell: {deals}; seed {seed}{loose}."

@@ -17,6 +17,7 @@ from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS, Ints, Rules
 from gofish_lab.classic.views.vectors import action_mask, observe
 from gofish_lab.experiment.rows import Matchup
+from gofish_lab.research.arrow import matchup_columns, small, words
 from gofish_lab.research.explaining.kinds import Prospect, kinds_of, prospect
 from gofish_lab.tournament.chunk import Chunk
 
@@ -50,27 +51,22 @@ class DecisionRows:
 
     def _columns(self, found: Decisions) -> Columns:
         """Return every column for some decisions, by name."""
-        who, first = self.matchup, np.zeros(len(found.view), np.int8)
         ours = prospect(found, found.asks)
         columns = {
-            "bot": _words(first, [who.bot]),
-            "field": _words(first, [who.field]),
-            "players": first + np.int8(who.players),
-            "rules": _words(first, [who.rules]),
-            "seed": np.full(len(first), who.seed, np.int64),
+            **matchup_columns(self.matchup, len(found.view)),
             **_position(found),
             **_ask(ours),
             **_result(found),
         }
         if self.baseline is not None:
             theirs = prospect(found, found.others)
-            columns["baseline"] = _words(first, [self.baseline])
+            columns["baseline"] = words(np.zeros(len(found.view), np.int8), [self.baseline])
             columns |= {f"baseline_{name}": values for name, values in _ask(theirs).items()}
-            columns["kind"] = _words(*kinds_of(ours, theirs))
+            columns["kind"] = words(*kinds_of(ours, theirs))
         if self.observations:
             columns["observation"] = _lists(observe(found.view))
             columns["action_mask"] = _lists(action_mask(found.view).astype(bool))
-            columns["action"] = _small(RANKS * ours.target + ours.rank)
+            columns["action"] = small(RANKS * ours.target + ours.rank)
         return columns
 
 
@@ -79,27 +75,27 @@ def _position(found: Decisions) -> Columns:
     view, books = found.view, found.view.books.sum(axis=2)
     return {
         "deal": found.tables.deals[found.game].astype(np.int64),
-        "chair": _small(view.chair),
-        "ask": _small(found.asks_before + 1),
-        "turn": _small(view.turn),
+        "chair": small(view.chair),
+        "ask": small(found.asks_before + 1),
+        "turn": small(view.turn),
         "hand": _hands(view.hand),
-        "cards": _small(view.counts[:, 0]),
-        "pond": _small(view.pond),
-        "books": _small(books[:, 0]),
-        "lead": _small(books[:, 0] - books[:, 1:].max(axis=1)),
-        "sure_hits": _small((view.legal & (found.chance == 1)).sum(axis=(1, 2))),
+        "cards": small(view.counts[:, 0]),
+        "pond": small(view.pond),
+        "books": small(books[:, 0]),
+        "lead": small(books[:, 0] - books[:, 1:].max(axis=1)),
+        "sure_hits": small((view.legal & (found.chance == 1)).sum(axis=(1, 2))),
     }
 
 
 def _ask(ask: Prospect) -> Columns:
     """Return the columns that describe each ask."""
     return {
-        "target": _small(ask.target),
-        "rank": _words(ask.rank, RANK_NAMES),
-        "held": _small(ask.held),
+        "target": small(ask.target),
+        "rank": words(ask.rank, RANK_NAMES),
+        "held": small(ask.held),
         "shown": ask.shown,
-        "target_cards": _small(ask.target_cards),
-        "known": _words(ask.known + 1, _KNOWN),
+        "target_cards": small(ask.target_cards),
+        "known": words(ask.known + 1, _KNOWN),
         "chance": ask.chance,
     }
 
@@ -109,20 +105,10 @@ def _result(found: Decisions) -> Columns:
     ending, own = found.tables.outcomes(), (0, found.view.chair, found.game)
     return {
         "hit": found.cards_taken > 0,
-        "taken": _small(found.cards_taken),
-        "final_books": _small(ending.books[own]),
+        "taken": small(found.cards_taken),
+        "final_books": small(ending.books[own]),
         "share": ending.share[own] / WIN,
     }
-
-
-def _small(numbers: NDArray[np.integer]) -> NDArray[np.int16]:
-    """Return whole numbers as a 16-bit column."""
-    return numbers.astype(np.int16)
-
-
-def _words(indices: NDArray[np.integer], names: Sequence[str]) -> pa.Array:
-    """Return a categorical column of the names at these indices."""
-    return pa.DictionaryArray.from_arrays(indices.astype(np.int8), list(names))
 
 
 def _lists(rows: NDArray[Any]) -> pa.Array:

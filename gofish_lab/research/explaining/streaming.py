@@ -1,19 +1,14 @@
-"""The decisions of a match, chunk by chunk from the workers, and into a Parquet file."""
+"""The decisions of a match, chunk by chunk from the workers."""
 
 import contextlib
-import itertools
-from collections.abc import Generator, Iterator
+from collections.abc import Generator
 from dataclasses import replace
-from pathlib import Path
 
 import pyarrow as pa
-import pyarrow.parquet as pq
 
-from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import check_folder, replacing
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.base.worker_options import WorkerOptions
-from gofish_lab.experiment.estimates import matchup
+from gofish_lab.experiment.matchups import matchup
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.study import RowIndex
 from gofish_lab.research.explaining.rows import DecisionRows
@@ -56,15 +51,3 @@ def all_decisions(
                 for done in results:
                     yield done.result
                     on_progress(number * deals + done.first + done.deals, len(rows) * deals)
-
-
-def write_parquet(path: Path, tables: Iterator[pa.Table]) -> None:
-    """Write tables into one Parquet file. Any old file stays until the new one is whole."""
-    if path.suffix.lower() not in (".parquet", ".pq"):
-        raise UsageError(f"decisions are written as Parquet, so end the name {path} with .parquet")
-    check_folder(path)
-    with replacing(path) as file:
-        first = next(tables)
-        with pq.ParquetWriter(file, first.schema, compression="zstd") as writer:
-            for table in itertools.chain([first], tables):
-                writer.write_table(table)

@@ -1,0 +1,100 @@
+"""`events`."""
+
+from __future__ import annotations
+
+import contextlib
+from pathlib import Path
+from typing import Unpack, overload
+
+import pandas as pd
+import pyarrow as pa
+
+from gofish_lab.api.types import Bots, Fields, Players, RuleSets, StrPath
+from gofish_lab.api.workers import with_worker_options
+from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import progress_bar
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.experiment.plan import make_plan
+from gofish_lab.research.arrow import PARQUET, write_tables
+from gofish_lab.research.events import all_events
+
+
+class _Options(WorkerOptions, total=False):
+    """The keywords that leave the type of the result alone, for type checkers."""
+
+    players: Players | None
+    rules: RuleSets
+    deals: int
+    seed: int
+
+
+@overload
+def events(
+    bot: Bots, field: Fields = ..., *, out: None = None, **options: Unpack[_Options]
+) -> pd.DataFrame: ...
+@overload
+def events(
+    bot: Bots, field: Fields = ..., *, out: StrPath, **options: Unpack[_Options]
+) -> Path: ...
+@with_worker_options
+def events(
+    bot: Bots,
+    field: Fields = defaults.FIELD,
+    *,
+    players: Players | None = None,
+    rules: RuleSets = defaults.RULES,
+    deals: int = defaults.LISTED_DEALS,
+    seed: int = defaults.SEED,
+    out: StrPath | None = None,
+    **workers: Unpack[WorkerOptions],
+) -> pd.DataFrame | Path:
+    """Give a row for each event in the games of `match`: every card dealt, ask, draw and book.
+
+    Parameters
+    ----------
+    bot
+        A spec such as ``"sharp"`` or ``"mine.py:bot"``, or your own function, class or object. A
+        list, or a sweep such as ``"memory(events=[2, 4])"``, gives several. A dict gives them
+        display names, as in ``{"Tuned": my_bot}``.
+    field
+        The bot in every other chair, or a list of such fields. ``"casual + sharp"``, or
+        ``[["casual", my_bot]]``, is one field that names each opponent, clockwise.
+    players
+        The table size, or a list of them. It defaults to 2, or to what a field of named opponents
+        needs.
+    rules
+        A rule set such as ``"pairs"`` or ``"standard(hand_size=4)"``, or a list of them.
+    deals
+        How many deals to play, each from every chair.
+    seed
+        It fixes every deal and every random choice, so the same call gives the same result.
+    out
+        A ``.parquet`` or ``.csv`` file to which the rows go as they come, so that they need not fit
+        in memory.
+    **workers
+        Where the games are played, such as ``jobs=2``. See `WorkerOptions`.
+
+    Returns
+    -------
+    pandas.DataFrame or pathlib.Path
+        The rows, in the order of `game_id` and `event`; or with `out`, that file.
+
+    Examples
+    --------
+    >>> import gofish_lab as gl
+    >>> rows = gl.events("sharp", deals=10)
+    >>> print(rows.query("kind == 'deal'").groupby("game_id").size().unique())
+    [14]
+    """
+    if out is not None and Path(out).suffix.lower() not in (*PARQUET, ".csv"):
+        raise UsageError(f"end the name {out} with .parquet or .csv, to say how events are written")
+    plan = make_plan(bots=bot, field=field, players=players, rules=rules, deals=deals, seed=seed)
+    with (
+        progress_bar("Playing") as on_progress,
+        contextlib.closing(all_events(plan, workers, on_progress)) as tables,
+    ):
+        if out is None:
+            return pa.concat_tables(tables).to_pandas()
+        write_tables(Path(out), tables)
+        return Path(out)

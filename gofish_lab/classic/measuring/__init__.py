@@ -1,0 +1,1 @@
+"""Finished games with nothing hidden, and users' measures of them."""
