@@ -6,12 +6,23 @@ import sys
 
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
-from benchmarks import environments, explaining, quantum, research, scale, speed, training, web
+from benchmarks import (
+    environments,
+    explaining,
+    measures,
+    quantum,
+    research,
+    scale,
+    speed,
+    training,
+    web,
+)
 
 SECTIONS = {
     "speed": speed.speed,
     "scale": scale.scale,
     "startup": scale.startup,
+    "measures": measures.measures,
     "research": research.research,
     "explaining": explaining.explaining,
     "environments": environments.environments,

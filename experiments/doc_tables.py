@@ -6,20 +6,14 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-import numpy as np
-from scipy import stats
-
-import gofish_lab as gl
 from experiments import explanation, exploits, memory_tables
 from experiments.stored import ROOT, by_size, results_of, rows_of
-from gofish_lab.classic.bots.registry import resolve_bot
-from gofish_lab.classic.bots.seated import seat
-from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup, StrengthRow
 from gofish_lab.report.rounding import half_width
 from gofish_lab.report.tables.estimates import claim_table, comparison_table, strength_table
 from gofish_lab.report.tables.leaderboard import leaderboard, weakness_table
+from gofish_lab.report.tables.measures import measure_table
 from gofish_lab.report.tables.text_table import TextTable, markdown
 
 PAGES = [ROOT / "README.md", *sorted([*ROOT.glob("docs/*.md"), *ROOT.glob("docs/*/*.md")])]
@@ -122,36 +116,12 @@ def ties() -> TextTable:
 
 
 def dry_pond() -> TextTable:
-    games = gl.load(ROOT / "results/dry-pond").games
-    left = 13 - games.groupby(["bot", "players", "deal"], observed=True).books.sum()
-    rows = []
-    for bot in ("random", "sharp"):
-        samples = [left[bot, n] for n in SIZES]
-        rows.append([bot, "books left", *(_mean(sample, 2) for sample in samples)])
-        rows.append(
-            [bot, "% of games with 3 or more", *(_mean(100 * (s >= 3), 1) for s in samples)]
-        )
-    note = f"95% intervals over {len(samples[0]):,} deals. Experiment: dry-pond."
-    return by_size("When the pond runs dry", ["every chair", "measure"], rows, note)
+    def one_field(found: Estimates) -> TextTable:
+        rows = [replace(row, field="its own kind") for row in found.rows]
+        measures = [replace(row, field="its own kind") for row in found.measures]
+        return measure_table(replace(found, rows=rows, measures=measures))
 
-
-def biggest_set() -> TextTable:
-    def rate(bot: str, field: str, players: int) -> str:
-        chairs = [resolve_bot(name, ROOT) for name in [bot, *[field] * (players - 1)]]
-        seated, counts = seat(chairs, Rules(), 0, np.arange(2000)), np.zeros((2, 2000))
-        while (asks := seated.decide()) is not None:
-            hands = seated.tables.hands[:, 0]
-            most = hands.max(axis=1)
-            has_choice = (seated.tables.mover == 0) & ((hands > 0) & (hands < most[:, None])).any(1)
-            counts += has_choice, has_choice & (hands[np.arange(2000), asks[1, :2000]] == most)
-            seated.tables.step(asks)
-        ratio = counts[1].sum() / counts[0].sum()
-        return _mean(100 * (ratio + (counts[1] - ratio * counts[0]) / counts[0].mean()), 1)
-
-    tables = ("random", "sharp"), ("expert", "random"), ("expert", "sharp")
-    rows = [[*table, *(rate(*table, players) for players in SIZES)] for table in tables]
-    note = "Among asks from a hand of unequal sets; 95% intervals over 2,000 deals, in chair 0."
-    return by_size("Percentage of asks that name a biggest set", ["bot", "field"], rows, note)
+    return _part(one_field, "dry-pond")
 
 
 def trained() -> TextTable:
@@ -189,11 +159,6 @@ def _pool(layout: Callable[[Estimates], TextTable]) -> TextTable:
     return _without_label(replace(table, rows=rows, note=note), column)
 
 
-def _mean(sample: np.ndarray, digits: int) -> str:
-    half = stats.sem(sample) * stats.t.ppf(0.975, len(sample) - 1)
-    return f"{sample.mean():.{digits}f} ± {half_width(half, digits)}"
-
-
 def _bots(pattern: str) -> Callable[[Matchup], object]:
     return lambda record: re.search(pattern, record.spec or record.bot)
 
@@ -210,7 +175,7 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "house-rules": partial(_strengths, "house-rules", _bots("sharp")),
     "house-ladder": house_ladder,
     "set-size": partial(_differences, "advice", _bots("set")),
-    "biggest-set": biggest_set,
+    "biggest-set": partial(_part, measure_table, "biggest-set"),
     "confession": partial(_differences, "advice", _bots("discreet")),
     "tell": partial(_differences, "advice", _bots("tell")),
     "dry-pond": dry_pond,

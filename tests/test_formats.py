@@ -151,3 +151,23 @@ def test_records_of_training(cli):
     stored = [json.loads(path.read_text()) for path in sorted(folder.glob("*.record"))[::-1]]
     assert [row["strength"] for row in rows] == [r["strength"] for s in stored for r in s["rows"]]
     assert len(rows) == 5
+
+
+def test_results_with_measures_open_and_extend(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/measures", tmp_path, dirs_exist_ok=True)
+    stored, results = pd.read_csv("measured/summary.csv"), gl.load("measured")
+    pd.testing.assert_frame_equal(results.summary[stored.columns], stored)
+    assert results.claims.verdict.tolist() == ["holds"] and results.games.late.count() == 8
+    before = read_sums(tmp_path / "measured/sums.parquet").keys()
+    (config := tmp_path / "measured.toml").write_text(config.read_text().replace("= 70", "= 90"))
+    extended, fresh = (gl.run(config, out=out, jobs=1).measures for out in (".", "fresh"))
+    pd.testing.assert_frame_equal(extended, fresh, check_exact=True)
+    assert read_sums(tmp_path / "measured/sums.parquet").keys() == before
+
+
+@pytest.mark.parametrize("read", [pd.read_csv, pd.read_parquet])
+def test_the_table_of_events_keeps_its_columns(read):
+    name = read.__name__.replace("read_", "events.")
+    stored = read(ROOT / "tests/fixtures/events" / name)
+    path = gl.events("sharp", players=3, rules="pairs(ranks=5, hand_size=4)", deals=1, out=name)
+    pd.testing.assert_frame_equal(read(path)[stored.columns], stored)

@@ -158,3 +158,14 @@ def test_an_unreachable_scheduler_is_an_error(cli, monkeypatch):
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         ran = cli("match", "sharp", "--scheduler", address)
     assert (ran.code, ran.err) == (1, f"error: no Dask scheduler answers at {address}\n")
+
+
+def test_measures_and_events_equal_local_ones(client, write):
+    write("by.txt", "7")
+    write("m.py", "def part(games):\n    return games.share / int(open('by.txt').read())")
+    measures = ["m.py:part", {"first": lambda games: games.log.rank[:, 0] / 3}]
+    calls = (gl.match, {"baseline": "casual", "measures": measures}), (gl.events, {})
+    for call, options in calls:
+        local = call("sharp", deals=300, jobs=1, **options)
+        remote = call("sharp", deals=300, scheduler=client, **options)
+        pd.testing.assert_frame_equal(remote, local, check_exact=True)

@@ -18,6 +18,7 @@ from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.replay_hint import replay_hint
 
 _CHECKED = 64  # One deal in this many is measured twice.
+_ROUNDING = 1e-5  # The two may differ by this part of the largest value, as sums of float32 do.
 
 
 class Measured(NamedTuple):
@@ -46,26 +47,39 @@ def measure_games(
     deals: range,
 ) -> Measured:
     """Play some deals in each seating, and measure the chairs that `is_measured` marks."""
-    found = Measured.blank(
-        Outcomes.blank(len(seatings), seatings.shape[1], len(deals)), len(measures)
-    )
+    outcomes = Outcomes.blank(len(seatings), seatings.shape[1], len(deals))
+    found = Measured.blank(outcomes, len(measures))
     for seating, order in enumerate(seatings):
         chairs = [bots[index] for index in order]
         for start, tables in finished_tables(chairs, rules, seed, deals, seating):
-            found.outcomes.fill(seating, start, tables.outcomes())
+            outcomes.fill(seating, start, tables.outcomes())
+            at = slice(start, start + tables.games)
             for chair in np.flatnonzero(is_measured[seating]).tolist():
-                for games in batches(tables, chair):
-                    at = start + rows_of(games)
-                    is_checked = tables.deals[rows_of(games)] % _CHECKED == 0
-                    sample = padded_further(games[is_checked])
-                    for index, measure in enumerate(measures):
-                        values = _values(measure, games, tables, chairs)
-                        found.values[index, seating, chair, at] = values
-                        if len(sample):
-                            again = _values(measure, sample, tables, chairs)
-                            is_same = np.isclose(again, values[is_checked], equal_nan=True)
-                            found.unsteady[index, at[is_checked]] |= ~is_same
+                values, unsteady = _measure_chair(measures, tables, chairs, chair)
+                found.values[:, seating, chair, at] = values
+                found.unsteady[:, at] |= unsteady
     return found
+
+
+def _measure_chair(
+    measures: Sequence[Measure], tables: Tables, chairs: Sequence[Bot], chair: int
+) -> tuple[Values, NDArray[np.bool_]]:
+    """Return (measures, games): the values from one chair, and whether a second look differed.
+
+    That look is at a few of the games, in a batch of their own and with more padding.
+    """
+    values = np.empty((len(measures), tables.games))
+    again = np.empty_like(values)
+    is_checked = tables.deals % _CHECKED == 0
+    for games in batches(tables, chair):
+        sample = padded_further(games[is_checked[rows_of(games)]])
+        for index, measure in enumerate(measures):
+            values[index, rows_of(games)] = _values(measure, games, tables, chairs)
+            if len(sample):
+                again[index, rows_of(sample)] = _values(measure, sample, tables, chairs)
+    again[:, ~is_checked] = values[:, ~is_checked]
+    rounding = _ROUNDING * np.nan_to_num(abs(values)).max(axis=1, keepdims=True)
+    return values, (abs(again - values) > rounding) | (np.isnan(again) != np.isnan(values))
 
 
 def _values(measure: Measure, games: Games, tables: Tables, chairs: Sequence[Bot]) -> Values:

@@ -1,11 +1,12 @@
 """What a study found, in sentences: which bot is strongest, and how sure that is."""
 
+import math
 from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.rows import StrengthRow
+from gofish_lab.experiment.rows import MeasureRow, StrengthRow
 from gofish_lab.report.labels import distinct, phrase, telling_keys
 from gofish_lab.report.pages.standings import LEADERS, Standing, leader_of, names_of
 from gofish_lab.report.pages.wording import (
@@ -17,9 +18,12 @@ from gofish_lab.report.pages.wording import (
     strength_range,
 )
 from gofish_lab.report.tables.leaderboard import cycles_in
+from gofish_lab.report.tables.measures import measure_spelling
 from gofish_lab.stats.decisions import CLAIM_FAILS, CLAIM_HOLDS, TOO_FEW
 from gofish_lab.store.entries import Entry, entries
 from gofish_lab.store.reading import Stored
+
+_MOST_MEASURES = 3  # that get a sentence each
 
 
 def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]) -> str:
@@ -37,6 +41,7 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
     if (worst := max(found.rows, key=lambda row: row.paradox_rate)).paradox_rate:
         where = phrase(worst, ["bot", "field", *telling_keys(found.rows)])
         words.append(f"Up to {worst.paradox_rate:.2%} of games end in a paradox ({where}).")
+    words += _means(found.measures)
     if verdicts := Counter(claim.verdict for claim in found.claims):
         tally = {CLAIM_HOLDS: "held", CLAIM_FAILS: "failed", TOO_FEW: "had too few deals to tell"}
         counts = [f"{verdicts[key]:,} {verb}" for key, verb in tally.items() if verdicts[key]]
@@ -45,6 +50,26 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
     if 0 < len(failed) <= 3:
         words.append(f"The games contradict {listed(f'“{claim}”' for claim in failed)}.")
     return " ".join(words)
+
+
+def _means(rows: Sequence[MeasureRow]) -> Iterator[str]:
+    """Yield a sentence on each measure's mean, or its lowest and highest, unless they are many."""
+    names = distinct(rows, "measure")
+    if len(names) > _MOST_MEASURES:
+        yield f"The table of measures has {len(names)} more figures for each bot."
+        return
+    spell = measure_spelling(rows, "mean")
+    for name in names:
+        own = [row for row in rows if row.measure == name and not math.isnan(row.mean)]
+        own.sort(key=lambda row: row.mean)
+        if not own:
+            yield f"The measure “{name}” applied to no game."
+        elif own[0].mean == own[-1].mean:
+            yield f"The mean of “{name}” is {spell(own[0])}."
+        else:
+            keys = telling_keys(own) or ["bot"]
+            low, high = (f"{spell(row)} ({phrase(row, keys)})" for row in (own[0], own[-1]))
+            yield f"The mean of “{name}” runs from {low} to {high}."
 
 
 def _leaders(tables: list[Standing], rows: Sequence[StrengthRow]) -> Iterator[str]:

@@ -98,7 +98,9 @@ def measure_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
     entries = {}
     for study, measure in every:
         has_namesake = any(m.name == measure.name and m.key != measure.key for _, m in every)
-        source = f"It is {measure.spec}." if measure.spec else "It was given as a Python object."
+        source = (
+            f"Its code is {measure.spec}." if measure.spec else "It was given as a Python object."
+        )
         name = f"{measure.name} in {study}" if has_namesake else measure.name
         entries[name] = f"{measure.about} {source}".strip()
     return entries

@@ -46,12 +46,7 @@ def what_was_played(studies: Sequence[Stored], found: Estimates) -> str:
         if group:
             subject = _subject(len(names_of(group)), bots, is_first=len(sentences) == 1)
             sentences.append(f"{subject} {word(group)}.")
-    sentences.append(STRENGTH_IS)
-    if found.measures:
-        sentences.append(
-            f"Each game was also measured for {some(distinct(found.measures, 'measure'))}."
-        )
-    return " ".join(sentences)
+    return " ".join([*sentences, STRENGTH_IS])
 
 
 def how_it_was_played(manifests: Sequence[Manifest]) -> str:

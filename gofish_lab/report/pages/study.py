@@ -51,4 +51,7 @@ def exhibits(found: Estimates) -> tuple[list[Exhibit], list[Exhibit]]:
         more += [(kind, chart) for kind, chart in charts if _TABLE_OF.get(kind) == name]
         if name not in main:
             more.append((name, table))
-    return [first, *main.items()], more
+    tables = sorted(
+        main.items(), key=lambda item: item[0] != first[0]
+    )  # The figure's own is first.
+    return [first, *tables], more

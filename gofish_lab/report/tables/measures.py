@@ -6,7 +6,7 @@ from typing import TypeVar
 
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import MeasureComparisonRow, MeasureRow, matchup_of
-from gofish_lab.report.labels import distinct
+from gofish_lab.report.labels import combinations, distinct
 from gofish_lab.report.rounding import decimals_at_any_scale, measure_with_interval
 from gofish_lab.report.tables.estimates import (
     LISTED_COMPARISONS,
@@ -22,11 +22,12 @@ R = TypeVar("R", MeasureRow, MeasureComparisonRow)
 
 
 def measure_table(found: Estimates) -> TextTable:
-    """Return each measure's means: with a column for each table size, or else with their games."""
+    """Return each measure's means: with a column for each table size if a bot has several."""
     rows = found.measures
-    spell = _spelling(rows, "mean")
+    spell = measure_spelling(rows, "mean")
     note = f"Means for a game, with {kind_of_interval(found)} over {deals_in(rows)} deals."
-    if len(distinct(rows, "players")) > 1:
+    lines = ["study", "bot", "field", "rules"]
+    if combinations(rows, [*lines, "players"]) > combinations(rows, lines):
         return grid("Measures", found, rows, "players", spell, note + _where_applied(found))
     columns = {"mean": spell, "games": lambda row: f"{row.games:,}"}
     note += " Games are those to which the measure applied."
@@ -37,7 +38,7 @@ def measure_comparison_table(found: Estimates) -> TextTable:
     """Return the measures' paired differences: as a list if they are few, or else a grid."""
     rows = found.measure_comparisons
     title = "Paired differences in measures"
-    spell = _spelling(rows, "difference", "+")
+    spell = measure_spelling(rows, "difference", "+")
     note = f"Bot minus baseline, on {deals_in(rows)} shared deals, with {kind_of_interval(found)}"
     is_several = len(rows) > len(distinct(rows, "measure"))
     note += (
@@ -55,7 +56,7 @@ def measure_comparison_table(found: Estimates) -> TextTable:
     return grid(title, found, rows, "players", marked, note)
 
 
-def _spelling(rows: Sequence[R], key: str, sign: str = "") -> Callable[[R], str]:
+def measure_spelling(rows: Sequence[R], key: str, sign: str = "") -> Callable[[R], str]:
     """Return a function that formats an estimate, to the decimals that its measure needs."""
     digits = {
         name: decimals_at_any_scale(r.ci_high - r.ci_low for r in rows if r.measure == name)
