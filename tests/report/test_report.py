@@ -27,7 +27,11 @@ def test_a_report_needs_no_simulation_and_holds_the_stored_numbers(cli, results,
     folder = Path("results/a/report")
     for name in ("tables.md", "strength.tex", "report.html"):
         assert all(f"{row['strength']:.1f}" in (folder / name).read_text() for row in rows)
-    assert {path.stem for path in folder.glob("*.png")} == set(FIGURES) - {"paradoxes"}
+    assert {path.stem for path in folder.glob("*.png")} == set(FIGURES) - {
+        "paradoxes",
+        "measures",
+        "measure-differences",
+    }
     for path in folder.glob("*.pdf"):
         assert (b"/Type3" in path.read_bytes(), b"/FontFile2" in path.read_bytes()) == (False, True)
     page = (folder / "report.html").read_text()
