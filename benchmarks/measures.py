@@ -10,7 +10,7 @@ import numpy as np
 
 import gofish_lab as gl
 from benchmarks.speed import OPENSPIEL_GAMES, openspiel
-from benchmarks.timing import Rows, command, process, timings
+from benchmarks.timing import Rows, command, interleaved, process, timings
 
 
 def share(games: Any) -> np.ndarray:
@@ -39,6 +39,11 @@ def measures() -> Rows:
         name = measure.__name__ if measure else "no measure"
         rows.append([name, f"{3 * deals / median(ours):,.0f} games a second ({ratio:.3g})"])
 
+    pool = ["random", "casual", "steady", "sharp", "memory(events=[2, 3, 4, 5])"]
+    rank = partial(gl.rank, pool, players=4, deals=500, jobs=1)
+    seconds = interleaved({m: partial(rank, measures=m) for m in (None, share)}, 1)
+    rows.append(["rank 8 bots at 4 players, share", f"{seconds[share] / seconds[None]:.0f} times"])
+
     spec = f"{Path(__file__).as_posix()}:asks_made"
     for deals in 300_000, 3_000_000:
         flags = "--players", 3, "--deals", deals, "--jobs", 1, "--measure", spec
@@ -48,6 +53,6 @@ def measures() -> Rows:
         for deals in 10_000, 100_000:
             out = Path(folder, "events.parquet").as_posix()
             call = f"gl.events('sharp', players=3, deals={deals}, jobs=1, out='{out}')"
-            seconds, peak = process("-c", f"import gofish_lab as gl; {call}")
-            rows.append([f"events to Parquet, {deals:,} deals", f"{seconds:.0f} s, {peak:.0f} MB"])
+            taken, peak = process("-c", f"import gofish_lab as gl; {call}")
+            rows.append([f"events to Parquet, {deals:,} deals", f"{taken:.0f} s, {peak:.0f} MB"])
     return rows

@@ -109,7 +109,7 @@ def _add_measures(frame: pd.DataFrame, found: Estimates) -> None:
             ends = {"ci_low": frame[f"{name}_low"], "ci_high": frame[f"{name}_high"]}
             means = frame.assign(measure=name, mean=frame[name], **ends)
             found.measures.extend(_rows(means, MeasureRow))
-        if column.endswith("_difference"):
+        if column.endswith("_difference") and f"{column}_games" not in frame:
             name = column.removesuffix("_difference")
             compared = _compared(frame, f"{name}_").assign(measure=name)
             found.measure_comparisons.extend(_rows(compared, MeasureComparisonRow))

@@ -86,7 +86,12 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
     is_open = study.margin is not None and any(c.verdict == UNDECIDED for c in compared)
     fell_short = is_open or any(is_too_wide(row, study.within) for row in rows)
     found = Estimates(
-        *(rows, chairs, compared, claims, study.is_sequential, fell_short),
+        rows,
+        chairs,
+        compared,
+        claims,
+        study.is_sequential,
+        fell_short,
         measures=[row for each in means.values() for row in each.rows],
         measure_comparisons=[row for each in means.values() for row in each.comparisons.values()],
         unsteady=tuple(name for name, each in means.items() if not each.is_steady),

@@ -18,7 +18,7 @@ from gofish_lab.experiment.study import Evidence, Pair, Study, StudyMeasure
 from gofish_lab.stats.decisions import judge_measure
 from gofish_lab.stats.intervals import ALPHA
 from gofish_lab.stats.ratios import Estimate, difference_of, mean_of
-from gofish_lab.tournament.measure_sums import by_block, count_of, no_sums, ratio_sums, sums_key
+from gofish_lab.tournament.measure_sums import count_of, no_sums, ratio_sums, sums_key
 from gofish_lab.tournament.sums import Sums, last_common_cut
 
 R = TypeVar("R", bound=WideRow)
@@ -107,16 +107,9 @@ def _difference(
     """
     row, base = (study.rows[n] for n in pair)
     deals = last_common_cut([sums[row.cell], sums[base.cell]], deals)
-    sides = [(sums[each.cell].head(deals), each.subject) for each in (row, base)]
+    ours, theirs = (ratio_sums(sums[each.cell].head(deals), each.subject) for each in (row, base))
     alpha = ALPHA / len(study.pairs)
-    found = difference_of(
-        [ratio_sums(*side) for side in sides],
-        sides[0][0].sizes,
-        [by_block(*side) for side in sides],
-        alpha,
-        anytime=study.is_sequential,
-    )
-    found = _rounded(found)
+    found = _rounded(difference_of(ours, theirs, alpha, anytime=study.is_sequential))
     return MeasureComparisonRow(
         measure=name,
         **vars(matchup(study, row)),

@@ -14,16 +14,12 @@ from gofish_lab.experiment.fields import one_field
 from gofish_lab.experiment.measures import check_names, measures_in
 from gofish_lab.experiment.pairs import peers
 from gofish_lab.experiment.plan import Plan, make_plan
-from gofish_lab.experiment.rows import decimals_to_keep
+from gofish_lab.experiment.rows import GAME_COLUMNS, decimals_to_keep
 from gofish_lab.experiment.study import Claim, Pair
 from gofish_lab.tournament.arenas import arena
 from gofish_lab.tournament.sums import MAX_DEALS
 
 MAX_GAME_ROWS = 10_000_000
-GAME_COLUMNS = (
-    *("row", "rules", "players", "deal", "seating", "chair", "bot", "measured"),
-    *("share", "books", "asks", "hits", "ending"),
-)
 REPRODUCE = Path(__file__).with_name("reproduce.toml")
 
 

@@ -179,8 +179,14 @@ class CycleRow:
 
 
 _KINDS = ComparedRow, ChairRow, ComparisonRow, ClaimRow, RatingRow, InvasionRow
-_NEWER = {"measure", "more_columns"}  # A bot's parameter of either name must keep its column.
-COLUMN_NAMES = {column.name for kind in _KINDS for column in dataclasses.fields(kind)} - _NEWER
+_NOT_RESERVED = {"measure", "more_columns"}  # A bot's parameter may have a column of either name.
+COLUMN_NAMES = {
+    column.name for kind in _KINDS for column in dataclasses.fields(kind)
+} - _NOT_RESERVED
+GAME_COLUMNS = (
+    *("row", "rules", "players", "deal", "seating", "chair", "bot", "measured"),
+    *("share", "books", "asks", "hits", "ending"),
+)
 
 
 def matchup_of(row: Matchup) -> Matchup:

@@ -95,17 +95,30 @@ def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> 
 
 
 def open_interval(
-    sample: Sample, unseen_step: float, alpha: float = ALPHA, *, anytime: bool = False
+    sample: Sample,
+    residuals: NDArray[np.floating],
+    unseen_step: float,
+    alpha: float = ALPHA,
+    *,
+    anytime: bool = False,
 ) -> tuple[float, float]:
-    """Return `interval` for a score that has no upper bound, from two deals or more.
+    """Return `interval` for a score whose range is not known, from two deals or more.
 
     The score that is too rare to have been seen is taken to lie `unseen_step` from the mean.
+    `residuals` are what each block of deals adds to the mean's error. Where a few events make all
+    the spread, their second and third moments give those events' size and count, and the count has
+    an exact Poisson bound.
     """
     errors = errors_for(sample, alpha, anytime=anytime)
     below = max(errors * sample.std_error, _unseen_chance(sample.size, alpha) * unseen_step)
     above = below
-    if sample.lowest == 0:
-        above = max(below, _poisson_reach(sample, 0, ndtr(-errors) if anytime else alpha / 2))
+    second = math.fsum(residuals**2)
+    jump = math.fsum(residuals**3) / second if second else 0.0
+    if second < _FEW * jump**2:
+        count = second / jump**2
+        reach = jump * (gammainccinv(count + 1, ndtr(-errors) if anytime else alpha / 2) - count)
+        below = max(below, -reach)
+        above = max(above, reach)
     return max(sample.mean - below, sample.lowest), sample.mean + above
 
 

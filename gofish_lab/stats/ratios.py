@@ -5,7 +5,6 @@ of one deal are not, so the variance comes from each deal's residual (the delta 
 """
 
 import math
-from collections.abc import Sequence
 from fractions import Fraction
 from typing import NamedTuple
 
@@ -28,10 +27,18 @@ class RatioSums(NamedTuple):
     total_by_values: Fraction
     is_signed: bool  # Some value is below zero.
     is_rate: bool  # Every value is 0 or 1.
+    block_sizes: NDArray[np.int64]  # in deals, whether or not they have a value
+    block_totals: NDArray[np.float64]
+    block_values: NDArray[np.int64]
 
     @property
     def mean(self) -> Fraction:
         return self.total / self.values
+
+    @property
+    def residuals(self) -> NDArray[np.float64]:
+        """What each block adds to the error of the mean."""
+        return (self.block_totals - float(self.mean) * self.block_values) / self.values
 
     @property
     def variance(self) -> float:
@@ -61,41 +68,25 @@ def mean_of(sums: RatioSums, alpha: float, *, anytime: bool) -> Estimate:
     lowest = -math.inf if sums.is_signed else 0.0
     highest = 1.0 if sums.is_rate else math.inf
     sample = Sample(sums.deals, float(sums.mean), sums.variance, sums.deals - 1, lowest, highest)
-    return _estimate(sample, _unseen_step(sums), alpha, anytime)
+    return _estimate(sample, sums.residuals, _unseen_step(sums), alpha, anytime)
 
 
-def difference_of(
-    sides: Sequence[RatioSums],
-    sizes: NDArray[np.integer],
-    blocks: Sequence[tuple[Sequence[Fraction], Sequence[int]]],
-    alpha: float,
-    *,
-    anytime: bool,
-) -> Estimate:
-    """Estimate the first side's mean less the second's, on the same deals.
-
-    `blocks` has, for each side, its total and its number of values in blocks of these `sizes`.
-    """
-    ours, theirs = sides
+def difference_of(ours: RatioSums, theirs: RatioSums, alpha: float, *, anytime: bool) -> Estimate:
+    """Estimate one mean less another, from sums over the same blocks of deals."""
     if not (ours.values and theirs.values):
         return Estimate()
-    deals = int(sizes.sum())
-    residuals = [
-        [
-            float((total - side.mean * n) * deals / side.values)
-            for total, n in zip(*own, strict=True)
-        ]
-        for side, own in zip(sides, blocks, strict=True)
-    ]
+    deals = int(ours.block_sizes.sum())
+    residuals = ours.residuals - theirs.residuals
     # Blocks are pooled until most have a value, or their spread would rest on a few small ones.
     size = min(ours.deals, theirs.deals)
     groups = GROUPS if size == deals else min(size, GROUPS)
     reach = 1.0 if ours.is_rate and theirs.is_rate else math.inf
-    sample = from_blocks(sizes, np.subtract(residuals[0], residuals[1]), reach, groups)
+    sample = from_blocks(ours.block_sizes, deals * residuals, reach, groups)
     sample = sample._replace(
         size=size, mean=float(ours.mean - theirs.mean), variance=sample.variance * size / deals
     )
-    return _estimate(sample, max(map(_unseen_step, sides)), alpha, anytime)
+    unseen_step = max(_unseen_step(ours), _unseen_step(theirs))
+    return _estimate(sample, residuals, unseen_step, alpha, anytime)
 
 
 def _unseen_step(sums: RatioSums) -> float:
@@ -103,11 +94,13 @@ def _unseen_step(sums: RatioSums) -> float:
     return 2 * math.sqrt(sums.variance) or abs(float(sums.mean))
 
 
-def _estimate(sample: Sample, unseen_step: float, alpha: float, anytime: bool) -> Estimate:
+def _estimate(
+    sample: Sample, residuals: NDArray[np.float64], unseen_step: float, alpha: float, anytime: bool
+) -> Estimate:
     """Return a sample's mean and interval. A rate has the same bounded interval as a strength."""
     if math.isfinite(sample.highest):
         return Estimate(sample.mean, *interval(sample, alpha, anytime=anytime), sample.std_error)
     if not sample.freedom:
         return Estimate(sample.mean)
-    ends = open_interval(sample, unseen_step, alpha, anytime=anytime)
+    ends = open_interval(sample, residuals, unseen_step, alpha, anytime=anytime)
     return Estimate(sample.mean, *ends, sample.std_error)

@@ -1,7 +1,7 @@
 """Several studies as one set of estimates, paired with each other where they can be."""
 
 import itertools
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -30,6 +30,7 @@ def combined(studies: Sequence[Stored]) -> Estimates:
     """
     if len({stored.manifest.config.game for stored in studies}) > 1:
         raise UsageError("classic and quantum studies cannot be combined; load each game's apart")
+    _warn_of_namesakes(studies)
     names = study_names(studies)
     parts = [_labelled(s.estimates, name) for s, name in zip(studies, names, strict=True)]
     rows = [row for part in parts for row in part.rows]
@@ -50,6 +51,17 @@ def combined(studies: Sequence[Stored]) -> Estimates:
         measure_comparisons=[row for part in parts for row in part.measure_comparisons],
         unsteady=tuple(dict.fromkeys(name for part in parts for name in part.unsteady)),
     )
+
+
+def _warn_of_namesakes(studies: Sequence[Stored]) -> None:
+    """Warn of each name that stands for measures with different code in different studies."""
+    measures = {(each.name, each.key) for stored in studies for each in stored.study.measures}
+    for name, count in sorted(Counter(name for name, _ in measures).items()):
+        if count > 1:
+            logger.warning(
+                f"measure {name} has other code in some of these studies than in others, so its "
+                "figures may not be of one thing"
+            )
 
 
 def _labelled(found: Estimates, name: str) -> Estimates:

@@ -7,6 +7,7 @@ import pyarrow as pa
 
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.classic.measuring.playing import Measured
+from gofish_lab.experiment.rows import GAME_COLUMNS
 from gofish_lab.experiment.study import Study
 from gofish_lab.store.parquet import parquet_bytes
 from gofish_lab.tournament.cell import Cell
@@ -29,7 +30,7 @@ def game_rows(study: Study, deals: Sequence[int], workers: Workers) -> bytes:
         _table(cells[done.key], first_row[done.key], done.first, done.result, names)
         for done in workers.play(spans)
     ]
-    whole = pa.concat_tables(tables).combine_chunks()
+    whole = pa.concat_tables(tables).combine_chunks().select([*GAME_COLUMNS, *names])
     others = [name for name in whole.column_names if name != "deal"]
     encoding = {"deal": "DELTA_BINARY_PACKED"}
     return parquet_bytes(whole, use_dictionary=others, column_encoding=encoding)

@@ -21,6 +21,7 @@ Floats = NDArray[np.float64]
 _BASE = 2**22  # `MAX_DEALS` digits fit in 63 bits.
 _DIGITS = 12  # Half of them come before the point.
 _TOP = float(_BASE ** (_DIGITS // 2))
+_WORTHS = np.array([_TOP / _BASE ** (place + 1) for place in range(_DIGITS)])
 
 _BY_GAME = "values", "games", "negative", "not_binary"
 _COUNTS = *_BY_GAME, "deals", "applied_deals", "values_squared", "unsteady"
@@ -81,7 +82,7 @@ def count_of(sums: Sums, subject: int, name: str) -> int:
 
 
 def ratio_sums(sums: Sums, subject: int) -> RatioSums:
-    """Return one bot's sums over all the pieces."""
+    """Return one bot's sums over all the pieces, and in each."""
 
     def exact(name: str) -> Fraction:
         return _number(sums.select(_digit_columns(name))[:, subject].sum(axis=0).tolist())
@@ -95,13 +96,10 @@ def ratio_sums(sums: Sums, subject: int) -> RatioSums:
         total_by_values=exact("total_by_values"),
         is_signed=count_of(sums, subject, "negative") > 0,
         is_rate=count_of(sums, subject, "not_binary") == 0,
+        block_sizes=sums.sizes,
+        block_totals=(sums.select(_digit_columns("total"))[:, subject] * _WORTHS).sum(axis=1),
+        block_values=sums.select(["values"])[:, subject, 0],
     )
-
-
-def by_block(sums: Sums, subject: int) -> tuple[list[Fraction], list[int]]:
-    """Return one bot's total in each piece, and its number of values there."""
-    digits = sums.select(_digit_columns("total"))[:, subject].tolist()
-    return list(map(_number, digits)), sums.select(["values"])[:, subject, 0].tolist()
 
 
 def _number(digits: list[int]) -> Fraction:

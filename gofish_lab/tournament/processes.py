@@ -61,7 +61,8 @@ def explaining_deaths(seconds: float | None) -> Iterator[str]:
             if seconds and (overrun := deadline.overrun(seconds, notes)):
                 raise BotError(overrun) from None
             raise RunError(
-                "a worker process died: it was killed, ran out of memory, or a bot crashed it"
+                "a worker process died: it was killed, ran out of memory, "
+                "or a bot or measure crashed it"
             ) from None
 
 

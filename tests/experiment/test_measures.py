@@ -111,7 +111,9 @@ def test_a_measure_may_have_any_scale(scale):
 def test_a_constant_and_a_masked_array():
     masked = lambda games: np.ma.masked_equal(games.chair, 0)  # noqa: E731
     constant = lambda games: np.full(len(games), 0.1)  # noqa: E731
-    (row,) = match({"c": constant, "m": masked}).itertuples()
+    one = gl.per_game(lambda game: np.ma.masked_equal([game.chair], 0).mean())
+    (row,) = match({"c": constant, "m": masked, "one": one}).itertuples()
+    assert (row.one, row.one_games) == (1, 200)
     assert (row.c_low < row.c == 0.1 < row.c_high < 0.11, row.m, row.m_games) == (True, 1, 200)
 
 
@@ -242,7 +244,7 @@ def test_a_measure_shares_no_globals_with_a_bot_from_its_file(write):
     [
         (lambda g: g.shares, "raised an exception.*AttributeError"),
         (lambda g: sum(e.kind == gl.ASK for e in g.log), "mark it @gofish_lab.per_game"),
-        (lambda g: g.books[:, 0], r"returned shape \(1, 13\)"),
+        (lambda g: g.books[:, 0], r"returned shape \(1, 13\) for 1 game"),
         (lambda g: g.share.sum(), "axis=1"),
         (lambda g: None, "returned None"),
         (lambda g: ["a"] * len(g), "expected one number for each game"),

@@ -60,3 +60,24 @@ def test_many_measures_share_their_panels_among_table_sizes():
     chart = all_charts(found)["measures"]
     assert list(chart.panels()) == list("abcde") and len(chart.marks) == 5 * 6
     assert chart.missing == "Not shown: 6 results with too few games for an interval."
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_the_report_says_which_figures_may_mislead():
+    measures = {"padded": lambda g: g.log.kind.mean(axis=1), "zero": lambda g: 0 * g.share}
+    results = gl.run(CONFIG, measures=measures | {"fine": books}, jobs=1)
+    for text in repr(results), results.report().read_text():
+        assert "figures for padded cannot be trusted" in " ".join(text.split())
+        assert "Where zero was always 0" in " ".join(text.split())
+
+
+def test_the_figure_of_differences_names_a_shared_baseline():
+    results = gl.run(CONFIG | {"baseline": "steady"}, measures=[books], jobs=1)
+    assert "from steady" in all_charts(estimates_of(results))["measure-differences"].title
+
+
+@pytest.mark.slow
+def test_a_name_that_ends_in_difference_makes_one_panel():
+    rows = gl.match("sharp", baseline="casual", deals=50, measures={"a_difference": books}, jobs=1)
+    wanted = {"a_difference": rows.a_difference_difference.tolist()}
+    assert dots(gl.plot(rows, "measure-differences")) == wanted

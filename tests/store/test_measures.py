@@ -153,10 +153,15 @@ def test_a_stopping_rule_counts_the_same_deals_for_measures():
     assert_same(run([books], out="later", **options), found)
 
 
-def test_studies_with_different_measures_combine():
-    both = gl.load([run([books]), run([share], name="b", bots="steady", per_game=False)])
+def test_studies_with_different_measures_combine(caplog):
+    first = run([books])
+    both = gl.load([first, run([share], name="b", bots="steady")])
     assert both.measures.study.tolist() == ["a", "a", "b"]
     assert both.summary.books.isna().tolist() == [False, False, True]
+    gl.load([first, run([books], name="c")])
+    assert "other code" not in caplog.text
+    gl.load([first, run({"books": share}, name="d")])
+    assert "measure books has other code" in caplog.text
 
 
 def test_a_stored_study_with_measures_replays_and_needs_no_code_to_open(cli, write):

@@ -1,6 +1,7 @@
 """A user's measure: finding it, identifying it, and calling it on finished games."""
 
 import inspect
+import math
 import numbers
 import re
 from collections.abc import Callable
@@ -14,6 +15,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.base.text import counted
 from gofish_lab.classic.bots.compiled.mark import marked_function
 from gofish_lab.classic.bots.per_game import is_per_game
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
@@ -57,7 +59,8 @@ class Measure:
         call = partial(_call, thing, params)
         with workspace, np.errstate(invalid="ignore", divide="ignore"):  # 0 / 0 does not apply.
             values = _one_by_one(call, games) if is_per_game(thing) else _all_at_once(call, games)
-        for game in np.flatnonzero(abs(values) > LARGEST).tolist():
+        if (is_too_large := abs(values) > LARGEST).any():
+            game = int(is_too_large.argmax())
             raise _too_large(values[game], game)
         return values
 
@@ -129,7 +132,7 @@ def _all_at_once(call: Callable[[Any], Any], games: Games) -> Values:
         if _takes_one_game(call, games[game]):
             what += f". {_MARK_IT}"
         raise ProtocolError(what, game) from error
-    wanted = f"one number for each game, in shape ({len(games)},)"
+    wanted = "one number for each game, in shape (games,)"
     try:
         array = np.ma.asarray(result)
     except (TypeError, ValueError, RuntimeError) as error:
@@ -138,7 +141,8 @@ def _all_at_once(call: Callable[[Any], Any], games: Games) -> Values:
         raise ProtocolError(f"returned {result!r:.60}; expected {wanted}")
     if array.shape != (len(games),):
         hint = "" if array.ndim else f". Reduce with axis=1, to keep the games apart. {_MARK_IT}"
-        raise ProtocolError(f"returned shape {array.shape}; expected {wanted}{hint}")
+        given = f"shape {array.shape} for {counted(len(games), 'game')}"
+        raise ProtocolError(f"returned {given}; expected {wanted}{hint}")
     return np.ma.filled(array.astype(np.float64), np.nan)
 
 
@@ -160,7 +164,7 @@ def _one_by_one(call: Callable[[Any], Any], games: Games) -> Values:
         except (Exception, SystemExit) as error:
             raise ProtocolError("raised an exception", game) from error
         if isinstance(value, np.ndarray) and not value.ndim:
-            value = value.item()
+            value = math.nan if np.ma.is_masked(value) else value.item()
         if not isinstance(value, numbers.Real | np.bool_):
             wanted = "a number, or math.nan where it does not apply"
             raise ProtocolError(f"returned {value!r:.60}; expected {wanted}", game)

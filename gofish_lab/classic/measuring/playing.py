@@ -25,9 +25,7 @@ class Measured(NamedTuple):
     """The outcomes of some games, and the measures of them."""
 
     outcomes: Outcomes
-    values: (
-        Values  # (measures, seatings, players, deals), with NaN for a chair that is not measured
-    )
+    values: Values  # (measures, seatings, players, deals), or NaN where a chair is not measured
     unsteady: NDArray[np.bool_]  # (measures, deals): measuring it again gave another value
 
     @classmethod

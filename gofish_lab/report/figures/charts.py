@@ -49,6 +49,7 @@ class Chart:
     columns_title: str = ""  # of a heat map
     least_reach: float = 10  # A heat map's colours run at least this far, so that noise is pale.
     decimals: int = 1  # in its cells
+    most_steps: int | None = None  # between the numbers on a scale of dots
     levels: tuple[Level, ...] = ()
     ticks: tuple[tuple[float, str], ...] = ()  # values that have names, in place of a scale
 

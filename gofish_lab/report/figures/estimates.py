@@ -31,6 +31,7 @@ from gofish_lab.report.labels import (
 )
 from gofish_lab.tournament.cell import POOL_FIELD
 
+_STEPS = 3  # on the scale of a measure, whose numbers may be long
 _PARADOXES = "games that end in a paradox"
 
 
@@ -62,11 +63,14 @@ def differences(found: Estimates) -> Chart | None:
     """Chart each paired difference and its interval."""
     if not (rows := found.comparisons):
         return None
-    what = "Paired differences"
-    if len(rows) > 1 and combinations(rows, ["baseline"]) == 1:
-        what += f" from {value_of(rows[0], 'baseline')},"
-    title = heading(found, f"{what} with 95% intervals", rows)
+    title = heading(found, f"Paired differences{_from_baseline(rows)} with 95% intervals", rows)
     return limited(_dots(title, rows, "difference", "difference in strength"))
+
+
+def _from_baseline(rows: Sequence[ComparisonRow]) -> str:
+    """Return the words for a title that name a baseline which several rows share, or else none."""
+    is_shared = len(rows) > 1 and combinations(rows, ["baseline"]) == 1
+    return f" from {value_of(rows[0], 'baseline')}," if is_shared else ""
 
 
 def measures(found: Estimates) -> Chart | None:
@@ -78,7 +82,8 @@ def measures(found: Estimates) -> Chart | None:
 def measure_differences(found: Estimates) -> Chart | None:
     """Chart each measure's paired differences and intervals, in panels of its own."""
     rows = found.measure_comparisons
-    return _by_measure(found, "Paired differences in measures", rows, "difference")
+    what = f"Measures' paired differences{_from_baseline(rows)}"
+    return _by_measure(found, what, rows, "difference")
 
 
 def _by_measure(
@@ -96,7 +101,7 @@ def _by_measure(
         heading(found, f"{what} with 95% intervals", rows), rows, column, column, encoding
     )
     omissions = _missing(every, rows, "with too few games for an interval")
-    return limited(replace(chart, omissions=omissions))
+    return limited(replace(chart, omissions=omissions, most_steps=_STEPS))
 
 
 def memory_curve(found: Estimates) -> Chart | None:

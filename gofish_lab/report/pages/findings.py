@@ -18,7 +18,7 @@ from gofish_lab.report.pages.wording import (
     strength_range,
 )
 from gofish_lab.report.tables.leaderboard import cycles_in
-from gofish_lab.report.tables.measures import measure_spelling
+from gofish_lab.report.tables.measures import measure_spelling, unsteady_in_words
 from gofish_lab.stats.decisions import CLAIM_FAILS, CLAIM_HOLDS, TOO_FEW
 from gofish_lab.store.entries import Entry, entries
 from gofish_lab.store.reading import Stored
@@ -42,6 +42,8 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
         where = phrase(worst, ["bot", "field", *telling_keys(found.rows)])
         words.append(f"Up to {worst.paradox_rate:.2%} of games end in a paradox ({where}).")
     words += _means(found.measures)
+    if found.unsteady:
+        words.append(unsteady_in_words(found))
     if verdicts := Counter(claim.verdict for claim in found.claims):
         tally = {CLAIM_HOLDS: "held", CLAIM_FAILS: "failed", TOO_FEW: "had too few deals to tell"}
         counts = [f"{verdicts[key]:,} {verb}" for key, verb in tally.items() if verdicts[key]]
@@ -56,7 +58,7 @@ def _means(rows: Sequence[MeasureRow]) -> Iterator[str]:
     """Yield a sentence on each measure's mean, or its lowest and highest, unless they are many."""
     names = distinct(rows, "measure")
     if len(names) > _MOST_MEASURES:
-        yield f"The table of measures has {len(names)} more figures for each bot."
+        yield f"The study also has {len(names)} measures, whose means are in a table below."
         return
     spell = measure_spelling(rows, "mean")
     for name in names:

@@ -15,11 +15,12 @@ from gofish_lab.store.combining import study_names
 from gofish_lab.store.entries import entries
 from gofish_lab.store.reading import Stored
 
+# The table that each of these figures stands before.
 _TABLE_OF = {
     "differences": "comparisons",
     "measure-differences": "measure-comparisons",
     "chairs": "chairs",
-}  # that a figure stands before
+}
 
 
 def study_page(studies: Sequence[Stored], found: Estimates) -> Page:
@@ -51,7 +52,5 @@ def exhibits(found: Estimates) -> tuple[list[Exhibit], list[Exhibit]]:
         more += [(kind, chart) for kind, chart in charts if _TABLE_OF.get(kind) == name]
         if name not in main:
             more.append((name, table))
-    tables = sorted(
-        main.items(), key=lambda item: item[0] != first[0]
-    )  # The figure's own is first.
-    return [first, *tables], more
+    own_table_first = sorted(main.items(), key=lambda item: item[0] != first[0])
+    return [first, *own_table_first], more

@@ -89,7 +89,8 @@ def claim_table(found: Estimates) -> TextTable:
         low, high = claim.band_low, claim.band_high
         if low is None or high is None:
             return f"under {high:g}" if low is None else f"over {low:g}"
-        return f"{low:g}-{high:g}" if low >= 0 else f"{low:g} to {high:g}"
+        ends = f"{low:g}", f"{high:g}"
+        return (" to " if "-" in "".join(ends) else "-").join(ends)
 
     columns = {"measured": measured, "band": band, "verdict": lambda claim: claim.verdict}
     note = "A claim holds if its whole interval is inside the band, and fails if it is all outside."

@@ -1,9 +1,11 @@
 """Measures laid out as tables."""
 
+import math
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
+from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import MeasureComparisonRow, MeasureRow, matchup_of
 from gofish_lab.report.labels import combinations, distinct
@@ -26,6 +28,7 @@ def measure_table(found: Estimates) -> TextTable:
     rows = found.measures
     spell = measure_spelling(rows, "mean")
     note = f"Means for a game, with {kind_of_interval(found)} over {deals_in(rows)} deals."
+    note += _caveats(found)
     lines = ["study", "bot", "field", "rules"]
     if combinations(rows, [*lines, "players"]) > combinations(rows, lines):
         return grid("Measures", found, rows, "players", spell, note + _where_applied(found))
@@ -40,16 +43,16 @@ def measure_comparison_table(found: Estimates) -> TextTable:
     title = "Paired differences in measures"
     spell = measure_spelling(rows, "difference", "+")
     note = f"Bot minus baseline, on {deals_in(rows)} shared deals, with {kind_of_interval(found)}"
-    is_several = len(rows) > len(distinct(rows, "measure"))
-    note += (
-        " that hold at once for all of a study's differences in one measure." if is_several else "."
-    )
+    if len(rows) > len(distinct(rows, "measure")):
+        note += " that hold at once for all of a study's differences in one measure"
+    note += "."
     if len(rows) <= LISTED_COMPARISONS:
         columns = {"difference": spell, "verdict": lambda row: row.verdict}
         return listing(title, found, rows, columns, note)
 
     def marked(row: MeasureComparisonRow) -> str:
-        return f"{spell(row)} ?" if row.verdict == UNDECIDED else spell(row)
+        is_open = row.verdict == UNDECIDED and not math.isnan(row.difference)
+        return f"{spell(row)} ?" if is_open else spell(row)
 
     if UNDECIDED in distinct(rows, "verdict"):
         note += f" ? marks {UNDECIDED}."
@@ -65,6 +68,23 @@ def measure_spelling(rows: Sequence[R], key: str, sign: str = "") -> Callable[[R
     return lambda row: measure_with_interval(
         getattr(row, key), row.ci_low, row.ci_high, digits[row.measure], sign
     )
+
+
+def _caveats(found: Estimates) -> str:
+    """Return sentences on the measures whose figures or intervals may mislead."""
+    sentences = ""
+    if found.unsteady:
+        sentences += f" {unsteady_in_words(found)}"
+    zeros = (row for row in found.measures if row.mean == row.ci_low == 0)
+    if names := distinct(zeros, "measure"):
+        sentences += f" Where {listed(names, 'or')} was always 0, its interval is that of a rate."
+    return sentences
+
+
+def unsteady_in_words(found: Estimates) -> str:
+    """Return a sentence on the measures that are no function of their game."""
+    names = listed(found.unsteady)
+    return f"The figures for {names} cannot be trusted: one game gave two different values."
 
 
 def _where_applied(found: Estimates) -> str:
