@@ -33,7 +33,8 @@ class Source(NamedTuple):
         """Return the spec by which this copy is imported under `name`."""
         spec = ModuleSpec(name, None)
         if self.file:
-            loader = Snapshot(name, self.file, self.data) if self.file.endswith(".py") else None
+            is_python = self.file.lower().endswith(".py")
+            loader = Snapshot(name, self.file, self.data) if is_python else None
             spec = importlib.util.spec_from_file_location(name, self.file, loader=loader) or spec
         spec.submodule_search_locations = None if self.folders is None else list(self.folders)
         return spec

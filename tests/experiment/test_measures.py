@@ -319,3 +319,10 @@ def test_mistakes_are_refused_before_any_game(write, tmp_path, keys, words):
 def test_a_measure_that_is_no_function_of_its_game_brings_a_warning(caplog, measure, is_warned):
     match({"mine": measure})
     assert ("measure mine gave one game two values" in caplog.text) == is_warned
+
+
+def test_a_file_may_end_in_capitals(write):
+    write("M.PY", FILE)
+    write("B.PY", "def bot(view):\n    return view.knowledge()")
+    (row,) = match("M.PY:books", "B.PY").itertuples()
+    assert row.books == row.mean_books
