@@ -53,6 +53,7 @@ class Estimates:
     measures: list[MeasureRow] = field(default_factory=list)
     measure_comparisons: list[MeasureComparisonRow] = field(default_factory=list)
     unsteady: tuple[str, ...] = ()  # measures that gave one game two values
+    namesakes: tuple[str, ...] = ()  # measures whose code differs among combined studies
 
 
 class _Interval(NamedTuple):

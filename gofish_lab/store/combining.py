@@ -30,7 +30,6 @@ def combined(studies: Sequence[Stored]) -> Estimates:
     """
     if len({stored.manifest.config.game for stored in studies}) > 1:
         raise UsageError("classic and quantum studies cannot be combined; load each game's apart")
-    _warn_of_namesakes(studies)
     names = study_names(studies)
     parts = [_labelled(s.estimates, name) for s, name in zip(studies, names, strict=True)]
     rows = [row for part in parts for row in part.rows]
@@ -49,19 +48,22 @@ def combined(studies: Sequence[Stored]) -> Estimates:
         cycles=[row for part in parts for row in part.cycles],
         measures=[row for part in parts for row in part.measures],
         measure_comparisons=[row for part in parts for row in part.measure_comparisons],
-        unsteady=tuple(dict.fromkeys(name for part in parts for name in part.unsteady)),
+        unsteady=tuple(name for part in parts for name in part.unsteady),
+        namesakes=_namesakes(studies),
     )
 
 
-def _warn_of_namesakes(studies: Sequence[Stored]) -> None:
-    """Warn of each name that stands for measures with different code in different studies."""
+def _namesakes(studies: Sequence[Stored]) -> tuple[str, ...]:
+    """Return, with a warning, the names that stand for different measures in different studies."""
     measures = {(each.name, each.key) for stored in studies for each in stored.study.measures}
-    for name, count in sorted(Counter(name for name, _ in measures).items()):
-        if count > 1:
-            logger.warning(
-                f"measure {name} has other code in some of these studies than in others, so its "
-                "figures may not be of one thing"
-            )
+    uses = Counter(name for name, _ in measures)
+    names = tuple(sorted(name for name in uses if uses[name] > 1))
+    for name in names:
+        logger.warning(
+            f"measure {name} is defined differently in these studies, so its figures may not be "
+            "comparable"
+        )
+    return names
 
 
 def _labelled(found: Estimates, name: str) -> Estimates:
@@ -75,6 +77,7 @@ def _labelled(found: Estimates, name: str) -> Estimates:
         ratings=[replace(row, study=name) for row in found.ratings],
         invasions=[replace(row, study=name) for row in found.invasions],
         cycles=[replace(row, study=name) for row in found.cycles],
+        unsteady=tuple(f"{measure} in {name}" for measure in found.unsteady),
         measures=[replace(row, study=name) for row in found.measures],
         measure_comparisons=[
             replace(row, study=name, baseline_study=name) for row in found.measure_comparisons

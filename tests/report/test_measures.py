@@ -1,12 +1,13 @@
 """Measures in reports and figures."""
 
 import html
+import itertools
 
 import pandas as pd
 import pytest
 
 import gofish_lab as gl
-from gofish_lab.api.result import estimates_of
+from gofish_lab.api.result import estimates_of, page_of
 from gofish_lab.report.figures.estimates import all_charts
 from tests.experiment.measures import asks, awkward, books, never
 
@@ -63,12 +64,33 @@ def test_many_measures_share_their_panels_among_table_sizes():
 
 
 @pytest.mark.usefixtures("no_figures")
-def test_the_report_says_which_figures_may_mislead():
-    measures = {"padded": lambda g: g.log.kind.mean(axis=1), "zero": lambda g: 0 * g.share}
-    results = gl.run(CONFIG, measures=measures | {"fine": books}, jobs=1)
-    for text in repr(results), results.report().read_text():
-        assert "figures for padded cannot be trusted" in " ".join(text.split())
-        assert "Where zero was always 0" in " ".join(text.split())
+def test_every_table_says_which_figures_may_mislead():
+    measures = {
+        "padded": lambda games: games.log.kind.mean(axis=1),
+        "zero": lambda games: 0 * games.share,
+        "one": lambda games: 1 + 0 * games.share,
+        "fine": books,
+    }
+    claim = {"text": "a", "measure": "padded", "above": 0}
+    results = gl.run(CONFIG | {"claim": claim}, measures=measures, jobs=1)
+    page = results.report()
+    for name in "measures", "measure-comparisons", "claims":
+        text = page.with_name(f"{name}.tex").read_text()
+        assert "figures for padded cannot be trusted" in text and "measure zero or one was" in text
+    assert "figures for padded cannot be trusted" in page_of(results).findings[0]
+    both = gl.load([results, gl.run(CONFIG | {"name": "b"})])
+    assert "figures for padded in a cannot" in page_of(both).findings[0]
+
+
+@pytest.mark.slow
+def test_long_numbers_on_a_scale_are_whole_and_do_not_overlap():
+    measures = dict.fromkeys("abcd", lambda games: 13 + games.share / 20)
+    figure = gl.plot(gl.match(["casual", "sharp"], deals=1000, measures=measures, jobs=1))
+    figure.draw_without_rendering()
+    for ax in figure.axes:
+        boxes = [label.get_window_extent() for label in ax.get_xticklabels()]
+        assert len(boxes) > 1 and all(a.x1 < b.x0 for a, b in itertools.pairwise(boxes))
+        assert all(label.get_text().startswith("13.") for label in ax.get_xticklabels())
 
 
 def test_the_figure_of_differences_names_a_shared_baseline():

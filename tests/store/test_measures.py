@@ -159,9 +159,10 @@ def test_studies_with_different_measures_combine(caplog):
     assert both.measures.study.tolist() == ["a", "a", "b"]
     assert both.summary.books.isna().tolist() == [False, False, True]
     gl.load([first, run([books], name="c")])
-    assert "other code" not in caplog.text
-    gl.load([first, run({"books": share}, name="d")])
-    assert "measure books has other code" in caplog.text
+    assert "defined differently" not in caplog.text
+    both = gl.load([first, run({"books": share}, name="d")])
+    assert "measure books is defined differently" in caplog.text
+    assert "define books differently" in " ".join(repr(both).split())
 
 
 def test_a_stored_study_with_measures_replays_and_needs_no_code_to_open(cli, write):

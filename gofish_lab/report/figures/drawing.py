@@ -114,6 +114,7 @@ def _draw_dots(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> None
         ax.xaxis.set_major_formatter(_percent)
     if chart.most_steps:
         ax.locator_params(axis="x", nbins=chart.most_steps)
+        ax.ticklabel_format(axis="x", useOffset=False)
     for row in range(0, len(panel.rows), 2) if len(panel.rows) > 1 else ():
         ax.axhspan(row - 0.5, row + 0.5, color="grey", alpha=0.09, linewidth=0, zorder=0)
     whole = chart.panels()[panel.title]  # Each part of a panel has the same scale.

@@ -17,8 +17,9 @@ from gofish_lab.report.pages.wording import (
     strength,
     strength_range,
 )
+from gofish_lab.report.tables.caveats import doubts
 from gofish_lab.report.tables.leaderboard import cycles_in
-from gofish_lab.report.tables.measures import measure_spelling, unsteady_in_words
+from gofish_lab.report.tables.measures import measure_spelling
 from gofish_lab.stats.decisions import CLAIM_FAILS, CLAIM_HOLDS, TOO_FEW
 from gofish_lab.store.entries import Entry, entries
 from gofish_lab.store.reading import Stored
@@ -42,8 +43,7 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
         where = phrase(worst, ["bot", "field", *telling_keys(found.rows)])
         words.append(f"Up to {worst.paradox_rate:.2%} of games end in a paradox ({where}).")
     words += _means(found.measures)
-    if found.unsteady:
-        words.append(unsteady_in_words(found))
+    words += doubts(found)
     if verdicts := Counter(claim.verdict for claim in found.claims):
         tally = {CLAIM_HOLDS: "held", CLAIM_FAILS: "failed", TOO_FEW: "had too few deals to tell"}
         counts = [f"{verdicts[key]:,} {verb}" for key, verb in tally.items() if verdicts[key]]

@@ -22,6 +22,7 @@ from gofish_lab.report.rounding import (
     measure_with_interval,
     with_interval,
 )
+from gofish_lab.report.tables.caveats import with_caveats
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.stats.decisions import EQUIVALENT, UNDECIDED
 
@@ -96,6 +97,8 @@ def claim_table(found: Estimates) -> TextTable:
     note = "A claim holds if its whole interval is inside the band, and fails if it is all outside."
     if any(claim.baseline for claim in found.claims):
         note += " Signed figures are paired differences."
+    if any(claim.measure for claim in found.claims):
+        note = with_caveats(note, found)
     table = listing("Claims", found, found.claims, columns, note, lead="claim")
     return replace(table, answer=("verdict",))
 

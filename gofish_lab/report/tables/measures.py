@@ -5,11 +5,11 @@ from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import TypeVar
 
-from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import MeasureComparisonRow, MeasureRow, matchup_of
 from gofish_lab.report.labels import combinations, distinct
 from gofish_lab.report.rounding import decimals_at_any_scale, measure_with_interval
+from gofish_lab.report.tables.caveats import with_caveats
 from gofish_lab.report.tables.estimates import (
     LISTED_COMPARISONS,
     deals_in,
@@ -28,7 +28,7 @@ def measure_table(found: Estimates) -> TextTable:
     rows = found.measures
     spell = measure_spelling(rows, "mean")
     note = f"Means for a game, with {kind_of_interval(found)} over {deals_in(rows)} deals."
-    note += _caveats(found)
+    note = with_caveats(note, found)
     lines = ["study", "bot", "field", "rules"]
     if combinations(rows, [*lines, "players"]) > combinations(rows, lines):
         return grid("Measures", found, rows, "players", spell, note + _where_applied(found))
@@ -45,7 +45,7 @@ def measure_comparison_table(found: Estimates) -> TextTable:
     note = f"Bot minus baseline, on {deals_in(rows)} shared deals, with {kind_of_interval(found)}"
     if len(rows) > len(distinct(rows, "measure")):
         note += " that hold at once for all of a study's differences in one measure"
-    note += "."
+    note = with_caveats(f"{note}.", found)
     if len(rows) <= LISTED_COMPARISONS:
         columns = {"difference": spell, "verdict": lambda row: row.verdict}
         return listing(title, found, rows, columns, note)
@@ -68,23 +68,6 @@ def measure_spelling(rows: Sequence[R], key: str, sign: str = "") -> Callable[[R
     return lambda row: measure_with_interval(
         getattr(row, key), row.ci_low, row.ci_high, digits[row.measure], sign
     )
-
-
-def _caveats(found: Estimates) -> str:
-    """Return sentences on the measures whose figures or intervals may mislead."""
-    sentences = ""
-    if found.unsteady:
-        sentences += f" {unsteady_in_words(found)}"
-    zeros = (row for row in found.measures if row.mean == row.ci_low == 0)
-    if names := distinct(zeros, "measure"):
-        sentences += f" Where {listed(names, 'or')} was always 0, its interval is that of a rate."
-    return sentences
-
-
-def unsteady_in_words(found: Estimates) -> str:
-    """Return a sentence on the measures that are no function of their game."""
-    names = listed(found.unsteady)
-    return f"The figures for {names} cannot be trusted: one game gave two different values."
 
 
 def _where_applied(found: Estimates) -> str:
