@@ -47,6 +47,12 @@ def study() -> None:
     assert_type(ranking.to_json(), str)
     assert_type(gl.decisions("sharp", deals=2, jobs=1), pd.DataFrame)
     assert_type(gl.decisions("sharp", deals=2, jobs=1, out="typed.parquet"), Path)
+    assert_type(gl.events("sharp", deals=2, jobs=1), pd.DataFrame)
+    assert_type(gl.events("sharp", deals=2, jobs=1, out="typed.csv"), Path)
+    assert_type(
+        gl.match("sharp", deals=2, jobs=1, measures={"won": lambda games: games.share}),
+        pd.DataFrame,
+    )
 
     game = gl.replay("sharp", players=3)
     assert_type(game, gl.Replay)
