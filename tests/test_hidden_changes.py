@@ -2,11 +2,13 @@
 
 import shutil
 from pathlib import Path
+from unittest import mock
 
 import numpy as np
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.experiment.changes import has_play_changed
 from gofish_lab.research import exploiting
 from gofish_lab.research.training import learner, trainer
 from gofish_lab.research.tuning import candidates, tuner
@@ -146,3 +148,11 @@ def test_samples_of_one_bot_do_not_plainly_differ(chance, sizes):
 
     rng = np.random.default_rng(0)
     assert not any(plainly_differ(*map(sample, sizes)) for _ in range(3000))
+
+
+@pytest.mark.parametrize(("stored", "has_changed"), [(100 / 208, False), (100, True)])
+def test_a_replay_with_no_wins_differs_from_many_wins_but_not_from_one(stored, has_changed):
+    workers = mock.Mock()
+    workers.monitor.users = ("mine",)
+    replays = iter([[from_moments(208, wins, wins, 100, 300)] for wins in (0, 2)])
+    assert has_play_changed([stored], lambda: next(replays), [], workers) == has_changed

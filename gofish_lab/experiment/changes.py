@@ -77,7 +77,7 @@ def has_play_changed(
     is_same = all(map(math.isclose, strengths, (sample.mean for sample in now)))
     if is_same and is_seeded:
         return False
-    before = [sample._replace(mean=was) for was, sample in zip(strengths, now, strict=True)]
+    before = list(map(_stored_sample, strengths, now))
     if not is_same and any(map(plainly_differ, before, now)):
         return True
     if is_seeded and replay() == now:  # The difference repeats, so it is not chance.
@@ -85,6 +85,15 @@ def has_play_changed(
     workers.monitor.note_unseeded(workers.monitor.users)
     workers.monitor.warn_of_unseen_changes(cells)
     return False
+
+
+def _stored_sample(strength: float, now: Sample) -> Sample:
+    """Return the sample behind a stored strength, whose variance was not stored.
+
+    It is taken to be that of the replay. But one with no wins has none, so it is at least that of
+    the few wins, of 100 points each, that would make up the gap.
+    """
+    return now._replace(mean=strength, variance=max(now.variance, 100 * abs(strength - now.mean)))
 
 
 def _repeats_itself(cells: Iterable[Cell], workers: Workers) -> bool:
