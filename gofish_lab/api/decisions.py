@@ -2,23 +2,21 @@
 
 from __future__ import annotations
 
-import contextlib
 from collections.abc import Mapping
+from functools import partial
 from pathlib import Path
 from typing import Unpack, overload
 
 import pandas as pd
-import pyarrow as pa
 
 from gofish_lab.api.types import BotLike, Bots, Fields, Players, RuleSets, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.plan import make_plan
-from gofish_lab.research.arrow import PARQUET, write_tables
-from gofish_lab.research.explaining.streaming import all_decisions
+from gofish_lab.research.arrow import PARQUET, frame_or_file
+from gofish_lab.research.explaining.streaming import measured_rows, stream_rows
 
 
 class _Options(WorkerOptions, total=False):
@@ -95,7 +93,8 @@ def decisions(
     >>> print(rows["hit"].mean() > 0.2)
     True
     """
-    if out is not None and Path(out).suffix.lower() not in PARQUET:
+    path = None if out is None else Path(out)
+    if path and path.suffix.lower() not in PARQUET:
         raise UsageError(f"decisions are written as Parquet, so end the name {out} with .parquet")
     plan = make_plan(
         bots=bot,
@@ -106,11 +105,5 @@ def decisions(
         seed=seed,
         baseline=baseline,
     )
-    with (
-        progress_bar("Playing") as on_progress,
-        contextlib.closing(all_decisions(plan, observations, workers, on_progress)) as tables,
-    ):
-        if out is None:
-            return pa.concat_tables(tables).to_pandas()
-        write_tables(Path(out), tables)
-        return Path(out)
+    stream = partial(stream_rows, observations=observations)
+    return frame_or_file(plan, measured_rows(plan), stream, workers, path)

@@ -2,22 +2,19 @@
 
 from __future__ import annotations
 
-import contextlib
 from pathlib import Path
 from typing import Unpack, overload
 
 import pandas as pd
-import pyarrow as pa
 
 from gofish_lab.api.types import Bots, Fields, Players, RuleSets, StrPath
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.plan import make_plan
-from gofish_lab.research.arrow import PARQUET, write_tables
-from gofish_lab.research.events import all_events
+from gofish_lab.research.arrow import PARQUET, frame_or_file
+from gofish_lab.research.events import stream_events
 
 
 class _Options(WorkerOptions, total=False):
@@ -87,14 +84,8 @@ def events(
     >>> print(rows.query("kind == 'deal'").groupby("game_id").size().unique())
     [14]
     """
-    if out is not None and Path(out).suffix.lower() not in (*PARQUET, ".csv"):
+    path = None if out is None else Path(out)
+    if path and path.suffix.lower() not in (*PARQUET, ".csv"):
         raise UsageError(f"end the name {out} with .parquet or .csv, to say how events are written")
     plan = make_plan(bots=bot, field=field, players=players, rules=rules, deals=deals, seed=seed)
-    with (
-        progress_bar("Playing") as on_progress,
-        contextlib.closing(all_events(plan, workers, on_progress)) as tables,
-    ):
-        if out is None:
-            return pa.concat_tables(tables).to_pandas()
-        write_tables(Path(out), tables)
-        return Path(out)
+    return frame_or_file(plan, plan.study.rows, stream_events, workers, path)

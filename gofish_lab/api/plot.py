@@ -11,7 +11,7 @@ from gofish_lab.api.types import AxesOrFigure
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
-from gofish_lab.experiment.measures import DIFFERENCE_ENDINGS, MEAN_ENDINGS
+from gofish_lab.experiment.measures import MEAN_ENDINGS
 from gofish_lab.experiment.rows import (
     ChairRow,
     ComparisonRow,
@@ -92,12 +92,13 @@ def _kind_of(frame: pd.DataFrame) -> list[str]:
     return ["difference", "baseline"] if "difference" in frame else ["strength"]
 
 
-def _compared(frame: pd.DataFrame, prefix: str = "") -> pd.DataFrame:
-    """Return the rows that have a difference beside their figure, laid out as comparisons."""
-    value, low, high = (prefix + ending[1:] for ending in DIFFERENCE_ENDINGS)
-    if not {"baseline", value, low, high} <= {*frame}:
+def _compared(frame: pd.DataFrame, column: str = "difference") -> pd.DataFrame:
+    """Return the rows that have a difference in this column, laid out as comparisons."""
+    low = f"{column}_low"
+    high = f"{column}_high"
+    if not {"baseline", column, low, high} <= {*frame}:
         return frame[:0]
-    compared = frame.assign(difference=frame[value], ci_low=frame[low], ci_high=frame[high])
+    compared = frame.assign(difference=frame[column], ci_low=frame[low], ci_high=frame[high])
     return compared.assign(baseline_study=frame.get("study")).dropna(subset="difference")
 
 
@@ -111,7 +112,7 @@ def _add_measures(frame: pd.DataFrame, found: Estimates) -> None:
             found.measures.extend(_rows(means, MeasureRow))
         if column.endswith("_difference") and f"{column}_games" not in frame:
             name = column.removesuffix("_difference")
-            compared = _compared(frame, f"{name}_").assign(measure=name)
+            compared = _compared(frame, column).assign(measure=name)
             found.measure_comparisons.extend(_rows(compared, MeasureComparisonRow))
 
 

@@ -18,11 +18,10 @@ def axis(key: str, given: object) -> list[object]:
 
 def axis_lines(key: str, given: object) -> list[Sequence[object]]:
     """Return the values of `axis` in order, as the lines of its sweeps. Any other stands alone."""
-    is_one = isinstance(given, str | Mapping) or callable(given)
     lines: list[Sequence[object]] = []
     count = 0
     with blame_key(key):
-        for item in given if isinstance(given, Iterable) and not is_one else [given]:
+        for item in one_or_many(given):
             added: Sequence[Sequence[object]]
             if isinstance(item, Mapping) and not callable(item):
                 if key in ("rules", "players"):
@@ -36,6 +35,12 @@ def axis_lines(key: str, given: object) -> list[Sequence[object]]:
         if not lines:
             raise UsageError(f"{key} must not be empty")
     return lines
+
+
+def one_or_many(given: object) -> Iterable[object]:
+    """Return the items of a list, or else the one value. Text, a dict or a function is one."""
+    is_one = isinstance(given, str | Mapping) or callable(given)
+    return given if isinstance(given, Iterable) and not is_one else [given]
 
 
 def limit_cells(count: int) -> None:

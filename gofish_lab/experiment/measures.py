@@ -6,6 +6,7 @@ from pathlib import Path
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import expand
 from gofish_lab.classic.measuring.measure import Measure, resolve_measure
+from gofish_lab.experiment.axes import one_or_many
 from gofish_lab.experiment.names import named_bots
 from gofish_lab.tournament.arenas import game_name
 
@@ -54,8 +55,7 @@ def _named(given: object) -> Iterator[tuple[str | None, object]]:
     """Yield each measure that was given, after any name that it was given. Sweeps are spelt out."""
     if given is None:
         return
-    is_one = isinstance(given, str | Mapping) or callable(given)
-    for item in given if isinstance(given, Iterable) and not is_one else [given]:
+    for item in one_or_many(given):
         if isinstance(item, Mapping) and not callable(item):
             yield from (named for line in named_bots(item, "measure") for named in line)
         elif isinstance(item, str):

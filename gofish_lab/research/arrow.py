@@ -1,9 +1,10 @@
-"""Tables of decisions or events in Arrow: their columns, and writing them as they come."""
+"""Tables of decisions or events in Arrow: their columns, and gathering them as they come."""
 
+import contextlib
 import itertools
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Generator, Iterator, Sequence
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 import pyarrow as pa
@@ -13,7 +14,19 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.csv_text import csv_cell
 from gofish_lab.base.files import check_folder, replacing
+from gofish_lab.base.progress import OnProgress, progress_bar
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.rows import Matchup
+from gofish_lab.experiment.study import RowIndex
+from gofish_lab.tournament.chunk import ChunkResult
+from gofish_lab.tournament.workers import Workers
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+# The chunks of one row's games, each with an Arrow table as its result.
+Stream = contextlib.closing[Generator[ChunkResult, None, None]]
 
 PARQUET = ".parquet", ".pq"
 
@@ -40,7 +53,42 @@ def matchup_columns(who: Matchup, rows: int) -> dict[str, Any]:
     }
 
 
-def write_tables(path: Path, tables: Iterator[pa.Table]) -> None:
+def frame_or_file(
+    plan: Plan,
+    rows: Sequence[RowIndex],
+    stream: Callable[[Plan, RowIndex, Workers], Stream],
+    options: WorkerOptions,
+    out: Path | None,
+) -> "pd.DataFrame | Path":
+    """Play some rows' games, and gather their tables in one DataFrame, or in the file `out`."""
+    with (
+        progress_bar("Playing") as on_progress,
+        contextlib.closing(_tables(plan, rows, stream, options, on_progress)) as tables,
+    ):
+        if out is None:
+            return pa.concat_tables(tables).to_pandas()
+        _write_tables(out, tables)
+        return out
+
+
+def _tables(
+    plan: Plan,
+    rows: Sequence[RowIndex],
+    stream: Callable[[Plan, RowIndex, Workers], Stream],
+    options: WorkerOptions,
+    on_progress: OnProgress,
+) -> Generator[pa.Table, None, None]:
+    """Yield the tables of each row in turn."""
+    deals = plan.study.deals
+    with plan.roster.open_workers(options) as workers:
+        for number, row in enumerate(rows):
+            with stream(plan, row, workers) as results:
+                for done in results:
+                    yield done.result
+                    on_progress(number * deals + done.first + done.deals, len(rows) * deals)
+
+
+def _write_tables(path: Path, tables: Iterator[pa.Table]) -> None:
     """Write tables into one file: Parquet if its name says so, or else CSV.
 
     Any old file stays until the new one is whole.

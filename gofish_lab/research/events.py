@@ -1,7 +1,7 @@
 """Every event of a match's games as rows. Their columns are in docs/reference/events.md."""
 
 import contextlib
-from collections.abc import Generator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import cast
 
@@ -9,8 +9,6 @@ import numpy as np
 import pandas as pd
 import pyarrow as pa
 
-from gofish_lab.base.progress import OnProgress
-from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import finished_tables
 from gofish_lab.classic.engine.events import ASK, DRAW, NO_RANK, Log, decode
@@ -20,8 +18,10 @@ from gofish_lab.classic.measuring.games import all_games
 from gofish_lab.experiment.matchups import matchup
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.rows import Matchup
-from gofish_lab.research.arrow import matchup_columns, small, words
+from gofish_lab.experiment.study import RowIndex
+from gofish_lab.research.arrow import Stream, matchup_columns, small, words
 from gofish_lab.tournament.chunk import Chunk
+from gofish_lab.tournament.workers import Workers
 
 _KINDS = "deal", "ask", "draw", "book", "dealt_book"  # by the log's numbers, which start at 1
 _DEAL = 0
@@ -32,21 +32,13 @@ _PANDAS_TYPES = pa.Schema.from_pandas(
 ).metadata
 
 
-def all_events(
-    plan: Plan, options: WorkerOptions, on_progress: OnProgress
-) -> Generator[pa.Table, None, None]:
-    """Yield the events of every game of a plan, as Arrow tables."""
+def stream_events(plan: Plan, row: RowIndex, workers: Workers) -> Stream:
+    """Play one row's games, giving their events as Arrow tables."""
     study = plan.study
-    with plan.roster.open_workers(options) as workers:
-        for number, row in enumerate(study.rows):
-            cell = study.cells[row.cell]
-            earlier = study.deals * sum(before.players for before in study.cells[: row.cell])
-            job = _EventRows(matchup(study, row), study.shown(cell).bots, earlier)
-            with contextlib.closing(workers.stream(cell, study.deals, job)) as results:
-                for done in results:
-                    yield done.result
-                    played = number * study.deals + done.first + done.deals
-                    on_progress(played, len(study.rows) * study.deals)
+    cell = study.cells[row.cell]
+    earlier = study.deals * sum(before.players for before in study.cells[: row.cell])
+    job = _EventRows(matchup(study, row), study.shown(cell).bots, earlier)
+    return contextlib.closing(workers.stream(cell, study.deals, job))
 
 
 @dataclass(frozen=True)
@@ -60,12 +52,11 @@ class _EventRows:
     def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> pa.Table:
         cell = chunk.cell
         deals = range(chunk.first, chunk.first + chunk.deals)
+        rules = cast(Rules, chunk.rules)
         parts = []
         for chair, seating in enumerate(cell.seatings):
             chairs = [bots[index] for index in seating]
-            for _, tables in finished_tables(
-                chairs, cast(Rules, chunk.rules), cell.seed, deals, chair
-            ):
+            for _, tables in finished_tables(chairs, rules, cell.seed, deals, chair):
                 parts.append(self._table(tables, chair, seating))
         whole = pa.concat_tables(parts).combine_chunks().sort_by("game_id")
         return whole.replace_schema_metadata(_PANDAS_TYPES)

@@ -1,6 +1,7 @@
 """What a table consists of, and the moving of cards between deck, hands and books."""
 
 import numpy as np
+from numpy.typing import NDArray
 
 from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, KernelRules, chairs
 from gofish_lab.simd.jit import inline
@@ -43,6 +44,12 @@ TABLE = np.dtype(
         ("shown_at_turn", *_EACH_CHAIR_AND_RANK),
     ]
 )
+
+
+@inline
+def card_at(packs: NDArray[np.void], game: int, position: int) -> int:
+    """Return the rank at one position of one game's deck."""
+    return packs[game // LANES].deck[position >> 2, game % LANES] >> 4 * (position & 3) & 15
 
 
 @inline

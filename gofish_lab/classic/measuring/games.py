@@ -12,6 +12,7 @@ from numpy.typing import NDArray
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.classic.engine.events import DRAW, NO_TARGET, Event, Log, decode
 from gofish_lab.classic.engine.rules import RANKS, Ints, KernelRules, Rules, top_of_deck
+from gofish_lab.classic.engine.state import card_at
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.views.batched import read_only
 from gofish_lab.simd.jit import inline, kernel
@@ -154,12 +155,6 @@ def padded_further(games: Games) -> Games:
 
 
 @inline
-def _card(packs: NDArray[np.void], row: int, position: int) -> int:
-    """Return the rank at one position of a game's deck."""
-    return packs[row // LANES].deck[position >> 2, row % LANES] >> 4 * (position & 3) & 15
-
-
-@inline
 def _seat(chair: int, viewer: int, players: int) -> int:
     """Return a chair's seat, counted clockwise from the viewer's."""
     return chair - viewer + players * (chair < viewer)
@@ -174,9 +169,8 @@ def _write_hands(
         position = top_of_deck(rules)
         for _ in range(rules.hand_size):
             for owner in range(rules.players):
-                out[
-                    game, _seat(owner, chair, rules.players), _card(packs, rows[game], position)
-                ] += 1
+                seat = _seat(owner, chair, rules.players)
+                out[game, seat, card_at(packs, rows[game], position)] += 1
                 position += 1
 
 
@@ -206,7 +200,7 @@ def _write_log(
         for at in range(length):
             kind, player, target, rank, cards, turn = decode(log[at, row])
             if kind == DRAW:
-                rank = _card(packs, row, next_card)
+                rank = card_at(packs, row, next_card)
                 next_card += 1
             out[0, game, at] = kind
             out[1, game, at] = _seat(player, chair, rules.players)

@@ -6,7 +6,7 @@ import numbers
 import re
 from collections.abc import Callable
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -41,7 +41,7 @@ class Measure:
     spec: str | None  # as it was given. An object has none.
     code: UserCode
 
-    @property
+    @cached_property
     def key(self) -> str:
         """A hash of all that decides its values. Its name plays no part."""
         return digest((self.spec or "").encode(errors="replace"), self.code.fingerprint.encode())

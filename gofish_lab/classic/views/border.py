@@ -7,6 +7,7 @@ from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.classic.engine.events import DRAW, decode
 from gofish_lab.classic.engine.rules import CARDS, Ints, KernelRules
+from gofish_lab.classic.engine.state import card_at
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.knowledge.info_state import INFO, InfoState, InfoStates
 from gofish_lab.classic.views.batched import Batch, View
@@ -109,12 +110,12 @@ def write_draws(tables: NDArray[np.void], log: Ints, infos: InfoStates, out: Int
     """End each row of (games, 52) with the viewer's own draws in the visible log, after -1s."""
     for i in range(len(infos)):
         info, end = infos[i], CARDS
-        deck, card = tables[info.row // LANES].deck, CARDS - info.pond
+        card = CARDS - info.pond
         for at in range(info.events - 1, info.oldest - 1, -1):
             kind, player, _, _, _, _ = decode(log[at, info.row])
             card -= kind == DRAW
             if kind == DRAW and player == info.chair:
                 end -= 1
-                out[i, end] = deck[card >> 2, info.row % LANES] >> 4 * (card & 3) & 15
+                out[i, end] = card_at(tables, info.row, card)
         for column in range(end):
             out[i, column] = -1

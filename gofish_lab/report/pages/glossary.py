@@ -92,16 +92,18 @@ def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
     return entries
 
 
-def measure_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
-    """Return a description of each measure of some studies, from its docstring."""
+def measure_entries(manifests: Mapping[str, Manifest], namesakes: Sequence[str]) -> dict[str, str]:
+    """Return a description of each measure of some studies, from its docstring.
+
+    The `namesakes` differ between the studies, so they get an entry for each.
+    """
     every = [(study, each) for study, m in manifests.items() for each in m.study.measures]
     entries = {}
     for study, measure in every:
-        has_namesake = any(m.name == measure.name and m.key != measure.key for _, m in every)
         source = (
             f"Its code is {measure.spec}." if measure.spec else "It was given as a Python object."
         )
-        name = f"{measure.name} in {study}" if has_namesake else measure.name
+        name = f"{measure.name} in {study}" if measure.name in namesakes else measure.name
         entries[name] = f"{measure.about} {source}".strip()
     return entries
 

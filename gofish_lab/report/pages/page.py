@@ -75,6 +75,7 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
     game = found.rows[0].game
     rules = {"standard": glossary.STANDARD_RULES[game]}
     rules |= glossary.rule_entries(game, distinct(found.rows, "rules"))
+    measures = glossary.measure_entries(manifests, found.namesakes)
     method = [_INTERVALS]
     if found.comparisons or any(len(each.config.bots) != 1 for each in manifests.values()):
         method.append(_PAIRED)
@@ -103,7 +104,7 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
         method=[*paragraphs, _RATINGS] if found.ratings else paragraphs,
         terms={
             "The bots": glossary.bot_entries(manifests),
-            **({"The measures": glossary.measure_entries(manifests)} if found.measures else {}),
+            **({"The measures": measures} if measures else {}),
             f"The rules of {glossary.GAMES[game]}": rules,
         },
         manifests=list(manifests.values()),

@@ -47,10 +47,12 @@ def printed_tables(found: Estimates, *, details: bool = False) -> list[TextTable
     shown = list(main_tables(found).values())
     if details or found.rows[0].game == "quantum":
         shown.append(tables.game_table(found))
-    claimed = [claim.measure for claim in found.claims if claim.baseline]
-    if len(found.comparisons) > claimed.count("") and not found.ratings:
+    claimed = [claim for claim in found.claims if claim.baseline]
+    in_measures = sum(1 for claim in claimed if claim.measure)
+    in_strength = len(claimed) - in_measures
+    if len(found.comparisons) > in_strength and not found.ratings:
         shown.append(tables.comparison_table(found))
-    if len(found.measure_comparisons) > sum(map(bool, claimed)) and not found.ratings:
+    if len(found.measure_comparisons) > in_measures and not found.ratings:
         shown.append(measure_comparison_table(found))
     if found.claims:
         shown.append(tables.claim_table(found))

@@ -1,18 +1,13 @@
 """The decisions of a match, chunk by chunk from the workers."""
 
 import contextlib
-from collections.abc import Generator
 from dataclasses import replace
 
-import pyarrow as pa
-
-from gofish_lab.base.progress import OnProgress
-from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.matchups import matchup
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.study import RowIndex
+from gofish_lab.research.arrow import Stream
 from gofish_lab.research.explaining.rows import DecisionRows
-from gofish_lab.tournament.chunk import ChunkResult
 from gofish_lab.tournament.workers import Workers
 
 
@@ -29,7 +24,7 @@ def stream_rows(
     *,
     observations: bool = False,
     charged: bool = False,
-) -> contextlib.closing[Generator[ChunkResult, None, None]]:
+) -> Stream:
     """Play one row's games, giving its decisions as Arrow tables in the order that they came."""
     study, baseline = plan.study, plan.baseline
     cell = study.cells[row.cell]
@@ -38,16 +33,3 @@ def stream_rows(
     )
     cell = replace(cell, key=f"{cell.key} rows", bots=(*cell.bots, *filter(None, [baseline])))
     return contextlib.closing(workers.stream(cell, study.deals, job))
-
-
-def all_decisions(
-    plan: Plan, observations: bool, options: WorkerOptions, on_progress: OnProgress
-) -> Generator[pa.Table, None, None]:
-    """Yield the decisions of every measured bot of a plan, as Arrow tables."""
-    rows, deals = measured_rows(plan), plan.study.deals
-    with plan.roster.open_workers(options) as workers:
-        for number, row in enumerate(rows):
-            with stream_rows(plan, row, workers, observations=observations) as results:
-                for done in results:
-                    yield done.result
-                    on_progress(number * deals + done.first + done.deals, len(rows) * deals)
