@@ -2,18 +2,32 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Iterable
+from functools import partial
 from pathlib import Path
+from typing import cast
 
 from gofish_lab.api.types import BotLike, Players, RulesLike
 from gofish_lab.base import defaults
+from gofish_lab.base.errors import BotError
+from gofish_lab.base.worker_options import checked_options
 from gofish_lab.classic.bots.check import Check, as_text, run_checks
-from gofish_lab.classic.bots.registry import resolve_bot
-from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.engine.rules import Rules, parse_rules
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.loading import shipping
+from gofish_lab.tournament.chunk import unpickled
+from gofish_lab.tournament.processes import call_timed
+from gofish_lab.tournament.trial import loads_limited
 
 
 def check_bot(
-    bot: BotLike, *, players: Players = defaults.CHECKED_PLAYERS, rules: RulesLike = defaults.RULES
+    bot: BotLike,
+    *,
+    players: Players = defaults.CHECKED_PLAYERS,
+    rules: RulesLike = defaults.RULES,
+    timeout: float | None = None,
 ) -> None:
     """Check that a bot keeps to the protocol, as ``gofish-lab check-bot`` does. It suits pytest.
 
@@ -29,6 +43,9 @@ def check_bot(
         The table size, from 2 to 6, or a list of them.
     rules
         The rule set, such as ``"pairs"``.
+    timeout
+        The most seconds that the bot may take to load, or for one decision. By default there is no
+        limit, except one of 30 for a program.
 
     Raises
     ------
@@ -41,13 +58,33 @@ def check_bot(
     >>> gl.check_bot(lambda view: view.knowledge(), players=2)
     """
     __tracebackhide__ = True
-    checks, has_passed = judge(bot, players, rules)
+    checks, has_passed = judge(bot, players, rules, timeout)
     if not has_passed:
         raise AssertionError(as_text(checks))
 
 
-def judge(bot: BotLike, players: Players, rules: RulesLike) -> tuple[list[Check], bool]:
+def judge(
+    bot: BotLike, players: Players, rules: RulesLike, timeout: float | None
+) -> tuple[list[Check], bool]:
     """Return every check of a bot, and whether none failed, for `check_bot` or its command."""
     sizes = list(players) if isinstance(players, Iterable) else [players]
-    checks = run_checks(resolve_bot(bot, Path()), parse_rules(rules), sizes)
+    rule_set = parse_rules(rules)
+    seconds = checked_options({"timeout": timeout})["timeout"]
+    with loads_limited(seconds):
+        roster = Roster("classic", Path())
+    try:
+        made = cast(Bot, roster.bots[roster.add(bot)])
+        if seconds:
+            sent = shipping.packed(made, is_remote=False)
+            checks = call_timed(partial(_check_sent, made.name, sent, rule_set, sizes), seconds)
+        else:
+            checks = run_checks(made, rule_set, sizes)
+    except BotError as error:
+        checks = [Check("output", "FAIL", str(error))]
     return checks, all(check.status != "FAIL" for check in checks)
+
+
+def _check_sent(name: str, sent: bytes, rules: Rules, sizes: list[int]) -> list[Check]:
+    """Check a bot that has been sent to another process."""
+    bot: Bot = unpickled(f"bot {name}", sent, run=uuid.uuid4().hex)
+    return run_checks(bot, rules, sizes)

@@ -12,10 +12,11 @@ from typing import TYPE_CHECKING, Any
 from gofish_lab.api.result import Records, Result, as_frame
 from gofish_lab.api.types import AxesOrFigure, StrPath
 from gofish_lab.base.errors import UsageError
-from gofish_lab.experiment.columns import cycle_dicts
+from gofish_lab.experiment.columns import DROPPED_COLUMNS, cycle_dicts, dropped_dicts
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ChairRow, ClaimRow, InvasionRow, MeasureRow, RatingRow
 from gofish_lab.report.tables.contents import main_tables
+from gofish_lab.report.tables.leaderboard import dropped_tables
 from gofish_lab.report.tables.terminal import terminal
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.store.combining import combined
@@ -173,6 +174,20 @@ class Results(Result):
         return Records(records, () if records else ["game", "players", "rules", "bots"]).frame()
 
     @cached_property
+    def dropped(self) -> pd.DataFrame:
+        """A row for each entrant that a pool dropped: its `bot`, `reason` and `replay` command.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> results = gl.rank(["casual", "sharp", "missing.py"], on_fault="drop", deals=200)
+        >>> results.dropped["bot"].tolist()
+        ['missing.py']
+        """
+        records = dropped_dicts(self._found.dropped)
+        return Records(records, () if records else DROPPED_COLUMNS).frame()
+
+    @cached_property
     def games(self) -> pd.DataFrame:
         """A row for each chair of each game, if the config set `per_game`.
 
@@ -243,7 +258,7 @@ class Results(Result):
         return [folder] == [stored.report for stored in self._studies]
 
     def _tables(self) -> Iterable[TextTable]:
-        return main_tables(self._found).values()
+        return [*main_tables(self._found).values(), *dropped_tables(self._found)]
 
     def _printed(self) -> str:
         return "\n\n".join(map(terminal, super()._tables()))

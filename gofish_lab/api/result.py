@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from gofish_lab.api.types import AxesOrFigure, StrPath
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import json_text
-from gofish_lab.experiment.columns import as_dicts, cycle_dicts, fixed_columns
+from gofish_lab.experiment.columns import as_dicts, cycle_dicts, dropped_dicts, fixed_columns
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
 from gofish_lab.experiment.rows import ComparisonRow, Matchup, StrengthRow
 from gofish_lab.report.tables import contents
@@ -186,6 +186,7 @@ def json_record(results: Sequence[Result]) -> dict[str, Any]:
         record["ratings"] = as_dicts(ratings)
         record["invasions"] = as_dicts(row for found in studies for row in found.invasions)
         record["cycles"] = cycle_dicts(row for found in studies for row in found.cycles)
+        record["dropped"] = dropped_dicts(each for found in studies for each in found.dropped)
     if measures := [row for found in studies for row in found.measures]:
         record["measures"] = as_dicts(measures, rows)
     if any(found.is_unfinished for found in studies):

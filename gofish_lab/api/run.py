@@ -16,7 +16,7 @@ from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import warn_of_trouble
 from gofish_lab.experiment.resolve import REPRODUCE, Experiment, resolve
 from gofish_lab.experiment.runner import play_plan
-from gofish_lab.store.resume import run_into
+from gofish_lab.store.league import run_dropping
 
 
 @with_worker_options
@@ -60,7 +60,7 @@ def run(
     experiment = config if isinstance(config, Experiment) else resolve(config, measures)
     folder = Path(out, experiment.config.name)
     with progress_bar(experiment.config.name) as on_progress:
-        stored = run_into(folder, experiment, workers, on_progress, force)
+        stored = run_dropping(folder, experiment, workers, on_progress, force)
     warn_of_trouble(stored.estimates)
     return Results([stored], stored.estimates)
 

@@ -7,6 +7,7 @@ from collections.abc import Callable
 from typing import Any, ParamSpec, TypeVar
 
 from gofish_lab.base.worker_options import WorkerOptions, checked_options, spell_out
+from gofish_lab.tournament.trial import loads_limited
 
 P = ParamSpec("P")
 R = TypeVar("R")
@@ -23,7 +24,9 @@ def with_worker_options(operation: Callable[P, R]) -> Callable[P, R]:
             signature.bind(*args, **kwargs)
         except TypeError as error:
             raise TypeError(f"{checked.__name__}() {error}") from None
-        return operation(*args, **{**kwargs, **checked_options(kwargs)})
+        options = checked_options(kwargs)
+        with loads_limited(options["timeout"]):
+            return operation(*args, **{**kwargs, **options})
 
     spell_out(checked, WorkerOptions.__annotations__)
     entries = inspect.cleandoc(WorkerOptions.__doc__ or "").partition("--\n")[2]

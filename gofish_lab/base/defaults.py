@@ -11,6 +11,9 @@ SEED = 0
 SEATINGS: Final = "all"  # of a lineup
 COMPARE: Final = "adjacent"
 POOL_GAMES = 20_000_000  # in a pool's largest cell, if no number of deals is given
+FOLDER_GAMES = 1_000_000  # the same at most, if a folder of bots is entered
+ON_FAULT: Final = "stop"
+TIMEOUT = 30  # seconds for a decision: a program's, or any entrant's where faults are dropped
 
 RESULTS = "results"  # the folder that holds a folder for each experiment
 CLUSTER_WAIT = 30  # seconds for which a cluster may have no workers

@@ -76,6 +76,7 @@ class BotError(RunError):
     """
 
     fault: Fault | None = None
+    _culprit = ""
 
     @classmethod
     def of(cls, fault: Fault) -> "BotError":
@@ -105,6 +106,18 @@ class BotError(RunError):
         error = cls(str(fault))
         error.fault = fault
         return error
+
+
+def bot_error(fault: Fault, culprit: str) -> BotError:
+    """Make the error that reports a fault of the bot whose code has the identity `culprit`."""
+    error = BotError.of(fault)
+    error._culprit = culprit  # noqa: SLF001
+    return error
+
+
+def culprit_of(error: BotError) -> str:
+    """Return the identity of the user's code that an error blames, or nothing if it blames none."""
+    return error._culprit  # noqa: SLF001
 
 
 def suggest(word: str, known: Iterable[str]) -> str:

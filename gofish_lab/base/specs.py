@@ -9,6 +9,7 @@ import contextlib
 import itertools
 import math
 import re
+import shlex
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from typing import TypeAlias
@@ -39,6 +40,8 @@ _NAME = re.compile(r"[\w.\-]+(\s*:\s*[\w.]+)?")
 _TOKEN = re.compile(r"""(?<![^\s=,(\[])("[^"]*"|'[^']*')|[][(),]""")
 _KEYWORD = re.compile(r"\s*(\w+)\s*=(.*)", re.DOTALL)
 _LIST = re.compile(r"""(?<![^\s=,(\[])(?:"[^"]*"|'[^']*')|(?<==)\s*\[((?:[^][]|\[[^][]*\])*)\]""")
+_PROGRAM = re.compile(r"(?<![\w:.])program\s*\(", re.IGNORECASE)
+_FILES = re.compile(r"([(,]\s*files\s*=\s*)\[([^][]*)\]", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
@@ -71,7 +74,7 @@ def parse_spec(text: str) -> Spec:
 
     A file alone, such as `mine.py`, means `mine.py:bot`.
     """
-    text = text.strip()
+    text = _with_files_joined(text.strip())
     if len(text) > MAX_LENGTH:
         raise UsageError(f"a spec may have {MAX_LENGTH:,} characters at most")
     head = _NAME.match(text)
@@ -125,6 +128,7 @@ def expand(text: str) -> list[str]:
 
 def sweep_lines(text: str) -> list[list[str]]:
     """List the specs of a sweep, in lines along which only its last axis varies."""
+    text = _with_files_joined(text)
     pieces: list[list[str]] = []
     position = 0
     for found in _LIST.finditer(text):
@@ -140,6 +144,15 @@ def sweep_lines(text: str) -> list[list[str]]:
     specs = ["".join(parts) + text[position:] for parts in itertools.product(*pieces)]
     length = next((len(values) for values in reversed(pieces) if len(values) > 1), 1)
     return [specs[start : start + length] for start in range(0, len(specs), length)]
+
+
+def _with_files_joined(text: str) -> str:
+    """Write a program's `files=[a, b]` as one value, since nobody means that as a sweep."""
+
+    def joined(found: re.Match[str]) -> str:
+        return found[1] + _spell(shlex.join(str(_read(item)) for item in _items(found[2])))
+
+    return _FILES.sub(joined, text) if _PROGRAM.search(text) else text
 
 
 def _items(text: str) -> Iterator[str]:

@@ -27,7 +27,8 @@ class WorkerOptions(TypedDict, total=False):
     scheduler
         A Dask client, or its scheduler's address, to play on a cluster.
     timeout
-        The most seconds that a user's bot may take for one decision. By default there is no limit.
+        The most seconds that a user's bot may take to load, or for one decision. By default there
+        is no limit, except one of 30 for a program and where faults are dropped.
     wait
         For how many seconds a cluster may have no workers before the run stops. It defaults to 30.
     """

@@ -38,7 +38,7 @@ def play_games(
 ) -> Outcomes:
     """Play some deals in each seating."""
     users, fault = [bot.name for bot in bots if bot.code], None
-    is_done = are_compiled(bots, seatings) & (not (users and deadline.is_set()))
+    is_done = are_compiled(bots, seatings) & (not (users and deadline.limit()))
     if is_done.any():
         try:
             out = play_fused(bots, seatings, rules, seed, first, count)

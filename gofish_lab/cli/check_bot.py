@@ -17,6 +17,7 @@ def check_bot(
     bot: options.Bot,
     players: Annotated[list[str] | None, option("N", f"Table sizes.  [default: {_SIZES}]")] = None,
     rules: options.Rules = defaults.RULES,
+    timeout: options.Timeout = None,
     format: options.Format = options.TABLE,
 ) -> None:
     """Check that a bot keeps to the protocol.
@@ -30,7 +31,8 @@ def check_bot(
     from gofish_lab.classic.bots.check import as_text
 
     with stoppable():
-        checks, has_passed = judge(bot, options.table_sizes(players or [_SIZES]), rules)
+        sizes = options.table_sizes(players or [_SIZES])
+        checks, has_passed = judge(bot, sizes, rules, timeout)
     records = [check._asdict() for check in checks]
     emit(format, {"checks": records}, records, as_text(checks))
     if not has_passed:

@@ -88,6 +88,9 @@ Format = Annotated[
     output.Format,
     typer.Option("--format", case_sensitive=False, metavar="KIND", help="table, json or csv."),
 ]
+Timeout = Annotated[
+    float | None, option("SECONDS", "The longest that a bot may take to load, or for one decision.")
+]
 TABLE = output.Format.TABLE
 
 # A command that takes `**workers` gets a flag for each of these keys of `WorkerOptions`.
@@ -98,7 +101,5 @@ WORKERS = {
         float | None,
         option("SECONDS", f"How long it may have no workers.  [default: {defaults.CLUSTER_WAIT}]"),
     ],
-    "timeout": Annotated[
-        float | None, option("SECONDS", "Stop the run if a bot takes longer for one decision.")
-    ],
+    "timeout": Timeout,
 }

@@ -11,17 +11,23 @@ from gofish_lab.cli.interrupts import OUT_WOULD_KEEP, stoppable
 from gofish_lab.cli.options import argument, number, option
 from gofish_lab.cli.output import emit_results
 
-_DEALS = f"Deals at every table.  [default: enough for about {defaults.POOL_GAMES:,} games]"
+_DEALS = (
+    f"Deals at every table.  [default: enough for about {defaults.POOL_GAMES:,} games, "
+    f"or {defaults.FOLDER_GAMES:,} with a folder]"
+)
+_ON_FAULT = "stop, or drop a bot that fails and rank the rest."
 
 
 def rank(
-    bots: Annotated[list[str], argument("BOT...", "Two or more.")],
+    bots: Annotated[list[str], argument("BOT...", "Two or more, or a folder of Python files.")],
     players: options.Players = None,
     rules: options.RuleSets = None,
     deals: Annotated[int | None, number(_DEALS)] = None,
     seed: options.Seed = defaults.SEED,
     within: options.Within = None,
     measures: options.Measures = None,
+    on_fault: Annotated[str, option("WHAT", _ON_FAULT)] = defaults.ON_FAULT,
+    anchor: Annotated[str | None, option("BOT", "Hold this bot's Elo at 0.")] = None,
     game: options.Game = defaults.GAME,
     out: Annotated[
         Path | None, option("FOLDER", "The folder to store the results in, to resume or report.")
@@ -46,6 +52,8 @@ def rank(
             seed=seed,
             within=within,
             measures=measures,
+            on_fault=on_fault,
+            anchor=anchor,
             game=game,
             out=out,
             force=force,

@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Annotated, Unpack
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.base.worker_options import WorkerOptions, checked_options
 from gofish_lab.cli import options
 from gofish_lab.cli.console import quiet_bots, tell
 from gofish_lab.cli.interrupts import stoppable
@@ -37,8 +37,9 @@ def run(
     """
     from gofish_lab.api import run as api
     from gofish_lab.experiment.resolve import resolve
+    from gofish_lab.tournament.trial import loads_limited
 
-    with quiet_bots():
+    with quiet_bots(), loads_limited(checked_options(workers)["timeout"]):
         experiments = [resolve(config, measures) for config in dict.fromkeys(configs)]
     names = [experiment.config.name.casefold() for experiment in experiments]
     for name in names:

@@ -9,7 +9,10 @@ from dataclasses import fields
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import parameters_of, parse_spec
 from gofish_lab.experiment.rows import COLUMN_NAMES, CycleRow, Matchup
+from gofish_lab.experiment.study import Dropped
 from gofish_lab.tournament.arenas import arena
+
+DROPPED_COLUMNS = ("bot", "reason", "replay")
 
 
 def fixed_columns(kind: type[Matchup]) -> list[str]:
@@ -50,6 +53,15 @@ def _own_columns(row: Matchup) -> dict[str, object]:
 def cycle_dicts(cycles: Iterable[CycleRow]) -> list[dict[str, object]]:
     """Return cycles as records, without their empty fields."""
     return [{k: v for k, v in vars(c).items() if v} | {"bots": list(c.bots)} for c in cycles]
+
+
+def dropped_dicts(dropped: Iterable[Dropped]) -> list[dict[str, object]]:
+    """Return dropped entrants as records."""
+    return [
+        ({"study": each.study} if each.study else {})
+        | {name: getattr(each, name) for name in DROPPED_COLUMNS}
+        for each in dropped
+    ]
 
 
 def family_of(name: str) -> str:

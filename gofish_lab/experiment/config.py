@@ -145,6 +145,8 @@ class Config(_Section):
     lineup: Annotated[list[list[object]], pydantic.BeforeValidator(_tables)] = []
     seatings: Annotated[Literal["all", "rotations", "fixed"], Word] = defaults.SEATINGS
     pool: object = None
+    on_fault: Annotated[Literal["stop", "drop"], Word] = defaults.ON_FAULT
+    anchor: object = None
     baseline: object = None
     compare: Annotated[Literal["adjacent", "all", "none"], Word] = defaults.COMPARE
     stop: Stop = Stop()
@@ -161,6 +163,8 @@ class Config(_Section):
             for key in sorted(given & idle):
                 raise ValueError(f"a pool takes no {key}: its bots meet each other, in every way")
             return self
+        for key in sorted(given & {"on_fault", "anchor"}):
+            raise ValueError(f"{key} goes with a pool")
         if self.bots is None and not self.lineup:
             raise ValueError("expected the key bots, lineup or pool")
         if self.bots is None and "field" in given:
@@ -184,7 +188,7 @@ def read_config(path: Path) -> Config:
     except (ValueError, RecursionError) as error:
         raise UsageError(f"{path}: not valid TOML: {error}{_cure(text, error)}") from None
     for key, value in keys.items():
-        if _word(key) not in ("bots", "field", "lineup", "pool", "baseline", "measures"):
+        if _word(key) not in ("bots", "field", "lineup", "pool", "anchor", "baseline", "measures"):
             continue
         if _has_escape(value):
             raise UsageError(f"{path}: {key}: {_BACKSLASH}")

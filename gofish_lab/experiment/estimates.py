@@ -25,7 +25,7 @@ from gofish_lab.experiment.rows import (
     StrengthRow,
     rounded,
 )
-from gofish_lab.experiment.study import Claim, Evidence, Pair, RowIndex, Study
+from gofish_lab.experiment.study import Claim, Dropped, Evidence, Pair, RowIndex, Study
 from gofish_lab.stats.decisions import UNDECIDED, judge_claim, judge_difference
 from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments, interval
 from gofish_lab.tournament.cell import Cell
@@ -50,6 +50,8 @@ class Estimates:
     ratings: list[RatingRow] = field(default_factory=list)  # These three are a pool's.
     invasions: list[InvasionRow] = field(default_factory=list)
     cycles: list[CycleRow] = field(default_factory=list)
+    anchors: tuple[str, ...] = ()  # bots whose Elo is held at 0
+    dropped: tuple[Dropped, ...] = ()
     measures: list[MeasureRow] = field(default_factory=list)
     measure_comparisons: list[MeasureComparisonRow] = field(default_factory=list)
     unsteady: tuple[str, ...] = ()  # measures that gave one game two values
@@ -93,6 +95,8 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
         claims,
         study.is_sequential,
         fell_short,
+        anchors=() if study.anchor is None else (study.name_of(study.anchor),),
+        dropped=study.dropped,
         measures=[row for each in means.values() for row in each.rows],
         measure_comparisons=[row for each in means.values() for row in each.comparisons.values()],
         unsteady=tuple(name for name, each in means.items() if not each.is_steady),
@@ -114,6 +118,7 @@ def _add_ranking(found: Estimates, study: Study, evidence: Evidence, index: int)
         [found.rows[n] for n in own],
         [compared for pair, compared in pairs if pair.row in own],
         study.is_sequential,
+        None if study.anchor is None else cell.bots.index(study.anchor),
     )
     columns = {found.rows[n].bot: found.rows[n].more_columns for n in own}
     found.ratings.extend(replace(row, more_columns=columns[row.bot]) for row in ranking.ratings)

@@ -13,6 +13,7 @@ from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.axes import axis, axis_lines, limit_cells
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.columns import added_columns
+from gofish_lab.experiment.entrants import Pool, drops_faults, pool_of
 from gofish_lab.experiment.fields import Field, fields_in, opponents
 from gofish_lab.experiment.matchups import matchup
 from gofish_lab.experiment.measures import by_name, check_names
@@ -23,7 +24,6 @@ from gofish_lab.experiment.study import RowIndex, Study, StudyMeasure
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.tournament.arenas import AnyRules, arena, game_name
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.pools import MAX_POOL
 from gofish_lab.tournament.sums import MAX_CHAIRS, MAX_DEALS
 
 MAX_SEATINGS = 720
@@ -51,6 +51,8 @@ def make_plan(
     lineups: Sequence[Sequence[object]] = (),
     seatings: str = defaults.SEATINGS,
     pool: object = None,
+    on_fault: object = defaults.ON_FAULT,
+    anchor: object = None,
     baseline: object = None,
     compare: str = "none",
     within: float | None = None,
@@ -104,10 +106,13 @@ def make_plan(
         for rule_set, others, name in itertools.product(rule_sets, fields, names)
         for size in ([len(others) + 1] if players is None and len(others) > 1 else sizes)
     ]
+    entered = Pool([], (), None, has_folder=False)
     if pool is not None:
-        members, compare = _pool_members(roster, pool), "all"
-        for rule_set, size in itertools.product(rule_sets, sizes):
-            cells.append(roster.cell(rule_set, seed, members, [0] * size, "pool"))
+        compare = "all"
+        settings = list(itertools.product(rule_sets, sizes))
+        entered = _pool(roster, pool, settings, on_fault, anchor)
+        for rule_set, size in settings:
+            cells.append(roster.cell(rule_set, seed, entered.members, [0] * size, "pool"))
     with blame_key("lineup"):
         for rule_set, axes in itertools.product(rule_sets, seat_axes):
             for lineup in itertools.product(*axes):
@@ -126,8 +131,9 @@ def make_plan(
     if margin is not None and not pairs:
         with blame_key("stop"):
             raise UsageError("a margin needs two bots to compare; name a baseline")
-    most = deals or _pool_deals(cells)
+    most = deals or _pool_deals(cells, entered.has_folder)
     study = Study(tuple(cells), tuple(rows), tuple(pairs), most, within, margin, (), shown)
+    study = replace(study, anchor=entered.anchor, dropped=entered.dropped)
     with blame_key("measures"):
         roster.measures = by_name(measures)
         study = _with_measures(study, roster.measures)
@@ -150,20 +156,36 @@ def _deals(deals: object) -> int:
     return whole_number("deals", deals, 1, MAX_DEALS)
 
 
-def _pool_deals(cells: Sequence[Cell]) -> int:
-    """Return a round number of deals that gives the largest cell about `POOL_GAMES` games."""
-    deals = defaults.POOL_GAMES / max(len(cell.seatings) for cell in cells)
-    return _deals(min(float(f"{deals:.1g}"), defaults.DEALS))
+def _pool_deals(cells: Sequence[Cell], has_folder: bool) -> int:
+    """Return a round number of deals that gives the largest cell about `POOL_GAMES` games.
+
+    A folder's bots are users' own, and far slower, so they get `FOLDER_GAMES` at most.
+    """
+    seatings = max(len(cell.seatings) for cell in cells)
+    if has_folder:
+        deals = defaults.FOLDER_GAMES // seatings
+        unit = 10 ** (len(str(deals)) - 1)
+        return min(deals // unit * unit, defaults.DEALS)
+    return _deals(min(float(f"{defaults.POOL_GAMES / seatings:.1g}"), defaults.DEALS))
 
 
-def _pool_members(roster: Roster, pool: object) -> list[str]:
-    """Return the names of a pool's distinct bots, refusing too few or too many."""
+def _pool(
+    roster: Roster,
+    given: object,
+    settings: Sequence[tuple[AnyRules, int]],
+    on_fault: object,
+    anchor: object,
+) -> Pool:
+    """Enter a pool's bots, once its rules are known to allow its table sizes."""
+    with blame_key("players"):
+        for rules, size in settings:
+            rules.check(size)
+    with blame_key("on_fault"):
+        may_drop = drops_faults(on_fault)
+    if may_drop:
+        roster.timeout = roster.timeout or defaults.TIMEOUT
     with blame_key("pool"):
-        given = axis("pool", pool)
-        names = roster.distinct(given) if len(given) <= MAX_POOL else given
-        if not 2 <= len(names) <= MAX_POOL:
-            raise UsageError(f"a pool needs 2 to {MAX_POOL} different bots, not {len(names):,}")
-    return cast(list[str], names)
+        return pool_of(axis("pool", given), roster, settings, may_drop=may_drop, anchor=anchor)
 
 
 def _field_cell(

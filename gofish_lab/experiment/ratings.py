@@ -35,16 +35,18 @@ def rank_pool(
     rows: Sequence[StrengthRow],
     comparisons: Sequence[ComparisonRow],
     anytime: bool,
+    anchor: int | None = None,
 ) -> Ranking:
     """Rate each bot of a pool, and find its invasions and their cycles.
 
-    `rows` has one for each bot of the cell, and `comparisons` are among those.
+    `rows` has one for each bot of the cell, and `comparisons` are among those. The Elo of the
+    bot `anchor` is 0.
     """
     invasions = _invasions(scores, rows, anytime)
     verdicts = {(c.bot, c.baseline) for c in comparisons if c.verdict == STRONGER}
     verdicts |= {(c.baseline, c.bot) for c in comparisons if c.verdict == WEAKER}
     order, ratings = sorted(scores.bots, key=lambda bot: -rows[bot].strength), []
-    elos, regrets = _elos(scores, anytime), _regrets(scores, anytime)
+    elos, regrets = _elos(scores, anytime, anchor), _regrets(scores, anytime)
     for bot in order:
         row, others = rows[bot], (invasions[bot, field] for field in order if field != bot)
         worst = min(others, key=lambda met: met.strength)
@@ -98,11 +100,13 @@ def _invasions(
     return found
 
 
-def _elos(scores: PoolScores, anytime: bool) -> list[dict[str, Any]]:
+def _elos(scores: PoolScores, anytime: bool, anchor: int | None) -> list[dict[str, Any]]:
     """Return each bot's Elo columns: its rating, the interval and the model's misfit."""
     pool, deals = scores.pool, int(scores.sizes.sum())
     copies = pool.copies[: pool.drawn]
     fit = fit_luce(copies, scores.drawn_wins())
+    if anchor is not None:
+        fit = fit.anchored(anchor)
     surprises = scores.halves - scores.halves.sum(axis=2, keepdims=True) * fit.chances
 
     chairs = copies * pool.orders[: pool.drawn, None]

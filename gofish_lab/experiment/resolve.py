@@ -7,6 +7,7 @@ from pathlib import Path
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, suggest, whole_number
+from gofish_lab.base.progress import logger
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.blame import ConfigKeyError, blame_key
 from gofish_lab.experiment.config import ClaimConfig, Config, parse_config, read_config
@@ -14,6 +15,7 @@ from gofish_lab.experiment.fields import one_field
 from gofish_lab.experiment.measures import check_names, measures_in
 from gofish_lab.experiment.pairs import peers
 from gofish_lab.experiment.plan import Plan, make_plan
+from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.rows import GAME_COLUMNS, decimals_to_keep
 from gofish_lab.experiment.study import Claim, Pair
 from gofish_lab.tournament.arenas import arena
@@ -56,8 +58,19 @@ def resolve(
         raise UsageError(f"{label}: {error}" if is_named else f"{label}: {key}: {error}") from None
 
 
-def experiment_for(config: Config, base: Path, more_measures: Sequence[Measure] = ()) -> Experiment:
+def replanned(experiment: Experiment) -> Experiment:
+    """Plan an experiment again, without the bots that its roster has dropped. Nothing is loaded."""
+    roster = experiment.plan.roster
+    config = experiment.config.model_copy(update={"measures": None})
+    return experiment_for(config, roster.base, list(roster.measures.values()), roster)
+
+
+def experiment_for(
+    config: Config, base: Path, more_measures: Sequence[Measure] = (), roster: Roster | None = None
+) -> Experiment:
     """Plan a config's study, with its claims and per-game rows. Paths start from `base`."""
+    if isinstance(config.pool, Iterator):  # It may have to be read again.
+        config = config.model_copy(update={"pool": list(config.pool)})
     with blame_key("measures"):
         measures = measures_in(config.measures, base, config.game)
     plan = make_plan(
@@ -72,14 +85,20 @@ def experiment_for(config: Config, base: Path, more_measures: Sequence[Measure] 
         lineups=config.lineup,
         seatings=config.seatings,
         pool=config.pool,
+        on_fault=config.on_fault,
+        anchor=config.anchor,
         baseline=config.baseline,
         compare=config.compare,
         within=config.stop.within,
         margin=config.stop.margin,
         measures=[*measures, *more_measures],
+        roster=roster,
     )
     claims: list[Claim] = []
     for number, claim in enumerate(config.claim, 1):
+        if any(_is_dropped(bot, plan) for bot in (claim.bot, claim.baseline)):
+            logger.warning(f"claim {number} is about a bot that was dropped, so it is not judged")
+            continue
         with blame_key(f"claim {number}"):
             if not (found := list(_claims(claim, plan))):
                 raise UsageError("it matches no bot, baseline, field, players and rules that play")
@@ -101,6 +120,11 @@ def experiment_for(config: Config, base: Path, more_measures: Sequence[Measure] 
                 f"per_game = {MAX_GAME_ROWS // appearances:_} keeps that many deals of each cell"
             )
     return Experiment(config, replace(plan, study=study), per_game)
+
+
+def _is_dropped(bot: object, plan: Plan) -> bool:
+    """Say whether a spec, an object or a display name is that of an entrant that was dropped."""
+    return bool(plan.roster.fault_of(bot)) or any(bot == each.bot for each in plan.study.dropped)
 
 
 def _claims(claim: ClaimConfig, plan: Plan) -> Iterator[Claim]:

@@ -11,12 +11,15 @@ from pathlib import Path
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.classic.bots.registry import runs_python
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.names import Named
+from gofish_lab.experiment.study import Dropped
 from gofish_lab.loading import legacy
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.trial import load_limit, try_loading
 from gofish_lab.tournament.workers import Workers, open_workers
 
 
@@ -29,6 +32,8 @@ class Roster:
         self.measures: dict[str, Measure] = {}
         self.rules: dict[str, AnyRules] = {}
         self.display_names: dict[str, str] = {}  # by the names that cells use
+        self.timeout = load_limit()  # for loading a user's bot
+        self._faults: dict[object, Dropped] = {}
         self._names: dict[object, str] = {}
         self._given: dict[object, tuple[object, str]] = {}
 
@@ -36,9 +41,11 @@ class Roster:
         """Add a spec or an object, and return its name. A user's bot is loaded only once."""
         if isinstance(given, Named):
             return self._add_named(given)
-        if (key := given if isinstance(given, str) else id(given)) in self._given:
+        if (key := _key(given)) in self._given:
             return self._given[key][1]
         try:
+            if self.timeout and isinstance(given, str) and runs_python(given):
+                try_loading(self.game, given, self.base, self.timeout)
             bot = arena(self.game).resolve_bot(given, self.base)
         except UsageError as error:
             if meant := difflib.get_close_matches(str(key), self.display_names.values(), 1):
@@ -77,6 +84,30 @@ class Roster:
         """Say whether some text is a display name, or a spec that has been added."""
         return text in self._given
 
+    def remove(self, given: object, fault: Dropped) -> None:
+        """Forget a bot, however it was given, and remember the fault for which it was dropped."""
+        self._faults[_key(given)] = fault
+        if _key(given) not in self._given:
+            return
+        _, name = self._given[_key(given)]
+        for key in [key for key, (_, known) in self._given.items() if known == name]:
+            del self._given[key]
+            self._faults[key] = fault
+        self._names = {key: known for key, known in self._names.items() if known != name}
+        self.display_names.pop(name, None)
+        del self.bots[name]
+
+    def fault_of(self, given: object) -> Dropped | None:
+        """Return the fault for which a bot was dropped, if it was."""
+        return self._faults.get(_key(given))
+
+    def entrant_with(self, identity: str) -> Named | None:
+        """Return the user's bot whose code has this identity, as it was given and is shown."""
+        for given, name in self._given.values():
+            if (code := self.bots[name].code) and code.identity == identity:
+                return Named(self.display_names.get(name, name), given)
+        return None
+
     def check_names(self) -> None:
         """Refuse two bots that would be shown under one name."""
         shown = Counter(self.display_names.get(name, name) for name in self.bots)
@@ -108,3 +139,9 @@ class Roster:
         bots = [self.bots[name] for name in cell.bots]
         ways = (legacy.fingerprints(bot.code) if bot.code else [bot.fingerprint] for bot in bots)
         return set(map(cell.key_for, itertools.product(*ways)))
+
+
+def _key(given: object) -> object:
+    """Return what a spec or an object is filed under, with or without a display name."""
+    bot = given.bot if isinstance(given, Named) else given
+    return bot if isinstance(bot, str) else id(bot)

@@ -33,6 +33,17 @@ class StudyMeasure:
 
 
 @dataclass(frozen=True)
+class Dropped:
+    """An entrant that was left out of a pool, and why."""
+
+    bot: str  # as it would have been shown
+    summary: str  # the fault in one line
+    reason: str  # and in full
+    replay: str  # a command or a call that shows it again, if there is one
+    study: str = ""  # among combined studies
+
+
+@dataclass(frozen=True)
 class Claim:
     """A band for a row's strength or measure, or for its difference from a baseline row."""
 
@@ -61,6 +72,8 @@ class Study:
     claims: tuple[Claim, ...]
     names: dict[str, str] = field(default_factory=dict)  # Display names, by those that cells use.
     measures: tuple[StudyMeasure, ...] = ()
+    anchor: str | None = None  # the bot of a pool whose Elo is 0
+    dropped: tuple[Dropped, ...] = ()
 
     @property
     def is_sequential(self) -> bool:

@@ -1,24 +1,28 @@
 """A user's bot as a run holds it: what to load, from where, and what identifies it."""
 
+import contextlib
 import importlib
 import inspect
 import pickle
 import uuid
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
+from functools import partial
 from pathlib import Path, PureWindowsPath
 from typing import Any, NamedTuple, Protocol
 
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.specs import Numbers, Spec, Value
-from gofish_lab.loading import faults, mirror
+from gofish_lab.loading import deadline, faults, mirror
 from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.reads import WRITTEN
 from gofish_lab.loading.signatures import signature_of
 from gofish_lab.loading.sources import Source, absolute
 from gofish_lab.loading.workspace import Origin, Workspace, lock
 
-_MOST_LOADED = 32  # Each holds its own weights, and a sweep may have thousands.
+SENT = "-sent"  # It ends the token of code that has been packed for a worker.
+
+_MOST_LOADED = 64  # Enough for a pool. Each holds its own weights, and a sweep may have thousands.
 
 
 class Loaded(NamedTuple):
@@ -93,6 +97,11 @@ class UserCode:
         return replace(self, tuned={**self.tuned, **values})
 
     @property
+    def identity(self) -> str:
+        """What tells it from all other code in a run, in the caller and in workers alike."""
+        return self.token.removesuffix(SENT)
+
+    @property
     def folders(self) -> set[str]:
         """The folders in which the bot may look for data."""
         beside = (absolute(Path(s.file).parent) for s in self.sources.values() if s.file)
@@ -116,6 +125,13 @@ class UserCode:
         inputs = {name: was for name, was in reads.items() if was != WRITTEN}
         return [name.removeprefix("./") for name, was in inputs.items() if is_changed(name, was)]
 
+    def timed_load(self) -> contextlib.AbstractContextManager[None]:
+        """Hold a bot's loading to this process's time limit, if there is one."""
+        if self.role != "bot":
+            return contextlib.nullcontext()
+        name = str(self.spec or "object")
+        return deadline.timing(partial(faults.load_error, name, self.identity), is_load=True)
+
     def _load(self) -> Loaded:
         """Make a workspace, and import or unpickle the bot in it."""
         origin, sources = self.origin, self.sources
@@ -126,12 +142,12 @@ class UserCode:
         if self.spec is None and not isinstance(self.thing, Pickled):
             return Loaded(workspace, self.thing, {})
         if self.spec is None:
-            with faults.loading(f"a copy of the {self.role}"), workspace:
+            with self.timed_load(), faults.loading(f"a copy of the {self.role}"), workspace:
                 thing, modules = pickle.loads(self.thing)
             workspace.adopt(modules)
             return Loaded(workspace, thing, {})
         source, _, name = self.spec.name.rpartition(":")
-        with faults.loading(source), workspace:
+        with self.timed_load(), faults.loading(source), workspace:
             module = importlib.import_module(self.module)
         return Loaded(workspace, _attribute(module, name, source, self.role), {})
 

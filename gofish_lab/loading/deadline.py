@@ -1,47 +1,86 @@
-"""A time limit on each decision, which holds even in compiled code that keeps the GIL.
+"""A time limit on each load and decision, which holds even in compiled code that keeps the GIL.
 
 `faulthandler` keeps the time in a thread of C. When it runs out, the process writes where it was
-and ends, so a limit is set only in a worker process, whose parent reads the note.
+and ends, so a limit is set only in a worker process. That also keeps a note of which bot is running
+and in which game, from which its parent words the fault.
 """
 
 import contextlib
 import faulthandler
+import mmap
 import os
+import pickle
 import re
 import signal
+import struct
+import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 from numba.core import event
 
+from gofish_lab.base.errors import BotError
 from gofish_lab.loading.faults import PACKAGE
 
-_HEAD = 2048  # bytes of a note that say who is deciding. The traceback follows.
+# It takes what a bot did, some details and the numbers that place its game. It must pickle.
+Blame: TypeAlias = Callable[..., BotError]
+
+LEAST_TO_LOAD = 1.0  # seconds, however short the limit on a decision is
+
+_IDLE, _DECIDING, _LOADING = range(3)
+_HEAD = struct.Struct("10q")  # of a note: its state, how many numbers it has, and those
+_NUMBERS_AT = 16  # bytes into the head
+_SLACK = 0.05  # of the limit. The timer is slow to set, so it is set again only after so long.
 
 
 class _Clock(event.Listener):
-    """The timer of the current decision. It is paused while Numba compiles anything."""
+    """The timer of the current load or decision. It is paused while Numba compiles anything."""
 
-    def __init__(self, seconds: float, note: BinaryIO) -> None:
-        self.seconds, self.note = seconds, note
-        self._depth = 0  # of nested compilations
-        self.describe: Callable[[int | None], str] | None = None  # while it runs
+    def __init__(self, seconds: float, note: BinaryIO, head: mmap.mmap, dump: BinaryIO) -> None:
+        self.seconds = seconds
+        self.state = _IDLE
+        self.depth = 0  # of timed blocks, as a bot may play games of its own
+        self.imported: set[str] = set()
+        self.head = head
+        self.set_again_at = 0.0
+        self._note = note
+        self._dump = dump
+        self._blame: Blame | None = None
+        self._pauses = 0
 
-    def restart(self) -> None:
+    def start(self, state: int, blame: Blame, numbers: tuple[int, ...]) -> None:
+        """Note who is about to run, and set the timer."""
+        if blame is not self._blame:
+            self._blame = blame
+            self._note.seek(_HEAD.size)
+            self._note.write(pickle.dumps(blame))
+        self.state = state
+        struct.pack_into(f"{2 + len(numbers)}q", self.head, 0, state, len(numbers), *numbers)
+        self.set_timer()
+
+    def stop(self) -> None:
+        """Note that no bot is running, and cancel the timer."""
+        faulthandler.cancel_dump_traceback_later()
+        self.state = _IDLE
+        struct.pack_into("q", self.head, 0, _IDLE)
+
+    def set_timer(self) -> None:
         """Allow the full time again from now."""
-        faulthandler.dump_traceback_later(self.seconds, exit=True, file=self.note)
+        if self.state != _IDLE and not self._pauses:
+            seconds = _allowed(self.seconds, self.state)
+            faulthandler.dump_traceback_later((1 + _SLACK) * seconds, exit=True, file=self._dump)
+            self.set_again_at = time.monotonic() + _SLACK * seconds
 
-    def on_start(self, started: event.Event) -> None:
-        """Pause the timer, as Numba begins to compile."""
-        self._depth += 1
+    def on_start(self, started: event.Event | None = None) -> None:
+        """Pause the timer, as when Numba begins to compile."""
+        self._pauses += 1
         faulthandler.cancel_dump_traceback_later()
 
-    def on_end(self, ended: event.Event) -> None:
-        """Restart the timer, once Numba has finished compiling."""
-        self._depth -= 1
-        if self.describe and not self._depth:
-            self.restart()
+    def on_end(self, ended: event.Event | None = None) -> None:
+        """Set the timer again after a pause."""
+        self._pauses -= 1
+        self.set_timer()
 
 
 _clock: _Clock | None = None
@@ -49,12 +88,18 @@ _clock: _Clock | None = None
 
 @contextlib.contextmanager
 def limited(seconds: float, folder: str) -> Iterator[None]:
-    """Limit each decision in this process to `seconds`, noting any overrun in `folder`."""
+    """Limit each load and decision in this process to `seconds`, with notes in `folder`."""
     global _clock
     if os.name == "posix":
         os.setpgid(0, 0)  # So that the processes which a bot starts can be ended with it.
-    with Path(folder, f"{os.getpid()}.txt").open("wb", buffering=0) as note:
-        _clock = _Clock(seconds, note)
+    path = Path(folder, f"{os.getpid()}.note")
+    path.write_bytes(bytes(_HEAD.size))
+    with (
+        path.open("r+b", buffering=0) as note,
+        mmap.mmap(note.fileno(), _HEAD.size) as head,
+        path.with_suffix(".dump").open("wb", buffering=0) as dump,
+    ):
+        _clock = _Clock(seconds, note, head, dump)
         try:
             with event.install_listener("numba:compiler_lock", _clock):
                 yield
@@ -62,47 +107,94 @@ def limited(seconds: float, folder: str) -> Iterator[None]:
             _clock = None
 
 
-def is_set() -> bool:
-    """Say whether this process has a time limit on decisions."""
-    return _clock is not None
+def limit() -> float | None:
+    """Return the seconds that this process allows for a decision, if it has a limit."""
+    return _clock.seconds if _clock else None
 
 
-def start(describe: Callable[[int | None], str]) -> None:
-    """Start timing a decision. `describe` gives the bot's name and, on new lines, its game."""
-    if _clock:
-        _clock.describe = describe
-        restart(None)
+@contextlib.contextmanager
+def timing(blame: Blame, *numbers: int, is_load: bool = False) -> Iterator[None]:
+    """Time a decision or a load. If it ends the process, `blame` gets `numbers` in the parent."""
+    if (clock := _clock) is None:
+        yield
+        return
+    clock.depth += 1
+    if clock.depth == 1:
+        clock.start(_LOADING if is_load else _DECIDING, blame, numbers)
+    try:
+        yield
+    except BaseException as error:
+        if not isinstance(error, Exception | SystemExit):
+            os._exit(1)  # A worker ignores Ctrl-C, so the bot raised this, and the parent says so.
+        raise
+    finally:
+        clock.depth -= 1
+        if not clock.depth:
+            clock.stop()
 
 
-def restart(game: int | None) -> None:
-    """Start the time again, as the bot turns to one game of its batch (None for all of them)."""
-    if _clock and _clock.describe:
-        _clock.note.seek(0)
-        _clock.note.write(_clock.describe(game).encode(errors="replace")[:_HEAD].ljust(_HEAD))
-        _clock.restart()
+def restart(*numbers: int) -> None:
+    """Start the time again, as a bot turns to another game. `numbers` replace the first ones."""
+    if _clock and _clock.depth == 1:
+        struct.pack_into(f"{len(numbers)}q", _clock.head, _NUMBERS_AT, *numbers)
+        if time.monotonic() > _clock.set_again_at:
+            _clock.set_timer()
 
 
-def stop() -> None:
-    """Stop timing, as the decision has been made."""
-    if _clock:
-        _clock.describe = None
-        faulthandler.cancel_dump_traceback_later()
+def note_import(module: str) -> None:
+    """Start a load's time again at each new module, so that a large library is no fault."""
+    if _clock and _clock.state == _LOADING and module not in _clock.imported:
+        _clock.imported.add(module)
+        restart()
 
 
-def overrun(seconds: float, folder: str) -> str | None:
-    """Describe the decision that ran out of time, or return None if no worker ended that way.
+@contextlib.contextmanager
+def paused() -> Iterator[None]:
+    """Stop the timer for code that keeps the time itself."""
+    if (clock := _clock) is None:
+        yield
+        return
+    clock.on_start()
+    try:
+        yield
+    finally:
+        clock.on_end()
 
-    Any processes which that worker started are killed.
+
+def cause_of_death(seconds: float, folder: str, *, was_alone: bool) -> BotError | None:
+    """Return the fault of the bot that ended a worker, or None if the notes cannot tell.
+
+    One worker's death ends the others, so a crash can be traced only in one that `was_alone`. Any
+    processes which that worker started are killed.
     """
-    for note in sorted(Path(folder).glob("*.txt")):
-        data = note.read_bytes()
-        if dump := data[_HEAD:].decode(errors="replace"):
-            with contextlib.suppress(OSError, AttributeError):
-                os.killpg(int(note.stem), signal.SIGKILL)
-            name, _, game = data[:_HEAD].decode(errors="replace").strip().partition("\n")
-            stack = next((part for part in dump.split("\n\n") if "_play" in part), dump)
-            inner = stack.partition(f'  File "{PACKAGE}tournament')[0]
-            frames = [line for line in re.findall(r"  File .*", inner) if PACKAGE not in line]
-            lines = [f"bot {name} took over {seconds:g} s for one decision", *frames[::-1], game]
-            return "\n".join(lines)
+    for path in sorted(Path(folder).glob("*.note")):
+        note = path.read_bytes().ljust(_HEAD.size, b"\0")
+        state, count, *numbers = _HEAD.unpack_from(note)
+        if state == _IDLE:
+            continue
+        dump = path.with_suffix(".dump").read_text("utf-8", errors="replace")
+        if dump:
+            task = "to load" if state == _LOADING else "for one decision"
+            what = f"took over {_allowed(seconds, state):g} s {task}"
+        elif was_alone:
+            what = "ended its process: it exited, crashed or ran out of memory"
+        else:
+            continue
+        with contextlib.suppress(OSError, AttributeError):
+            os.killpg(int(path.stem), signal.SIGKILL)
+        blame = pickle.loads(note[_HEAD.size :])
+        return blame(what, _own_frames(dump), *numbers[:count])
     return None
+
+
+def _allowed(seconds: float, state: int) -> float:
+    """Return the time that a load or a decision may take, under a limit of `seconds`."""
+    return max(seconds, LEAST_TO_LOAD) if state == _LOADING else seconds
+
+
+def _own_frames(dump: str) -> list[str]:
+    """Return the lines of a dump that were in the bot's own code, the innermost last."""
+    stack = next((part for part in dump.split("\n\n") if "in call_timed" in part), dump)
+    inner = stack.partition(f'  File "{PACKAGE}tournament')[0]
+    frames = re.findall(r"  File .*", inner)
+    return [line for line in reversed(frames) if PACKAGE not in line and "importlib" not in line]

@@ -4,11 +4,11 @@ import contextlib
 import linecache
 import os
 import traceback
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
 from types import CodeType
 
-from gofish_lab.base.errors import UsageError
+from gofish_lab.base.errors import BotError, Fault, UsageError, bot_error
 
 PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
@@ -64,3 +64,8 @@ def loading(source: str) -> Iterator[None]:
         if isinstance(error, ModuleNotFoundError) and f"{source}.".startswith(f"{error.name}."):
             raise UsageError(f"there is no module '{source}'") from None
         raise UsageError(f"{source} failed to load:\n{own_traceback(error)}") from None
+
+
+def load_error(name: str, identity: str, what: str, details: Sequence[str]) -> BotError:
+    """Return the error for `what` a bot did as it loaded, before any game."""
+    return bot_error(Fault(f"bot {name} {what}", tuple(details)), identity)

@@ -16,6 +16,8 @@ def fingerprints(code: UserCode) -> set[str]:
 
     There are several, as they depended on how a bot was found and on what was imported.
     """
+    if code.spec and not code.module:  # It is a program, and that release had none.
+        return set()
     workspace, thing, _ = code.load()
     with workspace, reads.unrecorded():
         if code.spec is None:

@@ -36,12 +36,12 @@ def settle(
 
     def moved(path: str) -> str:
         """Return the path of a file's or folder's copy, as text."""
-        return _copy_of(path, token).as_posix()
+        return copy_of(path, token).as_posix()
 
     for file, data in (texts | dict(files)).items():
         _write(file, data, token)
     for folder in origin.home, origin.cwd:
-        _copy_of(folder, token).mkdir(parents=True, exist_ok=True)
+        copy_of(folder, token).mkdir(parents=True, exist_ok=True)
     copies = {
         name: s._replace(
             file=s.file and moved(s.file), folders=s.folders and tuple(map(moved, s.folders))
@@ -87,13 +87,13 @@ _digest = functools.lru_cache(8)(content_digest)
 
 def _write(file: str, data: bytes, token: str) -> Path:
     """Write the copy of a file, unless it is there, and return its path."""
-    if not (copy := _copy_of(file, token)).exists():
+    if not (copy := copy_of(file, token)).exists():
         copy.parent.mkdir(parents=True, exist_ok=True)
         copy.write_bytes(data)
     return copy
 
 
-def _copy_of(path: str, token: str) -> Path:
+def copy_of(path: str, token: str) -> Path:
     """Return where the copy of a path goes. A drive, such as `C:`, becomes a folder."""
     drive, _, rest = path.partition("/")
     return _root().joinpath(token, drive.removesuffix(":"), *rest.split("/"))

@@ -2,11 +2,24 @@
 
 import shlex
 from collections.abc import Sequence
+from typing import NamedTuple
 
 from gofish_lab.loading.code import Loadable
 
 
-def replay_hint(chairs: Sequence[Loadable], **game: object) -> str:
+class Seat(NamedTuple):
+    """All that a message needs of a bot, without its code."""
+
+    name: str
+    spec: str | None
+    identity: str  # as in `UserCode`, or nothing for a built-in bot
+
+    @classmethod
+    def of(cls, bot: Loadable) -> "Seat":
+        return cls(bot.name, bot.spec, bot.code.identity if bot.code else "")
+
+
+def replay_hint(chairs: Sequence[Loadable | Seat], **game: object) -> str:
     """Say how to see a game again: by a command, or by a Python call if some bot is an object."""
     if all(bot.spec for bot in chairs):
         words = [word for bot in chairs for word in ("--seat", str(bot.spec))]

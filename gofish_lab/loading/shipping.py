@@ -17,7 +17,7 @@ import cloudpickle
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import logger
 from gofish_lab.loading import mirror
-from gofish_lab.loading.code import Loadable, Pickled, UserCode, unload
+from gofish_lab.loading.code import SENT, Loadable, Pickled, UserCode, unload
 from gofish_lab.loading.finding import fingerprinter_of, live_imports
 from gofish_lab.loading.reads import SYSTEM, WRITTEN
 from gofish_lab.loading.sources import files_named, is_installed, is_own
@@ -25,7 +25,6 @@ from gofish_lab.loading.workspace import lock
 
 LARGEST_GUESS = 10_000_000  # bytes, of a file that is sent only because the code mentions it
 
-_SENT = "-sent"
 _CACHED = type(functools.cache(int))
 _guests: dict[str, str] = {}  # The run of each bot that this worker has loaded, by token.
 
@@ -64,7 +63,7 @@ def _portable(name: str, code: UserCode, is_remote: bool) -> UserCode:
         own = tuple(entry for entry in code.origin.path if not is_installed(entry))
         files = {file: Path(file).read_bytes() for file in _data_files(code)} | dict(code.files)
         code = replace(code, origin=code.origin._replace(path=own), files=files, is_remote=True)
-    return replace(code, words=frozenset(), token=code.token + _SENT)
+    return replace(code, words=frozenset(), token=code.token + SENT)
 
 
 def _held(name: str, is_remote: bool, code: UserCode) -> UserCode:
@@ -127,7 +126,7 @@ class _Pickler(cloudpickle.Pickler):
 
     def reducer_override(self, thing: object) -> object:
         """Pickle users' code, modules, paths and cached functions so that they load anywhere."""
-        if isinstance(thing, UserCode) and not thing.token.endswith(_SENT):
+        if isinstance(thing, UserCode) and not thing.token.endswith(SENT):
             return _same, (self._portable(thing),)
         if shell := self._shells.get(id(thing)):
             return _same, (shell,), {k: v for k, v in vars(thing).items() if k != "__builtins__"}

@@ -11,7 +11,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import NamedTuple
 
-from gofish_lab.loading import reads
+from gofish_lab.loading import deadline, reads
 from gofish_lab.loading.digests import content_digest
 from gofish_lab.loading.sources import (
     Source,
@@ -123,6 +123,7 @@ class Workspace:
         self, name: str, path: Sequence[str] | None, target: object = None
     ) -> ModuleSpec | None:
         """Serve as an import finder, which loads the user's modules from their copies."""
+        deadline.note_import(name)
         parent = name.rpartition(".")[0]
         is_bots = reads.listeners[-1:] == [self.reads] and self.reads.is_bots_thread()
         if not is_bots or (parent and parent not in self.sources):

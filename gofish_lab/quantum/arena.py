@@ -2,15 +2,16 @@
 
 from collections.abc import Sequence
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base import outcomes
-from gofish_lab.base.errors import BotError, Fault
+from gofish_lab.base.errors import BotError, Fault, bot_error
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.loading import deadline
-from gofish_lab.loading.replay_hint import replay_hint
+from gofish_lab.loading.replay_hint import Seat, replay_hint
 from gofish_lab.quantum.bots import policies
 from gofish_lab.quantum.bots.built_in import BUILT_IN, BuiltInBot
 from gofish_lab.quantum.bots.registry import SeatableBot, resolve_bot, varied
@@ -119,26 +120,46 @@ def _play_one(
     """Play a game move by move. Built-in bots play just as they do in `policies.play`."""
     history: tuple[Turn, ...] = ()
     seated = []
-
-    def where() -> str:
-        return f"seed {seed}, deal {deal}, chair {chair}, turn {position.turn + 1}"
-
+    game = _GameOfBots([Seat.of(bot) for bot in table], str(rules), seed, deal, seating)
+    blame = game.error
     try:
         for chair in range(len(table)):
-            seated.append(table[chair].start(rules, len(table)))
+            with deadline.timing(blame, chair, position.turn, is_load=True):
+                seated.append(table[chair].start(rules, len(table)))
         while position.reason == engine.PLAYING:
             chair = engine.mover(position)
             bits = policies.decision_bits(seed, deal, seating, position)
-            deadline.start(lambda _, name=table[chair].name: f"{name}\nGame: {where()}.")  # type: ignore[misc]
-            move = seated[chair](position, history, int(bits))
+            with deadline.timing(blame, chair, position.turn):
+                move = seated[chair](position, history, int(bits))
             tally[position.asker] += (1, 0) if engine.is_asking(position) else (0, move)
             history = recorded(history, position, move)
             position = engine.step(position, move)
     except BotError as error:
-        game = {"game": "quantum", "rules": str(rules), "seed": seed, "deal": deal}
-        hint = replay_hint(table, **game, seating=seating)
-        fault = Fault(f"{table[chair].name} failed at {where()}: {error}", replay_hint=hint)
-        raise BotError.of(fault) from None
-    finally:
-        deadline.stop()
+        summary = f"{table[chair].name} failed at {game.where(chair, position.turn)}: {error}"
+        fault = Fault(summary, replay_hint=game.hint())
+        raise bot_error(fault, game.seats[chair].identity) from None
     return position
+
+
+class _GameOfBots(NamedTuple):
+    """A game as plain data, so that even another process can word a fault in it."""
+
+    seats: list[Seat]
+    rules: str
+    seed: int
+    deal: int
+    seating: int
+
+    def where(self, chair: int, turn: int) -> str:
+        return f"seed {self.seed}, deal {self.deal}, chair {chair}, turn {turn + 1}"
+
+    def hint(self) -> str:
+        """Say how to see the game again."""
+        game = {"game": "quantum", "rules": self.rules, "seed": self.seed, "deal": self.deal}
+        return replay_hint(self.seats, **game, seating=self.seating)
+
+    def error(self, what: str, details: Sequence[str], chair: int, turn: int) -> BotError:
+        """Return the error for `what` the bot in a chair did."""
+        seat = self.seats[chair]
+        lines = (*details, f"Game: {self.where(chair, turn)}.")
+        return bot_error(Fault(f"bot {seat.name} {what}", lines, self.hint()), seat.identity)

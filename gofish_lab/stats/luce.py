@@ -14,9 +14,15 @@ _PRIOR = 0.5  # wins for each bot, at one more table that seats them all. They k
 
 
 class LuceFit(NamedTuple):
-    elo: Floats  # (bots,), with a mean of 0
+    elo: Floats  # (bots,), with a mean of 0 unless there is an anchor
     chances: Floats  # (tables, bots): that some copy of a bot wins, if anyone does
-    response: Floats  # (bots, bots): how far each rating moves for one unexpected win of each bot
+    response: Floats  # (bots, bots): for one unexpected win of each bot, how far each rating moves
+    anchor: int | None = None  # the bot whose rating is held at 0
+
+    def anchored(self, bot: int) -> "LuceFit":
+        """Return the fit in which each rating is its lead over one bot's."""
+        response = self.response - self.response[:, [bot]]
+        return LuceFit(self.elo - self.elo[bot], self.chances, response, bot)
 
     @property
     def prior_variance(self) -> Floats:
@@ -24,12 +30,14 @@ class LuceFit(NamedTuple):
 
         It matters only for a bot with next to no wins, whose blocks all agree.
         """
-        return _PRIOR * np.square(self.response).sum(axis=1)
+        return _PRIOR * np.square(self.response).sum(axis=0)
 
     @property
     def binomial_variance(self) -> Floats:
         """Each rating's variance, if games were independent and the model true."""
-        return ELO * self.response.diagonal()
+        if self.anchor is None:
+            return ELO * self.response.diagonal()
+        return ELO * (self.response.diagonal() - self.response[self.anchor])
 
     def shifts(self, wins: Floats, decided: Floats) -> Floats:
         """Return (blocks, bots): how far the ratings would fall without each block, to first order.

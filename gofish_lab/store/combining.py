@@ -46,6 +46,8 @@ def combined(studies: Sequence[Stored]) -> Estimates:
         ratings=[row for part in parts for row in part.ratings],
         invasions=[row for part in parts for row in part.invasions],
         cycles=[row for part in parts for row in part.cycles],
+        anchors=tuple(dict.fromkeys(bot for part in parts for bot in part.anchors)),
+        dropped=tuple(each for part in parts for each in part.dropped),
         measures=[row for part in parts for row in part.measures],
         measure_comparisons=[row for part in parts for row in part.measure_comparisons],
         unsteady=tuple(name for part in parts for name in part.unsteady),
@@ -77,6 +79,8 @@ def _labelled(found: Estimates, name: str) -> Estimates:
         ratings=[replace(row, study=name) for row in found.ratings],
         invasions=[replace(row, study=name) for row in found.invasions],
         cycles=[replace(row, study=name) for row in found.cycles],
+        anchors=tuple(f"{bot} in {name}" for bot in found.anchors),
+        dropped=tuple(replace(each, study=name) for each in found.dropped),
         unsteady=tuple(f"{measure} in {name}" for measure in found.unsteady),
         measures=[replace(row, study=name) for row in found.measures],
         measure_comparisons=[

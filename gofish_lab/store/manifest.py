@@ -6,6 +6,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+from gofish_lab.base import defaults
+from gofish_lab.experiment.entrants import drops_faults
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.study import Study
 from gofish_lab.store.layout import FORMAT_VERSION
@@ -44,6 +46,8 @@ class ResolvedConfig(_Record):
     per_game: int
     pool: list[str] = []
     measures: list[str] = []
+    on_fault: str = defaults.ON_FAULT
+    anchor: str | None = None
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
@@ -67,6 +71,8 @@ class ResolvedConfig(_Record):
             per_game=experiment.per_game,
             pool=list(pools[0].bots) if pools else [],
             measures=[measure.name for measure in study.measures],
+            on_fault="drop" if drops_faults(config.on_fault) else "stop",
+            anchor=study.anchor,
         )
 
 

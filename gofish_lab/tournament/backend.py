@@ -78,6 +78,12 @@ class OwnProcesses(joblib.ParallelBackendBase):
             pool.executor.shutdown(kill_workers=True)
             self._pool = None
 
+    def shut_down(self) -> None:
+        """End the workers, and let idle ones tidy up first."""
+        if pool := self._pool:
+            pool.executor.shutdown(kill_workers=self._is_busy)
+            self._pool = None
+
     def release(self) -> None:
         """Leave the pool for the next run, unless an error has left it playing."""
         if self._is_busy or not _may_keep_spare():

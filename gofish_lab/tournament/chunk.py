@@ -9,7 +9,8 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
 from numba.core import event
 
-from gofish_lab.base.errors import RunError, UsageError
+from gofish_lab.base.errors import Fault, RunError, UsageError, bot_error
+from gofish_lab.classic.bots.programs import running
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.measuring.measure import Measure
@@ -103,6 +104,8 @@ def _play_and_check(chunk: Chunk) -> ChunkResult:
     if chunk.reload:
         unload(*(code.token for code in codes.values()))
         repeats.append(_sums(again, bots)[cell.key])
+    is_remote = any(code.is_remote for code in codes.values())
+    running.tidy({code.identity for code in codes.values()}, is_remote=is_remote)
     asks = result.totals(0).table_asks if isinstance(result, Sums) else chunk.deals
     return ChunkResult(
         cell.key, chunk.first, chunk.deals, result, seconds, asks, repeats, reads, found
@@ -154,12 +157,15 @@ def unpickled(what: str, sent: L | bytes, run: str) -> L:
     """Return a bot or a measure that was sent to this worker, loaded and ready to be called."""
     if not isinstance(sent, bytes):
         return sent
+    culprit = ""
     try:
         thing = pickle.loads(sent)
         if thing.code:
+            culprit = thing.code.identity if thing.code.role == "bot" else ""
             shipping.receive(thing.code, run)
             thing.code.load()
     except Exception as error:
         why = error if isinstance(error, UsageError) else repr(error)
-        raise RunError(f"a worker could not load {what}: {why}") from None
+        message = f"a worker could not load {what}: {why}"
+        raise bot_error(Fault(message), culprit) if culprit else RunError(message) from None
     return thing

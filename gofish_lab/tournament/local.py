@@ -2,11 +2,12 @@
 
 import contextlib
 import warnings
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable, Collection, Generator, Iterator
 from functools import partial
 
 import joblib
 
+from gofish_lab.classic.bots.programs import running
 from gofish_lab.tournament import processes
 from gofish_lab.tournament.backend import OwnProcesses
 from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
@@ -31,6 +32,13 @@ class LocalExecutor:
     def close(self) -> None:
         """End the run, leaving its idle processes for the next one."""
         self._processes.release()
+
+    def end_programs(self, identities: Collection[str]) -> None:
+        """End these bots' programs, wherever they ran. No one worker can be told, so all end."""
+        running.end_programs(identities)
+        self._processes.shut_down()
+        if self._timeout:
+            processes.tell_child(partial(running.end_programs, identities))
 
     def _play_all(
         self, play: Callable[[Chunk], ChunkResult], chunks: Iterator[Chunk]

@@ -7,6 +7,7 @@ import numpy as np
 from gofish_lab.base.errors import RunError
 from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.loading import finding, staleness
 from gofish_lab.loading.code import UserCode
@@ -19,6 +20,14 @@ from gofish_lab.tournament.sums import Sums
 
 _MOST_REPEATED = 32  # deals. The first 64 are summed one by one, so they compare exactly.
 _SHARE_REPEATED = 16  # one deal in this many
+_UNSEEDED_PYTHON = (
+    "It may draw on random or np.random in place of view.random, change itself between calls, or "
+    "depend on the other games in its batch."
+)
+_UNSEEDED_PROGRAM = (
+    "It may draw random numbers of its own in place of each line's random, or keep one game's "
+    "notes in globals, which needs concurrency=1."
+)
 
 
 class Monitor:
@@ -74,11 +83,11 @@ class Monitor:
     def note_unseeded(self, suspects: tuple[str, ...]) -> None:
         """Record, with a warning, that the seed does not fix the play of one of these bots."""
         self.unseeded.append(suspects)
+        are_programs = all(isinstance(self._codes.get(name), ProgramCode) for name in suspects)
         logger.warning(
             f"the seed does not fix the play of {listed(suspects, 'or')}: the same deals came out "
-            "differently, so its figures vary with the run and with jobs. It may draw on random or "
-            "np.random in place of view.random, change itself between calls, or depend on the "
-            "other games in its batch."
+            "differently, so its figures vary with the run and with jobs. "
+            + (_UNSEEDED_PROGRAM if are_programs else _UNSEEDED_PYTHON)
         )
 
     def warn_of_unseen_changes(self, cells: Iterable[Cell]) -> None:

@@ -10,15 +10,19 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from functools import partial
 from multiprocessing import resource_tracker
+from typing import TypeVar
 
 from joblib.externals.loky import BrokenProcessPool, ProcessPoolExecutor
 from joblib.externals.loky.backend import resource_tracker as loky_tracker
 
-from gofish_lab.base.errors import BotError, RunError
+from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.loading import deadline
 from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
+
+T = TypeVar("T")
 
 _PR_SET_PDEATHSIG = 1
 _IDLE_SECONDS = 60
@@ -36,38 +40,54 @@ def start_options(is_thread_lasting: bool) -> dict[str, object]:
     return {"initializer": _serve, "initargs": (os.getpid(), is_thread_lasting, environment)}
 
 
-def play_timed(chunk: Chunk, seconds: float, notes: str | None = None) -> ChunkResult:
-    """Play a chunk with a limit of `seconds` on each decision.
+class WorkerDiedError(RunError):
+    """A worker's death, which no bot could be blamed for."""
 
-    Running out of time ends a process. So unless this is a worker, a child of it plays.
-    """
-    if _is_worker and notes:
-        with deadline.limited(seconds, notes):
-            return play_chunk(chunk)
+
+def play_timed(chunk: Chunk, seconds: float, notes: str | None = None) -> ChunkResult:
+    """Play a chunk with a limit of `seconds` on each load and decision."""
     try:
-        with explaining_deaths(seconds) as notes:
-            return _in_child(chunk, seconds, notes)
+        return call_timed(partial(play_chunk, chunk), seconds, notes)
     except RunError as error:
         return ChunkResult(chunk.cell.key, chunk.first, chunk.deals, error)
 
 
+def call_timed(work: Callable[[], T], seconds: float, notes: str | None = None) -> T:
+    """Do some work, which must pickle, with a limit of `seconds` on each load and decision.
+
+    Running out of time ends a process. So unless this is a worker, a child of it does the work.
+    """
+    if _is_worker and notes:
+        with deadline.limited(seconds, notes):
+            return work()
+    with explaining_deaths(seconds, is_alone=True) as notes:
+        return _in_child(partial(call_timed, work, seconds, notes))
+
+
 @contextlib.contextmanager
-def explaining_deaths(seconds: float | None) -> Iterator[str]:
+def explaining_deaths(seconds: float | None, *, is_alone: bool = False) -> Iterator[str]:
     """Yield a folder for workers' notes, if there is a time limit, and word a worker's death."""
     with tempfile.TemporaryDirectory() if seconds else contextlib.nullcontext("") as notes:
         try:
             yield notes
         except BrokenProcessPool:
-            if seconds and (overrun := deadline.overrun(seconds, notes)):
-                raise BotError(overrun) from None
-            raise RunError(
+            if seconds and (fault := deadline.cause_of_death(seconds, notes, was_alone=is_alone)):
+                raise fault from None
+            raise WorkerDiedError(
                 "a worker process died: it was killed, ran out of memory, "
                 "or a bot or measure crashed it"
             ) from None
 
 
-def _in_child(chunk: Chunk, seconds: float, notes: str) -> ChunkResult:
-    """Play a timed chunk in this thread's child process, starting one if need be."""
+def tell_child(work: Callable[[], object]) -> None:
+    """Do some work in this thread's child process, if it has one."""
+    if getattr(_child, "options", None):
+        with contextlib.suppress(BrokenProcessPool):
+            _in_child(work)
+
+
+def _in_child(work: Callable[[], T]) -> T:
+    """Do some work in this thread's child process, starting one if need be."""
     options = start_options(True)
     if getattr(_child, "options", None) != options:
         _child.pool = ProcessPoolExecutor(1, timeout=_IDLE_SECONDS, **options)
@@ -76,8 +96,10 @@ def _in_child(chunk: Chunk, seconds: float, notes: str) -> ChunkResult:
     is_daemon, this.daemon = this.daemon, False  # as Dask's workers are; they may have no children
     try:
         with sigint_blocked():
-            future = _child.pool.submit(play_timed, chunk, seconds, notes)
+            future = _child.pool.submit(work)
         return future.result()
+    except (UsageError, RunError):  # The work raised it, so the child is free again.
+        raise
     except BaseException:
         _child.options = None
         _child.pool.shutdown(kill_workers=True)

@@ -8,6 +8,7 @@ from functools import partial
 from typing import NamedTuple, Protocol, TypeVar
 
 from gofish_lab.base.worker_options import MAX_SECONDS, WorkerOptions
+from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.loading import shipping
 from gofish_lab.loading.code import Loadable
@@ -158,6 +159,9 @@ def open_workers(
         if scheduler is None:
             local = LocalExecutor(options.get("jobs"), is_compiled, timeout)
             executor = stack.enter_context(contextlib.closing(local))
+            codes = [bot.code for bot in bots.values()]
+            if programs := {code.identity for code in codes if isinstance(code, ProgramCode)}:
+                stack.callback(local.end_programs, programs)
         else:
             from gofish_lab.tournament.cluster import connect
 

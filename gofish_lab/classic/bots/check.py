@@ -8,11 +8,13 @@ from typing import NamedTuple
 import numpy as np
 
 from gofish_lab.base.columns import aligned
-from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.base.errors import UsageError
 from gofish_lab.base.outcomes import STALL_WARNING, STALLED
+from gofish_lab.classic.bots.programs.code import ProgramCode
+from gofish_lab.classic.bots.programs.running import end_programs
 from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import resolve_bot
-from gofish_lab.classic.bots.seated import seat
+from gofish_lab.classic.bots.seated import batch_size, seat
 from gofish_lab.classic.engine.rules import MAX_ASKS, Rules
 from gofish_lab.classic.engine.tables import Tables
 
@@ -32,16 +34,20 @@ def as_text(checks: Sequence[Check]) -> str:
 
 
 def run_checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> list[Check]:
-    """Put a bot through every check, at each of some table sizes."""
+    """Put a bot through every check, at each of some table sizes. A fault raises `BotError`."""
     if not sizes:
         raise UsageError("players must not be empty")
+    for size in sizes:
+        rules.check(size)
+        bot.check(rules, size)
+    for size in sizes:
+        rules.check(size)
+        bot.check(rules, size)
     try:
-        for size in sizes:
-            rules.check(size)
-            bot.check(rules, size)
         return list(_checks(through_views(bot), rules, [int(size) for size in sizes]))
-    except BotError as error:
-        return [Check("output", "FAIL", str(error))]
+    finally:
+        if bot.code:
+            end_programs([bot.code.identity])
 
 
 def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
@@ -50,7 +56,8 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     lineups = [[reference] * (size - 1) + [bot] for size in sizes]
 
     def logs(deals: np.ndarray) -> np.ndarray:
-        return np.stack([_play(seats, rules, deals).logs for seats in lineups])
+        played = (_play(seats, rules, deals) for seats in lineups)
+        return np.stack([np.vstack([each.logs for each in batches]) for batches in played])
 
     whole = logs(_DEALS)
     yield Check("output", "ok", "a usable ask in every position")
@@ -58,20 +65,21 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     started = time.perf_counter()
     repeats = np.array_equal(whole, logs(_DEALS))
     speed = len(sizes) * len(_DEALS) / (time.perf_counter() - started)
-    cure = "the same deals gave other games; take random numbers from view.random"
+    is_program = isinstance(bot.code, ProgramCode)
+    source = "each line's random" if is_program else "view.random"
+    cure = f"the same deals gave other games; take random numbers from {source}"
     yield _judged("determinism", repeats, "the same deals give the same games", cure)
 
     if repeats:
         parts = _DEALS[::-1], _DEALS[3:40:2], _DEALS[5:6]
         is_alone = all(np.array_equal(whole[:, part], logs(part)) for part in parts)
         cure = "a game's asks depend on the other games in its batch, or on their order"
+        if is_program:
+            cure += "; keep notes under each line's game, or give concurrency=1"
         yield _judged("independence", is_alone, "batch size and order change nothing", cure)
 
     against, among = (
-        max(
-            float(np.mean(_play(seats, rules, _DEALS).outcomes().ending == STALLED))
-            for seats in group
-        )
+        max(_stall_rate(_play(seats, rules, _DEALS)) for seats in group)
         for group in (lineups, [[bot] * size for size in sizes])
     )
     status = "FAIL" if against > STALL_WARNING else "warn" if among > STALL_WARNING else "ok"
@@ -85,6 +93,13 @@ def _judged(name: str, passed: bool, good: str, bad: str) -> Check:
     return Check(name, "ok", good) if passed else Check(name, "FAIL", bad)
 
 
-def _play(chairs: Sequence[Bot], rules: Rules, deals: np.ndarray) -> Tables:
-    """Play some deals of seed 0 to the end, with these bots in the chairs."""
-    return seat(chairs, rules, 0, deals).play()
+def _play(chairs: Sequence[Bot], rules: Rules, deals: np.ndarray) -> list[Tables]:
+    """Play some deals of seed 0 to the end, in as few batches as these bots allow."""
+    size = batch_size(chairs)
+    starts = range(0, len(deals), size)
+    return [seat(chairs, rules, 0, deals[start : start + size]).play() for start in starts]
+
+
+def _stall_rate(batches: Sequence[Tables]) -> float:
+    """Return the fraction of some finished games that stalled."""
+    return float(np.mean(np.hstack([each.outcomes().ending for each in batches]) == STALLED))

@@ -7,6 +7,7 @@ from functools import partial
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.bots.protocol import Bot, Policy
 from gofish_lab.classic.knowledge.memory import (
     PARAMETERS,
@@ -27,6 +28,11 @@ def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
         raise UsageError(
             f"{bot.name} deduces from the log, and a memory model keeps no log; "
             "limit it with events= or turns= only"
+        )
+    if isinstance(bot.code, ProgramCode):
+        raise UsageError(
+            f"{bot.name} could keep old lines, so a memory limit cannot be enforced; "
+            "give it a parameter of its own, and let it forget"
         )
     if not bot.stateless:
         raise UsageError(

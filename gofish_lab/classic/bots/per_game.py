@@ -67,13 +67,13 @@ class OneAtATime:
     def __call__(self, view: View) -> NDArray[np.float64]:
         shared, players = SharedView(view), self._players
         asks = []
-        is_timed = deadline.is_set()
+        asks_made = info_of(view)["asks"].tolist() if deadline.limit() else None
         for game, row in enumerate(info_of(view)["row"].tolist()):
             try:
+                if asks_made:
+                    deadline.restart(row, asks_made[game], 1)
                 if row not in players:
                     players[row] = self._new_player()
-                if is_timed:
-                    deadline.restart(game)
                 ask = players[row](GameView(shared, game))
             except (Exception, SystemExit) as error:
                 raise ProtocolError("raised an exception", game) from error
@@ -107,7 +107,11 @@ def _legal_ask(ask: Any, shared: SharedView, game: int) -> int:
         ) from None
     if (target, rank) in shared.asks[game]:
         return RANKS * target + rank
-    view = shared.view
+    raise ProtocolError(why_illegal(shared.view, game, target, rank), game)
+
+
+def why_illegal(view: View, game: int, target: int, rank: int) -> str:
+    """Say that a bot made an illegal ask in one game of a view, and what is wrong with it."""
     if not 0 < target < view.players:
         why = f"targets run from 1 to {view.players - 1}, and seat 0 is the bot itself"
     elif not 0 <= rank < RANKS:
@@ -116,4 +120,4 @@ def _legal_ask(ask: Any, shared: SharedView, game: int) -> int:
         why = f"it holds no {RANK_NAMES[rank]}"
     else:
         why = f"under {view.rules} rules that seat may not be asked now"
-    raise ProtocolError(f"made the illegal ask ({target}, {rank}): {why}", game)
+    return f"made the illegal ask ({target}, {rank}): {why}"

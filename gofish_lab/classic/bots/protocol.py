@@ -1,7 +1,7 @@
 """What every bot is, built in or not: a named way to score the asks in a batch of views."""
 
 import uuid
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, overload
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple, TypeAlias, overload
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gofish_lab.base.errors import BotError, UsageError
+from gofish_lab.base.errors import BotError, Fault, UsageError
 from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.engine.rules import RANKS, Rules
@@ -30,9 +30,18 @@ _AS_THEY_ARE = np.dtype(np.float32), np.dtype(np.int64), np.dtype(np.float64)
 class ProtocolError(Exception):
     """A breach of the protocol, in one game of a view if `game` is given."""
 
-    def __init__(self, message: str, game: int | None = None, *, has_cure: bool = False) -> None:
+    def __init__(
+        self,
+        message: str,
+        game: int | None = None,
+        *,
+        has_cure: bool = False,
+        details: Sequence[str] = (),
+    ) -> None:
         super().__init__(message)
-        self.game, self.has_cure = game, has_cure
+        self.game = game
+        self.has_cure = has_cure
+        self.details = details
 
 
 class Scorer(NamedTuple):
@@ -75,6 +84,7 @@ class Bot:
     scorer: Callable[[Rules], Scorer] | None = None
     check: Callable[[Rules, int], None] = _plays_anywhere  # It raises if the bot cannot play.
     code: UserCode | None = None  # if it is a user's
+    most_games: int | None = None  # that it should be given at once
 
     @cached_property
     def name(self) -> str:
@@ -155,7 +165,8 @@ class Bot:
             try:
                 scores[games] = checked_scores(policies[self._key, chair](part), part)
             except ProtocolError as breach:
-                raise BotError(f"bot {self.name} {breach}") from breach.__cause__
+                fault = Fault(f"bot {self.name} {breach}", tuple(breach.details))
+                raise BotError.of(fault) from breach.__cause__
         return scores
 
 

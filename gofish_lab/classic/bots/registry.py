@@ -13,6 +13,8 @@ from gofish_lab.classic.bots import user
 from gofish_lab.classic.bots.counter import counter_bot
 from gofish_lab.classic.bots.limited import limited
 from gofish_lab.classic.bots.memory.bot import memory_bot, memory_from_spec
+from gofish_lab.classic.bots.programs.bot import program_bot, spec_meant_by
+from gofish_lab.classic.bots.programs.code import PROGRAM
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.knowledge.memory import PARAMETERS, UNLIMITED, Memory
 from gofish_lab.loading import finding
@@ -112,24 +114,50 @@ def resolve_bot(bot: object, base: Path) -> Bot:
         raise UsageError(f"{bot!r} does not play the classic game; give game='quantum'")
     if not isinstance(bot, str):
         return user.from_object(bot)
-    return from_spec(parse_spec(bot), base)
+    try:
+        spec = parse_spec(bot)
+    except UsageError:
+        _refuse_a_program(bot, base)
+        raise
+    return from_spec(spec, base)
 
 
 def from_spec(spec: Spec, base: Path) -> Bot:
     """Make the built-in, installed or user's bot that a spec names, with paths from `base`."""
     if ":" in spec.name:
         return user.from_code(spec, finding.from_spec(spec, base))
+    as_typed = spec.name
     spec = Spec(spec.name.lower(), spec.params)
     if spec.name in _ENTRIES:
         return replace(_ENTRIES[spec.name].make(spec, base), is_named=True)
     if spec.name in (plugins := installed()):
         code = finding.from_spec(Spec(plugins[spec.name], spec.params), base)
         return user.from_code(spec, code)
-    raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, [*_ENTRIES, *plugins])}")
+    if spec.name == PROGRAM:
+        return program_bot(spec, base)
+    _refuse_a_program(as_typed, base)
+    known = [*_ENTRIES, PROGRAM, *plugins]
+    raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, known)}")
+
+
+def _refuse_a_program(text: str, base: Path) -> None:
+    """Say how to write the spec, if some text that names no bot seems to name a program."""
+    if meant := spec_meant_by(text, base):
+        raise UsageError(f"a bot that is not a Python file is a program: write {meant}")
 
 
 def runs_users_code(bot: str) -> bool:
-    """Say whether making the bot of this spec could run a user's code. It makes nothing."""
-    spec = parse_spec(bot)
+    """Say whether the bot of this spec is a user's code, or holds some. It makes nothing."""
+    try:
+        spec = parse_spec(bot)
+    except UsageError:
+        return False
     inner = (value for key, value in spec.params.items() if key.lower() == "bot")
-    return spec.name.lower() not in _ENTRIES or any(runs_users_code(str(each)) for each in inner)
+    if spec.name.lower() in _ENTRIES:
+        return any(runs_users_code(str(each)) for each in inner)
+    return ":" in spec.name or spec.name.lower() in (PROGRAM, *installed())
+
+
+def runs_python(bot: str) -> bool:
+    """Say whether making the bot of this spec runs a user's Python. A program starts only later."""
+    return runs_users_code(bot) and parse_spec(bot).name.lower() != PROGRAM

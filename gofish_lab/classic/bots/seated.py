@@ -2,13 +2,15 @@
 
 import contextlib
 from collections.abc import Iterator, Sequence
+from functools import cached_property, partial
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 import gofish_lab.classic.bots.protocol as protocol
-from gofish_lab.base.errors import BotError, Fault
+from gofish_lab.base.errors import BotError
 from gofish_lab.classic.bots.choosing import blank_marks, mark_best
+from gofish_lab.classic.bots.faults import BatchOfGames, Place
 from gofish_lab.classic.bots.memory.lanes import memory_packs, next_asks, times_needed
 from gofish_lab.classic.bots.memory.modelled import follow, mark_recalled
 from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
@@ -20,7 +22,6 @@ from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.border import Border
 from gofish_lab.loading import deadline
 from gofish_lab.loading.faults import first_to_raise, own_traceback
-from gofish_lab.loading.replay_hint import replay_hint
 from gofish_lab.simd.packs import blank_packs
 
 # The asks that some games open with: (asks, 2, games) of target chairs and ranks, padded with -1.
@@ -44,6 +45,11 @@ def seat(
     return SeatedBots(tables, chairs)
 
 
+def batch_size(chairs: Sequence[Bot]) -> int:
+    """Return the most games that these bots should play in lockstep."""
+    return min(BATCH, *(bot.most_games or BATCH for bot in chairs))
+
+
 def finished_tables(
     chairs: Sequence[Bot], rules: Rules, seed: int, deals: range, seating: int
 ) -> Iterator[tuple[int, Tables]]:
@@ -51,8 +57,9 @@ def finished_tables(
 
     A batch holds one seating, so no view shows a bot another chair's hand from the same deal.
     """
-    for start in range(0, len(deals), BATCH):
-        part = deals[start : start + BATCH]
+    size = batch_size(chairs)
+    for start in range(0, len(deals), size):
+        part = deals[start : start + size]
         yield start, seat(chairs, rules, seed, np.arange(part.start, part.stop), seating).play()
 
 
@@ -130,49 +137,47 @@ class SeatedBots:
             np.copyto(asks[:, : tables.games], given, where=given >= 0)
             tables.step(asks)
 
+    @cached_property
+    def _blame(self) -> deadline.Blame:
+        return BatchOfGames.of(self.tables, self.chairs).error
+
+    def _timing(
+        self, chair: int, view: View, *, is_load: bool = False
+    ) -> contextlib.AbstractContextManager[None]:
+        """Hold the bot in a chair to this process's time limit, if there is one."""
+        if not deadline.limit():
+            return contextlib.nullcontext()
+        return deadline.timing(self._blame, *Place.of(view, chair), is_load=is_load)
+
     def _scores(self, bot: Bot, chair: int, view: View) -> Scores:
         """Return a bot's checked scores for a view, or raise a `BotError` that names the game."""
         try:
             if chair not in self._policies:
-                self._policies[chair] = protocol.StartedPolicy(bot)
-            deadline.start(lambda game: str(self._fault(bot.name, chair, view, game)))
-            return protocol.checked_scores(self._policies[chair](view), view)
+                with self._timing(chair, view, is_load=True):
+                    self._policies[chair] = protocol.StartedPolicy(bot)
+            with self._timing(chair, view):
+                return protocol.checked_scores(self._policies[chair](view), view)
         except ProtocolError as breach:
             what, cause = str(breach), breach.__cause__
             game = breach.game or 0
             is_unmarked = breach.game is None and not breach.has_cure
+            details = list(breach.details)
         except (Exception, SystemExit) as error:
-            deadline.stop()
             what, cause = "raised an exception", error
+            game = first_to_raise(partial(self._retry, bot, chair, view), len(view), type(error))
             is_unmarked = True
-            game = first_to_raise(lambda part: bot.start()(view[part]), len(view), type(error))
-        finally:
-            deadline.stop()
-        details = [own_traceback(cause)] if cause else []
-        policy = self._policies.get(chair)
-        if is_unmarked and policy is not None and answers_one_game(policy, view[game], cause):
-            details.append(FORGOT_MARK)
-        raise BotError.of(self._fault(f"bot {bot.name} {what}", chair, view, game, *details))
+            details = []
+        if cause:
+            details.append(own_traceback(cause))
+        if is_unmarked and (policy := self._policies.get(chair)):
+            with self._timing(chair, view[game]):
+                if answers_one_game(policy, view[game], cause):
+                    details.append(FORGOT_MARK)
+        raise self._blame(what, details, *Place.of(view[game], chair))
 
-    def _fault(
-        self, summary: str, chair: int, view: View, game: int | None, *details: str
-    ) -> Fault:
-        """Return a fault that says which game of a view it was in, and how to see that again.
-
-        If `game` is None, it may have been any of them.
-        """
-        tables, info = self.tables, info_of(view)
-        table = f"{tables.players} players, {tables.rules} rules."
-        if game is None and len(view) > 1:
-            first, last = tables.deals[info["row"][[0, -1]]]
-            batch = f"{len(view)} deals from {first} to {last} at once"
-            where = f"Games: seed {tables.seed}, {batch}, chair {chair}, {table}"
-            return Fault(summary, (*details, where))
-        row, ask = info["row"][game or 0], info["asks"][game or 0] + 1
-        deal, seating = int(tables.deals[row]), int(tables.seatings[row])
-        hint = ""
-        if len(bots := [bot for bot in self.chairs if bot]) == tables.players:
-            rules = str(tables.rules)
-            hint = replay_hint(bots, rules=rules, seed=tables.seed, deal=deal, seating=seating)
-        where = f"Game: seed {tables.seed}, deal {deal}, chair {chair}, ask {ask}, {table}"
-        return Fault(summary, (*details, where), hint)
+    def _retry(self, bot: Bot, chair: int, view: View, part: slice) -> None:
+        """Start a bot afresh, and show it part of a view on which it failed."""
+        with self._timing(chair, view[part], is_load=True):
+            policy = bot.start()
+        with self._timing(chair, view[part]):
+            policy(view[part])

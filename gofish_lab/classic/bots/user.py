@@ -8,6 +8,7 @@ from collections import UserString
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
@@ -21,6 +22,8 @@ from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
 from gofish_lab.classic.bots.limited import limited, limits_of, start_limited
 from gofish_lab.classic.bots.per_game import OneAtATime, is_per_game
+from gofish_lab.classic.bots.programs.bot import with_program
+from gofish_lab.classic.bots.programs.code import ProgramCode, program_code
 from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scorer
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.knowledge.memory import UNLIMITED
@@ -82,11 +85,15 @@ def renewed(bot: Bot) -> Bot:
     """Return a bot with its user's code read again, as its data may have changed since."""
     if bot.inner and bot.code:
         return replace(limited(renewed(bot.inner), limits_of(bot)), is_named=bot.is_named)
+    if isinstance(bot.code, ProgramCode) and bot.code.spec:
+        return with_program(bot, program_code(bot.code.spec, Path()))
     return _playing(bot, finding.renewed(bot.code)) if bot.code else bot
 
 
 def with_code(bot: Bot, code: UserCode) -> Bot:
     """Return a bot that plays this code, once its parameters have been checked."""
+    if isinstance(code, ProgramCode):
+        return with_program(bot, code)
     _, thing, params = code.load()
     if params:
         _check_callable(bot.name, thing, params)

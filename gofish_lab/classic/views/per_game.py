@@ -41,7 +41,7 @@ class SharedView:
         self.knowledge = _Lazy(lambda limit: list(view.knowledge(**dict(limit))))
         self.random = _Lazy(lambda stream: view.random(stream=stream).tolist())
         self.asks = list(
-            map(_asks, infos["targets"].tolist(), (infos["ones"] | infos["twos"]).tolist())
+            map(legal_asks, infos["targets"].tolist(), (infos["ones"] | infos["twos"]).tolist())
         )
 
     @cached_property
@@ -51,7 +51,7 @@ class SharedView:
 
 
 @lru_cache(2**16)
-def _asks(targets: int, ranks: int) -> tuple[Ask, ...]:
+def legal_asks(targets: int, ranks: int) -> tuple[Ask, ...]:
     """Return every (target, rank) from a set of seats and a set of ranks, given as bit masks."""
     held = [rank for rank in range(RANKS) if ranks >> rank & 1]
     return tuple(

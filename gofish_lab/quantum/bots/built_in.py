@@ -110,6 +110,8 @@ BUILT_IN = {str(e.spec(name, e.level)): e.description for name, e in _ENTRIES.it
 def built_in_bot(spec: Spec) -> BuiltInBot:
     """Return the built-in bot that a spec names, or refuse the spec."""
     name = spec.name.lower()
+    if name == "program":
+        raise UsageError("a program can play only the classic game, not Quantum Go Fish")
     if name not in _ENTRIES:
         raise UsageError(f"Quantum Go Fish has no bot '{spec.name}'; {suggest(name, NAMES)}")
     entry = _ENTRIES[name]

@@ -76,7 +76,7 @@ def checked_bot(bot: UserBot) -> UserBot:
         cause = error.__cause__ or error
         raise UsageError(f"{bot.name} cannot be set up ({cause}); {wanted}") from None
     try:
-        with loaded.workspace:
+        with bot.code.timed_load(), loaded.workspace:
             made = maker()
     except (Exception, SystemExit) as error:
         raise UsageError(f"{bot.name} failed to start:\n{own_traceback(error)}") from None

@@ -33,6 +33,9 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
     words = list(_leaders(tables, found.rows) if tables else _lone_bots(every))
     if any(entry.cell.mode == "fixed" for entry in every):
         words.append("Where chairs were fixed, a lead may be the chair's and not the bot's.")
+    if found.dropped:
+        names = some([each.bot for each in found.dropped])
+        words.append(f"The ranking leaves out {names}, for the faults listed below.")
     if found.cycles:
         words.append(f"No one order tells the whole story. {cycles_in(found)}")
     if missing := sum(len(s.manifest.study.rows) for s in studies) - len(every):

@@ -4,12 +4,15 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gofish_lab.experiment.columns import as_dicts
+from gofish_lab.base.text import listed
+from gofish_lab.experiment.columns import as_dicts, dropped_dicts
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup
+from gofish_lab.experiment.study import Dropped
 from gofish_lab.report.figures.charts import Chart
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.pages import glossary, opening
+from gofish_lab.report.tables.leaderboard import dropped_name
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.store.manifest import Manifest
 
@@ -33,7 +36,7 @@ _SEQUENCES = (
     "A confidence sequence is an interval that allows for stopping once the answer is clear."
 )
 _RATINGS = (
-    "Elo gives each bot one rating, with a mean of 0: at any table, a bot that is 400 points above "
+    "Elo gives each bot one rating, with {}: at any table, a bot that is 400 points above "
     "another is expected to win ten times as often. One rating cannot show that a bot does well "
     "against some opponents and badly against others. So each bot is also measured against each "
     "field: a table whose other chairs all hold copies of one bot."
@@ -65,6 +68,7 @@ class Page:
     data: dict[str, Sequence[Mapping[str, object]]]  # the rows of each CSV file
     examples: list[ExampleGame] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # that it links to
+    dropped: list[tuple[str, Dropped]] = field(default_factory=list)  # each after its name
 
 
 def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
@@ -94,6 +98,8 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
         "ratings": found.ratings,
         "invasions": found.invasions,
     }
+    zero = f"that of {listed(found.anchors)} held at 0" if found.anchors else "a mean of 0"
+    files = {name: as_dicts(rows, found.rows) for name, rows in data.items() if rows}
     return Page(
         name="-".join(manifest.config.name for manifest in manifests.values()),
         title="",
@@ -101,12 +107,13 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
         findings=[],
         lead=[],
         more=[],
-        method=[*paragraphs, _RATINGS] if found.ratings else paragraphs,
+        method=[*paragraphs, _RATINGS.format(zero)] if found.ratings else paragraphs,
         terms={
             "The bots": glossary.bot_entries(manifests),
             **({"The measures": measures} if measures else {}),
             f"The rules of {glossary.GAMES[game]}": rules,
         },
         manifests=list(manifests.values()),
-        data={name: as_dicts(rows, found.rows) for name, rows in data.items() if rows},
+        data={**files, "dropped": dropped_dicts(found.dropped)} if found.dropped else {**files},
+        dropped=[(dropped_name(each), each) for each in found.dropped],
     )

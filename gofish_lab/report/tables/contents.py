@@ -56,4 +56,4 @@ def printed_tables(found: Estimates, *, details: bool = False) -> list[TextTable
         shown.append(measure_comparison_table(found))
     if found.claims:
         shown.append(tables.claim_table(found))
-    return shown
+    return shown + leaderboard.dropped_tables(found)

@@ -7,6 +7,7 @@ from dataclasses import replace
 from gofish_lab.base.text import counted, listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import CycleRow, InvasionRow, Matchup, RatingRow
+from gofish_lab.experiment.study import Dropped
 from gofish_lab.report.labels import combinations
 from gofish_lab.report.rounding import with_interval
 from gofish_lab.report.tables.estimates import grid, listing, method, spelling
@@ -23,11 +24,15 @@ def leaderboard(found: Estimates) -> TextTable:
         best, worst = row.best_place, row.worst_place
         return f"{best}-{worst}" if worst > best else f"{best}"
 
+    def elo(row: RatingRow) -> str:
+        is_anchor = row.elo == row.elo_low == row.elo_high == 0
+        return "0" if is_anchor else with_interval(row.elo, row.elo_low, row.elo_high, 1, "+")
+
     ratings = found.ratings
     columns: _Columns = {
         "place": place,
         "pool strength": spelling(ratings, "pool_strength"),
-        "Elo": lambda row: with_interval(row.elo, row.elo_low, row.elo_high, 1, "+"),
+        "Elo": elo,
         "misfit": lambda row: f"{row.elo_misfit:.1f}",
     }
     note = (
@@ -37,7 +42,24 @@ def leaderboard(found: Estimates) -> TextTable:
     )
     if any(row.regret is None for row in ratings):
         note += " Where tables were sampled, the intervals allow for that too."
+    if found.anchors:
+        note += f" The Elo of {listed(found.anchors)} is held at 0."
+    if found.dropped:
+        note += f" It leaves out {counted(len(found.dropped), 'entrant')} with a fault."
     return listing("Leaderboard", _pools_only(found), ratings, columns, note)
+
+
+def dropped_tables(found: Estimates) -> list[TextTable]:
+    """Return the table of the entrants that were dropped, or nothing if none were."""
+    rows = [[dropped_name(each), each.summary, each.replay] for each in found.dropped]
+    note = "The rest are ranked as if these had never entered."
+    table = TextTable("Dropped", ["bot", "reason", "replay"], rows, 3, note, 2, is_prose=True)
+    return [table] if rows else []
+
+
+def dropped_name(dropped: Dropped) -> str:
+    """Return a dropped entrant's name, with its study if several are combined."""
+    return f"{dropped.bot} in {dropped.study}" if dropped.study else dropped.bot
 
 
 def weakness_table(found: Estimates) -> TextTable:

@@ -22,7 +22,10 @@ def terminal(table: TextTable) -> str:
     """
     width = shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns
     names = list(range(table.names))
-    blocks = [_block(table, [*names, *group]) for group in _column_groups(table, width)]
+    if table.is_prose:
+        blocks = ["\n  ".join(printable(cell) for cell in row if cell) for row in table.rows]
+    else:
+        blocks = [_block(table, [*names, *group]) for group in _column_groups(table, width)]
     whole = {"break_long_words": False, "break_on_hyphens": False}
     title = textwrap.fill(printable(table.title), width, **whole)  # type: ignore[arg-type]
     return "\n\n".join([title, *blocks, textwrap.fill(table.note, min(width, _PROSE_WIDTH))])

@@ -15,6 +15,7 @@ class TextTable:
     note: str
     remarks: int = 0  # How many of the last text columns describe a row, and do not name it.
     answer: tuple[str, ...] = ()  # the columns that a reader wants most, if they are not first
+    is_prose: bool = False  # Its cells are too long for columns, so a terminal gives each a line.
 
     @property
     def names(self) -> int:

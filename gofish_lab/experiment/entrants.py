@@ -1,0 +1,196 @@
+"""A pool's entrants: those in a folder, and those that are dropped for a fault."""
+
+import os
+import re
+import shlex
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from os import PathLike
+from pathlib import Path
+from typing import NamedTuple
+
+from gofish_lab.base.errors import BotError, RunError, UsageError, suggest
+from gofish_lab.base.progress import notify
+from gofish_lab.base.specs import short_name
+from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.registry import installed, runs_users_code
+from gofish_lab.experiment.blame import blame_key
+from gofish_lab.experiment.names import Named
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.experiment.study import Dropped
+from gofish_lab.tournament.arenas import AnyRules, arena
+from gofish_lab.tournament.pools import MAX_POOL
+
+ON_FAULT = ("stop", "drop")
+
+_LONGEST = 300  # characters of a fault's summary
+_SUBJECT = re.compile(r"^.*? (?=(failed|raised|returned|made|took|ended|wrote|answered|exited) )")
+_EXCEPTION = re.compile(r"^  .*\n((?!Games?:)[\w.]+(?:: .*)?)$", re.MULTILINE)
+
+
+class Pool(NamedTuple):
+    members: list[str]  # by the names that cells use
+    dropped: tuple[Dropped, ...]
+    anchor: str | None
+    has_folder: bool
+
+
+def drops_faults(on_fault: object) -> bool:
+    """Say whether `on_fault` is "drop", however it was typed. Its other value is "stop"."""
+    word = str(on_fault).strip().lower()
+    if word not in ON_FAULT:
+        raise UsageError(f"on_fault cannot be {on_fault!r:.60}; {suggest(word, ON_FAULT)}")
+    return word == "drop"
+
+
+def pool_of(
+    given: Sequence[object],
+    roster: Roster,
+    tables: Sequence[tuple[AnyRules, int]],
+    *,
+    may_drop: bool,
+    anchor: object,
+) -> Pool:
+    """Enter a pool's bots in the roster, to play under some rules and table sizes.
+
+    With `may_drop`, a user's bot is left out if it fails now, or if the roster says that it has.
+    """
+    folders = [_folder(each, roster) for each in given]
+    names = _names_of(filter(None, folders), roster)
+    entrants: list[object] = []
+    for each, folder in zip(given, folders, strict=True):
+        files = _files_in(folder, roster.base) if folder else []
+        entrants += [Named(names[file], f"{file}:bot") for file in files] or [each]
+    if len(entrants) > MAX_POOL:
+        raise _wrong_size(len(entrants))
+
+    members = []
+    dropped = []
+    for entrant in entrants:
+        if may_drop and not roster.fault_of(entrant) and _is_users(entrant):
+            _try_entering(entrant, roster, tables)
+        if fault := roster.fault_of(entrant):
+            dropped.append(fault)
+        else:
+            members.append(roster.add(entrant))
+    members = list(dict.fromkeys(members))
+    dropped = list(dict.fromkeys(dropped))
+    if len(members) < 2:
+        if not dropped:
+            raise _wrong_size(len(members))
+        reasons = (each.reason for each in dropped)
+        raise RunError("\n".join(["fewer than two bots are left to rank.", *reasons]))
+    with blame_key("anchor"):
+        held = None if anchor is None else _anchor(anchor, members, dropped, roster)
+    return Pool(members, tuple(dropped), held, any(folders))
+
+
+def drop(entrant: object, error: BotError | UsageError, roster: Roster) -> None:
+    """Take an entrant out of the roster for a fault, and say so."""
+    bot = entrant.bot if isinstance(entrant, Named) else entrant
+    if isinstance(entrant, Named):
+        name = entrant.name
+    else:
+        name = bot if isinstance(bot, str) else getattr(bot, "__name__", type(bot).__name__)
+    reason = str(error)
+    hint = error.fault.replay_hint if isinstance(error, BotError) and error.fault else ""
+    if isinstance(bot, str) and not hint:
+        hint = f"Try it alone: {_command_to_try(bot, roster)}"
+        reason += f"\n{hint}"
+    fault = Dropped(name, _summary(str(error)), reason, replay=hint.partition(": ")[2])
+    roster.remove(entrant, fault)
+    notify(f"Dropped {name}: {fault.summary}")
+
+
+def _wrong_size(count: int) -> UsageError:
+    return UsageError(f"a pool needs 2 to {MAX_POOL} different bots, not {count:,}")
+
+
+def _built_in_names(roster: Roster) -> set[str]:
+    return set(map(short_name, arena(roster.game).BUILT_IN))
+
+
+def _folder(given: object, roster: Roster) -> str | None:
+    """Return the path of the folder that an item of a pool names. A bot's name is no folder."""
+    if not isinstance(given, str | PathLike):
+        return None
+    text = os.fspath(given).strip()
+    if not text or not os.path.isdir(roster.base / os.path.expanduser(text)):  # noqa: PTH111, PTH112
+        return None
+    if isinstance(given, str) and text.lower() in {*_built_in_names(roster), *installed()}:
+        return None
+    return Path(text).as_posix()
+
+
+def _files_in(folder: str, base: Path) -> list[str]:
+    """Return the paths of a folder's Python files, but for those that are hidden or private."""
+    paths = (base / os.path.expanduser(folder)).iterdir()  # noqa: PTH111
+    names = [path.name for path in paths if path.suffix.lower() == ".py" and path.is_file()]
+    files = [Path(folder, name).as_posix() for name in sorted(names) if name[0] not in "._"]
+    if not files:
+        raise UsageError(f"the folder {folder} has no Python files to enter")
+    return files
+
+
+def _names_of(folders: Iterable[str], roster: Roster) -> dict[str, str]:
+    """Name each file of some folders by its stem, or by its path where the stem is taken."""
+    files = {file for folder in folders for file in _files_in(folder, roster.base)}
+    stems = {file: Path(file).stem.strip() for file in files}
+    uses = Counter([*stems.values(), *_built_in_names(roster), ""])
+    return {file: stem if uses[stem] == 1 else file for file, stem in stems.items()}
+
+
+def _is_users(entrant: object) -> bool:
+    """Say whether an entrant is a user's own, and so may be dropped."""
+    bot = entrant.bot if isinstance(entrant, Named) else entrant
+    if isinstance(bot, str):
+        return bot.lower().endswith(".py:bot") or runs_users_code(bot)
+    is_ours = type(bot).__module__.startswith("gofish_lab.")
+    return bool(getattr(bot, "code", None)) if is_ours else callable(bot) or hasattr(bot, "ask")
+
+
+def _try_entering(entrant: object, roster: Roster, tables: Sequence[tuple[AnyRules, int]]) -> None:
+    """Load and check an entrant, and drop it if that fails."""
+    try:
+        name = roster.add(entrant.bot if isinstance(entrant, Named) else entrant)
+        for rules, players in tables:
+            roster.bots[name].check(rules, players)
+    except (BotError, UsageError) as error:
+        drop(entrant, error, roster)
+
+
+def _anchor(given: object, members: list[str], dropped: list[Dropped], roster: Roster) -> str:
+    """Return the name of the member that `given` stands for, or refuse one that is not ranked."""
+    for fault in dropped:
+        if fault == roster.fault_of(given) or given == fault.bot:
+            raise RunError(
+                f"the anchor {fault.bot} has a fault, so no Elo can be held:\n{fault.reason}"
+            )
+    shown = [roster.display_names.get(name, name) for name in members]
+    try:
+        name = roster.add(given)
+    except UsageError:
+        raise UsageError(
+            f"the anchor {given} is not in the pool; {suggest(str(given), shown)}"
+        ) from None
+    if name not in members:
+        raise UsageError(
+            f"the anchor {name} is not in the pool; add it, or name {listed(shown, 'or')}"
+        )
+    return name
+
+
+def _command_to_try(spec: str, roster: Roster) -> str:
+    """Return a command that loads and plays one bot, under the same time limit."""
+    words = (
+        ["check-bot", spec] if roster.game == "classic" else ["match", spec, "--game", "quantum"]
+    )
+    command = f"gofish-lab {shlex.join(words)} --timeout {roster.timeout:g}"
+    return command if roster.base == Path() else f"cd {shlex.quote(str(roster.base))} && {command}"
+
+
+def _summary(message: str) -> str:
+    """Return the first line of a fault without the bot's name, and any exception's last line."""
+    first = _SUBJECT.sub("", message.partition("\n")[0]).rstrip(":")
+    summary = ": ".join([first, *_EXCEPTION.findall(message)[-1:]])
+    return summary if len(summary) <= _LONGEST else f"{summary[: _LONGEST - 1]}…"
