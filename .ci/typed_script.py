@@ -44,6 +44,7 @@ def study() -> None:
     best: gl.BotLike = tuned.best
     ranking = gl.rank({"Tuned": best, "Limited": gl.limit("sharp", events=6)}, deals=9, jobs=1)
     assert_type(ranking.ratings, pd.DataFrame)
+    assert_type(gl.rank(["random", "sharp"], deals=9, anchor="sharp").dropped, pd.DataFrame)
     assert_type(ranking.to_json(), str)
     assert_type(gl.decisions("sharp", deals=2, jobs=1), pd.DataFrame)
     assert_type(gl.decisions("sharp", deals=2, jobs=1, out="typed.parquet"), Path)

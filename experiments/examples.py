@@ -18,7 +18,7 @@ from experiments.stored import ROOT
 TUTORIAL = ROOT / "docs/tutorial.md"
 
 _BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-_FILE_NAME = re.compile(r"# (\S+\.(?:py|toml|txt))\n")
+_FILE_NAME = re.compile(r"(?:#|//) (\S+\.(?:py|toml|txt|js))\n")
 
 
 def run_examples(page: str, run_command: Callable[[list[str]], str]) -> str:
@@ -37,6 +37,7 @@ def run_examples(page: str, run_command: Callable[[list[str]], str]) -> str:
         if language == "output":
             return f"```output\n{printed}```"
         if named := _FILE_NAME.match(code):
+            Path(named[1]).parent.mkdir(exist_ok=True)
             Path(named[1]).write_text(code, encoding="utf-8")
         elif language == "python":
             with contextlib.redirect_stdout(io.StringIO()) as out:

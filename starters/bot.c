@@ -1,3 +1,4 @@
+// bot.c
 // A Go Fish bot that plays as Sharp does. Change `worth` to make it your own.
 // Build it with: cc -O2 -o bot bot.c
 #define _POSIX_C_SOURCE 200809L

@@ -1,3 +1,4 @@
+// bot.js
 // A Go Fish bot that plays as Sharp does. Change `choose` to make it your own.
 const { writeSync } = require("node:fs");
 const { createInterface } = require("node:readline");

@@ -59,9 +59,15 @@ def small_runs(monkeypatch):
     ids=name_of,
 )
 def test_examples_run(page, cli, small_runs, no_figures):
+    if "```js" in read(page) and not shutil.which("node"):
+        pytest.skip("node is not installed")
     if page == README:  # It is read in a clone.
         shutil.copytree(ROOT / "experiments", "experiments")
     run_examples(read(page), partial(output_of, cli))
+
+
+def test_the_guide_shows_the_starter_that_is_shipped():
+    assert read("starters/bot.js") in read("docs/how-to/bot-in-any-language.md")
 
 
 def test_every_how_to_guide_shows_how():

@@ -2,6 +2,7 @@
 
 import importlib
 import json
+import os
 import shutil
 import sys
 
@@ -163,6 +164,21 @@ def test_results_with_measures_open_and_extend(tmp_path):
     extended, fresh = (gl.run(config, out=out, jobs=1).measures for out in (".", "fresh"))
     pd.testing.assert_frame_equal(extended, fresh, check_exact=True)
     assert read_sums(tmp_path / "measured/sums.parquet").keys() == before
+
+
+@pytest.mark.skipif(os.name != "posix", reason="programs need POSIX")
+@pytest.mark.slow
+def test_a_league_with_a_program_opens_and_extends(tmp_path):
+    shutil.copytree(ROOT / "tests/fixtures/league", tmp_path, dirs_exist_ok=True)
+    stored, results = pd.read_csv("league/summary.csv"), gl.load("league")
+    pd.testing.assert_frame_equal(results.summary[stored.columns], stored)
+    assert results.dropped.bot.tolist() == ["missing.py"]
+    assert results.ratings.set_index("bot").elo["First"] == 0
+    before = read_sums(tmp_path / "league/sums.parquet").keys()
+    (config := tmp_path / "league.toml").write_text(config.read_text().replace("= 5", "= 9"))
+    extended, fresh = (gl.run(config, out=out, jobs=1).ratings for out in (".", "fresh"))
+    pd.testing.assert_frame_equal(extended, fresh, check_exact=True)
+    assert read_sums(tmp_path / "league/sums.parquet").keys() == before
 
 
 @pytest.mark.parametrize("read", [pd.read_csv, pd.read_parquet])

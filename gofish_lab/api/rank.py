@@ -50,7 +50,7 @@ def rank(
         A rule set such as ``"pairs"`` or ``"standard(hand_size=4)"``, or a list of them.
     deals
         How many deals to play at every table. It defaults to what makes about 20 million games, or
-        a million at most if a folder is entered.
+        to a million at most if a folder is entered.
     seed
         It fixes every deal and every random choice, so the same call gives the same result.
     within

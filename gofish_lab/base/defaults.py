@@ -11,7 +11,7 @@ SEED = 0
 SEATINGS: Final = "all"  # of a lineup
 COMPARE: Final = "adjacent"
 POOL_GAMES = 20_000_000  # in a pool's largest cell, if no number of deals is given
-FOLDER_GAMES = 1_000_000  # the same at most, if a folder of bots is entered
+FOLDER_HANDS = 2_000_000  # the most games times players there, if a folder of bots is entered
 ON_FAULT: Final = "stop"
 TIMEOUT = 30  # seconds for a decision: a program's, or any entrant's where faults are dropped
 

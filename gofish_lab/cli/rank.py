@@ -13,7 +13,7 @@ from gofish_lab.cli.output import emit_results
 
 _DEALS = (
     f"Deals at every table.  [default: enough for about {defaults.POOL_GAMES:,} games, "
-    f"or {defaults.FOLDER_GAMES:,} with a folder]"
+    "or far fewer with a folder]"
 )
 _ON_FAULT = "stop, or drop a bot that fails and rank the rest."
 

@@ -159,14 +159,14 @@ def _deals(deals: object) -> int:
 def _pool_deals(cells: Sequence[Cell], has_folder: bool) -> int:
     """Return a round number of deals that gives the largest cell about `POOL_GAMES` games.
 
-    A folder's bots are users' own, and far slower, so they get `FOLDER_GAMES` at most.
+    A folder's bots are users' own, and far slower, so they get `FOLDER_HANDS` at most.
     """
-    seatings = max(len(cell.seatings) for cell in cells)
     if has_folder:
-        deals = defaults.FOLDER_GAMES // seatings
+        deals = defaults.FOLDER_HANDS // max(cell.seatings.size for cell in cells)
         unit = 10 ** (len(str(deals)) - 1)
         return min(deals // unit * unit, defaults.DEALS)
-    return _deals(min(float(f"{defaults.POOL_GAMES / seatings:.1g}"), defaults.DEALS))
+    wanted = defaults.POOL_GAMES / max(len(cell.seatings) for cell in cells)
+    return _deals(min(float(f"{wanted:.1g}"), defaults.DEALS))
 
 
 def _pool(

@@ -41,6 +41,7 @@ class _Clock(event.Listener):
         self.seconds = seconds
         self.state = _IDLE
         self.depth = 0  # of timed blocks, as a bot may play games of its own
+        self.is_lingering = False
         self.imported: set[str] = set()
         self.head = head
         self.set_again_at = 0.0
@@ -55,9 +56,10 @@ class _Clock(event.Listener):
             self._blame = blame
             self._note.seek(_HEAD.size)
             self._note.write(pickle.dumps(blame))
-        self.state = state
         struct.pack_into(f"{2 + len(numbers)}q", self.head, 0, state, len(numbers), *numbers)
-        self.set_timer()
+        if state != self.state or time.monotonic() > self.set_again_at:
+            self.state = state
+            self.set_timer()
 
     def stop(self) -> None:
         """Note that no bot is running, and cancel the timer."""
@@ -126,11 +128,35 @@ def timing(blame: Blame, *numbers: int, is_load: bool = False) -> Iterator[None]
     except BaseException as error:
         if not isinstance(error, Exception | SystemExit):
             os._exit(1)  # A worker ignores Ctrl-C, so the bot raised this, and the parent says so.
+        clock.is_lingering = False
         raise
     finally:
         clock.depth -= 1
-        if not clock.depth:
+        if not (clock.depth or clock.is_lingering):
             clock.stop()
+
+
+@contextlib.contextmanager
+def lingering() -> Iterator[None]:
+    """Leave the timer running from one decision to the next, to spare setting it for each.
+
+    Whatever happens between them must call `between_decisions` often.
+    """
+    if (clock := _clock) is None or clock.depth:
+        yield
+        return
+    clock.is_lingering = True
+    try:
+        yield
+    finally:
+        clock.is_lingering = False
+        clock.stop()
+
+
+def between_decisions() -> None:
+    """Stop a lingering timer before it can run out."""
+    if _clock and not _clock.depth and time.monotonic() > _clock.set_again_at:
+        _clock.stop()
 
 
 def restart(*numbers: int) -> None:

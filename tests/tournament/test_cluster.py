@@ -3,6 +3,7 @@
 import logging
 import os
 import re
+import shutil
 import socket
 from pathlib import Path
 
@@ -12,8 +13,17 @@ from distributed import Client, LocalCluster
 
 import gofish_lab as gl
 from gofish_lab.classic import arena
+from gofish_lab.classic.bots.programs import running
 from gofish_lab.tournament import cluster
+from tests.classic.bots.programs.programs import (
+    PYTHON,
+    SHARP,
+    source_of,
+    started_pids,
+    still_running,
+)
 from tests.loading.bots import LAZY, READER, worth
+from tests.processes import wait_for
 
 pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("cluster")]
 
@@ -53,6 +63,32 @@ def test_files_travel_with_their_bot_and_results_equal_local_ones(client, write,
         "mine.py:recall(file=window.txt)", scheduler=client.scheduler.address, **options
     )
     pd.testing.assert_frame_equal(remote, local, check_exact=True)
+
+
+@pytest.mark.parametrize("command", ["./bot", "{python} {folder}/bot.py"])
+def test_a_program_travels_with_its_files_and_ends_once_idle(
+    client, write, monkeypatch, tmp_path, command
+):
+    body = f"{SHARP}\nopen('lib/data.txt')\nopen(f'{tmp_path}/{{os.getpid()}}.pid', 'w')"
+    folder = write("own/bot.py", source_of(body)).parent
+    write("own/bot", f"#!/bin/sh\nexec {PYTHON} bot.py").chmod(0o755)
+    write("own/lib/data.txt", "")
+    command = command.format(python=PYTHON, folder=folder)
+    send = cluster.Cluster.map
+    monkeypatch.setattr(cluster.Cluster, "map", lambda *at: [shutil.rmtree(folder), send(*at)][-1])
+    client.run(exec, f"import {running.__name__} as running; running.CLUSTER_SECONDS = 1")
+    spec = f"program(command='{command}', files='lib bot.py', folder=own)"
+    remote = gl.match(spec, deals=200, scheduler=client)
+    assert remote.mean_asks[0] == gl.match("sharp", deals=200).mean_asks[0]
+    assert started_pids()
+    wait_for(lambda: not still_running())
+
+
+def test_a_league_drops_an_entrant_that_ends_its_process(client, write):
+    write("class/dies.py", "import os\nbot = lambda view: os._exit(1)")
+    found = gl.rank(["class", "random", "sharp"], on_fault="drop", deals=50, scheduler=client)
+    assert found.dropped.bot.tolist() == ["dies"]
+    assert found.ratings.equals(gl.rank(["random", "sharp"], deals=50).ratings)
 
 
 def test_dasks_logger_speaks_again_after_a_run(client):

@@ -120,8 +120,10 @@ class SeatedBots:
 
     def play(self) -> Tables:
         """Play on until every game is over or waits for the caller."""
-        while (asks := self.decide()) is not None:
-            self.tables.step(asks)
+        with deadline.lingering():
+            while (asks := self.decide()) is not None:
+                self.tables.step(asks)
+                deadline.between_decisions()
         return self.tables
 
     def replay(self, script: Script) -> None:

@@ -17,6 +17,7 @@ from gofish_lab.play.saves import Saves
 from gofish_lab.play.web.host import open_host
 from gofish_lab.play.web.server import create_app
 from tests.classic import model
+from tests.classic.bots.programs.programs import SHARP, program, started_pids
 from tests.play.people import Person, modelled, next_ask, saves
 from tests.processes import ROOT
 
@@ -145,6 +146,17 @@ def test_the_page_cannot_make_the_server_run_other_code(cli, write):
     page = Page("mine.py:bot")
     assert page.id == own["id"]
     assert page.post("games", bots=["sharp", *own["bots"]]).status_code == 200
+
+
+def test_the_page_cannot_choose_a_program(cli):
+    spec = program(SHARP)
+    cli("play", spec, "--chair", 0), cli("play", "casual")
+    page, (_, saved) = Page(), saves()
+    for bot in spec, *saved["bots"]:
+        assert "command line" in page.post("games", bots=[bot]).text
+    assert "run: gofish-lab play --web" in page.post(f"games/{saved['id']}/open").text
+    assert not started_pids()
+    assert Page(spec).post("games", bots=saved["bots"]).status_code == 200
 
 
 def test_bad_requests_get_a_reason_and_change_nothing():
