@@ -22,7 +22,7 @@ pytestmark = [pytest.mark.slow, pytest.mark.xdist_group("manual")]
 def site(tmp_path_factory):
     """Build a copy of the docs, since a build writes pages among its sources."""
     top = tmp_path_factory.mktemp("manual")
-    for folder in "docs", "notebooks":
+    for folder in "docs", "notebooks", "starters":
         shutil.copytree(ROOT / folder, top / folder)
     subprocess.check_call([sys.executable, "-m", "sphinx", "-q", "-W", "docs", "site"], cwd=top)
     return top / "site"
