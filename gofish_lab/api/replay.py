@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+import uuid
 from collections.abc import Sequence
+from functools import partial
 from os import PathLike
 from pathlib import Path
 from typing import TYPE_CHECKING, Literal, TypedDict, Unpack, cast, overload
@@ -11,16 +13,22 @@ from gofish_lab import quantum
 from gofish_lab.api.types import BotLike, FieldLike, RulesLike, StrPath
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.worker_options import checked_options
+from gofish_lab.classic.bots.programs.running import end_programs
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.fields import one_field, opponents
 from gofish_lab.experiment.roster import Roster
+from gofish_lab.loading import shipping
 from gofish_lab.replays.recording import record
 from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.replays.viewer import Replay
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.store.layout import MANIFEST
-from gofish_lab.tournament.arenas import arena, game_name
+from gofish_lab.tournament.arenas import AnyBot, arena, game_name
+from gofish_lab.tournament.chunk import unpickled
+from gofish_lab.tournament.processes import call_timed
+from gofish_lab.tournament.trial import loads_limited
 
 if TYPE_CHECKING:
     from gofish_lab.api.load import Results
@@ -41,6 +49,7 @@ class _Which(TypedDict, total=False):
     seed: int | None
     row: int | None
     seating: int | None
+    timeout: float | None
 
 
 @overload
@@ -67,6 +76,7 @@ def replay(
     game: str | None = None,
     row: int | None = None,
     seating: int | None = None,
+    timeout: float | None = None,
 ) -> Replay | quantum.Game:
     """Play one game of a match, or of stored results, again.
 
@@ -94,6 +104,9 @@ def replay(
         Which row of the stored results' `summary`, counted from 0, if it has several.
     seating
         Which order of a lineup or a pool's tables, in place of `chair`.
+    timeout
+        The most seconds that a user's bot may take to load, or for one decision. A hang or a crash
+        then raises `BotError`, and the game is not shown.
 
     Returns
     -------
@@ -108,6 +121,7 @@ def replay(
     ['casual', 'sharp', 'casual']
     """
     deal = whole_number("deal", deal, 0, _MAX_DEAL)
+    timeout = checked_options({"timeout": timeout})["timeout"]
     if chair is not None and seating is not None:
         raise UsageError("give a chair or a seating, not both")
     if stored := _stored_results(bot):
@@ -117,10 +131,12 @@ def replay(
             raise UsageError(
                 "stored results fix the field, players, rules, seed and game; give a row"
             )
-        return play_again(stored_game(stored, row, deal, chair, seating))
+        with loads_limited(timeout):
+            return play_again(stored_game(stored, row, deal, chair, seating), timeout)
     if row is not None:
         raise UsageError("a row goes with stored results")
-    roster = Roster(game_name(game or defaults.GAME), Path())
+    with loads_limited(timeout):
+        roster = Roster(game_name(game or defaults.GAME), Path())
     rule_set = arena(roster.game).parse_rules(rules or defaults.RULES)
     if isinstance(bot, list | tuple):
         if field is not None or chair is not None or players not in (None, len(bot)):
@@ -136,7 +152,7 @@ def replay(
         seats = [clockwise[n - seating] for n in range(int(size))]
     seed = whole_number("seed", seed or defaults.SEED, 0, MAX_SEED)
     chairs = [roster.bots[seat] for seat in seats]
-    return play_again(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating))
+    return play_again(TournamentGame(roster.game, chairs, rule_set, seed, deal, seating), timeout)
 
 
 def _stored_results(source: object) -> list[Stored]:
@@ -159,9 +175,12 @@ def _is_folder(text: str) -> bool:
     return "/" in text or (Path(text[:250]) / MANIFEST).is_file()
 
 
-def play_again(found: TournamentGame) -> Replay | quantum.Game:
-    """Play a game of either kind again."""
+def play_again(found: TournamentGame, timeout: float | None = None) -> Replay | quantum.Game:
+    """Play a game of either kind again. With a `timeout`, users' bots play in another process."""
     game, chairs, rules, seed, deal, seating = found
+    if timeout and any(bot.code for bot in chairs):
+        sent = [shipping.packed(bot, is_remote=False) for bot in chairs]
+        return call_timed(partial(_play_sent, found._replace(chairs=[]), sent), timeout)
     for bot in chairs:
         bot.check(rules, len(chairs))
     if game == "quantum":
@@ -169,3 +188,13 @@ def play_again(found: TournamentGame) -> Replay | quantum.Game:
 
         return replay_quantum(found)
     return Replay(record(cast(list[Bot], chairs), cast(Rules, rules), seed, deal, seating))
+
+
+def _play_sent(found: TournamentGame, sent: list[bytes]) -> Replay | quantum.Game:
+    """Play a game again with bots that have been sent to this process."""
+    run = uuid.uuid4().hex
+    chairs: list[AnyBot] = [unpickled("a bot", each, run) for each in sent]
+    try:
+        return play_again(found._replace(chairs=chairs))
+    finally:
+        end_programs([bot.code.identity for bot in chairs if bot.code])

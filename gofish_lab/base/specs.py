@@ -34,8 +34,9 @@ MAX_CELLS = 10_000
 _WORDS: dict[str, Value] = {"true": True, "false": False, "none": None}
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # A file's path may hold brackets and spaces, so its form is tried first.
-_FILE_NAME = re.compile(r"(?!\w+\s*\([^()]*$)[^=]*?\.py\s*:\s*[\w.]+", re.IGNORECASE)
-_FILE_ALONE = re.compile(r"(?!\w+\s*\([^()]*$)[^=]*?\.py(?=\s*(\(|$))", re.IGNORECASE)
+_FILE = r"(?!\w+\s*\([^()]*$)(?:[^=(]*=)*?[^=]*?\.py"  # An = after a bracket is a parameter's.
+_FILE_NAME = re.compile(rf"{_FILE}\s*:\s*[\w.]+", re.IGNORECASE)
+_FILE_ALONE = re.compile(rf"{_FILE}(?=\s*(\(|$))", re.IGNORECASE)
 _NAME = re.compile(r"[\w.\-]+(\s*:\s*[\w.]+)?")
 _TOKEN = re.compile(r"""(?<![^\s=,(\[])("[^"]*"|'[^']*')|[][(),]""")
 _KEYWORD = re.compile(r"\s*(\w+)\s*=(.*)", re.DOTALL)

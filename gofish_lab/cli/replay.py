@@ -36,6 +36,7 @@ def replay(
     ] = None,
     ask: Annotated[int | None, option("N", "Stop the transcript before this ask, from 1.")] = None,
     me: Annotated[int | None, option("C", _ME)] = None,
+    timeout: options.Timeout = None,
     format: options.Format = options.TABLE,
 ) -> None:
     """Show any one game of a match or of stored results.
@@ -69,6 +70,7 @@ def replay(
             game=game,
             row=row,
             seating=seating,
+            timeout=timeout,
         )
     if not isinstance(found, viewer.Replay):
         if html or transcript:

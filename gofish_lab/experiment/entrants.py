@@ -1,16 +1,18 @@
 """A pool's entrants: those in a folder, and those that are dropped for a fault."""
 
+import contextlib
 import os
 import re
 import shlex
+import sys
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import NamedTuple
 
 from gofish_lab.base.errors import BotError, RunError, UsageError, suggest
-from gofish_lab.base.progress import notify
+from gofish_lab.base.progress import logger, notify
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.registry import installed, runs_users_code
@@ -20,11 +22,13 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Dropped
 from gofish_lab.tournament.arenas import AnyRules, arena
 from gofish_lab.tournament.pools import MAX_POOL
+from gofish_lab.tournament.trial import settings_kept
 
 ON_FAULT = ("stop", "drop")
 
 _LONGEST = 300  # characters of a fault's summary
 _SUBJECT = re.compile(r"^.*? (?=(failed|raised|returned|made|took|ended|wrote|answered|exited) )")
+_LINE = re.compile(r'^  File "(?!.*-packages)(?!.*lib/python).*", line (\d+)', re.MULTILINE)
 _EXCEPTION = re.compile(r"^  .*\n((?!Games?:)[\w.]+(?:: .*)?)$", re.MULTILINE)
 
 
@@ -59,16 +63,28 @@ def pool_of(
     names = _names_of(filter(None, folders), roster)
     entrants: list[object] = []
     for each, folder in zip(given, folders, strict=True):
-        files = _files_in(folder, roster.base) if folder else []
-        entrants += [Named(names[file], f"{file}:bot") for file in files] or [each]
+        if folder:
+            entrants += [
+                Named(names[file], f"{file}:bot") for file in _files_in(folder, roster.base)
+            ]
+        else:
+            entrants.append(os.fspath(each) if isinstance(each, PathLike) else each)
     if len(entrants) > MAX_POOL:
         raise _wrong_size(len(entrants))
+    if not roster.bots:  # This is not a second plan, after a drop.
+        _warn_of_hidden_modules(names)
 
     members = []
     dropped = []
     for entrant in entrants:
-        if may_drop and not roster.fault_of(entrant) and _is_users(entrant):
-            _try_entering(entrant, roster, tables)
+        if not roster.fault_of(entrant) and _is_users(entrant):
+            try:
+                with settings_kept() if may_drop else contextlib.nullcontext():
+                    _load_and_check(entrant, roster, tables, names)
+            except (BotError, UsageError) as error:
+                if not may_drop:
+                    raise
+                drop(entrant, error, roster)
         if fault := roster.fault_of(entrant):
             dropped.append(fault)
         else:
@@ -149,14 +165,26 @@ def _is_users(entrant: object) -> bool:
     return bool(getattr(bot, "code", None)) if is_ours else callable(bot) or hasattr(bot, "ask")
 
 
-def _try_entering(entrant: object, roster: Roster, tables: Sequence[tuple[AnyRules, int]]) -> None:
-    """Load and check an entrant, and drop it if that fails."""
+def _warn_of_hidden_modules(files: Iterable[str]) -> None:
+    """Warn of each file of a folder that its neighbours would import in place of Python's own."""
+    for file in sorted(files):
+        if (stem := Path(file).stem) in sys.stdlib_module_names:
+            logger.warning(f"{file} may hide Python's module {stem} from the others; rename it")
+
+
+def _load_and_check(
+    entrant: object, roster: Roster, tables: Sequence[tuple[AnyRules, int]], files: Collection[str]
+) -> None:
+    """Load an entrant, and check that it can play. `files` are those that folders entered."""
+    bot = entrant.bot if isinstance(entrant, Named) else entrant
     try:
-        name = roster.add(entrant.bot if isinstance(entrant, Named) else entrant)
-        for rules, players in tables:
-            roster.bots[name].check(rules, players)
-    except (BotError, UsageError) as error:
-        drop(entrant, error, roster)
+        name = roster.add(bot)
+    except UsageError as error:
+        if str(bot).removesuffix(":bot") in files and "has no 'bot'" in str(error):
+            raise UsageError(f"{error} (a helper's name must start with _)") from None
+        raise
+    for rules, players in tables:
+        roster.bots[name].check(rules, players)
 
 
 def _anchor(given: object, members: list[str], dropped: list[Dropped], roster: Roster) -> str:
@@ -190,7 +218,8 @@ def _command_to_try(spec: str, roster: Roster) -> str:
 
 
 def _summary(message: str) -> str:
-    """Return the first line of a fault without the bot's name, and any exception's last line."""
+    """Return the first line of a fault without the bot's name, with any line and exception."""
     first = _SUBJECT.sub("", message.partition("\n")[0]).rstrip(":")
-    summary = ": ".join([first, *_EXCEPTION.findall(message)[-1:]])
+    lines = [f"line {number}" for number in _LINE.findall(message)[-1:]]
+    summary = ": ".join([", at ".join([first, *lines]), *_EXCEPTION.findall(message)[-1:]])
     return summary if len(summary) <= _LONGEST else f"{summary[: _LONGEST - 1]}…"

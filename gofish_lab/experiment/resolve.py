@@ -7,7 +7,6 @@ from pathlib import Path
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, suggest, whole_number
-from gofish_lab.base.progress import logger
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.blame import ConfigKeyError, blame_key
 from gofish_lab.experiment.config import ClaimConfig, Config, parse_config, read_config
@@ -30,6 +29,7 @@ class Experiment:
     config: Config
     plan: Plan
     per_game: int  # How many deals of each cell get a row for each game and chair.
+    unjudged: tuple[int, ...] = ()  # the numbers of the claims about dropped bots
 
 
 def resolve(
@@ -95,9 +95,10 @@ def experiment_for(
         roster=roster,
     )
     claims: list[Claim] = []
+    unjudged = []
     for number, claim in enumerate(config.claim, 1):
         if any(_is_dropped(bot, plan) for bot in (claim.bot, claim.baseline)):
-            logger.warning(f"claim {number} is about a bot that was dropped, so it is not judged")
+            unjudged.append(number)
             continue
         with blame_key(f"claim {number}"):
             if not (found := list(_claims(claim, plan))):
@@ -119,7 +120,7 @@ def experiment_for(
                 f"that is over the limit of {MAX_GAME_ROWS:,} rows; "
                 f"per_game = {MAX_GAME_ROWS // appearances:_} keeps that many deals of each cell"
             )
-    return Experiment(config, replace(plan, study=study), per_game)
+    return Experiment(config, replace(plan, study=study), per_game, tuple(unjudged))
 
 
 def _is_dropped(bot: object, plan: Plan) -> bool:

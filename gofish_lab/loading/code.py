@@ -149,7 +149,7 @@ class UserCode:
         source, _, name = self.spec.name.rpartition(":")
         with self.timed_load(), faults.loading(source), workspace:
             module = importlib.import_module(self.module)
-        return Loaded(workspace, _attribute(module, name, source, self.role), {})
+        return Loaded(workspace, _attribute(module, name, source), {})
 
 
 class Loadable(Protocol):
@@ -178,12 +178,12 @@ def unload(*tokens: str) -> None:
         _loaded.pop(token, None)
 
 
-def _attribute(found: object, dotted: str, source: str, role: str) -> object:
+def _attribute(found: object, dotted: str, source: str) -> object:
     """Look up a dotted name in a module, or refuse it with the nearest name that exists."""
     for name in dotted.split("."):
         if not hasattr(found, name):
             names = [key for key in dir(found) if key[0] != "_" and callable(getattr(found, key))]
-            hint = suggest(name, names) if names else f"it defines no {role}"
+            hint = suggest(name, names) if names else "it defines no function or class"
             raise UsageError(f"{source} has no '{dotted}'; {hint}")
         found = getattr(found, name)
     return found

@@ -20,7 +20,11 @@ class Seat(NamedTuple):
 
 
 def replay_hint(chairs: Sequence[Loadable | Seat], **game: object) -> str:
-    """Say how to see a game again: by a command, or by a Python call if some bot is an object."""
+    """Say how to see a game again: by a command, or by a Python call if some bot is an object.
+
+    Keys whose value is None are left out.
+    """
+    game = {key: value for key, value in game.items() if value is not None}
     if all(bot.spec for bot in chairs):
         words = [word for bot in chairs for word in ("--seat", str(bot.spec))]
         words += [word for key, value in game.items() for word in (f"--{key}", str(value))]

@@ -120,7 +120,7 @@ def _play_one(
     """Play a game move by move. Built-in bots play just as they do in `policies.play`."""
     history: tuple[Turn, ...] = ()
     seated = []
-    game = _GameOfBots([Seat.of(bot) for bot in table], str(rules), seed, deal, seating)
+    game = GameOfBots.of(table, rules, seed, deal, seating)
     blame = game.error
     try:
         for chair in range(len(table)):
@@ -141,7 +141,7 @@ def _play_one(
     return position
 
 
-class _GameOfBots(NamedTuple):
+class GameOfBots(NamedTuple):
     """A game as plain data, so that even another process can word a fault in it."""
 
     seats: list[Seat]
@@ -149,6 +149,15 @@ class _GameOfBots(NamedTuple):
     seed: int
     deal: int
     seating: int
+    timeout: float | None
+
+    @classmethod
+    def of(
+        cls, table: Sequence[SeatableBot], rules: Rules, seed: int, deal: int, seating: int
+    ) -> "GameOfBots":
+        """Describe one game, under this process's time limit."""
+        seats = [Seat.of(bot) for bot in table]
+        return cls(seats, str(rules), seed, deal, seating, deadline.limit())
 
     def where(self, chair: int, turn: int) -> str:
         return f"seed {self.seed}, deal {self.deal}, chair {chair}, turn {turn + 1}"
@@ -156,7 +165,7 @@ class _GameOfBots(NamedTuple):
     def hint(self) -> str:
         """Say how to see the game again."""
         game = {"game": "quantum", "rules": self.rules, "seed": self.seed, "deal": self.deal}
-        return replay_hint(self.seats, **game, seating=self.seating)
+        return replay_hint(self.seats, **game, seating=self.seating, timeout=self.timeout)
 
     def error(self, what: str, details: Sequence[str], chair: int, turn: int) -> BotError:
         """Return the error for `what` the bot in a chair did."""

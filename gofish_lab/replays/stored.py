@@ -79,7 +79,7 @@ def _check_play(stored: Stored, cell: Cell, now: Cell, roster: Roster) -> None:
                 "same deal, but not the game that was counted"
             )
             return
-    with roster.open_workers(WorkerOptions(jobs=1)) as workers:
+    with roster.open_workers(WorkerOptions(jobs=1, timeout=roster.timeout)) as workers:
         changed = changed_sums([now], workers, {now.key: stored.sums[cell.key]})
     if changed:
         raise UsageError(

@@ -3,12 +3,13 @@
 from pathlib import Path
 
 from gofish_lab.base.errors import BotError, culprit_of
-from gofish_lab.base.progress import OnProgress
+from gofish_lab.base.progress import OnProgress, logger
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.entrants import drop, drops_faults
 from gofish_lab.experiment.resolve import Experiment, replanned
 from gofish_lab.store.reading import Stored
 from gofish_lab.store.resume import run_into
+from gofish_lab.tournament.local import end_idle_workers
 from gofish_lab.tournament.processes import WorkerDiedError
 
 
@@ -29,8 +30,11 @@ def run_dropping(
     timed = options | WorkerOptions(timeout=roster.timeout)  # So no entrant plays in this process.
     trying = timed
     while True:
+        if experiment.plan.study.dropped:  # One may have changed the processes that it ran in.
+            end_idle_workers()
         try:
-            return run_into(folder, experiment, trying, on_progress, force)
+            stored = run_into(folder, experiment, trying, on_progress, force)
+            break
         except WorkerDiedError:
             if trying.get("jobs") == 1 or trying.get("scheduler") is not None:
                 raise
@@ -41,3 +45,6 @@ def run_dropping(
             drop(entrant, error, roster)
             experiment = replanned(experiment)
             trying = timed
+    for number in experiment.unjudged:
+        logger.warning(f"claim {number} is about a bot that was dropped, so it is not judged")
+    return stored

@@ -93,6 +93,13 @@ class OwnProcesses(joblib.ParallelBackendBase):
             _swap_spare(pool)
 
 
+def end_spare() -> None:
+    """Kill the workers of the spare pool, if there is one."""
+    with _spare_lock:
+        if _spare and _may_keep_spare():
+            _spare.pop().executor.shutdown(kill_workers=True)
+
+
 def _may_keep_spare() -> bool:
     """Say whether this process may keep a pool between runs.
 

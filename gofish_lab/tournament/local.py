@@ -9,7 +9,7 @@ import joblib
 
 from gofish_lab.classic.bots.programs import running
 from gofish_lab.tournament import processes
-from gofish_lab.tournament.backend import OwnProcesses
+from gofish_lab.tournament.backend import OwnProcesses, end_spare
 from gofish_lab.tournament.chunk import Chunk, ChunkResult, play_chunk
 
 
@@ -64,6 +64,12 @@ class LocalExecutor:
             if results is not None:
                 with warnings.catch_warnings(action="ignore"):  # of chunks left unplayed
                     results.close()
+
+
+def end_idle_workers() -> None:
+    """End the processes that earlier work has left waiting, so that the next run starts its own."""
+    processes.end_child()
+    end_spare()
 
 
 def default_jobs() -> int:

@@ -86,6 +86,13 @@ def tell_child(work: Callable[[], object]) -> None:
             _in_child(work)
 
 
+def end_child() -> None:
+    """Kill this thread's child process, if it has one."""
+    if getattr(_child, "options", None):
+        _child.options = None
+        _child.pool.shutdown(kill_workers=True)
+
+
 def _in_child(work: Callable[[], T]) -> T:
     """Do some work in this thread's child process, starting one if need be."""
     options = start_options(True)
@@ -101,8 +108,7 @@ def _in_child(work: Callable[[], T]) -> T:
     except (UsageError, RunError):  # The work raised it, so the child is free again.
         raise
     except BaseException:
-        _child.options = None
-        _child.pool.shutdown(kill_workers=True)
+        end_child()
         raise
     finally:
         this.daemon = is_daemon

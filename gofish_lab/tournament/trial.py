@@ -3,10 +3,13 @@
 import contextlib
 import os
 import sys
+import warnings
 from collections.abc import Iterator
 from contextvars import ContextVar
 from functools import partial
 from pathlib import Path
+
+import numpy as np
 
 from gofish_lab.base.progress import logger
 from gofish_lab.tournament.arenas import arena
@@ -30,6 +33,13 @@ def load_limit() -> float | None:
     return _timeout.get()
 
 
+@contextlib.contextmanager
+def settings_kept() -> Iterator[None]:
+    """Undo what a bot's file does to warnings and NumPy's errors, where it is not going to play."""
+    with np.errstate(), warnings.catch_warnings():
+        yield
+
+
 def try_loading(game: str, spec: str, base: Path, seconds: float) -> None:
     """Make a bot in a child process, and raise whatever goes wrong there."""
     call_timed(partial(_load, game, spec, base, Path.cwd(), sys.path), seconds)
@@ -42,7 +52,8 @@ def _load(game: str, spec: str, base: Path, folder: Path, path: list[str]) -> No
     sys.path = path
     logger.disabled = True
     try:
-        arena(game).resolve_bot(spec, base)
+        with settings_kept():
+            arena(game).resolve_bot(spec, base)
     finally:
         sys.path = usual_path
         logger.disabled = False

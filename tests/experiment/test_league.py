@@ -24,17 +24,23 @@ def bot(view):
     return view.choice(view.asks)
 """
 BAD = {
-    "a_helper": ("SIZE = 3", "has no 'bot'"),
-    "asks_for_input": ("input()", "failed to load: EOFError"),
-    "broken": ("def bot(view:", "failed to load: SyntaxError"),
+    "a_helper": ("SIZE = 3", "a helper's name must start with _"),
+    "asks_for_input": ("input()", "failed to load, at line 1: EOFError"),
+    "broken": ("def bot(view:", "failed to load, at line 1: SyntaxError"),
     "cannot_compile": (
         "import gofish_lab as gl\nbot = gl.compiled(lambda view, target, rank: open('x'))",
         "cannot be compiled",
     ),
-    "crashes": ("def bot(view):\n    return 1 / 0", "raised an exception: ZeroDivisionError"),
+    "crashes": (
+        "def bot(view):\n    return 1 / 0",
+        "raised an exception, at line 2: ZeroDivisionError",
+    ),
     "dies_late": (LATE.format("os._exit(3)"), "ended its process"),
     "dies_loading": ("import os\nos._exit(0)", "ended its process"),
-    "exits_late": (LATE.format("raise SystemExit(2)"), "raised an exception: SystemExit: 2"),
+    "exits_late": (
+        LATE.format("raise SystemExit(2)"),
+        "raised an exception, at line 7: SystemExit: 2",
+    ),
     "hangs_late": (LATE.format("while True: pass"), "took over 1.5 s for one decision"),
     "illegal_late": (LATE.format("return 0, 0"), "made the illegal ask (0, 0)"),
     "interrupts": (LATE.format("raise KeyboardInterrupt"), "ended its process"),
@@ -74,7 +80,9 @@ def test_the_rest_are_ranked_as_if_the_faulty_had_never_entered(cli, folder):
         assert words in found.err.partition(f"Dropped {name}: ")[2].partition("\n")[0], name
         assert dropped[name]["replay"].startswith("gofish-lab ")
         assert dropped[name]["replay"] in dropped[name]["reason"]
-    for name, words in ("illegal_late", "illegal ask"), ("broken", "SyntaxError"):
+    shown_again = {"illegal_late": "illegal ask", "broken": "SyntaxError"}
+    shown_again |= {"hangs_late": "took over 1.5 s", "dies_late": "ended its process"}
+    for name, words in shown_again.items():
         again = cli(*shlex.split(dropped[name]["replay"])[1:])
         assert (again.code > 0, words in again.err) == (True, True)
 
@@ -99,6 +107,7 @@ def test_a_config_drops_programs_and_its_results_keep_the_list(cli, write, folde
     write("measure.py", "def share(games):\n    return games.share")
     ran = cli("run", "league.toml", "--jobs", 1)
     assert ran.code == 0, ran.err
+    assert ran.err.count("claim 1 is about a bot that was dropped") == 1
     results = gl.load("results/league")
     assert results.dropped.bot.tolist() == ["crashes", "<b>Bad", "program(command=lost)"]
     assert sorted(results.ratings.bot) == ["Port", "careful", "greedy"]
@@ -115,6 +124,34 @@ def test_a_config_drops_programs_and_its_results_keep_the_list(cli, write, folde
     (folder / "crashes.py").write_text(GOOD["greedy"])
     mended = gl.run("league.toml", jobs=1)
     assert ("crashes" in mended.ratings.bot.tolist(), len(mended.dropped)) == (True, 2)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("fault", ["1 / 0", "bot = lambda view: 1 / 0"])
+def test_a_dropped_entrant_leaves_no_trace_in_the_workers(cli, write, folder, fault):
+    write("class/a.py", f"import numpy\nnumpy.seterr(all='raise')\n{fault}")
+    write("class/z.py", "def bot(view):\n    return 1 / view.hand[:, None, :]")
+    write("class/statistics.py", GOOD["careful"])
+    ran = cli("rank", folder, "--on-fault", "drop", "--deals", 2, "--jobs", 1, "--format", "json")
+    assert [each["bot"] for each in ran.json["dropped"]] == ["a"]
+    assert "raise" not in np.geterr().values()
+    assert ran.err.count("may hide Python's module statistics") == 1
+
+
+@pytest.mark.slow
+def test_a_timeout_changes_no_replay(write):
+    write("mine.py", GOOD["careful"])
+    quantum = """
+        class bot:
+            ask = staticmethod(lambda view: view.legal_asks[0])
+            answer = staticmethod(lambda view: view.legal_answers[0])
+    """
+    write("quantum.py", quantum)
+    assert str(gl.replay("mine.py", timeout=60)) == str(gl.replay("mine.py"))
+    games = [gl.replay("quantum.py", game="quantum", timeout=each) for each in (60, None)]
+    assert games[0].transcript() == games[1].transcript()
+    gl.run({"name": "a", "bots": "mine.py", "deals": 3}, jobs=1)
+    assert gl.replay("results/a", deal=2, timeout=60).books == gl.replay("sharp", deal=2).books
 
 
 @pytest.mark.slow
@@ -173,14 +210,14 @@ def test_mistakes(cli, folder, words, message):
 
 
 def test_a_folders_files_are_named_apart(write, folder):
-    names = "Zoë O'Hara (1).PY", "sharp.py", "a[1], b+c.py", "_helper.py", "._x.py", "notes.txt"
+    names = "Zoë O'Hara (1).PY", "sharp.py", "a[1], b+c=d.py", "_helper.py", "._x.py", "notes.txt"
     for name in names:
         write(f"class/{name}", GOOD["careful"])
     write("late/greedy.py", GOOD["greedy"])
     Path("random").mkdir()
-    results = gl.rank([folder, "late/", "random", "class/careful.py"], deals=2, jobs=1)
+    results = gl.rank([folder, "late/", "random", folder / "careful.py"], deals=2, jobs=1)
     assert set(results.ratings.bot) == {
-        *("Zoë O'Hara (1)", "class/sharp.py", "a[1], b+c", "careful"),
+        *("Zoë O'Hara (1)", "class/sharp.py", "a[1], b+c=d", "careful"),
         *("class/greedy.py", "late/greedy.py", "random"),
     }
 
@@ -203,6 +240,7 @@ def test_a_folder_defaults_to_fewer_deals(cli, write):
         "run a.toml",
         "tune mine.py --range w=0:1",
         "check-bot mine.py",
+        "replay mine.py",
     ],
 )
 def test_a_timeout_covers_loading(cli, write, command):
@@ -270,4 +308,7 @@ def test_stored_results_take_a_new_anchor():
     gl.rank(["random", "sharp"], deals=200, out="pool", anchor="sharp")
     results = gl.load("pool")
     assert results.ratings.elo[0] == 0
-    assert "The Elo of sharp is held at 0" in " ".join(repr(results).split())
+    assert "with that of sharp held at 0" in " ".join(repr(results).split())
+    gl.rank(["random", "casual"], deals=200, out="other")
+    note = " ".join(repr(gl.load(["pool", "other"])).split())
+    assert "with that of sharp in pool held at 0, and otherwise a mean of 0" in note

@@ -2,6 +2,7 @@
 
 import os
 import re
+import shlex
 import signal
 import subprocess
 import sys
@@ -98,6 +99,11 @@ def test_a_timeout_stops_a_stuck_bot_and_says_where(cli, write, args):
     assert re.search(r'mine.py", line 6 in bot\n(.*\n)*Game: seed 0, deal \d', ran.err), ran.err
     assert "gofish_lab" not in ran.err
     wait_for(lambda: all(map(is_gone, workers(1))))
+    again = cli(*shlex.split(ran.err.partition("Replay it: gofish-lab")[2]))
+    assert (again.code, again.err.splitlines()[0]) == (
+        1,
+        ran.err.splitlines()[0].replace("mine.py", f"{Path.cwd()}/mine.py"),
+    )
 
 
 def test_a_timeout_ends_what_the_bot_started():

@@ -40,9 +40,6 @@ def run_checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> list[Check]:
     for size in sizes:
         rules.check(size)
         bot.check(rules, size)
-    for size in sizes:
-        rules.check(size)
-        bot.check(rules, size)
     try:
         return list(_checks(through_views(bot), rules, [int(size) for size in sizes]))
     finally:

@@ -10,6 +10,7 @@ from gofish_lab.base.errors import BotError, Fault, bot_error
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.views.batched import View, info_of
+from gofish_lab.loading import deadline
 from gofish_lab.loading.replay_hint import Seat, replay_hint
 
 
@@ -38,12 +39,14 @@ class BatchOfGames(NamedTuple):
     seed: int
     deals: NDArray[np.integer]
     seatings: NDArray[np.integer]
+    timeout: float | None
 
     @classmethod
     def of(cls, tables: Tables, chairs: Sequence[Bot | None]) -> "BatchOfGames":
         """Describe the games that some bots play at some tables."""
         seats = [Seat.of(bot) if bot else None for bot in chairs]
-        return cls(seats, str(tables.rules), tables.seed, tables.deals, tables.seatings)
+        rules = str(tables.rules)
+        return cls(seats, rules, tables.seed, tables.deals, tables.seatings, deadline.limit())
 
     def error(self, what: str, details: Sequence[str], *numbers: int) -> BotError:
         """Return the error for `what` a bot did, at the `Place` that has these numbers."""
@@ -53,7 +56,8 @@ class BatchOfGames(NamedTuple):
         seats = [seat for seat in self.seats if seat]
         hint = ""
         if len(seats) == len(self.seats):
-            hint = replay_hint(seats, rules=self.rules, seed=self.seed, deal=deal, seating=seating)
+            game = {"rules": self.rules, "seed": self.seed, "deal": deal, "seating": seating}
+            hint = replay_hint(seats, **game, timeout=self.timeout)
         table = f"{len(self.seats)} players, {self.rules} rules."
         if games == 1:
             where = f"Game: seed {self.seed}, deal {deal}, chair {chair}, ask {asks + 1}, {table}"

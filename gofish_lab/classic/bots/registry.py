@@ -13,7 +13,7 @@ from gofish_lab.classic.bots import user
 from gofish_lab.classic.bots.counter import counter_bot
 from gofish_lab.classic.bots.limited import limited
 from gofish_lab.classic.bots.memory.bot import memory_bot, memory_from_spec
-from gofish_lab.classic.bots.programs.bot import program_bot, spec_meant_by
+from gofish_lab.classic.bots.programs.bot import is_python_program, program_bot, spec_meant_by
 from gofish_lab.classic.bots.programs.code import PROGRAM
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.knowledge.memory import PARAMETERS, UNLIMITED, Memory
@@ -125,6 +125,12 @@ def resolve_bot(bot: object, base: Path) -> Bot:
 def from_spec(spec: Spec, base: Path) -> Bot:
     """Make the built-in, installed or user's bot that a spec names, with paths from `base`."""
     if ":" in spec.name:
+        file = spec.name.removesuffix(":bot")
+        if is_python_program(base / file):
+            meant = spec_meant_by(file, base)
+            raise UsageError(
+                f"{file} has no 'bot', and reads its input as a program: write {meant}"
+            )
         return user.from_code(spec, finding.from_spec(spec, base))
     as_typed = spec.name
     spec = Spec(spec.name.lower(), spec.params)
@@ -143,7 +149,9 @@ def from_spec(spec: Spec, base: Path) -> Bot:
 def _refuse_a_program(text: str, base: Path) -> None:
     """Say how to write the spec, if some text that names no bot seems to name a program."""
     if meant := spec_meant_by(text, base):
-        raise UsageError(f"a bot that is not a Python file is a program: write {meant}")
+        raise UsageError(
+            f"a command, or a file that is not Python, plays as a program: write {meant}"
+        )
 
 
 def runs_users_code(bot: str) -> bool:

@@ -61,7 +61,7 @@ class Chart:
     @property
     def footnotes(self) -> str:
         """All that follows the title."""
-        return " ".join(filter(None, [*self.notes, self.missing]))
+        return " ".join(filter(None, [*dict.fromkeys(self.notes), self.missing]))
 
     @property
     def caption(self) -> str:

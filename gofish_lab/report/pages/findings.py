@@ -34,7 +34,7 @@ def findings(studies: Sequence[Stored], found: Estimates, tables: list[Standing]
     if any(entry.cell.mode == "fixed" for entry in every):
         words.append("Where chairs were fixed, a lead may be the chair's and not the bot's.")
     if found.dropped:
-        names = some([each.bot for each in found.dropped])
+        names = some([each.bot for each in found.dropped], "and")
         words.append(f"The ranking leaves out {names}, for the faults listed below.")
     if found.cycles:
         words.append(f"No one order tells the whole story. {cycles_in(found)}")

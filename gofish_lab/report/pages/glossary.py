@@ -54,6 +54,7 @@ _PARAMETERS = {
 _MEMORY_BOTS = ("casual", "steady", "sharp", "memory")
 _MEMORY_PLAY = "It prefers asks that it knows will hit, and avoids those that it knows will miss."
 _USERS_OWN = "A bot that the study's author supplied."
+_PROGRAM = "A separate program that the study's author supplied, known by the command that runs it."
 _READ_FILES = ("learned", "limit", "expert", "master")  # Built in, but with fingerprints.
 
 
@@ -74,11 +75,12 @@ def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
     for study, shown, spec, has_code in bots:
         stem, where = spec.partition("(")[0], f" in {study}" if uses[shown] > 1 else ""
         about = _USERS_OWN if has_code and stem not in _READ_FILES else built_in.get(stem, "")
+        about = _PROGRAM if stem == "program" and has_code else about
         families[family_of(shown), where, about][shown] = spec
     entries = {}
     for (stem, where, about), specs in families.items():
         (shown, spec), *others = specs.items()
-        explained = [] if about == _USERS_OWN else specs.values()
+        explained = [] if about in (_USERS_OWN, _PROGRAM) else specs.values()
         keys = dict.fromkeys(key for each in explained for key in spec_parameters(each))
         meanings = [f"{key} is {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
         source = f"{spec.partition('(')[0]}(...)" if others else spec

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
-from gofish_lab.base.text import listed
 from gofish_lab.experiment.columns import as_dicts, dropped_dicts
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup
@@ -12,7 +11,7 @@ from gofish_lab.experiment.study import Dropped
 from gofish_lab.report.figures.charts import Chart
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.pages import glossary, opening
-from gofish_lab.report.tables.leaderboard import dropped_name
+from gofish_lab.report.tables.leaderboard import dropped_name, zero_of_elo
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.store.manifest import Manifest
 
@@ -98,7 +97,6 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
         "ratings": found.ratings,
         "invasions": found.invasions,
     }
-    zero = f"that of {listed(found.anchors)} held at 0" if found.anchors else "a mean of 0"
     files = {name: as_dicts(rows, found.rows) for name, rows in data.items() if rows}
     return Page(
         name="-".join(manifest.config.name for manifest in manifests.values()),
@@ -107,7 +105,7 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
         findings=[],
         lead=[],
         more=[],
-        method=[*paragraphs, _RATINGS.format(zero)] if found.ratings else paragraphs,
+        method=[*paragraphs, _RATINGS.format(zero_of_elo(found))] if found.ratings else paragraphs,
         terms={
             "The bots": glossary.bot_entries(manifests),
             **({"The measures": measures} if measures else {}),

@@ -43,10 +43,19 @@ def leaderboard(found: Estimates) -> TextTable:
     if any(row.regret is None for row in ratings):
         note += " Where tables were sampled, the intervals allow for that too."
     if found.anchors:
-        note += f" The Elo of {listed(found.anchors)} is held at 0."
+        note += f" Elo is given with {zero_of_elo(found)}."
     if found.dropped:
-        note += f" It leaves out {counted(len(found.dropped), 'entrant')} with a fault."
+        note += f" Left out for a fault: {listed(map(dropped_name, found.dropped))}."
     return listing("Leaderboard", _pools_only(found), ratings, columns, note)
+
+
+def zero_of_elo(found: Estimates) -> str:
+    """Say where the ratings have their 0, in words that follow "with"."""
+    if not found.anchors:
+        return "a mean of 0"
+    held = f"that of {listed(found.anchors)} held at 0"
+    are_all_held = len(found.anchors) == combinations(found.ratings, ["study"])
+    return held if are_all_held else f"{held}, and otherwise a mean of 0"
 
 
 def dropped_tables(found: Estimates) -> list[TextTable]:

@@ -28,7 +28,9 @@ def terminal(table: TextTable) -> str:
         blocks = [_block(table, [*names, *group]) for group in _column_groups(table, width)]
     whole = {"break_long_words": False, "break_on_hyphens": False}
     title = textwrap.fill(printable(table.title), width, **whole)  # type: ignore[arg-type]
-    return "\n\n".join([title, *blocks, textwrap.fill(table.note, min(width, _PROSE_WIDTH))])
+    return "\n\n".join(
+        [title, *blocks, textwrap.fill(printable(table.note), min(width, _PROSE_WIDTH))]
+    )
 
 
 def _block(table: TextTable, columns: Sequence[int]) -> str:

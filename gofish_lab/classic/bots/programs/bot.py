@@ -11,6 +11,7 @@ from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.programs.code import PROGRAM, ProgramCode, program_code
 from gofish_lab.classic.bots.programs.policy import ProgramPolicy
 from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.loading.digests import syntax_tree
 
 USAGE = f"{PROGRAM}(command=COMMAND)"
 DESCRIPTION = "Your own, in any language. It reads and writes lines of JSON."
@@ -27,6 +28,7 @@ _RUNNERS = {
     ".jl": "julia",
     ".r": "Rscript",
     ".sh": "sh",
+    ".py": "python3",
 }
 _COMPILED = (".c", ".cc", ".cpp", ".cs", ".rs", ".hs", ".kt", ".swift")
 
@@ -48,6 +50,13 @@ def with_program(bot: Bot, code: ProgramCode) -> Bot:
         code=code,
         most_games=code.concurrency,
     )
+
+
+def is_python_program(file: Path) -> bool:
+    """Say whether a Python file reads standard input and names no `bot`, without running it."""
+    nodes = syntax_tree(file.read_bytes()) if os.path.isfile(file) else []  # noqa: PTH113
+    names = {getattr(node, key, None) for node in nodes for key in ("id", "attr", "name", "asname")}
+    return "stdin" in names and not names & {"bot", "*", "__getattr__"}
 
 
 def spec_meant_by(text: str, base: Path) -> str | None:

@@ -1,8 +1,10 @@
 """A program as a run holds it: its command, its folder, and the files that identify it."""
 
+import difflib
 import glob
 import inspect
 import os
+import re
 import shlex
 import stat
 import weakref
@@ -11,7 +13,9 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Numbers, Spec, Value
 from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES, listed
 from gofish_lab.classic.bots.programs import running
@@ -28,7 +32,8 @@ MOST_FILES = 1000
 _OWN_KEYS = ("command", "files", "folder", "concurrency")
 _MOST_CONCURRENCY = 1_000_000
 _LARGEST = 2**63  # JSON's readers take no larger whole number.
-_SHELL_WORDS = {"|", "||", "&", "&&", ";", "<", ">", ">>", "2>", "2>&1"}
+_SHELL_WORD = re.compile(r"[|&;]+|[\d&]?[<>]\S*")
+_NOT_ITS_OWN = {"__pycache__", defaults.RESULTS}  # folders that a run itself writes
 
 
 @dataclass(frozen=True, eq=False)
@@ -37,7 +42,7 @@ class ProgramCode(UserCode):
 
     arguments: tuple[str, ...] = ()  # the words of its command
     concurrency: int | None = None
-    sizes: Mapping[str, int] = field(default_factory=dict)  # of each file in `reads`
+    sizes: Mapping[str, int] = field(default_factory=dict)  # of the files that may be its logs
 
     @property
     def command(self) -> str:
@@ -98,9 +103,9 @@ class ProgramCode(UserCode):
         return word
 
     def _is_log(self, name: str) -> bool:
-        """Say whether a file has only grown, as a log does that the command names."""
+        """Say whether a file may be a log, and has only grown."""
         path = Path(self.path_of(name))
-        if not path.is_file():
+        if name not in self.sizes or not path.is_file():
             return False
         with path.open("rb") as file:
             return content_digest(name, file.read(self.sizes[name])) == self.reads[name]
@@ -118,9 +123,11 @@ def program_code(spec: Spec, base: Path) -> ProgramCode:
     concurrency = own.get("concurrency")
     if concurrency is not None:
         concurrency = whole_number("concurrency", concurrency, 1, _MOST_CONCURRENCY)
-    _check_numbers(spec)
+    _check_parameters(spec)
 
-    names = [*_named_files(words, folder), *_listed_files(own.get("files"), folder)]
+    named = list(_named_files(words, folder))
+    more = _listed_files(own.get("files"), folder)
+    names = {*named, *more}
     digests = {name: file_digest(absolute(Path(folder, name))) or "" for name in sorted(names)}
     parts = [*words, *(f"{name} {found}" for name, found in digests.items())]
     # A command that is given by its absolute path is installed, so it is not sent to a cluster.
@@ -129,6 +136,8 @@ def program_code(spec: Spec, base: Path) -> ProgramCode:
         for name, found in digests.items()
         if found and not (name == words[0] and name.startswith("/"))
     }
+    script, *later = [name for name in named if name in reads] or [""]
+    logs = set(later) - {script, *more}
     params = {key: value for key, value in spec.params.items() if key.lower() != "folder"}
     code = ProgramCode(
         Origin(folder, folder, ()),
@@ -139,7 +148,7 @@ def program_code(spec: Spec, base: Path) -> ProgramCode:
         opaque=frozenset(() if digests else ["source files"]),
         arguments=tuple(words),
         concurrency=concurrency,
-        sizes={name: Path(folder, name).stat().st_size for name in reads},
+        sizes={name: Path(folder, name).stat().st_size for name in logs},
     )
     weakref.finalize(code, running.end_idle, code.identity)
     return code
@@ -152,7 +161,7 @@ def _command(given: Value) -> list[str]:
     words = _split("command", given)
     if SMART_QUOTE.match(given):
         raise UsageError(f"cannot read the command {given!r:.80}: {STRAIGHT_QUOTES}")
-    if found := [word for word in words if word in _SHELL_WORDS]:
+    if found := [word for word in words if _SHELL_WORD.fullmatch(word)]:
         raise UsageError(
             f"a program's command runs without a shell, so it cannot have {found[0]}; "
             "put it in a script, and name that"
@@ -174,9 +183,12 @@ def _split(key: str, text: str, between: str = "") -> list[str]:
         raise UsageError(f"cannot read {key}={text!r:.80}: {str(error).lower()}") from None
 
 
-def _check_numbers(spec: Spec) -> None:
-    """Refuse a parameter that JSON cannot carry."""
+def _check_parameters(spec: Spec) -> None:
+    """Refuse a parameter that JSON cannot carry, and warn of one that looks like a slip."""
     for key, value in spec.params.items():
+        meant = difflib.get_close_matches(key.lower(), _OWN_KEYS, n=1, cutoff=0.85)
+        if meant and key.lower() not in _OWN_KEYS:
+            logger.warning(f"{key} is sent to the program as a parameter; did you mean {meant[0]}?")
         for number in value if isinstance(value, Numbers) else [value]:
             largest = _LARGEST if isinstance(number, int) else float("inf")
             if isinstance(number, int | float) and not abs(number) < largest:
@@ -206,10 +218,15 @@ def _listed_files(given: Value, folder: str) -> list[str]:
         else:
             pattern = glob.escape(word) if os.path.isfile(Path(folder, word)) else word  # noqa: PTH113
         matches = glob.iglob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-        found = [name for name in matches if Path(folder, name).is_file()]
+        unwanted = _NOT_ITS_OWN - set(Path(word).parts)
+        found = [
+            name
+            for name in matches
+            if Path(folder, name).is_file() and unwanted.isdisjoint(Path(name).parts)
+        ]
         if not found:
             raise UsageError(f"files names {word}, but there is no such file in {folder}")
-        names += [os.path.normpath(name) for name in found if "__pycache__" not in name]
+        names += [os.path.normpath(name) for name in found]
         if len(names) > MOST_FILES:
             raise UsageError(f"files is over the limit of {MOST_FILES:,} files")
     return names

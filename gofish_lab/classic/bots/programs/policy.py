@@ -21,7 +21,10 @@ from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.loading import deadline
 
 _GROUP = 64  # lines that are sent together. They about half fill a pipe.
-_TAIL_LINES = 12
+_OUT_OF_STEP = (
+    "Other games' lines were sent with it. If it skipped, repeated or held back an answer, the "
+    "fault may be in one of those, and concurrency=1 shows which."
+)
 
 
 class ProgramPolicy:
@@ -134,7 +137,9 @@ class ProgramPolicy:
         details = [f"It was sent: {line.decode().strip()}"]
         if self._running and (tail := self._running.process.error_tail.rstrip()):
             details.append("Its standard error ended:")
-            details += [f"  {each}" for each in tail.splitlines()[-_TAIL_LINES:]]
+            details += [f"  {each}" for each in tail.splitlines()]
+        if len({game for game, _ in self._sent}) > 1:
+            details.append(_OUT_OF_STEP)
         return details
 
     def _warn_of_silence(self) -> None:

@@ -18,10 +18,11 @@ SILENCE_SECONDS = 5.0  # after which the user is told what the run is waiting fo
 
 _READ = 65_536  # bytes at a time
 _SECONDS_TO_END = 1.0
+_MOMENT = 0.25  # seconds between looks at a silent program, and for a buffer to be written out
 _TAIL = 2_000  # characters of standard error that a fault shows
-# It leads the program's process group, and kills all of it when its input closes. The system closes
-# that however this process ends.
-_KEEPER = ["/bin/sh", "-c", "read line; kill -s KILL 0"]
+# It leads the program's process group, and is told the program's id in case that starts a group of
+# its own. It kills both when its input closes, which the system sees to however this process ends.
+_KEEPER = ["/bin/sh", "-c", 'read id; read end; kill -s KILL -- "-$id" 2>&-; kill -s KILL 0']
 
 
 class ProgramError(Exception):
@@ -34,7 +35,7 @@ class Process:
     def __init__(self, words: Sequence[str], folder: str) -> None:
         pipe = subprocess.PIPE
         self._keeper = subprocess.Popen(
-            _KEEPER, stdin=pipe, stdout=subprocess.DEVNULL, process_group=0
+            _KEEPER, bufsize=0, stdin=pipe, stdout=subprocess.DEVNULL, process_group=0
         )
         try:
             self._child = subprocess.Popen(
@@ -49,6 +50,7 @@ class Process:
         except OSError as error:
             self._keeper.communicate()
             raise ProgramError(f"could not be started: {_why(error, words[0], folder)}") from None
+        cast(IO[bytes], self._keeper.stdin).write(b"%d\n" % self._child.pid)
         self._input = cast(IO[bytes], self._child.stdin)
         self._output = cast(IO[bytes], self._child.stdout)
         self._errors = cast(IO[bytes], self._child.stderr)
@@ -103,11 +105,11 @@ class Process:
         if not self.is_open:
             return
         try:
-            self._finish()
+            self._finish(_SECONDS_TO_END)
         finally:
-            with contextlib.suppress(OSError):
-                os.killpg(self._keeper.pid, signal.SIGKILL)
-            self._child.kill()  # It may have left the group.
+            for group in self._keeper.pid, self._child.pid:
+                with contextlib.suppress(OSError):
+                    os.killpg(group, signal.SIGKILL)
             self.let_go()
             self._child.wait()
             self._keeper.wait()
@@ -119,30 +121,38 @@ class Process:
             cast(IO[bytes], pipe).close()
 
     def _wait(self, since: float, seconds: float, on_silence: Callable[[], None]) -> None:
-        """Wait a while for an answer, or raise `ProgramError` if none can come any more."""
-        if not self._is_watched(self._output):
-            self._finish()
+        """Wait a moment for an answer, or raise `ProgramError` if none can come any more."""
+        waited = time.monotonic() - since
+        has_ended = self._child.poll() is not None or not self._is_watched(self._output)
+        self._transfer(0 if has_ended else min(max(seconds - waited, 0), _MOMENT))
+        if b"\n" in self._unread or len(self._unread) > LONGEST_ANSWER:
+            return
+        if has_ended:
+            self._finish(_SECONDS_TO_END)
             raise ProgramError(f"{_ending(self._child.poll())} before it answered")
         if self._error_bytes > MOST_ERRORS:
             raise ProgramError(
                 f"wrote over {MOST_ERRORS:,} bytes to standard error in one decision"
             )
-        waited = time.monotonic() - since
         if waited > seconds:
-            self._transfer(0)  # It is this process that was held up, if there is an answer.
-            if b"\n" not in self._unread:
-                raise ProgramError(self._lateness(seconds))
-            return
+            raise ProgramError(self._lateness(seconds))
         if waited > SILENCE_SECONDS:
             on_silence()
-        self._transfer(min(seconds - waited, SILENCE_SECONDS))
 
     def _lateness(self, seconds: float) -> str:
-        """Say that no answer came in time, and why, if closing the program's input shows that."""
+        """Say that no answer came in time, and why, if waiting or closing its input shows that."""
         late = f"took over {seconds:g} s for one decision"
+        if not self.has_answered:
+            late += ", counting its start"
+        end = time.monotonic() + _SECONDS_TO_END
+        while b"\n" not in self._unread and (left := end - time.monotonic()) > 0:
+            self._transfer(left)
+            self._unread = self._unread[-_READ:]
+        if b"\n" in self._unread:
+            return late
         if self._unread:
             return f"{late}. Its answer has no newline: end each with one, and flush the output"
-        self._finish()
+        self._finish(_MOMENT)
         if self._unread:
             return (
                 f"{late}. It answered once its input was closed, so it seems not to flush: "
@@ -150,14 +160,14 @@ class Process:
             )
         return late
 
-    def _finish(self) -> None:
-        """Close the program's input, and read what it writes until it ends or its time is up."""
+    def _finish(self, seconds: float) -> None:
+        """Close the program's input, and read what it writes until it ends, or for `seconds`."""
         if self._input.closed:
             return
         self._unsent = b""
         self._watch_input()
         self._input.close()
-        end = time.monotonic() + _SECONDS_TO_END
+        end = time.monotonic() + seconds
         while self._pipes.get_map() and (left := end - time.monotonic()) > 0:
             self._transfer(left)
             self._unread = self._unread[-_READ:]
@@ -225,6 +235,9 @@ def _why(error: OSError, command: str, folder: str) -> str:
     """Say why a command could not be started."""
     if not isinstance(error, FileNotFoundError):
         return f"{command}: {error.strerror}"
-    if "/" not in command and Path(folder, command).is_file():
-        return f"the command {command} was not found; for the file of that name, write ./{command}"
-    return f"the command {command} was not found"
+    missing = f"the command {command} was not found"
+    if not Path(folder, command).is_file():
+        return f"{missing}; to set a variable, start with env" if "=" in command else missing
+    if "/" in command:
+        return f"the #! line of {command} names no program that exists, or has a Windows line end"
+    return f"{missing}; for the file of that name, write ./{command}"

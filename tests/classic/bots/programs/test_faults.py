@@ -39,6 +39,7 @@ FAULTS = {
     "a line of over 65,536 bytes": "while True: print('x' * 999, end='')",
     "over 1,000,000 bytes to standard error": "while True: print('about to fail', file=sys.stderr)",
     "took over 1 s for one decision$": "time.sleep(600)",
+    "exited with code 3 before": "os.fork() and os._exit(3); time.sleep(600)",
     "closed its output": "os.close(1); time.sleep(600)",
 }
 
@@ -84,10 +85,13 @@ def test_an_extra_line_is_not_taken_for_the_next_answer():
         ("no-such-command", "the command no-such-command was not found\nIt was sent: {"),
         ("bot", "for the file of that name, write ./bot"),
         ("./bot", "./bot: Permission denied"),
+        ("./windows", "the #! line of ./windows"),
+        ("DEBUG=1 bot", "start with env"),
     ],
 )
 def test_a_command_that_cannot_start(cli, write, command, words):
     write("bot", "")
+    write("windows", "#!/bin/sh\r\n").chmod(0o755)
     ran = cli("match", f"program(command={command})", "--jobs", 1)
     assert (ran.code, words in ran.err, "Replay it:" in ran.err) == (1, True, True), ran.err
 
@@ -103,6 +107,18 @@ def test_an_answer_that_never_arrives_is_explained(impatient, monkeypatch, caplo
     with pytest.raises(gl.BotError, match=words):
         gl.match(spec, deals=1, jobs=1)
     assert caplog.text.count("forgotten to flush") == 1
+
+
+@pytest.mark.slow
+def test_a_slow_answer_is_not_put_down_to_flushing(impatient):
+    with pytest.raises(gl.BotError, match=r"for one decision, counting its start\n"):
+        gl.match(program("choose = sharp\ntime.sleep(1.3)"), deals=1, jobs=1)
+
+
+def test_a_long_trace_keeps_its_message():
+    trace = "def choose(view):\n    sys.exit('Error: boom' + 20 * '\\n    at somewhere')"
+    with pytest.raises(gl.BotError, match="Error: boom"):
+        gl.match(program(trace), deals=1, jobs=1)
 
 
 @pytest.mark.slow
@@ -139,6 +155,8 @@ def test_unseeded_play_is_noticed(caplog):
 def test_a_stuck_program_and_its_child_end_with_the_harness(blow, jobs):
     stubborn = """
         import signal
+        if "own group" in sys.argv:
+            os.setpgid(0, 0)
         def choose(view):
             for number in signal.SIGINT, signal.SIGTERM, signal.SIGHUP:
                 signal.signal(number, signal.SIG_IGN)
@@ -146,7 +164,8 @@ def test_a_stuck_program_and_its_child_end_with_the_harness(blow, jobs):
                 open(f"{os.getpid()}.pid", "w").close()
             time.sleep(600)
     """
-    with started("match", program(stubborn), "--jobs", jobs) as run:
+    spec = program(stubborn).replace("bot.py", "bot.py 'own group'" if jobs == 1 else "bot.py")
+    with started("match", spec, "--jobs", jobs) as run:
         wait_for(lambda: len(started_pids()) == 2 * jobs)
         if blow == "kill":
             run.kill()

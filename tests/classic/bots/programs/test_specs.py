@@ -17,6 +17,8 @@ from tests.classic.bots.programs.programs import PYTHON, SHARP, program, source_
         ("node bot.js", "write program(command='node bot.js')"),
         ("bot.c", "write program(command='./bot')"),
         ("./built", "write program(command='./built')"),
+        ("lines.py", "write program(command='python3 lines.py')"),
+        ("program(command='node bot.js 2>log')", "without a shell"),
         ("program", "program needs a command"),
         ("program(node bot.js)", "expected key=value"),
         ("program(command=' ')", "program needs a command"),
@@ -32,8 +34,20 @@ from tests.classic.bots.programs.programs import PYTHON, SHARP, program, source_
 )
 def test_a_mistake_says_what_to_write(cli, write, typed, words):
     write("built", "").chmod(0o755)
+    write("lines.py", source_of(SHARP))
     ran = cli("match", typed)
     assert (ran.code, words in ran.err) == (2, True), ran.err
+
+
+def test_a_key_that_is_nearly_one_of_its_own_is_warned_of(caplog):
+    gl.bot("program(command=x, concurency=1, filter=2)")
+    assert [record.message[-25:] for record in caplog.records] == ["did you mean concurrency?"]
+
+
+def test_its_whole_folder_may_hold_the_results(cli, write):
+    write("bot.py", source_of(SHARP).replace('open(f"{os.getpid()}.pid", "w").close()', ""))
+    write("a.toml", f'bots = "program(command={PYTHON} bot.py, files=.)"\ndeals = 2')
+    assert [cli("run", "a.toml", "--jobs", 1).code for _ in range(2)] == [0, 0]
 
 
 def test_it_is_for_the_classic_game():
@@ -87,7 +101,7 @@ def test_an_edit_during_a_run_stops_it_but_a_growing_log_does_not(write):
     bot = gl.bot(program(logger, concurrency=1).replace("bot.py", "bot.py log.txt"))
     assert gl.match(bot, bot, deals=1, jobs=1).strength[0] == 100
 
-    editor = "choose = sharp\nopen('bot.py', 'w').write('x = 1')"
+    editor = "choose = sharp\nopen('bot.py', 'a').write('x = 1')"
     spec = program(editor, concurrency=1)
     with pytest.raises(gl.BotError, match=r"bot\.py changed during the run"):
         gl.match(spec, spec, deals=1, jobs=1)
