@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Iterable
 from functools import partial
 from pathlib import Path
@@ -16,10 +15,7 @@ from gofish_lab.classic.bots.check import Check, as_text, run_checks
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules, parse_rules
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.loading import shipping
-from gofish_lab.tournament.chunk import unpickled
-from gofish_lab.tournament.processes import call_timed
-from gofish_lab.tournament.trial import loads_limited
+from gofish_lab.tournament.trial import call_with_bots, loads_limited
 
 
 def check_bot(
@@ -75,8 +71,7 @@ def judge(
     try:
         made = cast(Bot, roster.bots[roster.add(bot)])
         if seconds:
-            sent = shipping.packed(made, is_remote=False)
-            checks = call_timed(partial(_check_sent, made.name, sent, rule_set, sizes), seconds)
+            checks = call_with_bots(partial(_check_first, rule_set, sizes), [made], seconds)
         else:
             checks = run_checks(made, rule_set, sizes)
     except BotError as error:
@@ -84,7 +79,5 @@ def judge(
     return checks, all(check.status != "FAIL" for check in checks)
 
 
-def _check_sent(name: str, sent: bytes, rules: Rules, sizes: list[int]) -> list[Check]:
-    """Check a bot that has been sent to another process."""
-    bot: Bot = unpickled(f"bot {name}", sent, run=uuid.uuid4().hex)
-    return run_checks(bot, rules, sizes)
+def _check_first(rules: Rules, sizes: list[int], bots: list[Bot]) -> list[Check]:
+    return run_checks(bots[0], rules, sizes)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import uuid
 from collections.abc import Sequence
 from functools import partial
 from os import PathLike
@@ -14,21 +13,17 @@ from gofish_lab.api.types import BotLike, FieldLike, RulesLike, StrPath
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.worker_options import checked_options
-from gofish_lab.classic.bots.programs.running import end_programs
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.fields import one_field, opponents
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.loading import shipping
 from gofish_lab.replays.recording import record
 from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.replays.viewer import Replay
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.store.layout import MANIFEST
 from gofish_lab.tournament.arenas import AnyBot, arena, game_name
-from gofish_lab.tournament.chunk import unpickled
-from gofish_lab.tournament.processes import call_timed
-from gofish_lab.tournament.trial import loads_limited
+from gofish_lab.tournament.trial import call_with_bots, loads_limited
 
 if TYPE_CHECKING:
     from gofish_lab.api.load import Results
@@ -179,8 +174,7 @@ def play_again(found: TournamentGame, timeout: float | None = None) -> Replay | 
     """Play a game of either kind again. With a `timeout`, users' bots play in another process."""
     game, chairs, rules, seed, deal, seating = found
     if timeout and any(bot.code for bot in chairs):
-        sent = [shipping.packed(bot, is_remote=False) for bot in chairs]
-        return call_timed(partial(_play_sent, found._replace(chairs=[]), sent), timeout)
+        return call_with_bots(partial(_play_with, found._replace(chairs=[])), chairs, timeout)
     for bot in chairs:
         bot.check(rules, len(chairs))
     if game == "quantum":
@@ -190,11 +184,5 @@ def play_again(found: TournamentGame, timeout: float | None = None) -> Replay | 
     return Replay(record(cast(list[Bot], chairs), cast(Rules, rules), seed, deal, seating))
 
 
-def _play_sent(found: TournamentGame, sent: list[bytes]) -> Replay | quantum.Game:
-    """Play a game again with bots that have been sent to this process."""
-    run = uuid.uuid4().hex
-    chairs: list[AnyBot] = [unpickled("a bot", each, run) for each in sent]
-    try:
-        return play_again(found._replace(chairs=chairs))
-    finally:
-        end_programs([bot.code.identity for bot in chairs if bot.code])
+def _play_with(found: TournamentGame, chairs: list[AnyBot]) -> Replay | quantum.Game:
+    return play_again(found._replace(chairs=chairs))

@@ -183,6 +183,8 @@ def _load_and_check(
         if str(bot).removesuffix(":bot") in files and "has no 'bot'" in str(error):
             raise UsageError(f"{error} (a helper's name must start with _)") from None
         raise
+    except OSError as error:
+        raise UsageError(f"{error.filename}: {error.strerror}") from None
     for rules, players in tables:
         roster.bots[name].check(rules, players)
 

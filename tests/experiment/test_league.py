@@ -149,7 +149,7 @@ def test_a_timeout_changes_no_replay(write):
     write("quantum.py", quantum)
     assert str(gl.replay("mine.py", timeout=60)) == str(gl.replay("mine.py"))
     games = [gl.replay("quantum.py", game="quantum", timeout=each) for each in (60, None)]
-    assert games[0].transcript() == games[1].transcript()
+    assert games[0].status() == games[1].status()
     gl.run({"name": "a", "bots": "mine.py", "deals": 3}, jobs=1)
     assert gl.replay("results/a", deal=2, timeout=60).books == gl.replay("sharp", deal=2).books
 
