@@ -22,7 +22,7 @@ from gofish_lab.tournament.arenas import game_name
 
 @with_worker_options
 def rank(
-    bots: Bots | StrPath | Iterable[BotLike | StrPath | Mapping[str, BotLike]],
+    bots: Bots | StrPath | Iterable[BotLike | StrPath | Mapping[str, BotLike | StrPath]],
     *,
     players: Players = defaults.PLAYERS,
     rules: RuleSets = defaults.RULES,
@@ -31,7 +31,7 @@ def rank(
     within: float | None = None,
     measures: Measures | None = None,
     on_fault: str = defaults.ON_FAULT,
-    anchor: BotLike | None = None,
+    anchor: BotLike | StrPath | None = None,
     game: str = defaults.GAME,
     out: StrPath | None = None,
     force: bool = False,

@@ -17,7 +17,7 @@ from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.registry import installed, runs_users_code
 from gofish_lab.experiment.blame import blame_key
-from gofish_lab.experiment.names import Named
+from gofish_lab.experiment.names import Named, bot_in
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Dropped
 from gofish_lab.tournament.arenas import AnyRules, arena
@@ -68,7 +68,7 @@ def pool_of(
                 Named(names[file], f"{file}:bot") for file in _files_in(folder, roster.base)
             ]
         else:
-            entrants.append(os.fspath(each) if isinstance(each, PathLike) else each)
+            entrants.append(each)
     if len(entrants) > MAX_POOL:
         raise _wrong_size(len(entrants))
     if not roster.bots:  # This is not a second plan, after a drop.
@@ -103,7 +103,7 @@ def pool_of(
 
 def drop(entrant: object, error: BotError | UsageError, roster: Roster) -> None:
     """Take an entrant out of the roster for a fault, and say so."""
-    bot = entrant.bot if isinstance(entrant, Named) else entrant
+    bot = bot_in(entrant)
     if isinstance(entrant, Named):
         name = entrant.name
     else:
@@ -158,7 +158,7 @@ def _names_of(folders: Iterable[str], roster: Roster) -> dict[str, str]:
 
 def _is_users(entrant: object) -> bool:
     """Say whether an entrant is a user's own, and so may be dropped."""
-    bot = entrant.bot if isinstance(entrant, Named) else entrant
+    bot = bot_in(entrant)
     if isinstance(bot, str):
         return bot.lower().endswith(".py:bot") or runs_users_code(bot)
     is_ours = type(bot).__module__.startswith("gofish_lab.")
@@ -176,7 +176,7 @@ def _load_and_check(
     entrant: object, roster: Roster, tables: Sequence[tuple[AnyRules, int]], files: Collection[str]
 ) -> None:
     """Load an entrant, and check that it can play. `files` are those that folders entered."""
-    bot = entrant.bot if isinstance(entrant, Named) else entrant
+    bot = bot_in(entrant)
     try:
         name = roster.add(bot)
     except UsageError as error:

@@ -1,5 +1,6 @@
 """Display names, which stand for bots in tables and figures and play no part in any game."""
 
+import os
 from collections.abc import Iterator, Mapping
 from typing import NamedTuple
 
@@ -12,6 +13,12 @@ MAX_NAME = 200
 class Named(NamedTuple):
     name: str
     bot: object
+
+
+def bot_in(given: object) -> object:
+    """Return a spec or an object without any display name. A file's path becomes its spec."""
+    bot = given.bot if isinstance(given, Named) else given
+    return os.fspath(bot) if isinstance(bot, os.PathLike) and not callable(bot) else bot
 
 
 def named_bots(table: Mapping[object, object], role: str = "bot") -> Iterator[list[Named]]:

@@ -14,7 +14,7 @@ from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.bots.registry import runs_python
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.blame import blame_key
-from gofish_lab.experiment.names import Named
+from gofish_lab.experiment.names import Named, bot_in
 from gofish_lab.experiment.study import Dropped
 from gofish_lab.loading import legacy
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
@@ -41,6 +41,7 @@ class Roster:
         """Add a spec or an object, and return its name. A user's bot is loaded only once."""
         if isinstance(given, Named):
             return self._add_named(given)
+        given = bot_in(given)
         if (key := _key(given)) in self._given:
             return self._given[key][1]
         try:
@@ -143,5 +144,5 @@ class Roster:
 
 def _key(given: object) -> object:
     """Return what a spec or an object is filed under, with or without a display name."""
-    bot = given.bot if isinstance(given, Named) else given
+    bot = bot_in(given)
     return bot if isinstance(bot, str) else id(bot)

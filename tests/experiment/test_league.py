@@ -215,7 +215,12 @@ def test_a_folders_files_are_named_apart(write, folder):
         write(f"class/{name}", GOOD["careful"])
     write("late/greedy.py", GOOD["greedy"])
     Path("random").mkdir()
-    results = gl.rank([folder, "late/", "random", folder / "careful.py"], deals=2, jobs=1)
+    results = gl.rank(
+        [folder, "late/", "random", folder / "careful.py"],
+        deals=2,
+        jobs=1,
+        anchor=folder / "careful.py",
+    )
     assert set(results.ratings.bot) == {
         *("Zoë O'Hara (1)", "class/sharp.py", "a[1], b+c=d", "careful"),
         *("class/greedy.py", "late/greedy.py", "random"),

@@ -126,11 +126,8 @@ def from_spec(spec: Spec, base: Path) -> Bot:
     """Make the built-in, installed or user's bot that a spec names, with paths from `base`."""
     if ":" in spec.name:
         file = spec.name.removesuffix(":bot")
-        if is_python_program(base / file):
-            meant = spec_meant_by(file, base)
-            raise UsageError(
-                f"{file} has no 'bot', and reads its input as a program: write {meant}"
-            )
+        if is_python_program(file, base):
+            raise UsageError(f"{file} seems to be a program: write {spec_meant_by(file, base)}")
         return user.from_code(spec, finding.from_spec(spec, base))
     as_typed = spec.name
     spec = Spec(spec.name.lower(), spec.params)

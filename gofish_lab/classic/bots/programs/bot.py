@@ -1,6 +1,7 @@
 """A program as a bot."""
 
 import os
+import re
 import shlex
 import shutil
 from dataclasses import replace
@@ -52,11 +53,14 @@ def with_program(bot: Bot, code: ProgramCode) -> Bot:
     )
 
 
-def is_python_program(file: Path) -> bool:
-    """Say whether a Python file reads standard input and names no `bot`, without running it."""
-    nodes = syntax_tree(file.read_bytes()) if os.path.isfile(file) else []  # noqa: PTH113
-    names = {getattr(node, key, None) for node in nodes for key in ("id", "attr", "name", "asname")}
-    return "stdin" in names and not names & {"bot", "*", "__getattr__"}
+def is_python_program(text: str, base: Path) -> bool:
+    """Say whether a `.py` spec is really a command, or a file that has no bot but reads input."""
+    if not os.path.isfile(base / text):  # noqa: PTH113
+        return bool(re.match(r"python[\d.]* ", text))
+    nodes = syntax_tree((base / text).read_bytes())
+    keys = "id", "attr", "name", "asname", "value"
+    words = {getattr(node, key, None) for node in nodes for key in keys}
+    return "stdin" in words and not words & {"bot", "*", "__getattr__"}
 
 
 def spec_meant_by(text: str, base: Path) -> str | None:

@@ -13,7 +13,6 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
-from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Numbers, Spec, Value
@@ -33,7 +32,7 @@ _OWN_KEYS = ("command", "files", "folder", "concurrency")
 _MOST_CONCURRENCY = 1_000_000
 _LARGEST = 2**63  # JSON's readers take no larger whole number.
 _SHELL_WORD = re.compile(r"[|&;]+|[\d&]?[<>]\S*")
-_NOT_ITS_OWN = {"__pycache__", defaults.RESULTS}  # folders that a run itself writes
+_LOGS = (".log", ".txt", ".out", ".csv", ".jsonl")
 
 
 @dataclass(frozen=True, eq=False)
@@ -125,9 +124,8 @@ def program_code(spec: Spec, base: Path) -> ProgramCode:
         concurrency = whole_number("concurrency", concurrency, 1, _MOST_CONCURRENCY)
     _check_parameters(spec)
 
-    named = list(_named_files(words, folder))
     more = _listed_files(own.get("files"), folder)
-    names = {*named, *more}
+    names = {*_named_files(words, folder), *more}
     digests = {name: file_digest(absolute(Path(folder, name))) or "" for name in sorted(names)}
     parts = [*words, *(f"{name} {found}" for name, found in digests.items())]
     # A command that is given by its absolute path is installed, so it is not sent to a cluster.
@@ -136,8 +134,7 @@ def program_code(spec: Spec, base: Path) -> ProgramCode:
         for name, found in digests.items()
         if found and not (name == words[0] and name.startswith("/"))
     }
-    script, *later = [name for name in named if name in reads] or [""]
-    logs = set(later) - {script, *more}
+    logs = {name for name in reads if name not in more and name.lower().endswith(_LOGS)}
     params = {key: value for key, value in spec.params.items() if key.lower() != "folder"}
     code = ProgramCode(
         Origin(folder, folder, ()),
@@ -161,7 +158,7 @@ def _command(given: Value) -> list[str]:
     words = _split("command", given)
     if SMART_QUOTE.match(given):
         raise UsageError(f"cannot read the command {given!r:.80}: {STRAIGHT_QUOTES}")
-    if found := [word for word in words if _SHELL_WORD.fullmatch(word)]:
+    if found := [word for word in words if _SHELL_WORD.fullmatch(word) and word in given.split()]:
         raise UsageError(
             f"a program's command runs without a shell, so it cannot have {found[0]}; "
             "put it in a script, and name that"
@@ -218,15 +215,17 @@ def _listed_files(given: Value, folder: str) -> list[str]:
         else:
             pattern = glob.escape(word) if os.path.isfile(Path(folder, word)) else word  # noqa: PTH113
         matches = glob.iglob(pattern, root_dir=folder, recursive=True)  # noqa: PTH207
-        unwanted = _NOT_ITS_OWN - set(Path(word).parts)
-        found = [
-            name
-            for name in matches
-            if Path(folder, name).is_file() and unwanted.isdisjoint(Path(name).parts)
-        ]
+        found = [name for name in matches if _is_input(Path(name), folder)]
         if not found:
             raise UsageError(f"files names {word}, but there is no such file in {folder}")
         names += [os.path.normpath(name) for name in found]
         if len(names) > MOST_FILES:
             raise UsageError(f"files is over the limit of {MOST_FILES:,} files")
     return names
+
+
+def _is_input(name: Path, folder: str) -> bool:
+    """Say whether a path is a file that no run writes: neither bytecode, nor stored results."""
+    if "__pycache__" in name.parts or not Path(folder, name).is_file():
+        return False
+    return not any(Path(folder, above, "sums.parquet").exists() for above in name.parents[:-1])

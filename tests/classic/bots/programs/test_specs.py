@@ -19,6 +19,7 @@ from tests.classic.bots.programs.programs import PYTHON, SHARP, program, source_
         ("./built", "write program(command='./built')"),
         ("lines.py", "write program(command='python3 lines.py')"),
         ("program(command='node bot.js 2>log')", "without a shell"),
+        ("python3 lines.py", "write program(command='python3 lines.py')"),
         ("program", "program needs a command"),
         ("program(node bot.js)", "expected key=value"),
         ("program(command=' ')", "program needs a command"),
@@ -47,7 +48,13 @@ def test_a_key_that_is_nearly_one_of_its_own_is_warned_of(caplog):
 def test_its_whole_folder_may_hold_the_results(cli, write):
     write("bot.py", source_of(SHARP).replace('open(f"{os.getpid()}.pid", "w").close()', ""))
     write("a.toml", f'bots = "program(command={PYTHON} bot.py, files=.)"\ndeals = 2')
-    assert [cli("run", "a.toml", "--jobs", 1).code for _ in range(2)] == [0, 0]
+    assert [cli("run", "a.toml", "--jobs", 1, "--out", "out").code for _ in range(2)] == [0, 0]
+
+
+def test_what_only_looks_like_a_slip_is_taken(write):
+    assert "<start>" in gl.bot("program(command=node bot.js '<start>')").name
+    write("mine.py", "from sys import stdin\nglobals()['bot'] = lambda view: view.legal")
+    assert gl.bot("mine.py").name == "mine.py:bot"
 
 
 def test_it_is_for_the_classic_game():
