@@ -10,7 +10,7 @@ from typing import cast
 from gofish_lab.api.types import BotLike, Players, RulesLike
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import BotError
-from gofish_lab.base.worker_options import checked_options
+from gofish_lab.base.worker_options import checked_timeout
 from gofish_lab.classic.bots.check import Check, as_text, run_checks
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules, parse_rules
@@ -65,7 +65,7 @@ def judge(
     """Return every check of a bot, and whether none failed, for `check_bot` or its command."""
     sizes = list(players) if isinstance(players, Iterable) else [players]
     rule_set = parse_rules(rules)
-    seconds = checked_options({"timeout": timeout})["timeout"]
+    seconds = checked_timeout(timeout)
     with loads_limited(seconds):
         roster = Roster("classic", Path())
     try:

@@ -12,7 +12,7 @@ from gofish_lab import quantum
 from gofish_lab.api.types import BotLike, FieldLike, RulesLike, StrPath
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, whole_number
-from gofish_lab.base.worker_options import checked_options
+from gofish_lab.base.worker_options import checked_timeout
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.fields import one_field, opponents
@@ -116,7 +116,7 @@ def replay(
     ['casual', 'sharp', 'casual']
     """
     deal = whole_number("deal", deal, 0, _MAX_DEAL)
-    timeout = checked_options({"timeout": timeout})["timeout"]
+    timeout = checked_timeout(timeout)
     if chair is not None and seating is not None:
         raise UsageError("give a chair or a seating, not both")
     if stored := _stored_results(bot):

@@ -48,9 +48,15 @@ def checked_options(given: Mapping[str, Any]) -> WorkerOptions:
         jobs = cpu_count()
     elif jobs is not None:
         jobs = whole_number("jobs", jobs, 1, MAX_JOBS)
-    timeout = positive("timeout", given.get("timeout"))
+    timeout = checked_timeout(given.get("timeout"))
     wait = positive("wait", given.get("wait"))
-    return WorkerOptions(jobs=jobs, timeout=timeout and min(timeout, MAX_SECONDS), wait=wait)
+    return WorkerOptions(jobs=jobs, timeout=timeout, wait=wait)
+
+
+def checked_timeout(given: object) -> float | None:
+    """Return a timeout in seconds, cut to `MAX_SECONDS`, or None for none."""
+    timeout = positive("timeout", given)
+    return timeout and min(timeout, MAX_SECONDS)
 
 
 def spell_out(function: Callable[..., object], types: Mapping[str, object]) -> None:

@@ -1,26 +1,23 @@
-"""A pool's entrants: those in a folder, and those that are dropped for a fault."""
+"""Entering a pool's bots, and dropping those that have a fault."""
 
 import contextlib
-import os
+import itertools
 import re
 import shlex
-import sys
-from collections import Counter
-from collections.abc import Collection, Iterable, Sequence
-from os import PathLike
+from collections.abc import Collection, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
 from gofish_lab.base.errors import BotError, RunError, UsageError, suggest
-from gofish_lab.base.progress import logger, notify
-from gofish_lab.base.specs import short_name
+from gofish_lab.base.progress import notify
 from gofish_lab.base.text import listed
-from gofish_lab.classic.bots.registry import installed, runs_users_code
+from gofish_lab.classic.bots.registry import runs_users_code
+from gofish_lab.experiment import folders
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.names import Named, bot_in
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Dropped
-from gofish_lab.tournament.arenas import AnyRules, arena
+from gofish_lab.tournament.arenas import AnyRules
 from gofish_lab.tournament.pools import MAX_POOL
 from gofish_lab.tournament.trial import settings_kept
 
@@ -59,20 +56,18 @@ def pool_of(
 
     With `may_drop`, a user's bot is left out if it fails now, or if the roster says that it has.
     """
-    folders = [_folder(each, roster) for each in given]
-    names = _names_of(filter(None, folders), roster)
+    listings = [folders.files_in(each, roster) for each in given]
+    names = folders.names_of(itertools.chain(*listings), roster)
     entrants: list[object] = []
-    for each, folder in zip(given, folders, strict=True):
-        if folder:
-            entrants += [
-                Named(names[file], f"{file}:bot") for file in _files_in(folder, roster.base)
-            ]
+    for each, files in zip(given, listings, strict=True):
+        if files:
+            entrants += [Named(names[file], f"{file}:bot") for file in files]
         else:
             entrants.append(each)
     if len(entrants) > MAX_POOL:
         raise _wrong_size(len(entrants))
     if not roster.bots:  # This is not a second plan, after a drop.
-        _warn_of_hidden_modules(names)
+        folders.warn_of_hidden_modules(names)
 
     members = []
     dropped = []
@@ -98,7 +93,7 @@ def pool_of(
         raise RunError("\n".join(["fewer than two bots are left to rank.", *reasons]))
     with blame_key("anchor"):
         held = None if anchor is None else _anchor(anchor, members, dropped, roster)
-    return Pool(members, tuple(dropped), held, any(folders))
+    return Pool(members, tuple(dropped), held, has_folder=bool(names))
 
 
 def drop(entrant: object, error: BotError | UsageError, roster: Roster) -> None:
@@ -122,40 +117,6 @@ def _wrong_size(count: int) -> UsageError:
     return UsageError(f"a pool needs 2 to {MAX_POOL} different bots, not {count:,}")
 
 
-def _built_in_names(roster: Roster) -> set[str]:
-    return set(map(short_name, arena(roster.game).BUILT_IN))
-
-
-def _folder(given: object, roster: Roster) -> str | None:
-    """Return the path of the folder that an item of a pool names. A bot's name is no folder."""
-    if not isinstance(given, str | PathLike):
-        return None
-    text = os.fspath(given).strip()
-    if not text or not os.path.isdir(roster.base / os.path.expanduser(text)):  # noqa: PTH111, PTH112
-        return None
-    if isinstance(given, str) and text.lower() in {*_built_in_names(roster), *installed()}:
-        return None
-    return Path(text).as_posix()
-
-
-def _files_in(folder: str, base: Path) -> list[str]:
-    """Return the paths of a folder's Python files, but for those that are hidden or private."""
-    paths = (base / os.path.expanduser(folder)).iterdir()  # noqa: PTH111
-    names = [path.name for path in paths if path.suffix.lower() == ".py" and path.is_file()]
-    files = [Path(folder, name).as_posix() for name in sorted(names) if name[0] not in "._"]
-    if not files:
-        raise UsageError(f"the folder {folder} has no Python files to enter")
-    return files
-
-
-def _names_of(folders: Iterable[str], roster: Roster) -> dict[str, str]:
-    """Name each file of some folders by its stem, or by its path where the stem is taken."""
-    files = {file for folder in folders for file in _files_in(folder, roster.base)}
-    stems = {file: Path(file).stem.strip() for file in files}
-    uses = Counter([*stems.values(), *_built_in_names(roster), ""])
-    return {file: stem if uses[stem] == 1 else file for file, stem in stems.items()}
-
-
 def _is_users(entrant: object) -> bool:
     """Say whether an entrant is a user's own, and so may be dropped."""
     bot = bot_in(entrant)
@@ -163,13 +124,6 @@ def _is_users(entrant: object) -> bool:
         return bot.lower().endswith(".py:bot") or runs_users_code(bot)
     is_ours = type(bot).__module__.startswith("gofish_lab.")
     return bool(getattr(bot, "code", None)) if is_ours else callable(bot) or hasattr(bot, "ask")
-
-
-def _warn_of_hidden_modules(files: Iterable[str]) -> None:
-    """Warn of each file of a folder that its neighbours would import in place of Python's own."""
-    for file in sorted(files):
-        if (stem := Path(file).stem) in sys.stdlib_module_names:
-            logger.warning(f"{file} may hide Python's module {stem} from the others; rename it")
 
 
 def _load_and_check(

@@ -37,6 +37,11 @@ class Roster:
         self._names: dict[object, str] = {}
         self._given: dict[object, tuple[object, str]] = {}
 
+    @property
+    def built_in_names(self) -> set[str]:
+        """The names of this game's built-in bots, which no other bot may be shown under."""
+        return set(map(short_name, arena(self.game).BUILT_IN))
+
     def add(self, given: object) -> str:
         """Add a spec or an object, and return its name. A user's bot is loaded only once."""
         if isinstance(given, Named):
@@ -76,7 +81,7 @@ class Roster:
         shown, name = named.name, self.add(named.bot)
         if (other := self.display_names.setdefault(name, shown)) != shown:
             raise UsageError(f"'{other}' and '{shown}' are both names for {name}; keep one")
-        is_built_in = shown != name and shown in map(short_name, arena(self.game).BUILT_IN)
+        is_built_in = shown != name and shown in self.built_in_names
         if is_built_in or self._given.setdefault(shown, (shown, name))[1] != name:
             raise UsageError(f"'{shown}' is already the name of another bot")
         return name

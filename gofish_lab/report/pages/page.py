@@ -112,6 +112,6 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
             f"The rules of {glossary.GAMES[game]}": rules,
         },
         manifests=list(manifests.values()),
-        data={**files, "dropped": dropped_dicts(found.dropped)} if found.dropped else {**files},
+        data={**files, "dropped": dropped_dicts(found.dropped)},
         dropped=[(dropped_name(each), each) for each in found.dropped],
     )

@@ -60,10 +60,8 @@ class ProgramCode(UserCode):
     def parameters(self) -> dict[str, inspect.Parameter]:
         """Return the parameters that its spec gives. It may take any others too."""
         kind = inspect.Parameter.KEYWORD_ONLY
-        given = {key: value for key, value in self.given.items() if key.isidentifier()}
-        return {
-            key: inspect.Parameter("value", kind, default=value) for key, value in given.items()
-        }
+        given = self.given.items()
+        return {key: inspect.Parameter("value", kind, default=value) for key, value in given}
 
     def varied(self, name: str, values: Mapping[str, Value]) -> "ProgramCode":
         """Return the program with other parameters. It keeps its token, and so its processes."""

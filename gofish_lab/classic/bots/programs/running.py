@@ -91,7 +91,8 @@ def tidy(playing: Collection[str], *, is_remote: bool) -> None:
     with _lock:
         spare = [each for each in _running if each.identity not in playing and not each.batches]
         spare.sort(key=lambda each: each.last_used)
-        _end(spare[:-_MOST_SPARE].__contains__)
+        oldest = spare[:-_MOST_SPARE]
+        _end(lambda each: each in oldest)
     if is_remote and _running:
         now = time.monotonic()
         timer = threading.Timer(CLUSTER_SECONDS, _end_unused, [now])
