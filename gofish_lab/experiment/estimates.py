@@ -117,7 +117,7 @@ def _add_ranking(found: Estimates, study: Study, evidence: Evidence, index: int)
         pool_scores(cell, evidence.sums[cell.key], evidence.cell_deals[index]),
         [found.rows[n] for n in own],
         [compared for pair, compared in pairs if pair.row in own],
-        study.is_sequential,
+        study.sequence,
         None if study.anchor is None else cell.bots.index(study.anchor),
     )
     columns = {found.rows[n].bot: found.rows[n].more_columns for n in own}
@@ -316,5 +316,5 @@ def _in_pool(sample: Sample, cell: Cell, appearances: int, par: float) -> Sample
 
 def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:
     """Return a sample's interval and standard error, rounded as rows hold them."""
-    low, high = interval(sample, alpha, anytime=study.is_sequential)
+    low, high = interval(sample, alpha, mixing=study.sequence)
     return _Interval(*map(rounded, (low, high, sample.std_error)))

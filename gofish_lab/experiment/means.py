@@ -85,7 +85,7 @@ def _one_pair_a_row(study: Study) -> list[Pair]:
 def _mean(study: Study, row: int, name: str, sums: Sums) -> MeasureRow:
     """Estimate a measure's mean in one row, from all these sums."""
     subject = study.rows[row].subject
-    found = _rounded(mean_of(ratio_sums(sums, subject), ALPHA, anytime=study.is_sequential))
+    found = _rounded(mean_of(ratio_sums(sums, subject), ALPHA, mixing=study.sequence))
     return MeasureRow(
         measure=name,
         **vars(matchup(study, study.rows[row])),
@@ -109,7 +109,7 @@ def _difference(
     deals = last_common_cut([sums[row.cell], sums[base.cell]], deals)
     ours, theirs = (ratio_sums(sums[each.cell].head(deals), each.subject) for each in (row, base))
     alpha = ALPHA / len(study.pairs)
-    found = _rounded(difference_of(ours, theirs, alpha, anytime=study.is_sequential))
+    found = _rounded(difference_of(ours, theirs, alpha, mixing=study.sequence))
     return MeasureComparisonRow(
         measure=name,
         **vars(matchup(study, row)),

@@ -22,6 +22,7 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.rows import COLUMN_NAMES
 from gofish_lab.experiment.study import RowIndex, Study, StudyMeasure
 from gofish_lab.simd.streams import MAX_SEED
+from gofish_lab.stats.decisions import mixing_for
 from gofish_lab.tournament.arenas import AnyRules, arena, game_name
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import MAX_CHAIRS, MAX_DEALS
@@ -134,6 +135,8 @@ def make_plan(
     most = deals or _pool_deals(cells, entered.has_folder)
     study = Study(tuple(cells), tuple(rows), tuple(pairs), most, within, margin, (), shown)
     study = replace(study, anchor=entered.anchor, dropped=entered.dropped)
+    if study.is_sequential:
+        study = replace(study, mixing=mixing_for(most, min(within or math.inf, margin or math.inf)))
     with blame_key("measures"):
         roster.measures = by_name(measures)
         study = _with_measures(study, roster.measures)

@@ -34,7 +34,7 @@ def rank_pool(
     scores: PoolScores,
     rows: Sequence[StrengthRow],
     comparisons: Sequence[ComparisonRow],
-    anytime: bool,
+    mixing: float | None,
     anchor: int | None = None,
 ) -> Ranking:
     """Rate each bot of a pool, and find its invasions and their cycles.
@@ -42,11 +42,11 @@ def rank_pool(
     `rows` has one for each bot of the cell, and `comparisons` are among those. The Elo of the
     bot `anchor` is 0.
     """
-    invasions = _invasions(scores, rows, anytime)
+    invasions = _invasions(scores, rows, mixing)
     verdicts = {(c.bot, c.baseline) for c in comparisons if c.verdict == STRONGER}
     verdicts |= {(c.baseline, c.bot) for c in comparisons if c.verdict == WEAKER}
     order, ratings = sorted(scores.bots, key=lambda bot: -rows[bot].strength), []
-    elos, regrets = _elos(scores, anytime, anchor), _regrets(scores, anytime)
+    elos, regrets = _elos(scores, mixing, anchor), _regrets(scores, mixing)
     for bot in order:
         row, others = rows[bot], (invasions[bot, field] for field in order if field != bot)
         worst = min(others, key=lambda met: met.strength)
@@ -75,7 +75,7 @@ def rank_pool(
 
 
 def _invasions(
-    scores: PoolScores, rows: Sequence[StrengthRow], anytime: bool
+    scores: PoolScores, rows: Sequence[StrengthRow], mixing: float | None
 ) -> Mapping[tuple[int, int], InvasionRow]:
     """Return the result of each bot against a field of each, by (bot, field).
 
@@ -87,7 +87,7 @@ def _invasions(
         totals, resident = scores.against(bot, field), rows[field]
         sample = from_blocks(scores.sizes, totals, ceiling)._replace(lowest=0)
         gain = from_blocks(scores.sizes, totals - scores.against(field, field), ceiling)
-        low, high = interval(sample, anytime=anytime)
+        low, high = interval(sample, mixing=mixing)
         who = replace(matchup_of(rows[bot]), field=resident.bot, field_spec=resident.spec)
         found[bot, field] = InvasionRow(
             **vars(who),
@@ -95,12 +95,12 @@ def _invasions(
             strength=rounded(sample.mean),
             ci_low=rounded(low),
             ci_high=rounded(high),
-            invades=bool(gain.mean > 0 and interval(gain, alpha, anytime=anytime)[0] > 0),
+            invades=bool(gain.mean > 0 and interval(gain, alpha, mixing=mixing)[0] > 0),
         )
     return found
 
 
-def _elos(scores: PoolScores, anytime: bool, anchor: int | None) -> list[dict[str, Any]]:
+def _elos(scores: PoolScores, mixing: float | None, anchor: int | None) -> list[dict[str, Any]]:
     """Return each bot's Elo columns: its rating, the interval and the model's misfit."""
     pool, deals = scores.pool, int(scores.sizes.sum())
     copies = pool.copies[: pool.drawn]
@@ -122,14 +122,14 @@ def _elos(scores: PoolScores, anytime: bool, anchor: int | None) -> list[dict[st
         sample = from_blocks(scores.sizes, deals * shifts[:, bot], 0)
         if not sample.freedom:  # One deal shows no spread, so its games are taken as independent.
             sample = Sample(1, 0, fit.binomial_variance[bot], 1, 0, 0)
-        reach = errors_for(sample, anytime=anytime) * sample.widened(variances[bot]).std_error
+        reach = errors_for(sample, mixing=mixing) * sample.widened(variances[bot]).std_error
         elo = fit.elo[bot]
         values = {"elo": elo, "elo_low": elo - reach, "elo_high": elo + reach}
         found.append(_columns(**values, elo_misfit=misfits[bot]))
     return found
 
 
-def _regrets(scores: PoolScores, anytime: bool) -> list[dict[str, Any]]:
+def _regrets(scores: PoolScores, mixing: float | None) -> list[dict[str, Any]]:
     """Return each bot's columns for the equilibrium: its weight in the mix, and its regret.
 
     A bot's regret is what it loses by not following the mix, when all others do.
@@ -144,7 +144,7 @@ def _regrets(scores: PoolScores, anytime: bool) -> list[dict[str, Any]]:
     found = []
     for weight, regrets in zip(mix, mix @ each - each, strict=True):
         sample = from_blocks(scores.sizes, regrets, 100 * scores.players)
-        low, high = interval(sample, anytime=anytime) if weight < 1 else (0, 0)
+        low, high = interval(sample, mixing=mixing) if weight < 1 else (0, 0)
         values = {"regret": sample.mean, "regret_low": low, "regret_high": high}
         found.append(_columns(equilibrium_weight=weight, **values))
     return found

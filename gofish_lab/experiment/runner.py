@@ -37,7 +37,7 @@ def play_study(
             sums.setdefault(sums_key(cell, measure.key), no_sums(cell))
     evidence = Evidence(sums, [0] * len(study.cells), [0] * len(study.pairs))
     cells, pairs = set(range(len(study.cells))), set(range(len(study.pairs)))
-    for deals in looks(study.deals) if study.is_sequential else [study.deals]:
+    for deals in looks(study.deals, study.mixing) if study.is_sequential else [study.deals]:
         playing = [study.cells[index] for index in sorted(cells)]
         _advance(playing, study.measures, deals, workers, sums, on_progress)
         for index in cells:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
+from gofish_lab.stats.decisions import MOST_MIXING
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import Sums
 
@@ -74,10 +75,16 @@ class Study:
     measures: tuple[StudyMeasure, ...] = ()
     anchor: str | None = None  # the bot of a pool whose Elo is 0
     dropped: tuple[Dropped, ...] = ()
+    mixing: int = MOST_MIXING  # of the confidence sequence, if there is a stopping rule
 
     @property
     def is_sequential(self) -> bool:
         return self.within is not None or self.margin is not None
+
+    @property
+    def sequence(self) -> int | None:
+        """The mixing variance of its intervals, or None if they are ordinary ones."""
+        return self.mixing if self.is_sequential else None
 
     def name_of(self, bot: str) -> str:
         """Return a bot's display name, or else its own."""

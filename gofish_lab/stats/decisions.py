@@ -7,6 +7,13 @@ CLAIM_HOLDS, CLAIM_FAILS, TOO_FEW = "holds", "fails", "too few deals"
 STRONGER, WEAKER, EQUIVALENT, UNDECIDED = "stronger", "weaker", "equivalent", "undecided"
 HIGHER, LOWER = "higher", "lower"
 
+MOST_MIXING = 1000  # deals. It serves every run of 8,000 deals or more.
+
+_FIRST_LOOK = 32  # deals. Fewer tell too little of the variance.
+_TIGHTEST_AT = 8  # times its mixing variance, where a sequence reaches
+_LEAST_ERRORS = 3  # standard errors to each side.
+_USUAL_SPREAD = 70  # the standard deviation of one deal's strength, roughly, at any table
+
 
 def judge_claim(low: float, high: float, band_low: float | None, band_high: float | None) -> str:
     """Judge a claim: it holds if the interval is all inside its band, and fails if all outside."""
@@ -30,8 +37,22 @@ def judge_measure(low: float, high: float) -> str:
     return LOWER if high < 0 else UNDECIDED
 
 
-def looks(most: int) -> Iterator[int]:
-    """Yield the sample sizes at which to look: four to each doubling from 1,024, then `most`."""
-    sizes = (quarters << shift for shift in itertools.count(8) for quarters in range(4, 8))
-    yield from itertools.takewhile(lambda size: size < most, sizes)
+def mixing_for(most: int, reach: float) -> int:
+    """Return the mixing variance of the sequence that is tightest where a run should stop.
+
+    That is where its intervals `reach` so far to each side, or else at the `most` deals.
+    """
+    expected = min(_LEAST_ERRORS * _USUAL_SPREAD / reach, most**0.5) ** 2
+    return min(round(max(expected, _FIRST_LOOK) / _TIGHTEST_AT), MOST_MIXING)
+
+
+def looks(most: int, mixing: int) -> Iterator[int]:
+    """Yield the sample sizes at which to look: four to each doubling, and then `most`.
+
+    They start at the mixing variance, before which a sequence is too wide to settle much.
+    """
+    sizes = (quarters << shift for shift in itertools.count() for quarters in range(4, 8))
+    for size in itertools.takewhile(lambda size: size < most, sizes):
+        if size >= max(mixing, _FIRST_LOOK):
+            yield size
     yield most

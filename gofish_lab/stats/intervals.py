@@ -8,7 +8,6 @@ from numpy.typing import NDArray
 from scipy.special import gammainccinv, ndtr, stdtrit
 
 ALPHA = 0.05
-_TUNED_FOR = 1000  # The confidence sequence's mixing variance, in deals.
 GROUPS = 512  # The most that blocks are pooled into.
 _FEW = 100  # With fewer events than this, their count is too skewed for Student's interval.
 _FEW_DIFFERENCES = 40  # These cancel in part, so they are more than they seem.
@@ -73,22 +72,25 @@ def from_blocks(
     return Sample(size, mean, spread / max(freedom, 1), freedom, -reach, reach)
 
 
-def interval(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> tuple[float, float]:
-    """Return student's interval, or with `anytime` one that holds at every sample size at once.
+def interval(
+    sample: Sample, alpha: float = ALPHA, *, mixing: float | None = None
+) -> tuple[float, float]:
+    """Return Student's interval, or with `mixing` one that holds at every sample size at once.
 
-    That is Robbins's normal-mixture confidence sequence. Both are widened to allow for an extreme
-    score too rare to have been seen (the Clopper-Pearson bound for no successes), so a bot that
-    wins every game still gets an interval of some width, and for scores that are mostly alike.
+    That is Robbins's normal-mixture confidence sequence, with this mixing variance in deals. Both
+    are widened to allow for an extreme score too rare to have been seen (the Clopper-Pearson bound
+    for no successes), so a bot that wins every game still gets an interval of some width, and for
+    scores that are mostly alike.
     """
     size, mean, _, freedom, lowest, highest, games, _ = sample
     if not freedom:
         return lowest, highest
-    errors = errors_for(sample, alpha, anytime=anytime)
+    errors = errors_for(sample, alpha, mixing=mixing)
     unseen = _unseen_chance(size, alpha)
     below = max(errors * sample.std_error, unseen * (mean - sample.extremes[0]))
     above = max(errors * sample.std_error, unseen * (sample.extremes[1] - mean))
     for usual in {lowest} if games else {lowest, 0, highest}:
-        reach = _poisson_reach(sample, usual, ndtr(-errors) if anytime else alpha / 2)
+        reach = _poisson_reach(sample, usual, ndtr(-errors) if mixing else alpha / 2)
         below = max(below, reach if mean <= usual else 0)
         above = max(above, reach if mean >= usual else 0)
     return max(mean - below, lowest), min(mean + above, highest)
@@ -100,7 +102,7 @@ def open_interval(
     unseen_step: float,
     alpha: float = ALPHA,
     *,
-    anytime: bool = False,
+    mixing: float | None = None,
 ) -> tuple[float, float]:
     """Return `interval` for a score whose range is not known, from two deals or more.
 
@@ -109,14 +111,14 @@ def open_interval(
     the spread, their second and third moments give those events' size and count, and the count has
     an exact Poisson bound.
     """
-    errors = errors_for(sample, alpha, anytime=anytime)
+    errors = errors_for(sample, alpha, mixing=mixing)
     below = max(errors * sample.std_error, _unseen_chance(sample.size, alpha) * unseen_step)
     above = below
     second = math.fsum(residuals**2)
     jump = math.fsum(residuals**3) / second if second else 0.0
     if second < _FEW * jump**2:
         count = second / jump**2
-        reach = jump * (gammainccinv(count + 1, ndtr(-errors) if anytime else alpha / 2) - count)
+        reach = jump * (gammainccinv(count + 1, ndtr(-errors) if mixing else alpha / 2) - count)
         below = max(below, -reach)
         above = max(above, reach)
     return max(sample.mean - below, sample.lowest), sample.mean + above
@@ -127,11 +129,13 @@ def _unseen_chance(size: int, alpha: float) -> float:
     return 1 - (alpha / 2) ** (1 / size)
 
 
-def errors_for(sample: Sample, alpha: float = ALPHA, *, anytime: bool = False) -> float:
+def errors_for(sample: Sample, alpha: float = ALPHA, *, mixing: float | None = None) -> float:
     """Return how many standard errors an interval reaches to each side."""
-    size, weight = sample.size, sample.size + _TUNED_FOR
-    sequence = math.sqrt(weight / size * math.log(weight / _TUNED_FOR / alpha**2))
-    return max(float(stdtrit(sample.freedom, 1 - alpha / 2)), sequence * anytime)
+    student = float(stdtrit(sample.freedom, 1 - alpha / 2))
+    if mixing is None:
+        return student
+    weight = sample.size + mixing
+    return max(student, math.sqrt(weight / sample.size * math.log(weight / mixing / alpha**2)))
 
 
 def _poisson_reach(sample: Sample, usual: float, tail: float) -> float:

@@ -61,17 +61,19 @@ class Estimate(NamedTuple):
     std_error: float = math.nan
 
 
-def mean_of(sums: RatioSums, alpha: float, *, anytime: bool) -> Estimate:
+def mean_of(sums: RatioSums, alpha: float, *, mixing: float | None) -> Estimate:
     """Estimate a measure's mean."""
     if not sums.values:
         return Estimate()
     lowest = -math.inf if sums.is_signed else 0.0
     highest = 1.0 if sums.is_rate else math.inf
     sample = Sample(sums.deals, float(sums.mean), sums.variance, sums.deals - 1, lowest, highest)
-    return _estimate(sample, sums.residuals, _unseen_step(sums), alpha, anytime)
+    return _estimate(sample, sums.residuals, _unseen_step(sums), alpha, mixing)
 
 
-def difference_of(ours: RatioSums, theirs: RatioSums, alpha: float, *, anytime: bool) -> Estimate:
+def difference_of(
+    ours: RatioSums, theirs: RatioSums, alpha: float, *, mixing: float | None
+) -> Estimate:
     """Estimate one mean less another, from sums over the same blocks of deals."""
     if not (ours.values and theirs.values):
         return Estimate()
@@ -86,7 +88,7 @@ def difference_of(ours: RatioSums, theirs: RatioSums, alpha: float, *, anytime: 
         size=size, mean=float(ours.mean - theirs.mean), variance=sample.variance * size / deals
     )
     unseen_step = max(_unseen_step(ours), _unseen_step(theirs))
-    return _estimate(sample, residuals, unseen_step, alpha, anytime)
+    return _estimate(sample, residuals, unseen_step, alpha, mixing)
 
 
 def _unseen_step(sums: RatioSums) -> float:
@@ -95,12 +97,16 @@ def _unseen_step(sums: RatioSums) -> float:
 
 
 def _estimate(
-    sample: Sample, residuals: NDArray[np.float64], unseen_step: float, alpha: float, anytime: bool
+    sample: Sample,
+    residuals: NDArray[np.float64],
+    unseen_step: float,
+    alpha: float,
+    mixing: float | None,
 ) -> Estimate:
     """Return a sample's mean and interval. A rate has the same bounded interval as a strength."""
     if math.isfinite(sample.highest):
-        return Estimate(sample.mean, *interval(sample, alpha, anytime=anytime), sample.std_error)
+        return Estimate(sample.mean, *interval(sample, alpha, mixing=mixing), sample.std_error)
     if not sample.freedom:
         return Estimate(sample.mean)
-    ends = open_interval(sample, residuals, unseen_step, alpha, anytime=anytime)
+    ends = open_interval(sample, residuals, unseen_step, alpha, mixing=mixing)
     return Estimate(sample.mean, *ends, sample.std_error)

@@ -8,6 +8,7 @@ from gofish_lab.experiment.estimates import difference
 from gofish_lab.experiment.pairs import peers
 from gofish_lab.experiment.rows import ComparisonRow, StrengthRow
 from gofish_lab.experiment.study import Pair, RowIndex, Study
+from gofish_lab.stats.decisions import MOST_MIXING
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import last_common_cut
@@ -67,6 +68,7 @@ def paired(pairs: Sequence[tuple[Entry, Entry]]) -> list[ComparisonRow]:
         within=0.0 if any(e.stored.study.is_sequential for e in flat) else None,  # stopped early
         margin=None,
         claims=(),
+        mixing=min((entry.stored.study.mixing for entry in flat), default=MOST_MIXING),
     )
     sums, found = {str(n): e.stored.sums[e.cell.key] for n, e in enumerate(flat)}, []
     for pair, (base, other) in zip(joint.pairs, pairs, strict=True):

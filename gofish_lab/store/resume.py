@@ -54,7 +54,10 @@ def run_into(
     plan = experiment.plan
     with writing.locked(folder):
         work = built_in_work(folder, plan) if force else earlier_work(folder, plan)
-        manifest, has_forced = _manifest(experiment, folder), False
+        experiment = _with_stored_sequence(experiment, work)
+        plan = experiment.plan
+        manifest = _manifest(experiment, folder)
+        has_forced = False
         try:
             with plan.roster.open_workers(options) as workers:
                 verify_work(folder, plan, work, workers, force)
@@ -77,6 +80,19 @@ def run_into(
         stored = read_results(folder)
         writing.write_summary(stored)
         return stored
+
+
+def _with_stored_sequence(experiment: Experiment, work: EarlierWork) -> Experiment:
+    """Give an experiment the confidence sequence that its stored games were first looked at with.
+
+    Only one and the same sequence holds at every look, however the run is extended.
+    """
+    plan = experiment.plan
+    has_games = any(cell.key in work.sums for cell in plan.study.cells)
+    if not (has_games and work.manifest and plan.study.is_sequential):
+        return experiment
+    mixing = work.manifest.study.sequence or plan.study.mixing
+    return replace(experiment, plan=replace(plan, study=replace(plan.study, mixing=mixing)))
 
 
 def _run_unstored(

@@ -51,7 +51,7 @@ def test_ordinary_intervals_looked_at_after_each_of_five_doublings_err_a_fifth_o
 )
 def test_the_price_of_a_confidence_sequence(size, ratio):
     sample = Sample(size, 50, 50**2, size - 1, 0, 100)
-    fixed, anytime = (sample.mean - interval(sample, anytime=a)[0] for a in (False, True))
+    fixed, anytime = (sample.mean - interval(sample, mixing=m)[0] for m in (None, 1000))
     assert anytime / fixed == pytest.approx(ratio, abs=0.04)
 
 
@@ -82,13 +82,13 @@ def test_bots_that_seldom_differ_are_covered(differing):
 @pytest.mark.parametrize("odds", [(0.3, 0.4, 0.3), (0.005, 0.99, 0.005)])
 def test_repeated_looks_keep_the_error_rate_only_with_a_confidence_sequence(odds):
     sizes, runs = block_totals(np.random.default_rng(2), 400, 2**20, odds)
-    stops = np.searchsorted(np.cumsum(sizes), list(looks(2**20))) + 1
+    stops = np.searchsorted(np.cumsum(sizes), list(looks(2**20, 1000))) + 1
     errors = np.zeros(2)
     for totals in runs:
         samples = [from_blocks(sizes[:n], totals[:n], 1) for n in stops]
-        for anytime in (False, True):
-            verdicts = {judge_difference(*interval(s, anytime=anytime), None) for s in samples}
-            errors[int(anytime)] += verdicts != {"undecided"}
+        for anytime, mixing in enumerate([None, 1000]):
+            verdicts = {judge_difference(*interval(s, mixing=mixing), None) for s in samples}
+            errors[anytime] += verdicts != {"undecided"}
     assert errors[1] / len(runs) < 0.05 < 0.2 < errors[0] / len(runs)
 
 

@@ -64,9 +64,9 @@ def test_intervals_cover_about_95_percent(shape, deals, applies):
         ours, theirs = np.where(ndtr(alike()) <= applies, values, np.nan)
         sums = [tallied(ours), tallied(theirs)]
         sides = [ratio_sums(each, 0) for each in sums]
-        found = mean_of(sides[0], 0.05, anytime=False)
+        found = mean_of(sides[0], 0.05, mixing=None)
         means += found.ci_low <= mean <= found.ci_high
-        found = difference_of(*sides, 0.05, anytime=False)
+        found = difference_of(*sides, 0.05, mixing=None)
         differences += found.ci_low <= mean - other_mean <= found.ci_high
     assert 0.92 < means / RUNS < 0.99
     assert 0.92 < differences / RUNS < 0.99
