@@ -20,8 +20,8 @@ from gofish_lab.classic.engine.events import Event
 from gofish_lab.classic.engine.rules import parse_rules
 from gofish_lab.classic.knowledge.memory import memory_of, params_of
 from gofish_lab.classic.notation import transcript
-from gofish_lab.classic.notation.words import PLURALS, YOU, chance_in_words
 from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.wording.words import PLURALS, YOU, chance_in_words
 from gofish_lab.play.saves import FinishedGame, PastGame, SavedGame, Saves
 from gofish_lab.replays.recording import Recording, history, record
 

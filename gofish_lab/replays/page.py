@@ -10,7 +10,7 @@ import jinja2
 from gofish_lab.base.long_names import short_names, shortened, split_at_difference
 from gofish_lab.base.text import without_controls
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
-from gofish_lab.classic.notation import words
+from gofish_lab.classic.wording import words
 from gofish_lab.replays.recording import Recording
 
 STATIC = Path(__file__).with_name("static")

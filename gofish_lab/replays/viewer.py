@@ -13,8 +13,9 @@ from gofish_lab.base.text import printable
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW
 from gofish_lab.classic.engine.rules import RANK_NAMES
-from gofish_lab.classic.notation import transcript, words
+from gofish_lab.classic.notation import transcript
 from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.wording import words
 from gofish_lab.replays.page import Link, players_for, viewer_page
 from gofish_lab.replays.recording import Recording
 

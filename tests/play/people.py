@@ -5,7 +5,7 @@ import json
 from pathlib import Path
 
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
-from gofish_lab.classic.notation import words
+from gofish_lab.classic.wording import words
 from tests.classic import model
 
 

@@ -1,1 +1,1 @@
-"""Games in words: sentences, and transcripts as one player would note them."""
+"""Games as one player would note them: the table in text, and transcripts."""

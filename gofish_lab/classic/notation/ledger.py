@@ -7,7 +7,7 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.text import listed
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.knowledge.clues import Clue, find_deck
-from gofish_lab.classic.notation.words import PLURALS, SINGULARS
+from gofish_lab.classic.wording.words import PLURALS, SINGULARS
 
 
 @dataclass

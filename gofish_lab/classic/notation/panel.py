@@ -5,8 +5,8 @@ from collections.abc import Sequence
 
 from gofish_lab.base.columns import aligned
 from gofish_lab.classic.engine.rules import RANK_NAMES
-from gofish_lab.classic.notation import words
 from gofish_lab.classic.views.batched import View
+from gofish_lab.classic.wording import words
 
 
 def table(view: View, labels: Sequence[str], panel: bool) -> list[str]:

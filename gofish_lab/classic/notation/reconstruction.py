@@ -21,7 +21,7 @@ from gofish_lab.classic.engine.events import ASK, BOOK, DRAW, Event, decode
 from gofish_lab.classic.knowledge.clues import Clue, find_deck, fits
 from gofish_lab.classic.notation.ledger import Ledger
 from gofish_lab.classic.notation.transcript import Note, Transcript
-from gofish_lab.classic.notation.words import PLURALS
+from gofish_lab.classic.wording.words import PLURALS
 
 
 class Moment(NamedTuple):

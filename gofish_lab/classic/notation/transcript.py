@@ -15,7 +15,7 @@ from gofish_lab.base.text import counted
 from gofish_lab.base.transcripts import MAX_LINE, NAME, NUMBERING, Line, at_line
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, Event
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
-from gofish_lab.classic.notation.words import PLURALS, RANK_OF, SINGULARS
+from gofish_lab.classic.wording.words import PLURALS, RANK_OF, SINGULARS
 
 T = TypeVar("T")
 

@@ -15,6 +15,8 @@ from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints, Rules
 from gofish_lab.classic.knowledge.deduction import Deduction
 from gofish_lab.classic.views.arrays import keep_fault
 from gofish_lab.classic.views.batched import View, info_of, limit_of
+from gofish_lab.classic.views.description import describe
+from gofish_lab.classic.wording.replies import ask_in
 
 T = TypeVar("T")
 Ask = tuple[int, int]
@@ -63,8 +65,9 @@ class GameView:
     """What one seat sees in one game: its own hand, and all that is public.
 
     A `@per_game` bot is called with one, and the view of a `@compiled` bot has the same attributes
-    and methods. It is a `View` without the axis of games. Seat 0 is the viewer and seat 1 moves
-    next. Ranks 0 to 12 are A, 2 ... 10, J, Q, K. Arrays are read-only.
+    and methods, apart from `describe` and `parse`. It is a `View` without the axis of games. Seat 0
+    is the viewer and seat 1 moves next. Ranks 0 to 12 are A, 2 ... 10, J, Q, K. Arrays are
+    read-only.
 
     Under a memory model, whatever comes from the log is refused: `log`, `proven`, `age`,
     `fact_luck`, `event_luck`, `deduction()` and `knowledge(keep=)`.
@@ -442,6 +445,71 @@ class GameView:
         True
         """
         return options[int(self.random() * len(options))]
+
+    def describe(self, *, log: bool = True, panel: bool = False) -> str:
+        """Return the rules, the game so far, the position and the legal asks, in plain words.
+
+        The text is a prompt that asks for one ask, which `parse` finds in the reply. It calls the
+        opponent in seat 1 "Player 1", and so on. Under a memory limit, it has only what that keeps.
+
+        Parameters
+        ----------
+        log : bool, default True
+            Whether to list the events so far. A memory model keeps no events, so under one the
+            panel takes their place.
+        panel : bool, default False
+            Whether to list the ranks that each opponent is known to hold and to lack, as
+            `knowledge()` has them.
+
+        Returns
+        -------
+        str
+            Paragraphs of plain ASCII text.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> view = gl.position(gl.replay("sharp").transcript(ask=5)).game_view
+        >>> print(view.describe().splitlines()[-2])
+        It is your turn. You may ask Player 1 for aces, twos, threes, tens or jacks.
+        """
+        one = alone(self)
+        keeps_log = limit_of(one).keeps_log
+        return describe(
+            self,
+            log=log and keeps_log,
+            panel=panel or (log and not keeps_log),
+            is_log_cut=bool(info_of(one)["oldest"][0]),
+        )
+
+    def parse(self, text: str) -> Ask | None:
+        """Find the ask in a reply to `describe`, which may say much else.
+
+        A line such as "Answer: Player 1 for jacks" settles it. Without one, the reply must make
+        just one ask. Asks that it turns down, or tells of in the past tense, do not count.
+
+        Parameters
+        ----------
+        text : str
+            The reply.
+
+        Returns
+        -------
+        tuple of (int, int) or None
+            The ask as `(target, rank)`, or None if it is missing, illegal or ambiguous.
+
+        Examples
+        --------
+        >>> import gofish_lab as gl
+        >>> view = gl.position(gl.replay("sharp").transcript(ask=5)).game_view
+        >>> view.parse("Hmm. Player 1 asked for fours, but I'll ask Player 1 for **jacks**!")
+        (1, 10)
+        >>> print(view.parse("Player 1, do you have any tens or jacks?"))
+        None
+        """
+        if not isinstance(text, str):
+            raise UsageError(f"parse takes the text of a reply, not {text!r:.60}")
+        return ask_in(text, self.asks)
 
 
 def alone(view: GameView) -> View:

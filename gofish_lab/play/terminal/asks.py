@@ -4,7 +4,7 @@ import re
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.engine.rules import RANK_NAMES
-from gofish_lab.classic.notation.words import RANK_OF
+from gofish_lab.classic.wording.words import RANK_OF
 
 _FILLERS = {"ask", "for", "any", "player"}
 

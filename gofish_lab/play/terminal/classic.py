@@ -7,8 +7,9 @@ from collections.abc import Callable
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.long_names import short_names, shortened
 from gofish_lab.base.text import printable
-from gofish_lab.classic.notation import panel, words
-from gofish_lab.classic.notation.rulebook import rules_in_words
+from gofish_lab.classic.notation import panel
+from gofish_lab.classic.wording import words
+from gofish_lab.classic.wording.rulebook import rules_in_words
 from gofish_lab.play.game import GameInProgress, MovedOnError
 from gofish_lab.play.saves import Saves, Settings
 from gofish_lab.play.scoreboard import DOES_NOT_COUNT, levels_table

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import whole_number
 from gofish_lab.base.worker_options import WorkerOptions
-from gofish_lab.classic.notation import words
+from gofish_lab.classic.wording import words
 from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.web.menu import Menu
 from gofish_lab.play.web.table import labels_of, players_of, title_of

@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from gofish_lab.classic.engine.events import ASK, DRAW, Event
-from gofish_lab.classic.notation import words
-from gofish_lab.classic.notation.rulebook import rules_in_words
+from gofish_lab.classic.wording import words
+from gofish_lab.classic.wording.rulebook import rules_in_words
 from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.saves import PastGame, SavedGame
 from gofish_lab.play.scoreboard import DOES_NOT_COUNT

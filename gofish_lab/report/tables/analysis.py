@@ -8,8 +8,9 @@ import numpy as np
 from gofish_lab.base.text import counted, listed, printable
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.knowledge.facts import HOLDS, LACKS
-from gofish_lab.classic.notation import panel, words
+from gofish_lab.classic.notation import panel
 from gofish_lab.classic.notation.reconstruction import Moment
+from gofish_lab.classic.wording import words
 from gofish_lab.report.rounding import with_interval
 from gofish_lab.report.tables.terminal import terminal
 from gofish_lab.report.tables.text_table import TextTable

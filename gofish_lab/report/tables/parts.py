@@ -6,7 +6,7 @@ from gofish_lab.base.long_names import short_names
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.base.text import printable
 from gofish_lab.classic.engine.rules import RANK_NAMES
-from gofish_lab.classic.notation.words import PLURALS, chance_in_words
+from gofish_lab.classic.wording.words import PLURALS, chance_in_words
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import matchup_of
 from gofish_lab.report.rounding import decimals_for, with_interval

@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from gofish_lab.classic.notation import words
+from gofish_lab.classic.wording import words
 from gofish_lab.play.terminal.asks import read_ask
 from tests.classic import model
 from tests.play.people import Person, saves

@@ -14,7 +14,7 @@ from playwright.sync_api import expect
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES
-from gofish_lab.classic.notation.words import PLURALS
+from gofish_lab.classic.wording.words import PLURALS
 from tests.classic import model
 from tests.play.people import Person, modelled, next_ask, saves
 from tests.processes import ROOT, started
