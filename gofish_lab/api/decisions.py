@@ -14,6 +14,7 @@ from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.research.arrow import PARQUET, frame_or_file
 from gofish_lab.research.explaining.streaming import measured_rows, stream_rows
@@ -105,5 +106,6 @@ def decisions(
         seed=seed,
         baseline=baseline,
     )
+    refuse_costly(plan.roster, filter(None, [plan.baseline]), "be the baseline of decisions")
     stream = partial(stream_rows, observations=observations)
     return frame_or_file(plan, measured_rows(plan), stream, workers, path)

@@ -17,7 +17,7 @@ from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.experiment.fields import one_field, opponents
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.replays.recording import record
+from gofish_lab.replays.recording import record_once
 from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.replays.viewer import Replay
 from gofish_lab.simd.streams import MAX_SEED
@@ -181,7 +181,7 @@ def play_again(found: TournamentGame, timeout: float | None = None) -> Replay | 
         from gofish_lab.replays.quantum import replay_quantum
 
         return replay_quantum(found)
-    return Replay(record(cast(list[Bot], chairs), cast(Rules, rules), seed, deal, seating))
+    return Replay(record_once(cast(list[Bot], chairs), cast(Rules, rules), seed, deal, seating))
 
 
 def _play_with(found: TournamentGame, chairs: list[AnyBot]) -> Replay | quantum.Game:

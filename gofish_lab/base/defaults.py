@@ -16,6 +16,7 @@ ON_FAULT: Final = "stop"
 TIMEOUT = 30  # seconds for a decision: a program's, or any entrant's where faults are dropped
 
 RESULTS = "results"  # the folder that holds a folder for each experiment
+KEPT_GAMES = "kept-games"  # the folder, beside a costly bot
 CLUSTER_WAIT = 30  # seconds for which a cluster may have no workers
 CHECKED_PLAYERS = (2, 3, 4)  # the table sizes of `check-bot`
 

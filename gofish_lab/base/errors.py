@@ -160,3 +160,10 @@ def whole_number(name: str, value: object, low: int, high: int) -> int:
     if is_number and low <= value <= high and value == int(value):  # type: ignore[operator,call-overload]
         return int(value)  # type: ignore[call-overload]
     raise UsageError(f"{name} must be a whole number from {low:,} to {high:,}, not {value!r:.60}")
+
+
+def true_or_false(name: str, value: object) -> bool:
+    """Return a truth value, refusing anything else."""
+    if not isinstance(value, bool):
+        raise UsageError(f"{name} must be true or false, not {value!r:.60}")
+    return value

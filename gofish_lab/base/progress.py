@@ -4,6 +4,7 @@ import contextlib
 import logging
 import sys
 from collections.abc import Callable, Iterator
+from contextvars import ContextVar
 from typing import TypeAlias
 
 from gofish_lab.base.text import printable
@@ -11,6 +12,8 @@ from gofish_lab.base.text import printable
 logger = logging.getLogger("gofish_lab")
 
 OnProgress: TypeAlias = Callable[[int, int], None]  # called with (done, total)
+
+_status: ContextVar[Callable[[str], None] | None] = ContextVar("status", default=None)
 
 
 def notify(message: str) -> None:
@@ -32,5 +35,16 @@ def progress_bar(label: str) -> Iterator[OnProgress]:
     from rich.progress import Progress
 
     with Progress(console=Console(stderr=True), transient=True, redirect_stdout=False) as bar:
-        task = bar.add_task(escape(printable(label)), total=None)
-        yield lambda done, total: bar.update(task, completed=done, total=total)
+        shown = escape(printable(label))
+        task = bar.add_task(shown, total=None)
+        token = _status.set(lambda text: bar.update(task, description=f"{shown} {text}".strip()))
+        try:
+            yield lambda done, total: bar.update(task, completed=done, total=total)
+        finally:
+            _status.reset(token)
+
+
+def show_status(text: str) -> None:
+    """Show a few words beside this thread's progress bar, if it has one, for work that is slow."""
+    if show := _status.get():
+        show(text)

@@ -4,7 +4,7 @@ import contextlib
 import os
 import signal
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import typer
 
@@ -27,10 +27,12 @@ def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
     caught: list[int] = []
     untold = threading.Lock()  # Whichever thread takes it tells of the loss.
 
-    def tell_of_loss() -> None:
+    def tell_of_loss(notes: Sequence[str] = ()) -> None:
+        """Say that the work is lost, unless it has left `notes` on what is kept."""
+        loss = f"Stopped, and nothing was kept. {advice}".strip()
         if not saves and untold.acquire(blocking=False):
             with contextlib.suppress(OSError):  # Ctrl-C may have ended the pipe's reader too.
-                tell(f"Stopped, and nothing was kept. {advice}".strip())
+                tell(" ".join(["Stopped.", *notes]) if notes else loss)
 
     def give_up(number: int) -> None:
         tell_of_loss()
@@ -54,7 +56,7 @@ def stoppable(saves: bool = False, advice: str = "") -> Iterator[None]:
     except (KeyboardInterrupt, Exception) as error:  # Numba or loky may turn a stop into an error.
         if not (caught or isinstance(error, KeyboardInterrupt)):
             raise
-        tell_of_loss()
+        tell_of_loss(getattr(error, "__notes__", ()))
         if saves and not isinstance(error, KeyboardInterrupt):  # Then the work has said nothing.
             tell("Stopped. The same command, without --force, goes on from any save.")
         raise typer.Exit(128 + [*caught, signal.SIGINT][0]) from None

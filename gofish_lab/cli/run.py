@@ -58,6 +58,7 @@ def run(
 
 def _list_cells(experiments: list["Experiment"], format: Format) -> None:
     """Print the cells of some experiments, and how many games they would play."""
+    from gofish_lab.experiment.calls import call_notices
     from gofish_lab.report.tables.terminal import terminal
     from gofish_lab.report.tables.text_table import TextTable
 
@@ -79,6 +80,7 @@ def _list_cells(experiments: list["Experiment"], format: Format) -> None:
         note = (
             f"Cells: {len(cells):,}. Games: {'at most ' if study.is_sequential else ''}{games:,}."
         )
+        note = " ".join([note, *call_notices(study, experiment.plan.roster)])
         rows = [[x if isinstance(x, str) else f"{x:,}" for x in cell.values()] for cell in cells]
         texts.append(terminal(TextTable(name, list(cells[0]), rows, 3, note)))
         records += [{"name": name} | cell for cell in cells]

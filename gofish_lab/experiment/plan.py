@@ -1,17 +1,21 @@
 """From the axes of a sweep to cells and comparisons, with every bot resolved and checked."""
 
+import contextlib
 import itertools
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, positive, whole_number
+from gofish_lab.base.progress import notify
+from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.axes import axis, axis_lines, limit_cells
 from gofish_lab.experiment.blame import blame_key
+from gofish_lab.experiment.calls import call_notices
 from gofish_lab.experiment.columns import added_columns
 from gofish_lab.experiment.entrants import Pool, drops_faults, pool_of
 from gofish_lab.experiment.fields import Field, fields_in, opponents
@@ -26,6 +30,7 @@ from gofish_lab.stats.decisions import mixing_for
 from gofish_lab.tournament.arenas import AnyRules, arena, game_name
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.sums import MAX_CHAIRS, MAX_DEALS
+from gofish_lab.tournament.workers import Workers
 
 MAX_SEATINGS = 720
 
@@ -37,6 +42,14 @@ class Plan:
     study: Study
     roster: Roster
     baseline: str | None
+
+    @contextlib.contextmanager
+    def open_workers(self, options: WorkerOptions) -> Iterator[Workers]:
+        """Start workers for the study, and say how often it will call any costly bot."""
+        with self.roster.open_workers(options) as workers:
+            for notice in call_notices(self.study, self.roster):
+                notify(notice)
+            yield workers
 
 
 def make_plan(

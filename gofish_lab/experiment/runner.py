@@ -19,7 +19,7 @@ from gofish_lab.tournament.workers import Span, Workers
 
 def play_plan(plan: Plan, options: WorkerOptions, on_progress: OnProgress) -> Estimates:
     """Play a study from scratch, and store nothing."""
-    with plan.roster.open_workers(options) as workers:
+    with plan.open_workers(options) as workers:
         found = estimate(plan.study, play_study(plan.study, workers, {}, on_progress))
     return replace(found, unseeded=plan.study.shown_groups(workers.monitor.unseeded))
 

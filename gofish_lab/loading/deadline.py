@@ -13,6 +13,7 @@ import pickle
 import re
 import signal
 import struct
+import threading
 import time
 from collections.abc import Callable, Iterator
 from pathlib import Path
@@ -39,6 +40,7 @@ class _Clock(event.Listener):
 
     def __init__(self, seconds: float, note: BinaryIO, head: mmap.mmap, dump: BinaryIO) -> None:
         self.seconds = seconds
+        self.thread = threading.get_ident()
         self.state = _IDLE
         self.depth = 0  # of timed blocks, as a bot may play games of its own
         self.is_lingering = False
@@ -73,6 +75,11 @@ class _Clock(event.Listener):
             seconds = _allowed(self.seconds, self.state)
             faulthandler.dump_traceback_later((1 + _SLACK) * seconds, exit=True, file=self._dump)
             self.set_again_at = time.monotonic() + _SLACK * seconds
+
+    def end_process(self) -> None:
+        """Write where this thread is, which marks the time as run out, and end the process."""
+        faulthandler.dump_traceback(self._dump, all_threads=False)
+        os._exit(1)
 
     def on_start(self, started: event.Event | None = None) -> None:
         """Pause the timer, as when Numba begins to compile."""
@@ -114,10 +121,22 @@ def limit() -> float | None:
     return _clock.seconds if _clock else None
 
 
+def _own_clock() -> _Clock | None:
+    """Return the clock, unless this is not the thread that keeps the time."""
+    return _clock if _clock and _clock.thread == threading.get_ident() else None
+
+
+def run_out(blame: Blame, *numbers: int) -> None:
+    """End the process as the timer would, for a decision on another thread that is overdue."""
+    if clock := _own_clock():
+        clock.start(_DECIDING, blame, numbers)
+        clock.end_process()
+
+
 @contextlib.contextmanager
 def timing(blame: Blame, *numbers: int, is_load: bool = False) -> Iterator[None]:
     """Time a decision or a load. If it ends the process, `blame` gets `numbers` in the parent."""
-    if (clock := _clock) is None:
+    if (clock := _own_clock()) is None:
         yield
         return
     clock.depth += 1
@@ -142,7 +161,7 @@ def lingering() -> Iterator[None]:
 
     Whatever happens between them must call `between_decisions` often.
     """
-    if (clock := _clock) is None or clock.depth:
+    if (clock := _own_clock()) is None or clock.depth:
         yield
         return
     clock.is_lingering = True
@@ -155,16 +174,16 @@ def lingering() -> Iterator[None]:
 
 def between_decisions() -> None:
     """Stop a lingering timer before it can run out."""
-    if _clock and not _clock.depth and time.monotonic() > _clock.set_again_at:
-        _clock.stop()
+    if (clock := _own_clock()) and not clock.depth and time.monotonic() > clock.set_again_at:
+        clock.stop()
 
 
 def restart(*numbers: int) -> None:
     """Start the time again, as a bot turns to another game. `numbers` replace the first ones."""
-    if _clock and _clock.depth == 1:
-        struct.pack_into(f"{len(numbers)}q", _clock.head, _NUMBERS_AT, *numbers)
-        if time.monotonic() > _clock.set_again_at:
-            _clock.set_timer()
+    if (clock := _own_clock()) and clock.depth == 1:
+        struct.pack_into(f"{len(numbers)}q", clock.head, _NUMBERS_AT, *numbers)
+        if time.monotonic() > clock.set_again_at:
+            clock.set_timer()
 
 
 def note_import(module: str) -> None:
@@ -177,7 +196,7 @@ def note_import(module: str) -> None:
 @contextlib.contextmanager
 def paused() -> Iterator[None]:
     """Stop the timer for code that keeps the time itself."""
-    if (clock := _clock) is None:
+    if (clock := _own_clock()) is None:
         yield
         return
     clock.on_start()

@@ -9,6 +9,7 @@ import threading
 import traceback
 import weakref
 from collections.abc import Iterator
+from contextvars import ContextVar
 from dataclasses import dataclass, field
 from pathlib import Path
 from types import FrameType
@@ -27,6 +28,8 @@ _THREAD_EVENTS = ("_thread.start_new_thread", "_thread.start_joinable_thread")
 _EVENTS = ("open", "exec", "os.rename", *_THREAD_EVENTS)
 
 listeners: list["Reads"] = []
+# Those of the bot that this thread or task is calling, if its calls may overlap.
+shared_call: ContextVar["Reads | None"] = ContextVar("shared_call", default=None)
 _busy = threading.local()
 
 
@@ -50,7 +53,7 @@ class Reads:
         Python tells who starts a thread only from 3.12. But a thread that runs our copy of a
         bot's file can only be the bot's.
         """
-        if threading.get_ident() == self.thread:
+        if threading.get_ident() == self.thread or shared_call.get() is self:
             return True
         if self.helpers and threading.current_thread() in self.helpers:
             return True

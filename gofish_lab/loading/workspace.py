@@ -5,7 +5,7 @@ import importlib
 import os
 import sys
 import threading
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from importlib.machinery import ModuleSpec
 from pathlib import Path
 from types import ModuleType
@@ -25,6 +25,8 @@ from gofish_lab.loading.sources import (
 # A workspace changes what all threads share. So this is held to enter one, and to read the
 # caller's own modules or `sys.path`.
 lock = threading.RLock()
+_turns = threading.Condition(lock)
+_sharers: dict[object, "Workspace"] = {}  # The calls that are in `shared`, all in one workspace.
 _extensions: dict[str, bytes] = {}  # Compiled modules, which a process loads once and for all.
 
 
@@ -67,7 +69,10 @@ class Workspace:
 
     def __enter__(self) -> None:
         """Swap in the bot's modules, `sys.path` and working folder, and record its reads."""
-        lock.acquire()
+        with lock:
+            if _sharers and not reads.shared_call.get():
+                _turns.wait_for(self._has_turn)
+            lock.acquire()
         self._outside.append((sys.path, _change_folder(self._cwd)))
         if len(self._outside) > 1:
             return
@@ -100,6 +105,35 @@ class Workspace:
         cause = error and (error.__cause__ or error)
         if self.missing_file_note and isinstance(cause, FileNotFoundError | ModuleNotFoundError):
             cause.__notes__ = [self.missing_file_note]
+
+    @contextlib.contextmanager
+    def shared(self) -> Iterator[None]:
+        """Enter it without keeping the lock, so that other threads may call the same bot.
+
+        The first call swaps the bot in and the last swaps it out. Other bots wait until then,
+        unless it is this one that calls them.
+        """
+        if reads.shared_call.get():
+            yield
+            return
+        call = object()
+        with _turns:
+            _turns.wait_for(self._has_turn)
+            if not _sharers:
+                self.__enter__()
+                self.reads.thread = 0
+                lock.release()
+            _sharers[call] = self
+        token = reads.shared_call.set(self.reads)
+        try:
+            yield
+        finally:
+            reads.shared_call.reset(token)
+            _leave([call])
+
+    def _has_turn(self) -> bool:
+        """Say whether no other workspace is being shared."""
+        return next(iter(_sharers.values()), self) is self
 
     def adopt(self, modules: Mapping[str, ModuleType]) -> None:
         """Take modules that are already loaded as the bot's own."""
@@ -162,6 +196,21 @@ class Workspace:
         """Take the caller's module of this name, with its submodules, out of `sys.modules`."""
         for name in loaded_under(top):
             self._hidden[name] = sys.modules.pop(name)
+
+
+def stop_sharing() -> None:
+    """Swap out any workspace that is being shared, without waiting for its calls to return."""
+    _leave(_sharers)
+
+
+def _leave(calls: Iterable[object]) -> None:
+    """End some shared calls, and swap their workspace out if they were the last."""
+    with _turns:
+        left = [_sharers.pop(call) for call in list(calls) if call in _sharers]
+        if left and not _sharers:
+            lock.acquire()
+            left[0].__exit__(None, None, None)
+            _turns.notify_all()
 
 
 def _top(name: str) -> str:

@@ -8,11 +8,14 @@ import numpy as np
 
 from gofish_lab.base.errors import BotError, Fault
 from gofish_lab.base.outcomes import STALLED, WIN
+from gofish_lab.base.progress import notify
+from gofish_lab.classic.bots.kept import KeptGames
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import Script, SeatedBots, seat
 from gofish_lab.classic.engine.events import ASK, DRAW, Event
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.views.batched import View, info_of, restricted
+from gofish_lab.loading.finding import forgive_changes
 
 Grid = list[list[int]]  # (chairs, 13)
 
@@ -98,6 +101,24 @@ def record(
         is_stalled=bool(outcomes.ending[0, 0] == STALLED),
         fault=fault,
     )
+
+
+def record_once(
+    chairs: Sequence[Bot], rules: Rules, seed: int, deal: int, seating: int
+) -> Recording:
+    """Record a tournament's game. One of a costly bot is read if it is kept, and else is kept."""
+    if not any(bot.is_costly for bot in chairs):
+        return record(chairs, rules, seed, deal, seating)
+    kept = KeptGames(chairs, rules, seed, seating)
+    if game := kept.read().get(deal):
+        return record(game.stand_ins([bot.name for bot in chairs]), rules, seed, deal, seating)
+    notify(f"This game is not among those kept in {kept.path.parent}, so it is played now.")
+    recording = record(chairs, rules, seed, deal, seating)
+    if not recording.fault:
+        kept.add(deal, [(e.target, e.rank) for e, _ in recording.events if e.kind == ASK])
+    for code in (bot.code for bot in chairs if bot.code and bot.code.spec is None):
+        forgive_changes(code)
+    return recording
 
 
 def _frame(seated: SeatedBots, chairs: Sequence[Bot]) -> Frame:

@@ -9,10 +9,12 @@ from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Spec
 from gofish_lab.base.text import listed
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.classic.bots.protocol import is_costly
 from gofish_lab.experiment.changes import changed_sums
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.replays.tournament_game import TournamentGame
 from gofish_lab.store.entries import entries
+from gofish_lab.store.kept_copies import copied_games
 from gofish_lab.store.manifest import files_key
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
@@ -42,8 +44,14 @@ def stored_game(
         seating = sat.index(True)
     seating = whole_number("seating", seating or 0, 0, len(cell.seatings) - 1)
     rules = arena(cell.game).parse_rules(cell.rules)
-    bots = _unchanged_bots(stored, cell, rules)
-    chairs = [bots[index] for index in cell.seatings[seating]]
+    kept = [game for game in copied_games(stored.folder, cell, seating) if game.deal == deal]
+    chairs: Sequence[AnyBot]
+    if kept:
+        names = stored.study.shown(cell).bots
+        chairs = kept[-1].stand_ins([names[index] for index in cell.seatings[seating]])
+    else:
+        bots = _unchanged_bots(stored, cell, rules)
+        chairs = [bots[index] for index in cell.seatings[seating]]
     return TournamentGame(cell.game, chairs, rules, cell.seed, deal, seating)
 
 
@@ -64,7 +72,7 @@ def _unchanged_bots(stored: Stored, cell: Cell, rules: AnyRules) -> list[AnyBot]
             f"a bot or the engine has changed since {stored.folder} was run. "
             "To replay it, give the bot and its field yourself"
         )
-    if any(codes.values()):
+    if any(codes.values()) and not any(map(is_costly, roster.bots.values())):
         _check_play(stored, cell, now, roster)
     shown = zip(names, stored.study.shown(cell).bots, strict=True)
     return [replace(roster.bots[name], label=Spec(text)) for name, text in shown]  # type: ignore[type-var]

@@ -22,6 +22,7 @@ from gofish_lab.classic.knowledge.clues import sample_decks
 from gofish_lab.classic.notation.reconstruction import Moment, Reconstruction, reconstruct
 from gofish_lab.classic.notation.transcript import Note, read
 from gofish_lab.experiment.axes import axis
+from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.fields import fields_in, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.rows import rounded
@@ -217,6 +218,7 @@ def open_analyst(
     own, others = bots[0], opponents(fields[0], len(players))
     chairs = [(own, *others)[chair - me] for chair in range(len(players))]
     names = list(dict.fromkeys(chairs))
+    refuse_costly(roster, names, "play on from a position")
     cell = roster.cell(rules, seed, names, list(map(names.index, chairs)), "fixed")
     with roster.open_workers(options) as workers:
         yield Analyst(workers, cell, [roster.display_names.get(n, n) for n in chairs], samples)

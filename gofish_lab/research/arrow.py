@@ -80,7 +80,7 @@ def _tables(
 ) -> Generator[pa.Table, None, None]:
     """Yield the tables of each row in turn."""
     deals = plan.study.deals
-    with plan.roster.open_workers(options) as workers:
+    with plan.open_workers(options) as workers:
         for number, row in enumerate(rows):
             with stream(plan, row, workers) as results:
                 for done in results:

@@ -20,7 +20,7 @@ from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.rows import Matchup
 from gofish_lab.experiment.study import RowIndex
 from gofish_lab.research.arrow import Stream, matchup_columns, small, words
-from gofish_lab.tournament.chunk import Chunk
+from gofish_lab.tournament.chunk import Chunk, played_ahead
 from gofish_lab.tournament.workers import Workers
 
 _KINDS = "deal", "ask", "draw", "book", "dealt_book"  # by the log's numbers, which start at 1
@@ -53,6 +53,7 @@ class _EventRows:
         cell = chunk.cell
         deals = range(chunk.first, chunk.first + chunk.deals)
         rules = cast(Rules, chunk.rules)
+        bots = played_ahead(chunk, bots)
         parts = []
         for chair, seating in enumerate(cell.seatings):
             chairs = [bots[index] for index in seating]

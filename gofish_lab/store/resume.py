@@ -20,6 +20,7 @@ from gofish_lab.experiment.study import Study
 from gofish_lab.store import writing
 from gofish_lab.store.earlier import EarlierWork, built_in_work, earlier_work
 from gofish_lab.store.game_rows import game_rows
+from gofish_lab.store.kept_copies import copy_kept_games, restore_kept_games
 from gofish_lab.store.layout import UNFINISHED, DamagedError
 from gofish_lab.store.manifest import Manifest, ResolvedConfig, files_key
 from gofish_lab.store.reading import Stored, estimates_for, read_game_rows, read_results
@@ -58,8 +59,9 @@ def run_into(
         plan = experiment.plan
         manifest = _manifest(experiment, folder)
         has_forced = False
+        restore_kept_games(folder, plan)
         try:
-            with plan.roster.open_workers(options) as workers:
+            with plan.open_workers(options) as workers:
                 verify_work(folder, plan, work, workers, force)
                 if (
                     work.manifest
@@ -100,7 +102,7 @@ def _run_unstored(
 ) -> Stored:
     """Play a whole experiment, and return its results without storing them."""
     plan, manifest = experiment.plan, _manifest(experiment, Path())
-    with plan.roster.open_workers(options) as workers:
+    with plan.open_workers(options) as workers:
         evidence = play_study(plan.study, workers, {}, on_progress)
     manifest = _with_findings(manifest, plan, EarlierWork(sums=evidence.sums), workers.monitor)
     found = estimates_for(manifest, plan.study, evidence)
@@ -205,6 +207,7 @@ def _play(
     def save() -> None:
         """Store the games so far, unless they show that an unseeded bot has changed."""
         refusal = drop_unlike_deals(folder, experiment.plan, stored, work.sums, workers.monitor)
+        copy_kept_games(folder, experiment.plan)
         draft.save(described(), work.sums)
         if refusal:
             raise refusal

@@ -7,6 +7,7 @@ from pathlib import Path
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import logger, notify
 from gofish_lab.base.text import listed
+from gofish_lab.experiment.calls import kept_games
 from gofish_lab.experiment.changes import are_of_other_bots, changed_sums
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.loading.code import UserCode
@@ -27,6 +28,7 @@ def verify_work(folder: Path, plan: Plan, work: EarlierWork, workers: Workers, f
     for suspects in work.manifest.unseeded if work.manifest else ():
         if played.issuperset(suspects):
             monitor.note_unseeded(suspects)
+    _check_kept_games(folder, plan, work)
     changed = changed_sums(plan.study.cells, workers, work.sums, plan.study.measures)
     for cell in plan.study.cells:
         if cell.key in changed:
@@ -38,6 +40,19 @@ def verify_work(folder: Path, plan: Plan, work: EarlierWork, workers: Workers, f
     for name in sorted(played):
         if code := plan.roster.bots[name].code:
             _verify_data(folder, name, code, work, monitor.reads[name])
+
+
+def _check_kept_games(folder: Path, plan: Plan, work: EarlierWork) -> None:
+    """Refuse sums of a costly bot's games that are no longer kept, which would be played anew."""
+    for cell in plan.study.cells:
+        deals = range(work.sums[cell.key].end if cell.key in work.sums else 0)
+        for _, kept in kept_games(cell, plan.roster):
+            if not kept.read().keys() >= {*deals}:
+                raise UsageError(
+                    f"{folder} counts games of {listed(dict.fromkeys(cell.bots))} that are no "
+                    "longer kept, or that were played with other files. Use --force to play "
+                    "those again, or give this run another name or folder."
+                )
 
 
 def _drop_changed_measures(plan: Plan, work: EarlierWork, changed: set[str]) -> None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 from numba.core import event
 
 from gofish_lab.base.errors import Fault, RunError, UsageError, bot_error
+from gofish_lab.classic.bots.ahead import with_scripts
 from gofish_lab.classic.bots.programs import running
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.rules import Rules
@@ -25,6 +26,7 @@ from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.tallying import measured_bots, tally
 
 L = TypeVar("L", bound=Loadable)
+B = TypeVar("B", bound=AnyBot)
 
 _CHAIRS_AT_ONCE = 2**18  # Outcomes are summed while they are still in the processor's cache.
 _MOST_CHAIRS = 2**23  # This bounds memory, where a pool has thousands of seatings.
@@ -115,6 +117,7 @@ def _play_and_check(chunk: Chunk) -> ChunkResult:
 def play_deals(chunk: Chunk, bots: Sequence[AnyBot]) -> Measured:
     """Play a chunk's deals in every seating, and return each game's outcome and measures."""
     cell = chunk.cell
+    bots = played_ahead(chunk, bots)
     if chunk.measures:
         return measure_games(
             cast(Sequence[Bot], bots),
@@ -128,6 +131,15 @@ def play_deals(chunk: Chunk, bots: Sequence[AnyBot]) -> Measured:
     play_games = arena(cell.game).play_games
     outcomes = play_games(bots, cell.seatings, chunk.rules, cell.seed, chunk.first, chunk.deals)
     return Measured.blank(outcomes, measures=0)
+
+
+def played_ahead(chunk: Chunk, bots: Sequence[B]) -> Sequence[B]:
+    """Return a chunk's bots, with the games of any slow or costly one played already, or read."""
+    cell = chunk.cell
+    deals = range(chunk.first, chunk.first + chunk.deals)
+    classic = cast(Sequence[Bot], bots)
+    ready = with_scripts(classic, cell.seatings, cast(Rules, chunk.rules), cell.seed, deals)
+    return cast(Sequence[B], ready)
 
 
 def _measures_of(chunk: Chunk) -> list[Measure]:

@@ -8,11 +8,12 @@ from gofish_lab.base.errors import RunError
 from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.programs.code import ProgramCode
+from gofish_lab.classic.bots.protocol import is_costly
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.loading import finding, staleness
-from gofish_lab.loading.code import UserCode
 from gofish_lab.loading.digests import file_digest
 from gofish_lab.loading.reads import CHANGED, WRITTEN
+from gofish_lab.tournament.arenas import AnyBot
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk, ChunkResult
 from gofish_lab.tournament.pace import is_large_pool
@@ -33,8 +34,10 @@ _UNSEEDED_PROGRAM = (
 class Monitor:
     """Checks every chunk, to know which files each bot has read and which bots do not repeat."""
 
-    def __init__(self, codes: Mapping[str, UserCode], measures: Iterable[Measure]) -> None:
+    def __init__(self, bots: Mapping[str, AnyBot], measures: Iterable[Measure]) -> None:
+        codes = {name: bot.code for name, bot in bots.items() if bot.code}
         self._codes = codes
+        self._costly = {name for name, bot in bots.items() if is_costly(bot)}
         self._readers = {name: (name, code) for name, code in codes.items()}
         self._readers |= {measure.key: (measure.name, measure.code) for measure in measures}
         self.reads = {key: dict(code.reads) for key, (_, code) in self._readers.items()}
@@ -118,9 +121,9 @@ class Monitor:
                     finding.forgive_changes(code)
 
     def _suspects(self, cell: Cell) -> tuple[str, ...]:
-        """Return the users' bots at a table, unless it is already known not to repeat."""
+        """Return the users' bots at a table, unless its games are kept or known not to repeat."""
         names = tuple(name for name in dict.fromkeys(cell.bots) if name in self._codes)
-        return () if self.is_unseeded(cell) else names
+        return () if self.is_unseeded(cell) or self._costly & {*names} else names
 
     def _check_read(self, key: str, file: str, digest: str) -> None:
         """Record a file that a bot or measure read, and stop the run if it had other contents."""

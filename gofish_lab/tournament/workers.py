@@ -5,10 +5,15 @@ import uuid
 from collections import defaultdict
 from collections.abc import Generator, Iterable, Iterator, Mapping, Sequence
 from functools import partial
-from typing import NamedTuple, Protocol, TypeVar
+from typing import NamedTuple, Protocol, TypeVar, cast
 
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.text import listed
 from gofish_lab.base.worker_options import MAX_SECONDS, WorkerOptions
+from gofish_lab.classic.bots.ahead import least_deals
+from gofish_lab.classic.bots.kept import folder_of
 from gofish_lab.classic.bots.programs.code import ProgramCode
+from gofish_lab.classic.bots.protocol import Bot, is_costly, is_slow
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.loading import shipping
 from gofish_lab.loading.code import Loadable
@@ -66,8 +71,8 @@ class Workers:
         self._pack = partial(shipping.packed, is_remote=is_remote, ready={})
         self._bots = {name: self._sent(bot) for name, bot in bots.items()}
         self._measures = {name: self._sent(measure) for name, measure in measures.items()}
-        codes = {name: bot.code for name, bot in bots.items() if bot.code}
-        self.monitor = Monitor(codes, measures.values())
+        self._slow = {name: cast(Bot, bot) for name, bot in bots.items() if is_slow(bot)}
+        self.monitor = Monitor(bots, measures.values())
         self._is_compiled = all(bot.compiled for bot in bots.values()) and not measures
         on_threads = not executor.uses_processes and self._is_compiled
         seconds = _SECONDS_ON_THREADS if on_threads else _SECONDS_OTHERWISE
@@ -128,8 +133,11 @@ class Workers:
                 bots[0] = self._sent(variant)
             parts = 1 if len(spans) >= 4 * workers else workers
             share = max(-(-(end - first) // parts), SMALL_BATCH)
+            slow = [self._slow[name] for name in cell.bots if name in self._slow]
+            least = least_deals(slow, len(cell.seatings)) if slow else 1
             while first < end:
-                deals = min(self._pace_of(span).size(cell, is_quick), share, end - first)
+                deals = min(self._pace_of(span).size(cell, is_quick), share)
+                deals = min(max(deals, least), end - first)
                 deals = end - first if is_whole else deals
                 chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, job, self._run)
                 chunk = chunk._replace(measures=measures)
@@ -154,10 +162,18 @@ def open_workers(
     is_compiled = all(bot.compiled for bot in bots.values()) and not measures
     timeout = None if all(map(_is_quick, bots.values())) else options.get("timeout")
     scheduler = options.get("scheduler")
+    costly = {name: cast(Bot, bot) for name, bot in bots.items() if is_costly(bot)}
+    if costly and scheduler is not None:
+        raise UsageError(
+            f"{listed(costly)} cannot play on a cluster, as a costly bot's games are kept on this "
+            "machine; leave out the scheduler"
+        )
+    # With more workers, each would make as many calls at once as a bot allows.
+    jobs = 1 if any(map(is_slow, bots.values())) else options.get("jobs")
     with contextlib.ExitStack() as stack:
         executor: Executor
         if scheduler is None:
-            local = LocalExecutor(options.get("jobs"), is_compiled, timeout)
+            local = LocalExecutor(jobs, is_compiled, timeout)
             executor = stack.enter_context(contextlib.closing(local))
             codes = [bot.code for bot in bots.values()]
             if programs := {code.identity for code in codes if isinstance(code, ProgramCode)}:
@@ -170,4 +186,9 @@ def open_workers(
         if executor.uses_processes and scheduler is None:
             arena(game).warm_up()
         stack.callback(workers.monitor.close, not executor.uses_processes)
-        yield workers
+        try:
+            yield workers
+        except KeyboardInterrupt as error:
+            for folder in dict.fromkeys(map(folder_of, costly.values())):
+                error.add_note(f"Finished games are kept in {folder}, and are not played again.")
+            raise

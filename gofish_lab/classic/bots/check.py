@@ -10,6 +10,8 @@ import numpy as np
 from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.outcomes import STALL_WARNING, STALLED
+from gofish_lab.classic.bots.ahead import asks_made
+from gofish_lab.classic.bots.kept import KeptGames
 from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.bots.programs.running import end_programs
 from gofish_lab.classic.bots.protocol import Bot, through_views
@@ -51,6 +53,9 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     """Play a bot against `random` and itself, and yield each check as it is made."""
     reference = resolve_bot("random", Path())
     lineups = [[reference] * (size - 1) + [bot] for size in sizes]
+    if bot.is_costly:
+        yield from _one_game_each(lineups, rules)
+        return
 
     def logs(deals: np.ndarray) -> np.ndarray:
         played = (_play(seats, rules, deals) for seats in lineups)
@@ -83,6 +88,17 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     rates = f"{against:.0%} of games against random, {among:.0%} against itself"
     yield Check("stalls", status, f"{rates}, reach {MAX_ASKS:,} asks")
     yield Check("speed", "ok", f"{speed:,.0f} games a second on one core, in small batches")
+
+
+def _one_game_each(lineups: Sequence[Sequence[Bot]], rules: Rules) -> Iterator[Check]:
+    """Yield the one check that a costly bot gets. Its games are kept, as a match's would be."""
+    for chairs in lineups:
+        seating = len(chairs) - 1
+        kept = KeptGames(chairs, rules, 0, seating)
+        if 0 not in kept.read():
+            kept.add(0, asks_made(seat(chairs, rules, 0, [0], seating).play(), 0))
+    yield Check("output", "ok", "a usable ask in every position of one game at each table size")
+    yield Check("others", "warn", "left out, as the bot is costly")
 
 
 def _judged(name: str, passed: bool, good: str, bad: str) -> Check:

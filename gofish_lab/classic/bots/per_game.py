@@ -1,13 +1,17 @@
 """The per-game form: a bot that sees one game at a time and returns `(target, rank)`."""
 
+import inspect
 from collections.abc import Callable
 from operator import index
-from typing import Any, TypeVar
+from types import CoroutineType
+from typing import Any, NamedTuple, TypeVar, overload
 
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.bots.protocol import ProtocolError
+from gofish_lab.base.errors import UsageError, true_or_false, whole_number
+from gofish_lab.classic.bots.awaiting import awaited
+from gofish_lab.classic.bots.protocol import Bot, ProtocolError
 from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.per_game import GameView, SharedView
@@ -15,11 +19,28 @@ from gofish_lab.loading import deadline
 
 T = TypeVar("T")
 
+MOST_CONCURRENCY = 1024
+
 _MARK = "_gofish_lab_per_game"
+_OPTIONS = "_gofish_lab_options"
+_NO_ASK = ". Where view.parse may find no ask, fall back on one: or view.choice(view.asks)"
 FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @gofish_lab.per_game."
 
 
-def per_game(bot: T) -> T:
+class Calling(NamedTuple):
+    """How a per-game bot is to be called. Its fields are those of `Bot`."""
+
+    concurrency: int | None = None
+    is_costly: bool = False
+
+
+@overload
+def per_game(bot: T) -> T: ...
+@overload
+def per_game(*, concurrency: int = ..., costly: bool = ...) -> Callable[[T], T]: ...
+def per_game(
+    bot: T | None = None, *, concurrency: int = 1, costly: bool = False
+) -> T | Callable[[T], T]:
     """Mark a bot that takes the view of one game and returns its ask, `(target, rank)`.
 
     This is the simplest form of bot, and the slowest. It may run any Python. A measure that is
@@ -29,12 +50,19 @@ def per_game(bot: T) -> T:
     ----------
     bot : function or class
         A function of a `GameView`. Or a class, which gets one instance for each game and seat, so
-        that it may keep notes, and plays through `__call__(view)` or `ask(view)`.
+        that it may keep notes, and plays through `__call__(view)` or `ask(view)`. Any of these may
+        be `async`.
+    concurrency : int, default 1
+        How many of its decisions may be in flight at once, each in a game of its own, up to 1,024.
+        It is for a bot that spends its time waiting, as for a model's reply.
+    costly : bool, default False
+        Whether to play each of its games only once, and keep it in the folder ``kept-games``
+        beside its file. Whatever wants that game again then reads it from there.
 
     Returns
     -------
     function or class
-        The same object, marked.
+        The same object, marked. Without `bot`, it is a decorator that has these options.
 
     Examples
     --------
@@ -45,9 +73,36 @@ def per_game(bot: T) -> T:
     ...     return (sure or view.asks)[0]
     >>> first(gl.position(gl.replay("sharp").transcript(ask=5)).game_view)
     (1, 0)
+
+    >>> @gl.per_game(concurrency=32, costly=True)
+    ... async def agent(view: gl.GameView) -> tuple[int, int]:
+    ...     reply = "I ask Player 1 for jacks."  # as a model might answer view.describe()
+    ...     return view.parse(reply) or view.choice(view.asks)
     """
-    setattr(bot, _MARK, True)
-    return bot
+    concurrency = whole_number("concurrency", concurrency, 1, MOST_CONCURRENCY)
+    costly = true_or_false("costly", costly)
+    if isinstance(bot, int):
+        raise UsageError(f"per_game takes its options by name, as in per_game(concurrency={bot})")
+
+    def mark(marked: T) -> T:
+        setattr(marked, _MARK, True)
+        if concurrency > 1 or costly:
+            setattr(marked, _OPTIONS, (concurrency, costly))
+        return marked
+
+    return mark if bot is None else mark(bot)
+
+
+def calling_of(thing: object) -> Calling:
+    """Return how a user's function, class or object is to be called, or a bot made of one."""
+    if isinstance(thing, Bot):
+        return Calling(thing.concurrency, thing.is_costly)
+    inner = getattr(thing, "func", thing)
+    if options := getattr(thing, _OPTIONS, None) or getattr(inner, _OPTIONS, None):
+        return Calling(*options)
+    methods = inner, *(getattr(inner, name, None) for name in ("__call__", "ask"))
+    is_async = is_per_game(thing) and any(map(inspect.iscoroutinefunction, methods))
+    return Calling(1 if is_async else None)
 
 
 def is_per_game(thing: object) -> bool:
@@ -75,6 +130,8 @@ class OneAtATime:
                 if row not in players:
                     players[row] = self._new_player()
                 ask = players[row](GameView(shared, game))
+                if type(ask) is CoroutineType:
+                    ask = awaited(ask)
             except (Exception, SystemExit) as error:
                 raise ProtocolError("raised an exception", game) from error
             asks.append(_legal_ask(ask, shared, game))
@@ -102,9 +159,8 @@ def _legal_ask(ask: Any, shared: SharedView, game: int) -> int:
         target, rank = ask
         target, rank = index(target), index(rank)
     except (TypeError, ValueError):
-        raise ProtocolError(
-            f"returned {ask!r:.60}; expected two integers, (target, rank)", game
-        ) from None
+        what = f"returned {ask!r:.60}; expected two integers, (target, rank)"
+        raise ProtocolError(what + (_NO_ASK if ask is None else ""), game) from None
     if (target, rank) in shared.asks[game]:
         return RANKS * target + rank
     raise ProtocolError(why_illegal(shared.view, game, target, rank), game)

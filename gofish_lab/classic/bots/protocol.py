@@ -1,7 +1,7 @@
 """What every bot is, built in or not: a named way to score the asks in a batch of views."""
 
 import uuid
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, NamedTuple, TypeAlias, overload
@@ -22,6 +22,7 @@ from gofish_lab.simd.floats import FloatRows
 
 Policy: TypeAlias = Callable[[View], ArrayLike]
 Scores: TypeAlias = NDArray[np.number]  # (games, players, 13)
+GameAsks: TypeAlias = list[tuple[int, int]]  # the target's chair and the rank of each, in one game
 
 # Types of score that are not converted first. Each costs a short compile.
 _AS_THEY_ARE = np.dtype(np.float32), np.dtype(np.int64), np.dtype(np.float64)
@@ -85,6 +86,10 @@ class Bot:
     check: Callable[[Rules, int], None] = _plays_anywhere  # It raises if the bot cannot play.
     code: UserCode | None = None  # if it is a user's
     most_games: int | None = None  # that it should be given at once
+    concurrency: int | None = None  # The most calls at once, of a per-game bot that is slow.
+    is_costly: bool = False
+    # By seating and deal: games that it has played, which tables repeat without calling any bot.
+    scripts: Mapping[tuple[int, int], GameAsks] | None = None
 
     @cached_property
     def name(self) -> str:
@@ -185,6 +190,16 @@ class StartedPolicy:
     def __getstate__(self) -> dict[str, object]:
         """Leave out a stateless policy, which may be a closure or machine code, to start anew."""
         return {"_bot": self._bot, "_policy": None if self._bot.stateless else self._policy}
+
+
+def is_costly(bot: object) -> bool:
+    """Say whether a bot, of either game, plays each game once and keeps it."""
+    return isinstance(bot, Bot) and bot.is_costly
+
+
+def is_slow(bot: object) -> bool:
+    """Say whether a bot, of either game, has its games played ahead: see `ahead.py`."""
+    return isinstance(bot, Bot) and (bot.is_costly or bot.concurrency is not None)
 
 
 def through_views(bot: Bot) -> Bot:

@@ -14,7 +14,7 @@ from gofish_lab.classic.bots.faults import BatchOfGames, Place
 from gofish_lab.classic.bots.memory.lanes import memory_packs, next_asks, times_needed
 from gofish_lab.classic.bots.memory.modelled import follow, mark_recalled
 from gofish_lab.classic.bots.per_game import FORGOT_MARK, answers_one_game
-from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scores
+from gofish_lab.classic.bots.protocol import Bot, GameAsks, Policy, ProtocolError, Scores
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.knowledge.models import FACT_LIST
@@ -77,6 +77,23 @@ def off_the_record(where: str) -> Iterator[None]:
         raise
 
 
+def as_script(games: Sequence[GameAsks]) -> Script:
+    """Return the asks of some games as a script, which ends with a row of padding."""
+    script = np.full((1 + max(map(len, games)), 2, len(games)), -1, np.int16)
+    for game, asks in enumerate(games):
+        script[: len(asks), :, game] = np.reshape(asks, (-1, 2))
+    return script
+
+
+def _script_of(chairs: Sequence[Bot | None], tables: Tables) -> Script | None:
+    """Return the whole of some tables' games, if one of their bots has played them ahead."""
+    for bot in chairs:
+        if bot and bot.scripts is not None:
+            games = zip(tables.seatings.tolist(), tables.deals.tolist(), strict=True)
+            return as_script([bot.scripts[game] for game in games])
+    return None
+
+
 class SeatedBots:
     """Plays the bots' asks at tables made with `times_needed(chairs)`.
 
@@ -96,12 +113,17 @@ class SeatedBots:
         self._policies: dict[int, Policy] = {}
         self._bots = sum(1 << chair for chair, bot in enumerate(chairs) if bot)
         self._marks = blank_marks(tables.players, tables.games)
+        self._script = _script_of(chairs, tables)
 
     def decide(self) -> NDArray[np.int16] | None:
         """Return the next ask of each game where a bot is to move, or None if there are none."""
         tables, movers = self.tables, self.tables.movers
         if not movers & self._bots:
             return None
+        if self._script is not None:
+            asks = tables.no_asks()
+            asks[:, : tables.games] = self._script[tables.field("asks"), :, range(tables.games)].T
+            return asks
         for chair, bot in enumerate(self.chairs):
             if not (bot and movers >> chair & 1):
                 continue
@@ -129,10 +151,12 @@ class SeatedBots:
     def replay(self, script: Script) -> None:
         """Make the given asks, whatever the bots would. Games with fewer may play on meanwhile.
 
-        A bot in Python may keep notes, so it is shown each of its positions, as in any game.
+        A bot in Python may keep notes, so it is shown each of its positions, as in any game. A
+        costly function is spared that.
         """
         tables = self.tables
-        is_watched = any(bot and bot.code and not bot.compiled for bot in self.chairs)
+        in_python = [bot for bot in self.chairs if bot and bot.code and not bot.compiled]
+        is_watched = not all(bot.is_costly and bot.stateless for bot in in_python)
         for given in script:
             if not is_watched or (asks := self.decide()) is None:
                 asks = tables.no_asks()

@@ -21,7 +21,7 @@ from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
 from gofish_lab.classic.bots.limited import limited, limits_of, start_limited
-from gofish_lab.classic.bots.per_game import OneAtATime, is_per_game
+from gofish_lab.classic.bots.per_game import OneAtATime, calling_of, is_per_game
 from gofish_lab.classic.bots.programs.bot import with_program
 from gofish_lab.classic.bots.programs.code import ProgramCode, program_code
 from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scorer
@@ -111,6 +111,7 @@ def _playing(bot: Bot, code: UserCode) -> Bot:
     if bot.memory != UNLIMITED:
         start = partial(start_limited, start, bot.memory)
     check = partial(_compile_now, bot.name, scorer)
+    bot = replace(bot, **calling_of(code.load().thing)._asdict())
     return replace(
         bot, start=start, scorer=scorer, check=check, fingerprint=code.fingerprint, code=code
     )
@@ -147,9 +148,10 @@ class _InWorkspace:
         self._code = code
         self._workspace = workspace
         self._policy = policy
+        self._is_shared = calling_of(code.load().thing).concurrency is not None
 
     def __call__(self, view: View) -> ArrayLike:
-        with self._workspace:
+        with self._workspace.shared() if self._is_shared else self._workspace:
             return self._policy(view)
 
     def __deepcopy__(self, memo: dict[int, object]) -> "_InWorkspace":

@@ -13,6 +13,7 @@ from gofish_lab.base.errors import RunError, UsageError
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.base.text import listed
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.estimates import Estimates, estimate
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.rows import ComparisonRow
@@ -62,10 +63,13 @@ def explain_plan(
     if plan.baseline is None:
         raise UsageError("explain needs a baseline: the bot to compare with")
     study = plan.study
+    refuse_costly(plan.roster, [plan.baseline], "be the baseline of an explanation")
+    for cell in study.cells:
+        refuse_costly(plan.roster, cell.bots[1:], "be the field of an explanation")
     sums: dict[str, Sums] = {}
     splits = []
     total = study.deals * (1 + _COST * len(study.pairs))
-    with plan.roster.open_workers(options) as workers:
+    with plan.open_workers(options) as workers:
         if by != ["kind"]:
             by = checked_columns(by, _column_names(plan, workers))
 

@@ -19,7 +19,7 @@ from gofish_lab.classic.views.vectors import action_mask, observe
 from gofish_lab.experiment.rows import Matchup
 from gofish_lab.research.arrow import matchup_columns, small, words
 from gofish_lab.research.explaining.kinds import Prospect, kinds_of, prospect
-from gofish_lab.tournament.chunk import Chunk
+from gofish_lab.tournament.chunk import Chunk, played_ahead
 
 Columns = dict[str, Any]
 
@@ -39,9 +39,11 @@ class DecisionRows:
     def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> pa.Table:
         cell, deals = chunk.cell, range(chunk.first, chunk.first + chunk.deals)
         other, parts = None if self.baseline is None else bots[-1], []
+        ready = played_ahead(chunk, bots)
         for chair, seating in enumerate(cell.seatings):
             chairs = [bots[index] for index in seating]
-            found = follow(chairs, chair, other, cast(Rules, chunk.rules), cell.seed, deals)
+            followed = [ready[index] for index in seating]
+            found = follow(followed, chair, other, cast(Rules, chunk.rules), cell.seed, deals)
             found = found.disputed() if self.charged else found
             columns = self._columns(found)
             if self.charged:

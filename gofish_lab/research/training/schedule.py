@@ -11,6 +11,7 @@ from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.protocol import through_views
 from gofish_lab.classic.engine.rules import parse_rules
 from gofish_lab.experiment.axes import axis
+from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.fields import fields_in
 from gofish_lab.experiment.plan import make_plan
 from gofish_lab.experiment.roster import Roster
@@ -55,6 +56,7 @@ class TableSchedule:
         ).study.cells
         if mixed := [cell.field(0) for cell in cells if len(cell.bots) > 2]:
             raise _mixed_field(mixed[0])
+        refuse_costly(roster, roster.bots, "be trained against")
         names = Counter(found[0] for each in fields for found in fields_in([each], roster))
         sizes = Counter(axis("players", players))
         sets = Counter(str(parse_rules(each)) for each in axis("rules", rules))

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from gofish_lab.base.progress import OnProgress, notify
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.config import Config, name_for
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
@@ -50,6 +51,7 @@ class Tuner:
         self._out = out
         self._force = force
         self._options = options
+        refuse_costly(plan.roster, plan.roster.bots, "take part in tuning")
         for end in 0, 1:  # A value that the bot refuses should stop the search before it starts.
             variant(plan, {r.name: r.value_at(end) for r in ranges})
         self.games_a_deal = sum(cell.players for cell in plan.study.cells)

@@ -50,6 +50,7 @@ def with_program(bot: Bot, code: ProgramCode) -> Bot:
         fingerprint=code.fingerprint,
         code=code,
         most_games=code.concurrency,
+        is_costly=code.is_costly,
     )
 
 

@@ -13,7 +13,8 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import cast
 
-from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError, true_or_false, whole_number
 from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Numbers, Spec, Value
 from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES, listed
@@ -28,7 +29,7 @@ from gofish_lab.loading.workspace import Origin, Workspace
 PROGRAM = "program"
 MOST_FILES = 1000
 
-_OWN_KEYS = ("command", "files", "folder", "concurrency")
+_OWN_KEYS = ("command", "files", "folder", "concurrency", "costly")
 _MOST_CONCURRENCY = 1_000_000
 _LARGEST = 2**63  # JSON's readers take no larger whole number.
 _SHELL_WORD = re.compile(r"[|&;]+|[\d&]?[<>]\S*")
@@ -41,6 +42,7 @@ class ProgramCode(UserCode):
 
     arguments: tuple[str, ...] = ()  # the words of its command
     concurrency: int | None = None
+    is_costly: bool = False
     sizes: Mapping[str, int] = field(default_factory=dict)  # of the files that may be its logs
 
     @property
@@ -117,6 +119,7 @@ def program_code(spec: Spec, base: Path) -> ProgramCode:
     folder = absolute((base / os.path.expanduser(str(own.get("folder") or ""))).resolve())  # noqa: PTH111
     if not Path(folder).is_dir():
         raise UsageError(f"there is no folder {folder} for the program to start in")
+    is_costly = true_or_false("costly", own.get("costly", False))
     concurrency = own.get("concurrency")
     if concurrency is not None:
         concurrency = whole_number("concurrency", concurrency, 1, _MOST_CONCURRENCY)
@@ -142,7 +145,8 @@ def program_code(spec: Spec, base: Path) -> ProgramCode:
         reads=reads,
         opaque=frozenset(() if digests else ["source files"]),
         arguments=tuple(words),
-        concurrency=concurrency,
+        concurrency=concurrency or (1 if is_costly else None),
+        is_costly=is_costly,
         sizes={name: Path(folder, name).stat().st_size for name in logs},
     )
     weakref.finalize(code, running.end_idle, code.identity)
@@ -223,7 +227,7 @@ def _listed_files(given: Value, folder: str) -> list[str]:
 
 
 def _is_input(name: Path, folder: str) -> bool:
-    """Say whether a path is a file that no run writes: neither bytecode, nor stored results."""
-    if "__pycache__" in name.parts or not Path(folder, name).is_file():
+    """Say whether a path is a file that no run writes: no bytecode, kept games or results."""
+    if {"__pycache__", defaults.KEPT_GAMES} & {*name.parts} or not Path(folder, name).is_file():
         return False
     return not any(Path(folder, above, "sums.parquet").exists() for above in name.parents[:-1])

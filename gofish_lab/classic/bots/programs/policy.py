@@ -1,6 +1,7 @@
 """A program in one chair of one batch of games."""
 
 import itertools
+import math
 import threading
 from collections import defaultdict
 from collections.abc import Iterator
@@ -73,7 +74,7 @@ class ProgramPolicy:
         groups = self._groups(view)
         try:
             process = self._enter(view).process
-            seconds = deadline.limit() or defaults.TIMEOUT
+            seconds = deadline.limit() or (math.inf if self._code.is_costly else defaults.TIMEOUT)
             if not process.has_answered:
                 seconds = max(seconds, deadline.LEAST_TO_LOAD)
             for answer in process.exchange(groups, seconds, self._warn_of_silence):

@@ -1,0 +1,159 @@
+"""The games of costly bots, kept as they were played: a line of JSON for each."""
+
+import json
+import zlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+from pathlib import Path
+from typing import cast
+
+from pydantic import BaseModel
+
+from gofish_lab.base import defaults
+from gofish_lab.base.errors import UsageError
+from gofish_lab.classic.bots.memory.bot import memory_bot
+from gofish_lab.classic.bots.programs.code import ProgramCode
+from gofish_lab.classic.bots.protocol import Bot, GameAsks
+from gofish_lab.classic.engine.rules import ENGINE_VERSION, Rules
+from gofish_lab.classic.knowledge.memory import checked_params, memory_of, params_of
+from gofish_lab.loading import reads
+from gofish_lab.loading.code import UserCode
+from gofish_lab.loading.digests import digest
+
+FORMAT_VERSION = 1
+
+
+class KeptGame(BaseModel):
+    """One finished game. Its deck follows from its seed and deal, so its asks are all the rest."""
+
+    format_version: int = FORMAT_VERSION
+    bots: list[str]  # by chair
+    limits: list[Mapping[str, object]]  # on each one's memory
+    rules: str
+    seed: int
+    seating: int
+    deal: int
+    asks: GameAsks
+    files: list[dict[str, str]]  # by chair: the digests of those that its bot had read
+    checksum: int = 0
+
+    def true_checksum(self) -> int:
+        """Return the checksum of all that makes the game."""
+        game = self.rules, self.seed, self.seating, self.deal, self.asks
+        return zlib.crc32(json.dumps([*game, self.limits, self.files]).encode())
+
+    def stand_ins(self, names: Sequence[str]) -> list[Bot]:
+        """Return bots with these names that repeat the game, and need none of its bots' code."""
+        scripts = {(self.seating, self.deal): self.asks}
+        memories = (memory_of(checked_params(limits)) for limits in self.limits)
+        return [replace(bot, scripts=scripts) for bot in map(memory_bot, names, memories)]
+
+
+class KeptGames:
+    """The file of one seating's games. It lies beside its first costly bot, and only grows."""
+
+    def __init__(self, chairs: Sequence[Bot], rules: Rules, seed: int, seating: int) -> None:
+        self._chairs = chairs
+        self._rules = str(rules)
+        self._seed = int(seed)
+        self._seating = int(seating)
+        table = ENGINE_VERSION, self._rules, self._seed, self._seating, [*map(_identity, chairs)]
+        name = digest(json.dumps(table, sort_keys=True, default=str).encode())
+        self.path = folder_of(next(bot for bot in chairs if bot.is_costly)) / f"{name}.jsonl"
+
+    def read(self) -> dict[int, KeptGame]:
+        """Return the kept games by deal."""
+        return self.still_valid(read_games(self.path))
+
+    def still_valid(self, games: Sequence[KeptGame]) -> dict[int, KeptGame]:
+        """Return by deal the last of some games whose bots would now read the same files."""
+        changed = [
+            _changed_files(bot.code, [game.files[chair] for game in games]) if bot.code else set()
+            for chair, bot in enumerate(self._chairs)
+        ]
+        return {
+            game.deal: game
+            for game in games
+            if all(map(set.isdisjoint, changed, (files.items() for files in game.files)))
+        }
+
+    def add(self, deal: int, asks: GameAsks) -> None:
+        """Keep a game that the bots have just played."""
+        codes = [bot.code for bot in self._chairs]
+        game = KeptGame(
+            bots=[bot.name for bot in self._chairs],
+            limits=[params_of(bot.memory) for bot in self._chairs],
+            rules=self._rules,
+            seed=self._seed,
+            seating=self._seating,
+            deal=deal,
+            asks=asks,
+            files=[code.load().workspace.reads.digests.copy() if code else {} for code in codes],
+        )
+        game.checksum = game.true_checksum()
+        self.append([game])
+
+    def append(self, games: Iterable[KeptGame]) -> None:
+        """Add games to the file in one write, so that no other thread's come between."""
+        with reads.unrecorded():
+            self.path.parent.mkdir(exist_ok=True)
+            with self.path.open("ab") as file:
+                file.write(as_lines(games))
+
+
+def folder_of(bot: Bot) -> Path:
+    """Return the folder in which a costly bot's games are kept."""
+    return Path(cast(UserCode, bot.code).origin.home, defaults.KEPT_GAMES)
+
+
+def as_lines(games: Iterable[KeptGame]) -> bytes:
+    """Return a line for each game. Its line break comes first, to end any that a kill cut short."""
+    lines = (json.dumps(game.model_dump(), separators=(",", ":")) for game in games)
+    return "".join(f"\n{line}" for line in lines).encode()
+
+
+def read_games(path: Path) -> list[KeptGame]:
+    """Return the sound games in a file, which may be missing."""
+    with reads.unrecorded():
+        return list(_games(path)) if path.is_file() else []
+
+
+def _games(path: Path) -> Iterator[KeptGame]:
+    """Yield each game in a file, and pass over a line that is damaged or cut short."""
+    for line in path.read_bytes().splitlines():
+        try:
+            keys = json.loads(line)
+            is_newer = keys["format_version"] > FORMAT_VERSION
+            game = None if is_newer else KeptGame.model_validate(keys)
+        except (ValueError, LookupError, TypeError):
+            continue
+        if game is None:
+            raise UsageError(f"{path} is from a newer gofish-lab; upgrade to use it")
+        if game.checksum == game.true_checksum():
+            yield game
+
+
+def _identity(bot: Bot) -> object:
+    """Return what tells a bot from all others, however it is named and wherever it is moved."""
+    limits = params_of(bot.memory)
+    code = bot.code
+    if code is None:
+        return bot.fingerprint or bot.name, limits
+    if isinstance(code, ProgramCode):
+        return bot.fingerprint, code.given
+    if code.spec is None:
+        return bot.fingerprint, limits, code.tuned
+    # The fingerprint has the contents of any file that a parameter names.
+    given = {key: value for key, value in code.spec.params.items() if value not in code.files}
+    return bot.fingerprint, limits, code.spec.name.rpartition(":")[2], given
+
+
+def _changed_files(code: UserCode, seen: Sequence[dict[str, str]]) -> set[tuple[str, str]]:
+    """Return each name and digest that a bot once read, and that its file no longer has."""
+    pairs = {pair for files in seen for pair in files.items()}
+    with reads.unrecorded():
+        return {
+            (name, was)
+            for name, was in pairs
+            if (name, reads.WRITTEN) not in pairs and code.changed_files({name: was})
+        }
