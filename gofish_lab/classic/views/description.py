@@ -7,7 +7,7 @@ import numpy as np
 
 from gofish_lab.base.text import counted, listed
 from gofish_lab.classic.engine.events import DRAW
-from gofish_lab.classic.wording.replies import ANSWER_FORM, player_name
+from gofish_lab.classic.wording.replies import player_name
 from gofish_lab.classic.wording.rulebook import rules_in_words
 from gofish_lab.classic.wording.words import PLURALS, SINGULARS, YOU, sentence
 
@@ -88,9 +88,10 @@ def _asks(view: "GameView", names: Sequence[str]) -> list[str]:
         return ["It is not your turn."]
     targets = dict.fromkeys(names[target] for target, _ in view.asks)
     ranks = dict.fromkeys(PLURALS[rank] for _, rank in view.asks)
+    whom = listed(targets) if len(targets) == 1 else "Player ..."
     return [
         f"It is your turn. You may ask {listed(targets, 'or')} for {listed(ranks, 'or')}.",
-        f'Choose one player and one rank, and end your reply with the line "{ANSWER_FORM}".',
+        f'Which one ask do you make? End your reply with it, in the form "I ask {whom} for ...".',
     ]
 
 

@@ -485,8 +485,9 @@ class GameView:
     def parse(self, text: str) -> Ask | None:
         """Find the ask in a reply to `describe`, which may say much else.
 
-        A line such as "Answer: Player 1 for jacks" settles it. Without one, the reply must make
-        just one ask. Asks that it turns down, or tells of in the past tense, do not count.
+        The reply must make just one ask. Those that it weighs before it says "I ask", turns down or
+        tells of in the past tense do not count. A line such as "Answer: Player 1 for jacks" settles
+        it, whatever else is said.
 
         Parameters
         ----------

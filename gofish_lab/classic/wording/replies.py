@@ -6,14 +6,12 @@ A reply is first made plain: each player becomes a token such as `<p2>`, and eac
 
 import itertools
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 
 from gofish_lab.base.names import folded
 from gofish_lab.classic.wording.words import PLURALS, RANK_OF
 
 Ask = tuple[int, int]
-
-ANSWER_FORM = "Answer: PLAYER for RANK"
 
 _LONGEST_LINE = 2000  # characters. The rest of a line is not read.
 _SEAT_OF = {word: seat for seat, word in enumerate(["one", "two", "three", "four", "five"], 1)}
@@ -21,6 +19,7 @@ _ALSO_WORDS = {"a", "as", "t", "ts"}  # They spell ranks too, but seldom in pros
 
 _THOUGHTS = re.compile(r"(?is)\A.*</think(?:ing)?>|<think(?:ing)?>.*")
 _LABEL = re.compile(r"\b(?:answer|my (?:ask|choice|move))(?: is ?:?| ?:)")
+_DECIDED = re.compile(r"(?:^|(?<=[.!?\n]))[^.!?\n]*\bi(?: will|'ll)? ask\b")  # its whole sentence
 _SEAT = re.compile(rf"\b(?:player|seat|opponent|target|p)[ :#]*(\d{{1,3}}|{'|'.join(_SEAT_OF)})\b")
 _CAPITAL_ACE = re.compile(r"\bA(?:'?s)?\b(?! *[\w'-])|\bA(?= (?:from|or)\b)")
 _COUNT = re.compile(rf"\b(?:two|three|2|3) (?=(?:{'|'.join(PLURALS)}|(?:\d+|[jqk])'?s)\b)")
@@ -60,12 +59,17 @@ def ask_in(reply: str, legal: Collection[Ask]) -> Ask | None:
     """Return the one ask that a reply makes, or None if it makes none, several or an illegal one.
 
     If any line has a label such as `Answer:` and an ask after it, only the last such counts.
+    Otherwise, whatever is weighed before the first sentence that says `I ask` does not.
     """
     lines = [line for line in map(_plain, _THOUGHTS.sub("", reply).splitlines()) if line]
     targets = {target for target, _ in legal}
+    text = "\n".join(lines)
+    decided = _DECIDED.search(text)
     asks = _labelled_asks(lines, targets)
+    if decided and not asks:
+        asks = _asks_in(text[decided.start() :], targets)
     if not asks:
-        asks = {ask for line in lines for ask in _asks_in(line, targets)}
+        asks = _asks_in(text, targets)
     if len(asks) == 1 and asks <= {*legal}:
         return asks.pop()
     return None
@@ -91,22 +95,26 @@ def _labelled_asks(lines: list[str], targets: set[int]) -> set[Ask]:
     """Return the asks after the last label that has any, on its line or else on the next."""
     for line, following in reversed(list(itertools.pairwise([*lines, ""]))):
         _, *answers = _LABEL.split(line)
-        if answers and (asks := set(_asks_in(answers[-1].strip() or following, targets))):
+        if answers and (asks := _asks_in(answers[-1].strip() or following, targets)):
             return asks
     return set()
 
 
-def _asks_in(line: str, targets: set[int]) -> Iterator[Ask]:
-    """Yield each ask that a plain line may mean. One that names no player means any target."""
-    phrases = [line] if _BARE_ASK.fullmatch(line) else _phrases_in(line)
-    for phrase in phrases:
-        seats = map(int, re.findall(r"<p(\d+)>", phrase))
-        ranks = map(int, re.findall(r"<r(\d+)>", phrase))
-        yield from itertools.product({*seats} or targets, ranks)
+def _asks_in(text: str, targets: set[int]) -> set[Ask]:
+    """Return each ask that plain text may mean. One that names no player means any target."""
+    asks: set[Ask] = set()
+    for line in text.splitlines():
+        for phrase in _phrases_in(line):
+            seats = map(int, re.findall(r"<p(\d+)>", phrase))
+            ranks = map(int, re.findall(r"<r(\d+)>", phrase))
+            asks.update(itertools.product({*seats} or targets, ranks))
+    return asks
 
 
 def _phrases_in(line: str) -> list[str]:
     """Return the phrases of a plain line in which its writer asks for something."""
+    if _BARE_ASK.fullmatch(line):
+        return [line]
     phrases = []
     for found in _ASK.finditer(line):
         before = _CLAUSE_END.split(line[: found.start()])[-1]
