@@ -78,6 +78,7 @@ def play_match(
     within: float | None = None,
     margin: float | None = None,
     measures: Measures | None = None,
+    rollouts: int | None = None,
     game: str = defaults.GAME,
     **workers: Unpack[WorkerOptions],
 ) -> Match:
@@ -112,6 +113,9 @@ def play_match(
     measures
         Functions that give a number for each finished game, such as its length: a dict of them by
         name, or a list. Each may be a spec such as ``"mine.py:length"``.
+    rollouts
+        Take luck out of each strength, by playing out each of the bot's asks so many times, up to
+        1,024. With 64, about a third of the games are needed. The bot is called no more often.
     game
         ``"classic"`` or ``"quantum"``.
     **workers
@@ -123,6 +127,7 @@ def play_match(
         A row for each combination of bot, field, table size and rules, with its `strength` and
         the 95% interval from `ci_low` to `ci_high`. A baseline adds `difference` and `verdict`.
         A measure adds its mean under its own name, and more columns that start with that name.
+        Rollouts add `plain_strength`, `plain_low` and `plain_high`.
 
     Examples
     --------
@@ -143,6 +148,7 @@ def play_match(
         within=within,
         margin=margin,
         measures=measures_in(measures, Path(), game),
+        rollouts=rollouts,
     )
     with progress_bar("Playing") as on_progress:
         found = play_plan(plan, workers, on_progress)

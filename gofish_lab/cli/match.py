@@ -10,6 +10,7 @@ from gofish_lab.cli.options import option
 from gofish_lab.cli.output import emit_results
 
 _MARGIN = "Stop once the bot is shown stronger than the baseline, weaker, or within X of it."
+_ROLLOUTS = "Take luck out, by playing out each of the bot's asks N times. Try 64."
 
 
 def match(
@@ -26,6 +27,7 @@ def match(
     within: options.Within = None,
     margin: Annotated[float | None, option("X", _MARGIN)] = None,
     measures: options.Measures = None,
+    rollouts: Annotated[int | None, option("N", _ROLLOUTS)] = None,
     game: options.Game = defaults.GAME,
     format: options.Format = options.TABLE,
     **workers: Unpack[WorkerOptions],
@@ -52,6 +54,7 @@ def match(
             within=within,
             margin=margin,
             measures=measures,
+            rollouts=rollouts,
             game=game,
             **workers,
         )

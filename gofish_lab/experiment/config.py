@@ -151,6 +151,7 @@ class Config(_Section):
     compare: Annotated[Literal["adjacent", "all", "none"], Word] = defaults.COMPARE
     stop: Stop = Stop()
     measures: object = None
+    rollouts: object = None
     per_game: object = False
     claim: Annotated[list[ClaimConfig], Many] = []
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import NamedTuple, TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -13,6 +13,7 @@ from gofish_lab.experiment.matchups import matchup
 from gofish_lab.experiment.means import Means, means_of, with_difference, with_mean
 from gofish_lab.experiment.pool_scores import pool_scores
 from gofish_lab.experiment.rows import (
+    PLAIN_COLUMNS,
     ChairRow,
     ClaimRow,
     ComparedRow,
@@ -26,9 +27,12 @@ from gofish_lab.experiment.rows import (
     rounded,
 )
 from gofish_lab.experiment.study import Claim, Dropped, Evidence, Pair, RowIndex, Study
+from gofish_lab.stats.blending import blended
 from gofish_lab.stats.decisions import UNDECIDED, judge_claim, judge_difference
 from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments, interval
+from gofish_lab.stats.ratios import Estimate
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.measure_sums import ratio_sums, rollouts_key, sums_key
 from gofish_lab.tournament.sums import Sums
 
 EstimatedRow = (
@@ -56,9 +60,18 @@ class Estimates:
     measure_comparisons: list[MeasureComparisonRow] = field(default_factory=list)
     unsteady: tuple[str, ...] = ()  # measures that gave one game two values
     namesakes: tuple[str, ...] = ()  # measures whose code differs among combined studies
+    rollouts: tuple[int, ...] = ()  # those of each study that has any
 
 
-class _Interval(NamedTuple):
+class _Blocks(NamedTuple):
+    """The size of each block of deals, and the total strength in it."""
+
+    sizes: NDArray[np.int64]
+    plain: NDArray[np.floating]
+    credited: NDArray[np.floating]  # by rollouts, if the study has them
+
+
+class _Interval(TypedDict):
     """Three columns that every estimate has."""
 
     ci_low: float
@@ -97,6 +110,7 @@ def estimate(study: Study, evidence: Evidence) -> Estimates:
         fell_short,
         anchors=() if study.anchor is None else (study.name_of(study.anchor),),
         dropped=study.dropped,
+        rollouts=(study.rollouts,) if study.rollouts else (),
         measures=[row for each in means.values() for row in each.rows],
         measure_comparisons=[row for each in means.values() for row in each.comparisons.values()],
         unsteady=tuple(name for name, each in means.items() if not each.is_steady),
@@ -185,12 +199,17 @@ def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> 
     games, seen = deals * int(is_own.any(axis=1).sum()), deals * appearances
     sample = _sample(cell, deals, appearances, total.score, total.score_squared)
     sample = sample.widened(_sampling_variance(study, sums, row, deals))
+    found = _estimate(sample, ALPHA, study)
+    plain: tuple[tuple[str, object], ...] = ()
+    if study.rollouts:
+        plain = tuple(zip(PLAIN_COLUMNS, (found.value, found.ci_low, found.ci_high), strict=True))
+        found = _without_luck(sample, _blocks(study, sums, row, deals), ALPHA, study)
     return StrengthRow(
         **vars(matchup(study, row)),
         deals=deals,
         games=games,
-        strength=rounded(sample.mean),
-        **_interval(sample, ALPHA, study)._asdict(),
+        strength=found.value,
+        **_interval(found),
         sole_win_rate=rounded(total.sole_wins / seen),
         shared_win_rate=rounded(total.shared_wins / seen),
         mean_books=rounded(total.books / seen),
@@ -200,6 +219,7 @@ def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> 
         stalled=rounded(total.stalled / games),
         draw_rate=rounded(total.draws / games),
         paradox_rate=rounded(total.paradoxes / games),
+        more_columns=plain,
     )
 
 
@@ -208,30 +228,38 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
 
     Bonferroni's correction makes all of a study's differences hold together at 95%.
     """
-
-    def blocks(row: RowIndex) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
-        """Return the size of each block of a row's deals, and the total strength in it."""
-        cell = study.cells[row.cell]
-        head = sums[cell.key].head(deals)
-        unit = _unit(cell, int(cell.appearances(row.subject).sum()))
-        return head.sizes, unit * head.scores(row.subject)
-
     row, base = study.rows[pair.row], study.rows[pair.baseline]
-    (sizes, ours), (_, theirs) = blocks(row), blocks(base)
+    ours = _blocks(study, sums, row, deals)
+    theirs = _blocks(study, sums, base, deals)
     cell, alpha = study.cells[row.cell], ALPHA / len(study.pairs)
-    sample = from_blocks(sizes, ours - theirs, 100 * cell.players)
+    sample = from_blocks(ours.sizes, ours.plain - theirs.plain, 100 * cell.players)
     sample = _in_pool(sample, cell, int(cell.appearances(row.subject).sum()), par=0)
     sample = sample.widened(sum(_sampling_variance(study, sums, r, deals) for r in (row, base)))
-    found = _interval(sample, alpha, study)
+    found = _estimate(sample, alpha, study)
+    if study.rollouts:
+        gaps = _Blocks(ours.sizes, ours.plain - theirs.plain, ours.credited - theirs.credited)
+        found = _without_luck(sample, gaps, alpha, study)
     return ComparisonRow(
         **vars(matchup(study, row)),
         baseline=study.name_of(study.cells[base.cell].bots[base.subject]),
         deals=deals,
-        difference=rounded(sample.mean),
-        **found._asdict(),
+        difference=found.value,
+        **_interval(found),
         confidence=1 - alpha,
         verdict=judge_difference(found.ci_low, found.ci_high, study.margin),
     )
+
+
+def _blocks(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> _Blocks:
+    """Return the blocks of a row's first deals."""
+    cell = study.cells[row.cell]
+    head = sums[cell.key].head(deals)
+    unit = _unit(cell, int(cell.appearances(row.subject).sum()))
+    credited = np.zeros(0)
+    if study.rollouts:
+        own = sums[sums_key(cell, rollouts_key(study.rollouts))].head(deals)
+        credited = unit * WIN * ratio_sums(own, row.subject).block_totals
+    return _Blocks(head.sizes, unit * head.scores(row.subject), credited)
 
 
 def _sampling_variance(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> float:
@@ -257,7 +285,7 @@ def _by_chair(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) ->
                 deals=deals,
                 games=deals * appearances,
                 strength=rounded(sample.mean),
-                **_interval(sample, ALPHA, study)._asdict(),
+                **_interval(_estimate(sample, ALPHA, study)),
             )
 
 
@@ -314,7 +342,16 @@ def _in_pool(sample: Sample, cell: Cell, appearances: int, par: float) -> Sample
     return sample._replace(games=appearances, par=par) if cell.pool else sample
 
 
-def _interval(sample: Sample, alpha: float, study: Study) -> _Interval:
-    """Return a sample's interval and standard error, rounded as rows hold them."""
+def _estimate(sample: Sample, alpha: float, study: Study) -> Estimate:
+    """Return a sample's mean, interval and standard error, rounded as rows hold them."""
     low, high = interval(sample, alpha, mixing=study.sequence)
-    return _Interval(*map(rounded, (low, high, sample.std_error)))
+    return Estimate(*map(rounded, (sample.mean, low, high, sample.std_error)))
+
+
+def _without_luck(sample: Sample, blocks: _Blocks, alpha: float, study: Study) -> Estimate:
+    """Return `_estimate`, with the luck that rollouts have found in these blocks taken out."""
+    return Estimate(*map(rounded, blended(sample, *blocks, alpha, mixing=study.sequence)))
+
+
+def _interval(found: Estimate) -> _Interval:
+    return _Interval(ci_low=found.ci_low, ci_high=found.ci_high, std_error=found.std_error)

@@ -22,8 +22,9 @@ from gofish_lab.experiment.fields import Field, fields_in, opponents
 from gofish_lab.experiment.matchups import matchup
 from gofish_lab.experiment.measures import by_name, check_names
 from gofish_lab.experiment.pairs import choose_pairs
+from gofish_lab.experiment.rollouts import checked_rollouts
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.experiment.rows import COLUMN_NAMES
+from gofish_lab.experiment.rows import COLUMN_NAMES, PLAIN_COLUMNS
 from gofish_lab.experiment.study import RowIndex, Study, StudyMeasure
 from gofish_lab.simd.streams import MAX_SEED
 from gofish_lab.stats.decisions import mixing_for
@@ -46,7 +47,7 @@ class Plan:
     @contextlib.contextmanager
     def open_workers(self, options: WorkerOptions) -> Iterator[Workers]:
         """Start workers for the study, and say how often it will call any costly bot."""
-        with self.roster.open_workers(options) as workers:
+        with self.roster.open_workers(options, self.study.rollouts) as workers:
             for notice in call_notices(self.study, self.roster):
                 notify(notice)
             yield workers
@@ -72,6 +73,7 @@ def make_plan(
     within: float | None = None,
     margin: float | None = None,
     measures: Iterable[Measure] = (),
+    rollouts: object = None,
     roster: Roster | None = None,
 ) -> Plan:
     """Check the axes of a sweep, resolve its bots, and list its cells, rows and comparisons.
@@ -150,6 +152,8 @@ def make_plan(
     study = replace(study, anchor=entered.anchor, dropped=entered.dropped)
     if study.is_sequential:
         study = replace(study, mixing=mixing_for(most, min(within or math.inf, margin or math.inf)))
+    with blame_key("rollouts"):
+        study = replace(study, rollouts=checked_rollouts(rollouts, cells, roster))
     with blame_key("measures"):
         roster.measures = by_name(measures)
         study = _with_measures(study, roster.measures)
@@ -160,7 +164,7 @@ def _with_measures(study: Study, measures: Mapping[str, Measure]) -> Study:
     """Add measures to a study, refusing a name that its results already use for a column."""
     if measures:
         added = added_columns([matchup(study, row) for row in study.rows])
-        check_names(measures, {*COLUMN_NAMES, *added})
+        check_names(measures, {*COLUMN_NAMES, *added, *(PLAIN_COLUMNS if study.rollouts else ())})
     listed = (
         StudyMeasure(name, each.key, each.spec, each.about) for name, each in measures.items()
     )

@@ -92,6 +92,7 @@ def experiment_for(
         within=config.stop.within,
         margin=config.stop.margin,
         measures=[*measures, *more_measures],
+        rollouts=config.rollouts,
         roster=roster,
     )
     claims: list[Claim] = []

@@ -137,8 +137,10 @@ class Roster:
         self.rules[cell.rules] = rules
         return replace(cell, key=cell.key_for(self.bots[name].fingerprint for name in bots))
 
-    def open_workers(self, options: WorkerOptions) -> AbstractContextManager[Workers]:
-        return open_workers(self.game, self.bots, self.measures, self.rules, options)
+    def open_workers(
+        self, options: WorkerOptions, rollouts: int = 0
+    ) -> AbstractContextManager[Workers]:
+        return open_workers(self.game, self.bots, self.measures, self.rules, options, rollouts)
 
     def earlier_keys(self, cell: Cell) -> set[str]:
         """Return the keys under which the first release may have stored a cell."""

@@ -183,6 +183,7 @@ _NOT_RESERVED = {"measure", "more_columns"}  # A bot's parameter may have a colu
 COLUMN_NAMES = {
     column.name for kind in _KINDS for column in dataclasses.fields(kind)
 } - _NOT_RESERVED
+PLAIN_COLUMNS = "plain_strength", "plain_low", "plain_high"  # beside a strength by rollouts
 GAME_COLUMNS = (
     *("row", "rules", "players", "deal", "seating", "chair", "bot", "measured"),
     *("share", "books", "asks", "hits", "ending"),

@@ -2,17 +2,16 @@
 
 import contextlib
 import itertools
-from collections.abc import Sequence
 from dataclasses import replace
 
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import Estimates, difference, estimate, is_too_wide, strength
 from gofish_lab.experiment.plan import Plan
-from gofish_lab.experiment.study import Evidence, Study, StudyMeasure
+from gofish_lab.experiment.study import Evidence, Study
 from gofish_lab.stats.decisions import UNDECIDED, looks
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.measure_sums import no_sums, sums_key
+from gofish_lab.tournament.measure_sums import no_sums, rollouts_key, sums_key
 from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.workers import Span, Workers
 
@@ -33,13 +32,13 @@ def play_study(
     """
     for cell in study.cells:
         sums.setdefault(cell.key, Sums.empty(cell))
-        for measure in study.measures:
-            sums.setdefault(sums_key(cell, measure.key), no_sums(cell))
+        for key in study.measure_keys:
+            sums.setdefault(sums_key(cell, key), no_sums(cell))
     evidence = Evidence(sums, [0] * len(study.cells), [0] * len(study.pairs))
     cells, pairs = set(range(len(study.cells))), set(range(len(study.pairs)))
     for deals in looks(study.deals, study.mixing) if study.is_sequential else [study.deals]:
         playing = [study.cells[index] for index in sorted(cells)]
-        _advance(playing, study.measures, deals, workers, sums, on_progress)
+        _advance(playing, study, deals, workers, sums, on_progress)
         for index in cells:
             evidence.cell_deals[index] = deals
         for index in pairs:
@@ -54,7 +53,7 @@ def play_study(
 
 def _advance(
     cells: list[Cell],
-    measures: Sequence[StudyMeasure],
+    study: Study,
     deals: int,
     workers: Workers,
     sums: dict[str, Sums],
@@ -65,7 +64,7 @@ def _advance(
     If stored sums go further, part of a block is played again, so they can be read at `deals`.
     """
     starts = {key: own.last_cut(deals) for key, own in sums.items()}
-    spans = [span for cell in cells for span in _spans(cell, measures, starts, deals)]
+    spans = [span for cell in cells for span in _spans(cell, study, starts, deals)]
     games = {cell.key: len(cell.seatings) for cell in cells}
     total = deals * sum(games.values())
     played = total - sum((span.end - span.first) * games[span.cell.key] for span in spans)
@@ -79,19 +78,19 @@ def _advance(
             on_progress(played, total)
 
 
-def _spans(
-    cell: Cell, measures: Sequence[StudyMeasure], starts: dict[str, int], deals: int
-) -> list[Span]:
-    """Return the spans that a cell lacks, each with the measures that lack it.
+def _spans(cell: Cell, study: Study, starts: dict[str, int], deals: int) -> list[Span]:
+    """Return the spans that a cell lacks, each with the measures and rollouts that lack it.
 
     `starts` has the first deal that each of the sums needs. A deal is played once for them all.
     """
-    names = {sums_key(cell, measure.key): measure.name for measure in measures}
-    edges = sorted({starts[cell.key], *(starts[key] for key in names), deals})
-    return [
-        Span(cell, first, end, measures=tuple(names[key] for key in names if starts[key] <= first))
-        for first, end in itertools.pairwise(edges)
-    ]
+    firsts = {key: starts[sums_key(cell, key)] for key in study.measure_keys}
+    spans = []
+    for first, end in itertools.pairwise(sorted({starts[cell.key], *firsts.values(), deals})):
+        lacking = {key for key in firsts if firsts[key] <= first}
+        names = tuple(measure.name for measure in study.measures if measure.key in lacking)
+        rollouts = study.rollouts if rollouts_key(study.rollouts) in lacking else 0
+        spans.append(Span(cell, first, end, measures=names, rollouts=rollouts))
+    return spans
 
 
 def _still_open(

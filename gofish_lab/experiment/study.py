@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from gofish_lab.stats.decisions import MOST_MIXING
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.measure_sums import rollouts_key
 from gofish_lab.tournament.sums import Sums
 
 
@@ -76,6 +77,13 @@ class Study:
     anchor: str | None = None  # the bot of a pool whose Elo is 0
     dropped: tuple[Dropped, ...] = ()
     mixing: int = MOST_MIXING  # of the confidence sequence, if there is a stopping rule
+    rollouts: int = 0  # pairs of them, for each decision of a measured bot
+
+    @property
+    def measure_keys(self) -> list[str]:
+        """The keys of all that has sums beside each cell's own: its measures, and any rollouts."""
+        keys = [measure.key for measure in self.measures]
+        return [*keys, rollouts_key(self.rollouts)] if self.rollouts else keys
 
     @property
     def is_sequential(self) -> bool:

@@ -6,6 +6,7 @@ key. A number serves as the key of a further stream, which gives this tree:
     seed -> deal -> deck -> card
                  -> game (one for each seating) -> ask
                                                 -> a viewer's memory -> event
+                                                -> the branches at an ask -> branch -> pond, game
          -> a sample: of a pool's tables, or of the decks that fit a transcript
 
 Each function works on `uint64` scalars in kernels, on lanes, and on NumPy `uint64` arrays.
@@ -22,11 +23,13 @@ Bits: TypeAlias = Any
 
 MAX_SEED = 2**63 - 1
 TRAINING_DEALS = 2**40  # The first deal of training and tuning. Tournaments stop short of it.
+BASELINE_DEALS = 2**50  # The first of those on which rollouts measure their baseline.
 
 _GOLDEN = np.uint64(0x9E3779B97F4A7C15)
 _FIRST = np.uint64(0xBF58476D1CE4E5B9)
 _SECOND = np.uint64(0x94D049BB133111EB)
 _ZERO, _ONE = np.uint64(0), np.uint64(1)
+_BRANCHES = np.uint64(2**33)  # beyond the counters of a game's asks and memories
 
 
 @inline
@@ -60,6 +63,12 @@ def deck_key(seed: Bits, deal: Bits) -> Bits:
 def game_key(seed: Bits, deal: Bits, seating: Bits) -> Bits:
     """Return the key of the stream of one game's decisions."""
     return random_bits(random_bits(random_bits(seed, _ZERO), deal), seating + _ONE)
+
+
+def branch_keys(key: Bits, asks: Bits, branch: Bits) -> tuple[Bits, Bits]:
+    """Return the keys that shuffle the pond and make the decisions in one branch of a game."""
+    own = random_bits(random_bits(key, _BRANCHES + asks), branch)
+    return random_bits(own, np.zeros_like(own)), random_bits(own, np.ones_like(own))
 
 
 def sample_bits(seed: int, count: int) -> NDArray[np.uint64]:

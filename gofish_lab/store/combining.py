@@ -51,6 +51,7 @@ def combined(studies: Sequence[Stored]) -> Estimates:
         measures=[row for part in parts for row in part.measures],
         measure_comparisons=[row for part in parts for row in part.measure_comparisons],
         unsteady=tuple(name for part in parts for name in part.unsteady),
+        rollouts=tuple(sorted({count for part in parts for count in part.rollouts})),
         namesakes=_namesakes(studies),
     )
 

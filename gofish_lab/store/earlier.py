@@ -84,10 +84,10 @@ def earlier_work(folder: Path, plan: Plan) -> EarlierWork:
 
 def _take_measures(cell: Cell, study: Study, later: EarlierWork, work: EarlierWork) -> None:
     """Copy a cell's sums of measures from `later` to `work`, where both had the same data."""
-    for measure in study.measures:
-        key = sums_key(cell, measure.key)
-        files = later.files.get(measure.key, {})
-        if key in later.sums and work.files.setdefault(measure.key, files) == files:
+    for measure_key in study.measure_keys:
+        key = sums_key(cell, measure_key)
+        files = later.files.get(measure_key, {})
+        if key in later.sums and work.files.setdefault(measure_key, files) == files:
             work.sums[key] = later.sums[key]
 
 

@@ -48,6 +48,7 @@ class ResolvedConfig(_Record):
     measures: list[str] = []
     on_fault: str = defaults.ON_FAULT
     anchor: str | None = None
+    rollouts: int = 0
 
     @classmethod
     def of(cls, experiment: Experiment) -> Self:
@@ -73,6 +74,7 @@ class ResolvedConfig(_Record):
             measures=[measure.name for measure in study.measures],
             on_fault="drop" if drops_faults(config.on_fault) else "stop",
             anchor=study.anchor,
+            rollouts=study.rollouts,
         )
 
 

@@ -3,6 +3,8 @@
 from dataclasses import replace
 
 from gofish_lab.experiment.study import Evidence, Pair, RowIndex, Study
+from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.measure_sums import rollouts_key, sums_key
 from gofish_lab.tournament.sums import Sums, last_common_cut
 
 
@@ -11,7 +13,8 @@ def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
 
     Comparisons and claims that need any other cell are left out.
     """
-    played = [n for n, cell in enumerate(study.cells) if cell.key in sums and sums[cell.key].end]
+    needed = (_needed_sums(study, cell, sums) for cell in study.cells)
+    played = [n for n, own in enumerate(needed) if all(each.end for each in own)]
     cell_at = {old: new for new, old in enumerate(played)}
     kept = [n for n, row in enumerate(study.rows) if row.cell in cell_at]
     row_at: dict[int | None, int] = {old: new for new, old in enumerate(kept)}
@@ -26,6 +29,15 @@ def played_part(study: Study, sums: dict[str, Sums]) -> tuple[Study, Evidence]:
             if c.row in row_at and (c.baseline is None or c.baseline in row_at)
         ),
     )
-    own = [sums[cell.key] for cell in part.cells]
-    shared = [last_common_cut([own[part.rows[n].cell] for n in p], part.deals) for p in part.pairs]
-    return part, Evidence(sums, [each.last_cut(part.deals) for each in own], shared)
+    own = [_needed_sums(study, cell, sums) for cell in part.cells]
+    pairs = ([each for n in pair for each in own[part.rows[n].cell]] for pair in part.pairs)
+    shared = [last_common_cut(both, part.deals) for both in pairs]
+    return part, Evidence(sums, [last_common_cut(each, part.deals) for each in own], shared)
+
+
+def _needed_sums(study: Study, cell: Cell, sums: dict[str, Sums]) -> list[Sums]:
+    """Return the sums on which a cell's strengths rest: its own, and those of any rollouts."""
+    keys = [cell.key]
+    if study.rollouts:
+        keys.append(sums_key(cell, rollouts_key(study.rollouts)))
+    return [sums.get(key) or Sums.empty(cell) for key in keys]

@@ -49,7 +49,7 @@ def read_results(folder: Path, unfinished: bool = False) -> Stored:
         sums = read_sums(source / SUMS) if finished or (source / SUMS).exists() else {}
         if finished:
             for cell, deals in zip(study.cells, finished.cell_deals, strict=True):
-                for key in cell.key, *(sums_key(cell, each.key) for each in study.measures):
+                for key in cell.key, *(sums_key(cell, each) for each in study.measure_keys):
                     if key not in sums or sums[key].last_cut(deals) != deals:
                         raise DamagedError(source / SUMS)
     except DamagedError as error:

@@ -171,7 +171,7 @@ def _is_current(folder: Path, old: Manifest, new: Manifest) -> bool:
 
 def _has_measures(work: EarlierWork, study: Study) -> bool:
     """Say whether the stored work still has sums for each measure in each cell."""
-    return all(sums_key(c, m.key) in work.sums for c in study.cells for m in study.measures)
+    return all(sums_key(c, key) in work.sums for c in study.cells for key in study.measure_keys)
 
 
 def _with_findings(manifest: Manifest, plan: Plan, work: EarlierWork, monitor: Monitor) -> Manifest:

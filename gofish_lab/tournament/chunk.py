@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NamedTuple, TypeAlias, TypeVar, cast
 
+import numpy as np
 from numba.core import event
 
 from gofish_lab.base.errors import Fault, RunError, UsageError, bot_error
@@ -21,7 +22,7 @@ from gofish_lab.loading.code import Loadable, unload
 from gofish_lab.simd.lanes import LANES
 from gofish_lab.tournament.arenas import AnyBot, AnyRules, arena
 from gofish_lab.tournament.cell import Cell
-from gofish_lab.tournament.measure_sums import sums_key, tally_measure
+from gofish_lab.tournament.measure_sums import rollouts_key, sums_key, tally_measure
 from gofish_lab.tournament.sums import Sums
 from gofish_lab.tournament.tallying import measured_bots, tally
 
@@ -46,6 +47,7 @@ class Chunk(NamedTuple):
     repeat: int = 0  # So many of the cell's first deals are played again afterwards, as a check,
     reload: bool = False  # and then once more, with the bots' files run anew.
     measures: Mapping[str, Measure | bytes] = {}  # by name
+    rollouts: int = 0
 
 
 class ChunkResult(NamedTuple):
@@ -94,14 +96,14 @@ def _play_and_check(chunk: Chunk) -> ChunkResult:
 
     compiling: list[float] = []
     timer = event.install_timer("numba:compiler_lock", compiling.append)
-    is_compiled = all(bot.compiled for bot in bots) and not measures
+    is_compiled = all(bot.compiled for bot in bots) and not (measures or chunk.rollouts)
     started = time.perf_counter()
     with contextlib.nullcontext() if is_compiled else timer:
         found = {cell.key: chunk.job(chunk, bots)} if chunk.job else _sums(chunk, bots)
     seconds = time.perf_counter() - started - sum(compiling)
     result = found.pop(cell.key)
 
-    again = chunk._replace(first=0, deals=chunk.repeat, measures={})
+    again = chunk._replace(first=0, deals=chunk.repeat, measures={}, rollouts=0)
     repeats = [_sums(again, bots)[cell.key]] if chunk.repeat else []
     if chunk.reload:
         unload(*(code.token for code in codes.values()))
@@ -118,7 +120,7 @@ def play_deals(chunk: Chunk, bots: Sequence[AnyBot]) -> Measured:
     """Play a chunk's deals in every seating, and return each game's outcome and measures."""
     cell = chunk.cell
     bots = played_ahead(chunk, bots)
-    if chunk.measures:
+    if chunk.measures or chunk.rollouts:
         return measure_games(
             cast(Sequence[Bot], bots),
             _measures_of(chunk),
@@ -127,6 +129,7 @@ def play_deals(chunk: Chunk, bots: Sequence[AnyBot]) -> Measured:
             cast(Rules, chunk.rules),
             cell.seed,
             range(chunk.first, chunk.first + chunk.deals),
+            chunk.rollouts,
         )
     play_games = arena(cell.game).play_games
     outcomes = play_games(bots, cell.seatings, chunk.rules, cell.seed, chunk.first, chunk.deals)
@@ -157,11 +160,14 @@ def _sums(chunk: Chunk, bots: Sequence[AnyBot]) -> dict[str, Sums]:
     parts: dict[str, list[Sums]] = defaultdict(list)
     for first in range(chunk.first, end, step):
         part = chunk._replace(first=first, deals=min(step, end - first))
-        outcomes, values, unsteady = play_deals(part, bots)
+        outcomes, values, unsteady, credited = play_deals(part, bots)
         parts[cell.key].append(tally(cell, outcomes, first))
         for index, measure in enumerate(_measures_of(chunk)):
             sums = tally_measure(cell, values[index], unsteady[index], first)
             parts[sums_key(cell, measure.key)].append(sums)
+        if credited is not None:
+            sums = tally_measure(cell, credited, np.zeros(part.deals, np.bool_), first)
+            parts[sums_key(cell, rollouts_key(chunk.rollouts))].append(sums)
     return {key: head.joined(*rest) for key, (head, *rest) in parts.items()}
 
 

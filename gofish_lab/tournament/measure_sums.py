@@ -40,6 +40,11 @@ def sums_key(cell: Cell, measure_key: str) -> str:
     return f"{cell.key} {measure_key}"
 
 
+def rollouts_key(rollouts: int) -> str:
+    """Return what stands for a measure's key in the sums of the shares that rollouts credit."""
+    return f"rollouts={rollouts}"
+
+
 def is_of_cell(cell: Cell, key: str) -> bool:
     """Say whether a key is that of a cell's own sums, or of any measure's sums for it."""
     return key.partition(" ")[0] == cell.key

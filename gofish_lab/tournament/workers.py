@@ -50,6 +50,7 @@ class Span(NamedTuple):
     job: Job | None = None
     is_whole: bool = False  # It is one chunk, for a job whose sums would round with the cuts.
     measures: tuple[str, ...] = ()  # the names of those to take
+    rollouts: int = 0
 
 
 class Workers:
@@ -116,7 +117,7 @@ class Workers:
     def _pace_of(self, span: Span) -> Pace:
         if span.job:
             return self._job_pace
-        return self._measuring_pace if span.measures else self._pace
+        return self._measuring_pace if span.measures or span.rollouts else self._pace
 
     def _sent(self, thing: L) -> L | bytes:
         """Return a bot or a measure as a worker receives it: pickled, unless that is a thread."""
@@ -125,9 +126,9 @@ class Workers:
     def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
         """Cut spans into chunks. Each worker gets a part of each, unless there are many spans."""
         for span in spans:
-            cell, first, end, variant, job, is_whole, names = span
+            cell, first, end, variant, job, is_whole, names, rollouts = span
             measures = {name: self._measures[name] for name in names}
-            is_quick = self.is_quick(cell) and not measures
+            is_quick = self.is_quick(cell) and not (measures or rollouts)
             bots, workers = [self._bots[name] for name in cell.bots], self._executor.workers
             if variant:
                 bots[0] = self._sent(variant)
@@ -140,7 +141,7 @@ class Workers:
                 deals = min(max(deals, least), end - first)
                 deals = end - first if is_whole else deals
                 chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, job, self._run)
-                chunk = chunk._replace(measures=measures)
+                chunk = chunk._replace(measures=measures, rollouts=rollouts)
                 first += deals
                 yield self.monitor.with_checks(chunk, first == end) if checked else chunk
 
@@ -157,9 +158,10 @@ def open_workers(
     measures: Mapping[str, Measure],
     rules: Mapping[str, AnyRules],
     options: WorkerOptions,
+    rollouts: int = 0,
 ) -> Iterator[Workers]:
     """Start workers for these bots, measures and rules: a cluster's, or else this machine's."""
-    is_compiled = all(bot.compiled for bot in bots.values()) and not measures
+    is_compiled = all(bot.compiled for bot in bots.values()) and not (measures or rollouts)
     timeout = None if all(map(_is_quick, bots.values())) else options.get("timeout")
     scheduler = options.get("scheduler")
     costly = {name: cast(Bot, bot) for name, bot in bots.items() if is_costly(bot)}

@@ -53,7 +53,6 @@ class Tables:
         self.games, self.players = len(self.deals), players
         self.packs = blank_packs(TABLE, self.games)
         self.log = EventLog(blank_log(len(self.packs) * LANES), 0, *times)
-        self._no_asks = np.full((2, len(self.packs) * LANES), -1, np.int16)
         seeds = np.array([seed], np.uint64)
         if decks is None:
             set_field(self.packs, "key", deck_key(seeds, self.deals))
@@ -96,7 +95,7 @@ class Tables:
 
     def no_asks(self) -> NDArray[np.int16]:
         """Return blank asks for `step`: row 0 takes the targets' chairs and row 1 the ranks."""
-        return self._no_asks.copy()
+        return np.full((2, len(self.packs) * LANES), -1, np.int16)
 
     def step(self, asks: NDArray[np.int16]) -> None:
         """Play one ask in each game, where a target of -1 waits. An illegal ask plays none."""

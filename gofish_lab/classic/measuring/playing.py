@@ -14,6 +14,7 @@ from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.classic.measuring.games import Games, batches, padded_further, rows_of
 from gofish_lab.classic.measuring.measure import Measure, Values
+from gofish_lab.classic.measuring.rollouts import credited_shares
 from gofish_lab.loading.faults import own_traceback
 from gofish_lab.loading.replay_hint import replay_hint
 
@@ -27,6 +28,7 @@ class Measured(NamedTuple):
     outcomes: Outcomes
     values: Values  # (measures, seatings, players, deals), or NaN where a chair is not measured
     unsteady: NDArray[np.bool_]  # (measures, deals): measuring it again gave another value
+    credited: Values | None = None  # (seatings, players, deals): shares, by rollouts
 
     @classmethod
     def blank(cls, outcomes: Outcomes, measures: int) -> "Measured":
@@ -43,20 +45,25 @@ def measure_games(
     rules: Rules,
     seed: int,
     deals: range,
+    rollouts: int = 0,
 ) -> Measured:
     """Play some deals in each seating, and measure the chairs that `is_measured` marks."""
     outcomes = Outcomes.blank(len(seatings), seatings.shape[1], len(deals))
     found = Measured.blank(outcomes, len(measures))
+    credited = np.full(outcomes.share.shape, np.nan) if rollouts else None
     for seating, order in enumerate(seatings):
         chairs = [bots[index] for index in order]
         for start, tables in finished_tables(chairs, rules, seed, deals, seating):
             outcomes.fill(seating, start, tables.outcomes())
             at = slice(start, start + tables.games)
             for chair in np.flatnonzero(is_measured[seating]).tolist():
-                values, unsteady = _measure_chair(measures, tables, chairs, chair)
-                found.values[:, seating, chair, at] = values
-                found.unsteady[:, at] |= unsteady
-    return found
+                if measures:
+                    values, unsteady = _measure_chair(measures, tables, chairs, chair)
+                    found.values[:, seating, chair, at] = values
+                    found.unsteady[:, at] |= unsteady
+                if credited is not None:
+                    credited[seating, chair, at] = credited_shares(tables, chairs, chair, rollouts)
+    return found._replace(credited=credited)
 
 
 def _measure_chair(

@@ -31,6 +31,11 @@ _MEASURES = (
     "the measured bot's chair. Its mean is over the games to which it applies. The mean of a "
     "yes-or-no measure is the fraction of yeses."
 )
+_ROLLOUTS = (
+    "Rollouts take much of that luck out of a strength, without bias. Each of the bot's asks is "
+    "played out many times with the pond reshuffled, and is credited with what it gains over "
+    "sharp's ask. The plain figure counts only the games as they turned out."
+)
 _SEQUENCES = (
     "A confidence sequence is an interval that allows for stopping once the answer is clear."
 )
@@ -79,7 +84,7 @@ def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:
     rules = {"standard": glossary.STANDARD_RULES[game]}
     rules |= glossary.rule_entries(game, distinct(found.rows, "rules"))
     measures = glossary.measure_entries(manifests, found.namesakes)
-    method = [_INTERVALS]
+    method = [_INTERVALS, _ROLLOUTS] if found.rollouts else [_INTERVALS]
     if found.comparisons or any(len(each.config.bots) != 1 for each in manifests.values()):
         method.append(_PAIRED)
     if found.measures:

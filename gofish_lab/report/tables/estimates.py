@@ -2,12 +2,13 @@
 
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import replace
-from typing import TypeVar
+from typing import Any, TypeVar
 
 from gofish_lab.base.outcomes import STALL_WARNING
 from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import EstimatedRow, Estimates
 from gofish_lab.experiment.rows import (
+    PLAIN_COLUMNS,
     ClaimRow,
     ComparisonRow,
     Matchup,
@@ -36,6 +37,8 @@ R = TypeVar("R", bound=Matchup)
 def strength_table(found: Estimates) -> TextTable:
     """Return the strengths, with a column for each table size, field or bot, as suits them."""
     rows = found.rows
+    if found.rollouts:
+        return _rollout_table(found)
     sizes, fields, bots = (len(distinct(rows, key)) for key in ("players", "field", "bot"))
     is_cross = sizes < fields <= 12 and bots * fields <= len(rows)
     is_cross &= not any(row.seated for row in rows)
@@ -45,9 +48,28 @@ def strength_table(found: Estimates) -> TextTable:
     return grid("Strength", found, rows, across, spelling(rows, "strength"), method(found))
 
 
+def _rollout_table(found: Estimates) -> TextTable:
+    """Return the strengths with luck taken out, each beside its plain figure."""
+    spell = spelling(found.rows, "strength")
+
+    def plain(row: StrengthRow) -> str:
+        """Format a row's plain figure. In a study without rollouts, that is its only one."""
+        columns: dict[str, Any] = dict(row.more_columns)
+        if not columns.keys() >= {*PLAIN_COLUMNS}:
+            return spell(row)
+        strength, low, high = (columns[name] for name in PLAIN_COLUMNS)
+        return spell(replace(row, strength=strength, ci_low=low, ci_high=high))
+
+    counts = listed([f"{count:,}" for count in found.rollouts], "or")
+    note = f"{method(found)} Luck is taken out by rollouts, {counts} for each decision."
+    return listing("Strength", found, found.rows, {"strength": spell, "plain": plain}, note)
+
+
 def chair_table(found: Estimates) -> TextTable:
     """Return the strengths, with a column for each chair."""
     spell, note = spelling(found.chairs, "strength"), f"Chair 0 moves first. {method(found)}"
+    if found.rollouts:
+        note += " These are plain figures, with no luck taken out."
     return grid("Strength by chair", found, found.chairs, "chair", spell, note)
 
 
