@@ -25,7 +25,13 @@ class MostHeld:
         return max(view.asks, key=lambda ask: int(view.hand[ask[1]]))
 
 
+@gl.per_game(concurrency=4)
+async def talker(view: gl.GameView) -> tuple[int, int]:
+    return view.parse(view.describe(log=False, panel=True)) or view.choice(view.asks)
+
+
 def study() -> None:
+    assert_type(gl.match(talker, deals=3, rollouts=2), pd.DataFrame)
     assert_type(gl.__version__, str)
     rows = gl.match(
         [holder, MostHeld], players=[2, 3], rules=gl.Rules(hand_size=4), deals=9, jobs=1

@@ -187,3 +187,16 @@ def test_the_table_of_events_keeps_its_columns(read):
     stored = read(ROOT / "tests/fixtures/events" / name)
     path = gl.events("sharp", players=3, rules="pairs(ranks=5, hand_size=4)", deals=1, out=name)
     pd.testing.assert_frame_equal(read(path)[stored.columns], stored)
+
+
+def test_kept_games_and_rollouts_open_replay_and_extend_without_a_call(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "tests/fixtures/costly", tmp_path, dirs_exist_ok=True)
+    monkeypatch.setenv("REFUSE_CALLS", "1")
+    stored, results = pd.read_csv("costly/summary.csv"), gl.load("costly")
+    pd.testing.assert_frame_equal(results.summary[stored.columns], stored)
+    played = str(gl.replay("agent.py", deal=3, chair=1))
+    assert str(gl.replay("costly", deal=3, chair=1)) == played
+    (config := tmp_path / "costly.toml").write_text(config.read_text().replace("= 4", "= 6"))
+    extended, fresh = (gl.run(config, out=out).summary for out in (".", "fresh"))
+    pd.testing.assert_frame_equal(extended, fresh, check_exact=True)
+    assert extended.deals[0] == 6

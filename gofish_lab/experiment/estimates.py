@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple, TypedDict
+from typing import TypedDict
 
 import numpy as np
 from numpy.typing import NDArray
@@ -27,7 +27,7 @@ from gofish_lab.experiment.rows import (
     rounded,
 )
 from gofish_lab.experiment.study import Claim, Dropped, Evidence, Pair, RowIndex, Study
-from gofish_lab.stats.blending import blended
+from gofish_lab.stats.blending import Blend, blend, estimate_of
 from gofish_lab.stats.decisions import UNDECIDED, judge_claim, judge_difference
 from gofish_lab.stats.intervals import ALPHA, Sample, from_blocks, from_moments, interval
 from gofish_lab.stats.ratios import Estimate
@@ -61,14 +61,6 @@ class Estimates:
     unsteady: tuple[str, ...] = ()  # measures that gave one game two values
     namesakes: tuple[str, ...] = ()  # measures whose code differs among combined studies
     rollouts: tuple[int, ...] = ()  # those of each study that has any
-
-
-class _Blocks(NamedTuple):
-    """The size of each block of deals, and the total strength in it."""
-
-    sizes: NDArray[np.int64]
-    plain: NDArray[np.floating]
-    credited: NDArray[np.floating]  # by rollouts, if the study has them
 
 
 class _Interval(TypedDict):
@@ -203,7 +195,7 @@ def strength(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> 
     plain: tuple[tuple[str, object], ...] = ()
     if study.rollouts:
         plain = tuple(zip(PLAIN_COLUMNS, (found.value, found.ci_low, found.ci_high), strict=True))
-        found = _without_luck(sample, _blocks(study, sums, row, deals), ALPHA, study)
+        found = _without_luck(_blend(study, sums, row, deals), sample, ALPHA, study)
     return StrengthRow(
         **vars(matchup(study, row)),
         deals=deals,
@@ -229,16 +221,16 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     Bonferroni's correction makes all of a study's differences hold together at 95%.
     """
     row, base = study.rows[pair.row], study.rows[pair.baseline]
-    ours = _blocks(study, sums, row, deals)
-    theirs = _blocks(study, sums, base, deals)
+    sizes, ours = _blocks(study, sums, row, deals)
+    _, theirs = _blocks(study, sums, base, deals)
     cell, alpha = study.cells[row.cell], ALPHA / len(study.pairs)
-    sample = from_blocks(ours.sizes, ours.plain - theirs.plain, 100 * cell.players)
+    sample = from_blocks(sizes, ours - theirs, 100 * cell.players)
     sample = _in_pool(sample, cell, int(cell.appearances(row.subject).sum()), par=0)
     sample = sample.widened(sum(_sampling_variance(study, sums, r, deals) for r in (row, base)))
     found = _estimate(sample, alpha, study)
     if study.rollouts:
-        gaps = _Blocks(ours.sizes, ours.plain - theirs.plain, ours.credited - theirs.credited)
-        found = _without_luck(sample, gaps, alpha, study)
+        gaps = _blend(study, sums, row, deals).less(_blend(study, sums, base, deals))
+        found = _without_luck(gaps, sample, alpha, study)
     return ComparisonRow(
         **vars(matchup(study, row)),
         baseline=study.name_of(study.cells[base.cell].bots[base.subject]),
@@ -250,16 +242,21 @@ def difference(study: Study, sums: dict[str, Sums], pair: Pair, deals: int) -> C
     )
 
 
-def _blocks(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> _Blocks:
-    """Return the blocks of a row's first deals."""
+def _blocks(
+    study: Study, sums: dict[str, Sums], row: RowIndex, deals: int
+) -> tuple[NDArray[np.int64], NDArray[np.floating]]:
+    """Return the size of each block of a row's first deals, and the total strength in it."""
     cell = study.cells[row.cell]
     head = sums[cell.key].head(deals)
     unit = _unit(cell, int(cell.appearances(row.subject).sum()))
-    credited = np.zeros(0)
-    if study.rollouts:
-        own = sums[sums_key(cell, rollouts_key(study.rollouts))].head(deals)
-        credited = unit * WIN * ratio_sums(own, row.subject).block_totals
-    return _Blocks(head.sizes, unit * head.scores(row.subject), credited)
+    return head.sizes, unit * head.scores(row.subject)
+
+
+def _blend(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> Blend:
+    """Return those blocks, with the luck that the study's rollouts have found taken out."""
+    own = sums[sums_key(study.cells[row.cell], rollouts_key(study.rollouts))].head(deals)
+    credited = 100 * ratio_sums(own, row.subject).block_totals
+    return blend(*_blocks(study, sums, row, deals), credited)
 
 
 def _sampling_variance(study: Study, sums: dict[str, Sums], row: RowIndex, deals: int) -> float:
@@ -348,9 +345,9 @@ def _estimate(sample: Sample, alpha: float, study: Study) -> Estimate:
     return Estimate(*map(rounded, (sample.mean, low, high, sample.std_error)))
 
 
-def _without_luck(sample: Sample, blocks: _Blocks, alpha: float, study: Study) -> Estimate:
-    """Return `_estimate`, with the luck that rollouts have found in these blocks taken out."""
-    return Estimate(*map(rounded, blended(sample, *blocks, alpha, mixing=study.sequence)))
+def _without_luck(found: Blend, plain: Sample, alpha: float, study: Study) -> Estimate:
+    """Return a blend's mean, interval and standard error, rounded as rows hold them."""
+    return Estimate(*map(rounded, estimate_of(found, plain, alpha, mixing=study.sequence)))
 
 
 def _interval(found: Estimate) -> _Interval:

@@ -84,10 +84,11 @@ def _spans(cell: Cell, study: Study, starts: dict[str, int], deals: int) -> list
     `starts` has the first deal that each of the sums needs. A deal is played once for them all.
     """
     firsts = {key: starts[sums_key(cell, key)] for key in study.measure_keys}
+    name_of = {measure.key: measure.name for measure in study.measures}  # Two may share their code.
     spans = []
     for first, end in itertools.pairwise(sorted({starts[cell.key], *firsts.values(), deals})):
         lacking = {key for key in firsts if firsts[key] <= first}
-        names = tuple(measure.name for measure in study.measures if measure.key in lacking)
+        names = tuple(name for key, name in name_of.items() if key in lacking)
         rollouts = study.rollouts if rollouts_key(study.rollouts) in lacking else 0
         spans.append(Span(cell, first, end, measures=names, rollouts=rollouts))
     return spans

@@ -1,6 +1,7 @@
 """Blending two unbiased estimates of one mean, which were made on the same deals."""
 
 import math
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -10,34 +11,48 @@ from gofish_lab.stats.ratios import Estimate
 
 Floats = NDArray[np.floating]
 
+_LEAST_BLOCKS = 3  # from which a slope can be found without one of them
 
-def blended(
-    plain: Sample,
-    sizes: NDArray[np.integer],
-    plain_totals: Floats,
-    other_totals: Floats,
-    alpha: float,
-    *,
-    mixing: float | None,
-) -> Estimate:
-    """Estimate a mean from the plain scores and another estimate's, both as totals over blocks.
+
+class Blend(NamedTuple):
+    """Scores with luck taken out, as totals over blocks of deals."""
+
+    sizes: NDArray[np.integer]
+    totals: Floats
+    plain_weight: float  # that the plain scores keep, from 0 to 1
+
+    def less(self, other: "Blend") -> "Blend":
+        """Return the paired differences from another blend, of the same blocks."""
+        weight = max(self.plain_weight, other.plain_weight)
+        return Blend(self.sizes, self.totals - other.totals, weight)
+
+
+def blend(sizes: NDArray[np.integer], plain_totals: Floats, other_totals: Floats) -> Blend:
+    """Blend the plain scores with those of another estimate.
 
     Their difference is luck, whose mean is zero. So it is a control variate, of which as much is
-    taken out as makes the variance least. The interval is at least the plain one, times the weight
-    that the plain scores keep.
+    taken out as makes the variance least.
     """
-    plain_low, plain_high = interval(plain, alpha, mixing=mixing)
-    if len(sizes) < 3:
-        return Estimate(plain.mean, plain_low, plain_high, plain.std_error)
+    if len(sizes) < _LEAST_BLOCKS:
+        return Blend(sizes, plain_totals, 1.0)
     luck = plain_totals - other_totals
     weights = _weights(sizes, plain_totals, luck)
-    totals = plain_totals - weights * luck
-    sample = from_blocks(sizes, totals, math.inf)
-    residuals = (totals - sizes * sample.mean) / sample.size
+    return Blend(sizes, plain_totals - weights * luck, 1 - math.fsum(weights * sizes) / sizes.sum())
+
+
+def estimate_of(found: Blend, plain: Sample, alpha: float, *, mixing: float | None) -> Estimate:
+    """Return a blend's mean and interval.
+
+    That is at least the `plain` sample's, which allows for rare scores, times the plain weight.
+    """
+    sample = from_blocks(found.sizes, found.totals, math.inf)
+    plain_low, plain_high = interval(plain, alpha, mixing=mixing)
+    if len(found.sizes) < _LEAST_BLOCKS:
+        return Estimate(plain.mean, plain_low, plain_high, plain.std_error)
+    residuals = (found.totals - found.sizes * sample.mean) / sample.size
     low, high = open_interval(sample, residuals, 0.0, alpha, mixing=mixing)
-    kept = 1 - float(np.average(weights, weights=sizes))
-    low = min(low, sample.mean - kept * (plain.mean - plain_low))
-    high = max(high, sample.mean + kept * (plain_high - plain.mean))
+    low = min(low, sample.mean - found.plain_weight * (plain.mean - plain_low))
+    high = max(high, sample.mean + found.plain_weight * (plain_high - plain.mean))
     mean, low, high = np.clip([sample.mean, low, high], plain.lowest, plain.highest).tolist()
     return Estimate(mean, low, high, sample.std_error)
 

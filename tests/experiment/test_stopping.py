@@ -50,3 +50,29 @@ def test_winning_or_losing_every_game_ends_with_an_interval(monkeypatch, winner,
     row = gl.match("sharp", within=0.5, deals=MOST).iloc[0]
     assert (row.strength, row.deals < MOST, row.isna().any()) == (strength, True, False)
     assert 0 < row.ci_high - row.ci_low <= 0.5
+
+
+def test_a_loose_target_is_met_early_and_such_runs_cover():
+    truth = gl.match("steady", players=3, deals=200_000, seed=999).strength[0]
+    runs = [gl.match("steady", players=3, deals=5000, within=30, seed=n, jobs=1) for n in range(60)]
+    rows = pd.concat(runs)
+    assert rows.deals.max() <= 200
+    assert ((rows.ci_low < truth) & (truth < rows.ci_high)).mean() >= 0.95
+
+
+def test_a_short_runs_sequence_is_not_much_wider_than_the_ordinary_interval():
+    plain, sequence = (gl.match("steady", players=3, deals=60, within=w) for w in (None, 30))
+    assert 1 < (sequence.ci_high - sequence.ci_low)[0] / (plain.ci_high - plain.ci_low)[0] < 1.7
+
+
+def test_an_extended_run_keeps_the_sequence_that_it_began_with():
+    def run(name, deals, within, **more):
+        config = {"name": name, "bots": "steady", "deals": deals, "stop": {"within": within}}
+        return gl.run(config, jobs=1, **more).summary
+
+    run("extended", 60, 1)
+    extended, fresh = run("extended", 4000, 1), run("fresh", 4000, 1)
+    assert extended.strength[0] == fresh.strength[0]
+    assert extended.ci_low[0] < fresh.ci_low[0]
+    pd.testing.assert_frame_equal(gl.load("results/extended").summary, extended)
+    pd.testing.assert_frame_equal(run("extended", 4000, 1, force=True), fresh)

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 from scipy import stats
 
-from gofish_lab.stats.decisions import judge_claim, judge_difference, looks
+from gofish_lab.stats.decisions import judge_claim, judge_difference, looks, mixing_for
 from gofish_lab.stats.intervals import Sample, from_blocks, from_moments, interval
 from gofish_lab.tournament.sums import BLOCK_STARTS
 
@@ -90,6 +90,26 @@ def test_repeated_looks_keep_the_error_rate_only_with_a_confidence_sequence(odds
             verdicts = {judge_difference(*interval(s, mixing=mixing), None) for s in samples}
             errors[anytime] += verdicts != {"undecided"}
     assert errors[1] / len(runs) < 0.05 < 0.2 < errors[0] / len(runs)
+
+
+@pytest.mark.parametrize("chance", [0.8, 0.33, 0.03])
+@pytest.mark.parametrize(("most", "within"), [(60, 30), (1000, 30), (1000, 10)])
+def test_a_small_runs_sequence_covers_at_every_look_at_once(chance, most, within):
+    mixing = mixing_for(most, within)
+    runs = np.random.default_rng(5).binomial(3, chance, (300, most))
+    sizes = list(looks(most, mixing))
+    assert sizes[0] <= 64
+    held = 0
+    for scores in runs:
+        low, high = np.array([interval(sample_of(scores[:n], 3), mixing=mixing) for n in sizes]).T
+        held += low.max() <= 3 * chance <= high.min()
+    assert held / len(runs) >= 0.95
+
+
+@pytest.mark.parametrize(("most", "reach"), [(10**7, 2), (8000, 1e-300)])
+def test_a_large_run_looks_from_1024_deals(most, reach):
+    assert mixing_for(most, reach) == 1000
+    assert next(looks(most, 1000)) == 1024
 
 
 @pytest.mark.parametrize(

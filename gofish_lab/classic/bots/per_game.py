@@ -100,9 +100,14 @@ def calling_of(thing: object) -> Calling:
     inner = getattr(thing, "func", thing)
     if options := getattr(thing, _OPTIONS, None) or getattr(inner, _OPTIONS, None):
         return Calling(*options)
+    return Calling(1 if is_async(thing) else None)
+
+
+def is_async(thing: object) -> bool:
+    """Say whether a function, class or object plays through an `async` function."""
+    inner = getattr(thing, "func", thing)
     methods = inner, *(getattr(inner, name, None) for name in ("__call__", "ask"))
-    is_async = is_per_game(thing) and any(map(inspect.iscoroutinefunction, methods))
-    return Calling(1 if is_async else None)
+    return any(map(inspect.iscoroutinefunction, methods))
 
 
 def is_per_game(thing: object) -> bool:

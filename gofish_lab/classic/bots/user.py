@@ -21,7 +21,7 @@ from gofish_lab.base.specs import Spec, Value
 from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.compiled.mark import is_switched_off, marked_function
 from gofish_lab.classic.bots.limited import limited, limits_of, start_limited
-from gofish_lab.classic.bots.per_game import OneAtATime, calling_of, is_per_game
+from gofish_lab.classic.bots.per_game import OneAtATime, calling_of, is_async, is_per_game
 from gofish_lab.classic.bots.programs.bot import with_program
 from gofish_lab.classic.bots.programs.code import ProgramCode, program_code
 from gofish_lab.classic.bots.protocol import Bot, Policy, ProtocolError, Scorer
@@ -227,6 +227,8 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
         if is_class:
             raise UsageError(f"{name} is not a bot: it has no __call__(view) or ask(view)")
         raise UsageError(f"{thing!r:.60} is not a bot: expected a spec, a function or a class")
+    if is_async(thing) and not is_per_game(thing):
+        raise UsageError(f"{name} is async, so mark it @gofish_lab.per_game: no other form may be")
     try:
         signature = signature_of(thing if is_class else _playing_method(thing))
     except ValueError:  # Compiled callables may not say what they take.

@@ -10,6 +10,7 @@ from gofish_lab import View
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.views.per_game import GameView, SharedView
 from tests.classic.bots.compiled.bots import digest
 from tests.classic.bots.programs.programs import SPY, lines_sent, program
 from tests.classic.built_in import SPECS
@@ -37,7 +38,10 @@ def seen(view):
     ]
     arrays = [getattr(view, name) for name in names]
     modelled = view.knowledge(half_life=3, capacity=4, attention=0.5)
-    return [*arrays, *view.log, view.knowledge(), modelled, *view.deduction(), view.random(3)]
+    shared = SharedView(view)
+    texts = [GameView(shared, game).describe(panel=True) for game in range(0, len(view), 8)]
+    derived = view.knowledge(), modelled, *view.deduction(), view.random(3)
+    return [*arrays, *view.log, *derived, texts]
 
 
 def twins(chairs, twin_chairs):
