@@ -1,4 +1,4 @@
-"""Run the benchmarks that are named, or else all but the last two, which take longest."""
+"""Run the benchmarks that are named, or else all but the last three, which take longest."""
 
 import os
 import platform
@@ -7,6 +7,7 @@ import sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from benchmarks import (
+    costly,
     environments,
     explaining,
     measures,
@@ -26,11 +27,13 @@ SECTIONS = {
     "measures": measures.measures,
     "programs": programs.programs,
     "league": programs.league,
+    "overlap": costly.overlap,
     "research": research.research,
     "explaining": explaining.explaining,
     "environments": environments.environments,
     "web": web.web,
     "quantum": quantum.quantum,
+    "rollouts": costly.rollouts,
     "training": training.training,
     "solve4": quantum.solve_four,
 }
@@ -39,7 +42,7 @@ if __name__ == "__main__":
     if not set(sys.argv[1:]) <= set(SECTIONS):
         sys.exit(f"choose from {', '.join(SECTIONS)}")
     print(f"{platform.machine()}, {os.cpu_count()} cores, Python {platform.python_version()}")
-    for name in sys.argv[1:] or list(SECTIONS)[:-2]:
+    for name in sys.argv[1:] or list(SECTIONS)[:-3]:
         header, *rows = SECTIONS[name]()
         print(f"\n## {name}\n")
         for row in header, ["---"] * len(header), *rows:

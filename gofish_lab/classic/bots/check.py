@@ -19,6 +19,7 @@ from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import batch_size, seat
 from gofish_lab.classic.engine.rules import MAX_ASKS, Rules
 from gofish_lab.classic.engine.tables import Tables
+from gofish_lab.loading.finding import forgive_changes
 
 _DEALS = np.arange(200)
 
@@ -54,7 +55,7 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     reference = resolve_bot("random", Path())
     lineups = [[reference] * (size - 1) + [bot] for size in sizes]
     if bot.is_costly:
-        yield from _one_game_each(lineups, rules)
+        yield from _one_game_each(bot, lineups, rules)
         return
 
     def logs(deals: np.ndarray) -> np.ndarray:
@@ -90,13 +91,15 @@ def _checks(bot: Bot, rules: Rules, sizes: Sequence[int]) -> Iterator[Check]:
     yield Check("speed", "ok", f"{speed:,.0f} games a second on one core, in small batches")
 
 
-def _one_game_each(lineups: Sequence[Sequence[Bot]], rules: Rules) -> Iterator[Check]:
+def _one_game_each(bot: Bot, lineups: Sequence[Sequence[Bot]], rules: Rules) -> Iterator[Check]:
     """Yield the one check that a costly bot gets. Its games are kept, as a match's would be."""
     for chairs in lineups:
         seating = len(chairs) - 1
         kept = KeptGames(chairs, rules, 0, seating)
         if 0 not in kept.read():
             kept.add(0, asks_made(seat(chairs, rules, 0, [0], seating).play(), 0))
+    if bot.code and bot.code.spec is None:
+        forgive_changes(bot.code)
     yield Check("output", "ok", "a usable ask in every position of one game at each table size")
     yield Check("others", "warn", "left out, as the bot is costly")
 
