@@ -12,6 +12,7 @@ from gofish_lab.stats.ratios import Estimate
 Floats = NDArray[np.floating]
 
 _LEAST_BLOCKS = 3  # from which a slope can be found without one of them
+_LEAST_REACH = 0.25  # of the plain interval's. No rollout shows a rare blunder that never came up.
 
 
 class Blend(NamedTuple):
@@ -43,7 +44,8 @@ def blend(sizes: NDArray[np.integer], plain_totals: Floats, other_totals: Floats
 def estimate_of(found: Blend, plain: Sample, alpha: float, *, mixing: float | None) -> Estimate:
     """Return a blend's mean and interval.
 
-    That is at least the `plain` sample's, which allows for rare scores, times the plain weight.
+    That is at least the `plain` sample's, which allows for rare scores, times the plain weight or a
+    quarter, whichever is more.
     """
     sample = from_blocks(found.sizes, found.totals, math.inf)
     plain_low, plain_high = interval(plain, alpha, mixing=mixing)
@@ -51,8 +53,9 @@ def estimate_of(found: Blend, plain: Sample, alpha: float, *, mixing: float | No
         return Estimate(plain.mean, plain_low, plain_high, plain.std_error)
     residuals = (found.totals - found.sizes * sample.mean) / sample.size
     low, high = open_interval(sample, residuals, 0.0, alpha, mixing=mixing)
-    low = min(low, sample.mean - found.plain_weight * (plain.mean - plain_low))
-    high = max(high, sample.mean + found.plain_weight * (plain_high - plain.mean))
+    part = max(found.plain_weight, _LEAST_REACH)
+    low = min(low, sample.mean - part * (plain.mean - plain_low))
+    high = max(high, sample.mean + part * (plain_high - plain.mean))
     mean, low, high = np.clip([sample.mean, low, high], plain.lowest, plain.highest).tolist()
     return Estimate(mean, low, high, sample.std_error)
 

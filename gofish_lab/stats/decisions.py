@@ -10,8 +10,8 @@ HIGHER, LOWER = "higher", "lower"
 MOST_MIXING = 1000  # deals. It serves every run of 8,000 deals or more.
 
 _FIRST_LOOK = 32  # deals. Fewer tell too little of the variance.
-_TIGHTEST_AT = 8  # times its mixing variance, where a sequence reaches
-_LEAST_ERRORS = 3  # standard errors to each side.
+_TIGHTEST_AT = 8  # A sequence is tightest at this many times its mixing variance.
+_LEAST_ERRORS = 3  # There it reaches this many standard errors to each side.
 _USUAL_SPREAD = 70  # the standard deviation of one deal's strength, roughly, at any table
 
 

@@ -42,7 +42,8 @@ def _log(view: "GameView", names: Sequence[str], is_cut: bool) -> list[str]:
     """List the events that the viewer may see, with the cards that it drew."""
     if not (events := view.log):
         return ["You remember none of the game so far." if is_cut else "Nobody has asked yet."]
-    lines = ["The latest events, which are all that you remember:" if is_cut else "So far:"]
+    heading = "The latest events, which are all that you remember" if is_cut else "So far"
+    lines = [f"{heading}, with how many cards each ask got:"]
     draws = iter(view.draws.tolist())
     for event in events:
         is_own_draw = event.kind == DRAW and event.player == 0
@@ -53,7 +54,7 @@ def _log(view: "GameView", names: Sequence[str], is_cut: bool) -> list[str]:
 def _panel(view: "GameView", names: Sequence[str]) -> list[str]:
     """List the ranks that each opponent is known to hold and to lack, of those still in play."""
     is_in_play = view.books.sum(axis=0) * view.rules.book_size < 4
-    lines = ["What you know of the other hands:"]
+    lines = ["What you remember of the other hands:"]
     for name, facts in zip(names[1:], view.knowledge()[1:] * is_in_play, strict=True):
         known = []
         if holds := _ranks(facts > 0):

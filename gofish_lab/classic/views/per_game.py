@@ -485,9 +485,9 @@ class GameView:
     def parse(self, text: str) -> Ask | None:
         """Find the ask in a reply to `describe`, which may say much else.
 
-        The reply must make just one ask. Those that it weighs before it says "I ask", turns down or
-        tells of in the past tense do not count. A line such as "Answer: Player 1 for jacks" settles
-        it, whatever else is said.
+        A closing "I ask Player 1 for jacks" settles it, or else a label such as "Answer:".
+        Otherwise the reply must make just one ask. Those that it only weighs or tells of do not
+        count.
 
         Parameters
         ----------

@@ -13,41 +13,54 @@ from gofish_lab.classic.wording.words import PLURALS, RANK_OF
 
 Ask = tuple[int, int]
 
-_LONGEST_LINE = 2000  # characters. The rest of a line is not read.
+_LONGEST_SENTENCE = 2000  # characters. The rest of one is not read.
 _SEAT_OF = {word: seat for seat, word in enumerate(["one", "two", "three", "four", "five"], 1)}
 _ALSO_WORDS = {"a", "as", "t", "ts"}  # They spell ranks too, but seldom in prose.
 
 _THOUGHTS = re.compile(r"(?is)\A.*</think(?:ing)?>|<think(?:ing)?>.*")
-_LABEL = re.compile(r"\b(?:answer|my (?:ask|choice|move))(?: is ?:?| ?:)")
-_DECIDED = re.compile(r"(?:^|(?<=[.!?\n]))[^.!?\n]*\bi(?: will|'ll)? ask\b")  # its whole sentence
+_JSON_LINE_END = re.compile(r"""(?<=[\d"]),\s+(?=")""")
+_LIST_NUMBER = re.compile(r"(?m)(?<=\n)[ \t]*\d+[.)](?!\S)|\A\d+[.)] ")
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?])(?<!for\.\.\.) ")
+_MARKUP = re.compile(r"""[*_`"\u201c\u201d(){}\[\]<>]|\B'|'\B""")
 _SEAT = re.compile(rf"\b(?:player|seat|opponent|target|p)[ :#]*(\d{{1,3}}|{'|'.join(_SEAT_OF)})\b")
-_CAPITAL_ACE = re.compile(r"\bA(?:'?s)?\b(?! *[\w'-])|\bA(?= (?:from|or)\b)")
-_COUNT = re.compile(rf"\b(?:two|three|2|3) (?=(?:{'|'.join(PLURALS)}|(?:\d+|[jqk])'?s)\b)")
+_CAPITAL_ACE = re.compile(r"\bA(?:'?s)?\b(?! *[\w'-])|\bA(?= (?:from|or)\b)|\bA's\b")
+_COUNT = re.compile(
+    r"\b(?:two|three|four|five|[2-5]) "
+    r"(?=(?:more|remaining|other|cards|of (?:a|the\w*|your)"
+    rf"|{'|'.join(PLURALS)}|(?:\d+|[jqk])'?s)\b)"
+)
 
 _PLAYER = r"<p\d+>"
 _RANK = r"<r\d+>"
 _PLAYERS = rf"{_PLAYER}(?:(?:,? (?:or|and) |, |/){_PLAYER})*"
 _FILLERS = (
-    r"(?:(?:an?|any|the|one|all|of|some|more|another|their|his|her|your|rank:?|cards?) ){0,5}"
+    r"(?:(?:an?|any|the|one|1|all|of|some|more|(?:an)?other|last|remaining|their|his|her|your"
+    r"|rank:?|cards?) ){0,5}"
 )
 _RANKS = rf"{_FILLERS}{_RANK}(?:(?:,? (?:or|and) (?:maybe |perhaps )?|, |/){_FILLERS}{_RANK})*"
-_WANTS = (
-    r"(?:for|about|(?:if|whether) \w+ (?:has|have|holds?)|do you have|(?:have you )?got|give me"
-    r"|(?:can|may) i have)"
-)
+_FOR = r"for(?::|\.\.\.)?"
+_QUESTION = r"(?:do you have|(?:have you )?got(?= any)|give me|(?:can|may) i have)"
+_WANTS = rf"(?:{_FOR}|about|(?:if|whether) \w+ (?:has|have|holds?)|{_QUESTION})"
 _ASK = re.compile(
-    rf"{_PLAYERS}[,:]?(?: again)? {_WANTS} {_RANKS}"
-    rf"|(?:\bask(?:s|ed|ing)? for|\bdo you have|\bgot(?= any)) {_RANKS}(?:(?: from|,) {_PLAYERS})?"
-    rf"|\brequest {_RANKS} from {_PLAYERS}"
+    rf"(?:\bask(?:ing)? )?{_PLAYERS}[,:]?(?: again)? {_WANTS} {_RANKS}"
+    rf"|\b(?:ask(?:ing)? (?:you |my opponent )?{_FOR}|request|choose|pick|go with|{_QUESTION})"
+    rf" {_RANKS}(?:(?: from| to|,) {_PLAYERS})?"
 )
 _BARE_ASK = re.compile(
-    rf"[- ]*(?:ask:? )?(?:{_PLAYERS}[-,:> ]*{_RANKS}|{_RANKS}(?:(?: from|,)? {_PLAYERS})?)[.! ]*"
+    rf"[- ]*(?:ask:? |player: )?(?:{_PLAYERS}[-,:> ]*{_RANKS}|{_RANKS}(?:(?: from|,)? {_PLAYERS})?)"
+    r"[.! ]*"
 )
-# What comes before an ask, in its clause, if it is somebody else's, a past one or one turned down.
-_NOT_MADE = re.compile(
-    rf"\b(?:asked|not|never|cannot|avoid|instead of|rather than)\b|n't\b|{_PLAYER}(?: \w+)? ask"
+
+_RETRACTION = re.compile(r"(?:(?:no|but|hmm),? )?(?:wait|actually|on second thoughts?)\b")
+_LABEL = re.compile(r"\b(?:answer|decision|my (?:ask|choice|move))(?: is ?:?| ?:)")
+_CLOSING = re.compile(r"(?:(?:so|therefore),? )?i ask ")  # as a description asks for it
+_SUPPOSING = re.compile(r"\b(?:if|unless|otherwise|next turn|later|earlier|asked)\b")
+# What may come just before an ask that is being made: one's own decision, or an order.
+_DECISION = re.compile(
+    r"(?<!should )(?<!shall )(?<!do )\bi(?:'ll|'d|'m| will| would| should| shall| am)?"
+    r"(?: (?:now|just|(?:going|want|like|choose|decided?) to))* $"
 )
-_CLAUSE_END = re.compile(r"[.,;:!?]|\b(?:so|but|and|therefore|i(?: will|'ll)(?! not))\b")
+_ORDER = re.compile(r"(?:^[- ]*|: )(?:(?:ok|okay|so|hey|please|or|maybe|let's|let me),? )*$")
 
 
 def player_name(seat: int) -> str:
@@ -58,30 +71,41 @@ def player_name(seat: int) -> str:
 def ask_in(reply: str, legal: Collection[Ask]) -> Ask | None:
     """Return the one ask that a reply makes, or None if it makes none, several or an illegal one.
 
-    If any line has a label such as `Answer:` and an ask after it, only the last such counts.
-    Otherwise, whatever is weighed before the first sentence that says `I ask` does not.
+    A closing "I ask" settles it, or else the last label such as "Answer:". Otherwise all the asks
+    that the reply makes must agree, from its first decision on. What precedes a "wait" is void.
     """
-    lines = [line for line in map(_plain, _THOUGHTS.sub("", reply).splitlines()) if line]
+    sentences = _plain_sentences(reply)
+    retractions = [n for n, sentence in enumerate(sentences) if _RETRACTION.match(sentence)]
+    sentences = sentences[max(retractions, default=0) :]
+    phrases = _closing_phrases(sentences) or _labelled_phrases(sentences) or _phrases(sentences)
     targets = {target for target, _ in legal}
-    text = "\n".join(lines)
-    decided = _DECIDED.search(text)
-    asks = _labelled_asks(lines, targets)
-    if decided and not asks:
-        asks = _asks_in(text[decided.start() :], targets)
-    if not asks:
-        asks = _asks_in(text, targets)
+    asks: set[Ask] = set()
+    for phrase in phrases:
+        seats = {int(seat) for seat in re.findall(r"<p(\d+)>", phrase)}
+        ranks = {int(rank) for rank in re.findall(r"<r(\d+)>", phrase)}
+        asks.update(itertools.product(seats or targets, ranks))
     if len(asks) == 1 and asks <= {*legal}:
         return asks.pop()
     return None
 
 
-def _plain(line: str) -> str:
-    """Return a line in lower case, without markup or quotes, with players and ranks as tokens."""
-    line = re.sub(r"""[*_`"\u201c\u201d(){}\[\]<>]|\B'|'\B""", " ", line[:_LONGEST_LINE])
-    line = folded(_CAPITAL_ACE.sub("ace", line))
-    line = _SEAT.sub(lambda seat: f"<p{_SEAT_OF.get(seat[1]) or int(seat[1])}>", line)
-    line = re.sub(r"[\w']+", _rank_token, _COUNT.sub("", line))
-    return re.sub(r" (?=[.,:;!?])", "", line)
+def _plain_sentences(reply: str) -> list[str]:
+    """Return the sentences of a reply, without its thoughts or its markup, each made plain."""
+    text = (
+        _THOUGHTS.sub("", reply).replace("<answer>", "\nAnswer: ").replace("</answer>", "").strip()
+    )
+    text = _JSON_LINE_END.sub(", ", text)
+    text = _LIST_NUMBER.sub("- ", text)
+    sentences = map(_plain, _SENTENCE_END.split(_MARKUP.sub(" ", text)))
+    return [sentence for sentence in sentences if sentence]
+
+
+def _plain(sentence: str) -> str:
+    """Return one sentence in lower case, with players and ranks as tokens."""
+    text = folded(_CAPITAL_ACE.sub("ace", sentence[:_LONGEST_SENTENCE]))
+    text = _SEAT.sub(lambda seat: f"<p{_SEAT_OF.get(seat[1]) or int(seat[1])}>", text)
+    text = re.sub(r"[\w']+", _rank_token, _COUNT.sub("", text))
+    return re.sub(r" (?=[.,:;!?])", "", text)
 
 
 def _rank_token(word: re.Match[str]) -> str:
@@ -91,33 +115,45 @@ def _rank_token(word: re.Match[str]) -> str:
     return word[0]
 
 
-def _labelled_asks(lines: list[str], targets: set[int]) -> set[Ask]:
-    """Return the asks after the last label that has any, on its line or else on the next."""
-    for line, following in reversed(list(itertools.pairwise([*lines, ""]))):
-        _, *answers = _LABEL.split(line)
-        if answers and (asks := _asks_in(answers[-1].strip() or following, targets)):
-            return asks
-    return set()
+def _closing_phrases(sentences: list[str]) -> list[str]:
+    """Return the asks of the "I ask" sentences that end a reply. Several make it ambiguous."""
+    return _phrases(list(itertools.takewhile(_CLOSING.match, reversed(sentences))))
 
 
-def _asks_in(text: str, targets: set[int]) -> set[Ask]:
-    """Return each ask that plain text may mean. One that names no player means any target."""
-    asks: set[Ask] = set()
-    for line in text.splitlines():
-        for phrase in _phrases_in(line):
-            seats = map(int, re.findall(r"<p(\d+)>", phrase))
-            ranks = map(int, re.findall(r"<r(\d+)>", phrase))
-            asks.update(itertools.product({*seats} or targets, ranks))
-    return asks
+def _labelled_phrases(sentences: list[str]) -> list[str]:
+    """Return the asks after the last label that has any, in its sentence or else in the next."""
+    for sentence, following in reversed(list(itertools.pairwise([*sentences, ""]))):
+        _, *answers = _LABEL.split(sentence)
+        if answers and (phrases := _phrases([answers[-1].strip() or following])):
+            return phrases
+    return []
 
 
-def _phrases_in(line: str) -> list[str]:
-    """Return the phrases of a plain line in which its writer asks for something."""
-    if _BARE_ASK.fullmatch(line):
-        return [line]
-    phrases = []
-    for found in _ASK.finditer(line):
-        before = _CLAUSE_END.split(line[: found.start()])[-1]
-        if not _NOT_MADE.search(before + found[0]):
-            phrases.append(found[0])
+def _phrases(sentences: list[str]) -> list[str]:
+    """Return the asks that are made from the first decision on, or in all if there is none.
+
+    Those that are supposed, weighed, turned down or told of are left out.
+    """
+    phrases: list[str] = []
+    has_decided = False
+    for sentence in sentences:
+        for found in _ASK.finditer(sentence):
+            before = sentence[: found.start()]
+            if _is_decision(before):
+                if not has_decided:
+                    phrases.clear()
+                has_decided = True
+                phrases.append(found[0])
+            elif (_ORDER.search(before) and not found[0].startswith("asking")) or (
+                phrases and before.endswith(" or ")
+            ):
+                phrases.append(found[0])
+    if not phrases and sentences and _BARE_ASK.fullmatch(sentences[-1]):
+        return [sentence for sentence in sentences if _BARE_ASK.fullmatch(sentence)]
     return phrases
+
+
+def _is_decision(before: str) -> bool:
+    """Say whether the start of a sentence makes the ask that follows it the writer's decision."""
+    clause = re.split(r"\b(?:so|but|now|therefore)\b,? (?=i\b)", before)[-1]
+    return bool(_DECISION.search(clause)) and not _SUPPOSING.search(clause)

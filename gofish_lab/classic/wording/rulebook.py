@@ -40,8 +40,8 @@ def _answers(rules: Rules) -> str:
     after_hit = "go again" if rules.hit_keeps_turn else "the turn passes to the left"
     after_miss = "the player you asked" if rules.next_player == "target" else "the left"
     words = (
-        f"If they have any, you take them all and {after_hit}. "
-        f"If not, you draw a card and the turn passes to {after_miss}."
+        f"If the player you ask has that rank, you take all those cards and {after_hit}. "
+        f"If not, you draw a card, if the pond has one, and the turn passes to {after_miss}."
     )
     if rules.lucky_draw_keeps_turn:
         words += " But a draw of the rank that you asked for is shown, and you go again."
@@ -56,7 +56,8 @@ def _books(rules: Rules) -> str:
         sentences.append("A book that empties your hand ends your turn.")
     if rules.end not in ("first_out", "pond_or_hand"):
         sentences.append(_empty_hand(rules))
-    sentences.append(f"The game ends when {_ENDS[rules.end]}. The most books wins.")
+    sentences.append(f"The game ends when {_ENDS[rules.end]}.")
+    sentences.append("The most books wins, and a tie shares the win.")
     return " ".join(sentences)
 
 
@@ -64,4 +65,5 @@ def _empty_hand(rules: Rules) -> str:
     """Describe what a player with no cards does."""
     if rules.empty_hand == "out":
         return "With no cards, you take no more turns."
-    return f"With no cards on your turn, you draw {counted(rules.refill, 'card')} and play on."
+    cards = counted(rules.refill, "card")
+    return f"With no cards on your turn, you draw {cards} and play on, while the pond lasts."

@@ -48,6 +48,20 @@ LEGAL = [(seat, rank) for seat in (1, 2) for rank in HELD]
         ('{"player": 2, "rank": "K"}', (2, KING)),
         ("<think>ask Player 1 for aces?</think>Player 2 for tens", (2, TEN)),
         ("<answer>Player 2 for tens</answer>", (2, TEN)),
+        ("If I ask Player 1 for aces, I miss.\n\nI ask Player 2 for kings.", (2, KING)),
+        ("What should I ask?\n1. Ask Player 1 for aces\nI ask Player 2 for kings.", (2, KING)),
+        ("I'll ask Player 1 for aces. Wait, no. I'll ask Player 2 for kings.", (2, KING)),
+        ("Answer: Player 1 for aces\nThey have none.\nI ask Player 2 for kings.", (2, KING)),
+        ("I ask Player 2 for kings, because Player 2 has been asking for kings.", (2, KING)),
+        ("I ask Player 2 for kings. If that hits, I'll ask Player 1 for aces.", (2, KING)),
+        ("I won't ask Player 1 for aces. I'll go with kings from Player 2.", (2, KING)),
+        ("1. Player 1 for aces\n**Decision:** Ask Player 2 for kings. Good luck!", (2, KING)),
+        ("I ask Player 1 for two more kings.", (1, KING)),
+        ("I ask Player 1 for four kings.", (1, KING)),
+        ("I ask Player 1 for 2 cards of rank 10.", (1, TEN)),
+        ("I ask Player 1 for... the last king.", (1, KING)),
+        ('```json\n{\n "player": "Player 2",\n "rank": "kings"\n}\n```', (2, KING)),
+        pytest.param("Let me see. " * 300 + "I ask Player 2 for kings.", (2, KING), id="long"),
     ],
 )
 def test_a_reply_that_makes_one_ask(reply, ask):
@@ -80,6 +94,16 @@ def test_a_reply_that_makes_one_ask(reply, ask):
         "I could ask Player 1 for fours or Player 2 for kings.",
         "Ask Player 1 for queens. Or ask Player 1 for kings.",
         "You may ask Player 1 or Player 2 for aces, twos, fours, tens or kings.",
+        "You ask Player 1 for kings: go fish.",
+        "Player 2 got 2 cards from Player 1.",
+        "Player 1 got two kings from me.",
+        "Asking Player 1 for kings would be a mistake.",
+        "If I ask Player 1 for kings, I go fish.",
+        "Should I ask Player 1 for kings? No.",
+        "I could ask Player 1 for kings, but they were just",
+        "Last turn, I asked Player 1 for aces, and Player 2 for tens.",
+        "I ask Player 1 for kings. Actually no, make that aces.",
+        "I ask Player 1 for two cards.",
     ],
 )
 def test_a_reply_whose_ask_is_missing_illegal_or_ambiguous(reply):
@@ -89,6 +113,11 @@ def test_a_reply_whose_ask_is_missing_illegal_or_ambiguous(reply):
 @pytest.mark.parametrize("reply", ["kings", "K.", "Got any kings?", "I ask for a king."])
 def test_the_player_may_go_unsaid_if_only_one_can_be_asked(reply):
     assert ask_in(reply, [(2, rank) for rank in HELD]) == (2, KING)
+
+
+@pytest.mark.parametrize("reply", ["1. Look.\n2.", "They were asking for tens, so they hold some."])
+def test_a_rank_in_passing_is_no_ask_even_then(reply):
+    assert ask_in(reply, [(2, rank) for rank in HELD]) is None
 
 
 _WORDS = [
