@@ -1,5 +1,6 @@
 """`gofish-lab run`."""
 
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Unpack
 
@@ -46,7 +47,7 @@ def run(
         if names.count(name) > 1:
             raise UsageError(f"two configs have the name '{name}', so they would share a folder")
     if dry_run:
-        _list_cells(experiments, format)
+        _list_cells(experiments, out, format)
         return
     results = []
     for experiment in experiments:
@@ -56,11 +57,12 @@ def run(
     emit_results(format, *results)
 
 
-def _list_cells(experiments: list["Experiment"], format: Format) -> None:
+def _list_cells(experiments: list["Experiment"], out: Path, format: Format) -> None:
     """Print the cells of some experiments, and how many games they would play."""
     from gofish_lab.experiment.calls import call_notices
     from gofish_lab.report.tables.terminal import terminal
     from gofish_lab.report.tables.text_table import TextTable
+    from gofish_lab.store.kept_copies import copied_games
 
     records, texts = [], []
     for experiment in experiments:
@@ -80,7 +82,8 @@ def _list_cells(experiments: list["Experiment"], format: Format) -> None:
         note = (
             f"Cells: {len(cells):,}. Games: {'at most ' if study.is_sequential else ''}{games:,}."
         )
-        note = " ".join([note, *call_notices(study, experiment.plan.roster)])
+        copies = partial(copied_games, out / name)
+        note = " ".join([note, *call_notices(study, experiment.plan.roster, copies)])
         rows = [[x if isinstance(x, str) else f"{x:,}" for x in cell.values()] for cell in cells]
         texts.append(terminal(TextTable(name, list(cells[0]), rows, 3, note)))
         records += [{"name": name} | cell for cell in cells]

@@ -1,15 +1,16 @@
 """What a study will ask of its costly bots, and the work that they are spared."""
 
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass, field
 from typing import cast
 
 import numpy as np
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.text import counted
+from gofish_lab.base.text import counted, listed
 from gofish_lab.classic.arena import play_games
-from gofish_lab.classic.bots.kept import KeptGames, folder_of
+from gofish_lab.classic.bots.kept import KeptGame, KeptGames, folder_of, read_games
 from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.protocol import Bot, is_costly
 from gofish_lab.classic.engine.rules import Rules
@@ -17,7 +18,19 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
 from gofish_lab.tournament.cell import Cell
 
+Copies = Callable[[Cell, int], list[KeptGame]]  # by cell and seating
+
 _TRIAL_DEALS = 256
+
+
+@dataclass
+class _Outlook:
+    """What a study holds in store for one bot."""
+
+    calls: float = 0
+    new_games: int = 0
+    kept_games: int = 0
+    changed_files: set[str] = field(default_factory=set)  # that have made other kept games useless
 
 
 def kept_games(cell: Cell, roster: Roster) -> Iterator[tuple[int, KeptGames]]:
@@ -30,29 +43,35 @@ def kept_games(cell: Cell, roster: Roster) -> Iterator[tuple[int, KeptGames]]:
             yield seating, KeptGames(chairs, rules, cell.seed, seating)
 
 
-def call_notices(study: Study, roster: Roster) -> list[str]:
-    """Return a sentence for each costly bot: how often a study will call it, and what is kept."""
-    calls = Counter[str]()
-    new = Counter[str]()
-    old = Counter[str]()
+def call_notices(study: Study, roster: Roster, copies: Copies = lambda *_: []) -> list[str]:
+    """Say for each costly bot how often a study will call it, and which of its games are kept.
+
+    `copies` gives any further games that the run will start from.
+    """
+    outlooks: dict[str, _Outlook] = defaultdict(_Outlook)
     for cell in study.cells:
         if not (seatings := list(kept_games(cell, roster))):
             continue
         asks = _mean_asks(cell, roster)
         for seating, kept in seatings:
-            found = sum(deal < study.deals for deal in kept.read())
+            games = [*read_games(kept.path), *copies(cell, seating)]
+            usable = {deal for deal in kept.still_valid(games) if deal < study.deals}
+            missing = {game.deal for game in games if game.deal < study.deals} - usable
             names = [cell.bots[index] for index in cell.seatings[seating]]
             for name, mean in zip(names, asks[seating], strict=True):
-                calls[name] += round(mean * (study.deals - found))
-            old.update(dict.fromkeys(names, found))
-            new.update(dict.fromkeys(names, study.deals - found))
-    notices = []
-    for name in calls:
-        if is_costly(bot := roster.bots[name]):
-            work = _work_in_words(calls[name], new[name], study.is_sequential)
-            kept_in = _kept_in_words(old[name], cast(Bot, bot))
-            notices.append(f"{study.name_of(name)} is costly, and {work}. {kept_in}")
-    return notices
+                outlooks[name].calls += mean * (study.deals - len(usable))
+            changes = zip(games, kept.changed_files(games), strict=True)
+            changed = {file for game, files in changes if game.deal in missing for file in files}
+            for name in set(names):
+                outlooks[name].new_games += study.deals - len(usable)
+                outlooks[name].kept_games += len(usable)
+                outlooks[name].changed_files |= changed
+    return [
+        f"{study.name_of(name)} is costly, and {_work_in_words(outlook, study.is_sequential)}. "
+        + _kept_in_words(outlook, cast(Bot, roster.bots[name]))
+        for name, outlook in outlooks.items()
+        if is_costly(roster.bots[name])
+    ]
 
 
 def refuse_costly(roster: Roster, names: Iterable[str], role: str) -> None:
@@ -73,17 +92,22 @@ def _mean_asks(cell: Cell, roster: Roster) -> np.ndarray:
     return play_games(quick, cell.seatings, rules, cell.seed, 0, _TRIAL_DEALS).asks.mean(axis=2)
 
 
-def _work_in_words(calls: int, games: int, may_stop: bool) -> str:
-    """Say about how many calls some games will take."""
-    if not games:
+def _work_in_words(outlook: _Outlook, may_stop: bool) -> str:
+    """Say about how many calls the new games will take."""
+    if not outlook.new_games:
         return "will not be called"
-    rough = round(float(f"{calls:.2g}"))
+    rough = round(float(f"{outlook.calls:.2g}"))
     unless = ", unless the run stops early" if may_stop else ""
-    return f"will be called about {rough:,} times in {counted(games, 'game')}{unless}"
+    return f"will be called about {rough:,} times in {counted(outlook.new_games, 'game')}{unless}"
 
 
-def _kept_in_words(games: int, bot: Bot) -> str:
-    """Say where a bot's games are kept, and how many are there already."""
-    if games:
-        return f"The run uses {counted(games, 'game')} already kept in {folder_of(bot)}."
-    return f"Its games are kept in {folder_of(bot)}."
+def _kept_in_words(outlook: _Outlook, bot: Bot) -> str:
+    """Say where a bot's games are kept, how many of them serve, and why any others do not."""
+    words = f"Its games are kept in {folder_of(bot)}."
+    if outlook.kept_games:
+        games = counted(outlook.kept_games, "game")
+        words = f"The run uses {games} already kept in {folder_of(bot)}."
+    if outlook.changed_files:
+        files = listed(sorted(outlook.changed_files))
+        words += f" Those from before a change to {files} are not used, unless you undo it."
+    return words

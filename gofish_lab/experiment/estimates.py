@@ -60,7 +60,7 @@ class Estimates:
     measure_comparisons: list[MeasureComparisonRow] = field(default_factory=list)
     unsteady: tuple[str, ...] = ()  # measures that gave one game two values
     namesakes: tuple[str, ...] = ()  # measures whose code differs among combined studies
-    rollouts: tuple[int, ...] = ()  # those of each study that has any
+    rollouts: tuple[int, ...] = ()  # of each study, or 0 for one without, if any has them
 
 
 class _Interval(TypedDict):

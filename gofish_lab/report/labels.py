@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 
+from gofish_lab.base.text import listed
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import ClaimRow, ComparisonRow, Matchup
 from gofish_lab.tournament.cell import POOL_FIELD
@@ -83,3 +84,15 @@ def heading(found: Estimates, title: str, records: Sequence[Matchup], but: str =
     joint = " " if shared.startswith(("against ", "in a field ")) else ": "
     title = f"Unfinished run. {title}" if found.is_unfinished else title
     return f"{title}{joint}{shared}" if shared else title
+
+
+def luck_notes(found: Estimates) -> tuple[str, ...]:
+    """Return the sentences that go with strengths or differences from which luck is taken out."""
+    if not found.rollouts:
+        return ()
+    counts = listed([f"{count:,}" for count in found.rollouts if count], "or")
+    where = " in the studies that have them" if 0 in found.rollouts else ""
+    note = f"Luck is taken out by rollouts{where}, {counts} for each decision."
+    if len(found.rollouts) > 1:
+        return note, "A difference between studies is plain, unless they have as many rollouts."
+    return (note,)

@@ -3,6 +3,7 @@
 import contextlib
 import itertools
 from collections.abc import Callable, Generator, Iterator, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -80,7 +81,8 @@ def _tables(
 ) -> Generator[pa.Table, None, None]:
     """Yield the tables of each row in turn."""
     deals = plan.study.deals
-    with plan.open_workers(options) as workers:
+    played = replace(plan.study, cells=tuple(plan.study.cells[row.cell] for row in rows))
+    with replace(plan, study=played).open_workers(options) as workers:
         for number, row in enumerate(rows):
             with stream(plan, row, workers) as results:
                 for done in results:

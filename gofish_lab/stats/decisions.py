@@ -46,6 +46,11 @@ def mixing_for(most: int, reach: float) -> int:
     return min(round(max(expected, _FIRST_LOOK) / _TIGHTEST_AT), MOST_MIXING)
 
 
+def tightest_at(mixing: int) -> int:
+    """Return the number of deals at which a sequence is tightest."""
+    return _TIGHTEST_AT * mixing
+
+
 def looks(most: int, mixing: int) -> Iterator[int]:
     """Yield the sample sizes at which to look: four to each doubling, and then `most`.
 

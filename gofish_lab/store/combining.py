@@ -34,6 +34,7 @@ def combined(studies: Sequence[Stored]) -> Estimates:
     parts = [_labelled(s.estimates, name) for s, name in zip(studies, names, strict=True)]
     rows = [row for part in parts for row in part.rows]
     between = _between(studies, rows)
+    rollouts = sorted({stored.study.rollouts for stored in studies})
     return Estimates(
         rows=rows,
         chairs=[row for part in parts for row in part.chairs],
@@ -51,7 +52,7 @@ def combined(studies: Sequence[Stored]) -> Estimates:
         measures=[row for part in parts for row in part.measures],
         measure_comparisons=[row for part in parts for row in part.measure_comparisons],
         unsteady=tuple(name for part in parts for name in part.unsteady),
-        rollouts=tuple(sorted({count for part in parts for count in part.rollouts})),
+        rollouts=tuple(rollouts) if any(rollouts) else (),
         namesakes=_namesakes(studies),
     )
 

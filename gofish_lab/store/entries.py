@@ -11,6 +11,7 @@ from gofish_lab.experiment.study import Pair, RowIndex, Study
 from gofish_lab.stats.decisions import MOST_MIXING
 from gofish_lab.store.reading import Stored
 from gofish_lab.tournament.cell import Cell
+from gofish_lab.tournament.measure_sums import sums_key
 from gofish_lab.tournament.sums import last_common_cut
 
 
@@ -58,7 +59,10 @@ def own_comparisons(stored: Stored) -> dict[tuple[object, object], ComparisonRow
 
 
 def paired(pairs: Sequence[tuple[Entry, Entry]]) -> list[ComparisonRow]:
-    """Compare the second entry of each pair with the first. The intervals hold together at 95%."""
+    """Compare the second entry of each pair with the first. The intervals hold together at 95%.
+
+    Luck is taken out of a pair whose studies have as many rollouts.
+    """
     flat = [entry for pair in pairs for entry in pair]
     joint = Study(
         cells=tuple(replace(entry.cell, key=str(n)) for n, entry in enumerate(flat)),
@@ -70,10 +74,17 @@ def paired(pairs: Sequence[tuple[Entry, Entry]]) -> list[ComparisonRow]:
         claims=(),
         mixing=min((entry.stored.study.mixing for entry in flat), default=MOST_MIXING),
     )
-    sums, found = {str(n): e.stored.sums[e.cell.key] for n, e in enumerate(flat)}, []
+    found = []
     for pair, (base, other) in zip(joint.pairs, pairs, strict=True):
-        deals = last_common_cut([sums[str(n)] for n in pair], min(base.row.deals, other.row.deals))
+        counts = {base.stored.study.rollouts, other.stored.study.rollouts}
+        study = replace(joint, rollouts=counts.pop() if len(counts) == 1 else 0)
+        sums = {}
+        for cell, entry in ((joint.cells[n], flat[n]) for n in pair):
+            sums[cell.key] = entry.stored.sums[entry.cell.key]
+            for key in study.measure_keys:
+                sums[sums_key(cell, key)] = entry.stored.sums[sums_key(entry.cell, key)]
+        deals = last_common_cut(list(sums.values()), min(base.row.deals, other.row.deals))
         who = {k: getattr(other.row, k) for k in ("study", "bot", "spec", "field", "field_spec")}
-        compared = difference(joint, sums, pair, deals)
+        compared = difference(study, sums, pair, deals)
         found.append(replace(compared, **who, baseline=base.row.bot, baseline_study=base.row.study))
     return found

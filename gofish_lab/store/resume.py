@@ -17,6 +17,7 @@ from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.experiment.runner import play_study
 from gofish_lab.experiment.study import Study
+from gofish_lab.stats.decisions import tightest_at
 from gofish_lab.store import writing
 from gofish_lab.store.earlier import EarlierWork, built_in_work, earlier_work
 from gofish_lab.store.game_rows import game_rows
@@ -38,6 +39,8 @@ _LOOKS = (
     "5%. A [stop] table gives intervals that hold however often you look."
 )
 
+_UNLIKE_SEQUENCES = 4  # times the other's size. A smaller gap costs few deals.
+
 
 def run_into(
     folder: Path | None,
@@ -55,7 +58,7 @@ def run_into(
     plan = experiment.plan
     with writing.locked(folder):
         work = built_in_work(folder, plan) if force else earlier_work(folder, plan)
-        experiment = _with_stored_sequence(experiment, work)
+        experiment = _with_stored_sequence(folder, experiment, work)
         plan = experiment.plan
         manifest = _manifest(experiment, folder)
         has_forced = False
@@ -75,16 +78,18 @@ def run_into(
                     manifest = _resumed(folder, manifest, work)
                     has_forced = force
                     _play(folder, experiment, manifest, workers, work, on_progress)
-        except KeyboardInterrupt:
+        except KeyboardInterrupt as error:
             has_saved = any(sums.end for sums in work.sums.values())
             writing.notify_of_stop(folder, has_forced, has_saved=has_saved)
+            for note in getattr(error, "__notes__", ()):  # on a costly bot's games
+                notify(note)
             raise
         stored = read_results(folder)
         writing.write_summary(stored)
         return stored
 
 
-def _with_stored_sequence(experiment: Experiment, work: EarlierWork) -> Experiment:
+def _with_stored_sequence(folder: Path, experiment: Experiment, work: EarlierWork) -> Experiment:
     """Give an experiment the confidence sequence that its stored games were first looked at with.
 
     Only one and the same sequence holds at every look, however the run is extended.
@@ -94,6 +99,12 @@ def _with_stored_sequence(experiment: Experiment, work: EarlierWork) -> Experime
     if not (has_games and work.manifest and plan.study.is_sequential):
         return experiment
     mixing = work.manifest.study.sequence or plan.study.mixing
+    if max(mixing, plan.study.mixing) > _UNLIKE_SEQUENCES * min(mixing, plan.study.mixing):
+        notify(
+            f"{folder} keeps the confidence sequence of its first run, which suits about "
+            f"{tightest_at(mixing):,} deals. This run may need fewer deals with --force, which "
+            f"chooses one that suits about {tightest_at(plan.study.mixing):,}."
+        )
     return replace(experiment, plan=replace(plan, study=replace(plan.study, mixing=mixing)))
 
 

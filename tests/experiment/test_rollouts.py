@@ -113,6 +113,23 @@ def test_a_difference_is_that_of_the_two_figures(deals):
     assert row.difference_low < row.difference < row.difference_high
 
 
+def test_bots_that_have_not_yet_differed_are_not_called_equivalent():
+    keys = {"players": 3, "deals": 10, "rollouts": 128, "seed": 19, "margin": 0.05, "jobs": 1}
+    row = gl.match("memory(turns=28)", baseline="sharp", **keys).iloc[0]
+    assert (row.difference, row.verdict) == (0, "undecided")
+
+
+def test_a_difference_between_studies_takes_luck_out_if_both_do(no_figures):
+    for name, rollouts in ("casual", 8), ("sharp", 8), ("steady", 0):
+        gl.run({"name": name, "bots": name, "deals": 40, "rollouts": rollouts}, jobs=1)
+    both = gl.load(["results/casual", "results/sharp"])
+    assert both.comparisons.difference[0] == pytest.approx(both.summary.strength.diff()[1])
+    mixed = gl.load(["results/casual", "results/steady"])
+    plain = mixed.summary.strength[1] - mixed.summary.plain_strength[0]
+    assert mixed.comparisons.difference[0] == pytest.approx(plain)
+    assert "between studies is plain" in mixed.report("mixed").read_text(encoding="utf-8")
+
+
 def test_a_stopping_rule_goes_by_the_narrower_interval():
     plain, rolled = (gl.match("steady", players=3, within=20, rollouts=n, jobs=1) for n in (0, 64))
     assert rolled.deals[0] < plain.deals[0] / 2

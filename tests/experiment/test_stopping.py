@@ -65,13 +65,15 @@ def test_a_short_runs_sequence_is_not_much_wider_than_the_ordinary_interval():
     assert 1 < (sequence.ci_high - sequence.ci_low)[0] / (plain.ci_high - plain.ci_low)[0] < 1.7
 
 
-def test_an_extended_run_keeps_the_sequence_that_it_began_with():
+def test_an_extended_run_keeps_the_sequence_that_it_began_with(caplog):
     def run(name, deals, within, **more):
         config = {"name": name, "bots": "steady", "deals": deals, "stop": {"within": within}}
         return gl.run(config, jobs=1, **more).summary
 
+    caplog.set_level("INFO")
     run("extended", 60, 1)
     extended, fresh = run("extended", 4000, 1), run("fresh", 4000, 1)
+    assert "keeps the confidence sequence of its first run" in caplog.text
     assert extended.strength[0] == fresh.strength[0]
     assert extended.ci_low[0] < fresh.ci_low[0]
     pd.testing.assert_frame_equal(gl.load("results/extended").summary, extended)

@@ -1,8 +1,10 @@
 """A costly bot is never called twice for one game. Its log of calls is the oracle."""
 
+import _thread
 import os
 import shutil
 import signal
+import time
 from pathlib import Path
 
 import pandas as pd
@@ -87,7 +89,7 @@ def test_no_call_is_repeated_after_ctrl_c_between_games(cli, write, monkeypatch,
     monkeypatch.setenv("STOP_AT", "100")
     stopped = cli(operation, *words)
     assert stopped.code == 130 and "nothing was kept" not in stopped.err
-    assert "before any games" not in stopped.err
+    assert "Finished games are kept" in stopped.err
     monkeypatch.delenv("STOP_AT")
     assert "already kept" in cli(operation, *words).err
     assert asks_in() == calls()
@@ -183,7 +185,7 @@ def test_only_the_very_same_table_shares_games(write, change, is_other):
 def test_a_damaged_or_unfinished_line_costs_only_its_game():
     gl.match("agent.py", deals=5)
     paid = calls()
-    file = min(Path("kept-games").iterdir())
+    file = min(Path("kept-games").glob("*.jsonl"))
     file.write_text(file.read_text().replace('"asks":[[', '"asks":[[1', 1)[:-9])
     gl.match("agent.py", deals=5)
     assert paid < calls() < 1.5 * paid
@@ -248,3 +250,80 @@ def test_work_whose_games_could_not_be_kept_is_refused_before_any_call(operation
     with pytest.raises(gl.UsageError, match="costly"):
         operation()
     assert not calls()
+
+
+def test_a_parameter_at_its_default_makes_no_new_bot():
+    gl.match("agent.py", deals=2)
+    paid = calls()
+    gl.match("agent.py:bot(mood=0)", deals=2)
+    assert calls() == paid
+
+
+def test_a_changed_file_is_named_and_may_be_changed_back(cli, write):
+    write("prompt.txt", "Be wise.")
+    first = cli("match", "agent.py", "--deals", 2).out
+    write("prompt.txt", "Be rash.")
+    assert "before a change to prompt.txt" in cli("match", "agent.py", "--deals", 2).err
+    paid = calls()
+    write("prompt.txt", "Be wise.")
+    again = cli("match", "agent.py", "--deals", 2)
+    assert (again.out, calls()) == (first, paid) and "prompt.txt" not in again.err
+
+
+def test_a_file_that_it_once_wrote_counts_for_the_games_that_only_read_it(write):
+    making = "os.path.exists('prompt.txt') or open('prompt.txt', 'w').close()"
+    write("agent.py", AGENT.replace("time.sleep", f"{making}; time.sleep"))
+    gl.match("agent.py", deals=1)
+    gl.match("agent.py", deals=2)
+    paid = calls()
+    write("prompt.txt", "Be rash.")
+    gl.match("agent.py", deals=2)
+    assert calls() > paid
+
+
+def test_ctrl_c_keeps_the_games_of_a_function_that_changes_as_its_calls_end():
+    made = []
+
+    @gl.per_game(concurrency=4, costly=True)
+    def bot(view):
+        if len(made) >= 300 and "stop" not in made:
+            made.append("stop")
+            _thread.interrupt_main()
+            time.sleep(0.3)
+        made.append(1)
+        return view.choice(view.asks)
+
+    with pytest.raises(KeyboardInterrupt):
+        gl.match(bot, deals=500)
+    files = set(Path("kept-games").glob("*.jsonl"))
+    time.sleep(0.4)
+    gl.match(bot, deals=1)
+    assert set(Path("kept-games").glob("*.jsonl")) == files
+
+
+@pytest.mark.slow
+def test_two_commands_at_once_share_their_games(monkeypatch):
+    monkeypatch.setenv("PAUSE", "0.03")
+    words = "match", "agent.py", "--players", 3, "--deals", 6
+    with started(*words) as first, started(*words) as second:
+        assert first.wait() == second.wait() == 0
+    assert calls() == asks_in()
+
+
+def test_no_calls_are_told_that_will_not_be_made(cli, write):
+    write("study.toml", 'bots = "agent.py"\ndeals = 2')
+    cli("run", "study.toml")
+    shutil.rmtree("kept-games")
+    assert "will not be called" in " ".join(cli("run", "study.toml", "--dry-run").out.split())
+
+
+@pytest.mark.parametrize("options", [{}, {"costly": True}])
+def test_a_subclass_or_a_method_has_its_own_options(options):
+    @gl.per_game(costly=not options)
+    class Base:
+        @gl.per_game(**options)
+        def ask(self, view):
+            return view.asks[0]
+
+    gl.match(gl.per_game(costly=False)(type("Own", (Base,), {})), deals=1, jobs=1)
+    assert Path("kept-games").exists() == bool(options)

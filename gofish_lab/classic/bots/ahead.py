@@ -16,6 +16,7 @@ from numpy.typing import NDArray
 from gofish_lab.base.progress import show_status
 from gofish_lab.classic.bots.kept import KeptGames
 from gofish_lab.classic.bots.overlapping import Decide, overlapping
+from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.bots.protocol import Bot, GameAsks, is_slow
 from gofish_lab.classic.bots.seated import SeatedBots, batch_size, seat
 from gofish_lab.classic.engine.events import ASK, decode
@@ -41,9 +42,41 @@ def with_scripts(
     if not any(map(is_slow, bots)):
         return bots
     scripts: dict[tuple[int, int], GameAsks] = {}
+    lineups = [[bots[index] for index in order] for order in seatings]
+    batches = _unplayed(lineups, rules, seed, deals, scripts)
+    with contextlib.ExitStack() as stack:
+        if batches and (kept := _first_kept(lineups, rules, seed)):
+            stack.enter_context(kept.locked())
+            batches = _unplayed(lineups, rules, seed, deals, scripts)  # less another run's
+        play = partial(_play, rules, seed, scripts)
+        if (threads := _threads([bots[index] for index in np.unique(seatings)])) > 1:
+            finished = overlapping(play, batches, threads)
+        else:
+            finished = (play(batch, SeatedBots.decide) for batch in batches)
+        for count, _ in enumerate(stack.enter_context(contextlib.closing(finished)), 1):
+            show_status(f"{count / len(batches):.0%} of this round")
+    show_status("")
+    return [replace(bot, scripts=scripts, most_games=None) if is_slow(bot) else bot for bot in bots]
+
+
+def _first_kept(lineups: Sequence[Sequence[Bot]], rules: Rules, seed: int) -> KeptGames | None:
+    """Return the kept games of the first seating that has any, whose lock stands for them all."""
+    for seating, chairs in enumerate(lineups):
+        if any(bot.is_costly for bot in chairs):
+            return KeptGames(chairs, rules, seed, seating)
+    return None
+
+
+def _unplayed(
+    lineups: Sequence[Sequence[Bot]],
+    rules: Rules,
+    seed: int,
+    deals: range,
+    scripts: dict[tuple[int, int], GameAsks],
+) -> list[_Batch]:
+    """Add the kept games to `scripts`, and return those with a slow bot that it still lacks."""
     batches = []
-    for seating, order in enumerate(seatings):
-        chairs = [bots[index] for index in order]
+    for seating, chairs in enumerate(lineups):
         if not any(map(is_slow, chairs)):
             continue
         kept = None
@@ -56,18 +89,7 @@ def with_scripts(
         size = batch_size(chairs) if any(map(_is_costly_program, chairs)) else 1
         for start in range(0, len(missing), size):
             batches.append(_Batch(chairs, seating, missing[start : start + size], kept))
-    batches.sort(key=lambda batch: batch.deals[0])  # So that a stop leaves whole deals.
-
-    play = partial(_play, rules, seed, scripts)
-    if (threads := _threads([bots[index] for index in np.unique(seatings)])) > 1:
-        finished = overlapping(play, batches, threads)
-    else:
-        finished = (play(batch, SeatedBots.decide) for batch in batches)
-    with contextlib.closing(finished):
-        for count, _ in enumerate(finished, 1):
-            show_status(f"{count / len(batches):.0%} of this round")
-    show_status("")
-    return [replace(bot, scripts=scripts, most_games=None) if is_slow(bot) else bot for bot in bots]
+    return sorted(batches, key=lambda batch: batch.deals[0])  # So that a stop leaves whole deals.
 
 
 def least_deals(bots: Sequence[Bot], seatings: int) -> int:
@@ -95,7 +117,7 @@ def _threads(bots: Sequence[Bot]) -> int:
 
 
 def _is_costly_program(bot: Bot) -> bool:
-    return bot.is_costly and not bot.concurrency
+    return bot.is_costly and isinstance(bot.code, ProgramCode)
 
 
 def _play(

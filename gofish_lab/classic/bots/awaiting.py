@@ -6,10 +6,14 @@ import os
 import threading
 from collections.abc import Awaitable
 
+_starting = threading.Lock()  # Without it, the first calls would each start a loop.
+
 
 def awaited(call: Awaitable[object]) -> object:
     """Wait for a call, from any thread, and return its result."""
-    future = asyncio.run_coroutine_threadsafe(_outcome(call), _loop(os.getpid()))
+    with _starting:
+        loop = _loop(os.getpid())
+    future = asyncio.run_coroutine_threadsafe(_outcome(call), loop)
     try:
         result, error = future.result()
     finally:

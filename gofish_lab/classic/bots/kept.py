@@ -1,5 +1,7 @@
 """The games of costly bots, kept as they were played: a line of JSON for each."""
 
+import contextlib
+import functools
 import json
 import zlib
 from collections.abc import Iterable, Iterator, Mapping, Sequence
@@ -7,10 +9,13 @@ from dataclasses import replace
 from pathlib import Path
 from typing import cast
 
+import filelock
 from pydantic import BaseModel
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import notify
+from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.bots.protocol import Bot, GameAsks
@@ -67,15 +72,31 @@ class KeptGames:
 
     def still_valid(self, games: Sequence[KeptGame]) -> dict[int, KeptGame]:
         """Return by deal the last of some games whose bots would now read the same files."""
-        changed = [
-            _changed_files(bot.code, [game.files[chair] for game in games]) if bot.code else set()
-            for chair, bot in enumerate(self._chairs)
-        ]
-        return {
-            game.deal: game
-            for game in games
-            if all(map(set.isdisjoint, changed, (files.items() for files in game.files)))
-        }
+        changes = self.changed_files(games)
+        return {game.deal: game for game, files in zip(games, changes, strict=True) if not files}
+
+    def changed_files(self, games: Sequence[KeptGame]) -> list[set[str]]:
+        """Return for each of some games the files that its bots had read, and that have changed."""
+        changes = [set[str]() for _ in games]
+        for chair, bot in enumerate(self._chairs):
+            if bot.code:
+                by_game = _changed_files(bot.code, [game.files[chair] for game in games])
+                for files, more in zip(changes, by_game, strict=True):
+                    files.update(more)
+        return changes
+
+    @contextlib.contextmanager
+    def locked(self) -> Iterator[None]:
+        """Wait for any other run that is playing these games, and keep the next one waiting."""
+        lock = filelock.FileLock(self.path.with_suffix(".lock"))
+        with reads.unrecorded():
+            try:
+                held = lock.acquire(blocking=False)
+            except filelock.Timeout:
+                notify("Another run is playing the same games. This one waits, to use them too.")
+                held = lock.acquire()
+        with held:
+            yield
 
     def add(self, deal: int, asks: GameAsks) -> None:
         """Keep a game that the bots have just played."""
@@ -143,17 +164,27 @@ def _identity(bot: Bot) -> object:
         return bot.fingerprint, code.given
     if code.spec is None:
         return bot.fingerprint, limits, code.tuned
-    # The fingerprint has the contents of any file that a parameter names.
-    given = {key: value for key, value in code.spec.params.items() if value not in code.files}
+    bare = replace(code, spec=Spec(code.spec.name))
+    usual = {key: repr(parameter.default) for key, parameter in bare.parameters().items()}
+    given = {
+        key: value
+        for key, value in code.spec.params.items()
+        if repr(value) != usual.get(key) and value not in code.files  # The fingerprint has those.
+    }
     return bot.fingerprint, limits, code.spec.name.rpartition(":")[2], given
 
 
-def _changed_files(code: UserCode, seen: Sequence[dict[str, str]]) -> set[tuple[str, str]]:
-    """Return each name and digest that a bot once read, and that its file no longer has."""
-    pairs = {pair for files in seen for pair in files.items()}
+def _changed_files(code: UserCode, seen: Sequence[dict[str, str]]) -> list[list[str]]:
+    """Return the changed ones among the files that a bot had read by each of its games.
+
+    A file that it went on to write is its own, such as a cache, and does not count.
+    """
+    changed = functools.cache(lambda name, was: code.changed_files({name: was}))
+    written: set[str] = set()
+    found = []
     with reads.unrecorded():
-        return {
-            (name, was)
-            for name, was in pairs
-            if (name, reads.WRITTEN) not in pairs and code.changed_files({name: was})
-        }
+        for files in reversed(seen):
+            written.update(name for name, was in files.items() if was == reads.WRITTEN)
+            inputs = files.keys() - written
+            found.append([file for name in inputs for file in changed(name, files[name])])
+    return found[::-1]

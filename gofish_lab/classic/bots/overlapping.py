@@ -10,6 +10,7 @@ from typing import Generic, NamedTuple, TypeVar
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.base.progress import show_status
 from gofish_lab.classic.bots.faults import BatchOfGames, Place
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import SeatedBots
@@ -27,6 +28,11 @@ class _Call(NamedTuple):
     started: float
     seated: SeatedBots
     place: Place
+
+    @property
+    def is_to_costly_object(self) -> bool:
+        bot = self.seated.chairs[self.place.chair]
+        return bool(bot and bot.is_costly and bot.code and bot.code.spec is None)
 
 
 def overlapping(
@@ -48,8 +54,10 @@ def overlapping(
             else:
                 playing -= 1
     except BaseException:
-        run.is_stopped = True
-        workspace.stop_sharing()
+        try:
+            run.stop()
+        finally:
+            workspace.stop_sharing()
         raise
     if run.faults:
         raise run.faults[min(run.faults)]
@@ -60,7 +68,7 @@ class _Run(Generic[G]):
 
     def __init__(self, play: Callable[[G, Decide], None], games: Sequence[G]) -> None:
         self.faults: dict[int, BaseException] = {}  # by game
-        self.is_stopped = False
+        self._is_stopped = False
         self._play = play
         self._games = enumerate(games)
         self._endings = queue.SimpleQueue[bool]()
@@ -70,7 +78,7 @@ class _Run(Generic[G]):
     def serve(self) -> None:
         """Play one game after another on this thread, for as long as there are any to start."""
         for number, game in self._games:
-            if self.faults or self.is_stopped:
+            if self.faults or self._is_stopped:
                 break
             try:
                 self._play(game, self._decide)
@@ -78,6 +86,16 @@ class _Run(Generic[G]):
                 self.faults[number] = error
             self._endings.put(True)
         self._endings.put(False)
+
+    def stop(self) -> None:
+        """Start no more calls, and wait for any to a costly bot that was given as an object.
+
+        If it changed after the run had noted its state, it would pass for a new bot.
+        """
+        self._is_stopped = True
+        while any(call.is_to_costly_object for call in list(self._calls.values())):
+            show_status("waiting for the calls in flight")
+            time.sleep(_MOMENT)
 
     def next_game_ended(self) -> bool:
         """Wait until a game or a thread ends, and say whether it was a game."""
@@ -105,11 +123,9 @@ class _Run(Generic[G]):
             return seated.decide()
         place = Place(0, int(seated.tables.field("asks")[0]), 1, 0, chair)
         with self._turn_of(bot):
-            if self.is_stopped:
-                return None
             self._calls[threading.get_ident()] = _Call(time.monotonic(), seated, place)
             try:
-                return seated.decide()
+                return None if self._is_stopped else seated.decide()
             finally:
                 del self._calls[threading.get_ident()]
 

@@ -88,6 +88,8 @@ def per_game(
         setattr(marked, _MARK, True)
         if concurrency > 1 or costly:
             setattr(marked, _OPTIONS, (concurrency, costly))
+        elif bot is None and hasattr(marked, _OPTIONS):  # A subclass gives up its base's.
+            setattr(marked, _OPTIONS, None)
         return marked
 
     return mark if bot is None else mark(bot)
@@ -97,17 +99,21 @@ def calling_of(thing: object) -> Calling:
     """Return how a user's function, class or object is to be called, or a bot made of one."""
     if isinstance(thing, Bot):
         return Calling(thing.concurrency, thing.is_costly)
-    inner = getattr(thing, "func", thing)
-    if options := getattr(thing, _OPTIONS, None) or getattr(inner, _OPTIONS, None):
-        return Calling(*options)
+    for part in thing, *_playing_parts(thing):
+        if options := getattr(part, _OPTIONS, None):
+            return Calling(*options)
     return Calling(1 if is_async(thing) else None)
 
 
 def is_async(thing: object) -> bool:
     """Say whether a function, class or object plays through an `async` function."""
+    return any(map(inspect.iscoroutinefunction, _playing_parts(thing)))
+
+
+def _playing_parts(thing: object) -> list[object]:
+    """Return a bot without any `partial` around it, and the methods through which it may play."""
     inner = getattr(thing, "func", thing)
-    methods = inner, *(getattr(inner, name, None) for name in ("__call__", "ask"))
-    return any(map(inspect.iscoroutinefunction, methods))
+    return [inner, *(getattr(inner, name, None) for name in ("__call__", "ask"))]
 
 
 def is_per_game(thing: object) -> bool:

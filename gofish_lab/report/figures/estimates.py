@@ -25,6 +25,7 @@ from gofish_lab.report.labels import (
     combinations,
     distinct,
     heading,
+    luck_notes,
     phrase,
     telling_keys,
     value_of,
@@ -56,7 +57,8 @@ def ladder(found: Estimates) -> Chart | None:
     bots = distinct(rows, "bot")
     baselines = distinct(found.comparisons, "baseline")
     absent = [f"the baseline, {baseline}" for baseline in baselines if baseline not in bots]
-    return limited(replace(chart, marks=marks, reference=100, omissions=tuple(absent)))
+    chart = replace(chart, marks=marks, reference=100, omissions=tuple(absent))
+    return limited(_telling_of_luck(found, chart))
 
 
 def differences(found: Estimates) -> Chart | None:
@@ -64,7 +66,13 @@ def differences(found: Estimates) -> Chart | None:
     if not (rows := found.comparisons):
         return None
     title = heading(found, f"Paired differences{_from_baseline(rows)} with 95% intervals", rows)
-    return limited(_dots(title, rows, "difference", "difference in strength"))
+    chart = _dots(title, rows, "difference", "difference in strength")
+    return limited(_telling_of_luck(found, chart))
+
+
+def _telling_of_luck(found: Estimates, chart: Chart) -> Chart:
+    """Return a chart of strengths or their differences, with a note on any rollouts."""
+    return replace(chart, notes=chart.notes + luck_notes(found))
 
 
 def _from_baseline(rows: Sequence[ComparisonRow]) -> str:
@@ -110,7 +118,8 @@ def memory_curve(found: Estimates) -> Chart | None:
         return None
     swept = distinct(points, "parameter")
     title = f"Strength by {listed(swept)}" if len(swept) < 3 else "Strength along each sweep"
-    return _curves(found, points, f"{title} with 95% intervals", "strength", STRENGTH)
+    chart = _curves(found, points, f"{title} with 95% intervals", "strength", STRENGTH)
+    return _telling_of_luck(found, chart)
 
 
 def paradoxes(found: Estimates) -> Chart | None:
@@ -157,7 +166,7 @@ def crosstable(found: Estimates) -> Chart | None:
         STRENGTH,
         100,
         omissions=_missing(every, rows, "whose field no other bot met"),
-        notes=labels.notes + heads.notes,
+        notes=labels.notes + heads.notes + luck_notes(found),
         rows_title="bot",
         columns_title="field",
     )

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import StrengthRow
-from gofish_lab.report.labels import heading, telling_keys, values_in
+from gofish_lab.report.labels import heading, luck_notes, telling_keys, values_in
 from gofish_lab.report.pages.wording import some
 from gofish_lab.report.tables.estimates import spelling
 from gofish_lab.report.tables.text_table import TextTable
@@ -86,6 +86,7 @@ def leaders_table(tables: Sequence[Standing], found: Estimates) -> TextTable:
     header = [*keys, "highest", "within chance of it", "strength"]
     note = "A rival is within chance unless its difference from the highest is clear at 95%. "
     note += "Bots that play alike in a setting tie exactly."
+    note = " ".join([note, *luck_notes(found)])
     title = heading(found, LEADERS, tops, but="bot")
     return TextTable(title, header, rows, len(keys) + 2, note, remarks=2)
 

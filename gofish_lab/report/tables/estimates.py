@@ -16,7 +16,7 @@ from gofish_lab.experiment.rows import (
     RatingRow,
     StrengthRow,
 )
-from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, values_in
+from gofish_lab.report.labels import PHRASES, combinations, distinct, heading, luck_notes, values_in
 from gofish_lab.report.rounding import (
     decimals_at_any_scale,
     decimals_for,
@@ -60,8 +60,7 @@ def _rollout_table(found: Estimates) -> TextTable:
         strength, low, high = (columns[name] for name in PLAIN_COLUMNS)
         return spell(replace(row, strength=strength, ci_low=low, ci_high=high))
 
-    counts = listed([f"{count:,}" for count in found.rollouts], "or")
-    note = f"{method(found)} Luck is taken out by rollouts, {counts} for each decision."
+    note = " ".join([method(found), *luck_notes(found)])
     return listing("Strength", found, found.rows, {"strength": spell, "plain": plain}, note)
 
 
@@ -84,6 +83,7 @@ def comparison_table(found: Estimates) -> TextTable:
         note += " that hold at once within each study, and at once between studies."
     else:
         note += f" that hold for all {len(records)} at once." if len(records) > 1 else "."
+    note = " ".join([note, *luck_notes(found)])
     if len(records) <= LISTED_COMPARISONS:
         columns: dict[str, Callable[[ComparisonRow], str]]
         columns = {"difference": spell, "verdict": lambda record: record.verdict}
@@ -119,6 +119,8 @@ def claim_table(found: Estimates) -> TextTable:
     note = "A claim holds if its whole interval is inside the band, and fails if it is all outside."
     if any(claim.baseline for claim in found.claims):
         note += " Signed figures are paired differences."
+    if not all(claim.measure for claim in found.claims):
+        note = " ".join([note, *luck_notes(found)])
     if any(claim.measure for claim in found.claims):
         note = with_caveats(note, found)
     table = listing("Claims", found, found.claims, columns, note, lead="claim")

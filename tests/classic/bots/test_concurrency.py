@@ -4,11 +4,13 @@ import asyncio
 import os
 import sys
 import threading
+import time
 
 import pandas as pd
 import pytest
 
 import gofish_lab as gl
+from gofish_lab.classic.bots import awaiting
 
 PATIENCE = 60  # seconds. It only keeps a broken build from hanging.
 
@@ -174,3 +176,21 @@ def test_a_call_that_hangs_runs_out_of_time_and_a_waiting_rival_is_not_blamed(wr
 def test_mistakes(make, message):
     with pytest.raises(gl.UsageError, match=message):
         make()
+
+
+def test_the_first_calls_share_one_event_loop(monkeypatch):
+    def slowly(make=asyncio.new_event_loop):
+        time.sleep(0.05)
+        return make()
+
+    monkeypatch.setattr(asyncio, "new_event_loop", slowly)
+    awaiting._loop.cache_clear()  # noqa: SLF001
+    loops = set()
+
+    @gl.per_game(concurrency=8)
+    async def bot(view):
+        loops.add(id(asyncio.get_running_loop()))
+        return choose(view)
+
+    gl.match(bot, deals=4)
+    assert len(loops) == 1
