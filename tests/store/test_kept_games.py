@@ -255,7 +255,7 @@ def test_work_whose_games_could_not_be_kept_is_refused_before_any_call(operation
 def test_a_parameter_at_its_default_makes_no_new_bot():
     gl.match("agent.py", deals=2)
     paid = calls()
-    gl.match("agent.py:bot(mood=0)", deals=2)
+    gl.match("agent.py:bot(mood=0.0)", deals=2)
     assert calls() == paid
 
 
@@ -327,3 +327,9 @@ def test_a_subclass_or_a_method_has_its_own_options(options):
 
     gl.match(gl.per_game(costly=False)(type("Own", (Base,), {})), deals=1, jobs=1)
     assert Path("kept-games").exists() == bool(options)
+
+
+def test_a_subclass_stays_costly_unless_it_says_otherwise():
+    base = gl.per_game(costly=True)(type("Base", (), {"ask": lambda self, view: view.asks[0]}))
+    gl.match(gl.per_game(concurrency=2)(type("Own", (base,), {})), deals=1)
+    assert Path("kept-games").exists()

@@ -165,13 +165,19 @@ def _identity(bot: Bot) -> object:
     if code.spec is None:
         return bot.fingerprint, limits, code.tuned
     bare = replace(code, spec=Spec(code.spec.name))
-    usual = {key: repr(parameter.default) for key, parameter in bare.parameters().items()}
+    usual = {key: repr(_tidy(parameter.default)) for key, parameter in bare.parameters().items()}
+    params = {key: _tidy(value) for key, value in code.spec.params.items()}
     given = {
         key: value
-        for key, value in code.spec.params.items()
+        for key, value in params.items()
         if repr(value) != usual.get(key) and value not in code.files  # The fingerprint has those.
     }
     return bot.fingerprint, limits, code.spec.name.rpartition(":")[2], given
+
+
+def _tidy(value: object) -> object:
+    """Return a parameter's value, with 1 for 1.0, since either spelling makes the same bot."""
+    return int(value) if isinstance(value, float) and value.is_integer() else value
 
 
 def _changed_files(code: UserCode, seen: Sequence[dict[str, str]]) -> list[list[str]]:

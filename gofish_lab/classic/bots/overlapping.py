@@ -94,7 +94,7 @@ class _Run(Generic[G]):
         """
         self._is_stopped = True
         while any(call.is_to_costly_object for call in list(self._calls.values())):
-            show_status("waiting for the calls in flight")
+            show_status("waiting for the calls in flight, so that the kept games still count")
             time.sleep(_MOMENT)
 
     def next_game_ended(self) -> bool:

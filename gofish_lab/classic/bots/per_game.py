@@ -23,6 +23,7 @@ MOST_CONCURRENCY = 1024
 
 _MARK = "_gofish_lab_per_game"
 _OPTIONS = "_gofish_lab_options"
+_USUAL_OPTIONS = 1, False  # concurrency, costly
 _NO_ASK = ". Where view.parse may find no ask, fall back on one: or view.choice(view.asks)"
 FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @gofish_lab.per_game."
 
@@ -39,7 +40,7 @@ def per_game(bot: T) -> T: ...
 @overload
 def per_game(*, concurrency: int = ..., costly: bool = ...) -> Callable[[T], T]: ...
 def per_game(
-    bot: T | None = None, *, concurrency: int = 1, costly: bool = False
+    bot: T | None = None, *, concurrency: int | None = None, costly: bool | None = None
 ) -> T | Callable[[T], T]:
     """Mark a bot that takes the view of one game and returns its ask, `(target, rank)`.
 
@@ -52,12 +53,14 @@ def per_game(
         A function of a `GameView`. Or a class, which gets one instance for each game and seat, so
         that it may keep notes, and plays through `__call__(view)` or `ask(view)`. Any of these may
         be `async`.
-    concurrency : int, default 1
+    concurrency : int, optional
         How many of its decisions may be in flight at once, each in a game of its own, up to 1,024.
-        It is for a bot that spends its time waiting, as for a model's reply.
-    costly : bool, default False
+        It is for a bot that spends its time waiting, as for a model's reply. It defaults to 1,
+        or to a base class's.
+    costly : bool, optional
         Whether to play each of its games only once, and keep it in the folder ``kept-games``
-        beside its file. Whatever wants that game again then reads it from there.
+        beside its file. Whatever wants that game again then reads it from there. It defaults
+        to False, or to a base class's.
 
     Returns
     -------
@@ -79,17 +82,19 @@ def per_game(
     ...     reply = "I ask Player 1 for jacks."  # as a model might answer view.describe()
     ...     return view.parse(reply) or view.choice(view.asks)
     """
-    concurrency = whole_number("concurrency", concurrency, 1, MOST_CONCURRENCY)
-    costly = true_or_false("costly", costly)
+    if concurrency is not None:
+        concurrency = whole_number("concurrency", concurrency, 1, MOST_CONCURRENCY)
+    if costly is not None:
+        costly = true_or_false("costly", costly)
     if isinstance(bot, int):
         raise UsageError(f"per_game takes its options by name, as in per_game(concurrency={bot})")
 
     def mark(marked: T) -> T:
         setattr(marked, _MARK, True)
-        if concurrency > 1 or costly:
-            setattr(marked, _OPTIONS, (concurrency, costly))
-        elif bot is None and hasattr(marked, _OPTIONS):  # A subclass gives up its base's.
-            setattr(marked, _OPTIONS, None)
+        inherited = getattr(marked, _OPTIONS, _USUAL_OPTIONS)
+        options = concurrency or inherited[0], inherited[1] if costly is None else costly
+        if options != inherited:
+            setattr(marked, _OPTIONS, options)
         return marked
 
     return mark if bot is None else mark(bot)
@@ -100,7 +105,7 @@ def calling_of(thing: object) -> Calling:
     if isinstance(thing, Bot):
         return Calling(thing.concurrency, thing.is_costly)
     for part in thing, *_playing_parts(thing):
-        if options := getattr(part, _OPTIONS, None):
+        if (options := getattr(part, _OPTIONS, _USUAL_OPTIONS)) != _USUAL_OPTIONS:
             return Calling(*options)
     return Calling(1 if is_async(thing) else None)
 

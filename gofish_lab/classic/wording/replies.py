@@ -20,13 +20,14 @@ _ALSO_WORDS = {"a", "as", "t", "ts"}  # They spell ranks too, but seldom in pros
 _THOUGHTS = re.compile(r"(?is)\A.*</think(?:ing)?>|<think(?:ing)?>.*")
 _JSON_LINE_END = re.compile(r"""(?<=[\d"]),\s+(?=")""")
 _LIST_NUMBER = re.compile(r"(?m)(?<=\n)[ \t]*\d+[.)](?!\S)|\A\d+[.)] ")
-_SENTENCE_END = re.compile(r"\n|(?<=[.!?])(?<!for\.\.\.) ")
+_BLANK = re.compile(r"\bfor ?(?::|\.\.\.|\u2026) ?")  # as left from the form in a description
+_SENTENCE_END = re.compile(r"\n|(?<=[.!?]) ")
 _MARKUP = re.compile(r"""[*_`"\u201c\u201d(){}\[\]<>]|\B'|'\B""")
 _SEAT = re.compile(rf"\b(?:player|seat|opponent|target|p)[ :#]*(\d{{1,3}}|{'|'.join(_SEAT_OF)})\b")
 _CAPITAL_ACE = re.compile(r"\bA(?:'?s)?\b(?! *[\w'-])|\bA(?= (?:from|or)\b)|\bA's\b")
 _COUNT = re.compile(
     r"\b(?:two|three|four|five|[2-5]) "
-    r"(?=(?:more|remaining|other|cards|of (?:a|the\w*|your)"
+    r"(?=(?:more|remaining|other|cards|of (?:a|the\w*|your|which)"
     rf"|{'|'.join(PLURALS)}|(?:\d+|[jqk])'?s)\b)"
 )
 
@@ -38,12 +39,11 @@ _FILLERS = (
     r"|rank:?|cards?) ){0,5}"
 )
 _RANKS = rf"{_FILLERS}{_RANK}(?:(?:,? (?:or|and) (?:maybe |perhaps )?|, |/){_FILLERS}{_RANK})*"
-_FOR = r"for(?::|\.\.\.)?"
 _QUESTION = r"(?:do you have|(?:have you )?got(?= any)|give me|(?:can|may) i have)"
-_WANTS = rf"(?:{_FOR}|about|(?:if|whether) \w+ (?:has|have|holds?)|{_QUESTION})"
+_WANTS = rf"(?:for|about|(?:if|whether) \w+ (?:has|have|holds?)|{_QUESTION})"
 _ASK = re.compile(
     rf"(?:\bask(?:ing)? )?{_PLAYERS}[,:]?(?: again)? {_WANTS} {_RANKS}"
-    rf"|\b(?:ask(?:ing)? (?:you |my opponent )?{_FOR}|request|choose|pick|go with|{_QUESTION})"
+    rf"|\b(?:ask(?:ing)? (?:you |my opponent )?for|request|choose|pick|go with|{_QUESTION})"
     rf" {_RANKS}(?:(?: from| to|,) {_PLAYERS})?"
 )
 _BARE_ASK = re.compile(
@@ -51,16 +51,24 @@ _BARE_ASK = re.compile(
     r"[.! ]*"
 )
 
-_RETRACTION = re.compile(r"(?:(?:no|but|hmm),? )?(?:wait|actually|on second thoughts?)\b")
+_RETRACTION = re.compile(r"(?:(?:but|hmm),? )?(?:no[,.]|(?:no )?wait\b|actually|on second thought)")
 _LABEL = re.compile(r"\b(?:answer|decision|my (?:ask|choice|move))(?: is ?:?| ?:)")
-_CLOSING = re.compile(r"(?:(?:so|therefore),? )?i ask ")  # as a description asks for it
-_SUPPOSING = re.compile(r"\b(?:if|unless|otherwise|next turn|later|earlier|asked)\b")
+_SUPPOSING = re.compile(
+    r"[- ]*(?:if|unless|when|otherwise|then|after that|next turn|later|earlier)\b"
+)
+_CONCLUDING = re.compile(r"\b(?:so|but|now|thus|therefore)\b,? (?=i\b)")
+_CLAUSE_END = re.compile(r"[,;:\u2013\u2014]| - |\band\b")
+_DOUBT = re.compile(r"\b(?:if|whether|when|unless|not|never)\b|n't\b")
+_RESERVATION = re.compile(r",? (?:but|if)\b")
 # What may come just before an ask that is being made: one's own decision, or an order.
 _DECISION = re.compile(
-    r"(?<!should )(?<!shall )(?<!do )\bi(?:'ll|'d|'m| will| would| should| shall| am)?"
+    r"(?<!should )(?<!shall )(?<!do )\bi(?P<mood>'ll|'d|'m| will| would| should| shall| am)?"
     r"(?: (?:now|just|(?:going|want|like|choose|decided?) to))* $"
 )
-_ORDER = re.compile(r"(?:^[- ]*|: )(?:(?:ok|okay|so|hey|please|or|maybe|let's|let me),? )*$")
+_ORDER = re.compile(
+    r"(?:^[- ]*|: )(?:(?:ok|okay|so|hey|please|or|maybe|let's|let me|you should"
+    r"|the best \w+ is to),? )*$"
+)
 
 
 def player_name(seat: int) -> str:
@@ -95,6 +103,7 @@ def _plain_sentences(reply: str) -> list[str]:
         _THOUGHTS.sub("", reply).replace("<answer>", "\nAnswer: ").replace("</answer>", "").strip()
     )
     text = _JSON_LINE_END.sub(", ", text)
+    text = _BLANK.sub("for ", text)
     text = _LIST_NUMBER.sub("- ", text)
     sentences = map(_plain, _SENTENCE_END.split(_MARKUP.sub(" ", text)))
     return [sentence for sentence in sentences if sentence]
@@ -117,7 +126,13 @@ def _rank_token(word: re.Match[str]) -> str:
 
 def _closing_phrases(sentences: list[str]) -> list[str]:
     """Return the asks of the "I ask" sentences that end a reply. Several make it ambiguous."""
-    return _phrases(list(itertools.takewhile(_CLOSING.match, reversed(sentences))))
+    return _phrases(list(itertools.takewhile(_says_i_ask, reversed(sentences))))
+
+
+def _says_i_ask(sentence: str) -> bool:
+    """Say whether a sentence decides on an ask in the form that a description requests."""
+    asks = (found for found in _ASK.finditer(sentence) if found[0].startswith("ask "))
+    return any(sentence[: found.start()].endswith("i ") and _is_decision(found) for found in asks)
 
 
 def _labelled_phrases(sentences: list[str]) -> list[str]:
@@ -139,7 +154,7 @@ def _phrases(sentences: list[str]) -> list[str]:
     for sentence in sentences:
         for found in _ASK.finditer(sentence):
             before = sentence[: found.start()]
-            if _is_decision(before):
+            if _is_decision(found):
                 if not has_decided:
                     phrases.clear()
                 has_decided = True
@@ -153,7 +168,12 @@ def _phrases(sentences: list[str]) -> list[str]:
     return phrases
 
 
-def _is_decision(before: str) -> bool:
-    """Say whether the start of a sentence makes the ask that follows it the writer's decision."""
-    clause = re.split(r"\b(?:so|but|now|therefore)\b,? (?=i\b)", before)[-1]
-    return bool(_DECISION.search(clause)) and not _SUPPOSING.search(clause)
+def _is_decision(ask: re.Match[str]) -> bool:
+    """Say whether the words around an ask, in its sentence, make it the writer's decision."""
+    conclusion = _CONCLUDING.split(ask.string[: ask.start()])[-1]
+    clause = _CLAUSE_END.split(conclusion)[-1]
+    decision = _DECISION.search(clause)
+    if not decision or _SUPPOSING.match(conclusion) or _DOUBT.search(clause):
+        return False
+    is_conditional = decision["mood"] in ("'d", " would")
+    return not (is_conditional and _RESERVATION.match(ask.string, ask.end()))
