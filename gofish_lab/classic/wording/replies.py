@@ -1,35 +1,15 @@
 """Finding the ask in a reply that may say much else.
 
-A reply is first made plain: each player becomes a token such as `<p2>`, and each rank one such as
-`<r11>`. The patterns for an ask are written over those.
+The patterns here are written over the tokens of `plain.py`, such as `<p2>` and `<r11>`.
 """
 
 import itertools
 import re
 from collections.abc import Collection
 
-from gofish_lab.base.names import folded
-from gofish_lab.classic.wording.words import PLURALS, RANK_OF
+from gofish_lab.classic.wording.plain import plain_sentences
 
 Ask = tuple[int, int]
-
-_LONGEST_SENTENCE = 2000  # characters. The rest of one is not read.
-_SEAT_OF = {word: seat for seat, word in enumerate(["one", "two", "three", "four", "five"], 1)}
-_ALSO_WORDS = {"a", "as", "t", "ts"}  # They spell ranks too, but seldom in prose.
-
-_THOUGHTS = re.compile(r"(?is)\A.*</think(?:ing)?>|<think(?:ing)?>.*")
-_JSON_LINE_END = re.compile(r"""(?<=[\d"]),\s+(?=")""")
-_LIST_NUMBER = re.compile(r"(?m)(?<=\n)[ \t]*\d+[.)](?!\S)|\A\d+[.)] ")
-_BLANK = re.compile(r"\bfor ?(?::|\.\.\.|\u2026) ?")  # as left from the form in a description
-_SENTENCE_END = re.compile(r"\n|(?<=[.!?]) ")
-_MARKUP = re.compile(r"""[*_`"\u201c\u201d(){}\[\]<>]|\B'|'\B""")
-_SEAT = re.compile(rf"\b(?:player|seat|opponent|target|p)[ :#]*(\d{{1,3}}|{'|'.join(_SEAT_OF)})\b")
-_CAPITAL_ACE = re.compile(r"\bA(?:'?s)?\b(?! *[\w'-])|\bA(?= (?:from|or)\b)|\bA's\b")
-_COUNT = re.compile(
-    r"\b(?:two|three|four|five|[2-5]) "
-    r"(?=(?:more|remaining|other|cards|of (?:a|the\w*|your|which)"
-    rf"|{'|'.join(PLURALS)}|(?:\d+|[jqk])'?s)\b)"
-)
 
 _PLAYER = r"<p\d+>"
 _RANK = r"<r\d+>"
@@ -82,7 +62,7 @@ def ask_in(reply: str, legal: Collection[Ask]) -> Ask | None:
     A closing "I ask" settles it, or else the last label such as "Answer:". Otherwise all the asks
     that the reply makes must agree, from its first decision on. What precedes a "wait" is void.
     """
-    sentences = _plain_sentences(reply)
+    sentences = plain_sentences(reply)
     retractions = [n for n, sentence in enumerate(sentences) if _RETRACTION.match(sentence)]
     sentences = sentences[max(retractions, default=0) :]
     phrases = _closing_phrases(sentences) or _labelled_phrases(sentences) or _phrases(sentences)
@@ -95,33 +75,6 @@ def ask_in(reply: str, legal: Collection[Ask]) -> Ask | None:
     if len(asks) == 1 and asks <= {*legal}:
         return asks.pop()
     return None
-
-
-def _plain_sentences(reply: str) -> list[str]:
-    """Return the sentences of a reply, without its thoughts or its markup, each made plain."""
-    text = (
-        _THOUGHTS.sub("", reply).replace("<answer>", "\nAnswer: ").replace("</answer>", "").strip()
-    )
-    text = _JSON_LINE_END.sub(", ", text)
-    text = _BLANK.sub("for ", text)
-    text = _LIST_NUMBER.sub("- ", text)
-    sentences = map(_plain, _SENTENCE_END.split(_MARKUP.sub(" ", text)))
-    return [sentence for sentence in sentences if sentence]
-
-
-def _plain(sentence: str) -> str:
-    """Return one sentence in lower case, with players and ranks as tokens."""
-    text = folded(_CAPITAL_ACE.sub("ace", sentence[:_LONGEST_SENTENCE]))
-    text = _SEAT.sub(lambda seat: f"<p{_SEAT_OF.get(seat[1]) or int(seat[1])}>", text)
-    text = re.sub(r"[\w']+", _rank_token, _COUNT.sub("", text))
-    return re.sub(r" (?=[.,:;!?])", "", text)
-
-
-def _rank_token(word: re.Match[str]) -> str:
-    """Return the token for a word that names a rank, and any other word as it is."""
-    if word[0] in RANK_OF and word[0] not in _ALSO_WORDS:
-        return f"<r{RANK_OF[word[0]]}>"
-    return word[0]
 
 
 def _closing_phrases(sentences: list[str]) -> list[str]:
@@ -154,14 +107,13 @@ def _phrases(sentences: list[str]) -> list[str]:
     for sentence in sentences:
         for found in _ASK.finditer(sentence):
             before = sentence[: found.start()]
-            if _is_decision(found):
-                if not has_decided:
-                    phrases.clear()
+            is_decision = _is_decision(found)
+            is_order = _ORDER.search(before) and not found[0].startswith("asking")
+            is_alternative = phrases and before.endswith(" or ")
+            if is_decision and not has_decided:
+                phrases.clear()
                 has_decided = True
-                phrases.append(found[0])
-            elif (_ORDER.search(before) and not found[0].startswith("asking")) or (
-                phrases and before.endswith(" or ")
-            ):
+            if is_decision or is_order or is_alternative:
                 phrases.append(found[0])
     if not phrases and sentences and _BARE_ASK.fullmatch(sentences[-1]):
         return [sentence for sentence in sentences if _BARE_ASK.fullmatch(sentence)]
