@@ -55,13 +55,16 @@ def call_notices(study: Study, roster: Roster, copies: Copies = lambda *_: []) -
         asks = _mean_asks(cell, roster)
         for seating, kept in seatings:
             games = [*read_games(kept.path), *copies(cell, seating)]
-            usable = {deal for deal in kept.still_valid(games) if deal < study.deals}
-            missing = {game.deal for game in games if game.deal < study.deals} - usable
+            changes = [
+                (game.deal, files)
+                for game, files in zip(games, kept.changed_files(games), strict=True)
+                if game.deal < study.deals
+            ]
+            usable = {deal for deal, files in changes if not files}
+            changed = {file for deal, files in changes if deal not in usable for file in files}
             names = [cell.bots[index] for index in cell.seatings[seating]]
             for name, mean in zip(names, asks[seating], strict=True):
                 outlooks[name].calls += mean * (study.deals - len(usable))
-            changes = zip(games, kept.changed_files(games), strict=True)
-            changed = {file for game, files in changes if game.deal in missing for file in files}
             for name in set(names):
                 outlooks[name].new_games += study.deals - len(usable)
                 outlooks[name].kept_games += len(usable)

@@ -2,11 +2,11 @@
 
 from pathlib import Path
 
+from gofish_lab.base import defaults
 from gofish_lab.base.files import write_atomic
 from gofish_lab.classic.bots.kept import KeptGame, as_lines, read_games
 from gofish_lab.experiment.calls import kept_games
 from gofish_lab.experiment.plan import Plan
-from gofish_lab.store.layout import KEPT
 from gofish_lab.tournament.cell import Cell
 
 
@@ -37,4 +37,4 @@ def restore_kept_games(folder: Path, plan: Plan) -> None:
 
 
 def _path(folder: Path, cell: Cell, seating: int) -> Path:
-    return folder / KEPT / f"{cell.key}-{seating}.jsonl"
+    return folder / defaults.KEPT_GAMES / f"{cell.key}-{seating}.jsonl"

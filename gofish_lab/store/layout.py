@@ -7,14 +7,12 @@ the study stays readable whatever becomes of that run. Each file has a checksum,
 import hashlib
 from pathlib import Path
 
-from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 
 FORMAT_VERSION = 1  # New folders get this version. Every earlier one must still be read.
 
 MANIFEST, SUMS, SUMMARY, GAMES = "manifest.json", "sums.parquet", "summary.csv", "games.parquet"
 UNFINISHED, REPORT = "unfinished", "report"
-KEPT = defaults.KEPT_GAMES
 
 # In a results folder's own report, these names are ours. Any other file is listed in its page.
 _TABLES = ("strength", "comparisons", "claims", "chairs", "games", "ratings", "fields", "invasions")

@@ -4,13 +4,10 @@ import contextlib
 import functools
 import json
 import zlib
-from collections.abc import Iterable, Iterator, Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import cast
-
-import filelock
-from pydantic import BaseModel
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
@@ -28,7 +25,8 @@ from gofish_lab.loading.digests import digest
 FORMAT_VERSION = 1
 
 
-class KeptGame(BaseModel):
+@dataclass(kw_only=True)
+class KeptGame:
     """One finished game. Its deck follows from its seed and deal, so its asks are all the rest."""
 
     format_version: int = FORMAT_VERSION
@@ -88,6 +86,8 @@ class KeptGames:
     @contextlib.contextmanager
     def locked(self) -> Iterator[None]:
         """Wait for any other run that is playing these games, and keep the next one waiting."""
+        import filelock  # Every match imports this module, and few need a lock.
+
         lock = filelock.FileLock(self.path.with_suffix(".lock"))
         with reads.unrecorded():
             try:
@@ -129,7 +129,7 @@ def folder_of(bot: Bot) -> Path:
 
 def as_lines(games: Iterable[KeptGame]) -> bytes:
     """Return a line for each game. Its line break comes first, to end any that a kill cut short."""
-    lines = (json.dumps(game.model_dump(), separators=(",", ":")) for game in games)
+    lines = (json.dumps(vars(game), separators=(",", ":")) for game in games)
     return "".join(f"\n{line}" for line in lines).encode()
 
 
@@ -145,13 +145,21 @@ def _games(path: Path) -> Iterator[KeptGame]:
         try:
             keys = json.loads(line)
             is_newer = keys["format_version"] > FORMAT_VERSION
-            game = None if is_newer else KeptGame.model_validate(keys)
+            game = None if is_newer else _validator()(keys)
         except (ValueError, LookupError, TypeError):
             continue
         if game is None:
             raise UsageError(f"{path} is from a newer gofish-lab; upgrade to use it")
         if game.checksum == game.true_checksum():
             yield game
+
+
+@functools.cache
+def _validator() -> Callable[[object], KeptGame]:
+    """Return the function that checks a line's keys and makes its game."""
+    from pydantic import TypeAdapter  # It would slow the start of every match.
+
+    return TypeAdapter(KeptGame).validate_python
 
 
 def _identity(bot: Bot) -> object:
