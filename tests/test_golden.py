@@ -3,6 +3,7 @@
 import hashlib
 import itertools
 import json
+import pickle
 from pathlib import Path
 
 import numpy as np
@@ -104,6 +105,13 @@ def test_those_scores_depend_on_every_feature_that_can_matter():
 def test_an_object_that_holds_a_bot_keeps_its_fingerprint():
     holder = [gl.limit("counter", events=3), gl.limit("expert", turns=1)]
     assert fingerprinter_of(holder).fingerprint == "b1abab756620eeaa"
+
+
+def test_an_object_that_holds_rules_keeps_its_fingerprint():
+    assert fingerprinter_of([Rules(book_size=2)]).fingerprint == "b25032de11ab237f"
+    both = [Rules(), Rules(refill_at_once=True)]
+    assert list(map(vars, pickle.loads(pickle.dumps(both)))) == list(map(vars, both))
+    assert len({fingerprinter_of([rules]).fingerprint for rules in both}) == 2
 
 
 def test_no_later_preset_respells_a_released_rule_set():

@@ -66,13 +66,24 @@ class Game:
             again = card == rank and self.rules.lucky_draw_keeps_turn
             self.note(DRAW, me, rank=card if again else -1)
         self.lay_books(me)
-        if not again or not (self.has_cards(me) or self.rules.refill_mid_turn):
+        is_cut_short = not (self.has_cards(me) or self.rules.refill_mid_turn)
+        if self.rules.refill_at_once:
+            self.refill(target)
+            self.refill(me)
+        if not again or is_cut_short:
             self.pass_turn()
             if self.rules.next_player == "target" and not cards and not again:
                 self.mover = target
         self.go_on()
         if self.asks == 1000 and self.mover is not None:
             self.mover, self.stalled = None, True
+
+    def refill(self, player):
+        while self.pond and not self.has_cards(player):
+            for _ in range(min(self.rules.refill, len(self.pond))):
+                self.hands[player][self.pond.pop(0)] += 1
+                self.note(DRAW, player)
+                self.lay_books(player)
 
     def pass_turn(self):
         self.turn += self.has_asked
@@ -85,11 +96,10 @@ class Game:
     def go_on(self):
         idle = 0
         while idle < self.players and not self.ended_early():
-            if not self.has_cards(self.mover) and self.pond and self.rules.empty_hand == "draw":
-                for _ in range(min(self.rules.refill, len(self.pond))):
-                    self.hands[self.mover][self.pond.pop(0)] += 1
-                    self.note(DRAW, self.mover)
-                    self.lay_books(self.mover)
+            if not self.has_cards(self.mover) and self.pond and self.rules.empty_hand != "out":
+                self.refill(self.mover)
+                if self.rules.empty_hand == "draw_and_pass":
+                    self.pass_turn()
                 idle = 0
             elif self.legal():
                 return

@@ -55,6 +55,30 @@ def test_house_rules_match_an_independent_prototype(rules, strengths, asks):
     assert found.mean_asks.tolist() == pytest.approx(asks, abs=0.15)
 
 
+@pytest.mark.parametrize(
+    ("rules", "strengths"),
+    [
+        ("standard(empty_hand=draw_and_pass)", [146.2, 249.2, 347.4]),
+        ("standard(refill_at_once=true)", [129.4, 242.5, 345.9]),
+        ("standard(refill_at_once=true, refill=5)", [133.3, 240.1, 343.4]),
+        ("pairs(refill_at_once=true, refill=5)", [122.4, 204.6, 276.2]),
+    ],
+)
+def test_rules_for_empty_hands_match_an_independent_prototype(rules, strengths):
+    found = gl.match("sharp", players=[2, 3, 4], rules=rules, deals=50_000)
+    assert (abs(found.strength - strengths) < 3.5 * np.hypot(found.std_error, 0.25)).all()
+
+
+@pytest.mark.parametrize(("empty_hand", "wins"), [("draw_and_pass", 0.865), ("draw", 0.714)])
+def test_drawing_and_passing_costs_a_bot_that_asks_for_its_longest_rank(empty_hand, wins):
+    def longest(view):
+        return view.hand[:, None, :] - np.arange(13) / 100
+
+    rules = gl.Rules(empty_hand=empty_hand)
+    found = gl.match("random", field=longest, players=2, rules=rules, deals=4000, jobs=1)
+    assert found.sole_win_rate[0] == pytest.approx(wins, abs=0.018)
+
+
 def test_a_row_is_the_models_games_summed_by_hand():
     def games_of(window):
         seats = [[window if c == r else {"events": 0} for c in range(3)] for r in range(3)]

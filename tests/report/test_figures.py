@@ -180,17 +180,23 @@ def test_what_has_most_values_takes_the_rows_and_what_has_few_the_colour():
     results = shipped("house-rules")
     figure = results.plot()
     labels = list(map(plain, figure.axes[0].get_yticklabels()))
-    assert (len(labels), labels[2], labels[-1]) == (20, "hand_size=5", "australian")
-    assert "hand_size=5 is short for standard(hand_size=5)" in figure.get_suptitle()
+    assert (len(labels), labels[2], labels[-1]) == (25, "standard(hand_size=5)", "australian_fish")
     drawn = {
         (ax.get_title(), series, labels[round(y)]): x
         for ax in figure.axes
         for series, x, y, _, _ in points(ax)
     }
     assert drawn == {
-        (f"{r.players} players", r.bot, r.rules.removeprefix("standard(").rstrip(")")): r.strength
+        (f"{r.players} players", r.bot, r.rules): r.strength
         for r in results.summary.itertuples()
     }
+
+
+def test_labels_leave_out_the_one_preset_that_they_change():
+    rules = ["pairs", "standard(hand_size=[2, 3, 4, 5, 6])"]
+    figure = gl.run({"bots": ["sharp"], "players": [2], "rules": rules, "deals": 30}, jobs=1).plot()
+    assert plain(figure.axes[0].get_yticklabels()[1]) == "hand_size=2"
+    assert "hand_size=2 is short for standard(hand_size=2)" in figure.get_suptitle()
 
 
 def test_a_tall_figure_has_its_scale_and_legend_at_both_ends():

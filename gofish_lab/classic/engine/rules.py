@@ -1,5 +1,6 @@
 """Rule sets: the presets, the house-rule switches and their spelling."""
 
+from collections.abc import Mapping
 from dataclasses import dataclass, fields, replace
 from typing import Any, NamedTuple
 
@@ -24,12 +25,13 @@ Ints = NDArray[np.int32]
 _CHOICES: dict[str, tuple[Value, ...]] = {
     "book_size": (4, 2),
     "ask": ("anyone", "neighbour"),
-    "empty_hand": ("draw", "out"),
+    "empty_hand": ("draw", "out", "draw_and_pass"),
     "end": ("all_books", "pond_empty", "first_out", "pond_or_hand"),
     "next_player": ("left", "target"),
 }
 NUMBERS = {"hand_size": (1, CARDS // 2), "refill": (1, 1000), "ranks": (2, RANKS)}
 _ENDS_WITH_POND = "pond_empty", "pond_or_hand"
+ENDS_WITH_FIRST_OUT = "first_out", "pond_or_hand"
 
 
 class KernelRules(NamedTuple):
@@ -49,6 +51,8 @@ class KernelRules(NamedTuple):
     ends_with_pond: bool
     ends_with_first_out: bool
     target_moves_next: bool
+    refill_ends_turn: bool
+    refill_at_once: bool
 
 
 @inline
@@ -90,8 +94,8 @@ class Rules:
         Whether a player with no cards may be asked.
     ask : {"anyone", "neighbour"}, default "anyone"
         Who may be asked. "neighbour" is the next player with cards, until the pond is empty.
-    empty_hand : {"draw", "out"}, default "draw"
-        Whether a player with no cards draws, or takes no more turns.
+    empty_hand : {"draw", "out", "draw_and_pass"}, default "draw"
+        Whether a player with no cards draws and plays on, takes no more turns, or draws and passes.
     refill_mid_turn : bool, default True
         Whether a player whose own book empties their hand keeps the turn.
     end : {"all_books", "pond_empty", "first_out", "pond_or_hand"}, default "all_books"
@@ -101,13 +105,15 @@ class Rules:
         Who moves after a miss: the next player clockwise, or whoever said "go fish".
     refill : int, default 1
         The cards that a player with none draws.
+    refill_at_once : bool, default False
+        Whether a hand that an ask leaves empty refills straight away, and not on its own turn.
     ranks : int, default 13
         The ranks in the deck, from 2 to 13, counted from the ace.
 
     Raises
     ------
     UsageError
-        If a switch has a value that it does not take.
+        If a switch has a value that it does not take, or two switches contradict each other.
 
     Examples
     --------
@@ -127,11 +133,27 @@ class Rules:
     end: str = "all_books"
     next_player: str = "left"
     refill: int = 1
+    refill_at_once: bool = False
     ranks: int = RANKS
 
     def __post_init__(self) -> None:
         for name, value in list(vars(self).items()):
             object.__setattr__(self, name, _checked(name, value))
+        if clash := refill_clash(vars(self)):
+            switch, reason = clash
+            raise UsageError(
+                f"refill_at_once=true cannot go with {switch}={getattr(self, switch)}: {reason}"
+            )
+
+    def __getstate__(self) -> dict[str, Any]:
+        """Return the switches to pickle, without `refill_at_once` unless it is on.
+
+        A bot that holds rules is fingerprinted by this, and its stored results must still extend.
+        """
+        return {key: value for key, value in vars(self).items() if value or key != "refill_at_once"}
+
+    def __setstate__(self, switches: dict[str, Any]) -> None:
+        vars(self).update(vars(Rules(**switches)))
 
     def __str__(self) -> str:
         """Return the shortest spec of these rules that starts from a preset which may name them."""
@@ -206,6 +228,19 @@ def choices_of(name: str) -> tuple[Value, ...]:
     return _CHOICES.get(name, (True, False))
 
 
+def refill_clash(switches: Mapping[str, object]) -> tuple[str, str] | None:
+    """Return a switch that contradicts `refill_at_once`, and the reason, if there is one."""
+    if not switches.get("refill_at_once"):
+        return None
+    if switches.get("empty_hand") == "out":
+        return "empty_hand", "a player who is out never refills"
+    if switches.get("empty_hand") == "draw_and_pass":
+        return "empty_hand", "hands that refill at once leave nobody to draw and pass"
+    if switches.get("end") in ENDS_WITH_FIRST_OUT:
+        return "end", "an empty hand would end the game before it could refill"
+    return None
+
+
 def _checked(name: str, value: object) -> Value:
     """Return a switch's value in its standard spelling, or raise `UsageError`."""
     if name in NUMBERS:
@@ -234,6 +269,7 @@ _NAMED = {
         book_size=2, hand_size=7, hit_keeps_turn=False, next_player="target", refill=7
     ),
 }
+_NAMED["australian_fish"] = replace(_NAMED["australian"], refill_at_once=True)
 PRESETS = _STEMS | {"bicycle": Rules(lucky_draw_keeps_turn=True)} | _NAMED
 
 
@@ -263,9 +299,11 @@ def kernel_rules(rules: Rules, players: int) -> KernelRules:
         lucky_draw_keeps_turn=rules.lucky_draw_keeps_turn,
         ask_empty_hands=rules.ask_empty_hands,
         neighbour_only=rules.ask == "neighbour",
-        refills=rules.empty_hand == "draw",
+        refills=rules.empty_hand != "out",
         refill_mid_turn=rules.refill_mid_turn,
         ends_with_pond=rules.end in _ENDS_WITH_POND,
-        ends_with_first_out=rules.end in ("first_out", "pond_or_hand"),
+        ends_with_first_out=rules.end in ENDS_WITH_FIRST_OUT,
         target_moves_next=rules.next_player == "target",
+        refill_ends_turn=rules.empty_hand == "draw_and_pass",
+        refill_at_once=rules.refill_at_once,
     )

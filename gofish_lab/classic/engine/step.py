@@ -35,20 +35,25 @@ def step(t: Pack, rules: KernelRules, log: EventLog, target: Lanes, rank: Lanes)
     if rules.target_moves_next:  # The turn passes as if from the chair before the target.
         before = where(target == 1, 1 << rules.players - 1, target >> 1)
         t.mover = where(asking & ~hit & ~lucky, before, t.mover)
-    find_mover(t, rules, log, asking & ~goes_again)
+    passing = asking & ~goes_again
+    if not rules.refill_mid_turn:
+        passing |= asker & ~chairs_with_cards(t, rules) != 0
+    if rules.refill_at_once:
+        for turn in range(2):
+            empty = (asker if turn else target) & ~chairs_with_cards(t, rules)
+            _refill(t, rules, log, where(t.drawn < CARDS, empty, 0))
+    find_mover(t, rules, log, passing)
 
 
 @inline
 def find_mover(t: Pack, rules: KernelRules, log: EventLog, passing: Lanes) -> None:
     """Pass the turn where it ends, refill, and stop at a player who can ask or at the end.
 
-    It goes round again only for a player who cannot ask. Then the next can ask, or draws, or else
-    the game is over, so it never spins.
+    It goes round again only for a player who cannot ask, or who drew and must pass. Then the next
+    can ask, or draws, or else the game is over, so it never spins.
     """
     everyone = (1 << rules.players) - 1
     holding = chairs_with_cards(t, rules)
-    if not rules.refill_mid_turn:
-        passing |= (t.has_asked != 0) & (t.mover & holding == 0)
     while True:
         able = where((t.drawn < CARDS) & rules.refills, everyone, holding)
         passing |= t.mover & able == 0
@@ -57,11 +62,14 @@ def find_mover(t: Pack, rules: KernelRules, log: EventLog, passing: Lanes) -> No
         mover = where(passing, next_after(able, t.mover), t.mover)
         mover = where((t.mover == 0) | _is_over(t, rules, holding, able), 0, mover)
 
+        may_ask = mover
         if anywhere(mover & ~holding != 0):
+            if rules.refill_ends_turn:
+                may_ask &= holding
             holding |= _refill(t, rules, log, mover & ~holding)
             mover = where((t.drawn == CARDS) & rules.ends_with_pond, 0, mover)
 
-        t.mover, t.targets = mover, _targets(t, rules, mover, holding)
+        t.mover, t.targets = mover, _targets(t, rules, mover & may_ask, holding)
         passing = (mover != 0) & (t.targets == 0)
         if not anywhere(passing):
             break

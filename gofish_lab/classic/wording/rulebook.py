@@ -1,7 +1,7 @@
 """A rule set in plain words, for somebody who is about to play by it."""
 
 from gofish_lab.base.text import counted
-from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
+from gofish_lab.classic.engine.rules import ENDS_WITH_FIRST_OUT, RANK_NAMES, Rules
 
 _ENDS = {
     "all_books": "all books are laid, or nobody can ask or draw",
@@ -54,7 +54,7 @@ def _books(rules: Rules) -> str:
     sentences = [f"{size} of a rank make a book, which is laid at once."]
     if not rules.refill_mid_turn:
         sentences.append("A book that empties your hand ends your turn.")
-    if rules.end not in ("first_out", "pond_or_hand"):
+    if rules.end not in ENDS_WITH_FIRST_OUT:
         sentences.append(_empty_hand(rules))
     sentences.append(f"The game ends when {_ENDS[rules.end]}.")
     sentences.append("The most books wins, and a tie shares the win.")
@@ -66,4 +66,10 @@ def _empty_hand(rules: Rules) -> str:
     if rules.empty_hand == "out":
         return "With no cards, you take no more turns."
     cards = counted(rules.refill, "card")
-    return f"With no cards on your turn, you draw {cards} and play on, while the pond lasts."
+    if rules.refill_at_once:
+        return (
+            f"Whoever has no cards after an ask draws {cards} at once, while the pond lasts: "
+            "first the player who was asked, and then the asker."
+        )
+    then = "the turn passes to the left" if rules.empty_hand == "draw_and_pass" else "play on"
+    return f"With no cards on your turn, you draw {cards} and {then}, while the pond lasts."

@@ -7,7 +7,15 @@ from pydantic import BaseModel
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec
 from gofish_lab.base.text import counted, listed
-from gofish_lab.classic.engine.rules import NUMBERS, PRESETS, RANKS, Rules, choices_of, parse_rules
+from gofish_lab.classic.engine.rules import (
+    NUMBERS,
+    PRESETS,
+    RANKS,
+    Rules,
+    choices_of,
+    parse_rules,
+    refill_clash,
+)
 from gofish_lab.play.opening import DAILY_BOT, DAILY_PLAYERS, GameOptions, daily_id, today
 from gofish_lab.play.saves import Opponents, PastGame, SavedGame, Settings
 from gofish_lab.play.scoreboard import DOES_NOT_COUNT
@@ -31,6 +39,8 @@ class NewGame(BaseModel):
         if self.is_daily:
             return GameOptions(self.bots, daily=today())
         switches = Spec("standard", self.switches).checked(vars(Rules()))
+        if clash := refill_clash(switches):
+            raise UsageError(f"{clash[1]}; untick “An empty hand refills at once”.")
         rules = Rules(**switches)  # type: ignore[arg-type]
         _check_deck(rules, len(self.bots) + 1)
         return GameOptions(self.bots, rules=rules)

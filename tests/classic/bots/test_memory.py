@@ -23,6 +23,7 @@ WINDOWS = {
 BOTS = [resolve_bot(spec, Path()) for spec in WINDOWS]
 RULES = ["standard", "pairs", "openspiel(book_size=2)", "standard(ask=neighbour, empty_hand=out)"]
 RULES += ["australian(ranks=7, hand_size=2)"]
+RULES += ["australian_fish(ranks=7, hand_size=2)", "pairs(empty_hand=draw_and_pass, hand_size=2)"]
 
 
 def seatings(players):

@@ -18,7 +18,7 @@ SWITCHES = {
     "lucky_draw_keeps_turn": (False, True),
     "ask_empty_hands": (True, False),
     "ask": ("anyone", "neighbour"),
-    "empty_hand": ("draw", "out"),
+    "empty_hand": ("draw", "out", "draw_and_pass", "at once"),
     "refill_mid_turn": (True, False),
     "end": ("all_books", "pond_empty", "first_out", "pond_or_hand"),
     "next_player": ("left", "target"),
@@ -84,6 +84,10 @@ def test_every_combination_of_switches(players):
         if n % 5 != players - 2:
             continue
         chance, switches = random.Random(n), dict(zip(SWITCHES, values, strict=True))
+        if switches["empty_hand"] == "at once":
+            if switches["end"] in ("first_out", "pond_or_hand"):
+                continue
+            switches |= {"empty_hand": "draw", "refill_at_once": True}
         if switches["refill"] == "more":
             switches["refill"] = chance.choice([2, 2, 4, 5, 60])
         if switches["ranks"] == "fewer":
@@ -103,7 +107,14 @@ def test_every_combination_of_switches(players):
 
 @pytest.mark.parametrize("players", [2, 3, 5])
 @pytest.mark.parametrize("ends", ["all_books", "pond_empty"])
-@pytest.mark.parametrize("stem", ["pairs(refill=2,", "openspiel(refill=4,", "australian("])
+@pytest.mark.parametrize(
+    "stem",
+    [
+        *("pairs(refill=2,", "openspiel(refill=4,", "australian(", "australian_fish("),
+        "pairs(empty_hand=draw_and_pass, refill=2,",
+        "pairs(refill_at_once=true, refill_mid_turn=false,",
+    ],
+)
 def test_games_side_by_side_refill_apart(stem, ends, players):
     """Small decks, in which a refill often makes books and runs the pond dry."""
     rules = parse_rules(f"{stem} ranks=4, hand_size=1, end={ends})")
@@ -115,7 +126,15 @@ def test_a_deal_that_leaves_no_pond():
 
 
 @pytest.mark.parametrize(
-    "rules", ["standard", "pairs", "openspiel(book_size=2, hand_size=3)", "australian(hand_size=1)"]
+    "rules",
+    [
+        "standard",
+        "pairs",
+        "openspiel(book_size=2, hand_size=3)",
+        "australian(hand_size=1)",
+        "pairs(refill_at_once=true, refill=2, hand_size=2)",
+        "pairs(empty_hand=draw_and_pass, hand_size=2)",
+    ],
 )
 @pytest.mark.parametrize("players", [2, 3, 5])
 def test_knowledge_is_true_and_equals_a_naive_fold(rules, players):

@@ -96,6 +96,24 @@ def test_a_refill_that_books_the_last_of_the_pond_passes_the_turn():
     assert (kinds(tables), tables.mover[0]) == ([DEALT_BOOK, DRAW, DRAW, BOOK], 1)
 
 
+@pytest.mark.parametrize(("mid_turn", "drawers"), [("true", [0, 1]), ("false", [1, 0])])
+def test_those_who_draw_and_pass_take_no_turn(mid_turn, drawers):
+    rules = f"pairs(hand_size=1, empty_hand=draw_and_pass, refill_mid_turn={mid_turn})"
+    tables = stacked(rules, [5], [5], pond=[8, 9])
+    ask(tables, 1, 5)
+    view = Border(tables).view(chairs=0)
+    assert view.log.player[view.log.kind == DRAW].tolist() == drawers
+    assert (tables.mover[0], view.turn[0]) == (drawers[0], 1)
+
+
+@pytest.mark.parametrize(("mid_turn", "mover"), [("true", 0), ("false", 1)])
+def test_the_target_refills_at_once_before_the_asker(mid_turn, mover):
+    rules = f"pairs(hand_size=1, refill_at_once=true, refill_mid_turn={mid_turn})"
+    tables = stacked(rules, [5], [0], [5], pond=[8, 9])
+    ask(tables, 2, 5)
+    assert (tables.hands[0].argmax(axis=1).tolist(), tables.mover[0]) == ([9, 0, 8], mover)
+
+
 @pytest.mark.parametrize(
     ("rules", "players", "error"),
     [
@@ -106,6 +124,9 @@ def test_a_refill_that_books_the_last_of_the_pond_passes_the_turn():
         ("standard(ranks=none)", 2, "ranks must be a whole number"),
         ("standard(refill=0)", 2, "refill must be a whole number from 1"),
         ("standard(next_player=right)", 2, "next_player must be left or target"),
+        ("pairs(refill_at_once=true, empty_hand=out)", 2, "with empty_hand=out: .* never refills"),
+        ("australian_fish(empty_hand=draw_and_pass)", 2, "leave nobody to draw and pass"),
+        ("pagat(refill_at_once=true)", 2, "with end=pond_or_hand: .* before it could refill"),
     ],
 )
 def test_impossible_rules_are_refused(rules, players, error):
@@ -117,6 +138,8 @@ def test_impossible_rules_are_refused(rules, players, error):
     ("written", "name"),
     [
         ("Australian", "australian"),
+        ("australian(refill_at_once=true)", "australian_fish"),
+        ("australian_fish(refill_at_once=false, ranks=8)", "australian(ranks=8)"),
         ("standard(end=pond_or_hand, lucky_draw_keeps_turn=true)", "pagat"),
         ("pagat(ranks=8)", "pagat(ranks=8)"),
         ("pagat(lucky_draw_keeps_turn=false)", "standard(end=pond_or_hand)"),

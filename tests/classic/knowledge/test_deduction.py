@@ -12,6 +12,7 @@ from tests.classic.positions import ask, positions, stacked
 
 RULES = ["standard", "pairs", "openspiel(hand_size=4)", "pairs(empty_hand=out, hand_size=8)"]
 RULES += ["australian(hand_size=2, ranks=7)", "openspiel(ranks=4, hand_size=1, refill=5)"]
+RULES += ["australian_fish(hand_size=2, refill=3)", "pairs(empty_hand=draw_and_pass, hand_size=2)"]
 
 
 @pytest.mark.parametrize("rules", RULES)

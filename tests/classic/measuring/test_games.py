@@ -18,6 +18,8 @@ TABLES = [
     ("pairs", 3),
     ("standard(lucky_draw_keeps_turn=true, refill=5, next_player=target)", 4),
     ("pairs(ranks=7, hand_size=4, refill=3)", 6),
+    ("australian_fish(hand_size=2, refill=2)", 3),
+    ("pairs(empty_hand=draw_and_pass, hand_size=2)", 3),
     ("standard(ranks=4, hand_size=7, end=first_out)", 2),
 ]
 

@@ -35,6 +35,10 @@ TABLES = [
     ("australian(ranks=8, hand_size=2)", 3),
     ("gamerulesguru(ranks=6, hand_size=3)", 4),
     ("openspiel(ranks=4, hand_size=1, refill=9)", 2),
+    ("pairs(empty_hand=draw_and_pass, hand_size=2)", 4),
+    ("pairs(empty_hand=draw_and_pass, refill=2, refill_mid_turn=false, ranks=8, hand_size=2)", 3),
+    ("australian_fish(ranks=10, hand_size=2, refill=2)", 3),
+    ("openspiel(book_size=2, refill_at_once=true, hand_size=1)", 2),
 ]
 
 

@@ -136,11 +136,15 @@ def test_a_game_by_keyboard_and_one_by_touch_on_a_small_phone(new_tab):
             page.keyboard.press(keys)
         page.get_by_label("The deck has").fill("3"), page.keyboard.press("Enter")
         expect(page.locator("#refusal")).to_contain_text("need 15 cards")
+        page.get_by_label("Empty hand a").select_option(index=2)
+        page.get_by_label("refills at once").check(), page.click("#deal")
+        expect(page.locator("#refusal")).to_contain_text("to draw and pass; untick “An empty hand")
+        page.get_by_label("refills at once").uncheck()
         page.get_by_label("The deck has").fill("8"), page.keyboard.press("Enter")
         page.wait_for_selector("#felt")
         assert (saves()[0]["bots"], saves()[0]["rules"]) == (
             ["counter", "steady"],
-            "pairs(ranks=8)",
+            "pairs(empty_hand=draw_and_pass, ranks=8)",
         )
         made = 0
         while not page.is_visible("#result"):

@@ -32,7 +32,7 @@ function listControl({ name, words, values }) {
   const options = ["as in the standard game", ...words].map((text) => new Option(text));
   const select = make("select", "", ...options);
   return {
-    label: make("label", "", `${sentence(name)} `, select),
+    label: make("label", "", `${sentence(name.replaceAll("_", " "))} `, select),
     get: () => values[select.selectedIndex],
     set: (value) => Object.assign(select, { selectedIndex: values.indexOf(value) }),
   };

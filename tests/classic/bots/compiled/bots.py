@@ -52,6 +52,7 @@ def digest(view, target, rank, window=4):
         int(999 * view.random()) + int(99_999 * view.random(stream=0)),
         rules.book_size + 5 * rules.hit_keeps_turn + 11 * (rules.hand_size is None),
         len(rules.end) + 13 * len(rules.next_player) + 97 * rules.refill + 991 * rules.ranks,
+        rules.refill_at_once + 3 * len(rules.empty_hand),
     ):
         code = mixed(code, number)
     return np.float64(code)

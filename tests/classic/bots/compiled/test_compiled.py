@@ -22,6 +22,8 @@ RULES = [
     "openspiel(book_size=2, hand_size=3)",
     "standard(ask=neighbour, end=first_out)",
     "standard(next_player=target, refill=3, ranks=9)",
+    "pairs(refill_at_once=true, hand_size=2)",
+    "pairs(empty_hand=draw_and_pass, hand_size=2)",
 ]
 SOURCE = """
     import gofish_lab as gl
