@@ -1,5 +1,6 @@
 """Names as people write them in transcripts, of either game."""
 
+import bisect
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
@@ -7,6 +8,7 @@ from collections.abc import Iterable, Sequence
 from gofish_lab.base.errors import UsageError, suggest
 
 MAX_NAME = 60
+QUOTES = "\"'\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
 COMMENT = re.compile(r"^#.*| #( .*)?$")
 
 
@@ -19,6 +21,20 @@ def folded(name: str) -> str:
     """Return a name as it is compared: without its case, spacing or invisible marks."""
     plain = unicodedata.normalize("NFKC", name.upper().casefold()).replace("\u2019", "'")
     return tidy("".join(char for char in plain if unicodedata.category(char) != "Cf"))
+
+
+def as_written(text: str, start: int, end: int) -> str:
+    """Return the part of a text that is `folded(text)[start:end]`."""
+    first, last = (
+        bisect.bisect(range(len(text)), place, key=lambda n: len(folded(text[: n + 1])))
+        for place in (start, end)
+    )
+    return text[first:last].strip()
+
+
+def either(words: Iterable[str]) -> str:
+    """Return a pattern for any of some words, which tries the longest first."""
+    return f"(?:{'|'.join(map(re.escape, sorted(words, key=len, reverse=True)))})"
 
 
 def player_names(texts: Iterable[str]) -> tuple[str, ...]:

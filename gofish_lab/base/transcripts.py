@@ -4,7 +4,7 @@ import contextlib
 import difflib
 import os
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -15,13 +15,14 @@ from gofish_lab.base.text import MAX_BYTES, read_text
 Line: TypeAlias = tuple[int, str]  # its number, and its text
 
 MAX_LINE = 300  # characters
-NAME = "[^:?,;]+?"
 # This may also be the start of a name, so it stays before a move for the game's grammar to settle.
 NUMBERING = (
-    r"(?:(?:(?i:turn|move|round) |[(\[])?\d+(?::\d\d)* ?(?:[.)\]]|:(?!\d\d)|[-\u2013] ) ?"
+    r"(?:(?:(?i:turn|move|round) #?|[(\[])?\d+(?::\d\d)* ?(?:[.)\]]|:(?!\d\d)|[-\u2013] ) ?"
     r"|\d+(?::\d\d)*(?: |$)|[-+*>\u00b7\u2013\u2014\u2022\u25e6] ?)"
 )
 _HASH = r"#\d+(?:[.):] ?| )"  # numbering in a text that has a move after one, and else a comment
+_TURN_ALONE = r"\W*(?:turn|move|round) ?#? ?\d+\W*$"
+_RULES_LABEL = r"\b(?:rules|variant|variation|rule ?set|preset|mode)s? ?(?:[:=]|- )"
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _AND = "(?i:and|&)"
 _REMARK = re.compile(r"(?<![^\r\n])[ \t]*\[[^][]*\][ \t.]*(?![^\r\n])")
@@ -49,21 +50,23 @@ def lines_of(text: str) -> list[Line]:
 
 
 def sections(
-    text: str, keys: Sequence[str], newest: int, move: str | None
+    text: str, keys: Sequence[str], newest: int, move: str | None, presets: Iterable[str] = ()
 ) -> tuple[dict[str, Line], list[Line]]:
     """Split a transcript into its header, by key, and its later lines.
 
     The header must have `players`. Comments and blank lines are dropped. `newest` is the last
     format that can be read. `move` is a pattern for how a move starts, so that none is taken for a
-    title or a remark. Without one, the text may have neither, nor numbering.
+    title or a remark. Without one, the text may have neither, nor numbering. Unless the header
+    gives the rules, neither may name one of the `presets`.
     """
     keys = ["format", *keys]
-    is_header = re.compile(f"({'|'.join(keys)}) ?: ?(.*)", re.IGNORECASE).fullmatch
+    is_header = re.compile(f"(?:my )?({'|'.join(keys)}) ?: ?(.*)", re.IGNORECASE).fullmatch
     headers: dict[str, Line] = {}
     lines: list[Line] = []
     for number, raw in _without_prose(text, keys, move) if move else lines_of(text):
         line = COMMENT.sub("", raw)
-        if header := is_header(line):
+        is_spoken = "me" in headers and re.match("(?i)me ?:", line)
+        if (header := is_header(line)) and not is_spoken:
             key = folded(header[1])
             if key in headers or lines:
                 where = "once only" if key in headers else "before the first ask"
@@ -81,6 +84,10 @@ def sections(
         raise UsageError(f"line {number}: {known}, not {version!r:.20}; a newer one may read it")
     if "players" not in headers:
         raise UsageError("line 1: there is no game here; start with 'players: Ann, Bo'")
+    if "rules" not in headers:
+        _check_no_rules_in_prose(
+            text, {number for number, _ in [*headers.values(), *lines]}, presets
+        )
     return headers, lines
 
 
@@ -99,7 +106,7 @@ def _without_prose(text: str, keys: Sequence[str], move: str) -> Iterator[Line]:
 
     A line that is taken for a title is checked first, by `_check_title`.
     """
-    key = f"(?:{'|'.join(keys)}) ?:"
+    key = f"(?:my )?(?:{'|'.join(keys)}) ?:"
     has_move = re.compile(rf"(?i){NUMBERING}?(?:{move})").match
 
     def blanked(remark: re.Match[str]) -> str:
@@ -108,7 +115,7 @@ def _without_prose(text: str, keys: Sequence[str], move: str) -> Iterator[Line]:
         return remark[0] if is_move else re.sub(r"[^\r\n]", "", remark[0])
 
     lines = lines_of(_REMARK.sub(blanked, text))
-    lead = rf"{NUMBERING}(?=#|{key}|$)|[-=*_`~]{{3,}}$"
+    lead = rf"{NUMBERING}(?=#|{key}|$)|[-=*_`~]{{3,}}$|{_TURN_ALONE}"
     if any(re.match(f"(?i){_HASH}(?:{move})", line[:MAX_LINE]) for _, line in lines):
         lead += f"|{_HASH}"
     lines = [(n, re.sub(f"(?i)^(?:{lead})", "", _BOLD.sub(r"\1", line))) for n, line in lines]
@@ -130,7 +137,20 @@ def _check_title(title: Line, keys: Sequence[str], is_move: bool) -> None:
     near = [key for word in words for key in difflib.get_close_matches(word, keys, cutoff=0.8)]
     if is_move or near:
         doubt = "expected 'players: Ann, Bo'." if is_move else f"did you mean '{near[0]}: ...'?"
-        raise UsageError(f"line {number}: {doubt} If {line!r:.70} is a title, start it with '# '")
+        raise _not_prose(number, line, doubt)
+
+
+def _check_no_rules_in_prose(text: str, read: set[int], presets: Iterable[str]) -> None:
+    """Refuse a title or remark that names rules, given the numbers of the lines that were read."""
+    names_rules = "|".join([_RULES_LABEL, *(rf"\b{preset}\b" for preset in presets)])
+    for number, line in lines_of(text):
+        if number not in read and re.search(names_rules, folded(COMMENT.sub("", line))):
+            raise _not_prose(number, line, "did you mean 'rules: ...'?")
+
+
+def _not_prose(number: int, line: str, doubt: str) -> UsageError:
+    """Return the error for a title or remark that may have been meant to count."""
+    return UsageError(f"line {number}: {doubt} If {line!r:.70} is a remark, start it with '# '")
 
 
 def at_line(number: int) -> contextlib.AbstractContextManager[None]:

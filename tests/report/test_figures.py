@@ -187,14 +187,14 @@ def test_what_has_most_values_takes_the_rows_and_what_has_few_the_colour():
         for series, x, y, _, _ in points(ax)
     }
     assert drawn == {
-        (f"{r.players} players", r.bot, r.rules): r.strength
-        for r in results.summary.itertuples()
+        (f"{r.players} players", r.bot, r.rules): r.strength for r in results.summary.itertuples()
     }
 
 
 def test_labels_leave_out_the_one_preset_that_they_change():
     rules = ["pairs", "standard(hand_size=[2, 3, 4, 5, 6])"]
-    figure = gl.run({"bots": ["sharp"], "players": [2], "rules": rules, "deals": 30}, jobs=1).plot()
+    config = {"name": "hands", "bots": ["sharp"], "players": [2], "rules": rules, "deals": 30}
+    figure = gl.run(config, jobs=1).plot()
     assert plain(figure.axes[0].get_yticklabels()[1]) == "hand_size=2"
     assert "hand_size=2 is short for standard(hand_size=2)" in figure.get_suptitle()
 

@@ -138,8 +138,7 @@ class _Reader:
         if mover < 0:
             raise UsageError(f"the game is already over, under {self._rules} rules")
         if note.kind == DRAW:
-            why = "no draw is due" if self._pond else "the pond is empty"
-            raise UsageError(f"{name} cannot draw here: {why}")
+            raise UsageError(f"{name} cannot draw here: {self._why_no_draw(note.player)}")
         if note.kind == BOOK:
             raise UsageError(
                 f"{name} cannot lay {PLURALS[note.rank]} here: a book comes straight after the "
@@ -152,6 +151,16 @@ class _Reader:
         if not targets >> note.target & 1:
             allowed = [other for n, other in enumerate(self._names) if targets >> n & 1]
             raise UsageError(f"{name} may ask only {listed(allowed, 'or')} here")
+
+    def _why_no_draw(self, player: int) -> str:
+        """Return why a player cannot draw, with any house rule that would let them."""
+        if not self._pond:
+            return "the pond is empty"
+        if self._rules.refill_at_once:
+            return "no draw is due; if two hands refill, write the target's before the asker's"
+        if not self._ledger.hand_size(player):
+            return "no draw is due; see the rules refill_at_once and empty_hand=draw_and_pass"
+        return "no draw is due"
 
     def _turn_hint(self, player: int) -> str:
         """Return a likely cause of an ask out of turn, to end the error with, or else nothing."""

@@ -6,14 +6,16 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.names import folded, tidy
+from gofish_lab.base.grammar import Ask, Grammar
+from gofish_lab.base.names import as_written, either, folded, tidy
 from gofish_lab.quantum.bots.built_in import NAMES
 from gofish_lab.quantum.bots.registry import SeatableBot, resolve_bot
 from gofish_lab.quantum.engine.position import mover
 from gofish_lab.quantum.engine.rules import Rules
-from gofish_lab.quantum.refereeing import display, grammar
+from gofish_lab.quantum.refereeing import display
 from gofish_lab.quantum.refereeing.bot_players import chair_name, play_bot_move
 from gofish_lab.quantum.refereeing.game import Game, ask_in_words, log_of, status_of
+from gofish_lab.quantum.refereeing.grammar import DIALECT
 from gofish_lab.quantum.refereeing.names import read_answer, slips
 
 HELP = """\
@@ -126,8 +128,10 @@ class QuantumTerminal:
         """Make a person's move, and say whether it stands: a warning may change their mind."""
         game = self.game
         if game.legal_answers:
-            said = grammar.answer_in(line, ())
-            game.answer(bool(said.answer) if said else line)
+            last = log_of(game).last
+            ask = Ask((0, ""), last.asker, last.target, last.name)
+            cards = Grammar(DIALECT, game.players).cards_in(folded(line), ask)
+            game.answer(line if cards is None or cards > 1 else cards != 0)
         else:
             known = set(log_of(game).suits.values())
             ask_in_words(game, *self._read_ask(line))
@@ -148,16 +152,15 @@ class QuantumTerminal:
 
     def _read_ask(self, line: str) -> tuple[str, str]:
         """Read (target, suit) from a question, or else from `[ask] PLAYER [for] SUIT`."""
-        said = grammar.ask_by(self.game.mover or "", f": {line}", self.game.players)
-        if said and said.answer is None:
-            return said.target, said.suit
-        words = line.rstrip("?").split()
-        starts = [i + 1 for i, word in enumerate(words) if folded(word) in ("ask", "asks")][:1]
-        for start in [*starts, 0]:
-            target, rest = grammar.named(" ".join(words[start:]), self.game.players)
-            suit = re.sub("(?i)^ for( |$)", "", rest).strip()
-            if target and rest.startswith(" ") and suit:
-                return target, suit
+        players = self.game.players
+        ask, _, rest = Grammar(DIALECT, players).opening((0, f"{self.game.mover}: {line}"))
+        if ask and not re.search(r"\w", rest):
+            return players[ask.target], ask.wanted
+        short = (
+            rf"(?:(?:.*? )??asks? )?({either(map(folded, players))})(?>(?: for\b)?) ([^?].*?)\?*"
+        )
+        if found := re.fullmatch(short, folded(line)):
+            return found[1], as_written(line, *found.span(2))
         example = f"{self._an_opponent()} kings"
         raise UsageError(f"type a player and a suit, such as '{example}', or 'help'")
 

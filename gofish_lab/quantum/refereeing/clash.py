@@ -12,7 +12,7 @@ import numpy as np
 
 from gofish_lab.base.text import counted, listed
 from gofish_lab.quantum.engine.rules import CARDS
-from gofish_lab.quantum.refereeing.names import look_alikes
+from gofish_lab.quantum.refereeing.names import look_alikes, named_card_notes
 
 
 class Statement(NamedTuple):
@@ -54,15 +54,16 @@ def explain(moves: Sequence[Statement], players: Sequence[str]) -> Paradox:
         reply = "yes" if last.answer else "no"
         claim = f"{players[last.target]} cannot answer {reply} about {last.name}"
     headline = f"Paradox in turn {last.turn}: {claim}."
+    notes = named_card_notes(suits.values())
     if last.suit == len(players):
         named = listed(name for suit, name in suits.items() if suit != last.suit)
         why = f"There are only {len(players)} suits, and all have names: {named}."
         alike = look_alikes(suits.values(), 0.4)
         hints = [f"'{one}' and '{other}' look alike: are they one suit?" for one, other in alike]
-        return Paradox(headline, [why, *hints])
+        return Paradox(headline, [why, *(notes or hints)])
     facts = needed_facts(moves, len(players))
     lines = [_in_words(fact, players) for fact in facts]
-    return Paradox(headline, [*lines, str(_clash(facts, players, suits))])
+    return Paradox(headline, [*lines, str(_clash(facts, players, suits)), *notes])
 
 
 def needed_facts(moves: Sequence[Statement], players: int) -> list[Fact]:

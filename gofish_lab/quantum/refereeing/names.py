@@ -5,13 +5,11 @@ import itertools
 import re
 from collections.abc import Iterable
 
-from gofish_lab.base.names import checked_name, folded, tidy
+from gofish_lab.base.names import QUOTES, checked_name, folded, tidy
 
 ANSWERS = ("no", "yes")  # by the number of the move
 
-QUOTES = "\"'\u2018\u2019\u201c\u201d\u201e\u00ab\u00bb"
-
-PLEASE = re.compile("(?i),? please(?=[?:.!,]|$)")
+_PLEASE = re.compile("(?i),? please(?=[?:.!,]|$)")
 _ARTICLES = re.compile(
     r"^(?:(?:an?|any|another|more|some|the|your|his|her|their) )+", re.IGNORECASE
 )
@@ -38,7 +36,7 @@ def suit_name(text: str) -> str:
 
 def bare(words: str) -> str:
     """Return a suit's name without the article, quotes and full stop of its sentence."""
-    return _unquoted(_ARTICLES.sub("", _unquoted(PLEASE.sub("", tidy(words))))) or words
+    return _unquoted(_ARTICLES.sub("", _unquoted(_PLEASE.sub("", tidy(words))))) or words
 
 
 def is_same_suit(name: str, other: str) -> bool:
@@ -60,6 +58,13 @@ def slips(names: Iterable[str]) -> dict[tuple[str, str], str]:
     """Return a warning for each pair so close that it is more often a slip than meant."""
     pairs = look_alikes(names, 0.8)
     return {pair: f"'{pair[0]}' and '{pair[1]}' count as two different suits" for pair in pairs}
+
+
+def named_card_notes(names: Iterable[str]) -> list[str]:
+    """Return a note on the first name that looks like one card of a suit, if any does."""
+    cards = [name for name in names if re.search(r"(?i)\w from \w", name)]
+    note = "asking for a named card is another game. Here, ask only for the suit."
+    return [f"'{card}' counts as a suit of its own: {note}" for card in cards[:1]]
 
 
 def _unquoted(words: str) -> str:

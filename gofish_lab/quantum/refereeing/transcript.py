@@ -7,17 +7,19 @@ import re
 from collections.abc import Callable, Iterator
 from dataclasses import replace
 from pathlib import Path
+from typing import cast
 
 from gofish_lab.base import defaults, transcripts
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
+from gofish_lab.base.grammar import MOVE, Ask, Grammar
 from gofish_lab.base.names import folded, tidy
 from gofish_lab.base.progress import logger
 from gofish_lab.base.transcripts import Line, at_line
 from gofish_lab.quantum.engine.rules import Rules, parse_rules
 from gofish_lab.quantum.refereeing import grammar
 from gofish_lab.quantum.refereeing.game import Game, ask_in_words, log_of
-from gofish_lab.quantum.refereeing.names import ANSWERS, slips
+from gofish_lab.quantum.refereeing.names import ANSWERS, named_card_notes, slips
 
 FORMAT_VERSION = 1
 
@@ -106,25 +108,18 @@ def _claim(wanted: Path | None) -> Path:
 def _read(text: str, rules: Rules | None) -> Game:
     """Play through the text of a transcript, and return the game."""
     is_exact = any(re.match("(?i)format ?:", line) for _, line in transcripts.lines_of(text))
-    move = None if is_exact else grammar.MOVE
+    move = None if is_exact else MOVE
     headers, lines = transcripts.sections(text, ("players", "rules"), FORMAT_VERSION, move)
     game = _start(headers, lines, rules, is_exact)
-    read = grammar.read_exactly if is_exact else grammar.read
-    unanswered = 0  # the line of such an ask
-    for number, line in lines:
-        with at_line(number):
-            said = read(line, game.players)
-        if said.asker and game.legal_answers:
-            cure = "add ': yes' or ': no'"
-            raise UsageError(f"line {unanswered}: only the last ask may lack its answer; {cure}")
-        with at_line(number):
-            if said.asker:
-                _ask(game, said, is_exact)
-            elif not unanswered:
-                raise UsageError("no ask is waiting for this answer")
-            if said.answer is not None:
-                _answer(game, said)
-        unanswered = number if said.answer is None else 0
+    if is_exact:
+        asks = [grammar.read_exactly(line, game.players) for line in lines]
+    else:
+        asks = cast(list[Ask], Grammar(grammar.DIALECT, game.players).read(lines))
+    for ask in asks:
+        with at_line(ask.line[0]):
+            _ask(game, ask, is_exact)
+            if game.reason is None:
+                _answer(game, ask.cards, ask is asks[-1])
     _warn_of_slips(game, is_exact)
     return game
 
@@ -145,37 +140,43 @@ def _start(headers: dict[str, Line], play: list[Line], rules: Rules | None, is_e
         return Game(names, rules)
 
 
-def _ask(game: Game, said: grammar.Said, is_exact: bool) -> None:
+def _ask(game: Game, ask: Ask, is_exact: bool) -> None:
     """Make the ask of a line, refusing one that is out of turn."""
     if paradox := log_of(game).paradox:
         raise UsageError(
             f"the game is already over. {paradox.headline} End the file there to see why"
         )
     log_of(game).expect(asking=True)
-    if said.asker != game.mover:
+    asker, target = game.players[ask.asker], game.players[ask.target]
+    if asker != game.mover:
         last = log_of(game).moves and log_of(game).last
-        asks_again = last and last.answer and game.players[last.asker] == said.asker
+        asks_again = last and last.answer and last.asker == ask.asker
         rules = replace(log_of(game).rules, yes_keeps_turn=True)
         hint = f"; if a yes keeps the turn, write 'rules: {rules}'" if asks_again else ""
-        raise UsageError(f"it is {game.mover}'s turn to ask, not {said.asker}'s{hint}")
+        raise UsageError(f"it is {game.mover}'s turn to ask, not {asker}'s{hint}")
     if is_exact:
-        game.ask(said.target, said.suit)
+        game.ask(target, ask.wanted)
     else:
-        ask_in_words(game, said.target, said.suit)
+        ask_in_words(game, target, ask.wanted)
 
 
-def _answer(game: Game, said: grammar.Said) -> None:
-    """Give the answer of a line, unless its ask has already ended the game."""
-    asked = game.players[log_of(game).last.target]
-    if said.answerer not in ("", asked):
-        raise UsageError(f"{asked} was asked, so the answer cannot be {said.answerer}'s")
-    if game.reason is None:
-        game.answer(bool(said.answer))
+def _answer(game: Game, cards: int | None, is_last: bool) -> None:
+    """Give an ask's answer, which only the last may lack."""
+    if cards is None and not is_last:
+        raise UsageError("only the last ask may lack its answer; add ': yes' or ': no'")
+    if cards is not None:
+        if cards > 1:
+            raise UsageError(f"a yes hands over one card in this game, not {cards}; write ': yes'")
+        game.answer(cards != 0)
 
 
 def _warn_of_slips(game: Game, is_exact: bool) -> None:
-    """Warn of suits whose names look alike. They are legal, but more often a slip."""
-    for pair, warning in slips(said.name for said in log_of(game).statements).items():
+    """Warn of suits that look alike, or like cards. They are legal, but more often a slip."""
+    suits = [said.name for said in log_of(game).statements]
+    if not log_of(game).paradox:  # Its explanation has the note.
+        for note in named_card_notes(suits):
+            logger.warning("%s", note)
+    for pair, warning in slips(suits).items():
         one, other = map(folded, pair)
         if not is_exact or other in (f"{one}s", f"{one}."):
             logger.warning("%s", warning)

@@ -23,6 +23,16 @@ rules: australian(hand_size=1, refill=5, ranks=8)
 hand: 2
 Ann asks Bo for twos: 1
 """
+PASSING = """players: Ann, Bo
+me: Ann
+rules: pairs(hand_size=1)
+hand: 4
+Ann asks Bo for fours: 1
+Ann lays fours
+Ann draws 9
+Bo draws
+Ann asks Bo for nines: go fish, draws 2
+"""
 TABLES = [
     ("standard", 2),
     ("standard(hand_size=1, hit_keeps_turn=false)", 6),
@@ -90,6 +100,7 @@ def test_what_anyone_could_work_out_may_be_left_unwritten(rules, players):
     [
         "Bo draws 5 cards, lays fours\nBo asks Ann for 4: no\nAnn draws 3 7 7 8 A, lays sevens",
         "Bo draws five cards\nBo lays fours\nBo asks Ann for 4: no\nI draw 3, 7, 7, 8 and an ace",
+        "Bo lays fours\nBo asks Ann for 4: no\nAnn picks up a 3, two sevens, the 8d and As",
         "Bo lays fours\nBo asks Ann for 4: no\nAnn draws 3 7 7\nAnn draws 8 A",
         "Bo lays fours\nBo asks Ann for 4: no, draws 1 card\nI draw a 3, a 7 and a 7, 8, ace",
     ],
@@ -168,6 +179,75 @@ def test_books(book):
     assert gl.position(f"{HEAD}Ann asks Bo for 6: got 2, lays {book}").view.books[0, 0, 5] == 1
 
 
+@pytest.mark.parametrize(
+    "hand",
+    [
+        "two sixes, two fives, queen",
+        "2 sixes, two 5s and a queen",
+        "a pair of sixes, 2 5's, one Q",
+        "5h 5s 6\u2666 6 \u2660\ufe0f Qd",
+        "the five of clubs, 5, 6, 6, a Q",
+    ],
+)
+def test_a_hand_may_have_counts_and_suits(hand):
+    assert sorted(read(f"players: Ann, Bo, Cy\nme: Ann\nMy hand: {hand}").hand) == [4, 4, 5, 5, 11]
+
+
+def test_a_in_a_hand_is_an_ace_where_the_hand_needs_one():
+    assert read(HEAD.replace("2 5 6 6", "a 5, 6, 6,")).hand == [0, 4, 5, 5, 11]
+
+
+def test_four_of_a_rank_are_two_books_in_pairs():
+    view = gl.position(f"rules: pairs\n{HEAD}Bo lays four nines").view
+    assert (view.books[0, 1, 8], view.counts[0, 1]) == (2, 1)
+
+
+def test_a_title_may_name_the_rules_that_the_header_gives():
+    assert gl.position(f"Sunday pairs\nvariant: pairs\nrules: pairs\n{HEAD}").view.books.sum() == 1
+
+
+@pytest.mark.parametrize(
+    "answer", ["2", "yes 2", "Yep, two", "2 2", "two 2s", "2h and 2s", "2s 2d"]
+)
+def test_two_twos(answer):
+    assert read(f"{HEAD}Ann asks Bo for 2: {answer}").notes[0].cards == 2
+
+
+def test_notes_in_mixed_styles():
+    text = """Sunday game
+players: Ann, Bo, Cy
+me: Ann
+my hand: 3, 3, 7, J, K
+Ann asked Bo for 3s - go fish, drew a 9
+Bo asked Cy for kings, got 1
+Bo asked me for kings, got one
+Bo: Cy, any fives? Go fish
+Cy asks Ann for 7's: yes 1
+Cy asks Bo for 7s: nope
+"""
+    found = gl.position(text)
+    assert (found.mover, found.view.counts.tolist()) == ("Ann", [[4, 8, 6]])
+
+
+@pytest.mark.parametrize(
+    "play",
+    [
+        "Turn #1\nAnn: Got any 5's?\nBo: Go fish.\nAnn drew the 9.",
+        "--- Turn 1 ---\nMe: Any fives, Bo?\nGo fish. I pick up 9\u2666 from the pond",
+        "Ann asks Bo for fives: go fish, draws 9d",
+    ],
+)
+def test_a_programs_log(play):
+    found = gl.position(f"players: Ann, Bo\nme: Ann\nhand: 2c 3d 5h 5s 8c Jd Kh\n{play}")
+    assert found.mover == "Bo"
+    assert found.view.hand[0].tolist() == [0, 1, 1, 0, 2, 0, 0, 1, 1, 0, 1, 0, 1]
+
+
+def test_drawing_and_passing_is_read_under_its_rule():
+    text = PASSING.replace("hand_size=1", "hand_size=1, empty_hand=draw_and_pass")
+    assert gl.position(text).mover == "Bo"
+
+
 def test_an_opponents_book_that_was_left_out_is_named():
     lines = gl.replay("sharp", "sharp", players=3, deal=2).transcript(me=0).splitlines()
     lines[22], _, book = lines[22].partition(", lays ")
@@ -215,13 +295,13 @@ def test_a_is_an_ace_or_an_article():
         (HEAD + "Ann asks Bo for 6: yes", "line 4: an ask needs its answer"),
         (HEAD + "Ann asks Bo for 6: 1, draws 3", "line 4: Ann cannot draw here"),
         (HEAD + "Ann asks Bo for 6: 1, lays 6", "line 4: Ann cannot lay sixes, holding 3 sixes"),
-        (HEAD + "Ann asks Bob for 6: 1", "line 4: there is no player 'bob'; did you mean 'Bo'"),
+        (HEAD + "Ann asks Bob for 6: 1", "line 4: there is no player 'Bob'; did you mean 'Bo'"),
         (HEAD + "2. Di asks Bo for 6: 1", "line 4: there is no player 'Di'"),
         (HEAD + "Ann asks Bo for owls: 1", "line 4: 'owls' is not a rank"),
         (HEAD + "Ann asks Bo for 6: 1" + "." * 300, "line 4: it is over the limit of 300"),
-        (HEAD + "Ann asks Bo for 6: 1, asks Cy for 6: 1", "line 4: give each ask a line"),
-        (HEAD + "Ann asks Bo for 6: 2, lays a book", "line 4: expected one rank"),
-        (HEAD + "Ann sneezes", "line 4: expected 'Ann asks"),
+        (HEAD + "Ann asks Bo for 6: 1, asks Cy for 6: 1", "line 4: expected one answer from Bo"),
+        (HEAD + "Ann asks Bo for 6: 2, lays a book", "line 4: which ranks are laid"),
+        (HEAD + "Ann sneezes", "line 4: cannot read 'Ann sneezes'; the nearest accepted form"),
         (OPENING + "Bo asks Ann for 6: 1", "line 5: Ann cannot give 1 six, holding 2 sixes"),
         (OPENING + "Bo asks Ann for 4: no", "line 5: Ann cannot say 'go fish' .* as of line 4"),
         (OPENING + "Bo asks Cy for Q: 1", "line 5: Bo cannot ask for queens, holding no .* line 4"),
@@ -239,8 +319,8 @@ def test_a_is_an_ace_or_an_article():
         (HEAD.replace("6 6", "6"), r"line 3: .* 'rules: standard\(hand_size=4\)'$"),
         (HEAD.replace("Q", "Q " * 16), "line 3: the hand has 20 cards, .* as it was dealt$"),
         ("rules: pairs\n" + HEAD.replace("6 6", "6"), r"line 4: .* 'rules: pairs\(hand_size=4\)'$"),
-        (HEAD + "#1 Ann aks Bo for 6: 1", "line 4: expected 'Ann asks Bo"),
-        (HEAD + "#1 Ann: asks Bo for 6: 1", "line 4: expected 'Ann asks Bo"),
+        (HEAD + "#1 Ann aks Bo for 6: 1", "line 4: .* form is 'Ann asks Bo for 6: 1'$"),
+        (HEAD + "#1 Ann: asks Bo for 6: 1", "line 4: .* form is 'Ann asks Bo for 6: 1'$"),
         (HEAD + "#1 Di asks Bo for 6: 1", "line 4: there is no player 'Di'"),
         (HEAD.replace("2 5 6 6", "Q Q Q Q"), "line 3: that makes over four queens"),
         (HEAD.replace("me: Ann\n", ""), "line 2: the header needs a line such as 'me: Ann'"),
@@ -248,7 +328,7 @@ def test_a_is_an_ace_or_an_article():
         ("format: 2\n" + HEAD, "line 1: this gofish-lab reads format 1"),
         ("House rule: pairs\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("Ann asks Bo for 6: 1\n" + HEAD, "line 1: expected 'players: Ann, Bo'"),
-        (OPENING + "[Bo lays nines]", "line 5: there is no player"),
+        (OPENING + "[Bo lays nines]", "line 5: a remark in square brackets cannot hold a move"),
         (HEAD + "rules: standard(ranks=8)", "line 3: there are no queens; .* A 2 3 4 5 6 7 8$"),
         (
             HEAD + "Ann asks Cy for 6: no, draws 4\nCy asks Bo for 3: 1",
@@ -258,7 +338,34 @@ def test_a_is_an_ace_or_an_article():
         (REFILLED + "Bo draws 4 cards", "line 6: Bo draws 5 cards here, not 4"),
         (REFILLED + "Bo asks Ann for 9: no", "line 6: there are no nines"),
         (REFILLED + "Bo asks Ann for 8: no\nAnn draws 3 4", "line 7: Ann then draws 3 cards"),
-        (REFILLED + "Bo asks Ann for 8: no\nI draw two sevens, 3, 4, 5", "line 7: expected each"),
+        (REFILLED + "Bo asks Ann for 8: no\nI draw two 7, 3, 4, 5", "line 7: 'two 7' may hold"),
+        ("variant: bicycle\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        ("Sunday's game of pairs\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        (HEAD + "[rules: openspiel]", "line 4: did you mean 'rules: ...'"),
+        (HEAD.replace("2 5", "2 5s"), "line 3: '2 5s 6 6 q' may hold a count or a card"),
+        (HEAD.replace("2 5 6 6", "two six, two five,"), "line 3: 'two six' may hold a count"),
+        (HEAD.replace("2 5", "seven twos"), "line 3: the hand has 10 cards"),
+        (f"rules: pairs\n{HEAD}Bo lays down two pair", "line 5: which ranks are laid"),
+        (f"rules: pairs\n{HEAD}Bo lays two pairs: 3s and 4s", "line 5: which ranks are laid"),
+        (f"rules: pairs\n{HEAD}Bo lays 2 4", "line 5: a book is 2 cards of one rank"),
+        (HEAD + "Ann asks Bo for 6: 2, lays two sixes", "line 4: a book is 4 cards"),
+        (HEAD + "Ann asks Bo for 6: 2, lays a pair of 6s", "line 4: .* write 'rules: pairs'"),
+        (HEAD + "Ann asks Bo for the 6 of hearts: 1", "line 4: .* named card is another game"),
+        (HEAD + "Ann asks Bo for 6h: 1", "line 4: .* named card is another game"),
+        (HEAD + "Ann asks Bo for 6: a queen", "line 4: expected one answer from Bo"),
+        (HEAD + "Ann asks Bo for 6: 6s", "line 4: expected one answer from Bo"),
+        (HEAD + "Ann asks Bo for 3: 3 3", "line 4: expected one answer from Bo"),
+        (HEAD + "Ann asks Bo for 6: yes, no", "line 4: expected one answer from Bo"),
+        (HEAD + "Ann asks Bo for 6: 1 and 1", "line 4: expected one answer from Bo"),
+        (HEAD + "Ann: Bo, any 6s?\nCy: Go fish", "line 5: expected one answer from Bo"),
+        (HEAD + "Ann: Bo, any 6s?\n2. Yes", "line 4: an ask needs its answer"),
+        (HEAD + "Ann: Bo, any 6s?\nAnn draws 4", "line 4: an ask needs its answer"),
+        (HEAD + "Ann: Any 6s? Go fish", "line 4: it is not clear whom Ann asks"),
+        (HEAD + "On Bo's turn, Ann asks Cy for 6: 1", "line 4: it mixes up Ann and Bo"),
+        (HEAD + "Ann asks Bo if Cy has any 6s: 1", "line 4: it mixes up Bo and Cy"),
+        (OPENING + "Bo asks Cy for 3: no, draws and shows it", "line 5: say which card"),
+        (OPENING + "Bo: Go fish", "line 5: no ask is waiting"),
+        (PASSING, "line 8: Bo cannot draw here: .* empty_hand=draw_and_pass"),
         ("rules: poker\n" + HEAD, "line 1: unknown rules"),
     ],
 )

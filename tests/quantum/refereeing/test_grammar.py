@@ -26,6 +26,10 @@ def plain(text):
         "Ann asks Cy for any owls: yes",
         'Ann asked Cy for "owls": Yes!',
         "Ann asks Cy for owls - yes",
+        "Ann asks Cy for owls and gets one",
+        "Ann asks Cy for owls and Cy says: yes",
+        'On Ann\'s turn, Ann asks Cy "Do you have any owls?"\nCy responds "Yes".',
+        "Turn 1\nAnn: Cy, got any owls?\nCy: Yes.\nCy gives Ann an owl.",
         "Ann asks Cy for owls -> y",
         "Ann asks Cy for owls (yes)",
         "Ann asks Cy for owls, yes.",
@@ -185,6 +189,22 @@ def test_other_names_are_not(caplog):
     assert (game.reason, "alike" in game.paradox, caplog.text) == ("paradox", False, "")
 
 
+def test_asking_for_named_cards_gets_a_note(caplog):
+    text = f"""{HEAD}Ann asks Bo for the oak from trees: no
+    Bo asks Cy for the pike from fish: no
+    Cy asks Ann for the elm from trees: no
+    """
+    note = "asking for a named card is another game"
+    assert note in referee(text + "Ann asks Bo for the wren from birds: no").paradox
+    assert caplog.text == ""
+    assert (referee(text).reason, caplog.text.count(note)) == (None, 1)
+
+
+@pytest.mark.parametrize("suit", ["salt and pepper", "black and white cats", "pictures of Bo"])
+def test_a_suit_of_several_words_may_end_its_line(suit):
+    assert plain(f"{HEAD}Ann asks Cy for {suit}\nCy: No") == f"{HEAD}Ann asks Cy for {suit}: no\n"
+
+
 def test_a_yes_may_keep_the_turn():
     text = f"{HEAD}{FIRST}Ann asks Bo for figs: no\nBo asks Ann for owls: y\nBo asks Cy for owls: n"
     game = referee(text, "standard(yes_keeps_turn=true)")
@@ -196,36 +216,52 @@ def test_a_yes_may_keep_the_turn():
 @pytest.mark.parametrize(
     ("text", "error"),
     [
-        (HEAD + "Ann: Do you have any owls?", "line 2: whom does Ann ask"),
+        (HEAD + "Ann: Do you have any owls?", "line 2: it is not clear whom Ann asks"),
         (HEAD + "Ann: Di, do you have any owls?", "line 2: there is no player 'Di'"),
         (HEAD + "Ann: Do you have any owls, Di?", "line 2: there is no player 'Di'"),
         (HEAD + "2. Di asks Bo for owls: no", "line 2: there is no player 'Di'"),
-        (HEAD + "Ann asks Cy for owls\nBo: Yes.", "line 3: Cy was asked"),
-        (HEAD + "Ann asks Cy for owls. Bo: yes", "line 2: Cy was asked"),
-        (HEAD + "Ann asks Cy for owls\nCy: No, wait, yes.", "line 3: .* both yes and no"),
-        (HEAD + "Ann asks Cy for owls\nCy: No idea", "line 3: expected a line such as"),
-        (HEAD + "Ann asks Cy for owls\nCy: No. Bo, any figs?", "line 3: .* a line of its own"),
-        (HEAD + "Ann asks Cy for dr no", "line 2: put a colon"),
-        (HEAD + "Ann asks Cy for hats(no)", "line 2: put a colon"),
-        (HEAD + "Ann asks Cy for hats...No", "line 2: put a colon"),
-        (HEAD + "Ann asks Cy for owls, no. Bo asks Cy for figs: yes", "line 2: .* of its own"),
-        (HEAD + "Ann asks Cy for hats nope", "line 2: put a colon"),
-        (HEAD + "Ann asks Cy for owls. Cy has none.", "line 2: an answer is yes or no"),
-        (HEAD + "Ann asks Cy for owls? (y/n)", "line 2: an answer is yes or no"),
-        (HEAD + "Ann asks Cy for owls\nCy: N/A", "line 3: expected a line such as"),
-        (HEAD + "Ann asks Cy for owls\nCy: No-one knows", "line 3: expected a line such as"),
-        (HEAD + "Ann asks Cy for owls\n[No]", "line 3: expected a line such as"),
-        (HEAD + 'Ann: "Bo, any owls?" Bo: "No." Bo: "Cy, got any figs."', "line 2: .* of its own"),
-        (HEAD + "Ann: Cy, do you have any?", "line 2: if 'any' is the suit"),
-        (HEAD + "Ann: Cy, do you have any owls, then?", "line 2: if 'any owls, then' is the suit"),
-        (HEAD + "#1 Ann: Cy, any owls?\n#2 Cy: sure", "line 3: expected a line such as"),
-        ("players: Ann, N\nAnn asks N for owls\nN: Sure", "line 3: expected a line such as"),
-        ("players: Ann, Bo\nAnn: do you have any owls bo", "line 2: whom does Ann ask"),
+        (HEAD + "Ann asks Cy for owls\nBo: Yes.", "line 3: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls. Bo: yes", "line 2: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls\nCy: No, wait, yes.", "line 3: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls\nCy: No idea", "line 3: expected one answer from Cy"),
+        (
+            HEAD + "Ann asks Cy for owls\nCy: No. Bo, any figs?",
+            "line 3: expected one answer from Cy",
+        ),
+        (HEAD + "Ann asks Cy for dr no", "line 2: .* 'Ann asks Cy for dr: no'$"),
+        (HEAD + "Ann asks Cy for hats(no)", "line 2: .* 'Ann asks Cy for hats: no'$"),
+        (HEAD + "Ann asks Cy for hats...No", "line 2: .* 'Ann asks Cy for hats: no'$"),
+        (
+            HEAD + "Ann asks Cy for owls, no. Bo asks Cy for figs: yes",
+            "line 2: expected one answer",
+        ),
+        (HEAD + "Ann asks Cy for hats nope", "line 2: .* 'Ann asks Cy for hats: no'$"),
+        (HEAD + "Ann asks Cy for owls. Cy has none.", "line 2: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls? (y/n)", "line 2: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls\nCy: N/A", "line 3: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls\nCy: No-one knows", "line 3: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls\n[No]", "line 3: a remark in square brackets"),
+        (
+            HEAD + 'Ann: "Bo, any owls?" Bo: "No." Bo: "Cy, got any figs."',
+            "line 2: expected one answer from Bo",
+        ),
+        (HEAD + "Ann: Cy, do you have any?", "line 2: cannot read"),
+        (HEAD + "Ann: Cy, do you have any owls, then?", "line 2: .* do you have any owls\\?'$"),
+        (HEAD + "#1 Ann: Cy, any owls?\n#2 Cy: sure", "line 3: expected one answer from Cy"),
+        ("players: Ann, N\nAnn asks N for owls\nN: Sure", "line 3: expected one answer from N"),
+        ("players: Ann, Bo\nAnn: do you have any owls bo", "line 2: it is not clear whom Ann asks"),
         ("Variant: yes_keeps_turn=true\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("Rules used: mine\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        (HEAD + "Ann asks Cy for owls and takes one", "line 2: cannot read"),
+        (HEAD + "Ann asks Cy for owls but fails", "line 2: cannot read"),
+        (HEAD + "Ann asks Cy for owls and is refused", "line 2: cannot read"),
+        (HEAD + "Ann asks Cy for owls and Bo says no", "line 2: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls and gets two", "line 2: a yes hands over one card"),
+        (HEAD + "Ann asks Cy for owls: yes. Here, have two.", "line 2: expected one answer"),
+        (HEAD + "Ann asks Cy if Bo has any owls: yes", "line 2: it mixes up Bo and Cy"),
         (HEAD + "Cy: Yes.", "line 2: no ask is waiting"),
         (HEAD + FIRST + "Cy: No.", "line 3: no ask is waiting"),
-        (HEAD + "[Ann asks Cy for owls: no]", "line 2: there is no player"),
+        (HEAD + "[Ann asks Cy for owls: no]", "line 2: a remark in square brackets"),
         (FIRST + HEAD, "line 1: expected 'players: Ann, Bo'"),
         ("rule: standard\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("Rules = standard\n" + HEAD, "line 1: did you mean 'rules: ...'"),
