@@ -192,7 +192,7 @@ def test_what_has_most_values_takes_the_rows_and_what_has_few_the_colour():
 
 
 def test_labels_leave_out_the_one_preset_that_they_change():
-    rules = ["pairs", "standard(hand_size=[2, 3, 4, 5, 6])"]
+    rules = ["pairs", "standard(hand_size=2)", "standard(ask=neighbour)", "standard(refill=5)"]
     config = {"name": "hands", "bots": ["sharp"], "players": [2], "rules": rules, "deals": 30}
     figure = gl.run(config, jobs=1).plot()
     assert plain(figure.axes[0].get_yticklabels()[1]) == "hand_size=2"
