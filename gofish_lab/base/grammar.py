@@ -1,18 +1,18 @@
 """Who speaks, what they ask and how they are answered, as transcripts of both games write it.
 
-Patterns match a `folded` line. In them, `<name>` stands for the name of any player.
+Patterns match a `folded` line. In them, `<name>` stands for any player's name. `Grammar._filled`
+puts in that, and any other part that is written in angle brackets.
 """
 
 import contextlib
 import re
 from collections.abc import Callable, Iterator, Sequence
-from difflib import SequenceMatcher
 from typing import NamedTuple
 
-from gofish_lab.base.errors import UsageError
-from gofish_lab.base.names import QUOTES, as_written, chair_named, either, folded
+from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.names import QUOTES, as_written, either, folded
 from gofish_lab.base.text import listed
-from gofish_lab.base.transcripts import NUMBERING, Line
+from gofish_lab.base.transcripts import NUMBERING, Line, at_line
 
 SOME = -1  # the cards of a yes that gives no count
 _YES = "yes", "yeah", "yep", "i do"
@@ -28,52 +28,61 @@ SAYS = "(?: (?:says?|said|(?:answer|respond)(?:s|ed)?|repl(?:y|ies|ied))[:,]? | 
 PASSES = r"(?:gets?|got|gives?|gave)\b"
 # What follows a word that stands alone, unlike the `No` of `No idea` or the `N` of `N/A`.
 PAUSE = r"(?= ?$|[.,]|[^\w ]\B| [^\w ]| (?:i|sorry|please|go fish)\b)"
-LONE_ANSWER = rf"\b(?:{either(_YES + _NO)}{PAUSE}|[yn](?=\W*$))"
+YES_OR_NO = rf"\b(?:{either(_YES + _NO)}{PAUSE}|[yn](?=\W*$))"
 _MARKS = rf"[ :!.,;()\[\]{QUOTES}=>\-\u2013\u2014]*"
-_TURN = "on (?P<turn><name>)(?:'s)? turn[,:]? (?:(?P<also><name>)|s?he|they)"
+
+# `Bo`, `3. Bo` or `On Bo's turn, he`
+_TURN = "on (?P<turn><name>)(?:'s?)? turn[,:]? (?:(?P<also><name>)|s?he|they)"
 _SPEAKER = f"{NUMBERING}??(?:{_TURN}|(?P<who><name>))"
+# `Ann asks Bo for fives`, `Ann asks Bo if he has any fives` or `Ann: Got any fives, Bo?`
 _HAVE = "(?:do you have |have you (?:got )?|(?:got )?(?=any ))"
-_IF_HAS = "(?:if|whether) (?:(?P<holder><name>)|s?he|they|it|you|i) ha(?:s|ve) "
+_IF_HAS = "(?:if|whether) (?:(?P<holder><name>)|s?he|they|it|you|i) ha(?:s|ve|d) "
 _ASK = (
     f"{_SPEAKER}(?:{ASKS}|{SAYS}){QUOTE}(?P<target><name>)?"
-    f"(?:(?P<plain> for )|[:,]? ?{QUOTE}(?:{_HAVE}|{_IF_HAS}))"
+    f"(?:(?P<plain> for )|[:,]? ?{QUOTE}(?:{_HAVE}|{_IF_HAS}))<wanted>(?:,? please)?"
+    r"(?(target)|(?:, (?P<last><name>)(?:,? please)?(?![\w :]))?)<end>"
 )
-_NAMED_LAST = r"(?:,? please)?(?(target)|(?:, (?P<last><name>)(?:,? please)?(?![\w :]))?)"
-_PHRASES = (
-    "(?:{target}|s?he|they)" + SAYS,
-    r"(?:(?:{target}|s?he|they) )?(?:gives?|gave)(?: (?:{asker}|him|her|them)(?= \w))?",
-    "(?:(?:{asker}|s?he|they) )?(?:gets?|got)",
-    "from {target}|to {asker}|i have|here you (?:go|are)|sorry|and|then|cards?",
-    f"({either(_COUNTS)})" + "(?: {counted})?",
-    f"({either(_YES)}|y)",
-    "({single})",
-)
-_PHRASE = rf"{_MARKS}(?>(?:{'|'.join(_PHRASES)})(?:(?!\w)|(?<=\W)))"
-_WORDS = r"(\w[\w' -]*?)"
-_STRANGER = (
-    f"{NUMBERING}??<name>(?:{ASKS}|{SAYS}){QUOTE}(?!{_HAVE}){_WORDS}(?: for |[:,]? {QUOTE}{_HAVE})"
-    rf"|(?!{NUMBERING}?(?:<name>\W|on ))(?>{NUMBERING}?){_WORDS}(?:{ASKS}|{SAYS}| draws| lays)"
-    rf"|.*\bany \w+, {_WORDS}\?"
-)
-_ANSWER = rf"(?:{ANY_NAME}{SAYS})?{QUOTE}{LONE_ANSWER}\W*$"
-# How an ask starts, or a whole answer, before the players' names are known.
-MOVE = (
-    rf"{ANY_NAME}{ASKS}{ANY_NAME}(?: for |\b(?:if|whether) \w+ ha)|{_ANSWER}"
+# How an ask starts, before the players' names are known.
+ANY_ASK = (
+    rf"{ANY_NAME}{ASKS}{ANY_NAME}(?: for |\b(?:if|whether) \w+ ha)"
     rf"|{ANY_NAME}(?:{ASKS}|{SAYS})(?:{ANY_NAME}[:,]? )?{QUOTE}{_HAVE}"
 )
+# The phrases of an answer. Those with a group tell of cards.
+_PHRASES = (
+    f"(?:<asked>|s?he|they){SAYS}",
+    r"(?:(?:<asked>|s?he|they) )?(?:gives?|gave)(?: (?!\d)(?:<asker>|him|her|them)(?= \w))?",
+    "(?:(?:<asker>|s?he|they) )?(?:gets?|got)|from <asked>|to <asker>",
+    "i have|here you (?:go|are)|sorry|please|and|but|then|cards?",
+    f"(?!<name>:)({either(_COUNTS)})(?: have any)?(?: <counted>)?",
+    f"(?!<name>:)({either(_YES)}|y)",
+    "(<single>)",
+    "(?<=, )<asker>",
+)
+_PHRASE = rf"{_MARKS}(?>(?:{'|'.join(_PHRASES)})(?:(?!\w)|(?<=\W)))"
+# A word that stands where a name should: as the speaker, the target, or the end of a question.
+_STRANGERS = (
+    rf"^(?!{NUMBERING}?<name>\W)(?>{NUMBERING}?)([\w'-]+)(?:{ASKS}|{SAYS}| draws| lays)",
+    rf"<name>(?:{ASKS}|{SAYS}){QUOTE}(?!{_HAVE}|please)([\w'-]+)(?: for |[:,]? {QUOTE}{_HAVE})",
+    r"\bany \w+, ((?-i:[A-Z])[\w'-]*)\?",
+)
+# The form that a refused line is nearest to, by the first of these cues that it has.
+_FORMS = {
+    r"\bfor\b|\bask": "{0} asks {1} for {wanted}: {answer}",
+    r"\bany\b.*\?|\byou have\b": "{0}: {1}, do you have any {wanted}?",
+}
 
 
 class Dialect(NamedTuple):
-    """What one game adds to the grammar. All but the first three are patterns."""
+    """What one game adds to the grammar. Its strings are patterns, but for blanks and forms."""
 
-    forms: Sequence[str]  # accepted lines, about two players and the first and `last` cards named
-    example: str  # a rank or suit
+    blanks: dict[str, str]  # what a form shows for `{wanted}` and `{answer}`
     words_for: Callable[[str], tuple[str, str]]  # the wanted cards after a count, and one of them
-    mention: str  # a rank or suit in any line
-    wanted: str  # what an ask wants, as the group `wanted`
+    word: str  # one word for a rank or suit
+    wanted: str  # what an ask wants, as a group `wanted`. The group `plain` is set after `for`.
     end: str  # what follows that
     remark: str = _MARKS  # what may follow an answer
-    deed: str = "(?!)"  # how any other clause starts, with a group for its player and its verb
+    deed: str = "(?!)"  # how any other clause starts, with two groups: any player, and the verb
+    deed_forms: Sequence[tuple[str, str]] = ()  # a cue and a form for each verb
 
 
 class Ask(NamedTuple):
@@ -101,6 +110,7 @@ class Grammar:
     def __init__(self, dialect: Dialect, players: Sequence[str], **pronouns: int) -> None:
         self._dialect = dialect
         self._players = players
+        self._asked = ""  # whoever was asked last
         self._chairs = pronouns | {folded(name): chair for chair, name in enumerate(players)}
 
     def read(self, lines: Sequence[Line]) -> list[Ask | Deed]:
@@ -111,12 +121,13 @@ class Grammar:
                 ask, speaker, rest = self.opening(line)
                 if ask:
                     moves.append(ask)
-                answer, *clauses = re.split(self._named(self._dialect.deed), rest)
+                answer, *clauses = re.split(self._filled(self._dialect.deed), rest)
                 if not re.fullmatch(_MARKS, answer) or not (ask or clauses):
-                    moves.append(self._answered(moves.pop() if moves else None, answer, line))
-                for name, verb, words in zip(*(clauses[n::3] for n in range(3)), strict=True):
-                    speaker = self._chairs.get(name, speaker)
-                    if speaker is None:
+                    moves.append(self._answered(moves.pop() if moves else None, answer))
+                    speaker = ask and ask.asker  # `Bo: Go fish. Draw one` is no draw by Bo.
+                while clauses:
+                    name, verb, words, *clauses = clauses
+                    if (speaker := self._chairs.get(name, speaker)) is None:
                         raise UsageError(f"'{verb}' needs a player's name before it")
                     moves.append(Deed(line, speaker, verb, words))
         return moves
@@ -124,74 +135,72 @@ class Grammar:
     def opening(self, line: Line) -> tuple[Ask | None, int | None, str]:
         """Return any ask that starts a line, the chair of any speaker, and the rest of the line."""
         text = folded(line[1])
-        unnumbered = re.sub(f"^{NUMBERING}", "", text)
-        ask = self._match(f"{_ASK}{self._dialect.wanted}{_NAMED_LAST}{self._dialect.end}", text)
-        start = ask or self._match(f"{_SPEAKER}(?= [a-z]|{SAYS}(?!<name>{SAYS}))", text)
+        ask = re.match(self._filled(_ASK, wanted=self._dialect.wanted, end=self._dialect.end), text)
+        start = ask or re.match(self._filled(f"{_SPEAKER}(?= [a-z]|{SAYS}(?!<name>{SAYS}))"), text)
         if not start:
-            if unnumbered.startswith("["):
-                raise UsageError("a remark in square brackets cannot hold a move")
-            return None, None, unnumbered
+            if re.match(rf"(?>{NUMBERING}?)\[", text):
+                raise UsageError("a remark in square brackets cannot hold a move or rules")
+            is_counted = re.match(rf"[0-3] (?!{YES_OR_NO})\w", text)  # `2 fives`
+            return None, None, text if is_counted else re.sub(f"^{NUMBERING}", "", text)
         (speaker,) = self._one_chair(start, "turn", "also", "who")
         if not ask:
             return None, speaker, (start["turn"] or start["who"]) + text[start.end() :]
         targets = self._one_chair(ask, "target", "holder", "last")
-        if not targets and (len(self._players) > 2 or self._match(".* <name>$", ask["wanted"])):
+        ends_in_name = re.search(self._filled(" <name>$"), ask["wanted"])
+        if not targets and (len(self._players) > 2 or ends_in_name):
             raise UsageError(f"it is not clear whom {self._players[speaker]} asks")
         target = targets[0] if targets else 1 - speaker
+        self._asked = self._players[target]
         wanted = as_written(line[1], *ask.span("wanted"))
         return Ask(line, speaker, target, wanted), speaker, text[ask.end() :].lstrip("?!")
 
-    def cards_in(self, answer: str, ask: Ask) -> int | None:
-        """Return the cards that an answer gives, or None if it is not one clear answer.
-
-        An answer is some phrases that agree, such as `Bo says`, `yes` and `two fives`.
-        """
-        if (plain := answer.strip(" :,.!")) in _CARDS:  # This spares compiling a pattern.
-            return _CARDS[plain]
-        counted, single = self._dialect.words_for(ask.wanted)
-        asker, target = self._names_of(ask.asker), self._names_of(ask.target)
-        phrase = _PHRASE.format(asker=asker, target=target, counted=counted, single=single)
-        if not (whole := self._match(f"(?:{phrase})+(?P<remark>{self._dialect.remark})$", answer)):
+    def cards_in(self, answer: str, asker: int, target: int, wanted: str) -> int | None:
+        """Return the cards that an answer gives, or None unless its phrases agree on a number."""
+        counted, single = self._dialect.words_for(wanted)
+        names = {"asker": self._names_of(asker), "asked": self._names_of(target)}
+        phrase = self._filled(_PHRASE, counted=counted, single=single, **names)
+        whole = re.fullmatch(f"(?:{phrase})+(?P<rest>{self._filled(self._dialect.remark)})", answer)
+        if not whole:
             return None
-        said = re.findall(phrase, answer[: whole.start("remark")])
-        words = [count or yes for count, yes, _ in said if count or yes]
-        if sum(_CARDS[word] > 0 for word in words) > 1:
+        said = re.findall(phrase, answer[: whole.start("rest")])
+        cards = [_CARDS[count or yes] for count, yes, _ in said if count or yes]
+        singles = sum(bool(card) for _, _, card in said)
+        if not (cards or singles) or sum(count > 0 for count in cards) > 1:
             return None
-        counts = {_CARDS[word] for word in words}
-        if singles := sum(bool(card) for _, _, card in said):
-            counts.add(singles)
-        if counts:  # A remark cannot answer, but it can contradict.
-            counts.update(_CARDS[word] for word in re.findall(LONE_ANSWER, whole["remark"]))
-        if max(counts, default=0) > 0:
-            counts.discard(SOME)
-        return counts.pop() if len(counts) == 1 else None
+        in_remark = re.findall(rf"{YES_OR_NO}|\b(?:one|two|three|2|3)\b", whole["rest"])
+        claims = {*cards, *map(_CARDS.get, in_remark), singles or None} - {None}
+        if claims - {0, SOME}:
+            claims.discard(SOME)
+        return claims.pop() if len(claims) == 1 else None
 
     @contextlib.contextmanager
     def refusing(self, line: Line) -> Iterator[None]:
         """Add a line's number, and the accepted form that is most like it, to any `UsageError`."""
         number, text = line
-        try:
-            yield
-        except UsageError as error:
-            nearest = self._nearest_form(re.sub(f"^{NUMBERING}", "", folded(text)))
-            cause = f"line {number}: {str(error).rstrip('?')}"
-            raise UsageError(f"{cause}; the nearest accepted form is {nearest!r}") from None
+        with at_line(number):
+            try:
+                yield
+            except UsageError as error:
+                for pattern in _STRANGERS:
+                    for name in re.findall(self._filled(pattern), text, re.IGNORECASE):
+                        if folded(name) not in self._chairs:
+                            hint = suggest(folded(name), self._players)
+                            raise UsageError(f"there is no player {name!r:.70}; {hint}") from None
+                nearest = self._nearest_form(re.sub(f"^{NUMBERING}", "", folded(text)))
+                raise UsageError(f"{error}; the nearest accepted form is {nearest!r}") from None
 
-    def _answered(self, last: Ask | Deed | None, answer: str, line: Line) -> Ask:
+    def _answered(self, last: Ask | Deed | None, answer: str) -> Ask:
         """Return the last move with its answer, or with the count that a bare yes lacked."""
         if isinstance(last, Ask) and last.cards in (None, SOME):
-            cards = self.cards_in(answer, last)
+            cards = self.cards_in(answer, last.asker, last.target, last.wanted)
             if cards is not None and (last.cards is None or cards > 0):
                 return last._replace(cards=cards)
-        stranger = re.match(self._named(_STRANGER), line[1], re.IGNORECASE)
-        if stranger and folded(name := "".join(stranger.groups(""))) not in self._chairs:
-            chair_named(name, self._players)
+        words = f"{answer.strip(' :,')!r:.70}"
         if isinstance(last, Ask) and last.cards is None:
-            asked = self._players[last.target]
-            raise UsageError(f"expected one answer from {asked}, not {answer.strip(' :,')!r:.70}")
-        if re.fullmatch(_ANSWER, answer):
+            raise UsageError(f"{self._asked} was asked; cannot read {words} as their answer")
+        if re.match(self._filled(f"(?:<name>{SAYS})?{QUOTE}{YES_OR_NO}|<name> {PASSES}"), answer):
             raise UsageError("no ask is waiting for this answer")
-        raise UsageError(f"cannot read {line[1]!r:.70}")
+        raise UsageError(f"cannot read {words}")
 
     def _one_chair(self, found: re.Match[str], *groups: str) -> list[int]:
         """Return a list of the one chair that some groups name, or an empty list."""
@@ -201,19 +210,21 @@ class Grammar:
         return chairs
 
     def _nearest_form(self, text: str) -> str:
-        """Return the accepted line that is most like a text, with its players and its cards."""
-        name = self._named(r"(?<!\w)<name>(?!\w)")
-        chairs = [*map(self._chairs.__getitem__, re.findall(name, text)), 0, 1]
-        names = [self._players[chair] for chair in dict.fromkeys(chairs)]
-        cards = re.findall(self._dialect.mention, re.sub(name, "", text)) or [self._dialect.example]
-        forms = [form.format(*names[:2], cards[0], last=cards[-1]) for form in self._dialect.forms]
-        return max(forms, key=lambda form: SequenceMatcher(None, folded(form), text).ratio())
+        """Return the accepted form that is most like a text, with a blank for what is in doubt."""
+        named = [self._chairs[name] for name in re.findall(self._filled(r"\b<name>\b"), text)]
+        names = [self._players[chair] for chair in dict.fromkeys([*named, 0, 1])]
+        parts = self._dialect.blanks | {"asked": self._asked or names[0]}
+        if wanted := re.search(rf"\b(?:for|any) (?:an?y? |the )?({self._dialect.word})\b", text):
+            parts["wanted"] = wanted[1]
+        forms = [*_FORMS.items(), *self._dialect.deed_forms]
+        form = next((form for cue, form in forms if re.search(cue, text)), "{asked}: {answer}")
+        return form.format(*names, **parts)
 
     def _names_of(self, *chairs: int) -> str:
         return either(name for name, chair in self._chairs.items() if chair in chairs)
 
-    def _named(self, pattern: str) -> str:
-        return pattern.replace("<name>", self._names_of(*self._chairs.values()))
-
-    def _match(self, pattern: str, text: str) -> re.Match[str] | None:
-        return re.match(self._named(pattern), text)
+    def _filled(self, pattern: str, **parts: str) -> str:
+        """Return a pattern with the players' names, and some other parts, put in."""
+        names = self._names_of(*self._chairs.values())
+        parts = {key: part.replace("<name>", names) for key, part in parts.items()}
+        return re.sub(r"(?<!\?P)<(\w+)>", lambda blank: parts.get(blank[1], names), pattern)

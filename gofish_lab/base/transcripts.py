@@ -4,7 +4,7 @@ import contextlib
 import difflib
 import os
 import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from pathlib import Path
 from typing import TypeAlias
 
@@ -22,7 +22,7 @@ NUMBERING = (
 )
 _HASH = r"#\d+(?:[.):] ?| )"  # numbering in a text that has a move after one, and else a comment
 _TURN_ALONE = r"\W*(?:turn|move|round) ?#? ?\d+\W*$"
-_RULES_LABEL = r"\b(?:rules|variant|variation|rule ?set|preset|mode)s? ?(?:[:=]|- )"
+_GIVES_RULES = re.compile(r"(?i)\b(?:rule ?set|rule|variant|variation|preset)s? ?:|[a-z]=\w").search
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _AND = "(?i:and|&)"
 _REMARK = re.compile(r"(?<![^\r\n])[ \t]*\[[^][]*\][ \t.]*(?![^\r\n])")
@@ -50,20 +50,20 @@ def lines_of(text: str) -> list[Line]:
 
 
 def sections(
-    text: str, keys: Sequence[str], newest: int, move: str | None, presets: Iterable[str] = ()
+    text: str, keys: Sequence[str], newest: int, move: str | None, rule_words: set[str]
 ) -> tuple[dict[str, Line], list[Line]]:
     """Split a transcript into its header, by key, and its later lines.
 
     The header must have `players`. Comments and blank lines are dropped. `newest` is the last
     format that can be read. `move` is a pattern for how a move starts, so that none is taken for a
-    title or a remark. Without one, the text may have neither, nor numbering. Unless the header
-    gives the rules, neither may name one of the `presets`.
+    title or a remark. Without one, the text may have neither, nor numbering. A title may hold
+    none of the `rule_words`, which name presets and switches, unless the header does too.
     """
     keys = ["format", *keys]
     is_header = re.compile(f"(?:my )?({'|'.join(keys)}) ?: ?(.*)", re.IGNORECASE).fullmatch
     headers: dict[str, Line] = {}
     lines: list[Line] = []
-    for number, raw in _without_prose(text, keys, move) if move else lines_of(text):
+    for number, raw in _without_prose(text, keys, move, rule_words) if move else lines_of(text):
         line = COMMENT.sub("", raw)
         is_spoken = "me" in headers and re.match("(?i)me ?:", line)
         if (header := is_header(line)) and not is_spoken:
@@ -84,10 +84,6 @@ def sections(
         raise UsageError(f"line {number}: {known}, not {version!r:.20}; a newer one may read it")
     if "players" not in headers:
         raise UsageError("line 1: there is no game here; start with 'players: Ann, Bo'")
-    if "rules" not in headers:
-        _check_no_rules_in_prose(
-            text, {number for number, _ in [*headers.values(), *lines]}, presets
-        )
     return headers, lines
 
 
@@ -101,18 +97,22 @@ def listed_players(text: str, play: Sequence[Line]) -> list[str]:
     return [*names, *re.split(f" {_AND} ", re.sub(f"^{_AND} ", "", last).rstrip(". "))]
 
 
-def _without_prose(text: str, keys: Sequence[str], move: str) -> Iterator[Line]:
+def _without_prose(
+    text: str, keys: Sequence[str], move: str, rule_words: set[str]
+) -> Iterator[Line]:
     """Drop a title, remarks, Markdown's bold and rules, and numbering that cannot start a name.
 
-    A line that is taken for a title is checked first, by `_check_title`.
+    A title that could change the game is refused.
     """
     key = f"(?:my )?(?:{'|'.join(keys)}) ?:"
     has_move = re.compile(rf"(?i){NUMBERING}?(?:{move})").match
 
     def blanked(remark: re.Match[str]) -> str:
-        """Return only a remark's line breaks, unless it holds a move."""
+        """Return only a remark's line breaks, unless it holds a move or rules."""
         is_move = any(has_move(line.strip("[")[:MAX_LINE]) for _, line in lines_of(remark[0]))
-        return remark[0] if is_move else re.sub(r"[^\r\n]", "", remark[0])
+        return (
+            remark[0] if is_move or _GIVES_RULES(remark[0]) else re.sub(r"[^\r\n]", "", remark[0])
+        )
 
     lines = lines_of(_REMARK.sub(blanked, text))
     lead = rf"{NUMBERING}(?=#|{key}|$)|[-=*_`~]{{3,}}$|{_TURN_ALONE}"
@@ -120,37 +120,34 @@ def _without_prose(text: str, keys: Sequence[str], move: str) -> Iterator[Line]:
         lead += f"|{_HASH}"
     lines = [(n, re.sub(f"(?i)^(?:{lead})", "", _BOLD.sub(r"\1", line))) for n, line in lines]
     start = next((n for n, line in lines if re.match(f"(?i){key}", line)), 0)
+    stated = [line for _, line in lines if re.match("(?i)rules ?:", line)]
+    unstated = rule_words - _words_of(" ".join(stated))
     for number, line in lines:
         if number >= start:
             yield number, line
         elif not line.startswith("#"):
-            _check_title((number, line[:MAX_LINE]), keys, bool(has_move(line[:MAX_LINE])))
+            title = line[:MAX_LINE]
+            if _words_of(title) & unstated or (_GIVES_RULES(title) and not stated):
+                raise _not_a_title(number, title, "did you mean 'rules: ...'?")
+            if has_move(title):
+                raise _not_a_title(number, title, "expected 'players: Ann, Bo'.")
+            if near := _near_keys(title, keys):
+                raise _not_a_title(number, title, f"did you mean '{near[0]}: ...'?")
 
 
-def _check_title(title: Line, keys: Sequence[str], is_move: bool) -> None:
-    """Refuse a title that looks like a move, or like a misspelt header (`House rule: pairs`)."""
-    number, line = title
-    label = re.match(r"(?:\W*(\w+) )?\W*(\w+)\W*?(?:[:=]| [-\u2013\u2014] )", folded(line))
-    words = list(label.groups("")) if label else []
-    if re.search(r"\w=\w", line):
-        words.append("rules")
-    near = [key for word in words for key in difflib.get_close_matches(word, keys, cutoff=0.8)]
-    if is_move or near:
-        doubt = "expected 'players: Ann, Bo'." if is_move else f"did you mean '{near[0]}: ...'?"
-        raise _not_prose(number, line, doubt)
+def _words_of(line: str) -> set[str]:
+    return set(re.findall(r"\w+", folded(line)))
 
 
-def _check_no_rules_in_prose(text: str, read: set[int], presets: Iterable[str]) -> None:
-    """Refuse a title or remark that names rules, given the numbers of the lines that were read."""
-    names_rules = "|".join([_RULES_LABEL, *(rf"\b{preset}\b" for preset in presets)])
-    for number, line in lines_of(text):
-        if number not in read and re.search(names_rules, folded(COMMENT.sub("", line))):
-            raise _not_prose(number, line, "did you mean 'rules: ...'?")
+def _near_keys(title: str, keys: Sequence[str]) -> list[str]:
+    """Return the keys that a title's label may be a slip for, as in `Player: Ann, Bo`."""
+    label = re.match(r"(?:\W*(\w+) )?\W*(\w+)\W*?(?:[:=]| [-\u2013\u2014] )", folded(title))
+    words = label.groups("") if label else ()
+    return [key for word in words for key in difflib.get_close_matches(word, keys, cutoff=0.8)]
 
 
-def _not_prose(number: int, line: str, doubt: str) -> UsageError:
-    """Return the error for a title or remark that may have been meant to count."""
-    return UsageError(f"line {number}: {doubt} If {line!r:.70} is a remark, start it with '# '")
+def _not_a_title(number: int, title: str, doubt: str) -> UsageError:
+    return UsageError(f"line {number}: {doubt} If {title!r:.70} is a title, start it with '# '")
 
 
 def at_line(number: int) -> contextlib.AbstractContextManager[None]:

@@ -5,6 +5,7 @@ A form is text with slots, such as `{asker}`. So the tests know what each word o
 
 import random
 import re
+from collections import Counter
 
 import pytest
 
@@ -54,10 +55,10 @@ ANSWERS = [
     "{target} responds: “{answer}!”",
 ]
 NOES = "{no}", "sorry, {no}", "{no}, go fish", "go fish", "I don't"
-COUNTS = "{count}", "{yes} {count}", "{yes}, {count} {wanted}", "{count} cards"
+COUNTS = "{count} {given}", "{yes} {count}", "{yes}, {count} {given}", "{count} cards"
 GIFTS = (
     "{asker} gets {count}",
-    "{target} gives {asker} {count} {wanted}",
+    "{target} gives {asker} {count} {given}",
     "got {count} from {target}",
 )
 DRAWS = "draws {card}", "drew the {card}", "picks up a {card} from the pond"
@@ -74,13 +75,21 @@ def card(rank, chance):
     return chance.choice([SPELT[rank], SHORT[rank], *(SHORT[rank] + suit for suit in "ds♦")])
 
 
+def held(rank, count, chance):
+    """Return some cards of one rank, as a hand may list them."""
+    counted = f"a {SPELT[rank]}" if count == 1 else f"{SPELT[count - 1]} {plural(rank, chance)}"
+    return chance.choice([counted, ", ".join(card(rank, chance) for _ in range(count))])
+
+
 def turn_form(chance, cards, is_classic):
     """Return the form of an ask with its answer."""
     is_question = chance.random() < 0.5
     ask = chance.choice(QUESTIONS if is_question else ASKS)
     joint = chance.choice([" ", "\n"] if is_question else [": ", ", ", " - ", ". ", ".\n"])
-    spoken = chance.choice(ANSWERS[1:] if "\n" in joint else ANSWERS)
-    if not cards:
+    spoken = chance.choice(ANSWERS)
+    if cards and "\n" not in joint and chance.random() < 0.2:  # On its own line, it is numbering.
+        answer = spoken.replace("{answer}", "{count}")
+    elif not cards:
         answer = spoken.replace("{answer}", chance.choice(NOES))
     elif chance.random() < 0.3:
         answer = chance.choice(GIFTS)
@@ -96,6 +105,7 @@ def turn_words(chance, asker, target, wanted, cards):
         "asker": NAMES[asker],
         "target": NAMES[target],
         "wanted": wanted,
+        "given": wanted,
         "count": chance.choice([str(cards), ["", "one", "two", "three"][cards]]),
         "yes": chance.choice(["yes", "Yep", "yeah"]),
         "no": chance.choice(["no", "Nope", "nah"]),
@@ -110,8 +120,9 @@ def classic_game(seed):
     game = model.Game(parse_rules(rules), 3, deck)
     while game.asks < 25 and game.legal():
         game.ask(*chance.choice(game.legal()))
-    hand = ", ".join(card(rank, chance) for rank in deck[: 3 * size : 3])
-    head = f"players: {', '.join(NAMES)}\nme: Ann\nrules: {rules}\nmy hand: {hand}\n"
+    dealt = Counter(deck[: 3 * size : 3])
+    hand = ", ".join(held(rank, count, chance) for rank, count in dealt.items())
+    head = f"Go Fish\nplayers: {', '.join(NAMES)}\nme: Ann\nrules: {rules}\nmy hand: {hand}\n"
     pond, events = iter(deck[3 * size :]), []
     for kind, player, target, rank, cards, _ in game.log:
         if kind == ASK:
@@ -128,7 +139,7 @@ def classic_game(seed):
             kind, form = BOOK, chance.choice(BOOKS)
         words = {"asker": NAMES[player], "card": card(rank, chance), "book": plural(rank, chance)}
         events.append(("{asker} " + form, words, (kind, player, rank, -1, -1)))
-    return head, deck[: 3 * size : 3], events
+    return head, list(dealt.elements()), events
 
 
 def notes_of(text):
@@ -201,7 +212,9 @@ def test_a_changed_word_changes_a_classic_game_as_it_says_or_is_refused(seed):
             try:
                 found = notes_of(head + line)
             except UsageError as error:
-                assert re.match(r"line [5-7]: .*; the nearest accepted form is .", str(error))
+                assert re.match(
+                    r"line [6-8]: (there is no player|.*nearest accepted form)", str(error)
+                )
                 outcomes.add("refused")
                 continue
             slots, value = CHANGES[new]

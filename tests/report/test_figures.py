@@ -196,7 +196,9 @@ def test_labels_leave_out_the_one_preset_that_they_change():
     config = {"name": "hands", "bots": ["sharp"], "players": [2], "rules": rules, "deals": 30}
     figure = gl.run(config, jobs=1).plot()
     assert plain(figure.axes[0].get_yticklabels()[1]) == "hand_size=2"
-    assert "hand_size=2 is short for standard(hand_size=2)" in figure.get_suptitle()
+    assert "hand_size=2 is short for standard(hand_size=2)" in " ".join(
+        figure.get_suptitle().split()
+    )
 
 
 def test_a_tall_figure_has_its_scale_and_legend_at_both_ends():

@@ -9,6 +9,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, Value, parse_spec
+from gofish_lab.base.text import listed
 from gofish_lab.simd.jit import inline
 
 # Stored results extend only under this version, so a seed must keep giving the same games.
@@ -141,6 +142,8 @@ class Rules:
             object.__setattr__(self, name, _checked(name, value))
         if clash := refill_clash(vars(self)):
             switch, reason = clash
+            if self.empty_hand == "draw_and_pass":
+                reason += "; to end the turn of an asker who refills, use refill_mid_turn=false"
             raise UsageError(
                 f"refill_at_once=true cannot go with {switch}={getattr(self, switch)}: {reason}"
             )
@@ -249,7 +252,7 @@ def _checked(name: str, value: object) -> Value:
     choices = choices_of(name)
     word = value.lower().replace("neighbor", "neighbour") if isinstance(value, str) else value
     if word not in choices:
-        wanted = " or ".join(str(choice).lower() for choice in choices)
+        wanted = listed((str(choice).lower() for choice in choices), "or")
         raise UsageError(f"{name} must be {wanted}, not {value!r}")
     return choices[choices.index(word)]
 

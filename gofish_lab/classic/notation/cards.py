@@ -7,7 +7,8 @@ from gofish_lab.base.names import either, folded
 from gofish_lab.classic.engine.rules import CARDS, RANK_NAMES
 from gofish_lab.classic.wording.words import PLURALS, RANK_OF, SINGULARS
 
-RANK = either(RANK_OF)
+_RANK_OF = RANK_OF | {"ts": 9}
+RANK = either(_RANK_OF)
 SUIT = "(?:[cdh]| ?[\u2660-\u2667]\ufe0f?| of (?:club|diamond|heart|spade)s)"  # `5s` is a rank
 
 _NUMBERS = {"one": 1} | dict(zip(SINGULARS[1:10], range(2, 11), strict=True))
@@ -22,7 +23,7 @@ _DOUBTFUL = (
 _BEFORE_PLURAL = (
     rf"{_NUMBER}(?= (?:{either(PLURALS)}|\w+'s)\b)|{_NUMBER}(?<!\d)(?= {_SHORT_PLURAL})"
 )
-_COUNT = f"{_DOUBTFUL}|{_BEFORE_PLURAL}|1(?= {_SPELT})|one|an|the|pair of"
+_COUNT = rf"{_DOUBTFUL}|{_BEFORE_PLURAL}|1(?= {_SPELT})|one|an|the|a(?= {_SPELT}\b)|(?:a )?pair of"
 _AROUND_BOOKS = r"\b(?:(?:a |1 |one )?(?:book|pair)|down|of|from|the|deal)\b"
 
 
@@ -31,56 +32,56 @@ def rank_asked(wanted: str) -> int:
     word = folded(wanted)
     if re.fullmatch(RANK + SUIT, word):
         raise UsageError("an ask is for a rank; asking for a named card is another game")
-    if word not in RANK_OF:
+    if word not in _RANK_OF:
         raise UsageError(f"{word!r:.20} is not a rank; they are {' '.join(RANK_NAMES)}")
-    return RANK_OF[word]
+    return _RANK_OF[word]
 
 
 def words_for(wanted: str) -> tuple[str, str]:
     """Return patterns for the wanted cards in an answer: after a count, and one of them."""
-    words = [word for word, rank in RANK_OF.items() if rank == rank_asked(wanted)]
+    words = [word for word, rank in _RANK_OF.items() if rank == rank_asked(wanted)]
     one = either(word for word in words if not word.endswith("s"))
     spade = f"{one}s(?=,? (?:and )?{one}[cdh])|(?:(?<=[cdh] )|(?<=[cdh], )){one}s"  # beside others
     not_3_3 = r"(?!(?<=3 )3(?![\w']))"  # It may be three cards, or two.
     counted = f"{not_3_3}(?:{one}{SUIT}|{either(words)}|cards?)"
-    return counted, f"(?:an?|the) (?:{one}{SUIT}?|card)|{one}{SUIT}|{spade}"
+    return counted, f"an? {one}s|(?:an?|the) (?:{one}{SUIT}?|card)|{one}{SUIT}|{spade}"
 
 
-def listed_ranks(text: str, *, has_articles: bool = True) -> list[int]:
-    """Return the rank of each card in a list such as `two sixes, 9d and a queen`.
-
-    With `has_articles`, an `a` before one card is the article, and not an ace.
-    """
-    ranks = []
+def listed_ranks(text: str) -> list[int]:
+    """Return the rank of each card in a list such as `two sixes, 9d and a queen`."""
     for item in _items(text):
         if re.search(_DOUBTFUL, item):
             raise UsageError(f"{item!r:.40} may hold a count or a card; write 'two sixes' or '2 6'")
-        ranks += _ranks(re.sub(f"^a (?={RANK}{SUIT}?$|pair)", "", item) if has_articles else item)
-    return ranks
+    return [rank for item in _items(text) for rank in _ranks(item)]
 
 
 def drawn(words: str) -> tuple[list[int], int]:
     """Return the ranks that a draw names, or else none and its count of cards, if it has one."""
-    words = re.sub(r"\bfrom the (?:pond|pool|deck|pile|stock)\b", "", words)
-    if count := re.fullmatch(f"(1|one)(?: card)?|({_NUMBER}) cards", " ".join(_items(words))):
+    items = _items(
+        re.sub(r"\b(?:from the (?:pond|pool|deck|pile|stock)|and passe[sd])\b", "", words)
+    )
+    if count := re.fullmatch(f"(1|one)(?: card)?|({_NUMBER}) cards", " ".join(items)):
         return [], _NUMBERS[count[1] or count[2]]
-    ranks = listed_ranks(re.sub(r"\b(?:(?:a |the )?card|shows?|it)\b", "", words))
-    if "show" in words and not ranks:
-        raise UsageError("say which card was shown")
-    return ranks, -1
+    items = _items(re.sub(r"\b(?:(?:a |the )?card|shows?|it)\b", "", ", ".join(items)))
+    if not items and re.search(r"\b(?:shows?|it)\b", words):
+        raise UsageError("say which card was drawn")
+    without_articles = (re.sub(f"^a (?={RANK}{SUIT}?$)", "", item) for item in items)
+    return listed_ranks(", ".join(without_articles)), -1
 
 
 def books(words: str, book_size: int) -> list[int]:
     """Return the rank of each book in a list such as `four sixes and a book of queens`."""
-    if book_size == 4 and "pair" in words:
-        raise UsageError("a book has four cards here; for books of two, write 'rules: pairs'")
     names = _items(re.sub(_AROUND_BOOKS, "", words))
     if not names or re.search(rf"\b(?!1 |one ){_NUMBER} (?:book|pair)", words):
         raise UsageError(f"which ranks are laid in {words.strip()!r:.40}? Name one for each book")
+    if book_size == 4 and "pair" in words:
+        raise UsageError("a book has four cards here; for books of two, write 'rules: pairs'")
     has_suits = re.search(rf"\b{RANK}{SUIT}(?!\w)", words)
     cards = []
     for name in names:
-        cards += [RANK_OF[name]] * book_size if name in RANK_OF and not has_suits else _ranks(name)
+        cards += (
+            [_RANK_OF[name]] * book_size if name in _RANK_OF and not has_suits else _ranks(name)
+        )
     ranks = cards[::book_size]
     if cards != [rank for rank in ranks for _ in range(book_size)]:
         raise UsageError(f"a book is {book_size} cards of one rank, not {words.strip()!r:.40}")
@@ -89,7 +90,7 @@ def books(words: str, book_size: int) -> list[int]:
 
 def _items(text: str) -> list[str]:
     """Split a list at its commas and at `and`, and drop other punctuation."""
-    items = re.split(r",|\band\b|\bthen\b", re.sub(r"[;.:!()\[\]]", " ", text))
+    items = re.split(r"[,;]|\band\b|\bthen\b", re.sub(r"[.:!()\[\]]", " ", text))
     return [" ".join(item.split()) for item in items if item.strip()]
 
 
@@ -97,6 +98,6 @@ def _ranks(item: str) -> list[int]:
     """Return the rank of each card in one item of a list."""
     ranks = []
     for count, rank, other in re.findall(rf"(?:({_COUNT}) )?({RANK}){SUIT}?(?!\S)|(\S+)", item):
-        cards = 2 if count == "pair of" else _NUMBERS.get(count, 1)
+        cards = 2 if "pair" in count else _NUMBERS.get(count, 1)
         ranks += [rank_asked(rank or other)] * cards
     return ranks

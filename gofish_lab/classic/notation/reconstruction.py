@@ -73,6 +73,7 @@ class _Reader:
         self._ledger = Ledger(self._names, self._rules)
         self._drawn = len(self._names) * self._rules.cards_dealt(len(self._names))
         self._refilling = 0  # the draws that are left of a refill
+        self._has_refilled = False  # whether anybody has, since the last ask
         self._events = 0  # how many events of the engine's log the transcript accounts for
         self._missed = -1  # the rank of an ask that has just missed
         self._deck: list[int] = []
@@ -126,6 +127,7 @@ class _Reader:
             self._check(note)
             self._ledger.asks(note.player, note.target, note.rank, note.cards)
             self._asks.append(note)
+            self._has_refilled = False
             self._events += 1
             self._missed = -1 if note.cards else note.rank
             if note.cards:
@@ -156,11 +158,11 @@ class _Reader:
         """Return why a player cannot draw, with any house rule that would let them."""
         if not self._pond:
             return "the pond is empty"
-        if self._rules.refill_at_once:
-            return "no draw is due; if two hands refill, write the target's before the asker's"
-        if not self._ledger.hand_size(player):
-            return "no draw is due; see the rules refill_at_once and empty_hand=draw_and_pass"
-        return "no draw is due"
+        if self._ledger.hand_size(player):
+            return "no draw is due"
+        if self._rules.empty_hand == "out":
+            return "a player with no cards is out"
+        return "no draw is due; see the rules refill_at_once and empty_hand=draw_and_pass"
 
     def _turn_hint(self, player: int) -> str:
         """Return a likely cause of an ask out of turn, to end the error with, or else nothing."""
@@ -169,6 +171,9 @@ class _Reader:
         last, rules = self._asks[-1], replace(self._rules, next_player="target")
         if not last.cards and last.target == player and rules != self._rules:
             return f"; if whoever says 'go fish' moves next, write 'rules: {rules}'"
+        if self._has_refilled and self._rules.empty_hand == "draw" and not rules.refill_at_once:
+            passing = replace(self._rules, empty_hand="draw_and_pass")
+            return f"; if a refill ends the turn, write 'rules: {passing}'"
         return ""
 
     def _draw(self, player: int) -> None:
@@ -178,11 +183,14 @@ class _Reader:
         no hand.
         """
         ledger, name = self._ledger, self._names[player]
-        note = self._next(DRAW, player) or Note(ledger.line, DRAW, player, -1)
+        if note := self._coming(DRAW, player):
+            self._notes.remove(note)
+        else:
+            note = Note(ledger.line, DRAW, player, -1)
         with self._at(note.line):
             self._count_draw(note)
             is_too_soon = self._refilling and ledger.hand_size(player) + 1 < self._rules.book_size
-            book = self._notes[0] if self._comes(BOOK, player) and not is_too_soon else None
+            book = None if is_too_soon else self._coming(BOOK, player)
             rank = book.rank if book and note.rank < 0 else note.rank
             if rank < 0 and player == self._me:
                 cards = counted(self._refilling + 1, "card") if self._refilling else "a card"
@@ -202,9 +210,10 @@ class _Reader:
         name, due = self._names[note.player], self._refilling or 1
         if not self._refilling and not self._ledger.hand_size(note.player):
             due = min(self._rules.refill, self._pond)
+            self._has_refilled = True
         if note.cards not in (-1, due):
             raise UsageError(f"{name} draws {counted(due, 'card')} here, not {note.cards}")
-        is_lone = due > 1 and not self._refilling and not self._comes(DRAW, note.player)
+        is_lone = due > 1 and not self._refilling and not self._coming(DRAW, note.player)
         if is_lone and note.rank >= 0 and note.player != self._me:
             raise UsageError(f"{name} refills unseen here; for a count, write 'draws {due} cards'")
         self._refilling = due - 1
@@ -215,9 +224,8 @@ class _Reader:
         A book that is certain may be left out, or written after the rest of a refill.
         """
         is_seen = self._ledger.has_book(player, rank)
-        run = itertools.takewhile(lambda n: n.player == player and n.kind != ASK, self._notes)
         may_be_late = is_seen and (self._refilling or player == self._me)
-        near = itertools.islice(run, None if may_be_late else 1)
+        near = self._deeds_of(player)[: None if may_be_late else 1]
         if written := next((n for n in near if (n.kind, n.rank) == (BOOK, rank)), None):
             self._notes.remove(written)
         elif not is_seen:
@@ -247,13 +255,14 @@ class _Reader:
     def _pond(self) -> int:
         return 4 * self._rules.ranks - self._drawn
 
-    def _comes(self, kind: int, player: int) -> bool:
-        """Return whether the next note is of this kind and player."""
-        return bool(self._notes) and (self._notes[0].kind, self._notes[0].player) == (kind, player)
+    def _deeds_of(self, player: int) -> list[Note]:
+        """Return a player's notes before the next ask. Those of others may be written between."""
+        deeds = itertools.takewhile(lambda note: note.kind != ASK, self._notes)
+        return [note for note in deeds if note.player == player]
 
-    def _next(self, kind: int, player: int) -> Note | None:
-        """Take and return the next note if it is of this kind and player, or else return None."""
-        return self._notes.popleft() if self._comes(kind, player) else None
+    def _coming(self, kind: int, player: int) -> Note | None:
+        """Return a player's next note if it is of this kind, and comes before the next ask."""
+        return next((note for note in self._deeds_of(player)[:1] if note.kind == kind), None)
 
     def _at(self, line: int) -> AbstractContextManager[None]:
         """Move the ledger to a line, and return a context that adds its number to any error."""

@@ -9,7 +9,18 @@ from typing import NamedTuple, TypeVar
 import gofish_lab.base.transcripts as transcripts
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.grammar import ANY_NAME, MOVE, PASSES, SAYS, SOME, Ask, Deed, Dialect, Grammar
+from gofish_lab.base.grammar import (
+    ANY_ASK,
+    ANY_NAME,
+    PASSES,
+    QUOTE,
+    SAYS,
+    SOME,
+    Ask,
+    Deed,
+    Dialect,
+    Grammar,
+)
 from gofish_lab.base.names import chair_named, folded, player_names
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import counted
@@ -24,25 +35,20 @@ T = TypeVar("T")
 FORMAT_VERSION = 1
 
 _KEYS = "players", "me", "rules", "hand"
+_RULE_WORDS = {*PRESETS, *vars(Rules())} - {defaults.RULES, "ask", "end"}
 _VERB = r"(?:draws?|drew|pick(?:s|ed)? up|lays?|laid)\b"
-_MOVE = rf"{MOVE}|{ANY_NAME} (?:{_VERB}|ask(?:s|ed)?\b)|.* for \w+ ?:"  # even with a misspelt verb
-_ANSWERS = "go fish", "no", "1", "2", "3", "gets one", "gets two", "gets three"
+_MOVE = rf"{ANY_ASK}|{ANY_NAME} (?:{_VERB}|ask(?:s|ed)?\b)|.* for \w+ ?:"  # even a misspelt one
+# A player may be called 2 or Jack, like a count or a card, or Drew, like a verb.
+_SUBJECT = r"(?<!: )(?<!\ba )(?<!the )(<name>) |s?he |they "
+_NOT_A_NAME = f"(?!<name>(?:{SAYS}| {PASSES}))(?<!gives )(?<!from )"
 _DIALECT = Dialect(
-    forms=[
-        *(f"{{0}} asks {{1}} for {{2}}: {answer}" for answer in _ANSWERS),
-        "{0} asks {1} for {2}: go fish, draws {last}",
-        *(f"{{0}} asks {{1}} for {{2}}: {answer}, lays {{2}}" for answer in "123"),
-        "{0}: {1}, do you have any {2}?",
-        *("{0}: go fish", "{0} gives {1} one", "{0} gives {1} two", "{0} gives {1} three"),
-        *("{0} draws {last}", "{0} draws a card", "{0} lays {last}"),
-    ],
-    example="fours",
+    blanks={"wanted": "<rank>", "answer": "<go fish, 1, 2 or 3>"},
     words_for=cards.words_for,
-    mention=rf"\b(?!a \w|t\b|as\b|\w+ (?:book|pair|card))({cards.RANK})(?:{cards.SUIT})?(?!\w)",
-    wanted=rf"(?:an? |any |the )?(?P<wanted>\w+(?:'s|{cards.SUIT})?)",
+    word=cards.RANK,
+    wanted=rf"(?:(?:an?y?|the|more) )*{QUOTE}(?P<wanted>\w+(?:'s|{cards.SUIT})?)",
     end=r"(?!\w)",
-    # A player may be called Drew.
-    deed=rf"(?<!\w)(?:(<name>) |(?!<name>(?:{SAYS}| {PASSES}))(?<!gives )(?<!from ))({_VERB})",
+    deed=rf"(?<!\w)(?:{_SUBJECT}|{_NOT_A_NAME})({_VERB})",
+    deed_forms=[(r"\b(?:dr|pick)", "{0} draws <card>"), (r"\b(?:la[yi]|book)", "{0} lays <rank>")],
 )
 
 
@@ -77,8 +83,8 @@ def read(text: str, rules: Rules | None = None) -> Transcript:
 
     `rules`, if given, replaces the transcript's own.
     """
-    presets = [] if rules else PRESETS.keys() - {defaults.RULES}
-    headers, lines = transcripts.sections(text, _KEYS, FORMAT_VERSION, _MOVE, presets)
+    rule_words = set() if rules else _RULE_WORDS
+    headers, lines = transcripts.sections(text, _KEYS, FORMAT_VERSION, _MOVE, rule_words)
     for key, example in ("me", "Ann"), ("hand", "2 5 6 6 Q"):
         if key not in headers:
             number = lines[0][0] if lines else max(headers.values())[0]
@@ -96,7 +102,7 @@ def read(text: str, rules: Rules | None = None) -> Transcript:
         me = chair_named(headers["me"][1], players)
     with at_line(headers["hand"][0]):
         hand = _hand(headers["hand"][1], rules, len(players))
-    grammar = Grammar(_DIALECT, players, i=me, me=me, my=me, you=me)
+    grammar = Grammar(_DIALECT, players, i=me, me=me, my=me, you=me, your=me)
     notes = []
     for move in grammar.read(lines):
         with grammar.refusing(move.line):
@@ -152,10 +158,9 @@ def bot_name(spec: str, number: int) -> str:
 def _hand(text: str, rules: Rules, players: int) -> list[int]:
     """Parse the header's hand into ranks, and check its size."""
     size = rules.cards_dealt(players)
-    hand = cards.listed_ranks(folded(text), has_articles=False)
-    if len(hand) > size:
-        hand = cards.listed_ranks(folded(text))
+    hand = cards.listed_ranks(folded(text))
     if len(hand) != size:
+        names = " ".join(RANK_NAMES[rank] for rank in hand)
         cure = "list it as it was dealt"
         with contextlib.suppress(UsageError):  # Suggest only rules that this table can play.
             other = replace(rules, hand_size=len(hand))
@@ -163,7 +168,7 @@ def _hand(text: str, rules: Rules, players: int) -> list[int]:
             cure += f", or write 'rules: {other}'"
         raise UsageError(
             f"the hand has {counted(len(hand), 'card')}, but these rules deal {size} to each of "
-            f"{players} players; {cure}"
+            f"{players} players; it reads as {names!r:.70}; {cure}"
         )
     return hand
 

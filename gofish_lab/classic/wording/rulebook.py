@@ -66,10 +66,11 @@ def _empty_hand(rules: Rules) -> str:
     if rules.empty_hand == "out":
         return "With no cards, you take no more turns."
     cards = counted(rules.refill, "card")
-    if rules.refill_at_once:
-        return (
-            f"Whoever has no cards after an ask draws {cards} at once, while the pond lasts: "
-            "first the player who was asked, and then the asker."
-        )
     then = "the turn passes to the left" if rules.empty_hand == "draw_and_pass" else "play on"
-    return f"With no cards on your turn, you draw {cards} and {then}, while the pond lasts."
+    words = f"With no cards on your turn, you draw {cards} and {then}, while the pond lasts."
+    if rules.refill_at_once:
+        words += (
+            " If an ask leaves the player who was asked with no cards, they draw likewise at once,"
+            " and then so does an asker with none."
+        )
+    return words

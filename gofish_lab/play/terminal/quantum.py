@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.grammar import Ask, Grammar
+from gofish_lab.base.grammar import Grammar
 from gofish_lab.base.names import as_written, either, folded, tidy
 from gofish_lab.quantum.bots.built_in import NAMES
 from gofish_lab.quantum.bots.registry import SeatableBot, resolve_bot
@@ -14,8 +14,8 @@ from gofish_lab.quantum.engine.position import mover
 from gofish_lab.quantum.engine.rules import Rules
 from gofish_lab.quantum.refereeing import display
 from gofish_lab.quantum.refereeing.bot_players import chair_name, play_bot_move
+from gofish_lab.quantum.refereeing.dialect import DIALECT
 from gofish_lab.quantum.refereeing.game import Game, ask_in_words, log_of, status_of
-from gofish_lab.quantum.refereeing.grammar import DIALECT
 from gofish_lab.quantum.refereeing.names import read_answer, slips
 
 HELP = """\
@@ -129,8 +129,8 @@ class QuantumTerminal:
         game = self.game
         if game.legal_answers:
             last = log_of(game).last
-            ask = Ask((0, ""), last.asker, last.target, last.name)
-            cards = Grammar(DIALECT, game.players).cards_in(folded(line), ask)
+            grammar = Grammar(DIALECT, game.players)
+            cards = grammar.cards_in(folded(line), last.asker, last.target, last.name)
             game.answer(line if cards is None or cards > 1 else cards != 0)
         else:
             known = set(log_of(game).suits.values())
@@ -159,7 +159,8 @@ class QuantumTerminal:
         short = (
             rf"(?:(?:.*? )??asks? )?({either(map(folded, players))})(?>(?: for\b)?) ([^?].*?)\?*"
         )
-        if found := re.fullmatch(short, folded(line)):
+        found = re.fullmatch(short, folded(line))
+        if found and not ask and not re.match("do you have|have you|(?:got )?any\\b", found[2]):
             return found[1], as_written(line, *found.span(2))
         example = f"{self._an_opponent()} kings"
         raise UsageError(f"type a player and a suit, such as '{example}', or 'help'")

@@ -12,12 +12,12 @@ from typing import cast
 from gofish_lab.base import defaults, transcripts
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
-from gofish_lab.base.grammar import MOVE, Ask, Grammar
+from gofish_lab.base.grammar import ANY_ASK, Ask, Grammar
 from gofish_lab.base.names import folded, tidy
 from gofish_lab.base.progress import logger
 from gofish_lab.base.transcripts import Line, at_line
 from gofish_lab.quantum.engine.rules import Rules, parse_rules
-from gofish_lab.quantum.refereeing import grammar
+from gofish_lab.quantum.refereeing import dialect
 from gofish_lab.quantum.refereeing.game import Game, ask_in_words, log_of
 from gofish_lab.quantum.refereeing.names import ANSWERS, named_card_notes, slips
 
@@ -70,7 +70,7 @@ def write(game: Game, comment: str = "") -> str:
         if last.answer is not None:
             lines.append(f"{ask}: {ANSWERS[last.answer]}")
         else:
-            lines.append(f"{ask}:" if grammar.LOOSE_ANSWER.search(last.name) else ask)
+            lines.append(f"{ask}:" if dialect.LOOSE_ANSWER.search(last.name) else ask)
     return "\n".join(lines) + "\n"
 
 
@@ -108,15 +108,18 @@ def _claim(wanted: Path | None) -> Path:
 def _read(text: str, rules: Rules | None) -> Game:
     """Play through the text of a transcript, and return the game."""
     is_exact = any(re.match("(?i)format ?:", line) for _, line in transcripts.lines_of(text))
-    move = None if is_exact else MOVE
-    headers, lines = transcripts.sections(text, ("players", "rules"), FORMAT_VERSION, move)
+    move = None if is_exact else f"{ANY_ASK}|{dialect.ANSWER_ALONE}"
+    keys, switches = ("players", "rules"), set(vars(Rules()))
+    headers, lines = transcripts.sections(text, keys, FORMAT_VERSION, move, switches)
     game = _start(headers, lines, rules, is_exact)
     if is_exact:
-        asks = [grammar.read_exactly(line, game.players) for line in lines]
+        asks = [dialect.read_exactly(line, game.players) for line in lines]
     else:
-        asks = cast(list[Ask], Grammar(grammar.DIALECT, game.players).read(lines))
+        asks = cast(list[Ask], Grammar(dialect.DIALECT, game.players).read(lines))
     for ask in asks:
         with at_line(ask.line[0]):
+            if ask.cards is None and not is_exact:
+                dialect.check_open_suit(ask)
             _ask(game, ask, is_exact)
             if game.reason is None:
                 _answer(game, ask.cards, ask is asks[-1])

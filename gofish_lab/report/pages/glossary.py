@@ -30,7 +30,7 @@ SWITCHES = {
     "ask_empty_hands": "a player with no cards may not be asked",
     "ask": "only the next player may be asked, until the pond is empty",
     "empty_hand=out": "a player with no cards takes no more turns",
-    "empty_hand=draw_and_pass": "a player with no cards draws and passes the turn",
+    "empty_hand=draw_and_pass": "an empty hand draws and passes",
     "refill_mid_turn": "laying one's last cards as a book ends the turn",
     "end=pond_empty": "the game ends when the pond is empty",
     "end=first_out": "the game ends when any hand is empty",

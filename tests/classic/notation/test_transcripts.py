@@ -139,6 +139,10 @@ def test_a_transcript_holds_no_hidden_card():
         KITCHEN.upper(),
         f"Friday's game: 12 June\n=====\n\n{KITCHEN}[Cy frowns,\nand sighs.]\n",
         *(re.sub(r"(?m)^(?=\w+ asks)", number, KITCHEN) for number in ("5 - ", "[5] ", "Turn 5: ")),
+        f"Go Fish!\nGame mode: casual\n{KITCHEN}[Go fish! Bo rides his bicycle home.]",
+        KITCHEN.replace("queens: go fish,", "queens\nBo: No, I don't have any queens, Ann. Ann"),
+        KITCHEN.replace("queens: 1", "queens\n1 queen").replace(", draws", ", and she draws"),
+        KITCHEN.replace("asks Bo for", "asked Bo if he had any more"),
         "\ufeff" + KITCHEN.replace("\n", "\r\n"),
         KITCHEN.replace("queens", "Q")
         .replace("draws 4", "draws four")
@@ -168,7 +172,7 @@ def test_a_transcript_reads_alike_however_it_is_typed(text, tmp_path):
     assert seen(gl.position("game.txt").view) == seen(gl.position(text).view) == wanted
 
 
-@pytest.mark.parametrize("word", ["10", "ten", "Tens", "T", "10s"])
+@pytest.mark.parametrize("word", ["10", "ten", "Tens", "T", "10s", "TS"])
 def test_tens(word):
     text = f"players: 1 Al, 2\nme: 1 Al\nhand: {word} 2 3 4 5 6 7\n1 Al asks 2 for {word}: 2\n"
     assert gl.position(text).view.hand[0, 9] == 3
@@ -186,7 +190,9 @@ def test_books(book):
         "2 sixes, two 5s and a queen",
         "a pair of sixes, 2 5's, one Q",
         "5h 5s 6\u2666 6 \u2660\ufe0f Qd",
-        "the five of clubs, 5, 6, 6, a Q",
+        "the five of clubs, 5, 6, 6, the Q",
+        "two sixes two fives a queen",
+        "5; 5s; six; sixes; Q",
     ],
 )
 def test_a_hand_may_have_counts_and_suits(hand):
@@ -211,6 +217,31 @@ def test_a_title_may_name_the_rules_that_the_header_gives():
 )
 def test_two_twos(answer):
     assert read(f"{HEAD}Ann asks Bo for 2: {answer}").notes[0].cards == 2
+
+
+@pytest.mark.parametrize(
+    "play",
+    ["1 asks 2 for twos\n1 two", "1 asks 2 for 2: 2 gives 1 two", "1 asks 2 for 2: 1 lays 2"],
+)
+def test_a_count_is_not_taken_for_numbering_or_a_name(play):
+    for head in "players: 1, 2, 3\nme: 1", "players: Ann, Bo, Cy\nme: Ann":
+        if "Ann" in head:
+            play = play.replace("1 asks 2", "Ann asks Bo").replace("2 gives", "Bo gives")
+        assert read(f"{head}\nhand: 2 5 6 6 Q\n{play}").notes[0].cards == 1
+
+
+@pytest.mark.parametrize(
+    "deeds",
+    [
+        "Bo lays fours\nAnn draws 2 9\nBo draws 2 cards",
+        "Ann draws 2 9\nBo lays fours",
+        "Bo lays fours and draws 2 cards\nAnn draws 2 9",
+    ],
+)
+def test_two_players_who_refill_at_once_may_be_written_in_any_order(deeds):
+    head = "players: Bo, Ann\nme: Ann\nrules: australian_fish(hand_size=1, refill=2)\nhand: 4\n"
+    view = gl.position(f"{head}Bo asks Ann for fours: 1\n{deeds}").view
+    assert (view.counts.tolist(), view.books.sum(axis=2).tolist()) == ([[2, 2]], [[0, 1]])
 
 
 def test_notes_in_mixed_styles():
@@ -299,9 +330,9 @@ def test_a_is_an_ace_or_an_article():
         (HEAD + "2. Di asks Bo for 6: 1", "line 4: there is no player 'Di'"),
         (HEAD + "Ann asks Bo for owls: 1", "line 4: 'owls' is not a rank"),
         (HEAD + "Ann asks Bo for 6: 1" + "." * 300, "line 4: it is over the limit of 300"),
-        (HEAD + "Ann asks Bo for 6: 1, asks Cy for 6: 1", "line 4: expected one answer from Bo"),
+        (HEAD + "Ann asks Bo for 6: 1, asks Cy for 6: 1", "line 4: Bo was asked"),
         (HEAD + "Ann asks Bo for 6: 2, lays a book", "line 4: which ranks are laid"),
-        (HEAD + "Ann sneezes", "line 4: cannot read 'Ann sneezes'; the nearest accepted form"),
+        (HEAD + "Ann sneezes", "line 4: cannot read 'ann sneezes'; the nearest accepted form"),
         (OPENING + "Bo asks Ann for 6: 1", "line 5: Ann cannot give 1 six, holding 2 sixes"),
         (OPENING + "Bo asks Ann for 4: no", "line 5: Ann cannot say 'go fish' .* as of line 4"),
         (OPENING + "Bo asks Cy for Q: 1", "line 5: Bo cannot ask for queens, holding no .* line 4"),
@@ -319,8 +350,8 @@ def test_a_is_an_ace_or_an_article():
         (HEAD.replace("6 6", "6"), r"line 3: .* 'rules: standard\(hand_size=4\)'$"),
         (HEAD.replace("Q", "Q " * 16), "line 3: the hand has 20 cards, .* as it was dealt$"),
         ("rules: pairs\n" + HEAD.replace("6 6", "6"), r"line 4: .* 'rules: pairs\(hand_size=4\)'$"),
-        (HEAD + "#1 Ann aks Bo for 6: 1", "line 4: .* form is 'Ann asks Bo for 6: 1'$"),
-        (HEAD + "#1 Ann: asks Bo for 6: 1", "line 4: .* form is 'Ann asks Bo for 6: 1'$"),
+        (HEAD + "#1 Ann aks Bo for 6: 1", "line 4: .* form is 'Ann asks Bo for 6: <go fish"),
+        (HEAD + "#1 Ann: asks Bo for 6: 1", "line 4: .* form is 'Ann asks Bo for 6: <go fish"),
         (HEAD + "#1 Di asks Bo for 6: 1", "line 4: there is no player 'Di'"),
         (HEAD.replace("2 5 6 6", "Q Q Q Q"), "line 3: that makes over four queens"),
         (HEAD.replace("me: Ann\n", ""), "line 2: the header needs a line such as 'me: Ann'"),
@@ -341,7 +372,7 @@ def test_a_is_an_ace_or_an_article():
         (REFILLED + "Bo asks Ann for 8: no\nI draw two 7, 3, 4, 5", "line 7: 'two 7' may hold"),
         ("variant: bicycle\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("Sunday's game of pairs\n" + HEAD, "line 1: did you mean 'rules: ...'"),
-        (HEAD + "[rules: openspiel]", "line 4: did you mean 'rules: ...'"),
+        (HEAD + "[rules: openspiel]", "line 4: a remark in square brackets"),
         (HEAD.replace("2 5", "2 5s"), "line 3: '2 5s 6 6 q' may hold a count or a card"),
         (HEAD.replace("2 5 6 6", "two six, two five,"), "line 3: 'two six' may hold a count"),
         (HEAD.replace("2 5", "seven twos"), "line 3: the hand has 10 cards"),
@@ -352,12 +383,12 @@ def test_a_is_an_ace_or_an_article():
         (HEAD + "Ann asks Bo for 6: 2, lays a pair of 6s", "line 4: .* write 'rules: pairs'"),
         (HEAD + "Ann asks Bo for the 6 of hearts: 1", "line 4: .* named card is another game"),
         (HEAD + "Ann asks Bo for 6h: 1", "line 4: .* named card is another game"),
-        (HEAD + "Ann asks Bo for 6: a queen", "line 4: expected one answer from Bo"),
-        (HEAD + "Ann asks Bo for 6: 6s", "line 4: expected one answer from Bo"),
-        (HEAD + "Ann asks Bo for 3: 3 3", "line 4: expected one answer from Bo"),
-        (HEAD + "Ann asks Bo for 6: yes, no", "line 4: expected one answer from Bo"),
-        (HEAD + "Ann asks Bo for 6: 1 and 1", "line 4: expected one answer from Bo"),
-        (HEAD + "Ann: Bo, any 6s?\nCy: Go fish", "line 5: expected one answer from Bo"),
+        (HEAD + "Ann asks Bo for 6: a queen", "line 4: Bo was asked"),
+        (HEAD + "Ann asks Bo for 6: 6s", "line 4: Bo was asked"),
+        (HEAD + "Ann asks Bo for 3: 3 3", "line 4: Bo was asked"),
+        (HEAD + "Ann asks Bo for 6: yes, no", "line 4: Bo was asked"),
+        (HEAD + "Ann asks Bo for 6: 1 and 1", "line 4: Bo was asked"),
+        (HEAD + "Ann: Bo, any 6s?\nCy: Go fish", "line 5: Bo was asked"),
         (HEAD + "Ann: Bo, any 6s?\n2. Yes", "line 4: an ask needs its answer"),
         (HEAD + "Ann: Bo, any 6s?\nAnn draws 4", "line 4: an ask needs its answer"),
         (HEAD + "Ann: Any 6s? Go fish", "line 4: it is not clear whom Ann asks"),
@@ -365,6 +396,13 @@ def test_a_is_an_ace_or_an_article():
         (HEAD + "Ann asks Bo if Cy has any 6s: 1", "line 4: it mixes up Bo and Cy"),
         (OPENING + "Bo asks Cy for 3: no, draws and shows it", "line 5: say which card"),
         (OPENING + "Bo: Go fish", "line 5: no ask is waiting"),
+        ("book_size: 2\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        ("australian_fish\nrules: australian\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        (HEAD.replace("2 5", "A 2, 5,"), "line 3: the hand has 6 cards, .* 'A 2 5 6 6 Q'"),
+        (OPENING + "Bo asks Cy for 3: no, draws it", "line 5: say which card was drawn"),
+        (HEAD + "Ann: Bo, any 6s?\nBo: Go fish. Draw a card", "line 5: 'draw' needs a player's"),
+        (HEAD + "Ann: Bo, any 6s?\nBo: none left", "line 5: .* is 'Bo: <go fish, 1, 2 or 3>'$"),
+        (PASSING.replace("Bo draws\nAnn asks Bo", "Bo asks Ann"), "line 8: .*=draw_and_pass\\)'"),
         (PASSING, "line 8: Bo cannot draw here: .* empty_hand=draw_and_pass"),
         ("rules: poker\n" + HEAD, "line 1: unknown rules"),
     ],

@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+import pytest
+
 from gofish_lab.quantum import referee
 
 
@@ -44,3 +46,10 @@ def test_the_commands_that_make_no_move(cli):
     assert ran.code == 0
     assert "Paradox warnings are off." in ran.out
     assert "no person has made a move to undo" in ran.out.lower()
+
+
+@pytest.mark.parametrize("line", ["Bo for owls and gets one", "Bo got any owls, Cy?", "Bo any?"])
+def test_a_question_that_cannot_be_read_makes_no_suit(cli, line):
+    typed = f"{line}\nBo do you have any Doctor Who\n"
+    assert "Sorry, type a player" in cli("quantum", "play", "Ann", "Bo", "Cy", typed=typed).out
+    assert list(referee(Path("quantum-1.txt")).min["Ann"]) == ["Doctor Who"]

@@ -27,6 +27,7 @@ def plain(text):
         'Ann asked Cy for "owls": Yes!',
         "Ann asks Cy for owls - yes",
         "Ann asks Cy for owls and gets one",
+        "Ann asks Cy for owls but Cy says: Yes, one moment",
         "Ann asks Cy for owls and Cy says: yes",
         'On Ann\'s turn, Ann asks Cy "Do you have any owls?"\nCy responds "Yes".',
         "Turn 1\nAnn: Cy, got any owls?\nCy: Yes.\nCy gives Ann an owl.",
@@ -91,7 +92,7 @@ def test_a_name_that_the_play_uses_stays_whole(name):
 
 
 @pytest.mark.parametrize(
-    "suit", ["a", "the", "dr. no", "maybe, no", "cures for colds", "!", "x'", "A*"]
+    "suit", ["a", "the", "dr. no", "Prof. Plum", "maybe, no", "cures for colds", "!", "x'", "A*"]
 )
 def test_a_suit_may_have_any_name(suit):
     assert plain(text := PLAIN.replace("owls", suit)) == text
@@ -200,7 +201,10 @@ def test_asking_for_named_cards_gets_a_note(caplog):
     assert (referee(text).reason, caplog.text.count(note)) == (None, 1)
 
 
-@pytest.mark.parametrize("suit", ["salt and pepper", "black and white cats", "pictures of Bo"])
+@pytest.mark.parametrize(
+    "suit",
+    ["salt and pepper", "black and white cats", "pictures of Bo", "Doctor Who", "Formula One"],
+)
 def test_a_suit_of_several_words_may_end_its_line(suit):
     assert plain(f"{HEAD}Ann asks Cy for {suit}\nCy: No") == f"{HEAD}Ann asks Cy for {suit}: no\n"
 
@@ -220,45 +224,57 @@ def test_a_yes_may_keep_the_turn():
         (HEAD + "Ann: Di, do you have any owls?", "line 2: there is no player 'Di'"),
         (HEAD + "Ann: Do you have any owls, Di?", "line 2: there is no player 'Di'"),
         (HEAD + "2. Di asks Bo for owls: no", "line 2: there is no player 'Di'"),
-        (HEAD + "Ann asks Cy for owls\nBo: Yes.", "line 3: expected one answer from Cy"),
-        (HEAD + "Ann asks Cy for owls. Bo: yes", "line 2: expected one answer from Cy"),
-        (HEAD + "Ann asks Cy for owls\nCy: No, wait, yes.", "line 3: expected one answer from Cy"),
-        (HEAD + "Ann asks Cy for owls\nCy: No idea", "line 3: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls\nBo: Yes.", "line 3: Cy was asked"),
+        (HEAD + "Ann asks Cy for owls. Bo: yes", "line 2: Cy was asked"),
+        (HEAD + "Ann asks Cy for owls\nCy: No, wait, yes.", "line 3: Cy was asked"),
+        (HEAD + "Ann asks Cy for owls\nCy: No idea", "line 3: Cy was asked"),
         (
             HEAD + "Ann asks Cy for owls\nCy: No. Bo, any figs?",
-            "line 3: expected one answer from Cy",
+            "line 3: Cy was asked",
         ),
-        (HEAD + "Ann asks Cy for dr no", "line 2: .* 'Ann asks Cy for dr: no'$"),
-        (HEAD + "Ann asks Cy for hats(no)", "line 2: .* 'Ann asks Cy for hats: no'$"),
-        (HEAD + "Ann asks Cy for hats...No", "line 2: .* 'Ann asks Cy for hats: no'$"),
+        (HEAD + "Ann asks Cy for dr no", "line 2: put a colon"),
+        (HEAD + "Ann asks Cy for hats(no)", "line 2: put a colon"),
+        (HEAD + "Ann asks Cy for hats...No", "line 2: put a colon"),
         (
             HEAD + "Ann asks Cy for owls, no. Bo asks Cy for figs: yes",
-            "line 2: expected one answer",
+            "line 2: Cy was asked",
         ),
-        (HEAD + "Ann asks Cy for hats nope", "line 2: .* 'Ann asks Cy for hats: no'$"),
-        (HEAD + "Ann asks Cy for owls. Cy has none.", "line 2: expected one answer from Cy"),
-        (HEAD + "Ann asks Cy for owls? (y/n)", "line 2: expected one answer from Cy"),
-        (HEAD + "Ann asks Cy for owls\nCy: N/A", "line 3: expected one answer from Cy"),
-        (HEAD + "Ann asks Cy for owls\nCy: No-one knows", "line 3: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for hats nope", "line 2: put a colon"),
+        (HEAD + "Ann asks Cy for owls. Cy has none.", "line 2: Cy was asked"),
+        (HEAD + "Ann asks Cy for owls? (y/n)", "line 2: Cy was asked"),
+        (HEAD + "Ann asks Cy for owls\nCy: N/A", "line 3: Cy was asked"),
+        (HEAD + "Ann asks Cy for owls\nCy: No-one knows", "line 3: Cy was asked"),
         (HEAD + "Ann asks Cy for owls\n[No]", "line 3: a remark in square brackets"),
         (
             HEAD + 'Ann: "Bo, any owls?" Bo: "No." Bo: "Cy, got any figs."',
-            "line 2: expected one answer from Bo",
+            "line 2: Bo was asked",
         ),
         (HEAD + "Ann: Cy, do you have any?", "line 2: cannot read"),
         (HEAD + "Ann: Cy, do you have any owls, then?", "line 2: .* do you have any owls\\?'$"),
-        (HEAD + "#1 Ann: Cy, any owls?\n#2 Cy: sure", "line 3: expected one answer from Cy"),
-        ("players: Ann, N\nAnn asks N for owls\nN: Sure", "line 3: expected one answer from N"),
+        (HEAD + "#1 Ann: Cy, any owls?\n#2 Cy: sure", "line 3: Cy was asked"),
+        ("players: Ann, N\nAnn asks N for owls\nN: Sure", "line 3: N was asked"),
         ("players: Ann, Bo\nAnn: do you have any owls bo", "line 2: it is not clear whom Ann asks"),
         ("Variant: yes_keeps_turn=true\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("Rules used: mine\n" + HEAD, "line 1: did you mean 'rules: ...'"),
-        (HEAD + "Ann asks Cy for owls and takes one", "line 2: cannot read"),
-        (HEAD + "Ann asks Cy for owls but fails", "line 2: cannot read"),
-        (HEAD + "Ann asks Cy for owls and is refused", "line 2: cannot read"),
-        (HEAD + "Ann asks Cy for owls and Bo says no", "line 2: expected one answer from Cy"),
+        (HEAD + "Ann asks Cy for owls and takes one", "line 2: put a colon"),
+        (HEAD + "Ann asks Cy for owls but fails", "line 2: put a colon"),
+        (HEAD + "Ann asks Cy for owls and is refused", "line 2: put a colon"),
+        (HEAD + "Ann asks Cy for owls and Bo says no", "line 2: Cy was asked"),
         (HEAD + "Ann asks Cy for owls and gets two", "line 2: a yes hands over one card"),
-        (HEAD + "Ann asks Cy for owls: yes. Here, have two.", "line 2: expected one answer"),
+        (HEAD + "Ann asks Cy for owls: yes. Here, have two.", "line 2: a yes hands over one"),
         (HEAD + "Ann asks Cy if Bo has any owls: yes", "line 2: it mixes up Bo and Cy"),
+        (HEAD + "Ann asks Cy for owls and goes fishing", "line 2: put a colon"),
+        (HEAD + "Ann asks Cy for owls, result: no", "line 2: cannot read"),
+        (HEAD + "Ann asks Cy for owls. Di: no", "line 2: cannot read"),
+        (HEAD + "Ann asks Cy for owls: no. Bo asks Cy if he has any figs", "line 2: Cy was asked"),
+        (HEAD + "Ann asks Cy for owls: no, wait, I have one", "line 2: Cy was asked"),
+        (
+            HEAD + 'Ann asks Cy for owls\n"No," says Bo',
+            "line 3: Cy was asked.* is 'Cy: <yes or no>'",
+        ),
+        ("players: X, Y, N\nX asks N for owls\nY: yes", "line 3: N was asked"),
+        ("players: 3\n2: yes", "line 2: no ask is waiting"),
+        ("yes_keeps_turn\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         (HEAD + "Cy: Yes.", "line 2: no ask is waiting"),
         (HEAD + FIRST + "Cy: No.", "line 3: no ask is waiting"),
         (HEAD + "[Ann asks Cy for owls: no]", "line 2: a remark in square brackets"),

@@ -32,7 +32,7 @@ def test_a_transcript_as_people_type_it_reads_like_a_clean_one(cli):
         ("Bo asks Ann for a: no", "line 2: it is Ann's turn"),
         ("Ann asks Ann for a: no", "line 2: Ann cannot ask themselves"),
         ("Ann asks Di for a: no", "line 2: there is no player 'Di'"),
-        ("Ann asks Bo for a: maybe", "line 2: expected one answer from Bo"),
+        ("Ann asks Bo for a: maybe", "line 2: Bo was asked"),
         ("Ann asks Bo for a\nBo asks Ann for a", "line 2: only the last ask"),
         ("Ann asks Bo for a: no\n\nBo asks Ann for b: no", "line 4: the game already ended"),
         pytest.param("#" * 1_000_000, "1 MB", id="large"),

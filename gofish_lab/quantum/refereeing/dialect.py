@@ -4,7 +4,17 @@ import re
 from collections.abc import Sequence
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.grammar import ASKS, LONE_ANSWER, PASSES, PAUSE, QUOTE, SAYS, Ask, Dialect
+from gofish_lab.base.grammar import (
+    ANY_NAME,
+    ASKS,
+    PASSES,
+    PAUSE,
+    QUOTE,
+    SAYS,
+    YES_OR_NO,
+    Ask,
+    Dialect,
+)
 from gofish_lab.base.names import chair_named, folded, tidy
 from gofish_lab.base.transcripts import Line, at_line
 from gofish_lab.quantum.refereeing.names import ANSWER_WORDS, bare, read_answer
@@ -12,35 +22,40 @@ from gofish_lab.quantum.refereeing.names import ANSWER_WORDS, bare, read_answer
 _DASH = r"=>\-\u2013\u2014"
 LOOSE_ANSWER = re.compile(rf"(?i)[ ,;{_DASH}](?:{'|'.join(ANSWER_WORDS)})[.!]*$")
 
+ANSWER_ALONE = rf"(?:{ANY_NAME}{SAYS})?{QUOTE}{YES_OR_NO}\W*$"
+
 # A break in a sentence has a space beside it, so `O(n)` and `ice-cream` have none.
 _BREAK = rf"[.,;!]+{QUOTE}(?: |$)| [{_DASH}(\[]+ ?| ?[\u2013\u2014] ?|(?<=\S)[\"\u201d] "
-_CLAUSE = rf"(?: and)? (?:<name>|s?he|they)(?:(?= \w){SAYS}| {PASSES})| and {PASSES}"
-# No suit holds another ask, or a stranger who speaks.
-_SPEECH = rf"<name>{ASKS}<name> for |(?:(?<=\w{{4}})\.| -) \w+ ?:|(?= \w+:){SAYS}"
-# Without a colon or question mark to end it, nor does it hold what might tell of the answer.
-_TELLING = (
-    rf"(?<=\W)(?!(?<=\w\()[yn]\b){LONE_ANSWER}| (?:one|none|nothing|it){PAUSE}| {PASSES}"
-    r"| (?:but|then|who|and (?:<name>|s?he|they|is|was|has|fails|misses|\w+ed))\b"
+# `but Bo says` or `and gets`
+_CLAUSE = rf"(?: and| but)? (?:<name>|s?he|they)(?:(?= \w){SAYS}| {PASSES})| (?:and|but) {PASSES}"
+# No suit holds another ask, a stranger who speaks, as in `owls. Di:`, or a label such as `result:`.
+_NOT_IN_SUIT = (
+    rf"<name>{ASKS}<name> for |(?:(?<=\w{{3}}s)\.| -) \w+ ?:|(?= \w+:){SAYS}"
+    r"|\W(?:answer|reply|response|result|told) ?:|(?(plain)(?!)|(?:,| any ))"
 )
-_LETTER = f"(?!{_SPEECH}|(?![^:?]*[:?])(?:{_TELLING}))(?(plain)|(?!,| any ))[^:?]"
-# No remark holds another move, or tells of other cards than one of the suit.
-_MORE_PLAY = (
-    rf".*(?:\?|\w:|{ASKS}.* for |\bdo you have\b|(?<!n't )got any)|\W*(?:one|1) (?!for |of )\w"
-    rf"|(?:\W*|.*\b(?:ha[vn]\w*|takes?|are|{PASSES}) (?:\w+ )?)(?:two|three|four|both|[234])\b"
+# No remark holds another ask, or what somebody else says.
+_NOT_IN_REMARK = (
+    rf"\?|\w:|{ASKS}.* for |\bdo you have\b|<name>(?:{ASKS}|,? (?:got )?any )"
+    r"|\b(?:says|said) <name>"
 )
 
 DIALECT = Dialect(
-    forms=[
-        *("{0} asks {1} for {2}: yes", "{0} asks {1} for {2}: no"),
-        *("{0}: {1}, do you have any {2}?", "{0}: yes", "{0}: no", "{0} says yes", "{0} says no"),
-    ],
-    example="owls",
+    blanks={"wanted": "<suit>", "answer": "<yes or no>"},
     words_for=lambda wanted: (_suit(wanted), f"an? {_suit(wanted)}"),
-    mention=r"\b(?:for|any) (?:an?y? |the )?(\w+)",
-    wanted=rf"(?P<wanted>(?!any\?)[^:?](?:{_LETTER})*?)",
+    word=r"\w+(?: \w+)?(?=[:?])|\w+",
+    wanted=rf"(?P<wanted>(?!any\?)[^:?](?:(?!{_NOT_IN_SUIT})[^:?])*?)",
     end=rf"(?:[:?]|$|(?:{_BREAK})(?=<name>[ :]|[^:?]*$)|(?={_CLAUSE}))",
-    remark=f"{PAUSE}(?!{_MORE_PLAY}).*",
+    remark=f"{PAUSE}(?!.*(?:{_NOT_IN_REMARK})).*",
 )
+
+
+def check_open_suit(ask: Ask) -> None:
+    """Refuse an unanswered ask whose suit may have run on into its answer, as `owls and wins`."""
+    suit = folded(bare(ask.wanted))
+    has_end = re.search(rf"{re.escape(suit)}.*[:?]", folded(ask.line[1]))
+    telling = rf"\W(?:and|but|then|yes|yeah|yep|no|nope|nah|none|go fish|one|\d|{PASSES})\b| [yn]$"
+    if re.search(telling, suit) and not has_end:
+        raise _no_colon(ask.wanted)
 
 
 def read_exactly(line: Line, players: Sequence[str]) -> Ask:
@@ -51,11 +66,15 @@ def read_exactly(line: Line, players: Sequence[str]) -> Ask:
             raise UsageError(f"expected 'ASKER asks TARGET for SUIT: ANSWER', not {text!r:.70}")
         asker, target, suit, colon, answer = ask.groups()
         if not colon and LOOSE_ANSWER.search(suit):
-            raise UsageError(f"put a colon after the suit in {suit!r:.70}, as in 'kings: no'")
+            raise _no_colon(suit)
         if tidy(answer) and read_answer(answer) is None:
             raise UsageError(f"an answer is yes or no (y, n, go fish), not {tidy(answer)!r:.60}")
         chairs = chair_named(asker, players), chair_named(target, players)
         return Ask(line, *chairs, suit, read_answer(answer))
+
+
+def _no_colon(suit: str) -> UsageError:
+    return UsageError(f"put a colon after the suit in {suit!r:.70}, as in 'kings: no'")
 
 
 def _suit(wanted: str) -> str:
