@@ -124,7 +124,8 @@ class Grammar:
                 answer, *clauses = re.split(self._filled(self._dialect.deed), rest)
                 if not re.fullmatch(_MARKS, answer) or not (ask or clauses):
                     moves.append(self._answered(moves.pop() if moves else None, answer))
-                    speaker = ask and ask.asker  # `Bo: Go fish. Draw one` is no draw by Bo.
+                    if not ask:  # `Bo: Go fish. Draw one` is no draw by Bo.
+                        speaker = None
                 while clauses:
                     name, verb, words, *clauses = clauses
                     if (speaker := self._chairs.get(name, speaker)) is None:
@@ -168,8 +169,10 @@ class Grammar:
         if not (cards or singles) or sum(count > 0 for count in cards) > 1:
             return None
         in_remark = re.findall(rf"{YES_OR_NO}|\b(?:one|two|three|2|3)\b", whole["rest"])
-        claims = {*cards, *map(_CARDS.get, in_remark), singles or None} - {None}
-        if claims - {0, SOME}:
+        claims = {*cards, *(_CARDS[word] for word in in_remark)}
+        if singles:
+            claims.add(singles)
+        if max(claims) > 0:  # A yes agrees with any count.
             claims.discard(SOME)
         return claims.pop() if len(claims) == 1 else None
 

@@ -53,7 +53,7 @@ def check_open_suit(ask: Ask) -> None:
     """Refuse an unanswered ask whose suit may have run on into its answer, as `owls and wins`."""
     suit = folded(bare(ask.wanted))
     has_end = re.search(rf"{re.escape(suit)}.*[:?]", folded(ask.line[1]))
-    telling = rf"\W(?:and|but|then|yes|yeah|yep|no|nope|nah|none|go fish|one|\d|{PASSES})\b| [yn]$"
+    telling = rf"\W(?:and|but|then|no|none|one|\d|{PASSES})\b|(?<=\W)(?![yn]\)){YES_OR_NO}"
     if re.search(telling, suit) and not has_end:
         raise _no_colon(ask.wanted)
 
