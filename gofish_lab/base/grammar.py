@@ -18,7 +18,7 @@ SOME = -1  # the cards of a yes that gives no count
 _YES = "yes", "yeah", "yep", "i do"
 _NO = "no", "nope", "nah", "go fish", "i don't", "i do not"
 _COUNTS = dict.fromkeys((*_NO, "n", "none", "0"), 0)
-_COUNTS |= {"1": 1, "one": 1, "2": 2, "two": 2, "3": 3, "three": 3}
+_COUNTS |= {"1": 1, "one": 1, "2": 2, "two": 2, "3": 3, "three": 3, "4": 4, "four": 4}
 _CARDS = _COUNTS | dict.fromkeys((*_YES, "y"), SOME)
 
 ANY_NAME = "[^:?,;]+?"
@@ -59,6 +59,9 @@ _PHRASES = (
     "(?<=, )<asker>",
 )
 _PHRASE = rf"{_MARKS}(?>(?:{'|'.join(_PHRASES)})(?:(?!\w)|(?<=\W)))"
+# What a remark says of the cards, as in `wait, yes` or `here, have two`.
+_OFFER = rf"^\W*|(?<!n't )(?<!not )\b(?:have|take|here's|are|all|{PASSES}) (?:you )?"
+_CLAIM = rf"({YES_OR_NO})|(?:{_OFFER})(?!<name>\b)(one|two|three|four|[234])\b"
 # A word that stands where a name should: as the speaker, the target, or the end of a question.
 _STRANGERS = (
     rf"^(?!{NUMBERING}?<name>\W)(?>{NUMBERING}?)([\w'-]+)(?:{ASKS}|{SAYS}| draws| lays)",
@@ -140,7 +143,9 @@ class Grammar:
         start = ask or re.match(self._filled(f"{_SPEAKER}(?= [a-z]|{SAYS}(?!<name>{SAYS}))"), text)
         if not start:
             if re.match(rf"(?>{NUMBERING}?)\[", text):
-                raise UsageError("a remark in square brackets cannot hold a move or rules")
+                raise UsageError(
+                    "a remark in square brackets cannot hold a move or rules; use '# '"
+                )
             is_counted = re.match(rf"[0-3] (?!{YES_OR_NO})\w", text)  # `2 fives`
             return None, None, text if is_counted else re.sub(f"^{NUMBERING}", "", text)
         (speaker,) = self._one_chair(start, "turn", "also", "who")
@@ -157,6 +162,10 @@ class Grammar:
 
     def cards_in(self, answer: str, asker: int, target: int, wanted: str) -> int | None:
         """Return the cards that an answer gives, or None unless its phrases agree on a number."""
+        if (
+            word := answer.lstrip(" :").rstrip(" ,.")
+        ) in _CARDS:  # This spares compiling a pattern.
+            return _CARDS[word]
         counted, single = self._dialect.words_for(wanted)
         names = {"asker": self._names_of(asker), "asked": self._names_of(target)}
         phrase = self._filled(_PHRASE, counted=counted, single=single, **names)
@@ -168,8 +177,8 @@ class Grammar:
         singles = sum(bool(card) for _, _, card in said)
         if not (cards or singles) or sum(count > 0 for count in cards) > 1:
             return None
-        in_remark = re.findall(rf"{YES_OR_NO}|\b(?:one|two|three|2|3)\b", whole["rest"])
-        claims = {*cards, *(_CARDS[word] for word in in_remark)}
+        in_remark = re.findall(self._filled(_CLAIM), whole["rest"])
+        claims = {*cards, *(_CARDS[word or count] for word, count in in_remark)}
         if singles:
             claims.add(singles)
         if max(claims) > 0:  # A yes agrees with any count.
@@ -189,7 +198,7 @@ class Grammar:
                         if folded(name) not in self._chairs:
                             hint = suggest(folded(name), self._players)
                             raise UsageError(f"there is no player {name!r:.70}; {hint}") from None
-                nearest = self._nearest_form(re.sub(f"^{NUMBERING}", "", folded(text)))
+                nearest = self._nearest_form(folded(text))
                 raise UsageError(f"{error}; the nearest accepted form is {nearest!r}") from None
 
     def _answered(self, last: Ask | Deed | None, answer: str) -> Ask:
@@ -214,6 +223,7 @@ class Grammar:
 
     def _nearest_form(self, text: str) -> str:
         """Return the accepted form that is most like a text, with a blank for what is in doubt."""
+        text = re.sub(self._filled(f"^(?!<name> [a-z]){NUMBERING}"), "", text)
         named = [self._chairs[name] for name in re.findall(self._filled(r"\b<name>\b"), text)]
         names = [self._players[chair] for chair in dict.fromkeys([*named, 0, 1])]
         parts = self._dialect.blanks | {"asked": self._asked or names[0]}

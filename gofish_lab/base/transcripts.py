@@ -22,7 +22,7 @@ NUMBERING = (
 )
 _HASH = r"#\d+(?:[.):] ?| )"  # numbering in a text that has a move after one, and else a comment
 _TURN_ALONE = r"\W*(?:turn|move|round) ?#? ?\d+\W*$"
-_GIVES_RULES = re.compile(r"(?i)\b(?:rule ?set|rule|variant|variation|preset)s? ?:|[a-z]=\w").search
+_RULES_LABEL = re.compile(r"(?i)\b(?:rules|rule ?set|variant|variation|preset)s?(?: ?[:=]| - )")
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _AND = "(?i:and|&)"
 _REMARK = re.compile(r"(?<![^\r\n])[ \t]*\[[^][]*\][ \t.]*(?![^\r\n])")
@@ -110,9 +110,10 @@ def _without_prose(
     def blanked(remark: re.Match[str]) -> str:
         """Return only a remark's line breaks, unless it holds a move or rules."""
         is_move = any(has_move(line.strip("[")[:MAX_LINE]) for _, line in lines_of(remark[0]))
-        return (
-            remark[0] if is_move or _GIVES_RULES(remark[0]) else re.sub(r"[^\r\n]", "", remark[0])
-        )
+        sets_rule = "=" in remark[0] and _words_of(remark[0]) & rule_words
+        if is_move or sets_rule or _RULES_LABEL.search(remark[0]):
+            return remark[0]
+        return re.sub(r"[^\r\n]", "", remark[0])
 
     lines = lines_of(_REMARK.sub(blanked, text))
     lead = rf"{NUMBERING}(?=#|{key}|$)|[-=*_`~]{{3,}}$|{_TURN_ALONE}"
@@ -120,19 +121,27 @@ def _without_prose(
         lead += f"|{_HASH}"
     lines = [(n, re.sub(f"(?i)^(?:{lead})", "", _BOLD.sub(r"\1", line))) for n, line in lines]
     start = next((n for n, line in lines if re.match(f"(?i){key}", line)), 0)
-    stated = [line for _, line in lines if re.match("(?i)rules ?:", line)]
-    unstated = rule_words - _words_of(" ".join(stated))
+    specs = [line.partition(":")[2] for _, line in lines if re.match("(?i)rules ?:", line)]
+    stated = _words_of(" ".join(specs))
     for number, line in lines:
         if number >= start:
             yield number, line
         elif not line.startswith("#"):
             title = line[:MAX_LINE]
-            if _words_of(title) & unstated or (_GIVES_RULES(title) and not stated):
+            if _gives_other_rules(title, stated, rule_words):
                 raise _not_a_title(number, title, "did you mean 'rules: ...'?")
             if has_move(title):
                 raise _not_a_title(number, title, "expected 'players: Ann, Bo'.")
             if near := _near_keys(title, keys):
                 raise _not_a_title(number, title, f"did you mean '{near[0]}: ...'?")
+
+
+def _gives_other_rules(title: str, stated: set[str], rule_words: set[str]) -> bool:
+    """Return whether a title may give rules beyond those whose words are `stated` in the header."""
+    words = _words_of(title)
+    if _RULES_LABEL.search(title) and not words & stated:
+        return True
+    return bool(re.search(r"\w=\w", title) or (words & rule_words) - stated)
 
 
 def _words_of(line: str) -> set[str]:

@@ -23,7 +23,10 @@ _DOUBTFUL = (
 _BEFORE_PLURAL = (
     rf"{_NUMBER}(?= (?:{either(PLURALS)}|\w+'s)\b)|{_NUMBER}(?<!\d)(?= {_SHORT_PLURAL})"
 )
-_COUNT = rf"{_DOUBTFUL}|{_BEFORE_PLURAL}|1(?= {_SPELT})|one|an|the|a(?= {_SPELT}\b)|(?:a )?pair of"
+# The `a` of `a queen`, but not the ace of `A two five six`.
+_ARTICLE = rf"(?!^a(?: \S*[^s ]){{2,}}$)a(?= {_SPELT}\b)"
+_COUNT = rf"{_DOUBTFUL}|{_BEFORE_PLURAL}|1(?= {_SPELT})|one|an|the|{_ARTICLE}|(?:a )?pair of"
+_AFTER_DRAWS = r"\b(?:from the (?:pond|pool|deck|pile|stock)|and passe[sd])\b"
 _AROUND_BOOKS = r"\b(?:(?:a |1 |one )?(?:book|pair)|down|of|from|the|deal)\b"
 
 
@@ -44,22 +47,24 @@ def words_for(wanted: str) -> tuple[str, str]:
     spade = f"{one}s(?=,? (?:and )?{one}[cdh])|(?:(?<=[cdh] )|(?<=[cdh], )){one}s"  # beside others
     not_3_3 = r"(?!(?<=3 )3(?![\w']))"  # It may be three cards, or two.
     counted = f"{not_3_3}(?:{one}{SUIT}|{either(words)}|cards?)"
-    return counted, f"an? {one}s|(?:an?|the) (?:{one}{SUIT}?|card)|{one}{SUIT}|{spade}"
+    with_article = rf"(?!a a[cdhs]?\b)(?:an? {one}s|(?:an?|the) (?:{one}{SUIT}?|card))"  # not `A A`
+    return counted, f"{with_article}|{one}{SUIT}|{spade}"
 
 
 def listed_ranks(text: str) -> list[int]:
     """Return the rank of each card in a list such as `two sixes, 9d and a queen`."""
-    for item in _items(text):
+    items = _items(text)
+    for item in items:
+        if len(items) > 1 and re.fullmatch(f"a (?!{_SPELT}){RANK}{SUIT}?", item):
+            raise UsageError(f"{item!r} may be one card or two; leave out the 'a', or write 'ace'")
         if re.search(_DOUBTFUL, item):
             raise UsageError(f"{item!r:.40} may hold a count or a card; write 'two sixes' or '2 6'")
-    return [rank for item in _items(text) for rank in _ranks(item)]
+    return [rank for item in items for rank in _ranks(item)]
 
 
 def drawn(words: str) -> tuple[list[int], int]:
     """Return the ranks that a draw names, or else none and its count of cards, if it has one."""
-    items = _items(
-        re.sub(r"\b(?:from the (?:pond|pool|deck|pile|stock)|and passe[sd])\b", "", words)
-    )
+    items = _items(re.sub(_AFTER_DRAWS, "", words))
     if count := re.fullmatch(f"(1|one)(?: card)?|({_NUMBER}) cards", " ".join(items)):
         return [], _NUMBERS[count[1] or count[2]]
     items = _items(re.sub(r"\b(?:(?:a |the )?card|shows?|it)\b", "", ", ".join(items)))
@@ -79,9 +84,8 @@ def books(words: str, book_size: int) -> list[int]:
     has_suits = re.search(rf"\b{RANK}{SUIT}(?!\w)", words)
     cards = []
     for name in names:
-        cards += (
-            [_RANK_OF[name]] * book_size if name in _RANK_OF and not has_suits else _ranks(name)
-        )
+        is_whole_book = name in _RANK_OF and not has_suits
+        cards += _ranks(name) * (book_size if is_whole_book else 1)
     ranks = cards[::book_size]
     if cards != [rank for rank in ranks for _ in range(book_size)]:
         raise UsageError(f"a book is {book_size} cards of one rank, not {words.strip()!r:.40}")

@@ -26,7 +26,7 @@ from gofish_lab.base.specs import short_name
 from gofish_lab.base.text import counted
 from gofish_lab.base.transcripts import MAX_LINE, at_line
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, Event
-from gofish_lab.classic.engine.rules import PRESETS, RANK_NAMES, Rules, parse_rules
+from gofish_lab.classic.engine.rules import PRESETS, RANK_NAMES, Rules, choices_of, parse_rules
 from gofish_lab.classic.notation import cards
 from gofish_lab.classic.wording.words import PLURALS
 
@@ -35,11 +35,12 @@ T = TypeVar("T")
 FORMAT_VERSION = 1
 
 _KEYS = "players", "me", "rules", "hand"
-_RULE_WORDS = {*PRESETS, *vars(Rules())} - {defaults.RULES, "ask", "end"}
+_RULE_WORDS = {*PRESETS, *vars(Rules()), *map(str, choices_of("end")), "neighbour", "neighbor"}
+_RULE_WORDS -= {defaults.RULES, "ask", "end"}
 _VERB = r"(?:draws?|drew|pick(?:s|ed)? up|lays?|laid)\b"
 _MOVE = rf"{ANY_ASK}|{ANY_NAME} (?:{_VERB}|ask(?:s|ed)?\b)|.* for \w+ ?:"  # even a misspelt one
 # A player may be called 2 or Jack, like a count or a card, or Drew, like a verb.
-_SUBJECT = r"(?<!: )(?<!\ba )(?<!the )(<name>) |s?he |they "
+_SUBJECT = rf"(?:^|(?<=[.,;!] )|(?<=and )|(?<=then )|(?!\d|{cards.RANK} ))(<name>) |s?he |they "
 _NOT_A_NAME = f"(?!<name>(?:{SAYS}| {PASSES}))(?<!gives )(?<!from )"
 _DIALECT = Dialect(
     blanks={"wanted": "<rank>", "answer": "<go fish, 1, 2 or 3>"},

@@ -156,11 +156,11 @@ class QuantumTerminal:
         ask, _, rest = Grammar(DIALECT, players).opening((0, f"{self.game.mover}: {line}"))
         if ask and not re.search(r"\w", rest):
             return players[ask.target], ask.wanted
-        short = (
-            rf"(?:(?:.*? )??asks? )?({either(map(folded, players))})(?>(?: for\b)?) ([^?].*?)\?*"
-        )
+        name = either(map(folded, players))
+        short = rf"(?:(?:.*? )??asks? )?({name})(?>(?: for\b)?) ([^?].*?)\?*"
         found = re.fullmatch(short, folded(line))
-        if found and not ask and not re.match("do you have|have you|(?:got )?any\\b", found[2]):
+        question = "do you have|have you|got any|any$|any .*,"  # The grammar has refused it.
+        if found and not ask and not re.match(question, found[2]):
             return found[1], as_written(line, *found.span(2))
         example = f"{self._an_opponent()} kings"
         raise UsageError(f"type a player and a suit, such as '{example}', or 'help'")

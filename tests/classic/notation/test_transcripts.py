@@ -139,7 +139,7 @@ def test_a_transcript_holds_no_hidden_card():
         KITCHEN.upper(),
         f"Friday's game: 12 June\n=====\n\n{KITCHEN}[Cy frowns,\nand sighs.]\n",
         *(re.sub(r"(?m)^(?=\w+ asks)", number, KITCHEN) for number in ("5 - ", "[5] ", "Turn 5: ")),
-        f"Go Fish!\nGame mode: casual\n{KITCHEN}[Go fish! Bo rides his bicycle home.]",
+        f"Go Fish!\nGame mode: casual\n{KITCHEN}[Go fish! Bo rides his bicycle.]\n[Ann=1, Bo=0]",
         KITCHEN.replace("queens: go fish,", "queens\nBo: No, I don't have any queens, Ann. Ann"),
         KITCHEN.replace("queens: 1", "queens\n1 queen").replace(", draws", ", and she draws"),
         KITCHEN.replace("asks Bo for", "asked Bo if he had any more"),
@@ -199,8 +199,9 @@ def test_a_hand_may_have_counts_and_suits(hand):
     assert sorted(read(f"players: Ann, Bo, Cy\nme: Ann\nMy hand: {hand}").hand) == [4, 4, 5, 5, 11]
 
 
-def test_a_in_a_hand_is_an_ace_where_the_hand_needs_one():
-    assert read(HEAD.replace("2 5 6 6", "a 5, 6, 6,")).hand == [0, 4, 5, 5, 11]
+@pytest.mark.parametrize("cards", ["a 5 6 6", "A five six six"])
+def test_a_starts_a_plain_list_as_an_ace(cards):
+    assert read(HEAD.replace("2 5 6 6", cards)).hand == [0, 4, 5, 5, 11]
 
 
 def test_four_of_a_rank_are_two_books_in_pairs():
@@ -302,6 +303,12 @@ def test_a_name_may_look_numbered(name, numbering):
     assert seen(gl.position(text).view) == seen(gl.position(KITCHEN).view)
 
 
+@pytest.mark.parametrize("name", ["3", "Three"])
+def test_a_name_may_be_a_card(name):
+    text = f"{HEAD}Ann asks Bo for 5: no, draws Cy lays threes".replace("Cy", name)
+    assert [note[1:4] for note in read(text).notes[1:]] == [(gl.DRAW, 0, 2), (gl.BOOK, 0, 2)]
+
+
 def test_a_name_may_be_a_verb():
     text = KITCHEN.replace("Ann", "Drew").replace(", draws", ", Drew drew").replace("Bo", "Lay")
     assert seen(gl.position(text).view) == seen(gl.position(KITCHEN).view)
@@ -398,7 +405,13 @@ def test_a_is_an_ace_or_an_article():
         (OPENING + "Bo: Go fish", "line 5: no ask is waiting"),
         ("book_size: 2\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("australian_fish\nrules: australian\n" + HEAD, "line 1: did you mean 'rules: ...'"),
-        (HEAD.replace("2 5", "A 2, 5,"), "line 3: the hand has 6 cards, .* 'A 2 5 6 6 Q'"),
+        (HEAD.replace("2 5", "A 2 5"), "line 3: the hand has 6 cards, .* 'A 2 5 6 6 Q'"),
+        (HEAD.replace("2 5", "a 2, 5,"), "line 3: 'a 2' may be one card or two"),
+        (HEAD + "Ann asks Bo for aces: A A", "line 4: Bo was asked"),
+        ("ask=neighbour\nrules: standard\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        ("variant - ours\nrules: pairs\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        ("end: pond_empty\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        (HEAD + "[ask = neighbour]", "line 4: a remark in square brackets"),
         (OPENING + "Bo asks Cy for 3: no, draws it", "line 5: say which card was drawn"),
         (HEAD + "Ann: Bo, any 6s?\nBo: Go fish. Draw a card", "line 5: 'draw' needs a player's"),
         (HEAD + "Ann: Bo, any 6s?\nBo: none left", "line 5: .* is 'Bo: <go fish, 1, 2 or 3>'$"),

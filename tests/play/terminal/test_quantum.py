@@ -35,7 +35,7 @@ def test_a_suit_is_one_however_it_is_asked_for_and_a_yes_may_keep_the_turn(cli):
 
 
 def test_stray_words_make_no_suit_without_a_warning(cli):
-    typed = "Bo owls\nyes\nCy owls please\nyes\nAnn has owls\n"
+    typed = "ask Bo for any owls\nyes\nCy owls please\nyes\nAnn has owls\n"
     out = cli("quantum", "play", "Ann", "Bo", "Cy", typed=typed).out
     assert list(referee(Path("quantum-1.txt")).min["Ann"]) == ["owls", "has owls"]
     assert out.count("'owls' and 'has owls' count as two different suits") == 1

@@ -107,6 +107,13 @@ def test_numbered_players_may_talk_in_numbered_lines():
     assert referee(text).turn == 3
 
 
+@pytest.mark.parametrize(
+    "answer", ["No, I don't have one.", "No, not one", "no (turn 3)", "No. 2 has none"]
+)
+def test_a_number_in_a_remark_need_not_be_a_count(answer):
+    assert plain(f"players: 3\n1 asks 2 for owls: {answer}").endswith("1 asks 2 for owls: no\n")
+
+
 def test_heads_up_a_question_needs_no_name():
     assert plain("players: A, B\nA: Do you have an owl?") == "players: A, B\nA asks B for owl\n"
 
@@ -275,6 +282,8 @@ def test_a_yes_may_keep_the_turn():
         ("players: X, Y, N\nX asks N for owls\nY: yes", "line 3: N was asked"),
         ("players: 3\n2: yes", "line 2: no ask is waiting"),
         ("yes_keeps_turn\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        (HEAD + "Ann asks Cy for owls: yes, four of them", "line 2: a yes hands over one card"),
+        ("players: 3\n1 asks 2 for owls: maybe", "line 2: .* '1 asks 2 for owls: <yes or no>'$"),
         (HEAD + "Cy: Yes.", "line 2: no ask is waiting"),
         (HEAD + FIRST + "Cy: No.", "line 3: no ask is waiting"),
         (HEAD + "[Ann asks Cy for owls: no]", "line 2: a remark in square brackets"),
