@@ -18,8 +18,8 @@ SOME = -1  # the cards of a yes that gives no count
 _YES = "yes", "yeah", "yep", "i do"
 _NO = "no", "nope", "nah", "go fish", "i don't", "i do not"
 _COUNTS = dict.fromkeys((*_NO, "n", "none", "0"), 0)
-_COUNTS |= {"1": 1, "one": 1, "2": 2, "two": 2, "3": 3, "three": 3, "4": 4, "four": 4}
-_CARDS = _COUNTS | dict.fromkeys((*_YES, "y"), SOME)
+_COUNTS |= {"1": 1, "one": 1, "2": 2, "two": 2, "3": 3, "three": 3}
+_CARDS = _COUNTS | dict.fromkeys((*_YES, "y"), SOME) | {"four": 4}
 
 ANY_NAME = "[^:?,;]+?"
 QUOTE = f"[{QUOTES}]?"
@@ -53,15 +53,17 @@ _PHRASES = (
     r"(?:(?:<asked>|s?he|they) )?(?:gives?|gave)(?: (?!\d)(?:<asker>|him|her|them)(?= \w))?",
     "(?:(?:<asker>|s?he|they) )?(?:gets?|got)|from <asked>|to <asker>",
     "i have|here you (?:go|are)|sorry|please|and|but|then|cards?",
+    "(<single>)",
     f"(?!<name>:)({either(_COUNTS)})(?: have any)?(?: <counted>)?",
     f"(?!<name>:)({either(_YES)}|y)",
-    "(<single>)",
     "(?<=, )<asker>",
 )
 _PHRASE = rf"{_MARKS}(?>(?:{'|'.join(_PHRASES)})(?:(?!\w)|(?<=\W)))"
 # What a remark says of the cards, as in `wait, yes` or `here, have two`.
-_OFFER = rf"^\W*|(?<!n't )(?<!not )\b(?:have|take|here's|are|all|{PASSES}) (?:you )?"
-_CLAIM = rf"({YES_OR_NO})|(?:{_OFFER})(?!<name>\b)(one|two|three|four|[234])\b"
+_OFFER = (
+    rf"(?<!n't )(?<!not )\b(?:have|takes?|hands?|here's|here is|are|{PASSES}) (?:you |<name> )?"
+)
+_CLAIM = rf"({YES_OR_NO})|(?:^\W*(?!<name>\b)|{_OFFER}|all (?!four))(one|two|three|four|[123])\b"
 # A word that stands where a name should: as the speaker, the target, or the end of a question.
 _STRANGERS = (
     rf"^(?!{NUMBERING}?<name>\W)(?>{NUMBERING}?)([\w'-]+)(?:{ASKS}|{SAYS}| draws| lays)",
@@ -162,9 +164,8 @@ class Grammar:
 
     def cards_in(self, answer: str, asker: int, target: int, wanted: str) -> int | None:
         """Return the cards that an answer gives, or None unless its phrases agree on a number."""
-        if (
-            word := answer.lstrip(" :").rstrip(" ,.")
-        ) in _CARDS:  # This spares compiling a pattern.
+        word = answer.lstrip(" :").rstrip(" ,.")
+        if word in _CARDS:  # This spares compiling a pattern.
             return _CARDS[word]
         counted, single = self._dialect.words_for(wanted)
         names = {"asker": self._names_of(asker), "asked": self._names_of(target)}
@@ -173,8 +174,8 @@ class Grammar:
         if not whole:
             return None
         said = re.findall(phrase, answer[: whole.start("rest")])
-        cards = [_CARDS[count or yes] for count, yes, _ in said if count or yes]
-        singles = sum(bool(card) for _, _, card in said)
+        cards = [_CARDS[count or yes] for _, count, yes in said if count or yes]
+        singles = sum(bool(card) for card, _, _ in said)
         if not (cards or singles) or sum(count > 0 for count in cards) > 1:
             return None
         in_remark = re.findall(self._filled(_CLAIM), whole["rest"])

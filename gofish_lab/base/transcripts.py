@@ -22,7 +22,10 @@ NUMBERING = (
 )
 _HASH = r"#\d+(?:[.):] ?| )"  # numbering in a text that has a move after one, and else a comment
 _TURN_ALONE = r"\W*(?:turn|move|round) ?#? ?\d+\W*$"
-_RULES_LABEL = re.compile(r"(?i)\b(?:rules|rule ?set|variant|variation|preset)s?(?: ?[:=]| - )")
+_RULES_LABEL = re.compile(
+    r"(?i)^\W*(?:\w+ )?(?:rule|rule ?set|variant|variation|preset)s?(?: ?[:=]| - )"
+    r"|\b(?:rules|variant) ?:|\b(?:ask|end|size) ?="
+)
 _BOLD = re.compile(r"\*\*([^*]+)\*\*")
 _AND = "(?i:and|&)"
 _REMARK = re.compile(r"(?<![^\r\n])[ \t]*\[[^][]*\][ \t.]*(?![^\r\n])")

@@ -24,7 +24,7 @@ _BEFORE_PLURAL = (
     rf"{_NUMBER}(?= (?:{either(PLURALS)}|\w+'s)\b)|{_NUMBER}(?<!\d)(?= {_SHORT_PLURAL})"
 )
 # The `a` of `a queen`, but not the ace of `A two five six`.
-_ARTICLE = rf"(?!^a(?: \S*[^s ]){{2,}}$)a(?= {_SPELT}\b)"
+_ARTICLE = rf"(?!^a(?: (?!an? )\S*[^s ]){{2,}}$)a(?= {_SPELT}\b)"
 _COUNT = rf"{_DOUBTFUL}|{_BEFORE_PLURAL}|1(?= {_SPELT})|one|an|the|{_ARTICLE}|(?:a )?pair of"
 _AFTER_DRAWS = r"\b(?:from the (?:pond|pool|deck|pile|stock)|and passe[sd])\b"
 _AROUND_BOOKS = r"\b(?:(?:a |1 |one )?(?:book|pair)|down|of|from|the|deal)\b"
@@ -55,7 +55,7 @@ def listed_ranks(text: str) -> list[int]:
     """Return the rank of each card in a list such as `two sixes, 9d and a queen`."""
     items = _items(text)
     for item in items:
-        if len(items) > 1 and re.fullmatch(f"a (?!{_SPELT}){RANK}{SUIT}?", item):
+        if len(items) > 1 and re.fullmatch(f"a (?!a|{_SPELT}){RANK}{SUIT}?", item):
             raise UsageError(f"{item!r} may be one card or two; leave out the 'a', or write 'ace'")
         if re.search(_DOUBTFUL, item):
             raise UsageError(f"{item!r:.40} may hold a count or a card; write 'two sixes' or '2 6'")

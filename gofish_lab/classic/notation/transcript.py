@@ -40,7 +40,8 @@ _RULE_WORDS -= {defaults.RULES, "ask", "end"}
 _VERB = r"(?:draws?|drew|pick(?:s|ed)? up|lays?|laid)\b"
 _MOVE = rf"{ANY_ASK}|{ANY_NAME} (?:{_VERB}|ask(?:s|ed)?\b)|.* for \w+ ?:"  # even a misspelt one
 # A player may be called 2 or Jack, like a count or a card, or Drew, like a verb.
-_SUBJECT = rf"(?:^|(?<=[.,;!] )|(?<=and )|(?<=then )|(?!\d|{cards.RANK} ))(<name>) |s?he |they "
+_CLAUSE_START = r"^|(?<=[(,])|(?<=[^\w:] )|(?<=and )|(?<=then )|(?<=no )|(?<=fish )"
+_SUBJECT = rf"(?:{_CLAUSE_START}|(?!\d|{cards.RANK} ))(<name>) |s?he |they "
 _NOT_A_NAME = f"(?!<name>(?:{SAYS}| {PASSES}))(?<!gives )(?<!from )"
 _DIALECT = Dialect(
     blanks={"wanted": "<rank>", "answer": "<go fish, 1, 2 or 3>"},

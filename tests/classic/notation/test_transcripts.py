@@ -192,6 +192,7 @@ def test_books(book):
         "5h 5s 6\u2666 6 \u2660\ufe0f Qd",
         "the five of clubs, 5, 6, 6, the Q",
         "two sixes two fives a queen",
+        "a queen a five a six a five a six",
         "5; 5s; six; sixes; Q",
     ],
 )
@@ -214,7 +215,7 @@ def test_a_title_may_name_the_rules_that_the_header_gives():
 
 
 @pytest.mark.parametrize(
-    "answer", ["2", "yes 2", "Yep, two", "2 2", "two 2s", "2h and 2s", "2s 2d"]
+    "answer", ["2", "yes 2", "Yep, two", "2 2", "two 2s", "2h and 2s", "2\u2666 2\u2665", "2s 2d"]
 )
 def test_two_twos(answer):
     assert read(f"{HEAD}Ann asks Bo for 2: {answer}").notes[0].cards == 2
@@ -307,6 +308,12 @@ def test_a_name_may_look_numbered(name, numbering):
 def test_a_name_may_be_a_card(name):
     text = f"{HEAD}Ann asks Bo for 5: no, draws Cy lays threes".replace("Cy", name)
     assert [note[1:4] for note in read(text).notes[1:]] == [(gl.DRAW, 0, 2), (gl.BOOK, 0, 2)]
+
+
+@pytest.mark.parametrize("joint", [" (", ",", " ", " - ", '!" '])
+def test_a_name_that_is_a_card_may_start_a_clause(joint):
+    text = f"{HEAD}Ann asks Bo for 5: no{joint}Ann draws 7".replace("Ann", "Jack")
+    assert [note[1:4] for note in read(text).notes] == [(gl.ASK, 0, 4), (gl.DRAW, 0, 6)]
 
 
 def test_a_name_may_be_a_verb():
@@ -411,6 +418,8 @@ def test_a_is_an_ace_or_an_article():
         ("ask=neighbour\nrules: standard\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("variant - ours\nrules: pairs\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         ("end: pond_empty\n" + HEAD, "line 1: did you mean 'rules: ...'"),
+        (HEAD + "[House rule: ours]", "line 4: a remark in square brackets"),
+        (HEAD + "[hand size=7]", "line 4: a remark in square brackets"),
         (HEAD + "[ask = neighbour]", "line 4: a remark in square brackets"),
         (OPENING + "Bo asks Cy for 3: no, draws it", "line 5: say which card was drawn"),
         (HEAD + "Ann: Bo, any 6s?\nBo: Go fish. Draw a card", "line 5: 'draw' needs a player's"),

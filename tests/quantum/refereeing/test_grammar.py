@@ -108,7 +108,14 @@ def test_numbered_players_may_talk_in_numbered_lines():
 
 
 @pytest.mark.parametrize(
-    "answer", ["No, I don't have one.", "No, not one", "no (turn 3)", "No. 2 has none"]
+    "answer",
+    [
+        "No, I don't have one.",
+        "No, not one",
+        "no (turn 3)",
+        "No. 2 has none",
+        "No. 3 must have all four",
+    ],
 )
 def test_a_number_in_a_remark_need_not_be_a_count(answer):
     assert plain(f"players: 3\n1 asks 2 for owls: {answer}").endswith("1 asks 2 for owls: no\n")
@@ -284,6 +291,8 @@ def test_a_yes_may_keep_the_turn():
         ("yes_keeps_turn\n" + HEAD, "line 1: did you mean 'rules: ...'"),
         (HEAD + "Ann asks Cy for owls: yes, four of them", "line 2: a yes hands over one card"),
         ("players: 3\n1 asks 2 for owls: maybe", "line 2: .* '1 asks 2 for owls: <yes or no>'$"),
+        ("players: 3\n1 asks 2 for owls: yes, have 2", "line 2: a yes hands over one card"),
+        (HEAD + "Ann asks Cy for owls: No, oops, Cy gives Ann one", "line 2: Cy was asked"),
         (HEAD + "Cy: Yes.", "line 2: no ask is waiting"),
         (HEAD + FIRST + "Cy: No.", "line 3: no ask is waiting"),
         (HEAD + "[Ann asks Cy for owls: no]", "line 2: a remark in square brackets"),
