@@ -154,7 +154,7 @@ def test_a_tables_header_and_row_names_stay_in_view(browser, no_figures, width):
     head = page.locator("#table-strength th").last
     assert head.inner_text() == "4 players"
     names = last.locator("td:not(.number):visible")
-    assert " ".join(names.all_inner_texts()).split() == ["australian", "sharp"]
+    assert " ".join(names.all_inner_texts()).split() == ["australian_fish", "sharp"]
     assert all(cell.evaluate(IN_VIEW) for cell in (head, *names.all(), last.locator("td").last))
 
     assert not page.is_visible("#table-games") and page.is_visible("#table-claims")

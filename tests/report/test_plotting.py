@@ -82,7 +82,7 @@ def test_a_figure_shows_once_in_a_notebook():
 @pytest.mark.slow
 def test_the_chairs_of_many_bots_take_an_axes_for_each_table_size():
     axes = gl.load(ROOT / "results/house-rules").plot("chairs", ax=plt.subplots(1, 3)[1])
-    assert [ax.images[0].get_array().shape for ax in axes] == [(80, 2), (80, 3), (80, 4)]
+    assert [ax.images[0].get_array().shape for ax in axes] == [(100, 2), (100, 3), (100, 4)]
 
 
 def test_a_long_figure_still_takes_an_axes_for_each_table_size():
