@@ -9,8 +9,8 @@ import re
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from gofish_lab.base.errors import UsageError, suggest
-from gofish_lab.base.names import QUOTES, as_written, either, folded
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.names import QUOTES, as_written, chair_named, either, folded
 from gofish_lab.base.text import listed
 from gofish_lab.base.transcripts import NUMBERING, Line, at_line
 
@@ -117,6 +117,7 @@ class Grammar:
         self._players = players
         self._asked = ""  # whoever was asked last
         self._chairs = pronouns | {folded(name): chair for chair, name in enumerate(players)}
+        self._any_name = either(self._chairs)
 
     def read(self, lines: Sequence[Line]) -> list[Ask | Deed]:
         """Return the asks, each with its answer, and the deeds, or refuse a line."""
@@ -194,13 +195,16 @@ class Grammar:
             try:
                 yield
             except UsageError as error:
-                for pattern in _STRANGERS:
-                    for name in re.findall(self._filled(pattern), text, re.IGNORECASE):
-                        if folded(name) not in self._chairs:
-                            hint = suggest(folded(name), self._players)
-                            raise UsageError(f"there is no player {name!r:.70}; {hint}") from None
+                self._check_names(text)
                 nearest = self._nearest_form(folded(text))
                 raise UsageError(f"{error}; the nearest accepted form is {nearest!r}") from None
+
+    def _check_names(self, text: str) -> None:
+        """Refuse a word that stands where a name should, and is no player's."""
+        for pattern in _STRANGERS:
+            for name in re.findall(self._filled(pattern), text, re.IGNORECASE):
+                if folded(name) not in self._chairs:
+                    chair_named(name, self._players)
 
     def _answered(self, last: Ask | Deed | None, answer: str) -> Ask:
         """Return the last move with its answer, or with the count that a bare yes lacked."""
@@ -234,11 +238,11 @@ class Grammar:
         form = next((form for cue, form in forms if re.search(cue, text)), "{asked}: {answer}")
         return form.format(*names, **parts)
 
-    def _names_of(self, *chairs: int) -> str:
-        return either(name for name, chair in self._chairs.items() if chair in chairs)
+    def _names_of(self, player: int) -> str:
+        return either(name for name, chair in self._chairs.items() if chair == player)
 
     def _filled(self, pattern: str, **parts: str) -> str:
         """Return a pattern with the players' names, and some other parts, put in."""
-        names = self._names_of(*self._chairs.values())
-        parts = {key: part.replace("<name>", names) for key, part in parts.items()}
-        return re.sub(r"(?<!\?P)<(\w+)>", lambda blank: parts.get(blank[1], names), pattern)
+        parts = {key: part.replace("<name>", self._any_name) for key, part in parts.items()}
+        parts["name"] = self._any_name
+        return re.sub(r"(?<!\?P)<(\w+)>", lambda blank: parts[blank[1]], pattern)

@@ -63,7 +63,7 @@ def sections(
     none of the `rule_words`, which name presets and switches, unless the header does too.
     """
     keys = ["format", *keys]
-    is_header = re.compile(f"(?:my )?({'|'.join(keys)}) ?: ?(.*)", re.IGNORECASE).fullmatch
+    is_header = re.compile(f"{_header_start(keys)} ?(.*)", re.IGNORECASE).fullmatch
     headers: dict[str, Line] = {}
     lines: list[Line] = []
     for number, raw in _without_prose(text, keys, move, rule_words) if move else lines_of(text):
@@ -100,6 +100,11 @@ def listed_players(text: str, play: Sequence[Line]) -> list[str]:
     return [*names, *re.split(f" {_AND} ", re.sub(f"^{_AND} ", "", last).rstrip(". "))]
 
 
+def _header_start(keys: Sequence[str]) -> str:
+    """Return a pattern for how a line of the header starts, with a group for its key."""
+    return f"(?:my )?({'|'.join(keys)}) ?:"
+
+
 def _without_prose(
     text: str, keys: Sequence[str], move: str, rule_words: set[str]
 ) -> Iterator[Line]:
@@ -107,7 +112,7 @@ def _without_prose(
 
     A title that could change the game is refused.
     """
-    key = f"(?:my )?(?:{'|'.join(keys)}) ?:"
+    key = _header_start(keys)
     has_move = re.compile(rf"(?i){NUMBERING}?(?:{move})").match
 
     def blanked(remark: re.Match[str]) -> str:
@@ -131,12 +136,23 @@ def _without_prose(
             yield number, line
         elif not line.startswith("#"):
             title = line[:MAX_LINE]
-            if _gives_other_rules(title, stated, rule_words):
-                raise _not_a_title(number, title, "did you mean 'rules: ...'?")
-            if has_move(title):
-                raise _not_a_title(number, title, "expected 'players: Ann, Bo'.")
-            if near := _near_keys(title, keys):
-                raise _not_a_title(number, title, f"did you mean '{near[0]}: ...'?")
+            _check_title((number, title), keys, bool(has_move(title)), stated, rule_words)
+
+
+def _check_title(
+    line: Line, keys: Sequence[str], is_move: bool, stated: set[str], rule_words: set[str]
+) -> None:
+    """Refuse a title that looks like rules, a move or a misspelt header."""
+    number, title = line
+    if _gives_other_rules(title, stated, rule_words):
+        doubt = "did you mean 'rules: ...'?"
+    elif is_move:
+        doubt = "expected 'players: Ann, Bo'."
+    elif near := _near_keys(title, keys):
+        doubt = f"did you mean '{near[0]}: ...'?"
+    else:
+        return
+    raise UsageError(f"line {number}: {doubt} If {title!r:.70} is a title, start it with '# '")
 
 
 def _gives_other_rules(title: str, stated: set[str], rule_words: set[str]) -> bool:
@@ -156,10 +172,6 @@ def _near_keys(title: str, keys: Sequence[str]) -> list[str]:
     label = re.match(r"(?:\W*(\w+) )?\W*(\w+)\W*?(?:[:=]| [-\u2013\u2014] )", folded(title))
     words = label.groups("") if label else ()
     return [key for word in words for key in difflib.get_close_matches(word, keys, cutoff=0.8)]
-
-
-def _not_a_title(number: int, title: str, doubt: str) -> UsageError:
-    return UsageError(f"line {number}: {doubt} If {title!r:.70} is a title, start it with '# '")
 
 
 def at_line(number: int) -> contextlib.AbstractContextManager[None]:

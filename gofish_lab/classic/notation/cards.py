@@ -42,7 +42,8 @@ def rank_asked(wanted: str) -> int:
 
 def words_for(wanted: str) -> tuple[str, str]:
     """Return patterns for the wanted cards in an answer: after a count, and one of them."""
-    words = [word for word, rank in _RANK_OF.items() if rank == rank_asked(wanted)]
+    asked = rank_asked(wanted)
+    words = [word for word, rank in _RANK_OF.items() if rank == asked]
     one = either(word for word in words if not word.endswith("s"))
     spade = f"{one}s(?=,? (?:and )?{one}[cdh])|(?:(?<=[cdh] )|(?<=[cdh], )){one}s"  # beside others
     not_3_3 = r"(?!(?<=3 )3(?![\w']))"  # It may be three cards, or two.
