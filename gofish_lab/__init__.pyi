@@ -6,6 +6,8 @@ from .api.explain import Explanation as Explanation
 from .api.explain import explain as explain
 from .api.exploit import Exploitation as Exploitation
 from .api.exploit import exploit as exploit
+from .api.fit import Fit as Fit
+from .api.fit import fit as fit
 from .api.limit import limit as limit
 from .api.load import Results as Results
 from .api.load import load as load

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Mapping, Sequence
 from functools import cached_property
-from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 import pandas as pd
@@ -15,12 +14,12 @@ from gofish_lab.api.types import AxesOrFigure, BotLike, Bots, Fields, Players, R
 from gofish_lab.api.workers import with_worker_options
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import write_atomic
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.experiment.estimates import Estimates, warn_of_trouble
 from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.replays.tournament_game import TournamentGame
+from gofish_lab.report.figures.charts import Chart
 from gofish_lab.report.figures.parts import parts_chart
 from gofish_lab.report.tables import parts
 from gofish_lab.report.tables.estimates import comparison_table
@@ -205,12 +204,9 @@ def _part_records(splits: list[Split]) -> Records:
     return Records(parts.part_records(splits), parts.part_columns(splits[0].by))
 
 
-def write_plot(explained: Explanation, file: Path) -> None:
-    """Draw the parts into a PNG or PDF file, in our style and without pyplot."""
-    from gofish_lab.report.figures.figure import picture_of
-
-    chart = parts_chart(explained._found, explained._splits)  # noqa: SLF001
-    write_atomic(file, picture_of([chart], file.suffix.lower()[1:]))
+def chart_of(explained: Explanation) -> Chart:
+    """Return the chart of the parts."""
+    return parts_chart(explained._found, explained._splits)  # noqa: SLF001
 
 
 @with_worker_options

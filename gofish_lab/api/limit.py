@@ -19,17 +19,18 @@ def limit(
     capacity: int | None = None,
     attention: float | None = None,
     facts: str | None = None,
+    lapse: float | None = None,
 ) -> Bot:
-    """Return a bot that plays under a memory limit.
+    """Return a bot that plays under a memory limit, or with lapses.
 
-    `events` and `turns` are windows on the log. The other limits are models of forgetting, which
-    replace the log with a list of facts. Any of them may be given together, and None is no limit.
+    `events` and `turns` are windows on the log. The next four are models of forgetting, which
+    replace the log with a list of facts. Any limits may be given together, and None is no limit.
 
     Parameters
     ----------
     bot : str or callable
-        A spec or a function. A class or an object is refused, since it could keep old views. A
-        bot that deduces from the log, such as `expert`, takes only windows.
+        A spec or a function. A class, an object or a program takes only a lapse, since it could
+        keep old views. A bot that deduces from the log, such as `expert`, takes no model.
     events : int, optional
         Remember only this many of the latest events.
     turns : int, optional
@@ -42,6 +43,8 @@ def limit(
         The chance, from 0 to 1, of noticing an ask between two other players.
     facts : {"holds", "lacks", "both"}, optional
         The kinds of fact that are kept.
+    lapse : float, optional
+        The chance, from 0 to 1, that an ask is a uniformly random legal one.
 
     Returns
     -------

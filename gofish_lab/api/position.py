@@ -115,6 +115,7 @@ class Position:
         field: Fields | None = None,
         *,
         samples: int = defaults.SAMPLES,
+        lapse: float = defaults.LAPSE,
         **workers: Unpack[WorkerOptions],
     ) -> pd.DataFrame:
         """Rate each legal ask, by playing on from samples of the hidden cards.
@@ -128,6 +129,9 @@ class Position:
             defaults to `play_on`.
         samples
             How many times the hidden cards are sampled. Every ask meets the same samples.
+        lapse
+            The part of the others' asks that is taken to be random. The rest are taken to be
+            `field`'s, and so tell of their cards. At 1, nothing is read into their asks.
         **workers
             Where the games are played, such as ``jobs=2``. See `WorkerOptions`.
 
@@ -144,7 +148,7 @@ class Position:
         >>> now.asks(samples=100)["win"].is_monotonic_decreasing
         True
         """
-        rated = rate(self, play_on, field, samples, asks=True, review=False, **workers)
+        rated = rate(self, play_on, field, samples, lapse, asks=True, review=False, **workers)
         return Records([row._asdict() for row in rated.asks], analysis.ASK_COLUMNS).frame()
 
     @with_worker_options
@@ -154,6 +158,7 @@ class Position:
         field: Fields | None = None,
         *,
         samples: int = defaults.SAMPLES,
+        lapse: float = defaults.LAPSE,
         **workers: Unpack[WorkerOptions],
     ) -> pd.DataFrame:
         """Rate each earlier ask by `me`, as `asks` would have rated it at the time.
@@ -167,6 +172,9 @@ class Position:
             defaults to `play_on`.
         samples
             How many times the hidden cards are sampled. Every ask meets the same samples.
+        lapse
+            The part of the others' asks that is taken to be random. The rest are taken to be
+            `field`'s, and so tell of their cards. At 1, nothing is read into their asks.
         **workers
             Where the games are played, such as ``jobs=2``. See `WorkerOptions`.
 
@@ -182,7 +190,7 @@ class Position:
         >>> now.review(samples=100)["line"].is_monotonic_increasing
         True
         """
-        rated = rate(self, play_on, field, samples, asks=False, review=True, **workers)
+        rated = rate(self, play_on, field, samples, lapse, asks=False, review=True, **workers)
         return Records([row.record() for row in rated.earlier], analysis.REVIEW_COLUMNS).frame()
 
     def __repr__(self) -> str:
@@ -195,6 +203,7 @@ def rate(
     play_on: BotLike,
     field: Fields | None,
     samples: int,
+    lapse: float,
     *,
     asks: bool,
     review: bool,
@@ -203,7 +212,7 @@ def rate(
     """Rate a position's legal asks, its player's earlier asks, or both, on one set of workers."""
     game, seed = where._game, where._seed  # noqa: SLF001
     with (
-        analysis.open_analyst(game, play_on, field, samples, seed, workers) as analyst,
+        analysis.open_analyst(game, play_on, field, samples, lapse, seed, workers) as analyst,
         progress_bar("Analysing") as on_progress,
     ):
         legal = analyst.asks(game.now, on_progress) if asks else []

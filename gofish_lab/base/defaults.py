@@ -31,3 +31,4 @@ LISTED_DEALS = 1000  # for a table of decisions or events
 ADVISERS = ("sharp", "expert")  # the bots whose asks `analyse` shows
 PLAY_ON = "sharp"  # the bot that finishes its games
 SAMPLES = 8000  # of the hidden cards
+LAPSE = 0.1  # the part of the opponents' asks that it takes to be random

@@ -16,15 +16,15 @@ _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069]"
 STRAIGHT_QUOTES = "it has smart quotes, as word processors type them; use straight ones, \" or '"
 
 
-def read_text(path: Path) -> str:
-    """Read a hand-written file of up to 1 MB, with any BOM and any line ends."""
+def read_text(path: Path, megabytes: int = 1) -> str:
+    """Read a hand-written file of up to so many megabytes, with any BOM and any line ends."""
     try:
         with path.open("rb") as file:
-            data = file.read(MAX_BYTES + 1)
+            data = file.read(megabytes * MAX_BYTES + 1)
     except OSError as error:
         raise UsageError(f"{path}: {error.strerror}") from None
-    if len(data) > MAX_BYTES:
-        raise UsageError(f"{path}: the file is over the limit of 1 MB")
+    if len(data) > megabytes * MAX_BYTES:
+        raise UsageError(f"{path}: the file is over the limit of {megabytes} MB")
     is_utf16 = data.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
     try:
         text = data.decode("utf-16" if is_utf16 else "utf-8-sig")

@@ -42,7 +42,7 @@ def transcript_text(source: str | os.PathLike[str]) -> Iterator[str]:
         yield source
         return
     text = read_text(Path(source))
-    with _located(os.fspath(source)):
+    with located(os.fspath(source)):
         yield text
 
 
@@ -176,11 +176,11 @@ def _near_keys(title: str, keys: Sequence[str]) -> list[str]:
 
 def at_line(number: int) -> contextlib.AbstractContextManager[None]:
     """Return a context in which each `UsageError` gets this line number in front."""
-    return _located(f"line {number}")
+    return located(f"line {number}")
 
 
 @contextlib.contextmanager
-def _located(where: str) -> Iterator[None]:
+def located(where: str) -> Iterator[None]:
     """Put `where` in front of the message of any `UsageError` that is raised inside."""
     try:
         yield

@@ -12,6 +12,10 @@ from gofish_lab.cli.output import emit
 
 _BOTS = f"Show what it would ask. May be repeated.  [default: {', '.join(defaults.ADVISERS)}]"
 
+_LAPSE = (
+    "How often opponents ask at random, and not as FIELD would. 1 reads nothing into their asks."
+)
+
 
 def analyse(
     file: Annotated[Path, argument("FILE", "A game, as one player noted it down.")],
@@ -22,6 +26,7 @@ def analyse(
         str | None, option("FIELD", "Its opponents.  [default: the same bot]", "--field")
     ] = None,
     samples: Annotated[int, number("Samples of the hidden cards.")] = defaults.SAMPLES,
+    lapse: Annotated[float, option("P", _LAPSE)] = defaults.LAPSE,
     rules: Annotated[str | None, option("RULES", "In place of the file's own.", "--rules")] = None,
     seed: Annotated[
         int, option("S", "Fixes the samples, and how bots break ties.")
@@ -42,11 +47,14 @@ def analyse(
     with stoppable():
         position = api.position(file, rules=rules, seed=seed)
         advice = position.advice(bots or defaults.ADVISERS)
-        rated = api.rate(position, play_on, field, samples, asks=True, review=review, **workers)
+        rated = api.rate(
+            position, play_on, field, samples, lapse, asks=True, review=review, **workers
+        )
     asks = [row._asdict() for row in rated.asks]
     data = {
         **position_record(rated.game.now),
         **{"play_on": play_on, "field": field or play_on, "samples": samples, "seed": seed},
+        "lapse": lapse,
         "asks": asks,
         "advice": {bot: ask._asdict() for bot, ask in advice.items()},
     }

@@ -4,14 +4,12 @@ from pathlib import Path
 from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
-from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import check_folder
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.cli import options
 from gofish_lab.cli.console import tell
 from gofish_lab.cli.interrupts import stoppable
 from gofish_lab.cli.options import option
-from gofish_lab.cli.output import emit_results
+from gofish_lab.cli.output import check_plot_file, emit_results, write_plot
 
 _BY = "Group by this column of the decisions, such as held or kind,hit.  [default: kind]"
 
@@ -37,10 +35,7 @@ def explain(
     Examples:
       gofish-lab explain sharp --baseline casual --players 3 --deals 5000
     """
-    if plot:
-        if plot.suffix.lower() not in (".png", ".pdf"):
-            raise UsageError(f"--plot needs a name that ends with .png or .pdf, not {plot}")
-        check_folder(plot)
+    check_plot_file(plot)
     from gofish_lab.api import explain as api
 
     with stoppable():
@@ -60,5 +55,4 @@ def explain(
     if plot and result.parts.empty:
         tell(f"warning: there are no parts to draw in {plot}")
     elif plot:
-        api.write_plot(result, plot)
-        tell(f"Wrote {plot}.")
+        write_plot(api.chart_of(result), plot)

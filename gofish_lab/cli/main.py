@@ -20,6 +20,7 @@ from gofish_lab.cli.check_bot import check_bot
 from gofish_lab.cli.console import say
 from gofish_lab.cli.explain import explain
 from gofish_lab.cli.exploit import exploit
+from gofish_lab.cli.fit import fit
 from gofish_lab.cli.help import Group, add_commands
 from gofish_lab.cli.match import match
 from gofish_lab.cli.play import play
@@ -42,7 +43,7 @@ app = typer.Typer(
 add_commands(app, "Measure bots", match, rank, explain, exploit)
 add_commands(app, "Run experiments", run, report, reproduce)
 add_commands(app, "Make a bot", bots, check_bot, tune, train)
-add_commands(app, "Look at games", replay, analyse, play)
+add_commands(app, "Look at games", replay, analyse, fit, play)
 app.add_typer(quantum.app, name="quantum", rich_help_panel="Quantum Go Fish")
 
 

@@ -4,14 +4,18 @@ import enum
 import io
 import sys
 from collections.abc import Mapping, Sequence
+from pathlib import Path
 from typing import TYPE_CHECKING
 
 from gofish_lab.base.csv_text import csv_text
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import check_folder, write_atomic
 from gofish_lab.base.text import json_text
-from gofish_lab.cli.console import say
+from gofish_lab.cli.console import say, tell
 
 if TYPE_CHECKING:
     from gofish_lab.api.result import Result
+    from gofish_lab.report.figures.charts import Chart
 
 
 class Format(enum.StrEnum):
@@ -53,3 +57,19 @@ def _print_data(text: str) -> None:
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", errors="replace")
     print(text, end="")
+
+
+def check_plot_file(file: Path | None) -> None:
+    """Refuse a value of --plot that could not be written."""
+    if file:
+        if file.suffix.lower() not in (".png", ".pdf"):
+            raise UsageError(f"--plot needs a name that ends with .png or .pdf, not {file}")
+        check_folder(file)
+
+
+def write_plot(chart: "Chart", file: Path) -> None:
+    """Draw a chart into a PNG or PDF file, in our style and without pyplot, and say so."""
+    from gofish_lab.report.figures.figure import picture_of
+
+    write_atomic(file, picture_of([chart], file.suffix.lower()[1:]))
+    tell(f"Wrote {file}.")

@@ -105,7 +105,7 @@ class Fingerprinter:
 
     def _function(self, function: FunctionType) -> tuple[object, list[object]]:
         """Describe a function by its defaults and closure; a user's also by code and globals."""
-        parts: list[object] = [function.__defaults__, function.__kwdefaults__, vars(function)]
+        parts: list[object] = [function.__defaults__, _keywords(function), vars(function)]
         for cell in function.__closure__ or ():
             with contextlib.suppress(ValueError):  # It is empty.
                 parts.append(cell.cell_contents)
@@ -176,6 +176,14 @@ class Fingerprinter:
         """Record that the object reaches this module, if it has been imported."""
         if name in sys.modules:
             self.modules[name] = sys.modules[name]
+
+
+def _keywords(function: FunctionType) -> dict[str, Any] | None:
+    """Return a function's keyword defaults. Stored hashes have those of `limit` without `lapse`."""
+    keywords = function.__kwdefaults__
+    if keywords and _name(function) == ("gofish_lab", "limit"):
+        return {key: value for key, value in keywords.items() if key != "lapse"}
+    return keywords
 
 
 def _name(thing: Any) -> tuple[str, str]:

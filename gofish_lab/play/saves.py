@@ -106,7 +106,7 @@ class Saves:
         """Return the games in progress, the most recently played first."""
         return list(_latest_first(self._games, SavedGame))
 
-    def past_games(self, most: int) -> list[PastGame]:
+    def past_games(self, most: int | None = None) -> list[PastGame]:
         return list(itertools.islice(_latest_first(self._past, PastGame), most))
 
     def game(self, id: str) -> SavedGame | None:

@@ -10,7 +10,7 @@ from typing import NamedTuple, cast
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.base.errors import UsageError, whole_number
+from gofish_lab.base.errors import UsageError, fraction, whole_number
 from gofish_lab.base.outcomes import WIN
 from gofish_lab.base.progress import OnProgress
 from gofish_lab.base.transcripts import transcript_text
@@ -18,7 +18,7 @@ from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import Script, off_the_record, seat
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules, parse_rules
-from gofish_lab.classic.knowledge.clues import sample_decks
+from gofish_lab.classic.knowledge.clues import Decks, DeckWalk
 from gofish_lab.classic.notation.reconstruction import Moment, Reconstruction, reconstruct
 from gofish_lab.classic.notation.transcript import Note, read
 from gofish_lab.experiment.axes import axis
@@ -26,7 +26,8 @@ from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.fields import fields_in, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.rows import rounded
-from gofish_lab.stats.choices import judge_choices
+from gofish_lab.research.weighing import WeighDecks
+from gofish_lab.stats.choices import effective_samples, judge_choices
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk
 from gofish_lab.tournament.workers import Span, Workers
@@ -70,10 +71,12 @@ class AskRow(NamedTuple):
     behind_low: float
     behind_high: float
     verdict: str
+    effective_samples: int  # of the position: how many independent ones its samples are worth
 
 
 ASK_COLUMNS = list(AskRow._fields)
-REVIEW_COLUMNS = ["line", "ask", *ASK_COLUMNS, "top_target", "top_rank", "top_win", "hit"]
+_TOP_COLUMNS = "top_target", "top_rank", "top_win"
+REVIEW_COLUMNS = ["line", "ask", *ASK_COLUMNS[:-1], *_TOP_COLUMNS, "hit", ASK_COLUMNS[-1]]
 
 
 class Reviewed(NamedTuple):
@@ -87,8 +90,10 @@ class Reviewed(NamedTuple):
     def record(self) -> dict[str, object]:
         """Return it as a row of `REVIEW_COLUMNS`."""
         note, top = self.note, self.top
-        values = note.line, self.number, *self.made, top.target, top.rank, top.win, note.cards > 0
-        return dict(zip(REVIEW_COLUMNS, values, strict=True))
+        values: dict[str, object] = {"line": note.line, "ask": self.number, "hit": note.cards > 0}
+        values |= zip(_TOP_COLUMNS, (top.target, top.rank, top.win), strict=True)
+        values |= self.made._asdict()
+        return {column: values[column] for column in REVIEW_COLUMNS}
 
 
 def read_game(source: str | os.PathLike[str], rules: object) -> Reconstruction:
@@ -118,7 +123,7 @@ def advice(moment: Moment, bots: object, seed: int) -> dict[str, NamedAsk]:
 class _PlayOn:
     """A job in which each deal is one sampled deck. It gives (deals, asks, 2): hits and shares."""
 
-    decks: NDArray[np.int8]
+    decks: Decks
     script: Script
     asks: NDArray[np.int16]  # (asks, 2)
     me: int
@@ -146,6 +151,7 @@ class Analyst:
     cell: Cell  # Its order is the bot that plays on in each chair.
     names: list[str]  # of those bots, as they are shown
     samples: int
+    lapse: float
 
     def asks(self, moment: Moment, on_progress: OnProgress) -> list[AskRow]:
         """Rate the legal asks, likeliest to win first. There are none on another's turn."""
@@ -154,7 +160,7 @@ class Analyst:
         if not len(asks):
             return []
         asks[:, 0] = (asks[:, 0] + me) % len(players)
-        decks = sample_decks(moment.deck, moment.clues, self.samples, self.cell.seed)
+        decks = self._decks(moment)
         span = Span(self.cell, 0, self.samples, job=_PlayOn(decks, moment.script, asks, me))
         parts = []
         with contextlib.closing(self.workers.play([span])) as results:
@@ -162,13 +168,23 @@ class Analyst:
                 parts.append(done.result)
                 on_progress(done.first + done.deals, self.samples)
         hits, shares = np.moveaxis(np.concatenate(parts), 2, 0)
-        rows = [
-            AskRow(players[target], RANK_NAMES[rank], *map(rounded, [hit, *figures]), verdict)  # type: ignore[call-arg,arg-type]
-            for (target, rank), hit, (*figures, verdict) in zip(
-                asks, hits.mean(axis=0), judge_choices(shares, WIN), strict=True
-            )
-        ]
+        effective = effective_samples(hits)
+        rows = []
+        for (target, rank), hit, choice in zip(
+            asks, hits.mean(axis=0), judge_choices(shares, WIN), strict=True
+        ):
+            figures = map(rounded, [hit, *choice[:-1]])
+            ask = players[target], RANK_NAMES[rank]
+            rows.append(AskRow._make([*ask, *figures, choice.verdict, effective]))
         return sorted(rows, key=lambda row: -row.win)
+
+    def _decks(self, moment: Moment) -> Decks:
+        """Sample the decks that fit a moment, by how well they explain the opponents' asks."""
+        if self.lapse == 1 or all(note.player == moment.transcript.me for note in moment.asks):
+            return DeckWalk(moment.deck, moment.clues).sample(self.samples, self.cell.seed)
+        span = Span(self.cell, 0, 1, job=WeighDecks(moment, self.lapse, self.samples))
+        [done] = self.workers.play([span])
+        return done.result
 
     def review(self, game: Reconstruction, on_progress: OnProgress) -> list[Reviewed]:
         """Rate every earlier ask by the transcript's writer."""
@@ -204,6 +220,7 @@ def open_analyst(
     play_on: object,
     field: object,
     samples: object,
+    lapse: object,
     seed: int,
     options: WorkerOptions,
 ) -> Iterator[Analyst]:
@@ -211,6 +228,7 @@ def open_analyst(
     players, me, rules, *_ = game.now.transcript
     roster = Roster("classic", Path())
     samples = whole_number("samples", samples, 2, MAX_SAMPLES)
+    lapse = fraction("lapse", lapse)
     bots = roster.distinct(axis("play_on", play_on))
     fields = [tuple(bots)] if field is None else fields_in(axis("field", field), roster)
     if len(bots) > 1 or len(fields) > 1:
@@ -221,4 +239,5 @@ def open_analyst(
     refuse_costly(roster, names, "play on from a position")
     cell = roster.cell(rules, seed, names, list(map(names.index, chairs)), "fixed")
     with roster.open_workers(options) as workers:
-        yield Analyst(workers, cell, [roster.display_names.get(n, n) for n in chairs], samples)
+        shown = [roster.display_names.get(name, name) for name in chairs]
+        yield Analyst(workers, cell, shown, samples, lapse)

@@ -4,7 +4,7 @@ A stream is a 64-bit key, and its n-th number is the n-th output of SplitMix64 s
 key. A number serves as the key of a further stream, which gives this tree:
 
     seed -> deal -> deck -> card
-                 -> game (one for each seating) -> ask
+                 -> game (one for each seating) -> ask -> whether it is a lapse
                                                 -> a viewer's memory -> event
                                                 -> the branches at an ask -> branch -> pond, game
          -> a sample: of a pool's tables, or of the decks that fit a transcript

@@ -30,10 +30,8 @@ def judge_choices(scores: NDArray[np.integer], full: int) -> list[Choice]:
     Neighbouring samples may be alike, so the variance comes from blocks of them. The top choice is
     known only afterwards, so the differences' intervals hold for every pair at once.
     """
-    samples, count = scores.shape
-    starts = np.unique(np.arange(_BLOCKS) * samples // _BLOCKS)
-    sizes = np.diff(starts, append=samples)
-    totals = np.add.reduceat(scores, starts, dtype=np.int64).T
+    count = scores.shape[1]
+    sizes, totals = _in_blocks(scores)
     top, choices = int(totals.sum(axis=1).argmax()), []
     for number, own in enumerate(totals):
         sample = from_blocks(sizes, own / full, 1)._replace(lowest=0)
@@ -44,3 +42,23 @@ def judge_choices(scores: NDArray[np.integer], full: int) -> list[Choice]:
     if sum(choice.verdict == WORSE for choice in choices) == count - 1:
         choices[top] = choices[top]._replace(verdict=BEST if count > 1 else FORCED)
     return choices
+
+
+def effective_samples(events: NDArray[np.integer]) -> int:
+    """Return how many independent samples would give some events' chances as precisely.
+
+    `events` is (samples, events), of 0 and 1. The result is at most the number of samples.
+    """
+    sizes, totals = _in_blocks(events)
+    chances = events.mean(axis=0)
+    if_independent = (chances * (1 - chances)).sum()
+    variance = sum(from_blocks(sizes, own.astype(float), 1).variance for own in totals)
+    return (
+        round(len(events) * if_independent / variance) if variance > if_independent else len(events)
+    )
+
+
+def _in_blocks(scores: NDArray[np.integer]) -> tuple[NDArray[np.integer], NDArray[np.int64]]:
+    """Cut (samples, choices) into blocks, and return their sizes and (choices, blocks) totals."""
+    starts = np.unique(np.arange(_BLOCKS) * len(scores) // _BLOCKS)
+    return np.diff(starts, append=len(scores)), np.add.reduceat(scores, starts, dtype=np.int64).T

@@ -136,22 +136,24 @@ def as_lines(games: Iterable[KeptGame]) -> bytes:
 def read_games(path: Path) -> list[KeptGame]:
     """Return the sound games in a file, which may be missing."""
     with reads.unrecorded():
-        return list(_games(path)) if path.is_file() else []
+        return [game for _, game in numbered_games(path) if game] if path.is_file() else []
 
 
-def _games(path: Path) -> Iterator[KeptGame]:
-    """Yield each game in a file, and pass over a line that is damaged or cut short."""
-    for line in path.read_bytes().splitlines():
+def numbered_games(path: Path) -> Iterator[tuple[int, KeptGame | None]]:
+    """Yield each line's number and its game, which is None if it is damaged or cut short."""
+    for number, line in enumerate(path.read_bytes().splitlines(), 1):
+        if not line.strip():
+            continue
         try:
             keys = json.loads(line)
             is_newer = keys["format_version"] > FORMAT_VERSION
             game = None if is_newer else _validator()(keys)
         except (ValueError, LookupError, TypeError):
+            yield number, None
             continue
         if game is None:
             raise UsageError(f"{path} is from a newer gofish-lab; upgrade to use it")
-        if game.checksum == game.true_checksum():
-            yield game
+        yield number, game if game.checksum == game.true_checksum() else None
 
 
 @functools.cache
@@ -164,6 +166,8 @@ def _validator() -> Callable[[object], KeptGame]:
 
 def _identity(bot: Bot) -> object:
     """Return what tells a bot from all others, however it is named and wherever it is moved."""
+    if bot.lapse:
+        return _identity(replace(bot, lapse=0)), float(bot.lapse)
     limits = params_of(bot.memory)
     code = bot.code
     if code is None:

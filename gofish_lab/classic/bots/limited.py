@@ -1,4 +1,4 @@
-"""A memory limit for any stateless bot."""
+"""A memory limit for any stateless bot, and lapses for any bot at all."""
 
 from collections.abc import Callable, Mapping
 from dataclasses import replace
@@ -10,8 +10,10 @@ from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.bots.protocol import Bot, Policy
 from gofish_lab.classic.knowledge.memory import (
-    PARAMETERS,
+    BOT_PARAMETERS,
+    LAPSE,
     Memory,
+    checked_lapse,
     checked_params,
     combined,
     memory_of,
@@ -20,10 +22,28 @@ from gofish_lab.classic.views.batched import restricted
 
 
 def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
-    """Return the same bot, under one memory that has these limits and any of its own."""
-    if not (limits := checked_params(given)):
-        raise UsageError(f"limit needs {listed([f'{key}=' for key in PARAMETERS], 'or')}")
+    """Return the same bot, with the stricter of these limits and any of its own."""
+    limits = checked_params(given)
+    lapse = checked_lapse(given)
+    if not (limits or lapse):
+        raise UsageError(f"limit needs {listed([f'{key}=' for key in BOT_PARAMETERS], 'or')}")
     memory = combined(bot.memory, memory_of(limits))
+    if limits:
+        _check_enforceable(bot, memory)
+    return replace(
+        bot,
+        spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits, **lapse})),
+        is_named=False,
+        memory=memory,
+        lapse=max(bot.lapse, lapse.get(LAPSE, 0)),
+        inner=bot,
+        label=Spec("limit", {"bot": bot.name, **limits, **lapse}),
+        start=partial(start_limited, bot.start, memory) if limits else bot.start,
+    )
+
+
+def _check_enforceable(bot: Bot, memory: Memory) -> None:
+    """Refuse a bot that needs more than this memory keeps, or that could get round it."""
     if bot.deduces and not memory.keeps_log:
         raise UsageError(
             f"{bot.name} deduces from the log, and a memory model keeps no log; "
@@ -39,15 +59,6 @@ def limited(bot: Bot, given: Mapping[str, object]) -> Bot:
             f"{bot.name} is a class or an object, which could keep old views, "
             "so a memory limit cannot be enforced; write it as a function"
         )
-    return replace(
-        bot,
-        spec=bot.spec and str(Spec("limit", {"bot": bot.spec, **limits})),
-        is_named=False,
-        memory=memory,
-        inner=bot,
-        label=Spec("limit", {"bot": bot.name, **limits}),
-        start=partial(start_limited, bot.start, memory),
-    )
 
 
 def limits_of(bot: Bot) -> dict[str, Value]:

@@ -13,8 +13,9 @@ from gofish_lab.base.errors import BotError, Fault, UsageError
 from gofish_lab.base.specs import Spec
 from gofish_lab.classic.bots.choosing import picked_ask
 from gofish_lab.classic.engine.rules import RANKS, Rules
+from gofish_lab.classic.knowledge.luck import lapse_ticket, tickets_under
 from gofish_lab.classic.knowledge.memory import UNLIMITED, Memory
-from gofish_lab.classic.views.batched import View, batch_of, limit_of, read_only
+from gofish_lab.classic.views.batched import View, batch_of, info_of, limit_of, read_only
 from gofish_lab.classic.views.packed import Needs
 from gofish_lab.classic.views.per_game import Ask, GameView, alone
 from gofish_lab.loading.code import UserCode
@@ -78,6 +79,7 @@ class Bot:
     spec: str | None = None  # Names it from any folder. An object from Python has none.
     is_named: bool = False  # It was made from a spec, and stands for that spec.
     memory: Memory = UNLIMITED  # What it may recall.
+    lapse: float = 0.0  # The chance that an ask is any legal one, whatever its policy prefers.
     inner: "Bot | None" = None  # The bot under its outermost `limit`, if it is a limit.
     deduces: bool = False  # A built-in bot that needs the log, which no memory model keeps.
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
@@ -172,6 +174,8 @@ class Bot:
             except ProtocolError as breach:
                 fault = Fault(f"bot {self.name} {breach}", tuple(breach.details))
                 raise BotError.of(fault) from breach.__cause__
+        if self.lapse:
+            scores[lapse_ticket(info_of(view)["luck"]) < tickets_under(self.lapse)] = 0
         return scores
 
 

@@ -16,7 +16,7 @@ from gofish_lab.classic.bots.memory.bot import memory_bot, memory_from_spec
 from gofish_lab.classic.bots.programs.bot import is_python_program, program_bot, spec_meant_by
 from gofish_lab.classic.bots.programs.code import PROGRAM
 from gofish_lab.classic.bots.protocol import Bot
-from gofish_lab.classic.knowledge.memory import PARAMETERS, UNLIMITED, Memory
+from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS, UNLIMITED, Memory
 from gofish_lab.loading import finding
 
 ENTRY_POINTS = "gofish_lab.bots"
@@ -41,7 +41,7 @@ def _memory_level(name: str, description: str, memory: Memory) -> _Entry:
 
 def _limit(spec: Spec, base: Path) -> Bot:
     """Make the bot of a spec such as `limit(bot=sharp, events=6)`."""
-    given = spec.checked(("bot", *PARAMETERS))
+    given = spec.checked(("bot", *BOT_PARAMETERS))
     if "bot" not in given:
         raise UsageError("limit needs a bot, as in limit(bot=my_bots.py:hoarder, events=6)")
     bot = resolve_bot(given.pop("bot"), base)
@@ -82,7 +82,7 @@ _ENTRIES = {
     "sharp": _memory_level("sharp", "Remembers the whole log.", UNLIMITED),
     "memory": _Entry(
         "memory(LIMITS)",
-        f"Asks by what it remembers. Limits: {', '.join(PARAMETERS)}.",
+        f"Asks by what it remembers. Limits: {', '.join(BOT_PARAMETERS)}.",
         lambda spec, base: memory_from_spec(spec),
     ),
     "counter": _Entry("counter", "Counts cards, and makes the likeliest ask to hit.", _counter),
@@ -166,3 +166,14 @@ def runs_users_code(bot: str) -> bool:
 def runs_python(bot: str) -> bool:
     """Say whether making the bot of this spec runs a user's Python. A program starts only later."""
     return runs_users_code(bot) and parse_spec(bot).name.lower() != PROGRAM
+
+
+def is_built_in(name: str) -> bool:
+    """Say whether a bot's name is that of a built-in bot, with or without limits."""
+    try:
+        spec = parse_spec(name)
+    except UsageError:
+        return False
+    if spec.name == "limit":
+        return is_built_in(str(spec.params.get("bot")))
+    return spec.name in _ENTRIES

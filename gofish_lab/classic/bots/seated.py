@@ -104,41 +104,46 @@ class SeatedBots:
         self.tables = tables
         self.border = Border(tables)
         self.chairs = chairs
-        self._memories = memory_packs(chairs)
-        self._lists = {
+        self.memories = memory_packs(chairs)
+        self.lists = {
             chair: blank_packs(FACT_LIST, tables.games)
             for chair, bot in enumerate(chairs)
             if bot and bot.is_memory_bot and not bot.memory.keeps_log
         }
         self._policies: dict[int, Policy] = {}
-        self._bots = sum(1 << chair for chair, bot in enumerate(chairs) if bot)
-        self._marks = blank_marks(tables.players, tables.games)
+        self.bot_chairs = sum(1 << chair for chair, bot in enumerate(chairs) if bot)
+        self.marks = blank_marks(tables.players, tables.games)
         self._script = _script_of(chairs, tables)
 
     def decide(self) -> NDArray[np.int16] | None:
         """Return the next ask of each game where a bot is to move, or None if there are none."""
         tables, movers = self.tables, self.tables.movers
-        if not movers & self._bots:
+        if not movers & self.bot_chairs:
             return None
         if self._script is not None:
             asks = tables.no_asks()
             asks[:, : tables.games] = self._script[tables.field("asks"), :, range(tables.games)].T
             return asks
-        for chair, bot in enumerate(self.chairs):
-            if not (bot and movers >> chair & 1):
-                continue
-            if chair in self._lists:
-                lists, rules = self._lists[chair], tables.setup
-                follow(tables.packs, lists, tables.log.words, rules, chair, bot.memory)
-                mark_recalled(tables.packs, lists, rules, chair, self._marks)
-            elif not bot.is_memory_bot:
-                view = self.border.view_to_ask(chair)
-                mark_best(info_of(view), self._scores(bot, chair, view), self._marks)
+        self.mark()
         asks = tables.no_asks()
-        next_asks(tables.packs, self._memories, tables.setup, tables.log, self._marks, asks)
-        if waiting := movers & ~self._bots:
+        next_asks(tables.packs, self.memories, tables.setup, tables.log, self.marks, asks)
+        if waiting := movers & ~self.bot_chairs:
             asks[:, np.flatnonzero(tables.field("mover") & waiting)] = -1
         return asks
+
+    def mark(self) -> None:
+        """Put in `marks` the best asks of each bot that is to move and has more than a window."""
+        tables = self.tables
+        for chair, bot in enumerate(self.chairs):
+            if not (bot and tables.movers >> chair & 1):
+                continue
+            if chair in self.lists:
+                lists, rules = self.lists[chair], tables.setup
+                follow(tables.packs, lists, tables.log.words, rules, chair, bot.memory)
+                mark_recalled(tables.packs, lists, rules, chair, self.marks)
+            elif not bot.is_memory_bot:
+                view = self.border.view_to_ask(chair)
+                mark_best(info_of(view), self._scores(bot, chair, view), self.marks)
 
     def play(self) -> Tables:
         """Play on until every game is over or waits for the caller."""

@@ -1,6 +1,6 @@
 """A bot with other values for its parameters, or for those of its memory limit."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 from pathlib import Path
 
@@ -9,7 +9,7 @@ from gofish_lab.classic.bots import user
 from gofish_lab.classic.bots.limited import limited, limits_of
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.registry import from_spec
-from gofish_lab.classic.knowledge.memory import PARAMETERS
+from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS, LAPSE, PARAMETERS
 from gofish_lab.loading import finding
 
 
@@ -19,7 +19,7 @@ def varied(bot: Bot, values: Mapping[str, Value], *, reload: bool = False) -> Bo
     With `reload`, a user's files are run anew for it.
     """
     if bot.inner:
-        limits, own = split_limits(values)
+        limits, own = split_limits(values, limit_keys(bot))
         inner = varied(bot.inner, own, reload=reload)
         return replace(limited(inner, limits_of(bot) | limits), is_named=bot.is_named)
     if not (values or bot.code):
@@ -34,7 +34,18 @@ def varied(bot: Bot, values: Mapping[str, Value], *, reload: bool = False) -> Bo
     return user.with_code(replace(bot, label=label, spec=spec), code)
 
 
-def split_limits(values: Mapping[str, Value]) -> tuple[dict[str, Value], dict[str, Value]]:
-    """Split a limited bot's values into the limit's, such as `events`, and the inner bot's."""
-    limits = {key: value for key, value in values.items() if key in PARAMETERS}
+def limit_keys(bot: Bot) -> Collection[str]:
+    """Return the parameters that belong to a limited bot's limit.
+
+    A user's bot may have a `lapse` of its own, which comes first unless the limit sets one.
+    """
+    has_own = bot.code is not None and LAPSE in bot.code.parameters()
+    return PARAMETERS if has_own and LAPSE not in limits_of(bot) else BOT_PARAMETERS
+
+
+def split_limits(
+    values: Mapping[str, Value], keys: Collection[str]
+) -> tuple[dict[str, Value], dict[str, Value]]:
+    """Split a limited bot's values into the limit's, which have these keys, and the inner bot's."""
+    limits = {key: value for key, value in values.items() if key in keys}
     return limits, {key: value for key, value in values.items() if key not in limits}

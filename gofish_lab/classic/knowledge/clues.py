@@ -16,8 +16,10 @@ from gofish_lab.simd.sets import take_lowest
 from gofish_lab.simd.streams import random_bits, random_index, sample_bits
 
 Longs = NDArray[np.int64]
+Decks = NDArray[np.int8]  # (decks, cards)
 
-_TRIES_BETWEEN, _SAMPLES_DROPPED = 200, 200
+TRIES_BETWEEN = 200  # two samples, after which they are all but independent
+_SAMPLES_DROPPED = 200
 _SAMPLES_AT_ONCE = 4096  # Short calls, since a kernel cannot be interrupted.
 _BITS = 1 << np.arange(CARDS)
 
@@ -74,33 +76,57 @@ def find_deck(clues: Sequence[Clue], ranks: int) -> list[int] | None:
     return found.flow.toarray()[narrowest, np.arange(cards)].argmax(axis=0).tolist()
 
 
-def sample_decks(
-    deck: Sequence[int], clues: Sequence[Clue], samples: int, seed: int
-) -> NDArray[np.int8]:
-    """Return (samples, cards) decks that fit the clues, by a random walk from one that does."""
-    # A card moves only among positions in the same exact clues, or their counts would change.
-    bits = _BITS[: len(deck)]
-    reach = np.full((RANKS, len(deck)), bits.sum())
-    for rank, positions, least, most in clues:
-        if least == most:
-            reach[rank] &= np.where(bits & positions, positions, ~positions)
-    is_loose = reach[deck, np.arange(len(deck))] != bits
-    reach &= bits[is_loose].sum()
-    # The other clues, by rank, padded with ones that always hold.
-    loose = [[c[1:] for c in clues if c.rank == r and c.least < c.most] for r in range(RANKS)]
-    width = max(map(len, loose)) + 1
-    limits = np.array([[*own, *[(0, 0, 0)] * (width - len(own))] for own in loose])
-    out = np.tile(np.array(deck, np.int8), (_SAMPLES_DROPPED + samples, 1))
-    starts = range(0, len(out), _SAMPLES_AT_ONCE) if is_loose.any() else ()
-    for start, key in zip(starts, sample_bits(seed, len(starts)), strict=True):
-        out[start] = out[max(start - 1, 0)]
-        _walk(np.flatnonzero(is_loose), reach, limits, key, out[start : start + _SAMPLES_AT_ONCE])
-    return out[_SAMPLES_DROPPED:]
+class DeckWalk:
+    """A random walk among the decks that fit some clues, which favours none of them."""
+
+    def __init__(self, deck: Sequence[int], clues: Sequence[Clue]) -> None:
+        """Prepare to walk, given one deck that fits."""
+        self._deck = np.array(deck, np.int8)
+        # A card moves only among positions in the same exact clues, or their counts would change.
+        bits = _BITS[: len(deck)]
+        reach = np.full((RANKS, len(deck)), bits.sum())
+        for rank, positions, least, most in clues:
+            if least == most:
+                reach[rank] &= np.where(bits & positions, positions, ~positions)
+        is_loose = reach[deck, np.arange(len(deck))] != bits
+        self._loose = np.flatnonzero(is_loose)
+        self._reach = reach & bits[is_loose].sum()
+        # The other clues, by rank, padded with ones that always hold.
+        others = [[c[1:] for c in clues if c.rank == r and c.least < c.most] for r in range(RANKS)]
+        width = max(map(len, others)) + 1
+        self._limits = np.array([[*own, *[(0, 0, 0)] * (width - len(own))] for own in others])
+
+    def sample(self, samples: int, seed: int) -> Decks:
+        """Return decks that lie far apart along one walk."""
+        out = np.tile(self._deck, (_SAMPLES_DROPPED + samples, 1))
+        starts = range(0, len(out), _SAMPLES_AT_ONCE)
+        for start, key in zip(starts, sample_bits(seed, len(starts)), strict=True):
+            out[start] = out[max(start - 1, 0)]
+            self._walk(out[start : start + _SAMPLES_AT_ONCE], TRIES_BETWEEN, key, is_one_walk=True)
+        return out[_SAMPLES_DROPPED:]
+
+    def moved(self, decks: Decks, tries: int, key: np.uint64) -> Decks:
+        """Return each deck after so many tries at a step. The way back is just as likely."""
+        out = decks.copy()
+        self._walk(out, tries, key, is_one_walk=False)
+        return out
+
+    def _walk(self, out: Decks, tries: int, key: np.uint64, *, is_one_walk: bool) -> None:
+        if len(self._loose):
+            _walk(self._loose, self._reach, self._limits, tries, is_one_walk, key, out)
 
 
 @allocating_kernel
-def _walk(loose: Longs, reach: Longs, limits: Longs, key: np.uint64, out: NDArray[np.int8]) -> None:
-    """Fill each row of `out` with a deck, by Metropolis steps from the deck in its first row.
+def _walk(
+    loose: Longs,
+    reach: Longs,
+    limits: Longs,
+    tries: int,
+    is_one_walk: bool,
+    key: np.uint64,
+    out: Decks,
+) -> None:
+    """Move each row of `out` by Metropolis steps, from itself or in one walk from the row before.
 
     A step passes cards round a ring, since swaps alone would not reach every deck.
 
@@ -110,8 +136,6 @@ def _walk(loose: Longs, reach: Longs, limits: Longs, key: np.uint64, out: NDArra
     """
     deck, tried = out[0].copy(), out[0].copy()
     where, moved = np.zeros(RANKS, np.int64), np.zeros(RANKS, np.int64)
-    for position in range(len(deck)):
-        where[deck[position]] |= 1 << position
     options = np.zeros((RANKS, CARDS, CARDS), np.int8)
     for rank in range(RANKS):
         for position in range(len(deck)):
@@ -120,7 +144,12 @@ def _walk(loose: Longs, reach: Longs, limits: Longs, key: np.uint64, out: NDArra
                 options[rank, position, n], left = take_lowest(left)
     ring = np.zeros(CARDS, np.int64)
     for sample in range(len(out)):
-        for _ in range(_TRIES_BETWEEN):
+        if sample == 0 or not is_one_walk:
+            where[:] = 0
+            for position in range(len(deck)):
+                deck[position] = out[sample, position]
+                where[deck[position]] |= 1 << position
+        for _ in range(tries):
             key = random_bits(key, np.uint64(0))
             ring[0] = hole = position = loose[random_index(key, 2, len(loose))]
             size, taken = 1, 1 << hole

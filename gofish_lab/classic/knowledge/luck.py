@@ -1,7 +1,8 @@
-"""The luck of remembering: numbers that stay the same for one viewer all game.
+"""The luck of remembering, which stays the same for one viewer all game, and of lapsing.
 
 Each viewer has a stream of its own, with a number for each event. Its bits make three tickets of 16
 bits: for noticing the event, and for how long what it shows of its target and its player lasts.
+Each ask has one more ticket, which says whether it is a lapse.
 """
 
 import numpy as np
@@ -13,12 +14,19 @@ NOTICING, OF_TARGET, OF_PLAYER = 0, 16, 32  # where each ticket starts
 TICKETS = 2**16
 
 _AFTER_THE_ASKS = np.uint64(2**32)
+_LAPSING = np.uint64(1)  # A bot's own random numbers come from position 0.
 
 
 @inline
 def luck_key(game_key: Bits, chair: Bits) -> Bits:
     """Return the key of one viewer's stream of luck in one game."""
     return random_bits(game_key, _AFTER_THE_ASKS + chair)
+
+
+@inline
+def lapse_ticket(luck: Bits) -> Bits:
+    """Return the ticket for lapsing, from the luck that breaks an ask's ties."""
+    return random_bits(luck, _LAPSING) >> np.uint64(48)
 
 
 @inline

@@ -48,6 +48,8 @@ _CHECKS = {
     if hint is not bool
 }
 PARAMETERS = (*_CHECKS, "facts")
+LAPSE = "lapse"
+BOT_PARAMETERS = (*PARAMETERS, LAPSE)  # of `memory` and `limit`. A view has no use for a lapse.
 
 
 @inline
@@ -87,6 +89,13 @@ def checked_params(given: Mapping[str, object]) -> dict[str, Value]:
     return {key: _checked(key, given[key]) for key in PARAMETERS if given.get(key) is not None}
 
 
+def checked_lapse(given: Mapping[str, object]) -> dict[str, float]:
+    """Check any lapse among some named values, and return it as a bot's name spells it."""
+    if given.get(LAPSE) is None:
+        return {}
+    return {LAPSE: _spelt(fraction(LAPSE, given[LAPSE]))}
+
+
 def memory_of(params: Mapping[str, Any]) -> Memory:
     """Return the memory for limits that `checked_params` has returned."""
     loosest = {key: getattr(UNLIMITED, key) for key in _CHECKS}
@@ -115,5 +124,9 @@ def _checked(key: str, value: object) -> Value:
         if not isinstance(value, str) or value.lower() not in ("holds", "lacks", "both"):
             raise UsageError(f"facts must be 'holds', 'lacks' or 'both', not {value!r:.60}")
         return value.lower()
-    number = _CHECKS[key](key, value)
+    return _spelt(_CHECKS[key](key, value))
+
+
+def _spelt(number: float) -> float:
+    """Return a number as an int if it is whole, and not huge."""
     return int(number) if number == int(number) and number <= _MOST else number

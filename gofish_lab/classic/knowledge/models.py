@@ -100,6 +100,19 @@ def copy_recalled(facts: Pack, game: int, info: InfoState) -> None:
         info.lacks[seat] = lane(facts.recalls_lacks[seat], game)
 
 
+def copy_lists(lists: FactLists, first: int, sources: NDArray[np.intp]) -> None:
+    """Overwrite the lists of one game's draws, each with that of its source among them.
+
+    They fill whole packs, from the lane `first`. Each keeps its own luck.
+    """
+    part = lists[first // LANES : (first + len(sources)) // LANES]
+    players = int(part["players"][0, 0])
+    for name, rows in ("holds", 1), ("lacks", 1), ("shown_at", RANKS), ("fades_at", RANKS):
+        field = part[name][:, rows : players * rows]
+        copies = field[sources // LANES, :, sources % LANES]
+        field[...] = copies.reshape(len(part), LANES, -1).swapaxes(1, 2)
+
+
 @inline
 def _notice(lists: FactLists, index: int, players: int, memory: Memory, word: Lanes) -> None:
     """Take in one event in each game, or none where its kind is 0."""

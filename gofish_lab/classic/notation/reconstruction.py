@@ -6,6 +6,7 @@ rules out the deck in use, another is found, and the game is played again up to 
 
 import itertools
 from collections import deque
+from collections.abc import Mapping, Sequence
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from typing import NamedTuple
@@ -53,12 +54,16 @@ class Reconstruction(NamedTuple):
     earlier: list[tuple[Moment, Note]]  # each ask by `me`, and the moment before it
 
 
-def reconstruct(transcript: Transcript) -> Reconstruction:
+def reconstruct(
+    transcript: Transcript, hands: Mapping[int, Sequence[int]] = {}, guess: Sequence[int] = ()
+) -> Reconstruction:
     """Play a transcript on the engine, and return its moments.
 
     A game that cannot have happened raises `UsageError`, with its first impossible line.
+    `hands` are any other cards that are known to have been dealt, by chair, with -1 for one that is
+    not. A deck that is given as a `guess` saves time for as long as it fits.
     """
-    return _Reader(transcript).read()
+    return _Reader(transcript, hands, guess).read()
 
 
 class _Reader:
@@ -66,7 +71,11 @@ class _Reader:
 
     _seated: SeatedBots
 
-    def __init__(self, transcript: Transcript) -> None:
+    def __init__(
+        self, transcript: Transcript, hands: Mapping[int, Sequence[int]], guess: Sequence[int]
+    ) -> None:
+        self._hands = {**hands, transcript.me: transcript.hand}
+        self._guess = list(guess)
         self._transcript, self._rules = transcript, transcript.rules
         self._names, self._me = transcript.players, transcript.me
         self._notes, self._asks = deque(transcript.notes), list[Note]()
@@ -103,16 +112,16 @@ class _Reader:
         with self._at(self._transcript.hand_line):
             for position in range(self._drawn):
                 card, chair = divmod(position, players)
-                rank = self._transcript.hand[card] if chair == self._me else -1
-                ledger.takes(chair, position, rank)
+                hand = self._hands.get(chair, ())
+                ledger.takes(chair, position, hand[card] if card < len(hand) else -1)
         while self._notes and self._is_dealt_book(self._notes[0]):
             note = self._notes.popleft()
             with self._at(note.line):
                 ledger.lays_from_deal(note.player, note.rank)
                 self._events += 1
-        for rank in range(self._rules.ranks):
-            while ledger.has_book(self._me, rank):
-                ledger.lays_from_deal(self._me, rank)
+        for chair, rank in itertools.product(self._hands, range(self._rules.ranks)):
+            while ledger.has_book(chair, rank):
+                ledger.lays_from_deal(chair, rank)
                 self._events += 1
         with self._at(ledger.line):
             self._settle()
@@ -240,7 +249,9 @@ class _Reader:
             if ask:
                 self._seated.replay(np.array([[[ask.target], [ask.rank]]], np.int16))
             return
-        if (deck := find_deck(clues, self._rules.ranks)) is None:
+        is_guessed = self._guess and fits(self._guess, clues)
+        deck = self._guess if is_guessed else find_deck(clues, self._rules.ranks)
+        if deck is None:
             books, cure = self._ledger.books_left_out(), "look for a wrong rank or count"
             if len(books) > 4:
                 books[3:] = [f"one of {len(books) - 3} others"]

@@ -52,7 +52,14 @@ def _reviewed_ask(transcript: str, chairs: tuple[str, ...], own: int, index: int
     """Review one ask of a transcript. `chairs` holds the labels, and `own` is the person's."""
     noted = _read_game(transcript, None)
     before, note = noted.earlier[whole_number("the ask", index, 0, len(noted.earlier) - 1)]
-    as_analyse_does = defaults.PLAY_ON, None, defaults.SAMPLES, defaults.SEED, WorkerOptions()
+    as_analyse_does = (
+        defaults.PLAY_ON,
+        None,
+        defaults.SAMPLES,
+        defaults.LAPSE,
+        defaults.SEED,
+        WorkerOptions(),
+    )
     with analysis.open_analyst(noted, *as_analyse_does) as analyst:
         _, number, made, top = analyst.reviewed(before, note, lambda done, of: None)
     labels = dict(zip(before.transcript.players, chairs, strict=True))

@@ -32,6 +32,8 @@ class Menu:
             bot = resolve_bot(name, Path())
             memory = "the whole game" if bot.memory == UNLIMITED else "only what its limits allow"
             about = _LEVELS.get(name, f"{name} can remember {memory}.")
+            if bot.lapse:
+                about += " It sometimes asks at random."
             spec = bot.spec or name
             self.opponents.setdefault(spec, Opponent(spec, name, about))
 

@@ -43,13 +43,14 @@ SWITCHES = {
     "four_beats_collapse": "settling every card wins ahead of holding four",
     "four_checked_after_ask": "holding four wins only after an answer",
 }
-_PARAMETERS = {
+PARAMETERS = {
     "events": "how many of the latest asks, draws and books it remembers",
     "turns": "how many of the latest turns it remembers",
     "half_life": "the turns after which it has forgotten half of what it saw",
     "capacity": "how many facts it can keep",
     "attention": "its chance of noticing an ask between two others",
     "facts": "whether it keeps what others hold, what they lack, or both",
+    "lapse": "its chance of making any ask at random",
     "rollouts": "how many games it plays out for each ask",
     "depth": "how many turns it looks ahead",
 }
@@ -84,7 +85,7 @@ def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
         (shown, spec), *others = specs.items()
         explained = [] if about in (_USERS_OWN, _PROGRAM) else specs.values()
         keys = dict.fromkeys(key for each in explained for key in spec_parameters(each))
-        meanings = [f"{key} is {_PARAMETERS[key]}" for key in keys if key in _PARAMETERS]
+        meanings = [f"{key} is {PARAMETERS[key]}" for key in keys if key in PARAMETERS]
         source = f"{spec.partition('(')[0]}(...)" if others else spec
         words = [f"Stands for {source}."] if shown != spec else []
         words.append(about.partition(" Limits: ")[0])

@@ -4,15 +4,16 @@ import contextlib
 import math
 import numbers
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import partial
-from typing import Any
+from typing import Any, cast
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, Value, parse_spec
-from gofish_lab.classic.bots.varying import split_limits
-from gofish_lab.classic.knowledge.memory import PARAMETERS
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.varying import limit_keys, split_limits
+from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS, PARAMETERS
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.tournament.arenas import AnyBot, arena
 
@@ -129,20 +130,24 @@ def starting_bot(given: object, bounds: Bounds, roster: Roster) -> tuple[AnyBot,
 
 def _filled(given: Any, values: Mapping[str, float], roster: Roster) -> AnyBot | None:
     """Make a bot with these values for its parameters, or return None if it refuses them."""
-    with contextlib.suppress(UsageError, TypeError):
-        if isinstance(given, str):
-            return arena(roster.game).resolve_bot(str(_filled_spec(given, values)), roster.base)
-        return arena(roster.game).resolve_bot(partial(given, **values), roster.base)
+    resolve = arena(roster.game).resolve_bot
+    for keys in PARAMETERS, BOT_PARAMETERS:  # A lapse may be the inner bot's own.
+        with contextlib.suppress(UsageError, TypeError):
+            if isinstance(given, str):
+                return resolve(str(_filled_spec(given, values, keys)), roster.base)
+            return resolve(partial(given, **values), roster.base)
     return None
 
 
-def _filled_spec(text: str, values: Mapping[str, Value]) -> Spec:
-    """Put values into a spec as it was typed: a limit's own into it, and others into its bot."""
+def _filled_spec(text: str, values: Mapping[str, Value], keys: Collection[str]) -> Spec:
+    """Put values into a spec as it was typed: a limit takes its `keys`, and its bot the rest."""
     spec = parse_spec(text)
     if spec.name.lower() != "limit" or "bot" not in spec.params:
         return spec.with_values(values)
-    limits, own = split_limits(values)
-    return spec.with_values({"bot": str(_filled_spec(str(spec.params["bot"]), own)), **limits})
+    limits, own = split_limits(values, keys)
+    return spec.with_values(
+        {"bot": str(_filled_spec(str(spec.params["bot"]), own, keys)), **limits}
+    )
 
 
 def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset: bool) -> Range:
@@ -151,7 +156,7 @@ def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset:
     A user's parameter is whole if its value and its range are, or if its annotation says so.
     """
     owner = bot
-    while (inner := getattr(owner, "inner", None)) and name not in PARAMETERS:
+    while (inner := getattr(owner, "inner", None)) and name not in limit_keys(cast(Bot, owner)):
         owner = inner
     own = owner.code.parameters().get(name) if owner.code and not inner else None
     start: Any = None if is_unset else own.default if own else owner.label.params.get(name.lower())

@@ -1,5 +1,6 @@
 """The memory bots as any bot is written: from a view to scores."""
 
+from dataclasses import replace
 from functools import partial
 
 import gofish_lab.classic.knowledge.memory as limits
@@ -16,8 +17,11 @@ def memory_bot(name: str | Spec, memory: limits.Memory = limits.UNLIMITED) -> Bo
 
 def memory_from_spec(spec: Spec) -> Bot:
     """Return the bot for a spec such as `memory(events=6)`."""
-    params = limits.checked_params(spec.checked(limits.PARAMETERS))
-    return memory_bot(Spec("memory", params), limits.memory_of(params))
+    given = spec.checked(limits.BOT_PARAMETERS)
+    params = limits.checked_params(given)
+    lapse = limits.checked_lapse(given)
+    bot = memory_bot(Spec("memory", params | lapse), limits.memory_of(params))
+    return replace(bot, lapse=lapse.get(limits.LAPSE, 0))
 
 
 def _start(memory: limits.Memory) -> Policy:

@@ -10,6 +10,7 @@ from gofish_lab.classic.bots.choosing import Marks, pick_ask
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, KernelRules, chairs
+from gofish_lab.classic.knowledge.luck import lapse_ticket, tickets_under
 from gofish_lab.classic.knowledge.memory import FOREVER
 from gofish_lab.classic.knowledge.windows import recall
 from gofish_lab.simd.jit import inline, kernel
@@ -17,13 +18,14 @@ from gofish_lab.simd.lanes import LANES, Lanes, anywhere, narrow, where
 from gofish_lab.simd.packs import Pack, blank_packs, pack, read_lanes, write_lanes
 from gofish_lab.simd.sets import has, index_of
 
-# Each chair's window, then working space. `others` is the chairs that mark their own asks.
+# Each chair's window and the last ticket on which it lapses, then working space. `others` is the
+# chairs that mark their own asks, and `lapsing` those that ever lapse.
 MEMORIES = np.dtype(
     [
         (name, np.uint16, (MAX_PLAYERS, LANES))
-        for name in ("events", "turns", "sure", "open", "best")
+        for name in ("events", "turns", "last_lapse", "sure", "open", "best")
     ]
-    + [("others", np.uint16, (LANES,))]
+    + [(name, np.uint16, (LANES,)) for name in ("others", "lapsing")]
 )
 
 
@@ -41,7 +43,11 @@ def memory_packs(
     events, turns = np.array(windows).T[:, seatings, None]
     packs, players = blank_packs(MEMORIES, len(seatings) * LANES), seatings.shape[1]
     packs["events"][:, :players], packs["turns"][:, :players] = events.clip(0), turns.clip(0)
-    packs["others"] = ((events < 0) << np.arange(players)[:, None]).sum(axis=1)
+    lapses = np.array([tickets_under(bot.lapse) if bot else 0 for bot in bots])[seatings, None]
+    packs["last_lapse"][:, :players] = (lapses - 1).clip(0)
+    each_chair = np.arange(players)[:, None]
+    packs["others"] = ((events < 0) << each_chair).sum(axis=1)
+    packs["lapsing"] = ((lapses > 0) << each_chair).sum(axis=1)
     return packs
 
 
@@ -52,6 +58,15 @@ def times_needed(bots: Sequence[Bot | None]) -> tuple[bool, bool]:
         any(0 < limit.events < FOREVER for limit in limits),
         any(0 < limit.turns < FOREVER for limit in limits),
     )
+
+
+@inline
+def movers_hand(t: Pack, rules: KernelRules) -> Lanes:
+    """Return the ranks that each mover holds."""
+    hand = narrow(0)
+    for chair in chairs(rules):
+        hand |= where(has(t.mover, chair), t.ones[chair] | t.twos[chair], 0)
+    return hand
 
 
 def likeliest_marker(
@@ -66,9 +81,8 @@ def likeliest_marker(
 
     @inline
     def mark(t: Pack, memories: Pack, rules: KernelRules, given: Any) -> None:
-        hand = any_sure = any_open = narrow(0)
-        for chair in chairs(rules):
-            hand |= where(has(t.mover, chair), t.ones[chair] | t.twos[chair], 0)
+        hand = movers_hand(t, rules)
+        any_sure = any_open = narrow(0)
         for chair in chairs(rules):
             legal, (holds, lacks) = where(has(t.targets, chair), hand, 0), facts_of(given, chair)
             memories.best[chair] = legal
@@ -105,10 +119,10 @@ def mark_remembered(t: Pack, memories: Pack, rules: KernelRules, log: EventLog) 
 
 
 @inline
-def next_ask(
+def gather_best(
     t: Pack, memories: Pack, rules: KernelRules, log: EventLog, marks: Marks, column: int
-) -> tuple[Lanes, Lanes]:
-    """Return the target and rank of every mover's ask, as sets.
+) -> None:
+    """Fill `memories.best` with every mover's best asks.
 
     Bots with more than a window have marked theirs in `marks`, in the 32 columns from `column`.
     """
@@ -118,6 +132,28 @@ def next_ask(
         for chair in chairs(rules):
             marked = read_lanes(marks, (chair, column))
             memories.best[chair] = where(is_marked, marked, memories.best[chair])
+
+
+@inline
+def _lapse(t: Pack, memories: Pack, rules: KernelRules) -> None:
+    """Make every legal ask one of the best, where the mover lapses."""
+    last = narrow(0)
+    for chair in chairs(rules):
+        last |= where(has(t.mover, chair), memories.last_lapse[chair], 0)
+    is_lapse = (t.mover & memories.lapsing != 0) & (narrow(lapse_ticket(t.luck)) <= last)
+    hand = where(is_lapse, movers_hand(t, rules), 0)
+    for chair in chairs(rules):
+        memories.best[chair] |= where(has(t.targets, chair), hand, 0)
+
+
+@inline
+def next_ask(
+    t: Pack, memories: Pack, rules: KernelRules, log: EventLog, marks: Marks, column: int
+) -> tuple[Lanes, Lanes]:
+    """Return the target and rank of every mover's ask, as sets. See `gather_best`."""
+    gather_best(t, memories, rules, log, marks, column)
+    if anywhere(t.mover & memories.lapsing != 0):
+        _lapse(t, memories, rules)
     return pick_ask(t, memories.best, rules)
 
 

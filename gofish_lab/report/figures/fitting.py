@@ -1,0 +1,30 @@
+"""The chart of fitted players."""
+
+from collections.abc import Sequence
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.report.figures.charts import Chart, Mark, limited
+from gofish_lab.research.fitting.findings import hit_rates
+from gofish_lab.research.fitting.fitter import PlayerFit
+
+_AGE = "turns since the newest known hit was shown"
+_OBSERVED = "observed, with 95% interval"
+
+
+def hit_rate_chart(players: Sequence[PlayerFit]) -> Chart:
+    """Chart each player's rate of taking a known hit against its age, beside each model's."""
+    marks = []
+    for found in players:
+        for rate in hit_rates(found):
+            where = {"panel": found.player, "label": _AGE}
+            interval = rate.ci_low, rate.ci_high
+            marks.append(
+                Mark(**where, series=_OBSERVED, x=rate.age, value=rate.rate, interval=interval)
+            )
+            for model, value in rate.expected.items():
+                marks.append(Mark(**where, series=model, x=rate.age, value=value))
+    if not marks:
+        raise UsageError("there is nothing to draw: the table never knew of a hit for the player")
+    return limited(
+        Chart("curves", "Taking a known hit", marks, "asks that took one", None, is_fraction=True)
+    )

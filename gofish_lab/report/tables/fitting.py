@@ -1,0 +1,173 @@
+"""Fitted players as tables, sentences and records."""
+
+import math
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from gofish_lab.base.text import counted, listed
+from gofish_lab.classic.knowledge.memory import LAPSE
+from gofish_lab.experiment.rows import rounded
+from gofish_lab.report.tables.text_table import TextTable
+from gofish_lab.research.fitting.findings import CLOSE, hit_rates, is_near_chance, rivals
+from gofish_lab.research.fitting.fitter import ModelFit, PlayerFit
+from gofish_lab.research.fitting.models import FAMILIES, PERFECT
+from gofish_lab.research.fitting.search import Estimate
+
+_INTERVALS = "Brackets hold 95% intervals, if that model is right."
+_LAPSE_IS = "A lapse is an ask made at random."
+_MEANINGS = {
+    "events": "the last {} asks, draws and books",
+    "turns": "the last {} turns",
+    "half_life": "half of the facts for {} turns",
+    "capacity": "the newest {} facts",
+}
+
+
+def models_table(found: PlayerFit) -> TextTable:
+    """Return the table of one player's models, from the best."""
+    best = found.fits[0]
+    rows = [
+        [
+            fit.model.name,
+            *_parameter_cells(fit),
+            f"{fit.log_likelihood:.1f}",
+            f"{fit.aic - best.aic:.1f}",
+        ]
+        for fit in found.fits
+    ]
+    title = f"Models of {found.player}, from {counted(found.asks, 'ask')} in {counted(found.games, 'game')}"
+    header = ["model", "estimate", LAPSE, "log-likelihood", "ΔAIC"]
+    note = f"{_INTERVALS} {_LAPSE_IS} A model whose ΔAIC is under {CLOSE} fits about as well as the best."
+    return TextTable(title, header, rows, 3, note, remarks=2)
+
+
+def concluding_table(found: PlayerFit) -> TextTable:
+    """Return the table of one player's models, with the conclusions at the start of its note."""
+    table = models_table(found)
+    return replace(table, note=" ".join([*conclusions(found), table.note]))
+
+
+def players_table(players: Sequence[PlayerFit]) -> TextTable:
+    """Return a table with each player's best model."""
+    rows = [
+        [
+            found.player,
+            found.fits[0].model.name,
+            *_parameter_cells(found.fits[0]),
+            "near chance"
+            if is_near_chance(found)
+            else ", ".join(f.model.name for f in rivals(found)),
+            f"{found.games:,}",
+        ]
+        for found in players
+    ]
+    header = ["player", "best model", "estimate", LAPSE, "as good", "games"]
+    note = f"{_INTERVALS} {_LAPSE_IS} The games cannot tell the best from those that are as good."
+    return TextTable("Each player's best model", header, rows, 5, note, remarks=4)
+
+
+def _parameter_cells(fit: ModelFit) -> list[str]:
+    """Return a cell with a model's own parameters, and one with its lapse."""
+    own = {name: each for name, each in fit.parameters.items() if name != LAPSE}
+    words = [
+        _estimate_text(each) if name == fit.model.name else f"{name} {_estimate_text(each)}"
+        for name, each in own.items()
+    ]
+    lapse = fit.parameters.get(LAPSE)
+    return [", ".join(words), _estimate_text(lapse) if lapse else ""]
+
+
+def _estimate_text(each: Estimate) -> str:
+    if math.isnan(each.estimate):
+        return "cannot tell"
+    return f"{each.estimate:.12g} [{each.ci_low:.12g}, {each.ci_high:.12g}]"
+
+
+def conclusions(found: PlayerFit) -> list[str]:
+    """Return sentences on what a player's games show, and on what they cannot tell."""
+    best = found.fits[0]
+    if is_near_chance(found):
+        return [
+            "No model fits much better than chance: the games are too few, or the asks follow "
+            "none of these models."
+        ]
+    sentences = [_best_in_words(best)]
+    if others := [fit.model.name for fit in rivals(found)]:
+        sentences.append(f"The games cannot tell it from {listed(others, 'or')}.")
+    return sentences + list(
+        dict.fromkeys(doubt for fit in found.fits for doubt in _doubts(fit, best))
+    )
+
+
+def _best_in_words(best: ModelFit) -> str:
+    """Say which model fits best, and for a simple one what it means."""
+    name = best.model.name
+    lapses = f"and makes {best.bot.lapse:.0%} of its asks at random"
+    if name == PERFECT:
+        return f"The best model is perfect memory: it forgets nothing, {lapses}."
+    if name in _MEANINGS and not math.isnan(value := best.parameters[name].estimate):
+        return (
+            f"The best model is {name}: it keeps {_MEANINGS[name].format(f'{value:g}')}, {lapses}."
+        )
+    return f"The best model is {name}."
+
+
+def _doubts(fit: ModelFit, best: ModelFit) -> Iterator[str]:
+    """Yield a sentence on each parameter that the games say nothing of, or bound on one side only."""
+    for searched in fit.model.ranges:
+        name = searched.name
+        estimate, low, high = fit.parameters[name]
+        is_family = FAMILIES.get(name) == (searched.low, searched.high)
+        if math.isnan(estimate):
+            why = (
+                "it needs three players or more" if name == "attention" else "all values fit alike"
+            )
+            yield f"The games cannot tell {name}: {why}."
+        elif fit is not best:
+            continue
+        elif (low, high) == (searched.low, searched.high):
+            yield f"The games cannot tell {name}: its interval is the whole range."
+        elif is_family and high == searched.high:
+            yield f"The games set no upper limit on {name}."
+        elif not is_family and (low == searched.low or high == searched.high):
+            yield f"The interval of {name} reaches an end of its range, so a wider one may fit better."
+
+
+def fit_record(found: PlayerFit, fit: ModelFit) -> dict[str, object]:
+    """Return one model of one player, as an item of the JSON's `fits`."""
+    return {
+        "player": found.player,
+        "games": found.games,
+        "asks": found.asks,
+        "model": fit.model.name,
+        "best": fit.bot.name,
+        "parameters": {name: each._asdict() for name, each in fit.parameters.items()},
+        "log_likelihood": rounded(fit.log_likelihood),
+        "aic": rounded(fit.aic),
+        "delta_aic": rounded(fit.aic - found.fits[0].aic),
+    }
+
+
+def fit_row(found: PlayerFit, fit: ModelFit) -> dict[str, object]:
+    """Return one model of one player as a flat row, with three columns for each parameter."""
+    row = fit_record(found, fit)
+    del row["parameters"]
+    for name, each in fit.parameters.items():
+        column = f"parameter_{name}" if name in row else name
+        row |= zip((column, f"{column}_low", f"{column}_high"), each, strict=True)
+    return row
+
+
+def hit_rate_rows(found: PlayerFit) -> list[dict[str, object]]:
+    """Return a row for each model and each group of ages."""
+    return [
+        {
+            "player": found.player,
+            "model": model,
+            **{key: rounded(getattr(rate, key)) for key in ("age", "rate", "ci_low", "ci_high")},
+            "asks": rate.asks,
+            "expected": rounded(expected),
+        }
+        for rate in hit_rates(found)
+        for model, expected in rate.expected.items()
+    ]

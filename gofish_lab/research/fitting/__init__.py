@@ -1,0 +1,1 @@
+"""`fit`: which model of memory best explains a player's asks."""

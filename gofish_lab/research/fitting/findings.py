@@ -1,0 +1,53 @@
+"""What follows from a player's fits: how the models compare, and the rates of taking known hits."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from gofish_lab.research.fitting.fitter import ModelFit, PlayerFit
+from gofish_lab.research.fitting.models import RANDOM
+from gofish_lab.stats.intervals import from_moments, interval
+
+CLOSE = 4  # in AIC. The games do not tell apart models that differ by less.
+_CLEAR = 10
+_MOSTLY_LAPSES = 0.8
+_AGES = 0, 1, 2, 3, 4, 6, 8, 12, 16, 24  # where each group starts
+
+
+class HitRate(NamedTuple):
+    """How often a known hit was taken, among the asks whose newest one had about this age."""
+
+    age: float  # in turns: the mean of the group
+    asks: int
+    rate: float
+    ci_low: float
+    ci_high: float
+    expected: dict[str, float]  # by model
+
+
+def rivals(found: PlayerFit) -> list[ModelFit]:
+    """Return the other models that fit about as well as the best."""
+    best, *others = found.fits
+    return [fit for fit in others if fit.aic - best.aic < CLOSE]
+
+
+def is_near_chance(found: PlayerFit) -> bool:
+    """Say whether no model fits much better than random play."""
+    best = found.fits[0]
+    chance = next(fit for fit in reversed(found.fits) if fit.model.name == RANDOM)
+    return chance.aic - best.aic < _CLEAR or best.bot.lapse > _MOSTLY_LAPSES
+
+
+def hit_rates(found: PlayerFit) -> list[HitRate]:
+    """Return the player's rate of taking a known hit, and each model's, by the fact's age."""
+    ages, took, _ = found.fits[0].known_hits.T
+    groups = np.digitize(ages, _AGES)
+    rates = []
+    for group in np.unique(groups):
+        inside = groups == group
+        taken = int(took[inside].sum())
+        sample = from_moments(int(inside.sum()), taken, taken, 1, 1)
+        expected = {fit.model.name: float(fit.known_hits[inside, 2].mean()) for fit in found.fits}
+        age = float(ages[inside].mean())
+        rates.append(HitRate(age, sample.size, sample.mean, *interval(sample), expected))
+    return rates

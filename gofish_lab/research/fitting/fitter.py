@@ -1,0 +1,178 @@
+"""Fitting each model to one player's games, on the run's workers."""
+
+import contextlib
+import itertools
+import math
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from gofish_lab.base.errors import UsageError
+from gofish_lab.base.progress import OnProgress, show_status
+from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.classic.bots.likelihood import Floats
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.experiment.roster import Roster
+from gofish_lab.research.fitting.games import SeenGame
+from gofish_lab.research.fitting.likelihood import Draws, Follow, Followed, joined
+from gofish_lab.research.fitting.models import Model
+from gofish_lab.research.fitting.search import (
+    LEAST_LAPSE,
+    Estimate,
+    Point,
+    lapse_grid,
+    maximise,
+    value_inside,
+)
+from gofish_lab.research.fitting.sources import by_player
+from gofish_lab.tournament.workers import Span, Workers
+
+_GAMES_A_JOB = 64
+_MEMORY_DRAWS = 1024
+_OTHER_DRAWS = 256
+_DRAWS_OF_BOTH = 64, 16
+
+
+class ModelFit(NamedTuple):
+    """One model at its likeliest."""
+
+    model: Model
+    bot: Bot
+    parameters: dict[str, Estimate]
+    log_likelihood: float
+    known_hits: Floats  # as in `Followed`
+
+    @property
+    def aic(self) -> float:
+        return 2 * len(self.parameters) - 2 * self.log_likelihood
+
+
+class PlayerFit(NamedTuple):
+    """All the models of one player, from the lowest AIC."""
+
+    player: str
+    games: int
+    asks: int
+    fits: list[ModelFit]
+
+
+def fit_players(
+    games: Sequence[SeenGame],
+    models: Sequence[Model],
+    roster: Roster,
+    seed: int,
+    options: WorkerOptions,
+    on_progress: OnProgress,
+) -> list[PlayerFit]:
+    """Fit each model to each player of some games."""
+    players = by_player(games)
+    if not players:
+        raise UsageError("there is no game to fit; name the player whose games they are")
+    for model in models:  # Workers start with the rules that cells have brought to the roster.
+        for rules, size in dict.fromkeys((game.rules, game.players) for game in games):
+            roster.cell(rules, seed, [roster.add(model.bot)], [0] * size, "fixed")
+    found = []
+    with roster.open_workers(options) as workers:
+        for player, own in players.items():
+            fitter = _Fitter(sorted(own, key=_table_of), roster, workers, seed)
+            asks = fitter.follow(models[-1], [models[-1].bot], np.ones(1), Draws())[0].asks
+            if not asks:
+                raise UsageError(
+                    f"{player} makes no ask in these games, so there is nothing to fit"
+                )
+            fits = []
+            for model in models:
+                show_status(f"{player}: {model.name}")
+                on_progress(len(found) * len(models) + len(fits), len(players) * len(models))
+                fits.append(fitter.fit(model))
+            found.append(PlayerFit(player, len(own), asks, sorted(fits, key=lambda fit: fit.aic)))
+    return found
+
+
+def _table_of(game: SeenGame) -> tuple[str, int, int]:
+    """Return what the games of one batch must share."""
+    return str(game.rules), game.players, game.chair
+
+
+@dataclass(frozen=True)
+class _Fitter:
+    """Fits models to the games of one player, which are sorted by their tables."""
+
+    games: Sequence[SeenGame]
+    roster: Roster
+    workers: Workers
+    seed: int
+
+    def fit(self, model: Model) -> ModelFit:
+        """Find a model's likeliest bot."""
+        draws = self._draws_for(model)
+        names = [each.name for each in model.ranges]
+
+        def evaluate(points: Sequence[Point]) -> list[Floats]:
+            bots = [model.bot_with(dict(zip(names, point, strict=True))) for point in points]
+            followed = self.follow(model, bots, lapse_grid(model), draws)
+            return [each.log_likelihoods.sum(axis=0) for each in followed]
+
+        is_noisy = draws.lasting * draws.fresh > 1
+        log_likelihood, parameters = maximise(model, evaluate, len(self.games) if is_noisy else 0)
+        values = {name: each.estimate for name, each in parameters.items()}
+        bot = model.bot_with(
+            {name: value for name, value in values.items() if not math.isnan(value)}
+        )
+        lapse = np.array([max(bot.lapse, LEAST_LAPSE)])
+        [followed] = self.follow(model, [bot], lapse, draws, lists_hits=True)
+        return ModelFit(model, bot, parameters, log_likelihood, followed.known_hits)
+
+    def follow(
+        self,
+        model: Model,
+        bots: Sequence[Bot],
+        lapses: Floats,
+        draws: Draws,
+        *,
+        lists_hits: bool = False,
+    ) -> list[Followed]:
+        """Follow each of some bots of a model through all the games."""
+        name = self.roster.add(model.bot)
+        jobs = []
+        for _, numbers in itertools.groupby(
+            range(len(self.games)), lambda n: _table_of(self.games[n])
+        ):
+            alike = list(numbers)
+            for first in alike[::_GAMES_A_JOB]:
+                games = self.games[first : min(first + _GAMES_A_JOB, alike[-1] + 1)]
+                cell = self.roster.cell(
+                    games[0].rules, self.seed, [name], [0] * games[0].players, "fixed"
+                )
+                jobs.append((cell, Follow(games, first, lapses, draws, lists_hits)))
+        spans = [Span(cell, 0, 1, bot, job) for bot in bots for cell, job in jobs]
+        with contextlib.closing(self.workers.play(spans)) as results:
+            parts = [done.result for done in results]
+        return [
+            joined(parts[start : start + len(jobs)]) for start in range(0, len(parts), len(jobs))
+        ]
+
+    def _draws_for(self, model: Model) -> Draws:
+        """Find out which kinds of luck sway a model's asks, and return enough draws of them.
+
+        A bot that keeps notes could keep any of its random numbers, so all its luck may last.
+        """
+        bot = model.bot_with({each.name: value_inside(each) for each in model.ranges})
+
+        def likelihoods(lasting_seed: int, fresh_seed: int) -> Floats:
+            draws = Draws(lasting_seed=lasting_seed, fresh_seed=fresh_seed)
+            return self.follow(model, [bot], np.array([0.5]), draws)[0].log_likelihoods
+
+        usual = likelihoods(0, 0)
+        has_lasting = any((usual != likelihoods(seed, 0)).any() for seed in (1, 2))
+        has_fresh = not bot.is_memory_bot and any(
+            (usual != likelihoods(0, seed)).any() for seed in (1, 2)
+        )
+        if has_fresh and bot.stateless:
+            lasting, fresh = _DRAWS_OF_BOTH if has_lasting else (1, _OTHER_DRAWS)
+            return Draws(lasting, fresh, self.seed, self.seed)
+        if has_lasting or has_fresh:
+            return Draws(_MEMORY_DRAWS if bot.is_memory_bot else _OTHER_DRAWS, 1, self.seed)
+        return Draws(lasting_seed=self.seed)

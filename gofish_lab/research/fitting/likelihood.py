@@ -1,0 +1,164 @@
+"""The likelihood of a player's asks under one bot, at each of many lapses.
+
+What a bot recalls may hang on luck that lasts all game: a fact that is old and still unused was
+probably forgotten. So each game is followed under many draws of that luck, and each draw is weighed
+by the asks so far. For a memory bot, the draws are resampled too, which makes it a particle filter.
+"""
+
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import NDArray
+
+from gofish_lab.classic.bots.likelihood import Chances, Floats, chances_along, chances_of_any
+from gofish_lab.classic.bots.protocol import Bot
+from gofish_lab.classic.bots.seated import SeatedBots, as_script, off_the_record, seat
+from gofish_lab.classic.engine.rules import RANKS
+from gofish_lab.classic.knowledge.facts import HOLDS
+from gofish_lab.classic.knowledge.models import copy_lists
+from gofish_lab.research.fitting.games import SeenGame
+from gofish_lab.simd.packs import set_field
+from gofish_lab.stats.resampling import effective_share, resampled
+from gofish_lab.tournament.chunk import Chunk
+
+_GAMES_AT_ONCE = 8192  # counting each draw
+_RESAMPLED_BELOW = 0.5  # of the draws in effect
+_COMMON_LAPSES = 0.02, 0.7  # Resampling serves these best.
+
+
+class Draws(NamedTuple):
+    """How many draws of a bot's luck each game gets, and the seeds from which they come."""
+
+    lasting: int = 1  # of the luck that lasts all game
+    fresh: int = 1  # for each of those, of the luck that is new at each ask
+    lasting_seed: int = 0
+    fresh_seed: int | None = None  # With None, all the luck of a draw is taken to last.
+
+
+class Followed(NamedTuple):
+    """What following some games shows."""
+
+    log_likelihoods: Floats  # (games, lapses)
+    asks: int  # that the player made
+    # (asks, 3), where the table knew of a sure hit: the age of the newest, whether the player took
+    # one, and the chance that the bot would, at the first lapse.
+    known_hits: Floats
+
+
+@dataclass(frozen=True, eq=False)
+class Follow:
+    """A job that follows a bot through games which have the same rules, table and chair."""
+
+    games: Sequence[SeenGame]
+    first: int  # the number of the first, among the player's games
+    lapses: Floats
+    draws: Draws
+    lists_hits: bool = False
+
+    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Followed:
+        step = max(_GAMES_AT_ONCE // (self.draws.lasting * self.draws.fresh), 1)
+        with off_the_record("It was following a fitted game, whatever the seed and deal say."):
+            return joined(
+                [
+                    _Filter(
+                        self, bots[0], self.games[start : start + step], self.first + start
+                    ).run()
+                    for start in range(0, len(self.games), step)
+                ]
+            )
+
+
+def joined(parts: Sequence[Followed]) -> Followed:
+    """Return what all of some parts show."""
+    log_likelihoods, asks, known_hits = zip(*parts, strict=True)
+    return Followed(np.vstack(log_likelihoods), sum(asks), np.vstack(known_hits))
+
+
+class _Filter:
+    """Some games, each with its draws side by side, and each lasting draw's weight at each lapse."""
+
+    def __init__(self, job: Follow, bot: Bot, games: Sequence[SeenGame], first: int) -> None:
+        self._job = job
+        self._chair = games[0].chair
+        self._shape = len(games), job.draws.lasting, job.draws.fresh
+        self._each = job.draws.lasting * job.draws.fresh
+        self._script = as_script([game.asks for game in games])
+        self._seated = self._seat(bot, games, first)
+        self._rng = np.random.default_rng([job.draws.lasting_seed, first])
+        self._weights = np.full((*self._shape[:2], len(job.lapses)), 1 / job.draws.lasting)
+        is_common = (job.lapses >= _COMMON_LAPSES[0]) & (job.lapses <= _COMMON_LAPSES[1])
+        self._guides = is_common / is_common.sum() if is_common.any() else np.ones(len(is_common))
+
+    def run(self) -> Followed:
+        """Make the games' asks, and weigh the draws by each of the player's."""
+        log_likelihoods = np.zeros((self._shape[0], len(self._job.lapses)))
+        known_hits = [np.zeros((0, 3))]
+        asks = 0
+        script = (np.repeat(made, self._each, axis=1) for made in self._script)
+        for number, chances in chances_along(self._seated, self._with_fresh_luck(script)):
+            is_mover = self._seated.tables.mover[:: self._each] == self._chair
+            asking = np.flatnonzero(is_mover & (self._script[number, 0] >= 0))
+            if self._job.lists_hits and len(asking):
+                known_hits.append(self._known_hits(asking, self._script[number][:, asking]))
+            weights = self._weights[asking] * self._by_draw(chances, asking)
+            totals = weights.sum(axis=1)
+            log_likelihoods[asking] += np.log(totals)
+            self._weights[asking] = weights / totals[:, None]
+            asks += len(asking)
+            if self._seated.lists and self._each > 1:
+                self._resample(asking)
+        return Followed(log_likelihoods, asks, np.vstack(known_hits))
+
+    def _seat(self, bot: Bot, games: Sequence[SeenGame], first: int) -> SeatedBots:
+        """Deal each game once for each draw. A seating's number picks the luck that lasts."""
+        game, lasting, _ = np.indices(self._shape).reshape(3, -1)
+        chairs = [bot if chair == self._chair else None for chair in range(games[0].players)]
+        decks = np.array([each.deck for each in games], np.int8)[game]
+        return seat(
+            chairs, games[0].rules, self._job.draws.lasting_seed, first + game, lasting, decks
+        )
+
+    def _with_fresh_luck(self, script: Iterable[NDArray[np.int16]]) -> Iterator[NDArray[np.int16]]:
+        """Yield each step of a script, after giving every draw its own luck for that ask."""
+        tables = self._seated.tables
+        seed = self._job.draws.fresh_seed
+        rng = np.random.default_rng([seed or 0, int(tables.deals[0])])
+        for made in script:
+            if seed is not None:
+                set_field(
+                    tables.packs, "luck", rng.integers(2**64, size=tables.games, dtype=np.uint64)
+                )
+            yield made
+
+    def _by_draw(self, chances: Chances, games: NDArray[np.intp]) -> Floats:
+        """Return (games, lasting draws, lapses): the chances, as the mean over the fresh luck."""
+        means = (each.reshape(self._shape)[games].mean(axis=2, keepdims=True) for each in chances)
+        return Chances(*means).at(self._job.lapses)
+
+    def _resample(self, games: NDArray[np.intp]) -> None:
+        """Replace unlikely draws with copies of likely ones, in games where few are in effect.
+
+        A copy takes what has been remembered so far, and keeps its own luck for what is to come.
+        """
+        for game in games.tolist():
+            guide = self._weights[game] @ self._guides
+            if effective_share(guide) < _RESAMPLED_BELOW:
+                kept = resampled(guide, self._rng)
+                copy_lists(self._seated.lists[self._chair], game * self._each, kept)
+                weights = self._weights[game, kept] / guide[kept, None]
+                self._weights[game] = weights / weights.sum(axis=0)
+
+    def _known_hits(self, games: NDArray[np.intp], made: NDArray[np.int16]) -> Floats:
+        """Return the rows of `Followed.known_hits` for some games' next asks."""
+        view = self._seated.border.view(games * self._each)
+        is_hit = (view.knowledge() == HOLDS) & view.legal
+        ages = view.age.min(axis=(1, 2), where=is_hit, initial=np.iinfo(np.int16).max)
+        by_chair = np.roll(is_hit, self._chair, axis=1)
+        took = by_chair[np.arange(len(games)), *made]
+        wanted = np.zeros((view.players, self._shape[0]), np.int16)
+        wanted[:, games] = (by_chair << np.arange(RANKS)).sum(axis=2).T
+        chances = self._by_draw(chances_of_any(self._seated, wanted.repeat(self._each, 1)), games)
+        expected = (self._weights[games] * chances).sum(axis=1)[:, 0]
+        return np.column_stack([ages, took, expected])[is_hit.any(axis=(1, 2))]
