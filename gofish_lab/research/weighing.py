@@ -13,7 +13,7 @@ import numpy as np
 from scipy.optimize import brentq
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.classic.bots.likelihood import Floats, chances_along
+from gofish_lab.classic.bots.likelihood import Floats, chances_along, with_lapse
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import BATCH, off_the_record, seat
 from gofish_lab.classic.knowledge.clues import TRIES_BETWEEN, Decks, DeckWalk
@@ -25,7 +25,7 @@ _SAMPLES_A_WALK = 4
 _FEWEST_WALKS = 64
 _KEPT_SHARE = 0.5  # of the effective sample, at each degree
 _STEPS_A_DEGREE = 4
-_STEPS_A_SAMPLE = 6
+_STEPS_A_SAMPLE = 4
 _ACCEPTED = 0.4  # the part of the steps that should be
 _LEAST_CHANCE = 1e-12  # It stands in for 0, so that a deck with fewer impossible asks is better.
 
@@ -131,5 +131,5 @@ class _Population:
             rules = moment.transcript.rules
             seated = seat(self._chairs, rules, self._seed, lucks[part], 0, decks[part])
             for number, found in chances_along(seated, moment.script):
-                chances[number, part] = found.at(self._lapses[moment.asks[number].player])
+                chances[number, part] = with_lapse(*found, self._lapses[moment.asks[number].player])
         return np.log(np.maximum(chances, _LEAST_CHANCE))

@@ -6,7 +6,7 @@ draws of the luck, as they need, and weigh each by these chances.
 """
 
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
@@ -16,7 +16,7 @@ from gofish_lab.classic.bots.memory.lanes import gather_best, movers_hand
 from gofish_lab.classic.bots.seated import SeatedBots
 from gofish_lab.classic.engine.announce import EventLog
 from gofish_lab.classic.engine.rules import KernelRules, chairs
-from gofish_lab.simd.jit import kernel
+from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, narrow, popcount, where
 from gofish_lab.simd.packs import pack, read_lanes, write_lanes
 from gofish_lab.simd.sets import has
@@ -30,9 +30,11 @@ class Chances(NamedTuple):
     attentive: Floats  # if it does not lapse
     lapsing: Floats
 
-    def at(self, lapse: float | Floats) -> Floats:
-        """Return the chance for a bot that lapses so often."""
-        return self.attentive + lapse * (self.lapsing - self.attentive)
+
+@inline
+def with_lapse(attentive: Any, lapsing: Any, lapse: float) -> Any:
+    """Return the chance of an ask, or an array of them, for a bot that lapses so often."""
+    return (1 - lapse) * attentive + lapse * lapsing
 
 
 def chances_along(

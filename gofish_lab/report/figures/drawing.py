@@ -20,6 +20,7 @@ from gofish_lab.report.labels import distinct
 _PUBLISHED = "published"
 _MEASURED = "measured"
 _REFERENCE: dict[str, Any] = {"color": "#707070", "linewidth": 1, "zorder": 1.8}
+_AMONG_MODELS = {"linewidth": 3, "elinewidth": 1.2, "zorder": 3}  # data, beside exact curves
 _MOST_MARKERS = 60  # on one curve
 
 
@@ -134,6 +135,8 @@ def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> No
             y = [mark.value for mark in own]
             every = math.ceil(len(own) / _MOST_MARKERS)
             style = {"label": name or _MEASURED, "markevery": every, **line_style(index)}
+            if own[0].interval and not all(mark.interval for mark in chart.marks):
+                style |= _AMONG_MODELS
             ax.errorbar(x, y, _errors(own), **style)
     for level in chart.levels:
         ax.axhline(level.value, label=level.name, **_level_style(chart, level))

@@ -1,6 +1,7 @@
 """The chart of fitted players."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.report.figures.charts import Chart, Mark, limited
@@ -16,13 +17,11 @@ def hit_rate_chart(players: Sequence[PlayerFit]) -> Chart:
     marks = []
     for found in players:
         for rate in hit_rates(found):
-            where = {"panel": found.player, "label": _AGE}
-            interval = rate.ci_low, rate.ci_high
-            marks.append(
-                Mark(**where, series=_OBSERVED, x=rate.age, value=rate.rate, interval=interval)
-            )
-            for model, value in rate.expected.items():
-                marks.append(Mark(**where, series=model, x=rate.age, value=value))
+            mark = Mark(panel=found.player, label=_AGE, x=rate.age, value=rate.rate)
+            marks.append(replace(mark, series=_OBSERVED, interval=(rate.ci_low, rate.ci_high)))
+            marks += [
+                replace(mark, series=name, value=value) for name, value in rate.expected.items()
+            ]
     if not marks:
         raise UsageError("there is nothing to draw: the table never knew of a hit for the player")
     return limited(

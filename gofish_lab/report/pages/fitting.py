@@ -40,7 +40,8 @@ def fitting_page(players: Sequence[PlayerFit]) -> Page:
         title=f"The memory of {who}",
         intro=[f"This report fits {len(players[0].fits)} models to {asks} in Go Fish by {who}."],
         findings=[
-            f"{found.player}: {' '.join(tables.conclusions(found))} As a bot, the best is {found.fits[0].bot.name}."
+            f"{found.player}: {' '.join(tables.conclusions(found))} "
+            f"As a bot, the best is {found.fits[0].bot.name}."
             for found in players
         ],
         lead=lead,

@@ -16,10 +16,11 @@ from gofish_lab.research.fitting.search import Estimate
 _INTERVALS = "Brackets hold 95% intervals, if that model is right."
 _LAPSE_IS = "A lapse is an ask made at random."
 _MEANINGS = {
-    "events": "the last {} asks, draws and books",
-    "turns": "the last {} turns",
-    "half_life": "half of the facts for {} turns",
-    "capacity": "the newest {} facts",
+    "events": "remembers the last {:g} of the asks, draws and books",
+    "turns": "remembers the last {:g} of the turns",
+    "half_life": "forgets half of what it knows every {:g} turns",
+    "capacity": "has room for {:g} of the newest facts",
+    "attention": "notices {:.0%} of the asks between others",
 }
 
 
@@ -35,9 +36,10 @@ def models_table(found: PlayerFit) -> TextTable:
         ]
         for fit in found.fits
     ]
-    title = f"Models of {found.player}, from {counted(found.asks, 'ask')} in {counted(found.games, 'game')}"
+    data = f"{counted(found.asks, 'ask')} in {counted(found.games, 'game')}"
+    title = f"Models of {found.player}, from {data}"
     header = ["model", "estimate", LAPSE, "log-likelihood", "ΔAIC"]
-    note = f"{_INTERVALS} {_LAPSE_IS} A model whose ΔAIC is under {CLOSE} fits about as well as the best."
+    note = f"{_INTERVALS} {_LAPSE_IS} A ΔAIC under {CLOSE} is about as good as the best."
     return TextTable(title, header, rows, 3, note, remarks=2)
 
 
@@ -106,14 +108,12 @@ def _best_in_words(best: ModelFit) -> str:
     if name == PERFECT:
         return f"The best model is perfect memory: it forgets nothing, {lapses}."
     if name in _MEANINGS and not math.isnan(value := best.parameters[name].estimate):
-        return (
-            f"The best model is {name}: it keeps {_MEANINGS[name].format(f'{value:g}')}, {lapses}."
-        )
+        return f"The best model is {name}: it {_MEANINGS[name].format(value)}, {lapses}."
     return f"The best model is {name}."
 
 
 def _doubts(fit: ModelFit, best: ModelFit) -> Iterator[str]:
-    """Yield a sentence on each parameter that the games say nothing of, or bound on one side only."""
+    """Yield a sentence on each parameter that the games do not bound on both sides."""
     for searched in fit.model.ranges:
         name = searched.name
         estimate, low, high = fit.parameters[name]
@@ -130,7 +130,7 @@ def _doubts(fit: ModelFit, best: ModelFit) -> Iterator[str]:
         elif is_family and high == searched.high:
             yield f"The games set no upper limit on {name}."
         elif not is_family and (low == searched.low or high == searched.high):
-            yield f"The interval of {name} reaches an end of its range, so a wider one may fit better."
+            yield f"The interval of {name} reaches an end of its range; try a wider one."
 
 
 def fit_record(found: PlayerFit, fit: ModelFit) -> dict[str, object]:

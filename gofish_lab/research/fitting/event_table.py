@@ -118,7 +118,7 @@ class _Game:
         hand = self._hands[chair]
         size = self._rules.cards_dealt(self._players)
         if len(hand) < size:
-            return f"row {self._first.number}: chair {chair} is dealt {len(hand)} cards, and not {size}"
+            return f"row {self._first.number}: chair {chair} is dealt {len(hand)} of {size} cards"
         own = (note for note in [*hand, *self._notes] if note.player == chair and note.rank < 0)
         return next(
             (f"row {note.line}: this card of chair {chair} has no rank" for note in own), ""

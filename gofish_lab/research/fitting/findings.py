@@ -41,13 +41,18 @@ def is_near_chance(found: PlayerFit) -> bool:
 def hit_rates(found: PlayerFit) -> list[HitRate]:
     """Return the player's rate of taking a known hit, and each model's, by the fact's age."""
     ages, took, _ = found.fits[0].known_hits.T
-    groups = np.digitize(ages, _AGES)
     rates = []
-    for group in np.unique(groups):
-        inside = groups == group
+    for group in np.unique(np.digitize(ages, _AGES)):
+        inside = np.digitize(ages, _AGES) == group
         taken = int(took[inside].sum())
         sample = from_moments(int(inside.sum()), taken, taken, 1, 1)
-        expected = {fit.model.name: float(fit.known_hits[inside, 2].mean()) for fit in found.fits}
+        expected = {fit.model.name: _expected(fit, group) for fit in found.fits}
         age = float(ages[inside].mean())
         rates.append(HitRate(age, sample.size, sample.mean, *interval(sample), expected))
     return rates
+
+
+def _expected(fit: ModelFit, group: int) -> float:
+    """Return a model's mean chance of taking a known hit, in one group of ages."""
+    ages, _, chances = fit.known_hits.T
+    return float(chances[np.digitize(ages, _AGES) == group].mean())

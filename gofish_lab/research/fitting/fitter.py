@@ -73,7 +73,7 @@ def fit_players(
     for model in models:  # Workers start with the rules that cells have brought to the roster.
         for rules, size in dict.fromkeys((game.rules, game.players) for game in games):
             roster.cell(rules, seed, [roster.add(model.bot)], [0] * size, "fixed")
-    found = []
+    found: list[PlayerFit] = []
     with roster.open_workers(options) as workers:
         for player, own in players.items():
             fitter = _Fitter(sorted(own, key=_table_of), roster, workers, seed)
@@ -82,7 +82,7 @@ def fit_players(
                 raise UsageError(
                     f"{player} makes no ask in these games, so there is nothing to fit"
                 )
-            fits = []
+            fits: list[ModelFit] = []
             for model in models:
                 show_status(f"{player}: {model.name}")
                 on_progress(len(found) * len(models) + len(fits), len(players) * len(models))

@@ -12,13 +12,20 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.classic.bots.likelihood import Chances, Floats, chances_along, chances_of_any
+from gofish_lab.classic.bots.likelihood import (
+    Chances,
+    Floats,
+    chances_along,
+    chances_of_any,
+    with_lapse,
+)
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import SeatedBots, as_script, off_the_record, seat
 from gofish_lab.classic.engine.rules import RANKS
 from gofish_lab.classic.knowledge.facts import HOLDS
 from gofish_lab.classic.knowledge.models import copy_lists
 from gofish_lab.research.fitting.games import SeenGame
+from gofish_lab.simd.jit import kernel
 from gofish_lab.simd.packs import set_field
 from gofish_lab.stats.resampling import effective_share, resampled
 from gofish_lab.tournament.chunk import Chunk
@@ -77,7 +84,7 @@ def joined(parts: Sequence[Followed]) -> Followed:
 
 
 class _Filter:
-    """Some games, each with its draws side by side, and each lasting draw's weight at each lapse."""
+    """Some games, each with its draws side by side. Weights are (games, lapses, lasting draws)."""
 
     def __init__(self, job: Follow, bot: Bot, games: Sequence[SeenGame], first: int) -> None:
         self._job = job
@@ -87,7 +94,9 @@ class _Filter:
         self._script = as_script([game.asks for game in games])
         self._seated = self._seat(bot, games, first)
         self._rng = np.random.default_rng([job.draws.lasting_seed, first])
-        self._weights = np.full((*self._shape[:2], len(job.lapses)), 1 / job.draws.lasting)
+        self._weights = np.full(
+            (len(games), len(job.lapses), job.draws.lasting), 1 / job.draws.lasting
+        )
         is_common = (job.lapses >= _COMMON_LAPSES[0]) & (job.lapses <= _COMMON_LAPSES[1])
         self._guides = is_common / is_common.sum() if is_common.any() else np.ones(len(is_common))
 
@@ -102,10 +111,8 @@ class _Filter:
             asking = np.flatnonzero(is_mover & (self._script[number, 0] >= 0))
             if self._job.lists_hits and len(asking):
                 known_hits.append(self._known_hits(asking, self._script[number][:, asking]))
-            weights = self._weights[asking] * self._by_draw(chances, asking)
-            totals = weights.sum(axis=1)
-            log_likelihoods[asking] += np.log(totals)
-            self._weights[asking] = weights / totals[:, None]
+            by_draw = self._by_draw(chances, asking)
+            _weigh(asking, *by_draw, self._job.lapses, self._weights, log_likelihoods)
             asks += len(asking)
             if self._seated.lists and self._each > 1:
                 self._resample(asking)
@@ -132,10 +139,9 @@ class _Filter:
                 )
             yield made
 
-    def _by_draw(self, chances: Chances, games: NDArray[np.intp]) -> Floats:
-        """Return (games, lasting draws, lapses): the chances, as the mean over the fresh luck."""
-        means = (each.reshape(self._shape)[games].mean(axis=2, keepdims=True) for each in chances)
-        return Chances(*means).at(self._job.lapses)
+    def _by_draw(self, chances: Chances, games: NDArray[np.intp]) -> Chances:
+        """Return some games' chances as (games, lasting draws), averaged over the fresh luck."""
+        return Chances(*(each.reshape(self._shape)[games].mean(axis=2) for each in chances))
 
     def _resample(self, games: NDArray[np.intp]) -> None:
         """Replace unlikely draws with copies of likely ones, in games where few are in effect.
@@ -143,12 +149,12 @@ class _Filter:
         A copy takes what has been remembered so far, and keeps its own luck for what is to come.
         """
         for game in games.tolist():
-            guide = self._weights[game] @ self._guides
+            guide = self._guides @ self._weights[game]
             if effective_share(guide) < _RESAMPLED_BELOW:
                 kept = resampled(guide, self._rng)
                 copy_lists(self._seated.lists[self._chair], game * self._each, kept)
-                weights = self._weights[game, kept] / guide[kept, None]
-                self._weights[game] = weights / weights.sum(axis=0)
+                weights = self._weights[game].take(kept, axis=1) / guide[kept]
+                self._weights[game] = weights / weights.sum(axis=1, keepdims=True)
 
     def _known_hits(self, games: NDArray[np.intp], made: NDArray[np.int16]) -> Floats:
         """Return the rows of `Followed.known_hits` for some games' next asks."""
@@ -160,5 +166,28 @@ class _Filter:
         wanted = np.zeros((view.players, self._shape[0]), np.int16)
         wanted[:, games] = (by_chair << np.arange(RANKS)).sum(axis=2).T
         chances = self._by_draw(chances_of_any(self._seated, wanted.repeat(self._each, 1)), games)
-        expected = (self._weights[games] * chances).sum(axis=1)[:, 0]
+        expected = (self._weights[games, 0] * with_lapse(*chances, self._job.lapses[0])).sum(axis=1)
         return np.column_stack([ages, took, expected])[is_hit.any(axis=(1, 2))]
+
+
+@kernel
+def _weigh(
+    games: NDArray[np.intp],
+    attentive: Floats,
+    lapsing: Floats,
+    lapses: Floats,
+    weights: Floats,
+    log_likelihoods: Floats,
+) -> None:
+    """Weigh some games' draws by their chances of an ask, and add the log of its mean chance."""
+    for row, game in enumerate(games):
+        for index, lapse in enumerate(lapses):
+            own = weights[game, index]
+            total = 0.0
+            for draw in range(len(own)):
+                own[draw] *= with_lapse(attentive[row, draw], lapsing[row, draw], lapse)
+                total += own[draw]
+            log_likelihoods[game, index] += np.log(total)
+            scale = 1 / total
+            for draw in range(len(own)):
+                own[draw] *= scale

@@ -57,7 +57,7 @@ class Model:
 def models_of(names: object, bot: object, bounds: Bounds, roster: Roster) -> list[Model]:
     """Return the named models and that of any bot, and then perfect memory and random play.
 
-    With neither names nor a bot, each family is a model. The `bounds` are the bot's, if one is given.
+    With neither names nor a bot, each family is a model. Any bot takes all the `bounds`.
     """
     if names is None:
         names = list(FAMILIES) if bot is None else []

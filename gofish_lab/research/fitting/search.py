@@ -1,7 +1,7 @@
 """Finding a model's likeliest values, and their profile-likelihood intervals, on a grid.
 
-The likelihood is flat in steps or else noisy, which would mislead an optimiser. So a grid covers the
-ranges, and closes in on the values that are plausible. Every point gives all the lapses at once.
+The likelihood is flat in steps or else noisy, which would mislead an optimiser. So a grid covers
+the ranges, and closes in on the values that are plausible. Each point gives all lapses at once.
 """
 
 import itertools
@@ -50,8 +50,8 @@ def lapse_grid(model: Model) -> Floats:
     """Return the lapses at which a model is evaluated."""
     if not model.lapses:
         return np.array([max(model.bot.lapse, LEAST_LAPSE)])
-    ends = np.clip([model.lapses.low, model.lapses.high], LEAST_LAPSE, 1 - LEAST_LAPSE)
-    return expit(np.linspace(*logit(ends), _LAPSES))
+    low, high = logit(np.clip([model.lapses.low, model.lapses.high], LEAST_LAPSE, 1 - LEAST_LAPSE))
+    return expit(np.linspace(low, high, _LAPSES))
 
 
 def value_inside(searched: Range) -> float:

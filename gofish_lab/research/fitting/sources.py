@@ -95,7 +95,7 @@ def _read(
     if isinstance(source, str):
         return _read_transcript(source, f"transcript {number}: ", reading)
     if hasattr(source, "columns") and hasattr(source, "itertuples"):
-        return read_events(table_rows.frame_rows(source), f"table {number}", reading)  # type: ignore[arg-type]
+        return read_events(table_rows.frame_rows(source), f"table {number}", reading)
     if not isinstance(source, Path):
         raise UsageError(
             f"games are paths, transcripts or DataFrames of events, not {source!r:.60}"

@@ -80,7 +80,7 @@ def frame_rows(frame: "pd.DataFrame") -> Iterator[Row]:
 
 
 def _rows(lines: Iterable[Sequence[object]], first: int) -> Iterator[Row]:
-    """Yield the lines after the header that are not empty. The first line has the number `first`."""
+    """Yield the lines after the header that are not empty. Lines are numbered from `first`."""
     places: list[int] = []
     for number, line in enumerate(lines, first):
         cells = [str(cell).strip() for cell in line]
