@@ -107,6 +107,10 @@ def test_an_object_that_holds_a_bot_keeps_its_fingerprint():
     assert fingerprinter_of(holder).fingerprint == "b1abab756620eeaa"
 
 
+def test_code_that_calls_limit_keeps_its_fingerprint():
+    assert fingerprinter_of([gl.limit]).fingerprint == "838dd7cac7be3fd1"
+
+
 def test_an_object_that_holds_rules_keeps_its_fingerprint():
     assert fingerprinter_of([Rules(book_size=2)]).fingerprint == "b25032de11ab237f"
     both = [Rules(), Rules(refill_at_once=True)]

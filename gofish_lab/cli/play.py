@@ -46,7 +46,7 @@ def play(
       gofish-lab play --web
     """
     from gofish_lab.classic.engine.rules import parse_rules
-    from gofish_lab.play import record, scoreboard
+    from gofish_lab.play import own_games, record, scoreboard
     from gofish_lab.play.opening import GameOptions, open_game, today
     from gofish_lab.play.saves import Saves
     from gofish_lab.play.terminal.classic import ClassicTerminal
@@ -68,9 +68,10 @@ def play(
     elif stats:
         rows = record.summarise(saves.record())
         records = [row._asdict() for row in rows]
-        text = (
-            terminal(scoreboard.record_table(rows)) if rows else "You have finished no games yet."
-        )
+        text = "You have finished no games yet."
+        if rows:
+            offer = scoreboard.memory_offer(own_games.games_to_go(saves))
+            text = f"{terminal(scoreboard.record_table(rows))}\n\n{offer}"
         emit(format, {"records": records}, records, text)
     else:
         day = _day(date) if date else today() if daily else None

@@ -3,31 +3,43 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.progress import notify
 from gofish_lab.base.text import counted, read_text
 from gofish_lab.classic.engine.rules import parse_rules
 from gofish_lab.classic.wording.words import YOU
+from gofish_lab.experiment.roster import Roster
 from gofish_lab.play import data_files
 from gofish_lab.play.saves import PastGame, Saves
+from gofish_lab.research.fitting.fitter import PlayerFit, fit_players
 from gofish_lab.research.fitting.games import Reading, SeenGame, check_playable
+from gofish_lab.research.fitting.models import models_of
 
-ENOUGH_GAMES = 10  # for the offer of a fit
-OFFER = "How good is my memory?"
+_ENOUGH_GAMES = 10  # for a fit to be offered
 
 
-def fitting_games(saves: Saves) -> list[PastGame]:
-    """Return the past games that can be fitted: all but repeats of a daily deal."""
-    games = [game for game in saves.past_games() if game.counts]
-    return sorted(games, key=lambda game: game.id)
+def games_to_go(saves: Saves) -> int:
+    """Return how many more games the person must finish before a fit is offered."""
+    return max(_ENOUGH_GAMES - sum(game.counts for game in saves.past_games()), 0)
+
+
+def fit_own_memory(saves: Saves) -> PlayerFit:
+    """Fit the default models to the person's games, as `fit` does."""
+    roster = Roster("classic", Path())
+    games = own_games(saves, Reading([], None))
+    models = models_of(None, None, {}, roster)
+    [found] = fit_players(games, models, roster, defaults.SEED, {}, lambda done, of: None)
+    return found
 
 
 def own_games(saves: Saves, reading: Reading) -> list[SeenGame]:
-    """Return the games that `play` has kept, and say how many are left out."""
-    games = fitting_games(saves)
+    """Return the games that `play` has kept, less repeats of a daily deal, and name any gaps."""
+    kept = sorted(saves.past_games(), key=lambda game: game.id)
+    games = [game for game in kept if game.counts]
     if not games:
         raise UsageError(f"give some games to fit, as play has kept none in {saves.folder}")
-    if repeats := len(saves.past_games()) - len(games):
+    if repeats := len(kept) - len(games):
         notify(f"Left out: {counted(repeats, 'repeat')} of a daily deal, whose cards you had seen.")
     if (unkept := len(saves.record()) - len(games)) > 0:
         notify(f"Left out: {counted(unkept, 'game')} of your record, whose asks were not kept.")

@@ -7,7 +7,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
-from gofish_lab.classic.knowledge.clues import Clue, find_deck, fits, sample_decks
+from gofish_lab.classic.knowledge.clues import Clue, DeckWalk, find_deck, fits
 from gofish_lab.classic.notation.reconstruction import reconstruct
 from gofish_lab.classic.notation.transcript import read
 from gofish_lab.stats.choices import judge_choices
@@ -51,7 +51,7 @@ def endgame(rules, players, deal):
 def test_chances_agree_with_exhaustive_enumeration(rules, players, deal):
     game, position = endgame(rules, players, deal)
     games, weights = zip(*worlds(game), strict=True)
-    found = position.asks(samples=6000)
+    found = position.asks(samples=6000, lapse=1)
     assert len(set(weights)) > 1 and len(found) == len(game.legal())
     for row in found.itertuples():
         ask = int(row.target[-1]), RANK_NAMES.index(row.rank)
@@ -65,7 +65,7 @@ def test_a_rank_that_was_asked_for_is_as_likely_to_be_a_pair_as_counting_says():
     """Given one or more of the four jacks among 7 of 45 cards. Taking one out first gives 0.36."""
     text = "players: Bo, Ann\nme: Ann\nhand: 2 3 4 5 6 7 8\nBo asks Ann for jacks: go fish"
     now = reconstruct(read(text)).now
-    jacks = (sample_decks(now.deck, now.clues, 6000, 0)[:, 0:14:2] == 10).sum(axis=1)
+    jacks = (DeckWalk(now.deck, now.clues).sample(6000, 0)[:, 0:14:2] == 10).sum(axis=1)
     ways = np.array([4 * 4_496_388, 6 * 749_398, 4 * 101_270])  # C(4, k) C(41, 7 - k)
     assert jacks.min() == 1
     assert (jacks > 1).mean() == pytest.approx(1 - ways[0] / ways.sum(), abs=0.02)
@@ -75,7 +75,7 @@ def test_the_samples_reach_decks_that_no_swap_leads_to():
     rest = [0, 1, 2] * 3 + list(range(3, 13)) * 4
     clues = [Clue(rank, 1 << place, 1, 1) for place, rank in enumerate(rest, 3)]
     clues += [Clue(place, 1 << place, 0, 0) for place in range(3)]
-    decks = sample_decks(find_deck(clues, 13), clues, 2000, 0)
+    decks = DeckWalk(find_deck(clues, 13), clues).sample(2000, 0)
     tops, counts = np.unique(decks[:, :3], axis=0, return_counts=True)
     assert tops.tolist() == [[1, 2, 0], [2, 0, 1]] and abs(counts[0] - 1000) < 100
     assert all(fits(deck, clues) for deck in decks[:50].tolist())

@@ -175,7 +175,8 @@ class Bot:
                 fault = Fault(f"bot {self.name} {breach}", tuple(breach.details))
                 raise BotError.of(fault) from breach.__cause__
         if self.lapse:
-            scores[lapse_ticket(info_of(view)["luck"]) < tickets_under(self.lapse)] = 0
+            with np.errstate(over="ignore"):  # The generator's arithmetic is meant to wrap.
+                scores[lapse_ticket(info_of(view)["luck"]) < tickets_under(self.lapse)] = 0
         return scores
 
 

@@ -1,11 +1,16 @@
 """After a game: its replay with every card shown, and the review of the person's asks."""
 
+import contextlib
 import functools
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import NamedTuple
 
 from gofish_lab.base import defaults
-from gofish_lab.base.errors import whole_number
+from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.worker_options import WorkerOptions
+from gofish_lab.classic.bots.protocol import is_slow
+from gofish_lab.classic.bots.registry import resolve_bot, runs_users_code
 from gofish_lab.classic.wording import words
 from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.web.menu import Menu
@@ -15,6 +20,16 @@ from gofish_lab.report.tables import analysis as report
 from gofish_lab.research import analysis
 
 _read_game = functools.lru_cache(maxsize=1)(analysis.read_game)
+_SLOW_SAMPLES = 200  # against a bot that is not compiled
+
+
+class _Opponent(NamedTuple):
+    """A bot as a review uses it, and all that tells it from another."""
+
+    name: str
+    spec: str
+    is_compiled: bool
+    fingerprint: str
 
 
 @dataclass(frozen=True)
@@ -41,27 +56,41 @@ def replay_page(game: GameInProgress, menu: Menu, back: str) -> str:
     return viewer_page(recording, chairs, title, ending, Link(back, "the game"))
 
 
-def reviewed_ask(game: GameInProgress, menu: Menu, index: int) -> ReviewedAsk:
-    """Review one of the person's asks. Each takes a moment, so the page fetches them singly."""
+def reviewed_ask(game: GameInProgress, menu: Menu, index: int, may_load: bool) -> ReviewedAsk:
+    """Review one of the person's asks. Each takes a moment, so the page fetches them singly.
+
+    Without `may_load`, no user's bot is run.
+    """
     chairs = game.by_chair(labels_of(game, menu))
-    return _reviewed_ask(game.transcript(), tuple(chairs), game.saved.chair, index)
+    field = [_opponent(spec, menu, may_load) for spec in game.saved.bots]
+    return _reviewed_ask(game.transcript(), tuple(chairs), game.saved.chair, tuple(field), index)
+
+
+def _opponent(spec: str, menu: Menu, may_load: bool) -> _Opponent:
+    """Return the bot that was at the table, or a stand-in for one that cannot play again."""
+    with contextlib.suppress(UsageError):
+        if may_load or not runs_users_code(spec):
+            bot = resolve_bot(spec, Path())
+            if not is_slow(bot):
+                return _Opponent(menu.name_of(spec), spec, bot.compiled, bot.fingerprint)
+    name = f"{defaults.PLAY_ON} (standing in for a bot that cannot be run here)"
+    return _Opponent(name, defaults.PLAY_ON, is_compiled=True, fingerprint="")
 
 
 @functools.lru_cache(maxsize=1000)  # A person comes back to a review from each of its links.
-def _reviewed_ask(transcript: str, chairs: tuple[str, ...], own: int, index: int) -> ReviewedAsk:
+def _reviewed_ask(
+    transcript: str, chairs: tuple[str, ...], own: int, field: tuple[_Opponent, ...], index: int
+) -> ReviewedAsk:
     """Review one ask of a transcript. `chairs` holds the labels, and `own` is the person's."""
     noted = _read_game(transcript, None)
     before, note = noted.earlier[whole_number("the ask", index, 0, len(noted.earlier) - 1)]
-    as_analyse_does = (
-        defaults.PLAY_ON,
-        None,
-        defaults.SAMPLES,
-        defaults.LAPSE,
-        defaults.SEED,
-        WorkerOptions(),
-    )
-    with analysis.open_analyst(noted, *as_analyse_does) as analyst:
+    samples = defaults.SAMPLES if all(bot.is_compiled for bot in field) else _SLOW_SAMPLES
+    specs = [[bot.spec for bot in field]]
+    settings = samples, defaults.LAPSE, defaults.SEED, WorkerOptions()
+    with analysis.open_analyst(noted, defaults.PLAY_ON, specs, *settings) as analyst:
         _, number, made, top = analyst.reviewed(before, note, lambda done, of: None)
+    names = [defaults.PLAY_ON, *(bot.name for bot in field)]
+    analyst = replace(analyst, names=[names[chair - own] for chair in range(len(names))])
     labels = dict(zip(before.transcript.players, chairs, strict=True))
 
     def told(ask: analysis.AskRow) -> str:
@@ -75,6 +104,6 @@ def _reviewed_ask(transcript: str, chairs: tuple[str, ...], own: int, index: int
         win=report.win_text(made),
         top="" if made is top else told(top),
         behind=report.behind_text(made),
-        verdict=made.verdict,
+        verdict=report.foregone(made, top) or made.verdict,
         method=report.review_method(before, analyst),
     )

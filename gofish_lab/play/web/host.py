@@ -43,14 +43,14 @@ class Host:
         """
         for saved in games:
             is_resumed = self._resumed and saved.id == self._resumed.id
-            if is_resumed or (saved.daily in (None, today()) and self._runs(saved)):
+            if is_resumed or (saved.daily in (None, today()) and self.may_run(saved)):
                 return saved.id
         return None
 
     def levels(self, id: str) -> TextTable:
         """Return the table of how each level does with the cards of a finished game."""
         with self.finished(id) as game:
-            if not self._runs(game.saved):
+            if not self.may_run(game.saved):
                 raise UsageError("this game's bots were not named on the command line.")
             codes = [bot.code.fingerprint for bot in game.bots if bot.code]
             key = game.saved.model_dump_json(), *codes
@@ -116,14 +116,14 @@ class Host:
                     self._last = game = self._opened(saved)
                 yield game
 
-    def _runs(self, saved: SavedGame) -> bool:
+    def may_run(self, saved: SavedGame) -> bool:
         """Say whether this game's bots may be loaded."""
         is_like_resumed = self._resumed is not None and saved.bots == self._resumed.bots
         return self.menu.allows(saved.bots) or is_like_resumed
 
     def _opened(self, saved: SavedGame) -> GameInProgress:
         """Load a saved game and its bots, or say why that cannot be done."""
-        if not isinstance(saved, PastGame) and not self._runs(saved):
+        if not isinstance(saved, PastGame) and not self.may_run(saved):
             day = ["--date", str(saved.daily)] if saved.daily else []
             command = shlex.join(["gofish-lab", "play", "--web", *day, *saved.bots])
             raise UsageError(f"This game has a bot that was not named. To open it, run: {command}")

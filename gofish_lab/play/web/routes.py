@@ -10,7 +10,7 @@ from pydantic import BaseModel, ValidationError
 from werkzeug.exceptions import HTTPException
 
 from gofish_lab.base.errors import RunError, UsageError
-from gofish_lab.play import record, scoreboard
+from gofish_lab.play import own_games, record, scoreboard
 from gofish_lab.play.game import GameInProgress, MovedOnError
 from gofish_lab.play.saves import Chair, Pace, Rank
 from gofish_lab.play.web import aftermath, lobby
@@ -99,7 +99,13 @@ def _add_lobby(page: flask.Blueprint, host: Host) -> None:
             "table": scoreboard.record_table(record.summarise(host.saves.record())),
             "games": lobby.recent_games(host),
             "folder": str(host.saves.folder.absolute()),
+            "games_to_go": own_games.games_to_go(host.saves),
         }
+
+    @page.get("/record/memory")
+    def show_memory() -> Reply:
+        """Fit the models of memory to the person's past games."""
+        return flask.jsonify(scoreboard.memory_table(own_games.fit_own_memory(host.saves)))
 
     @page.post("/reset")
     def reset() -> Reply:
@@ -180,7 +186,9 @@ def _add_aftermath(page: flask.Blueprint, host: Host) -> None:
     def review(id: str, index: int) -> Reply:
         """Rate one of the person's asks in a finished game."""
         with host.finished(id) as game:
-            return flask.jsonify(aftermath.reviewed_ask(game, host.menu, index))
+            return flask.jsonify(
+                aftermath.reviewed_ask(game, host.menu, index, host.may_run(game.saved))
+            )
 
     @page.get("/games/<id>/levels")
     def levels(id: str) -> Reply:

@@ -16,8 +16,10 @@ from gofish_lab.report.tables.terminal import terminal
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.research.analysis import Analyst, AskRow, NamedAsk, Rated, Reviewed
 from gofish_lab.stats.choices import BEST, FORCED, WORSE
+from gofish_lab.stats.decisions import UNDECIDED
 
 _FIGURES = "hit %", "win %", "behind the top", "verdict"
+_ALL_BUT_NEVER = 0.01
 
 
 def position_text(moment: Moment) -> str:
@@ -85,15 +87,27 @@ def asks_table(rows: Sequence[AskRow], moment: Moment, analyst: Analyst) -> Text
         ]
         for row in rows
     ]
-    return TextTable("Your asks", ["ask", *_FIGURES], cells, 1, _method(moment, analyst))
+    note = _method(moment, analyst, f" The samples are worth {_worth(rows)} independent ones.")
+    return TextTable("Your asks", ["ask", *_FIGURES], cells, 1, note)
 
 
 def conclusion(rows: Sequence[AskRow]) -> str:
     """Name the best ask in a sentence, or say that none is shown to be best."""
     if rows[0].verdict in (BEST, FORCED):
         return printable(f"The {'best' if rows[1:] else 'only'} ask is {ask_text(rows[0])}.")
+    if outcome := foregone(rows[-1], rows[0]):
+        return f"The game is all but {outcome}, whatever you ask."
     contenders = sum(row.verdict != WORSE for row in rows)
     return f"No ask is shown to be best: any of {contenders} may be."
+
+
+def foregone(made: AskRow, top: AskRow) -> str:
+    """Return `lost` or `won` if that is why an ask cannot be told from the top one, or else ''."""
+    if made.verdict != UNDECIDED:
+        return ""
+    if top.win < _ALL_BUT_NEVER:
+        return "lost"
+    return "won" if made.win > 1 - _ALL_BUT_NEVER else ""
 
 
 def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -> TextTable:
@@ -104,28 +118,42 @@ def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -
             "" if made is top else ask_text(top),
             *(hit_text(made), win_text(made)),
             "" if made is top else behind_text(made),
-            made.verdict,
+            f"already {end}" if (end := foregone(made, top)) else made.verdict,
         ]
         for note, _, made, top in review
     ]
     header = ["line", "you asked", "got", "the top ask", *_FIGURES]
-    return TextTable("Your earlier asks", header, cells, 4, review_method(moment, analyst), 3)
-
-
-def review_method(moment: Moment, analyst: Analyst) -> str:
-    """Say how a review's figures were made."""
-    return f"Each is judged by what you knew then. {_method(moment, analyst)}"
-
-
-def _method(moment: Moment, analyst: Analyst) -> str:
-    """Say how a position's figures were made."""
-    own, *others = moment.transcript.by_seat(analyst.names)
-    who = f"{own} plays on for you, against {listed(dict.fromkeys(others))}"
-    return (
-        f"In each of {analyst.samples:,} samples of the hidden cards, {who}. A tie counts as its "
-        "share of a win. 95% intervals; those of a position's differences hold all at once. "
-        f"Seed {analyst.cell.seed}."
+    fewest = _worth([each.made for each in review])
+    note = review_method(
+        moment, analyst, f" At their worst they are worth {fewest} independent ones."
     )
+    return TextTable("Your earlier asks", header, cells, 4, note, 3)
+
+
+def review_method(moment: Moment, analyst: Analyst, worth: str = "") -> str:
+    """Say how a review's figures were made."""
+    return f"Each is judged by what you knew then. {_method(moment, analyst, worth)}"
+
+
+def _method(moment: Moment, analyst: Analyst, worth: str) -> str:
+    """Say how a position's figures were made. `worth` is a sentence on the samples, or nothing."""
+    own, *others = moment.transcript.by_seat(analyst.names)
+    field = listed(dict.fromkeys(others))
+    assumed = "Nothing is read into the opponents' asks"
+    if analyst.lapse < 1:
+        lapses = f"with a lapse of {analyst.lapse:g}" if analyst.lapse else "with no lapse"
+        assumed = f"The opponents are assumed to have asked as {field} would, {lapses}"
+    return (
+        f"{assumed}. In each of {analyst.samples:,} samples of the hidden cards, {own} plays on "
+        f"for you, against {field}.{worth} A tie counts as its share of a win. 95% intervals; "
+        f"those of a position's differences hold all at once. Seed {analyst.cell.seed}."
+    )
+
+
+def _worth(rows: Sequence[AskRow]) -> str:
+    """Spell the fewest effective samples of some rows, to two digits."""
+    fewest = min(row.effective_samples for row in rows)
+    return f"about {round(float(f'{fewest:.2g}')):,}"
 
 
 def ask_text(ask: NamedAsk | AskRow) -> str:

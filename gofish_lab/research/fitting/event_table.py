@@ -65,10 +65,10 @@ class _Game:
     def as_seen(self, reading: Reading) -> Iterator[SeenGame]:
         """Yield the game as each player saw it who is to be fitted.
 
-        By default that is the one in the column `chair`, or else each whose cards are known.
+        By default that is the one in the column `chair`, or else each whose deal is given.
         """
         chairs = range(self._players)
-        known = [chair for chair in chairs if not self._why_unknown(chair)]
+        known = [chair for chair in chairs if any(note.rank >= 0 for note in self._hands[chair])]
         usual = known or chairs
         if self._first.has("chair"):
             chair = self._first.whole("chair", 0, self._players - 1)

@@ -121,10 +121,16 @@ def _closer(searched: Range, grid: Floats, profile: Floats, count: int, noisy_ga
 
 
 def _grid(searched: Range, low: float, high: float, count: int) -> Floats:
-    """Return up to `count` values from `low` to `high`. In a wide range, small ones lie closer."""
+    """Return up to `count` values from `low` to `high`.
+
+    In a wide range, the small values lie closer. In another range of reals, those near the ends do,
+    since a likelihood may plunge where a chance reaches 0 or 1.
+    """
     if not searched.is_whole:
-        is_wide = searched.low > 0 and searched.high >= _WIDE * searched.low
-        return (np.geomspace if is_wide else np.linspace)(float(low), float(high), count)
+        if searched.low > 0 and searched.high >= _WIDE * searched.low:
+            return np.geomspace(low, high, count)
+        parts = np.sin(np.linspace(0, np.pi / 2, count)) ** 2
+        return ((1 - parts) * low + parts * high).clip(low, high)
     if high - low < count:
         return np.arange(low, high + 1)
     values = (

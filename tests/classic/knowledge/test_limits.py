@@ -26,7 +26,8 @@ def example_of(name):
 def test_a_signature_has_every_limit_in_order(function):
     _, *parameters = inspect.signature(function).parameters.values()
     limits = [(each.name, each.default) for each in parameters if each.name != "keep"]
-    assert limits == [(name, None) for name in PARAMETERS]
+    names = memory.BOT_PARAMETERS if function is gl.limit else PARAMETERS
+    assert limits == [(name, None) for name in names]
 
 
 @pytest.mark.parametrize("name", PARAMETERS)

@@ -209,17 +209,69 @@ def test_the_terminal_leaves_the_pages_settings_alone(cli):
     assert Page().get("settings").json == {"panel": False, "pace": "fast", "sound": False}
 
 
-def test_the_review_is_that_of_analyse(monkeypatch):
+def test_the_review_is_that_of_analyse_with_the_real_opponents(monkeypatch):
     monkeypatch.setattr("gofish_lab.base.defaults.SAMPLES", 200)
     page = Page("sharp", "casual", rules=parse_rules("standard(ranks=6)"), seed=2)
     *_, table = page.play()
     position = gl.position(page.get(f"games/{page.id}/transcript").json["text"])
-    rows = position.review(samples=200)
+    rows = position.review(field="sharp + casual", samples=200)
     assert len(rows) == table["result"]["own_asks"] > 1
     for index, row in rows.iterrows():
         found = page.get(f"games/{page.id}/review/{index}").json
-        assert (found["verdict"], found["win"].split()[0]) == (row.verdict, f"{100 * row.win:.1f}")
+        assert found["win"].split()[0] == f"{100 * row.win:.1f}"
+        assert found["verdict"] in (row.verdict, "lost", "won")
+        assert "asked as sharp and casual would, with a lapse of 0.1" in found["method"]
         assert found["made"].startswith("{} ({}) for".format(*row.target.split("-")))
+
+
+def test_an_ask_in_a_lost_game_is_not_said_to_be_perhaps_best(monkeypatch):
+    monkeypatch.setattr("gofish_lab.base.defaults.SAMPLES", 200)
+    page = Page("sharp", players=3, seed=1)
+    table = page.move("open").json
+    while not table["result"]:
+        if table["mover"]:
+            table = page.move("bots", asks=table["asks"], skips=True).json
+            continue
+        game = modelled(saves()[0])
+        target, rank = min(game.legal(), key=lambda ask: game.hands[ask[0]][ask[1]])
+        seat = (target - game.mover) % game.players
+        table = page.move("ask", asks=table["asks"], seat=seat, rank=rank).json
+    asks = range(table["result"]["own_asks"])
+    rows = [page.get(f"games/{page.id}/review/{index}").json for index in asks[-4:]]
+    assert [row["verdict"] for row in rows if row["verdict"] != "forced"][-1] == "lost"
+
+
+def test_a_review_runs_no_bot_that_was_not_named(write, monkeypatch):
+    monkeypatch.setattr("gofish_lab.play.web.aftermath._SLOW_SAMPLES", 8)
+    write("mine.py", MARKS)
+    page = Page("mine.py", rules=parse_rules("standard(ranks=6)"), seed=2)
+    *_, _ = page.play()
+    review = f"games/{page.id}/review/0"
+    assert (
+        "In each of 8 samples of the hidden cards, sharp plays on for you, against mine.py"
+        in page.get(review).json["method"]
+    )
+    Path("ran").unlink()
+    assert "against sharp (standing in" in Page().get(review).json["method"]
+    assert not Path("ran").exists()
+
+
+def test_the_record_offers_a_fit_once_there_are_enough_games(cli, monkeypatch):
+    monkeypatch.setattr("gofish_lab.play.own_games._ENOUGH_GAMES", 3)
+    monkeypatch.setattr("gofish_lab.research.fitting.fitter._MEMORY_DRAWS", 32)
+    assert "play has kept none" in cli("fit").err
+    for game in range(3):
+        page = Page("random", players=3, seed=game)
+        assert page.get("record").json["games_to_go"] == 3 - game
+        assert "How good is my memory?" not in cli("play", "--stats").out
+        *_, _ = page.play()
+    assert page.get("record").json["games_to_go"] == 0
+    assert "How good is my memory? To find out, run: gofish-lab fit" in cli("play", "--stats").out
+    table = page.get("record/memory").json
+    best = cli("fit", "--format", "json").json["fits"][0]
+    assert (table["rows"][0][0], best["model"], best["games"]) == ("perfect", "perfect", 3)
+    assert f"name {best['best']}." in table["note"]
+    assert cli("fit", "data", "--format", "json").json["fits"][0] == best
 
 
 def test_the_daily_deal_goes_on_once_begun_and_counts_once():

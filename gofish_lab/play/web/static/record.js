@@ -1,10 +1,25 @@
-// The person's record, their recent games, and the reset.
+// The person's record, their memory, their recent games, and the reset.
 
-import { $ } from "../viewer/drawing.js";
+import { $, counted } from "../viewer/drawing.js";
 import { confirmed, figures, listing } from "./parts.js";
 import { request } from "./server.js";
 
-export function showRecord({ table, games, folder }, reload) {
+async function showMemory() {
+  $("fit").disabled = true;
+  try {
+    const { rows, ...table } = await request("record/memory");
+    // Without the log-likelihood, it fits a phone.
+    const shown = (row) => row.filter((_, n) => table.header[n] !== "log-likelihood");
+    const parts = figures({ ...table, header: shown(table.header), rows: rows.map(shown) });
+    $("memory").replaceChildren(...parts);
+    $("memory").hidden = false;
+    parts[0].focus();
+  } finally {
+    $("fit").disabled = false;
+  }
+}
+
+export function showRecord({ table, games, folder, games_to_go: toGo }, reload) {
   // With a column for each kind of game, it fits a phone.
   const [header, ...rows] = table.header.map((name, n) => [
     name,
@@ -14,6 +29,12 @@ export function showRecord({ table, games, folder }, reload) {
     ...figures({ ...table, header, rows: table.rows[0] ? rows : [] }),
   );
   $("no-games").hidden = table.rows.length > 0;
+  $("memory").hidden = true;
+  $("memory-soon").hidden = !(toGo && table.rows.length);
+  $("memory-soon").textContent =
+    `After ${counted(toGo, "more game")}, you can ask how good your memory is.`;
+  $("fit").hidden = toGo > 0;
+  $("fit").onclick = showMemory;
   $("past").hidden = !games.length;
   $("past-list").replaceChildren(...games.map((game) => listing(game)));
   $("reset").onclick = async () => {

@@ -9,6 +9,8 @@ const VERDICTS = {
   forced: "The only ask",
   undecided: "May be best",
   worse: "Worse",
+  lost: "The game was already lost",
+  won: "The game was already won",
 };
 let shown = null;
 
