@@ -9,16 +9,19 @@ from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.report.tables.text_table import TextTable
 
 TENTHS = ROOT / "results/hit-chances.csv"
-POSITIONS = 1500
+POSITIONS = 4000
+LAST_ASK = 60
 SAMPLES = 1000
 LAPSES = 0.01, 0.1, 1
-COMMON = 500  # asks in a tenth
+COMMON = 1000  # asks in a tenth
 
 
 def rated_asks(players: int, deal: int, rng: np.random.Generator) -> list[dict[str, float]]:
     """Rate the legal asks at a random point of one game, and look up which would hit."""
     game = gl.replay("sharp", "sharp", players=players, deal=deal)
-    ask = int(rng.integers(1, (game.events.kind == "ask").sum() + 1))
+    ask = int(rng.integers(1, LAST_ASK + 1))  # A game's own length would tell of its cards.
+    if ask > (game.events.kind == "ask").sum():
+        return []
     position = gl.position(game.transcript(ask=ask))
     hands = game._recording.frames[ask - 1].hands  # noqa: SLF001
     return [
@@ -51,9 +54,9 @@ def table() -> TextTable:
     rows = [[f"{lapse:g}", *(f"{gap:.1f}" for gap in gaps)] for lapse, gaps in worst.iterrows()]
     note = (
         f"The largest gap, in points, between the chance shown and the true rate, over the tenths "
-        f"with {COMMON} asks or more. Every legal ask is rated at one point in each of "
+        f"with {COMMON:,} asks or more. Every legal ask is rated at a random point in "
         f"{POSITIONS:,} games among Sharps, with {SAMPLES:,} samples. Chance alone makes gaps of "
-        "two or three points. Experiment: hit_chances."
+        "about two points. Experiment: hit_chances."
     )
     return TextTable(
         "How far hit chances are out", ["lapse", "2 players", "3 players"], rows, 1, note
