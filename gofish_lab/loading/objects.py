@@ -179,7 +179,10 @@ class Fingerprinter:
 
 
 def _keywords(function: FunctionType) -> dict[str, Any] | None:
-    """Return a function's keyword defaults. Stored hashes have those of `limit` without `lapse`."""
+    """Return a function's keyword defaults, for the hash.
+
+    Results were stored before `limit` took a `lapse`, so that one must not count.
+    """
     keywords = function.__kwdefaults__
     if keywords and _name(function) == ("gofish_lab", "limit"):
         return {key: value for key, value in keywords.items() if key != "lapse"}

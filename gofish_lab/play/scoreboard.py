@@ -1,5 +1,6 @@
 """How a person has done, as tables that either front end can show."""
 
+import shlex
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -8,7 +9,7 @@ from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.levels import play_levels
 from gofish_lab.play.record import RecordRow
 from gofish_lab.play.saves import PastGame
-from gofish_lab.report.tables.fitting import concluding_table
+from gofish_lab.report.tables.fitting import conclusions, models_table
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.research.fitting.fitter import PlayerFit
 
@@ -36,15 +37,17 @@ def memory_offer(games_to_go: int) -> str:
     return "How good is my memory? To find out, run: gofish-lab fit"
 
 
-def memory_table(found: PlayerFit) -> TextTable:
-    """Return the table of the models of the person's memory."""
-    table = concluding_table(found)
+def memory_answer(found: PlayerFit) -> dict[str, object]:
+    """Return what the person's games show of their memory, in `words` and as a `table`."""
+    table = models_table(found)
     data = f"{counted(found.asks, 'ask')} in {counted(found.games, 'game')}"
+    command = shlex.join(["gofish-lab", "play", "--web", found.fits[0].bot.name])
     note = (
         f"{table.note} This is from your {data}, with any help that you had from hints or the "
-        f"panel. To play the best as a bot, name {found.fits[0].bot.name}."
+        f"panel. To play against a bot with this memory, run: {command}"
     )
-    return replace(table, title="Your memory", note=note)
+    table = replace(table, title="Your memory", note=note)
+    return {"words": " ".join(conclusions(found, "you")), "table": table}
 
 
 def levels_table(game: GameInProgress) -> TextTable:

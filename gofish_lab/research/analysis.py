@@ -26,7 +26,7 @@ from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.fields import fields_in, opponents
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.rows import rounded
-from gofish_lab.research.weighing import WeighDecks
+from gofish_lab.research.weighing import Sampled, WeighDecks
 from gofish_lab.stats.choices import effective_samples, judge_choices
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk
@@ -151,7 +151,7 @@ class Analyst:
     cell: Cell  # Its order is the bot that plays on in each chair.
     names: list[str]  # of those bots, as they are shown
     samples: int
-    lapse: float
+    lapses: list[float]  # that each chair is taken to have. Nothing is read into asks at 1.
 
     def asks(self, moment: Moment, on_progress: OnProgress) -> list[AskRow]:
         """Rate the legal asks, likeliest to win first. There are none on another's turn."""
@@ -160,7 +160,7 @@ class Analyst:
         if not len(asks):
             return []
         asks[:, 0] = (asks[:, 0] + me) % len(players)
-        decks = self._decks(moment)
+        decks, families = self._sampled(moment)
         span = Span(self.cell, 0, self.samples, job=_PlayOn(decks, moment.script, asks, me))
         parts = []
         with contextlib.closing(self.workers.play([span])) as results:
@@ -168,21 +168,21 @@ class Analyst:
                 parts.append(done.result)
                 on_progress(done.first + done.deals, self.samples)
         hits, shares = np.moveaxis(np.concatenate(parts), 2, 0)
-        effective = effective_samples(hits)
+        effective = effective_samples(hits, families)
         rows = []
         for (target, rank), hit, choice in zip(
-            asks, hits.mean(axis=0), judge_choices(shares, WIN), strict=True
+            asks, hits.mean(axis=0), judge_choices(shares, WIN, families), strict=True
         ):
             figures = map(rounded, [hit, *choice[:-1]])
             ask = players[target], RANK_NAMES[rank]
             rows.append(AskRow._make([*ask, *figures, choice.verdict, effective]))
         return sorted(rows, key=lambda row: -row.win)
 
-    def _decks(self, moment: Moment) -> Decks:
+    def _sampled(self, moment: Moment) -> Sampled:
         """Sample the decks that fit a moment, by how well they explain the opponents' asks."""
-        if self.lapse == 1 or all(note.player == moment.transcript.me for note in moment.asks):
-            return DeckWalk(moment.deck, moment.clues).sample(self.samples, self.cell.seed)
-        span = Span(self.cell, 0, 1, job=WeighDecks(moment, self.lapse, self.samples))
+        if all(self.lapses[note.player] == 1 for note in moment.asks):
+            return Sampled(DeckWalk(moment.deck, moment.clues).sample(self.samples, self.cell.seed))
+        span = Span(self.cell, 0, 1, job=WeighDecks(moment, self.lapses, self.samples))
         [done] = self.workers.play([span])
         return done.result
 
@@ -240,4 +240,6 @@ def open_analyst(
     cell = roster.cell(rules, seed, names, list(map(names.index, chairs)), "fixed")
     with roster.open_workers(options) as workers:
         shown = [roster.display_names.get(name, name) for name in chairs]
-        yield Analyst(workers, cell, shown, samples, lapse)
+        lapses = [max(lapse, cast(Bot, roster.bots[name]).lapse) for name in chairs]
+        lapses[me] = 1
+        yield Analyst(workers, cell, shown, samples, lapses)

@@ -3,26 +3,39 @@
 It is sequential Monte Carlo. A population of decks starts with all that fit equally likely, and
 takes in the asks by degrees. At each degree it is resampled, and each deck then walks on by
 Metropolis steps, so that copies part again. The samples are taken along those last walks.
+
+Decks that descend from the same first ones are a family. Families are all but independent, so
+the spread among them shows the error of the whole.
 """
 
-from collections.abc import Sequence
+import itertools
+import math
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
-from typing import cast
+from typing import NamedTuple, cast
 
 import numpy as np
+from numpy.typing import NDArray
 from scipy.optimize import brentq
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.classic.bots.likelihood import Floats, chances_along, with_lapse
+from gofish_lab.classic.bots.luck_probe import luck_in, with_fresh_luck
 from gofish_lab.classic.bots.protocol import Bot
-from gofish_lab.classic.bots.seated import BATCH, off_the_record, seat
+from gofish_lab.classic.bots.seated import BATCH, SeatedBots, off_the_record, seat
 from gofish_lab.classic.knowledge.clues import TRIES_BETWEEN, Decks, DeckWalk
 from gofish_lab.classic.notation.reconstruction import Moment
+from gofish_lab.simd.lanes import LANES
+from gofish_lab.simd.streams import random_bits
 from gofish_lab.stats.resampling import effective_share, resampled
 from gofish_lab.tournament.chunk import Chunk
 
 _SAMPLES_A_WALK = 4
 _FEWEST_WALKS = 64
+_FEWEST_WITHOUT_LAPSES = 1024  # or none may find a deck that allows every ask
+_FRESH_DRAWS = 32  # at each ask, for bots with random numbers of their own
+_USES_WITH_FRESH_DRAWS = 8  # of each deck, which then costs so much more
+_FAMILIES = 64
 _KEPT_SHARE = 0.5  # of the effective sample, at each degree
 _STEPS_A_DEGREE = 4
 _STEPS_A_SAMPLE = 4
@@ -30,45 +43,68 @@ _ACCEPTED = 0.4  # the part of the steps that should be
 _LEAST_CHANCE = 1e-12  # It stands in for 0, so that a deck with fewer impossible asks is better.
 
 
+class Sampled(NamedTuple):
+    """Samples of the deck. Those of one family may be alike, and lie together."""
+
+    decks: Decks
+    families: NDArray[np.intp] | None = None
+
+
 @dataclass(frozen=True, eq=False)
 class WeighDecks:
-    """A job that samples the decks of one moment. Neighbouring samples may be alike."""
+    """A job that samples the decks of one moment."""
 
     moment: Moment
-    lapse: float
+    lapses: Sequence[float]  # by chair
     samples: int
 
-    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Decks:
+    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Sampled:
         me = self.moment.transcript.me
         order = enumerate(chunk.cell.order)
         chairs = [None if chair == me else bots[index] for chair, index in order]
-        walks = max(-(-self.samples // _SAMPLES_A_WALK), _FEWEST_WALKS)
         with off_the_record("That is the transcript's game, with sampled cards."):
-            population = _Population(self.moment, chairs, self.lapse, walks, chunk.cell.seed)
+            fresh_draws = _FRESH_DRAWS if self._has_fresh_luck(chairs) else 1
+            wanted = self.samples / (_USES_WITH_FRESH_DRAWS if fresh_draws > 1 else 1)
+            fewest = _FEWEST_WALKS if all(self.lapses) else _FEWEST_WITHOUT_LAPSES
+            walks = max(math.ceil(wanted / _SAMPLES_A_WALK), fewest)
+            population = _Population(self, chairs, walks, fresh_draws, chunk.cell.seed)
             population.take_in_asks()
             population.refuse_impossible_asks()
-            found = [population.walk(_STEPS_A_SAMPLE) for _ in range(-(-self.samples // walks))]
+            found = [population.walk(_STEPS_A_SAMPLE) for _ in range(math.ceil(wanted / walks))]
         by_walk = np.stack(found, axis=1).reshape(-1, len(self.moment.deck))
-        return by_walk[np.arange(self.samples) * len(by_walk) // self.samples]
+        used = np.arange(self.samples) * len(by_walk) // self.samples
+        return Sampled(by_walk[used], population.families[used // len(found)])
+
+    def _has_fresh_luck(self, chairs: Sequence[Bot | None]) -> bool:
+        """Say whether the bots draw random numbers that sway one ask only."""
+        moment = self.moment
+        decks = DeckWalk(moment.deck, moment.clues).sample(LANES, 0)
+
+        def deal(seed: int) -> SeatedBots:
+            return seat(chairs, moment.transcript.rules, seed, range(LANES), 0, decks)
+
+        return luck_in(deal, moment.script).is_fresh
 
 
 class _Population:
     """Decks, each with a draw of the bots' luck, whose odds go by their likelihood to a power."""
 
     def __init__(
-        self, moment: Moment, chairs: Sequence[Bot | None], lapse: float, size: int, seed: int
+        self, job: WeighDecks, chairs: Sequence[Bot | None], size: int, fresh_draws: int, seed: int
     ) -> None:
-        self._moment = moment
+        self._moment = job.moment
+        self._lapses = job.lapses
         self._chairs = chairs
-        self._lapses = [max(lapse, bot.lapse) if bot else 0 for bot in chairs]
+        self._fresh_draws = fresh_draws
         self._seed = seed
         self._rng = np.random.default_rng(seed)
-        self._walk = DeckWalk(moment.deck, moment.clues)
+        self._walk = DeckWalk(job.moment.deck, job.moment.clues)
         self._power = 0.0
         self._tries = 8.0  # of the walk, in one step
         self._decks = self._walk.sample(size, seed)
-        self._lucks = np.arange(size)
+        self._lucks = self._rng.integers(2**62, size=size)
         self._logs = self._chances(self._decks, self._lucks).sum(axis=0)
+        self.families = np.arange(size) * _FAMILIES // size  # by the first decks' places
 
     def take_in_asks(self) -> None:
         """Raise the power to 1, by degrees that each keep enough of the sample."""
@@ -79,6 +115,7 @@ class _Population:
             self._decks = self._decks[kept]
             self._lucks = self._lucks[kept]
             self._logs = self._logs[kept]
+            self.families = self.families[kept]
             self.walk(_STEPS_A_DEGREE)
 
     def walk(self, steps: int) -> Decks:
@@ -107,7 +144,7 @@ class _Population:
                 bot = cast(Bot, self._chairs[note.player])
                 raise UsageError(
                     f"line {note.line}: no deck was found in which {bot.name} makes this ask and "
-                    "the others without a lapse; allow for lapses, as with a lapse of 0.1"
+                    "the others without a lapse; allow a lapse, such as 0.1, or take more samples"
                 )
 
     def _next_power(self) -> float:
@@ -122,14 +159,21 @@ class _Population:
         """Return the weights that would take the population to a higher power."""
         return np.exp((power - self._power) * (self._logs - self._logs.max()))
 
-    def _chances(self, decks: Decks, lucks: np.ndarray) -> Floats:
+    def _chances(self, decks: Decks, lucks: NDArray[np.int64]) -> Floats:
         """Return (asks, decks): the log of each ask's chance, which is 0 for the writer's own."""
         moment = self._moment
         chances = np.ones((len(moment.asks), len(decks)))
-        for start in range(0, len(decks), BATCH):
-            part = slice(start, start + BATCH)
-            rules = moment.transcript.rules
-            seated = seat(self._chairs, rules, self._seed, lucks[part], 0, decks[part])
-            for number, found in chances_along(seated, moment.script):
-                chances[number, part] = with_lapse(*found, self._lapses[moment.asks[number].player])
+        draws = self._fresh_draws
+        for start in range(0, len(decks), BATCH // draws):
+            part = slice(start, start + BATCH // draws)
+            deals = lucks[part].astype(np.uint64).repeat(draws)
+            own_decks = decks[part].repeat(draws, axis=0)
+            seated = seat(self._chairs, moment.transcript.rules, self._seed, deals, 0, own_decks)
+            script: Iterable[NDArray[np.int16]] = moment.script
+            if draws > 1:
+                keys = random_bits(deals, np.arange(len(deals), dtype=np.uint64) % np.uint64(draws))
+                script = with_fresh_luck(seated.tables, script, itertools.repeat(keys))
+            for number, found in chances_along(seated, script):
+                each = with_lapse(*found, self._lapses[moment.asks[number].player])
+                chances[number, part] = each.reshape(-1, draws).mean(axis=1) if draws > 1 else each
         return np.log(np.maximum(chances, _LEAST_CHANCE))

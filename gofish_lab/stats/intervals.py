@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
-from scipy.special import gammainccinv, ndtr, stdtrit
+from scipy.special import betaincinv, gammainccinv, ndtr, stdtrit
 
 ALPHA = 0.05
 GROUPS = 512  # The most that blocks are pooled into.
@@ -70,6 +70,29 @@ def from_blocks(
     mean, freedom = math.fsum(totals) / size, len(sizes) - 1
     spread = math.fsum((totals - sizes * mean) ** 2 / sizes)
     return Sample(size, mean, spread / max(freedom, 1), freedom, -reach, reach)
+
+
+def from_clusters(sizes: NDArray[np.integer], totals: NDArray[np.floating], reach: float) -> Sample:
+    """Return a sample of scores within ±reach, from their totals over independent clusters.
+
+    A cluster's scores may be all alike. So the variance is the jackknife's, and a few large
+    clusters leave few degrees of freedom.
+    """
+    size = int(sizes.sum())
+    mean = math.fsum(totals) / size
+    freedom = round(size**2 / int(sizes @ sizes)) - 1
+    if not freedom:
+        return Sample(size, mean, 0.0, 0, -reach, reach)
+    shifts = (totals - sizes * mean) / (size - sizes)  # in the mean, without each cluster
+    return Sample(size, mean, size * math.fsum(shifts**2), freedom, -reach, reach)
+
+
+def proportion_interval(successes: int, trials: int) -> tuple[float, float]:
+    """Return the Clopper-Pearson interval for a chance, from independent trials."""
+    failures = trials - successes
+    low = betaincinv(successes, failures + 1, ALPHA / 2) if successes else 0.0
+    high = betaincinv(successes + 1, failures, 1 - ALPHA / 2) if failures else 1.0
+    return float(low), float(high)
 
 
 def interval(

@@ -9,7 +9,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
-from gofish_lab.stats.choices import effective_samples
+from gofish_lab.stats.choices import effective_samples, judge_choices
 from gofish_lab.stats.resampling import resampled
 from tests.classic import model
 
@@ -120,6 +120,7 @@ def test_the_note_says_what_was_assumed(cli, write):
 
     assert "assumed to have asked as sharp would, with a lapse of 0.1." in note()
     assert "as casual would, with no lapse." in note("--field", "casual", "--lapse", 0)
+    assert "with a lapse of 0.3." in note("--field", "memory(lapse=0.3)", "--lapse", 0)
     assert "Nothing is read into the opponents' asks." in note("--lapse", 1)
     assert "lapse must be a number from 0 to 1" in cli("analyse", file, "--lapse", 10).err
     assert cli("analyse", file, "--samples", 9, "--format", "json").json["lapse"] == 0.1
@@ -127,7 +128,7 @@ def test_the_note_says_what_was_assumed(cli, write):
 
 @pytest.mark.slow
 def test_intervals_and_the_effective_sample_match_the_spread_between_seeds():
-    text = gl.replay("sharp", "sharp", players=4, deal=3).transcript(ask=20)
+    text = gl.replay("sharp", "sharp", players=4, deal=1).transcript(ask=28)
     runs = [
         gl.position(text, seed=seed).asks(samples=2000).sort_values(["target", "rank"])
         for seed in range(24)
@@ -135,9 +136,35 @@ def test_intervals_and_the_effective_sample_match_the_spread_between_seeds():
     hits = np.array([run.hit_chance for run in runs])
     worth = (hits.mean(0) * (1 - hits.mean(0))).sum() / hits.var(axis=0, ddof=1).sum()
     claimed = np.median([run.effective_samples.iloc[0] for run in runs])
-    assert claimed < 1000 and 0.5 < claimed / worth < 2
+    assert claimed < 1000 and 0.6 < claimed / worth < 1.6
     wins = np.mean([run.win for run in runs], axis=0)
-    assert np.mean([(run.ci_low < wins) & (wins < run.ci_high) for run in runs]) > 0.88
+    assert np.mean([(run.ci_low < wins) & (wins < run.ci_high) for run in runs]) > 0.9
+
+
+@pytest.mark.slow
+def test_a_field_that_breaks_ties_by_its_own_random_numbers_reads_as_sharp():
+    def jittered(view):
+        return view.knowledge() + 0.01 * view.random(view.players, 13)
+
+    text = gl.replay("sharp", "sharp", deal=3).transcript(ask=20)
+    errors = hit_chances(text, field=jittered, jobs=1) - hit_chances(text)
+    assert errors.abs().max() < 0.06
+
+
+def test_few_samples_do_not_decide_a_game(cli, write):
+    file = write("game.txt", gl.replay("sharp", "sharp", players=3, deal=3).transcript(ask=30))
+    assert "all but" not in cli("analyse", file, "--samples", 2, "--seed", 1).out
+
+
+def test_intervals_allow_for_a_few_large_families():
+    rng = np.random.default_rng(0)
+    covered = 0
+    for _ in range(300):
+        families = np.sort(rng.choice(64, 2000, p=rng.dirichlet([0.3] * 64)))
+        wins = rng.random(2000) < rng.uniform(0.3, 0.7, 64)[families]
+        [choice] = judge_choices(60 * wins[:, None], 60, families)
+        covered += choice.low < 0.5 < choice.high
+    assert covered >= 280
 
 
 def test_copies_count_once_in_the_effective_sample():

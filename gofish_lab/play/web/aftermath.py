@@ -44,6 +44,7 @@ class ReviewedAsk:
     top: str  # empty if it is the ask that was made
     behind: str
     verdict: str
+    worth: str  # how many independent samples
     method: str
 
 
@@ -105,5 +106,6 @@ def _reviewed_ask(
         top="" if made is top else told(top),
         behind=report.behind_text(made),
         verdict=report.foregone(made, top) or made.verdict,
-        method=report.review_method(before, analyst),
+        worth=report.about_how_many(made.effective_samples),
+        method=report.review_method(before, analyst, []),
     )

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 
 from gofish_lab.base.text import counted
 from gofish_lab.report.figures.fitting import hit_rate_chart
-from gofish_lab.report.pages import wording
 from gofish_lab.report.pages.glossary import PARAMETERS
 from gofish_lab.report.pages.page import Exhibit, Page
 from gofish_lab.report.tables import fitting as tables
@@ -23,7 +22,7 @@ _METHOD = [
 
 def fitting_page(players: Sequence[PlayerFit]) -> Page:
     """Return the page of one fitted player, or of several."""
-    who = wording.some([found.player for found in players])
+    who = players[0].player if len(players) == 1 else counted(len(players), "player")
     asks = counted(sum(found.asks for found in players), "ask")
     models: list[Exhibit] = [
         (f"models-{number}", tables.models_table(found)) for number, found in enumerate(players, 1)
@@ -37,7 +36,7 @@ def fitting_page(players: Sequence[PlayerFit]) -> Page:
     names = dict.fromkeys(name for fit in players[0].fits for name in fit.parameters)
     return Page(
         name="fit",
-        title=f"The memory of {who}",
+        title=f"Models of the memory of {who}",
         intro=[f"This report fits {len(players[0].fits)} models to {asks} in Go Fish by {who}."],
         findings=[
             f"{found.player}: {' '.join(tables.conclusions(found))} "

@@ -19,7 +19,7 @@ from gofish_lab.stats.choices import BEST, FORCED, WORSE
 from gofish_lab.stats.decisions import UNDECIDED
 
 _FIGURES = "hit %", "win %", "behind the top", "verdict"
-_ALL_BUT_NEVER = 0.01
+_ALL_BUT_NEVER = 0.02
 
 
 def position_text(moment: Moment) -> str:
@@ -87,7 +87,7 @@ def asks_table(rows: Sequence[AskRow], moment: Moment, analyst: Analyst) -> Text
         ]
         for row in rows
     ]
-    note = _method(moment, analyst, f" The samples are worth {_worth(rows)} independent ones.")
+    note = _method(moment, analyst, rows[:1])
     return TextTable("Your asks", ["ask", *_FIGURES], cells, 1, note)
 
 
@@ -105,9 +105,9 @@ def foregone(made: AskRow, top: AskRow) -> str:
     """Return `lost` or `won` if that is why an ask cannot be told from the top one, or else ''."""
     if made.verdict != UNDECIDED:
         return ""
-    if top.win < _ALL_BUT_NEVER:
+    if top.ci_high < _ALL_BUT_NEVER:
         return "lost"
-    return "won" if made.win > 1 - _ALL_BUT_NEVER else ""
+    return "won" if made.ci_low > 1 - _ALL_BUT_NEVER else ""
 
 
 def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -> TextTable:
@@ -123,26 +123,29 @@ def review_table(review: Sequence[Reviewed], moment: Moment, analyst: Analyst) -
         for note, _, made, top in review
     ]
     header = ["line", "you asked", "got", "the top ask", *_FIGURES]
-    fewest = _worth([each.made for each in review])
-    note = review_method(
-        moment, analyst, f" At their worst they are worth {fewest} independent ones."
-    )
+    note = review_method(moment, analyst, [each.made for each in review])
     return TextTable("Your earlier asks", header, cells, 4, note, 3)
 
 
-def review_method(moment: Moment, analyst: Analyst, worth: str = "") -> str:
+def review_method(moment: Moment, analyst: Analyst, rows: Sequence[AskRow]) -> str:
     """Say how a review's figures were made."""
-    return f"Each is judged by what you knew then. {_method(moment, analyst, worth)}"
+    return f"Each is judged by what you knew then. {_method(moment, analyst, rows)}"
 
 
-def _method(moment: Moment, analyst: Analyst, worth: str) -> str:
-    """Say how a position's figures were made. `worth` is a sentence on the samples, or nothing."""
+def _method(moment: Moment, analyst: Analyst, rows: Sequence[AskRow]) -> str:
+    """Say how some positions' figures were made. There is one of the `rows` for each, or none."""
     own, *others = moment.transcript.by_seat(analyst.names)
+    _, *lapses = moment.transcript.by_seat(analyst.lapses)
     field = listed(dict.fromkeys(others))
     assumed = "Nothing is read into the opponents' asks"
-    if analyst.lapse < 1:
-        lapses = f"with a lapse of {analyst.lapse:g}" if analyst.lapse else "with no lapse"
-        assumed = f"The opponents are assumed to have asked as {field} would, {lapses}"
+    if min(lapses) < 1:
+        rates = listed(f"{lapse:g}" for lapse in dict.fromkeys(lapses))
+        how = f"with a lapse of {rates}" if any(lapses) else "with no lapse"
+        assumed = f"The opponents are assumed to have asked as {field} would, {how}"
+    worth = ""
+    if rows:
+        fewest = about_how_many(min(row.effective_samples for row in rows))
+        worth = f" The samples are worth {fewest} independent ones{' or more' if rows[1:] else ''}."
     return (
         f"{assumed}. In each of {analyst.samples:,} samples of the hidden cards, {own} plays on "
         f"for you, against {field}.{worth} A tie counts as its share of a win. 95% intervals; "
@@ -150,10 +153,9 @@ def _method(moment: Moment, analyst: Analyst, worth: str) -> str:
     )
 
 
-def _worth(rows: Sequence[AskRow]) -> str:
-    """Spell the fewest effective samples of some rows, to two digits."""
-    fewest = min(row.effective_samples for row in rows)
-    return f"about {round(float(f'{fewest:.2g}')):,}"
+def about_how_many(count: int) -> str:
+    """Spell a count to two digits, as in `about 4,100`."""
+    return f"about {round(float(f'{count:.2g}')):,}"
 
 
 def ask_text(ask: NamedAsk | AskRow) -> str:

@@ -1,6 +1,7 @@
 """Fitted players as tables, sentences and records."""
 
 import math
+import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
@@ -15,12 +16,13 @@ from gofish_lab.research.fitting.search import Estimate
 
 _INTERVALS = "Brackets hold 95% intervals, if that model is right."
 _LAPSE_IS = "A lapse is an ask made at random."
+_WHY = {"attention": ", as with only two players"}
 _MEANINGS = {
-    "events": "remembers the last {:g} of the asks, draws and books",
-    "turns": "remembers the last {:g} of the turns",
-    "half_life": "forgets half of what it knows every {:g} turns",
-    "capacity": "has room for {:g} of the newest facts",
-    "attention": "notices {:.0%} of the asks between others",
+    "events": "remember the last {:g} asks, draws or books",
+    "turns": "remember the last {:g} turns",
+    "half_life": "forget half of the facts every {:g} turns",
+    "capacity": "keep the newest {:g} facts",
+    "attention": "notice {:.0%} of the asks between others",
 }
 
 
@@ -54,17 +56,18 @@ def players_table(players: Sequence[PlayerFit]) -> TextTable:
     rows = [
         [
             found.player,
-            found.fits[0].model.name,
+            found.fits[0].model.name + (" (near chance)" if is_near_chance(found) else ""),
             *_parameter_cells(found.fits[0]),
-            "near chance"
-            if is_near_chance(found)
-            else ", ".join(f.model.name for f in rivals(found)),
+            "; ".join(fit.model.name for fit in rivals(found)),
             f"{found.games:,}",
         ]
         for found in players
     ]
     header = ["player", "best model", "estimate", LAPSE, "as good", "games"]
     note = f"{_INTERVALS} {_LAPSE_IS} The games cannot tell the best from those that are as good."
+    fits = (fit for found in players for fit in found.fits)
+    doubts = (doubt for fit in fits for doubt in _doubts(fit, is_best=False))
+    note = " ".join([note, *dict.fromkeys(doubts)])
     return TextTable("Each player's best model", header, rows, 5, note, remarks=4)
 
 
@@ -85,52 +88,55 @@ def _estimate_text(each: Estimate) -> str:
     return f"{each.estimate:.12g} [{each.ci_low:.12g}, {each.ci_high:.12g}]"
 
 
-def conclusions(found: PlayerFit) -> list[str]:
+def conclusions(found: PlayerFit, subject: str = "they") -> list[str]:
     """Return sentences on what a player's games show, and on what they cannot tell."""
     best = found.fits[0]
     if is_near_chance(found):
-        return [
+        sentences = [
             "No model fits much better than chance: the games are too few, or the asks follow "
             "none of these models."
         ]
-    sentences = [_best_in_words(best)]
-    if others := [fit.model.name for fit in rivals(found)]:
-        sentences.append(f"The games cannot tell it from {listed(others, 'or')}.")
-    return sentences + list(
-        dict.fromkeys(doubt for fit in found.fits for doubt in _doubts(fit, best))
-    )
+    else:
+        sentences = [_best_in_words(best, subject)]
+        if others := [f"“{fit.model.name}”" for fit in rivals(found)]:
+            sentences.append(f"The games cannot tell that model from {listed(others, 'or')}.")
+    doubts = (doubt for fit in found.fits for doubt in _doubts(fit, is_best=fit is best))
+    return [*sentences, *dict.fromkeys(doubts)]
 
 
-def _best_in_words(best: ModelFit) -> str:
+def _best_in_words(best: ModelFit, subject: str) -> str:
     """Say which model fits best, and for a simple one what it means."""
     name = best.model.name
-    lapses = f"and makes {best.bot.lapse:.0%} of its asks at random"
+    lapses = f"and make {best.bot.lapse:.0%} of the asks at random"
     if name == PERFECT:
-        return f"The best model is perfect memory: it forgets nothing, {lapses}."
+        return f"The best model is perfect memory: {subject} forget nothing, {lapses}."
     if name in _MEANINGS and not math.isnan(value := best.parameters[name].estimate):
-        return f"The best model is {name}: it {_MEANINGS[name].format(value)}, {lapses}."
-    return f"The best model is {name}."
+        meaning = re.sub(r" 1 (turn|fact)s", r" \1", _MEANINGS[name].format(value))
+        return f"The best model is “{name}”: {subject} {meaning}, {lapses}."
+    return f"The best model is “{name}”."
 
 
-def _doubts(fit: ModelFit, best: ModelFit) -> Iterator[str]:
-    """Yield a sentence on each parameter that the games do not bound on both sides."""
-    for searched in fit.model.ranges:
+def _doubts(fit: ModelFit, *, is_best: bool) -> Iterator[str]:
+    """Yield a sentence on each reason to doubt a model's figures. The best model's has more."""
+    if fit.is_rough:
+        yield (
+            f"The figures of “{fit.model.name}” are rough: luck that lasts decides so many of its "
+            "asks that its likelihood comes out too low, and its lapse too high."
+        )
+    for searched in fit.model.free:
         name = searched.name
         estimate, low, high = fit.parameters[name]
-        is_family = FAMILIES.get(name) == (searched.low, searched.high)
+        widest = FAMILIES.get(name, (0, 1) if name == LAPSE else (None, None))
+        is_cut_short = low == searched.low != widest[0] or high == searched.high != widest[1]
         if math.isnan(estimate):
-            why = (
-                "it needs three players or more" if name == "attention" else "all values fit alike"
-            )
-            yield f"The games cannot tell {name}: {why}."
-        elif fit is not best:
-            continue
-        elif (low, high) == (searched.low, searched.high):
+            if name != LAPSE:  # It is of no account to a model that is random already.
+                yield f"The games cannot tell {name}: all its values fit alike{_WHY.get(name, '')}."
+        elif is_best and (low, high) == (searched.low, searched.high):
             yield f"The games cannot tell {name}: its interval is the whole range."
-        elif is_family and high == searched.high:
-            yield f"The games set no upper limit on {name}."
-        elif not is_family and (low == searched.low or high == searched.high):
+        elif is_best and is_cut_short:
             yield f"The interval of {name} reaches an end of its range; try a wider one."
+        elif is_best and name in FAMILIES and high == widest[1]:
+            yield f"The games set no upper limit on {name}."
 
 
 def fit_record(found: PlayerFit, fit: ModelFit) -> dict[str, object]:
@@ -145,6 +151,7 @@ def fit_record(found: PlayerFit, fit: ModelFit) -> dict[str, object]:
         "log_likelihood": rounded(fit.log_likelihood),
         "aic": rounded(fit.aic),
         "delta_aic": rounded(fit.aic - found.fits[0].aic),
+        "rough": fit.is_rough,
     }
 
 

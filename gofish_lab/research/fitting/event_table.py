@@ -21,8 +21,13 @@ _KINDS = {"deal": _DEAL, "ask": ASK, "draw": DRAW, "book": BOOK, "dealt_book": B
 _LAST_EVENT = 10**9
 
 
-def read_events(rows: Iterable[Row], where: str, reading: Reading) -> Iterator[SeenGame]:
-    """Yield the games of a table, and add each that cannot have happened to the faults."""
+def read_events(
+    rows: Iterable[Row], where: str, unnamed: str, reading: Reading
+) -> Iterator[SeenGame]:
+    """Yield the games of a table, and add each that cannot have happened to the faults.
+
+    A game's only fitted player is called `unnamed`, unless the table names them.
+    """
     by_game: dict[str, list[Row]] = defaultdict(list)
     with located(where):
         for row in rows:
@@ -33,7 +38,7 @@ def read_events(rows: Iterable[Row], where: str, reading: Reading) -> Iterator[S
             raise UsageError("it has no events")
     for game_id, own in by_game.items():
         try:
-            yield from _Game(own, reading.rules).as_seen(reading)
+            yield from _Game(own, reading.rules).as_seen(unnamed, reading)
         except UsageError as error:
             reading.faults.append(f"{where}: game {game_id:.40}, {error}")
 
@@ -44,17 +49,11 @@ class _Game:
     def __init__(self, rows: Sequence[Row], rules: Rules | None) -> None:
         rows = _in_order(rows)
         self._first = first = rows[0]
-        players = 1 + max(
-            row.whole(column, 0, MAX_PLAYERS - 1)
-            for row in rows
-            for column in ("player", "target")
-            if column == "player" or row.kind.lower() == "ask"
-        )
-        self._players = (
-            first.whole("players", players, MAX_PLAYERS) if first.has("players") else players
-        )
+        self._players = _table_size(rows)
         with located(f"row {first.number}"):
-            self._rules = rules or parse_rules(first.rules or defaults.RULES)
+            self._rules = rules or parse_rules(
+                first.rules if first.has("rules") else defaults.RULES
+            )
             self._rules.check(self._players)
         self._notes: list[Note] = []
         self._hands: dict[int, list[Note]] = {chair: [] for chair in range(self._players)}
@@ -62,7 +61,7 @@ class _Game:
         for row in rows:
             self._add(row)
 
-    def as_seen(self, reading: Reading) -> Iterator[SeenGame]:
+    def as_seen(self, unnamed: str, reading: Reading) -> Iterator[SeenGame]:
         """Yield the game as each player saw it who is to be fitted.
 
         By default that is the one in the column `chair`, or else each whose deal is given.
@@ -71,11 +70,10 @@ class _Game:
         known = [chair for chair in chairs if any(note.rank >= 0 for note in self._hands[chair])]
         usual = known or chairs
         if self._first.has("chair"):
-            chair = self._first.whole("chair", 0, self._players - 1)
-            usual = [chair] if chair in usual else usual
+            usual = [self._first.whole("chair", 0, self._players - 1)]
         for chair in chairs:
             is_alone = list(usual) == [chair]
-            name = self._names.get(chair, "player" if is_alone else f"chair {chair}")
+            name = self._names.get(chair, unnamed if is_alone else f"chair {chair}")
             if reading.wants(name, by_default=chair in usual):
                 yield self._seen_by(chair, name)
 
@@ -87,7 +85,7 @@ class _Game:
                 f"row {row.number}: unknown kind {row.kind!r:.20}; {suggest(row.kind, _KINDS)}"
             )
         note = Note(row.number, kind, int(row.player), self._rank(row, kind))
-        if row.name:
+        if row.has("name"):
             self._names.setdefault(note.player, row.name)
         if kind == ASK:
             note = note._replace(target=int(row.target), cards=row.whole("cards", 0, 3))
@@ -135,7 +133,15 @@ class _Game:
         try:
             return SeenGame.of(name, reconstruct(transcript, hands, self._deck()).now)
         except UsageError as error:
-            raise UsageError(re.sub(r"\bline\b", "row", str(error))) from None
+            raise UsageError(self._for_a_table(str(error))) from None
+
+    def _for_a_table(self, message: str) -> str:
+        """Reword an error that was written for a transcript."""
+        message = re.sub("; (say which|list the players).*", "", message)
+        message = re.sub(r"\bline\b", "row", message)
+        if "turn to ask" in message and self._rules.lucky_draw_keeps_turn:
+            return f"{message}; a draw that was shown needs its row, with its rank"
+        return message
 
     def _deck(self) -> list[int]:
         """Return the deck if every card that was dealt or drawn is known, and else nothing."""
@@ -144,6 +150,17 @@ class _Game:
         rest = Counter(list(range(self._rules.ranks)) * 4) - Counter(top)
         deck = [*top, *rest.elements()]
         return deck if len(deck) == 4 * self._rules.ranks else []
+
+
+def _table_size(rows: Sequence[Row]) -> int:
+    """Check the chairs in a game's rows, and return how many players it has."""
+    first = rows[0]
+    chairs = [row.whole("player", 0, MAX_PLAYERS - 1) for row in rows]
+    chairs += [row.whole("target", 0, MAX_PLAYERS - 1) for row in rows if row.kind.lower() == "ask"]
+    if 0 not in chairs:
+        raise UsageError(f"row {first.number}: the game has no chair 0; number the chairs from 0")
+    fewest = 1 + max(chairs)
+    return first.whole("players", fewest, MAX_PLAYERS) if first.has("players") else fewest
 
 
 def _in_order(rows: Sequence[Row]) -> Sequence[Row]:

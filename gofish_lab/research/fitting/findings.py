@@ -6,7 +6,7 @@ import numpy as np
 
 from gofish_lab.research.fitting.fitter import ModelFit, PlayerFit
 from gofish_lab.research.fitting.models import RANDOM
-from gofish_lab.stats.intervals import from_moments, interval
+from gofish_lab.stats.intervals import proportion_interval
 
 CLOSE = 4  # in AIC. The games do not tell apart models that differ by less.
 _CLEAR = 10
@@ -45,10 +45,10 @@ def hit_rates(found: PlayerFit) -> list[HitRate]:
     for group in np.unique(np.digitize(ages, _AGES)):
         inside = np.digitize(ages, _AGES) == group
         taken = int(took[inside].sum())
-        sample = from_moments(int(inside.sum()), taken, taken, 1, 1)
+        asks = int(inside.sum())
         expected = {fit.model.name: _expected(fit, group) for fit in found.fits}
         age = float(ages[inside].mean())
-        rates.append(HitRate(age, sample.size, sample.mean, *interval(sample), expected))
+        rates.append(HitRate(age, asks, taken / asks, *proportion_interval(taken, asks), expected))
     return rates
 
 

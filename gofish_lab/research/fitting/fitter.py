@@ -3,9 +3,10 @@
 import contextlib
 import itertools
 import math
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import NamedTuple
+from functools import partial
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from gofish_lab.classic.bots.likelihood import Floats
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.research.fitting.games import SeenGame
-from gofish_lab.research.fitting.likelihood import Draws, Follow, Followed, joined
+from gofish_lab.research.fitting.likelihood import Draws, Follow, Followed, Probe, joined
 from gofish_lab.research.fitting.models import Model
 from gofish_lab.research.fitting.search import (
     LEAST_LAPSE,
@@ -27,12 +28,14 @@ from gofish_lab.research.fitting.search import (
     value_inside,
 )
 from gofish_lab.research.fitting.sources import by_player
+from gofish_lab.tournament.chunk import Job
 from gofish_lab.tournament.workers import Span, Workers
 
 _GAMES_A_JOB = 64
 _MEMORY_DRAWS = 1024
 _OTHER_DRAWS = 256
 _DRAWS_OF_BOTH = 64, 16
+_FEWEST_DRAWS = 4  # in effect, at the end of a typical game
 
 
 class ModelFit(NamedTuple):
@@ -43,6 +46,7 @@ class ModelFit(NamedTuple):
     parameters: dict[str, Estimate]
     log_likelihood: float
     known_hits: Floats  # as in `Followed`
+    is_rough: bool  # Too few draws of its luck stayed in effect.
 
     @property
     def aic(self) -> float:
@@ -69,7 +73,7 @@ def fit_players(
     """Fit each model to each player of some games."""
     players = by_player(games)
     if not players:
-        raise UsageError("there is no game to fit; name the player whose games they are")
+        raise UsageError("there is no game to fit, or none of a player who is fitted by default")
     for model in models:  # Workers start with the rules that cells have brought to the roster.
         for rules, size in dict.fromkeys((game.rules, game.players) for game in games):
             roster.cell(rules, seed, [roster.add(model.bot)], [0] * size, "fixed")
@@ -121,9 +125,11 @@ class _Fitter:
         bot = model.bot_with(
             {name: value for name, value in values.items() if not math.isnan(value)}
         )
-        lapse = np.array([max(bot.lapse, LEAST_LAPSE)])
-        [followed] = self.follow(model, [bot], lapse, draws, lists_hits=True)
-        return ModelFit(model, bot, parameters, log_likelihood, followed.known_hits)
+        # Too few draws raise the lapse until enough are in effect, so count them at half of it.
+        lapses = max(bot.lapse, LEAST_LAPSE) * np.array([1, 0.5])
+        [followed] = self.follow(model, [bot], lapses, draws, lists_hits=True)
+        is_rough = draws.lasting > 1 and bool(np.median(followed.effective_draws) < _FEWEST_DRAWS)
+        return ModelFit(model, bot, parameters, log_likelihood, followed.known_hits, is_rough)
 
     def follow(
         self,
@@ -135,44 +141,38 @@ class _Fitter:
         lists_hits: bool = False,
     ) -> list[Followed]:
         """Follow each of some bots of a model through all the games."""
+        job = partial(Follow, lapses=lapses, draws=draws, lists_hits=lists_hits)
+        return list(map(joined, self._results(model, bots, job)))
+
+    def _draws_for(self, model: Model) -> Draws:
+        """Return enough draws of each kind of luck that sways a model's asks."""
+        bot = model.bot_with({each.name: value_inside(each) for each in model.ranges})
+        [lucks] = self._results(model, [bot], lambda games, first: Probe(games))
+        lasts = any(luck.lasts for luck in lucks)
+        if any(luck.is_fresh for luck in lucks):
+            lasting, fresh = _DRAWS_OF_BOTH if lasts else (1, _OTHER_DRAWS)
+            return Draws(lasting, fresh, self.seed)
+        lasting = _MEMORY_DRAWS if bot.is_memory_bot else _OTHER_DRAWS
+        return Draws(lasting if lasts else 1, 1, self.seed)
+
+    def _results(
+        self, model: Model, bots: Sequence[Bot], job_for: Callable[[Sequence[SeenGame], int], Job]
+    ) -> list[list[Any]]:
+        """Return for each of some bots of a model the result of a job on each batch of games.
+
+        `job_for` takes a batch, and the number of its first game.
+        """
         name = self.roster.add(model.bot)
         jobs = []
-        for _, numbers in itertools.groupby(
-            range(len(self.games)), lambda n: _table_of(self.games[n])
-        ):
-            alike = list(numbers)
-            for first in alike[::_GAMES_A_JOB]:
-                games = self.games[first : min(first + _GAMES_A_JOB, alike[-1] + 1)]
-                cell = self.roster.cell(
-                    games[0].rules, self.seed, [name], [0] * games[0].players, "fixed"
-                )
-                jobs.append((cell, Follow(games, first, lapses, draws, lists_hits)))
+        first = 0
+        for _, group in itertools.groupby(self.games, _table_of):
+            alike = list(group)
+            order = [0] * alike[0].players
+            cell = self.roster.cell(alike[0].rules, self.seed, [name], order, "fixed")
+            for start in range(0, len(alike), _GAMES_A_JOB):
+                jobs.append((cell, job_for(alike[start : start + _GAMES_A_JOB], first + start)))
+            first += len(alike)
         spans = [Span(cell, 0, 1, bot, job) for bot in bots for cell, job in jobs]
         with contextlib.closing(self.workers.play(spans)) as results:
             parts = [done.result for done in results]
-        return [
-            joined(parts[start : start + len(jobs)]) for start in range(0, len(parts), len(jobs))
-        ]
-
-    def _draws_for(self, model: Model) -> Draws:
-        """Find out which kinds of luck sway a model's asks, and return enough draws of them.
-
-        A bot that keeps notes could keep any of its random numbers, so all its luck may last.
-        """
-        bot = model.bot_with({each.name: value_inside(each) for each in model.ranges})
-
-        def likelihoods(lasting_seed: int, fresh_seed: int) -> Floats:
-            draws = Draws(lasting_seed=lasting_seed, fresh_seed=fresh_seed)
-            return self.follow(model, [bot], np.array([0.5]), draws)[0].log_likelihoods
-
-        usual = likelihoods(0, 0)
-        has_lasting = any((usual != likelihoods(seed, 0)).any() for seed in (1, 2))
-        has_fresh = not bot.is_memory_bot and any(
-            (usual != likelihoods(0, seed)).any() for seed in (1, 2)
-        )
-        if has_fresh and bot.stateless:
-            lasting, fresh = _DRAWS_OF_BOTH if has_lasting else (1, _OTHER_DRAWS)
-            return Draws(lasting, fresh, self.seed, self.seed)
-        if has_lasting or has_fresh:
-            return Draws(_MEMORY_DRAWS if bot.is_memory_bot else _OTHER_DRAWS, 1, self.seed)
-        return Draws(lasting_seed=self.seed)
+        return [parts[start : start + len(jobs)] for start in range(0, len(parts), len(jobs))]

@@ -42,6 +42,7 @@ class Reading:
         self.faults: list[str] = []
         self._wanted = {folded(name): name for name in players}
         self._seen: dict[str, str] = {}
+        self.kept_asks: dict[object, GameAsks] = {}  # by table and deal, in earlier files
 
     def wants(self, name: str, *, by_default: bool = True) -> bool:
         """Say whether to fit a player: if it was named, or else as is usual for its source."""
@@ -53,7 +54,7 @@ class Reading:
         for key, name in self._wanted.items():
             if key not in self._seen:
                 raise UsageError(
-                    f"no game has a player {name!r}; {suggest(name, self._seen.values())}"
+                    f"no game gives the cards of {name!r}; {suggest(name, self._seen.values())}"
                 )
 
 
@@ -75,14 +76,19 @@ def check_playable(game: SeenGame, where: str) -> None:
 
 def read_kept_games(path: Path, reading: Reading) -> Iterator[SeenGame]:
     """Yield the games in a file of kept games, for each bot in them that is not built in."""
-    latest: dict[
-        int, tuple[int, KeptGame]
-    ] = {}  # A deal is played again if the bot's files change.
+    latest: dict[object, tuple[int, KeptGame]] = {}  # A deal is played again if a file changes.
     for number, kept in numbered_games(path):
         if kept:
-            latest[kept.deal] = number, kept
+            latest[*kept.bots, kept.rules, kept.seed, kept.seating, kept.deal] = number, kept
         else:
             logger.warning(f"{path}: line {number} is no sound kept game, and is left out")
+    asks = {key: kept.asks for key, (_, kept) in latest.items()}
+    if any(reading.kept_asks.get(key, own) != own for key, own in asks.items()):
+        logger.warning(
+            f"{path} plays another file's deals differently, so it may be of another version of "
+            "the bot; they are fitted as one player"
+        )
+    reading.kept_asks |= asks
     for number, kept in latest.values():
         rules = parse_rules(kept.rules)
         players = len(kept.bots)

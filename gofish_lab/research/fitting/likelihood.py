@@ -5,7 +5,8 @@ probably forgotten. So each game is followed under many draws of that luck, and 
 by the asks so far. For a memory bot, the draws are resampled too, which makes it a particle filter.
 """
 
-from collections.abc import Iterable, Iterator, Sequence
+import itertools
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -19,6 +20,7 @@ from gofish_lab.classic.bots.likelihood import (
     chances_of_any,
     with_lapse,
 )
+from gofish_lab.classic.bots.luck_probe import Luck, luck_in, with_fresh_luck
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.seated import SeatedBots, as_script, off_the_record, seat
 from gofish_lab.classic.engine.rules import RANKS
@@ -26,22 +28,24 @@ from gofish_lab.classic.knowledge.facts import HOLDS
 from gofish_lab.classic.knowledge.models import copy_lists
 from gofish_lab.research.fitting.games import SeenGame
 from gofish_lab.simd.jit import kernel
-from gofish_lab.simd.packs import set_field
+from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.stats.resampling import effective_share, resampled
 from gofish_lab.tournament.chunk import Chunk
 
 _GAMES_AT_ONCE = 8192  # counting each draw
+_PROBED_GAMES = 8
+_PROBED_DRAWS = 4
+_WHERE = "It was following a fitted game, whatever the seed and deal say."
 _RESAMPLED_BELOW = 0.5  # of the draws in effect
 _COMMON_LAPSES = 0.02, 0.7  # Resampling serves these best.
 
 
 class Draws(NamedTuple):
-    """How many draws of a bot's luck each game gets, and the seeds from which they come."""
+    """How many draws of a bot's luck each game gets."""
 
     lasting: int = 1  # of the luck that lasts all game
     fresh: int = 1  # for each of those, of the luck that is new at each ask
-    lasting_seed: int = 0
-    fresh_seed: int | None = None  # With None, all the luck of a draw is taken to last.
+    seed: int = 0
 
 
 class Followed(NamedTuple):
@@ -52,6 +56,7 @@ class Followed(NamedTuple):
     # (asks, 3), where the table knew of a sure hit: the age of the newest, whether the player took
     # one, and the chance that the bot would, at the first lapse.
     known_hits: Floats
+    effective_draws: Floats  # (games,): the lasting ones still in effect, at the last lapse
 
 
 @dataclass(frozen=True, eq=False)
@@ -66,7 +71,7 @@ class Follow:
 
     def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Followed:
         step = max(_GAMES_AT_ONCE // (self.draws.lasting * self.draws.fresh), 1)
-        with off_the_record("It was following a fitted game, whatever the seed and deal say."):
+        with off_the_record(_WHERE):
             return joined(
                 [
                     _Filter(
@@ -77,10 +82,37 @@ class Follow:
             )
 
 
+@dataclass(frozen=True, eq=False)
+class Probe:
+    """A job that finds which kinds of luck sway a bot, in games such as `Follow` takes."""
+
+    games: Sequence[SeenGame]
+
+    def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Luck:
+        games = self.games[:_PROBED_GAMES]
+        script = as_script([game.asks for game in games]).repeat(_PROBED_DRAWS, axis=2)
+        with off_the_record(_WHERE):
+            return luck_in(
+                lambda seed: _seated(bots[0], games, 0, Draws(_PROBED_DRAWS, 1, seed)), script
+            )
+
+
 def joined(parts: Sequence[Followed]) -> Followed:
     """Return what all of some parts show."""
-    log_likelihoods, asks, known_hits = zip(*parts, strict=True)
-    return Followed(np.vstack(log_likelihoods), sum(asks), np.vstack(known_hits))
+    log_likelihoods, asks, known_hits, draws = zip(*parts, strict=True)
+    return Followed(np.vstack(log_likelihoods), sum(asks), np.vstack(known_hits), np.hstack(draws))
+
+
+def _seated(bot: Bot, games: Sequence[SeenGame], first: int, draws: Draws) -> SeatedBots:
+    """Deal each game once for each draw. A seating's number picks the luck that lasts.
+
+    The deals' numbers are no tournament's, or one draw could be a simulated player's true luck.
+    """
+    game, lasting, _ = np.indices((len(games), draws.lasting, draws.fresh)).reshape(3, -1)
+    one = games[0]
+    chairs = [bot if chair == one.chair else None for chair in range(one.players)]
+    decks = np.array([each.deck for each in games], np.int8)[game]
+    return seat(chairs, one.rules, draws.seed, TRAINING_DEALS + first + game, lasting, decks)
 
 
 class _Filter:
@@ -92,8 +124,8 @@ class _Filter:
         self._shape = len(games), job.draws.lasting, job.draws.fresh
         self._each = job.draws.lasting * job.draws.fresh
         self._script = as_script([game.asks for game in games])
-        self._seated = self._seat(bot, games, first)
-        self._rng = np.random.default_rng([job.draws.lasting_seed, first])
+        self._seated = _seated(bot, games, first, job.draws)
+        self._rng = np.random.default_rng([job.draws.seed, first])
         self._weights = np.full(
             (len(games), len(job.lapses), job.draws.lasting), 1 / job.draws.lasting
         )
@@ -105,8 +137,7 @@ class _Filter:
         log_likelihoods = np.zeros((self._shape[0], len(self._job.lapses)))
         known_hits = [np.zeros((0, 3))]
         asks = 0
-        script = (np.repeat(made, self._each, axis=1) for made in self._script)
-        for number, chances in chances_along(self._seated, self._with_fresh_luck(script)):
+        for number, chances in chances_along(self._seated, self._steps()):
             is_mover = self._seated.tables.mover[:: self._each] == self._chair
             asking = np.flatnonzero(is_mover & (self._script[number, 0] >= 0))
             if self._job.lists_hits and len(asking):
@@ -116,28 +147,17 @@ class _Filter:
             asks += len(asking)
             if self._seated.lists and self._each > 1:
                 self._resample(asking)
-        return Followed(log_likelihoods, asks, np.vstack(known_hits))
+        effective_draws = 1 / np.square(self._weights[:, -1]).sum(axis=1)
+        return Followed(log_likelihoods, asks, np.vstack(known_hits), effective_draws)
 
-    def _seat(self, bot: Bot, games: Sequence[SeenGame], first: int) -> SeatedBots:
-        """Deal each game once for each draw. A seating's number picks the luck that lasts."""
-        game, lasting, _ = np.indices(self._shape).reshape(3, -1)
-        chairs = [bot if chair == self._chair else None for chair in range(games[0].players)]
-        decks = np.array([each.deck for each in games], np.int8)[game]
-        return seat(
-            chairs, games[0].rules, self._job.draws.lasting_seed, first + game, lasting, decks
-        )
-
-    def _with_fresh_luck(self, script: Iterable[NDArray[np.int16]]) -> Iterator[NDArray[np.int16]]:
-        """Yield each step of a script, after giving every draw its own luck for that ask."""
+    def _steps(self) -> Iterator[NDArray[np.int16]]:
+        """Return the steps of the script for all the draws, which get any fresh luck on the way."""
+        steps = (np.repeat(made, self._each, axis=1) for made in self._script)
+        if self._job.draws.fresh == 1:
+            return steps
         tables = self._seated.tables
-        seed = self._job.draws.fresh_seed
-        rng = np.random.default_rng([seed or 0, int(tables.deals[0])])
-        for made in script:
-            if seed is not None:
-                set_field(
-                    tables.packs, "luck", rng.integers(2**64, size=tables.games, dtype=np.uint64)
-                )
-            yield made
+        keys = self._rng.integers(2**64, size=tables.games, dtype=np.uint64)
+        return with_fresh_luck(tables, steps, itertools.repeat(keys))
 
     def _by_draw(self, chances: Chances, games: NDArray[np.intp]) -> Chances:
         """Return some games' chances as (games, lasting draws), averaged over the fresh luck."""

@@ -99,9 +99,12 @@ def _model(name: str | None, given: object, bounds: Bounds, roster: Roster) -> M
     assert isinstance(bot, Bot)
     refuse_costly(roster, [roster.add(bot)], "be a model")
     low, high = (fraction(LAPSE, end) for end in ((0, 1) if own else bounds.get(LAPSE, (0, 1))))
-    is_held = own or (bot.lapse and LAPSE not in bounds)
+    is_held = own or (LAPSE not in bounds and (bot.lapse or LAPSE in bot.label.params))
     lapses = None if is_held else Range(LAPSE, low, high, False, None)
-    model = Model(name or (given if isinstance(given, str) else bot.name), bot, ranges, lapses)
+    if name is None:
+        name = given if isinstance(given, str) else bot.name
+        name += " (bot)" if name in (*FAMILIES, PERFECT, RANDOM) else ""
+    model = Model(name, bot, ranges, lapses)
     for end in "low", "high":
         model.bot_with({each.name: getattr(each, end) for each in ranges})  # It may be refused.
     return model

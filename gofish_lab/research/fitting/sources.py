@@ -8,7 +8,7 @@ from typing import TypeAlias
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.names import folded
-from gofish_lab.base.progress import OnProgress, notify
+from gofish_lab.base.progress import OnProgress, logger, notify
 from gofish_lab.base.text import counted, listed, printable
 from gofish_lab.research.analysis import read_game
 from gofish_lab.research.arrow import PARQUET
@@ -21,6 +21,7 @@ Reader: TypeAlias = Callable[[Path, Reading], Iterable[SeenGame]]
 _TABLES = ".csv", ".tsv"
 _SUFFIXES = ".txt", ".md", ".log", *_TABLES, *PARQUET, ".jsonl", ".json"  # that a folder may hold
 _MOST_NAMED = 10
+_TELLING_ASKS = 20  # Longer games are not alike by chance.
 
 
 def read_sources(
@@ -46,12 +47,16 @@ def read_sources(
 
 
 def by_player(games: Iterable[SeenGame]) -> dict[str, list[SeenGame]]:
-    """Group games by their player, under the first spelling of each name."""
+    """Group games by their player, under the first spelling of each name. Warn of any repeats."""
     names: dict[str, str] = {}
     found: dict[str, list[SeenGame]] = {}
     for game in games:
         name = names.setdefault(folded(game.player), game.player)
         found.setdefault(name, []).append(game)
+    for name, own in found.items():
+        long = [(game.chair, *game.asks) for game in own if len(game.asks) > _TELLING_ASKS]
+        if repeats := len(long) - len(set(long)):
+            logger.warning(f"{name} has {counted(repeats, 'repeated game')}; each copy counts")
     return found
 
 
@@ -95,7 +100,7 @@ def _read(
     if isinstance(source, str):
         return _read_transcript(source, f"transcript {number}: ", reading)
     if hasattr(source, "columns") and hasattr(source, "itertuples"):
-        return read_events(table_rows.frame_rows(source), f"table {number}", reading)
+        return read_events(table_rows.frame_rows(source), f"table {number}", "player", reading)
     if not isinstance(source, Path):
         raise UsageError(
             f"games are paths, transcripts or DataFrames of events, not {source!r:.60}"
@@ -104,9 +109,9 @@ def _read(
     if not os.path.exists(source):  # noqa: PTH110
         raise UsageError(f"{source}: there is no such file or folder")
     if suffix in _TABLES:
-        return read_events(table_rows.csv_rows(source), str(source), reading)
+        return read_events(table_rows.csv_rows(source), str(source), source.stem, reading)
     if suffix in PARQUET:
-        return read_events(table_rows.parquet_rows(source), str(source), reading)
+        return read_events(table_rows.parquet_rows(source), str(source), source.stem, reading)
     if suffix == ".jsonl":
         return read_kept_games(source, reading)
     if suffix == ".json":

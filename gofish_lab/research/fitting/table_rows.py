@@ -89,10 +89,13 @@ def _rows(lines: Iterable[Sequence[object]], first: int) -> Iterator[Row]:
         if not places:
             places = _places(cells)
             continue
-        row = (cells[place] if 0 <= place < len(cells) else "" for place in places)
-        yield Row(
-            number, *(cell.removesuffix(".0") for cell in row)
-        )  # pandas writes 1.0 beside a gap
+        row = [cells[place] if 0 <= place < len(cells) else "" for place in places]
+        yield Row(number, *map(_without_decimals, row))
+
+
+def _without_decimals(cell: str) -> str:
+    """Return a whole number as such, where it was written as `1.0` or `1,0` beside some gaps."""
+    return cell[:-2] if cell.endswith((".0", ",0")) and cell[:-2].isdecimal() else cell
 
 
 def _places(header: Sequence[str]) -> list[int]:

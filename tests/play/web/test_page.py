@@ -339,3 +339,15 @@ def test_on_a_small_screen_the_hint_the_focus_and_the_names_stay_in_sight(new_ta
         assert ends.evaluate_all("ends => ends.every(end => end.scrollWidth <= end.clientWidth)")
         page.click("nav >> text=New game"), page.click("text=Give up…")
         expect(page.locator("#question")).to_contain_text("It will not count")
+
+
+def test_the_record_answers_how_good_my_memory_is(cli, new_tab):
+    for seed in range(10):
+        cli("play", "random", "--players", 3, "--seed", seed, typed=Person())
+    with serving() as (_, address):
+        page = new_tab(f"{address}#record", viewport={"width": 320, "height": 640})
+        page.get_by_role("button", name="How good is my memory?").click()
+        expect(page.locator("#memory")).to_contain_text("Fitting models")
+        expect(page.locator("#memory > p").first).to_contain_text("you forget nothing")
+        expect(page.locator("#memory tr")).to_have_count(8)
+        assert page.locator("#memory .wide").evaluate("e => e.scrollWidth <= e.clientWidth")

@@ -219,7 +219,8 @@ def test_the_review_is_that_of_analyse_with_the_real_opponents(monkeypatch):
     for index, row in rows.iterrows():
         found = page.get(f"games/{page.id}/review/{index}").json
         assert found["win"].split()[0] == f"{100 * row.win:.1f}"
-        assert found["verdict"] in (row.verdict, "lost", "won")
+        is_open = row.verdict != "undecided" or 0 < row.win <= row.top_win < 1
+        assert found["verdict"] == row.verdict or not is_open
         assert "asked as sharp and casual would, with a lapse of 0.1" in found["method"]
         assert found["made"].startswith("{} ({}) for".format(*row.target.split("-")))
 
@@ -267,10 +268,12 @@ def test_the_record_offers_a_fit_once_there_are_enough_games(cli, monkeypatch):
         *_, _ = page.play()
     assert page.get("record").json["games_to_go"] == 0
     assert "How good is my memory? To find out, run: gofish-lab fit" in cli("play", "--stats").out
-    table = page.get("record/memory").json
+    answer = page.get("record/memory").json
+    table = answer["table"]
+    assert "you forget nothing" in answer["words"]
     best = cli("fit", "--format", "json").json["fits"][0]
     assert (table["rows"][0][0], best["model"], best["games"]) == ("perfect", "perfect", 3)
-    assert f"name {best['best']}." in table["note"]
+    assert f"play --web '{best['best']}'" in table["note"]
     assert cli("fit", "data", "--format", "json").json["fits"][0] == best
 
 

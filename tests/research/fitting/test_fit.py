@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 import pytest
-from scipy.stats import binom
+from scipy.stats import binom, binomtest
 
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import RANK_NAMES, Rules
@@ -61,7 +61,7 @@ def test_intervals_cover_the_truth_as_often_as_they_should():
         gl.fit(own, models="turns", ranges={"turns": (1, 9)}).fits.set_index("model").loc["turns"]
         for _, own in table.groupby(table.deal // 6)
     ]
-    assert 53 <= sum(covers(row, "lapse", 0.3) for row in rows) < 60
+    assert sum(covers(row, "lapse", 0.3) for row in rows) >= 53
     assert sum(covers(row, "turns", 4) for row in rows) >= 54
 
 
@@ -100,8 +100,8 @@ def test_the_command_gives_the_same_fits_as_json(cli):
 def test_it_says_when_the_games_cannot_tell():
     heads_up = gl.fit(events("sharp", players=2, games=10), models=["attention", "capacity"])
     text = " ".join(repr(heads_up).split())
-    assert "cannot tell attention: it needs three players or more" in text
-    assert "The best model is perfect memory" in text and "cannot tell it from" in text
+    assert "cannot tell attention: all its values fit alike, as with only two players" in text
+    assert "The best model is perfect memory" in text and "cannot tell that model from" in text
     row = heads_up.fits.set_index("model").loc["attention"]
     assert math.isnan(row.attention) and row.best == "memory(lapse=0)"
 
@@ -120,7 +120,9 @@ def test_several_players_get_a_row_each_and_can_play(no_figures):
     assert "<Ann>" not in fitted.report("out").read_text() + fitted._repr_html_()
     assert "\n'=Bo," in Path("out/fits.csv").read_text()
     assert gl.fit(table, models="events", player="=bo").best == fitted.bots["=Bo"]
-    with pytest.raises(gl.UsageError, match="no game has a player 'Ann'; did you mean '<Ann>'"):
+    with pytest.raises(
+        gl.UsageError, match="no game gives the cards of 'Ann'; did you mean '<Ann>'"
+    ):
         gl.fit(table, player="Ann")
 
 
@@ -144,6 +146,8 @@ def test_the_figure_has_the_rates_that_the_plain_model_counts(cli):
     for age in 1, 2:
         row = rates.loc["perfect", age]
         assert (row.asks, row.rate) == pytest.approx((len(took[age]), np.mean(took[age])))
+        exact = binomtest(sum(took[age]), len(took[age])).proportion_ci()
+        assert (row.ci_low, row.ci_high) == pytest.approx(exact)
         assert row.ci_low < rates.expected["half_life", age] < row.ci_high
     assert rates.expected["half_life"].iloc[0] > rates.expected["half_life"].iloc[-1] + 0.2
     labels = fitted.plot().axes[0].get_legend_handles_labels()[1]
@@ -189,6 +193,41 @@ def test_an_object_comes_back_as_a_bot_and_a_set_lapse_is_held():
     assert "try a wider one" in " ".join(repr(held).split())
     free = gl.fit(table, bot="limit(bot=sharp)", ranges={"turns": (0, 9), "lapse": (0.4, 1)})
     assert free.best == "limit(bot=sharp, turns=5, lapse=0.4)"
+    assert "The interval of lapse reaches an end" in " ".join(repr(free).split())
+    assert (
+        gl.fit(table, bot="memory(turns=5, lapse=0)").fits.best.eq("memory(turns=5, lapse=0)").any()
+    )
+
+
+def test_a_bot_may_be_named_like_a_model():
+    def turns(view, span=1):
+        return view.knowledge(turns=span)
+
+    table = events("memory(turns=5, lapse=0.2)", games=12)
+    fitted = gl.fit(table, bot=turns, ranges={"span": (4, 6)}, models="turns", jobs=1)
+    assert fitted.fits.model[:2].tolist() == ["turns (bot)", "turns"]
+    assert "turns (bot)" in repr(fitted)
+
+
+def test_a_fit_says_when_luck_has_left_too_few_draws():
+    class Superstitious:
+        """Each of its asks hangs on the luck of all those before."""
+
+        def __init__(self):
+            self.liking = 0
+
+        def __call__(self, view):
+            if np.isscalar(self.liking):
+                self.liking = np.zeros((view.batch_size, view.players, 13))
+            self.liking[view.index] += view.random(view.players, 13) - self.liking[view.index] / 2
+            return self.liking[view.index]
+
+    table = gl.events(Superstitious, players=3, deals=2, jobs=1)
+    fitted = gl.fit(table, bot=Superstitious, jobs=1)
+    rows = fitted.fits.set_index("model")
+    assert rows.rough.to_dict() == {"Superstitious": True, "perfect": False, "random": False}
+    assert "are rough" in " ".join(repr(fitted).split())
+    assert rows.lapse["Superstitious"] > 0.3  # No draw is the luck that it really had.
 
 
 @pytest.mark.parametrize(

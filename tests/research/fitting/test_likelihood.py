@@ -8,7 +8,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import parse_rules
 from gofish_lab.research.fitting.games import SeenGame
-from gofish_lab.research.fitting.likelihood import Draws, Follow
+from gofish_lab.research.fitting.likelihood import Draws, Follow, Probe
 from tests.classic import model
 
 LAPSES = np.array([0.02, 0.1, 0.5])
@@ -119,4 +119,44 @@ def test_luck_that_is_new_at_each_ask_is_averaged_there():
 
     games = [seen("standard", 3, deal, events=9) for deal in range(2)]
     wanted = Follow(games, 0, 0.5 + LAPSES / 2, Draws())(None, [gl.bot("sharp")]).log_likelihoods
-    assert found(games, erratic, Draws(1, 4096, 0, 0)) == pytest.approx(wanted, abs=0.25)
+    assert found(games, erratic, Draws(1, 4096)) == pytest.approx(wanted, abs=0.25)
+
+
+def jittered(view):
+    return view.knowledge() + 0.1 * view.random(view.players, 13)
+
+
+class Jittered:
+    def __call__(self, view):
+        return jittered(view)
+
+
+@gl.per_game
+class Moody:
+    """It decides once, by chance, whether to ask for its lowest rank or its highest."""
+
+    end = None
+
+    def ask(self, view):
+        self.end = view.choice([0, -1]) if self.end is None else self.end
+        return view.asks[self.end]
+
+
+@pytest.mark.parametrize(
+    ("bot", "lasts", "is_fresh"),
+    [
+        ("memory(capacity=3, lapse=0.5)", False, False),
+        ("memory(attention=0.5)", True, False),
+        ("counter", False, False),
+        ("limit(bot=sharp, half_life=3)", True, False),
+        (lambda view: view.knowledge() * (view.fact_luck < 0.5), True, False),
+        (jittered, False, True),
+        (Jittered, False, True),
+        (gl.limit(jittered, half_life=3), True, True),
+        (Moody, True, False),
+        (lambda view: np.random.default_rng().random(view.legal.shape), False, True),
+    ],
+)
+def test_the_kinds_of_luck_are_told_apart(bot, lasts, is_fresh):
+    games = [seen("standard", 3, deal) for deal in range(2)]
+    assert Probe(games)(None, [gl.bot(bot)]) == (lasts, is_fresh)

@@ -68,6 +68,7 @@ SAVES = {
     "spaces": lambda t: t[[*NEEDED, "chair"]].to_csv(index=False).replace(",", " , "),
     "as R writes": lambda t: with_only_own_cards(t).to_csv(index=False, na_rep="NA"),
     "floats": lambda t: t.assign(target=pd.to_numeric(t.target).astype(float)).to_csv(),
+    "decimal commas": lambda t: t.astype({"cards": float}).to_csv(sep=";", decimal=","),
     "sorted otherwise": lambda t: t.sort_values(["kind", "rank"]).to_csv(index=False),
     "few columns": lambda t: with_only_own_cards(t)[NEEDED].to_csv(index=False),
     "few rows": lambda t: t[t.kind.isin(["ask", "book"]) | (t.player == t.chair)][NEEDED].to_csv(),
@@ -87,6 +88,33 @@ def test_the_released_tables_are_read():
 def test_without_a_measured_chair_every_known_player_is_fitted():
     found = gl.fit(events().drop(columns="chair"), bot="casual").summary
     assert dict(zip(found.player, found.games, strict=True)) == {BOT: 3, "random": 6}
+
+
+def test_names_stay_whole_and_a_file_names_a_player_who_has_none(cli):
+    events().assign(name="gpt-4.0").to_csv("named.csv")
+    for name in "s01", "s02":
+        with_only_own_cards(events())[NEEDED].to_csv(f"{name}.csv")
+    found = gl.fit(["named.csv", "s01.csv", "s02.csv"], bot="casual")
+    assert [*found.bots] == ["gpt-4.0", "s01", "s02"]
+    shutil.copy("named.csv", "copy.csv")
+    assert (
+        "gpt-4.0 has 3 repeated games" in cli("fit", "named.csv", "copy.csv", "--bot", "casual").err
+    )
+
+
+def test_the_measured_chair_is_never_passed_over_for_want_of_its_cards():
+    table = events()
+    table.loc[table.query("game_id == 1 and kind == 'deal' and player == chair").index, "rank"] = (
+        None
+    )
+    with pytest.raises(gl.UsageError, match=r"game 1, row \d+: this card of chair 1 has no rank"):
+        fits(table)
+
+
+def test_chairs_from_one_are_refused():
+    table = events().assign(player=lambda t: t.player + 1, target=lambda t: t.target + 1)
+    with pytest.raises(gl.UsageError, match="number the chairs from 0"):
+        fits(table)
 
 
 def first(table, query):
@@ -151,10 +179,25 @@ def test_a_costly_bots_kept_games_are_those_of_its_events(cli, monkeypatch):
     assert fits("kept-games") == wanted
     assert [*gl.fit("kept-games", bot="casual", player="random").bots] == ["random"]
 
+    Path("joined.jsonl").write_text(
+        "".join(p.read_text() for p in Path("kept-games").glob("*.jsonl"))
+    )
+    assert fits("joined.jsonl") == wanted
+
     file = next(Path("kept-games").glob("*.jsonl"))
     file.write_text(file.read_text()[:-9])
     ran = cli("fit", "kept-games", "--bot", "casual")
     assert ran.code == 0 and f"{file}: line 7 is no sound kept game" in ran.err
+
+
+def test_two_versions_of_a_costly_bot_get_a_warning(cli, write):
+    for end in 0, -1:
+        write(
+            "agent.py",
+            f"import gofish_lab as gl\nbot = gl.per_game(costly=True)(lambda v: v.asks[{end}])",
+        )
+        gl.match("agent.py", deals=1)
+    assert "another version of the bot" in cli("fit", "kept-games", "--bot", "casual").err
 
 
 def test_the_games_that_a_release_kept_are_read(cli):

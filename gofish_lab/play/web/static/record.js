@@ -1,19 +1,28 @@
 // The person's record, their memory, their recent games, and the reset.
 
-import { $, counted } from "../viewer/drawing.js";
+import { $, counted, make, withAttributes } from "../viewer/drawing.js";
 import { confirmed, figures, listing } from "./parts.js";
 import { request } from "./server.js";
 
+const withIntervalBelow = (cell) => cell.replace(" [", "\n[");
+
 async function showMemory() {
+  const status = make("p", "", "Fitting models to your games. It takes some seconds…");
+  $("memory").replaceChildren(withAttributes(status, { role: "status" }));
+  $("memory").hidden = false;
   $("fit").disabled = true;
   try {
-    const { rows, ...table } = await request("record/memory");
-    // Without the log-likelihood, it fits a phone.
-    const shown = (row) => row.filter((_, n) => table.header[n] !== "log-likelihood");
-    const parts = figures({ ...table, header: shown(table.header), rows: rows.map(shown) });
-    $("memory").replaceChildren(...parts);
-    $("memory").hidden = false;
-    parts[0].focus();
+    const { words, table } = await request("record/memory");
+    // Without the log-likelihood, and with each interval below its estimate, it fits a phone.
+    const shown = (row) =>
+      row.filter((_, n) => table.header[n] !== "log-likelihood").map(withIntervalBelow);
+    const [header, ...rows] = [table.header, ...table.rows].map(shown);
+    const [title, ...parts] = figures({ ...table, header, rows });
+    $("memory").replaceChildren(title, make("p", "", words), ...parts);
+    title.focus();
+  } catch (error) {
+    $("memory").hidden = true;
+    throw error;
   } finally {
     $("fit").disabled = false;
   }

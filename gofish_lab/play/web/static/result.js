@@ -50,14 +50,15 @@ async function showLevels(table) {
   $("levels").hidden = false;
 }
 
-function reviewed(id, { anchor, made, got, hit, win, top, behind, verdict }) {
+function reviewed(id, { anchor, made, got, hit, win, top, behind, verdict, worth }) {
   const link = withAttributes(make("a", "", made), { href: `games/${id}/replay${anchor}` });
   link.onclick = () => sessionStorage.setItem("followed", link.href);
   const chances = `Chance of a hit ${hit}%, and of winning ${win}%.`;
   const other = top && ` The top ask was ${top}, by ${behind} points.`;
+  const samples = ` Its samples are worth ${worth}.`;
   const judged = make("span", "verdict", VERDICTS[verdict]);
   const answer = got ? `: got ${got}. ` : ": go fish. ";
-  return make("li", verdict, link, answer, judged, make("div", "note", chances + other));
+  return make("li", verdict, link, answer, judged, make("div", "note", chances + other + samples));
 }
 
 async function review(table) {
