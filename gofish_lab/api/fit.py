@@ -55,9 +55,10 @@ class Fit(Result):
     'memory(capacity=4, lapse=...)'
     """
 
-    def __init__(self, players: Sequence[PlayerFit], is_spec: bool) -> None:
+    def __init__(self, players: Sequence[PlayerFit], seed: int, is_spec: bool) -> None:
         super().__init__(Estimates([], [], [], [], is_sequential=False, fell_short=False))
         self._players = players
+        self._seed = seed
         best = {found.player: found.fits[0].bot for found in players}
         self.bots: dict[str, BotLike] = {
             name: bot.name if is_spec or not bot.code else bot for name, bot in best.items()
@@ -159,7 +160,7 @@ class Fit(Result):
     def _page(self) -> Page:
         from gofish_lab.report.pages.fitting import fitting_page
 
-        return fitting_page(self._players)
+        return fitting_page(self._players, self._seed)
 
     def _more_json(self) -> dict[str, Any]:
         return {
@@ -268,4 +269,4 @@ def fit(
     reading.check_players()
     with progress_bar("Fitting") as on_progress:
         players = fit_players(seen, candidates, roster, seed, workers, on_progress)
-    return Fit(players, is_spec=isinstance(bot, str))
+    return Fit(players, seed, is_spec=isinstance(bot, str))

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from gofish_lab import __version__
 from gofish_lab.base.text import counted
 from gofish_lab.report.figures.fitting import hit_rate_chart
 from gofish_lab.report.pages.glossary import PARAMETERS
@@ -20,7 +21,7 @@ _METHOD = [
 ]
 
 
-def fitting_page(players: Sequence[PlayerFit]) -> Page:
+def fitting_page(players: Sequence[PlayerFit], seed: int) -> Page:
     """Return the page of one fitted player, or of several."""
     who = players[0].player if len(players) == 1 else counted(len(players), "player")
     asks = counted(sum(found.asks for found in players), "ask")
@@ -52,6 +53,7 @@ def fitting_page(players: Sequence[PlayerFit]) -> Page:
             }
         },
         manifests=[],
+        made={"seed": seed, "gofish-lab": __version__},
         data={
             "fits": [tables.fit_row(found, fit) for found in players for fit in found.fits],
             "known-hits": rates,

@@ -73,6 +73,8 @@ class Page:
     examples: list[ExampleGame] = field(default_factory=list)
     files: dict[str, bytes] = field(default_factory=dict)  # that it links to
     dropped: list[tuple[str, Dropped]] = field(default_factory=list)  # each after its name
+    # For a page without manifests. It needs `gofish-lab`, by which a report is known to be ours.
+    made: dict[str, object] = field(default_factory=dict)
 
 
 def blank_page(manifests: Mapping[str, Manifest], found: Estimates) -> Page:

@@ -58,7 +58,7 @@ def players_table(players: Sequence[PlayerFit]) -> TextTable:
             found.player,
             found.fits[0].model.name + (" (near chance)" if is_near_chance(found) else ""),
             *_parameter_cells(found.fits[0]),
-            "; ".join(fit.model.name for fit in rivals(found)),
+            _rivals_cell(found),
             f"{found.games:,}",
         ]
         for found in players
@@ -69,6 +69,11 @@ def players_table(players: Sequence[PlayerFit]) -> TextTable:
     doubts = (doubt for fit in fits for doubt in _doubts(fit, is_best=False))
     note = " ".join([note, *dict.fromkeys(doubts)])
     return TextTable("Each player's best model", header, rows, 5, note, remarks=4)
+
+
+def _rivals_cell(found: PlayerFit) -> str:
+    names = [fit.model.name for fit in rivals(found)]
+    return "; ".join(names) if len(names) <= 2 else counted(len(names), "other")
 
 
 def _parameter_cells(fit: ModelFit) -> list[str]:

@@ -119,7 +119,9 @@ def test_several_players_get_a_row_each_and_can_play(no_figures):
         _ = fitted.best
     assert "<Ann>" not in fitted.report("out").read_text() + fitted._repr_html_()
     assert "\n'=Bo," in Path("out/fits.csv").read_text()
-    assert gl.fit(table, models="events", player="=bo").best == fitted.bots["=Bo"]
+    one = gl.fit(table, models="events", player="=bo")
+    assert one.best == fitted.bots["=Bo"]
+    assert "Ann" not in one.report("out").read_text() and not Path("out/players.tex").exists()
     with pytest.raises(
         gl.UsageError, match="no game gives the cards of 'Ann'; did you mean '<Ann>'"
     ):
