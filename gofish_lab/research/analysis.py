@@ -168,7 +168,8 @@ class Analyst:
                 parts.append(done.result)
                 on_progress(done.first + done.deals, self.samples)
         hits, shares = np.moveaxis(np.concatenate(parts), 2, 0)
-        effective = effective_samples(hits, families)
+        is_in_doubt = (hits != hits[0]).any()
+        effective = effective_samples(hits if is_in_doubt else shares > 0, families)
         rows = []
         for (target, rank), hit, choice in zip(
             asks, hits.mean(axis=0), judge_choices(shares, WIN, families), strict=True

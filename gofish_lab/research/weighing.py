@@ -5,13 +5,15 @@ takes in the asks by degrees. At each degree it is resampled, and each deck then
 Metropolis steps, so that copies part again. The samples are taken along those last walks.
 
 Decks that descend from the same first ones are a family. Families are all but independent, so
-the spread among them shows the error of the whole.
+the spread among them shows the error of the whole. Decks are resampled only within their own
+island of the population, so that several families always survive.
 """
 
 import itertools
 import math
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from statistics import fmean
 from typing import NamedTuple, cast
 
 import numpy as np
@@ -36,6 +38,8 @@ _FEWEST_WITHOUT_LAPSES = 1024  # or none may find a deck that allows every ask
 _FRESH_DRAWS = 32  # at each ask, for bots with random numbers of their own
 _USES_WITH_FRESH_DRAWS = 8  # of each deck, which then costs so much more
 _FAMILIES = 64
+_ISLANDS = 8
+_SMALLEST_ISLAND = 32
 _KEPT_SHARE = 0.5  # of the effective sample, at each degree
 _STEPS_A_DEGREE = 4
 _STEPS_A_SAMPLE = 4
@@ -69,7 +73,8 @@ class WeighDecks:
             walks = max(math.ceil(wanted / _SAMPLES_A_WALK), fewest)
             population = _Population(self, chairs, walks, fresh_draws, chunk.cell.seed)
             population.take_in_asks()
-            population.refuse_impossible_asks()
+            if not all(self.lapses):
+                population.drop_impossible_decks()
             found = [population.walk(_STEPS_A_SAMPLE) for _ in range(math.ceil(wanted / walks))]
         by_walk = np.stack(found, axis=1).reshape(-1, len(self.moment.deck))
         used = np.arange(self.samples) * len(by_walk) // self.samples
@@ -105,17 +110,20 @@ class _Population:
         self._lucks = self._rng.integers(2**62, size=size)
         self._logs = self._chances(self._decks, self._lucks).sum(axis=0)
         self.families = np.arange(size) * _FAMILIES // size  # by the first decks' places
+        islands = min(size // _SMALLEST_ISLAND, _ISLANDS)
+        self._islands = np.array_split(np.arange(size), islands)
 
     def take_in_asks(self) -> None:
         """Raise the power to 1, by degrees that each keep enough of the sample."""
         while self._power < 1:
             power = self._next_power()
-            kept = resampled(self._weights(power), self._rng)
+            gains = (power - self._power) * self._logs
+            kept = [
+                island[resampled(np.exp(gains[island] - gains[island].max()), self._rng)]
+                for island in self._islands
+            ]
+            self._keep(np.concatenate(kept))
             self._power = power
-            self._decks = self._decks[kept]
-            self._lucks = self._lucks[kept]
-            self._logs = self._logs[kept]
-            self.families = self.families[kept]
             self.walk(_STEPS_A_DEGREE)
 
     def walk(self, steps: int) -> Decks:
@@ -135,29 +143,35 @@ class _Population:
             self._tries = min(max(wanted, 1), TRIES_BETWEEN / _STEPS_A_SAMPLE)
         return self._decks
 
-    def refuse_impossible_asks(self) -> None:
-        """Raise `UsageError` if the likeliest deck leaves an ask with no chance."""
-        best = [self._logs.argmax()]
-        logs = self._chances(self._decks[best], self._lucks[best])[:, 0]
-        for note, log in zip(self._moment.asks, logs, strict=True):
-            if log <= np.log(_LEAST_CHANCE):
-                bot = cast(Bot, self._chairs[note.player])
-                raise UsageError(
-                    f"line {note.line}: no deck was found in which {bot.name} makes this ask and "
-                    "the others without a lapse; allow a lapse, such as 0.1, or take more samples"
-                )
+    def drop_impossible_decks(self) -> None:
+        """Replace any deck that leaves an ask with no chance, or raise `UsageError` if all do."""
+        is_impossible = self._chances(self._decks, self._lucks) <= np.log(_LEAST_CHANCE)
+        is_sound = ~is_impossible.any(axis=0)
+        if not is_sound.any():
+            note = self._moment.asks[is_impossible[:, self._logs.argmax()].argmax()]
+            bot = cast(Bot, self._chairs[note.player])
+            raise UsageError(
+                f"line {note.line}: no deck was found in which {bot.name} makes this ask and "
+                "the others without a lapse; allow a lapse, such as 0.1, or take more samples"
+            )
+        self._keep(resampled(is_sound.astype(float), self._rng))
+
+    def _keep(self, kept: NDArray[np.intp]) -> None:
+        """Replace the population with the members that have these indices."""
+        self._decks = self._decks[kept]
+        self._lucks = self._lucks[kept]
+        self._logs = self._logs[kept]
+        self.families = self.families[kept]
 
     def _next_power(self) -> float:
-        """Return the highest power, up to 1, at which enough of the sample stays in effect."""
+        """Return the highest power, up to 1, at which enough of each island stays in effect."""
+        by_island = [self._logs[island] - self._logs[island].max() for island in self._islands]
 
         def surplus(power: float) -> float:
-            return effective_share(self._weights(power)) - _KEPT_SHARE
+            shares = [effective_share(np.exp((power - self._power) * logs)) for logs in by_island]
+            return fmean(shares) - _KEPT_SHARE
 
         return 1.0 if surplus(1) >= 0 else brentq(surplus, self._power, 1)
-
-    def _weights(self, power: float) -> Floats:
-        """Return the weights that would take the population to a higher power."""
-        return np.exp((power - self._power) * (self._logs - self._logs.max()))
 
     def _chances(self, decks: Decks, lucks: NDArray[np.int64]) -> Floats:
         """Return (asks, decks): the log of each ask's chance, which is 0 for the writer's own."""

@@ -51,22 +51,24 @@ def judge_choices(
     return choices
 
 
-def effective_samples(events: NDArray[np.integer], families: Families = None) -> int:
+def effective_samples(events: NDArray[np.integer | np.bool_], families: Families = None) -> int:
     """Return how many independent samples would give some events' chances as precisely.
 
     `events` is (samples, events), of 0 and 1. The result is at most the number of samples.
     """
     totals, sample_of = _in_groups(events, families)
+    if totals.shape[1] == 1:
+        return 1
     chances = events.mean(axis=0)
     if_independent = (chances * (1 - chances)).sum()
-    variance = sum(len(events) * sample_of(own.astype(float)).std_error ** 2 for own in totals)
+    variance = sum(sample_of(own.astype(float)).variance for own in totals)
     if not 0 < if_independent < variance:
         return len(events)
     return max(round(len(events) * if_independent / variance), 1)
 
 
 def _in_groups(
-    scores: NDArray[np.integer], families: Families
+    scores: NDArray[np.integer | np.bool_], families: Families
 ) -> tuple[NDArray[np.int64], Callable[[NDArray[np.float64]], Sample]]:
     """Return (choices, groups) totals, and the function that makes a sample of one row of them."""
     if families is None:

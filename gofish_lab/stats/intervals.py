@@ -80,9 +80,9 @@ def from_clusters(sizes: NDArray[np.integer], totals: NDArray[np.floating], reac
     """
     size = int(sizes.sum())
     mean = math.fsum(totals) / size
-    freedom = round(size**2 / int(sizes @ sizes)) - 1
-    if not freedom:
+    if len(sizes) == 1:
         return Sample(size, mean, 0.0, 0, -reach, reach)
+    freedom = max(round(size**2 / int(sizes @ sizes)) - 1, 1)
     shifts = (totals - sizes * mean) / (size - sizes)  # in the mean, without each cluster
     return Sample(size, mean, size * math.fsum(shifts**2), freedom, -reach, reach)
 

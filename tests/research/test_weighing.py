@@ -151,6 +151,15 @@ def test_a_field_that_breaks_ties_by_its_own_random_numbers_reads_as_sharp():
     assert errors.abs().max() < 0.06
 
 
+def test_the_note_pairs_each_bot_with_its_lapse(cli, write):
+    file = write("game.txt", gl.replay("sharp", players=3).transcript(ask=9))
+    ran = cli("analyse", file, "--field", "sharp + memory(lapse=0.5)", "--samples", 9)
+    words = (
+        "as sharp would, with a lapse of 0.1, and as memory(lapse=0.5) would, with a lapse of 0.5"
+    )
+    assert words in " ".join(ran.out.split())
+
+
 def test_few_samples_do_not_decide_a_game(cli, write):
     file = write("game.txt", gl.replay("sharp", "sharp", players=3, deal=3).transcript(ask=30))
     assert "all but" not in cli("analyse", file, "--samples", 2, "--seed", 1).out
@@ -172,6 +181,12 @@ def test_copies_count_once_in_the_effective_sample():
     assert effective_samples(events) == pytest.approx(640, rel=0.15)
     assert effective_samples(events.repeat(10, axis=0)) == pytest.approx(640, rel=0.15)
     assert effective_samples(0 * events) == 640
+
+
+def test_a_family_of_like_samples_is_worth_one():
+    events = np.array([[0], [1]]).repeat(4000, axis=0)
+    assert effective_samples(events, np.zeros(8000, int)) == 1
+    assert effective_samples(events, (np.arange(8000) > 6500).astype(int)) < 5
 
 
 def test_resampling_gives_each_its_due():

@@ -16,7 +16,7 @@ from gofish_lab.simd.streams import random_bits
 
 
 class Luck(NamedTuple):
-    """The kinds of luck that sway some bots. Random numbers that a bot keeps in notes last."""
+    """The kinds of luck that sway some bots. Any that a bot keeps in notes counts as lasting."""
 
     lasts: bool  # all game, as in remembering
     is_fresh: bool  # at each ask, as in breaking ties
@@ -27,7 +27,8 @@ def luck_in(deal: Callable[[int], SeatedBots], script: Script) -> Luck:
     seated = deal(0)
     bots = [bot for bot in seated.chairs if bot]
     if all(bot.is_memory_bot for bot in bots):
-        return Luck(any(_forgets_by_chance(bot, len(seated.chairs)) for bot in bots), False)
+        lasts = any(_forgets_by_chance(bot, len(seated.chairs)) for bot in bots)
+        return Luck(lasts=lasts, is_fresh=False)
     games = np.arange(seated.tables.games, dtype=np.uint64)
 
     def chances(seed: int, redrawn: NDArray[np.bool_]) -> NDArray[np.float64]:
@@ -44,14 +45,15 @@ def luck_in(deal: Callable[[int], SeatedBots], script: Script) -> Luck:
     usual = chances(0, never)
     if (chances(0, never) != usual).any():  # The seed does not fix them.
         is_stateless = all(bot.stateless for bot in bots)
-        return Luck(not is_stateless, is_stateless)
+        return Luck(lasts=not is_stateless, is_fresh=is_stateless)
     is_fresh = False
     for redrawn in is_odd, ~is_odd:
         differs = (chances(0, redrawn) != usual).any(axis=1)
-        if differs[~redrawn].any():  # One ask's luck has swayed another.
-            return Luck(True, False)
+        if differs[~redrawn].any():
+            # One ask's luck has swayed another, so no ask's luck can be averaged on its own.
+            return Luck(lasts=True, is_fresh=False)
         is_fresh |= bool(differs.any())
-    return Luck(bool((chances(1, never) != usual).any()), is_fresh)
+    return Luck(lasts=bool((chances(1, never) != usual).any()), is_fresh=is_fresh)
 
 
 def with_fresh_luck(

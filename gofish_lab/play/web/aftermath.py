@@ -44,7 +44,7 @@ class ReviewedAsk:
     top: str  # empty if it is the ask that was made
     behind: str
     verdict: str
-    worth: str  # how many independent samples
+    worth: str  # of its samples
     method: str
 
 
@@ -106,6 +106,6 @@ def _reviewed_ask(
         top="" if made is top else told(top),
         behind=report.behind_text(made),
         verdict=report.foregone(made, top) or made.verdict,
-        worth=report.about_how_many(made.effective_samples),
+        worth=report.worth_text(made.effective_samples),
         method=report.review_method(before, analyst, []),
     )

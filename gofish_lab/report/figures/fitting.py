@@ -8,7 +8,7 @@ from gofish_lab.report.figures.charts import Chart, Mark, limited
 from gofish_lab.research.fitting.findings import hit_rates
 from gofish_lab.research.fitting.fitter import PlayerFit
 
-_AGE = "turns since the newest known hit was shown"
+_AGE = "age in turns"
 _OBSERVED = "observed, with 95% interval"
 
 
@@ -25,5 +25,12 @@ def hit_rate_chart(players: Sequence[PlayerFit]) -> Chart:
     if not marks:
         raise UsageError("there is nothing to draw: the table never knew of a hit for the player")
     return limited(
-        Chart("curves", "Taking a known hit", marks, "asks that took one", None, is_fraction=True)
+        Chart(
+            "curves",
+            "Taking a known hit, by the age of the newest",
+            marks,
+            "asks that took one",
+            None,
+            is_fraction=True,
+        )
     )

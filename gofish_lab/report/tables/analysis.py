@@ -20,6 +20,7 @@ from gofish_lab.stats.decisions import UNDECIDED
 
 _FIGURES = "hit %", "win %", "behind the top", "verdict"
 _ALL_BUT_NEVER = 0.02
+_FEW_SAMPLES = 100
 
 
 def position_text(moment: Moment) -> str:
@@ -135,27 +136,41 @@ def review_method(moment: Moment, analyst: Analyst, rows: Sequence[AskRow]) -> s
 def _method(moment: Moment, analyst: Analyst, rows: Sequence[AskRow]) -> str:
     """Say how some positions' figures were made. There is one of the `rows` for each, or none."""
     own, *others = moment.transcript.by_seat(analyst.names)
-    _, *lapses = moment.transcript.by_seat(analyst.lapses)
-    field = listed(dict.fromkeys(others))
-    assumed = "Nothing is read into the opponents' asks"
-    if min(lapses) < 1:
-        rates = listed(f"{lapse:g}" for lapse in dict.fromkeys(lapses))
-        how = f"with a lapse of {rates}" if any(lapses) else "with no lapse"
-        assumed = f"The opponents are assumed to have asked as {field} would, {how}"
-    worth = ""
+    sentences = [
+        _assumption(others, moment.transcript.by_seat(analyst.lapses)[1:]),
+        f"In each of {analyst.samples:,} samples of the hidden cards, {own} plays on for you, "
+        f"against {listed(dict.fromkeys(others))}.",
+    ]
     if rows:
-        fewest = about_how_many(min(row.effective_samples for row in rows))
-        worth = f" The samples are worth {fewest} independent ones{' or more' if rows[1:] else ''}."
-    return (
-        f"{assumed}. In each of {analyst.samples:,} samples of the hidden cards, {own} plays on "
-        f"for you, against {field}.{worth} A tie counts as its share of a win. 95% intervals; "
-        f"those of a position's differences hold all at once. Seed {analyst.cell.seed}."
+        fewest = min(row.effective_samples for row in rows)
+        sentences.append(f"They are worth {worth_text(fewest)}{' or more' if rows[1:] else ''}.")
+        if fewest < min(_FEW_SAMPLES, analyst.samples / 10):
+            sentences.append("Few decks explain the asks, so take more samples or a larger lapse.")
+    sentences.append(
+        "A tie counts as its share of a win. 95% intervals; those of a position's differences "
+        f"hold all at once. Seed {analyst.cell.seed}."
     )
+    return " ".join(sentences)
 
 
-def about_how_many(count: int) -> str:
-    """Spell a count to two digits, as in `about 4,100`."""
-    return f"about {round(float(f'{count:.2g}')):,}"
+def _assumption(names: Sequence[str], lapses: Sequence[float]) -> str:
+    """Say how the opponents, who have these bots and lapses, are taken to have asked."""
+    if min(lapses) == 1:
+        return "Nothing is read into the opponents' asks."
+    by_lapse: dict[float, dict[str, None]] = {}
+    for name, lapse in zip(names, lapses, strict=True):
+        by_lapse.setdefault(lapse, {})[name] = None
+    ways = (
+        f"as {listed(bots)} would, with {f'a lapse of {lapse:g}' if lapse else 'no lapse'}"
+        for lapse, bots in by_lapse.items()
+    )
+    return f"The opponents are assumed to have asked {', and '.join(ways)}."
+
+
+def worth_text(effective_samples: int) -> str:
+    """Spell a number of effective samples to two digits."""
+    rough = round(float(f"{effective_samples:.2g}"))
+    return f"about {counted(rough, 'independent sample')}"
 
 
 def ask_text(ask: NamedAsk | AskRow) -> str:

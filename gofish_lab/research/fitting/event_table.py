@@ -7,6 +7,7 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError, suggest
+from gofish_lab.base.names import folded
 from gofish_lab.base.transcripts import located
 from gofish_lab.classic.engine.events import ASK, BOOK, DRAW
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANK_NAMES, Rules, parse_rules
@@ -86,7 +87,10 @@ class _Game:
             )
         note = Note(row.number, kind, int(row.player), self._rank(row, kind))
         if row.has("name"):
-            self._names.setdefault(note.player, row.name)
+            name = self._names.setdefault(note.player, row.name)
+            if name != row.name and folded(name) != folded(row.name):
+                names = f"both {name!r:.60} and {row.name!r:.60}"
+                raise UsageError(f"row {row.number}: chair {note.player} is called {names}")
         if kind == ASK:
             note = note._replace(target=int(row.target), cards=row.whole("cards", 0, 3))
         if kind != _DEAL:

@@ -125,7 +125,7 @@ class _Fitter:
         bot = model.bot_with(
             {name: value for name, value in values.items() if not math.isnan(value)}
         )
-        # Too few draws raise the lapse until enough are in effect, so count them at half of it.
+        # A lack of draws inflates the lapse, which hides the lack. At half that lapse, it shows.
         lapses = max(bot.lapse, LEAST_LAPSE) * np.array([1, 0.5])
         [followed] = self.follow(model, [bot], lapses, draws, lists_hits=True)
         is_rough = draws.lasting > 1 and bool(np.median(followed.effective_draws) < _FEWEST_DRAWS)

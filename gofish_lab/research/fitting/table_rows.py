@@ -2,6 +2,7 @@
 
 import csv
 import io
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -54,6 +55,8 @@ def csv_rows(path: Path) -> Iterator[Row]:
 
 def _text_rows(text: str) -> Iterator[Row]:
     """Yield the rows of a table whose cells are parted by commas, semicolons or tabs."""
+    if found := re.search("(?im)^(?=.*game.id)(?=.*kind)", text):  # the header, below any title
+        text = "\n" * text.count("\n", 0, found.start()) + text[found.start() :]
     header = text.lstrip().partition("\n")[0]
     lines = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=header.count))
     try:

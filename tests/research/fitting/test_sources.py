@@ -64,6 +64,7 @@ SAVES = {
     "empty rows": lambda t: (
         "\n;;\n" + t.to_csv(sep=";", index=False).replace("\n", "\r\n\r\n;;;\r\n")
     ),
+    "a title": lambda t: "sep=;\nStudy 1, June\n" + t.to_csv(sep=";"),
     "a BOM": lambda t: "\ufeff" + t.to_csv(index=False),
     "spaces": lambda t: t[[*NEEDED, "chair"]].to_csv(index=False).replace(",", " , "),
     "as R writes": lambda t: with_only_own_cards(t).to_csv(index=False, na_rep="NA"),
@@ -133,6 +134,7 @@ def first(table, query):
         ("kind == 'ask'", "rank", None, "it has no rank"),
         ("kind == 'draw'", "kind", "drwa", "unknown kind 'drwa'; did you mean 'draw'"),
         ("kind == 'draw'", "kind", "deal", "the deal is over"),
+        ("kind == 'ask'", "name", "Bo", "chair 0 is called both 'random' and 'Bo'"),
         ("kind == 'draw'", "event", 3, "event 3 is also in row"),
         ("kind == 'draw' and player == chair", "rank", None, "this card of chair 1 has no rank"),
     ],

@@ -55,7 +55,7 @@ function reviewed(id, { anchor, made, got, hit, win, top, behind, verdict, worth
   link.onclick = () => sessionStorage.setItem("followed", link.href);
   const chances = `Chance of a hit ${hit}%, and of winning ${win}%.`;
   const other = top && ` The top ask was ${top}, by ${behind} points.`;
-  const samples = ` Its samples are worth ${worth}.`;
+  const samples = ` This rests on ${worth}.`;
   const judged = make("span", "verdict", VERDICTS[verdict]);
   const answer = got ? `: got ${got}. ` : ": go fish. ";
   return make("li", verdict, link, answer, judged, make("div", "note", chances + other + samples));
