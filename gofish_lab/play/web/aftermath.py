@@ -85,9 +85,11 @@ def _reviewed_ask(
     """Review one ask of a transcript. `chairs` holds the labels, and `own` is the person's."""
     noted = _read_game(transcript, None)
     before, note = noted.earlier[whole_number("the ask", index, 0, len(noted.earlier) - 1)]
-    samples = defaults.SAMPLES if all(bot.is_compiled for bot in field) else _SLOW_SAMPLES
+    is_quick = all(bot.is_compiled for bot in field)
+    samples = defaults.SAMPLES if is_quick else _SLOW_SAMPLES
+    lapse = defaults.LAPSE if is_quick else 1  # To weigh decks by a slow bot could take minutes.
     specs = [[bot.spec for bot in field]]
-    settings = samples, defaults.LAPSE, defaults.SEED, WorkerOptions()
+    settings = samples, lapse, defaults.SEED, WorkerOptions()
     with analysis.open_analyst(noted, defaults.PLAY_ON, specs, *settings) as analyst:
         _, number, made, top = analyst.reviewed(before, note, lambda done, of: None)
     names = [defaults.PLAY_ON, *(bot.name for bot in field)]

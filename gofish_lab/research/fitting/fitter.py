@@ -79,19 +79,21 @@ def fit_players(
             roster.cell(rules, seed, [roster.add(model.bot)], [0] * size, "fixed")
     found: list[PlayerFit] = []
     with roster.open_workers(options) as workers:
-        for player, own in players.items():
-            fitter = _Fitter(sorted(own, key=_table_of), roster, workers, seed)
-            asks = fitter.follow(models[-1], [models[-1].bot], np.ones(1), Draws())[0].asks
-            if not asks:
-                raise UsageError(
-                    f"{player} makes no ask in these games, so there is nothing to fit"
-                )
+        fitters = {
+            player: _Fitter(sorted(own, key=_table_of), roster, workers, seed)
+            for player, own in players.items()
+        }
+        asks = {player: fitter.count_asks(models[-1]) for player, fitter in fitters.items()}
+        if silent := [player for player, count in asks.items() if not count]:
+            raise UsageError(f"{silent[0]} makes no ask in these games, so has nothing to fit")
+        for player, fitter in fitters.items():
             fits: list[ModelFit] = []
             for model in models:
                 show_status(f"{player}: {model.name}")
                 on_progress(len(found) * len(models) + len(fits), len(players) * len(models))
                 fits.append(fitter.fit(model))
-            found.append(PlayerFit(player, len(own), asks, sorted(fits, key=lambda fit: fit.aic)))
+            fits.sort(key=lambda fit: fit.aic)
+            found.append(PlayerFit(player, len(fitter.games), asks[player], fits))
     return found
 
 
@@ -109,6 +111,10 @@ class _Fitter:
     workers: Workers
     seed: int
 
+    def count_asks(self, model: Model) -> int:
+        """Return how many asks the player makes, by following any quick model."""
+        return self._follow(model, [model.bot], np.ones(1), Draws())[0].asks
+
     def fit(self, model: Model) -> ModelFit:
         """Find a model's likeliest bot."""
         draws = self._draws_for(model)
@@ -116,22 +122,21 @@ class _Fitter:
 
         def evaluate(points: Sequence[Point]) -> list[Floats]:
             bots = [model.bot_with(dict(zip(names, point, strict=True))) for point in points]
-            followed = self.follow(model, bots, lapse_grid(model), draws)
+            followed = self._follow(model, bots, lapse_grid(model), draws)
             return [each.log_likelihoods.sum(axis=0) for each in followed]
 
         is_noisy = draws.lasting * draws.fresh > 1
         log_likelihood, parameters = maximise(model, evaluate, len(self.games) if is_noisy else 0)
         values = {name: each.estimate for name, each in parameters.items()}
-        bot = model.bot_with(
-            {name: value for name, value in values.items() if not math.isnan(value)}
-        )
+        known = {name: value for name, value in values.items() if not math.isnan(value)}
+        bot = model.bot_with(known)
         # A lack of draws inflates the lapse, which hides the lack. At half that lapse, it shows.
         lapses = max(bot.lapse, LEAST_LAPSE) * np.array([1, 0.5])
-        [followed] = self.follow(model, [bot], lapses, draws, lists_hits=True)
+        [followed] = self._follow(model, [bot], lapses, draws, lists_hits=True)
         is_rough = draws.lasting > 1 and bool(np.median(followed.effective_draws) < _FEWEST_DRAWS)
         return ModelFit(model, bot, parameters, log_likelihood, followed.known_hits, is_rough)
 
-    def follow(
+    def _follow(
         self,
         model: Model,
         bots: Sequence[Bot],

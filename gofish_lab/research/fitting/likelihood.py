@@ -71,15 +71,12 @@ class Follow:
 
     def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Followed:
         step = max(_GAMES_AT_ONCE // (self.draws.lasting * self.draws.fresh), 1)
+        parts = []
         with off_the_record(_WHERE):
-            return joined(
-                [
-                    _Filter(
-                        self, bots[0], self.games[start : start + step], self.first + start
-                    ).run()
-                    for start in range(0, len(self.games), step)
-                ]
-            )
+            for start in range(0, len(self.games), step):
+                games = self.games[start : start + step]
+                parts.append(_Filter(self, bots[0], games, self.first + start).run())
+        return joined(parts)
 
 
 @dataclass(frozen=True, eq=False)
@@ -91,10 +88,12 @@ class Probe:
     def __call__(self, chunk: Chunk, bots: Sequence[Bot]) -> Luck:
         games = self.games[:_PROBED_GAMES]
         script = as_script([game.asks for game in games]).repeat(_PROBED_DRAWS, axis=2)
+
+        def deal(seed: int) -> SeatedBots:
+            return _seated(bots[0], games, 0, Draws(_PROBED_DRAWS, 1, seed))
+
         with off_the_record(_WHERE):
-            return luck_in(
-                lambda seed: _seated(bots[0], games, 0, Draws(_PROBED_DRAWS, 1, seed)), script
-            )
+            return luck_in(deal, script)
 
 
 def joined(parts: Sequence[Followed]) -> Followed:

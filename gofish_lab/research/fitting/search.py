@@ -66,9 +66,8 @@ def maximise(model: Model, evaluate: Evaluate, noisy_games: int) -> Maximum:
     grids.append(lapse_grid(model))
     for axis, each in enumerate(model.ranges):
         if noisy_games and not each.is_whole:
-            grids[axis], surface = _refined(
-                grids[axis], surface, axis, _REFINEMENT[len(model.ranges)]
-            )
+            parts = _REFINEMENT[len(model.ranges)]
+            grids[axis], surface = _refined(grids[axis], surface, axis, parts)
     if model.lapses:
         grids[-1], surface = _refined(grids[-1], surface, -1, _REFINEMENT[1])
         grids[-1][[0, -1]] = model.lapses.low, model.lapses.high
@@ -133,9 +132,10 @@ def _grid(searched: Range, low: float, high: float, count: int) -> Floats:
         return ((1 - parts) * low + parts * high).clip(low, high)
     if high - low < count:
         return np.arange(low, high + 1)
-    values = (
-        np.geomspace(low + 1, high + 1, count) - 1 if low >= 0 else np.linspace(low, high, count)
-    )
+    if low >= 0:
+        values = np.geomspace(low + 1, high + 1, count) - 1
+    else:
+        values = np.linspace(low, high, count)
     return np.unique(values.round().astype(np.int64))
 
 
@@ -170,7 +170,9 @@ def _estimate(searched: Range, grid: Floats, profile: Floats, best: int) -> Esti
     high = end(plausible[-1], plausible[-1] + 1)
     if searched.is_whole:
         return Estimate(int(grid[best]), math.ceil(low), math.floor(high))
-    scale = min(high - low, low) if low > 0 and searched.high > 1 else high - low
+    scale = high - low
+    if low > 0 and searched.high > 1:  # An interval such as 0.3 to 200 must not start at 0.
+        scale = min(scale, low)
     digits = 1 - math.floor(math.log10(max(scale, 1e-12)))
     step = 10.0**-digits
     ends = math.floor(low / step + _TIED) * step, math.ceil(high / step - _TIED) * step

@@ -112,6 +112,11 @@ def test_the_measured_chair_is_never_passed_over_for_want_of_its_cards():
         fits(table)
 
 
+def test_a_player_who_never_asks_is_refused():
+    with pytest.raises(gl.UsageError, match="Bo makes no ask in these games"):
+        gl.fit("players: Ann, Bo\nme: Bo\nhand: 2 3 4 5 6 7 8\nAnn asks Bo for twos: 1")
+
+
 def test_chairs_from_one_are_refused():
     table = events().assign(player=lambda t: t.player + 1, target=lambda t: t.target + 1)
     with pytest.raises(gl.UsageError, match="number the chairs from 0"):
