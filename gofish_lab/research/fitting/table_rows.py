@@ -2,7 +2,6 @@
 
 import csv
 import io
-import re
 from collections.abc import Iterable, Iterator, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, NamedTuple
@@ -17,6 +16,8 @@ _NEEDED = "game_id", "kind", "player", "target", "rank", "cards"
 _COLUMNS = *_NEEDED, "name", "chair", "players", "rules", "event", "shown"
 _BLANKS = "", "na", "nan", "null"  # as R, pandas and databases write them
 _MOST_MEGABYTES = 200
+_OPENING = 10_000  # characters, which show the delimiter
+_TITLE_CELLS = 2  # at most. Any row of a game fills more.
 
 
 class Row(NamedTuple):
@@ -55,10 +56,8 @@ def csv_rows(path: Path) -> Iterator[Row]:
 
 def _text_rows(text: str) -> Iterator[Row]:
     """Yield the rows of a table whose cells are parted by commas, semicolons or tabs."""
-    if found := re.search("(?im)^(?=.*game.id)(?=.*kind)", text):  # the header, below any title
-        text = "\n" * text.count("\n", 0, found.start()) + text[found.start() :]
-    header = text.lstrip().partition("\n")[0]
-    lines = csv.reader(io.StringIO(text), delimiter=max(",;\t", key=header.count))
+    delimiter = max(",;\t", key=text[:_OPENING].count)
+    lines = csv.reader(io.StringIO(text), delimiter=delimiter)
     try:
         yield from _rows(lines, 1)
     except csv.Error as error:
@@ -83,17 +82,20 @@ def frame_rows(frame: "pd.DataFrame") -> Iterator[Row]:
 
 
 def _rows(lines: Iterable[Sequence[object]], first: int) -> Iterator[Row]:
-    """Yield the lines after the header that are not empty. Lines are numbered from `first`."""
+    """Yield the lines after any title and the header, unless empty. They count from `first`."""
     places: list[int] = []
     for number, line in enumerate(lines, first):
         cells = [str(cell).strip() for cell in line]
         if not any(cells):
             continue
         if not places:
-            places = _places(cells)
+            if sum(map(bool, cells)) > _TITLE_CELLS:
+                places = _places(cells)
             continue
         row = [cells[place] if 0 <= place < len(cells) else "" for place in places]
         yield Row(number, *map(_without_decimals, row))
+    if not places:
+        raise UsageError(f"a table of events needs a header, with {listed(_NEEDED)}")
 
 
 def _without_decimals(cell: str) -> str:

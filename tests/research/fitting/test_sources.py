@@ -64,7 +64,7 @@ SAVES = {
     "empty rows": lambda t: (
         "\n;;\n" + t.to_csv(sep=";", index=False).replace("\n", "\r\n\r\n;;;\r\n")
     ),
-    "a title": lambda t: "sep=;\nStudy 1, June\n" + t.to_csv(sep=";"),
+    "a title": lambda t: "sep=;\nSorted by game_id and kind, June\n" + t.to_csv(sep=";"),
     "a BOM": lambda t: "\ufeff" + t.to_csv(index=False),
     "spaces": lambda t: t[[*NEEDED, "chair"]].to_csv(index=False).replace(",", " , "),
     "as R writes": lambda t: with_only_own_cards(t).to_csv(index=False, na_rep="NA"),
@@ -115,6 +115,20 @@ def test_the_measured_chair_is_never_passed_over_for_want_of_its_cards():
 def test_a_player_who_never_asks_is_refused():
     with pytest.raises(gl.UsageError, match="Bo makes no ask in these games"):
         gl.fit("players: Ann, Bo\nme: Bo\nhand: 2 3 4 5 6 7 8\nAnn asks Bo for twos: 1")
+
+
+def test_only_a_title_is_passed_over_above_the_header(write):
+    table = events()
+    write("joined.csv", table[:9].to_csv(header=False) + table[9:].to_csv())
+    with pytest.raises(gl.UsageError, match="needs a column for game_id"):
+        fits("joined.csv")
+    write("renamed.csv", "Study 1\n" + table.rename(columns={"kind": "type"}).to_csv())
+    with pytest.raises(gl.UsageError, match=r"needs a column for kind$"):
+        fits("renamed.csv")
+    table.loc[30, "kind"] = "drwa"
+    write("titled.csv", '"Study 1\nJune",,\n' + table.to_csv())
+    with pytest.raises(gl.UsageError, match="row 33: unknown kind"):
+        fits("titled.csv")
 
 
 def test_chairs_from_one_are_refused():
