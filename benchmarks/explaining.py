@@ -1,4 +1,4 @@
-"""Explaining a difference, exporting decisions and analysing a position."""
+"""Explaining a difference, and exporting decisions."""
 
 import tempfile
 import time
@@ -7,7 +7,7 @@ from pathlib import Path
 import pyarrow.parquet as pq
 
 import gofish_lab as gl
-from benchmarks.timing import Rows, command, interleaved, process
+from benchmarks.timing import Rows, command, process
 
 
 def explaining() -> Rows:
@@ -31,16 +31,4 @@ def explaining() -> Rows:
             what = f"{pq.read_metadata(file).num_rows / 1e6:.1f} million decisions to Parquet"
             found = f"{cost.seconds:.0f} s, {cost.megabytes:.0f} MB"
             rows.append([what + ", with observations" * observations, found])
-
-        for players, ask in (3, 5), (3, 45), (6, 20):
-            text = gl.replay("sharp", "sharp", players=players).transcript(ask=ask)
-            (file := Path(folder, "game.txt")).write_text(text)
-
-            def analyse(text: str = text) -> None:
-                position = gl.position(text)
-                position.asks(), position.advice()
-
-            seconds, cost = interleaved({0: analyse})[0], command("analyse", file)
-            what = f"`analyse`, ask {ask} of a game of {players} players"
-            rows.append([what, f"{seconds:.1f} s from Python, {cost.seconds:.1f} s as a command"])
     return rows

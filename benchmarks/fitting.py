@@ -25,11 +25,14 @@ def fitting() -> Rows:
 
     for players in 2, 3, 4:
         ratios = []
+        times = []
         for ask in 5, 15, 25, 35, 45:
             text = gl.replay("sharp", "sharp", players=players, deal=ask).transcript(ask=ask)
             asks = gl.position(text).asks
             seconds = interleaved({"weighed": asks, "plain": partial(asks, lapse=1)})
             ratios.append(seconds["weighed"] / seconds["plain"])
-        what = f"rating the asks of five positions at {players} players, against `lapse=1`"
-        rows.append([what, f"{min(ratios):.1f} to {max(ratios):.1f} times"])
+            times.append(seconds["weighed"])
+        ratio = f"{min(ratios):.1f} to {max(ratios):.1f}"
+        what = f"rating the asks of five positions at {players} players"
+        rows.append([what, f"{max(times):.1f} s at most, {ratio} times as long as at `lapse=1`"])
     return rows

@@ -115,10 +115,11 @@ class Tables:
 def pack_decks(decks: NDArray[np.integer], rules: KernelRules) -> NDArray[np.integer]:
     """Turn (games, cards) ranks into the rows of the `deck` field."""
     whole = np.arange(rules.ranks).repeat(4)
+    decks = decks.astype(np.promote_types(decks.dtype, np.int32))  # Bytes sort far more slowly.
     if decks.shape[1] != len(whole) or (np.sort(decks, axis=1) != whole).any():
         raise ValueError(f"a deck holds four each of the ranks 0 to {rules.ranks - 1}")
     decks = np.pad(decks, ((0, 0), (top_of_deck(rules), 0)))
-    return (decks.reshape(len(decks), -1, 4).astype(np.int64) << np.arange(0, 16, 4)).sum(axis=2)
+    return decks.reshape(len(decks), -1, 4) @ (1 << np.arange(0, 16, 4))
 
 
 @inline
