@@ -85,7 +85,7 @@ def fit_players(
         }
         asks = {player: fitter.count_asks(models[-1]) for player, fitter in fitters.items()}
         if silent := [player for player, count in asks.items() if not count]:
-            raise UsageError(f"{silent[0]} makes no ask in these games, so has nothing to fit")
+            raise UsageError(f"these games have no ask by {silent[0]}, so there is nothing to fit")
         for player, fitter in fitters.items():
             fits: list[ModelFit] = []
             for model in models:

@@ -113,7 +113,7 @@ def test_the_measured_chair_is_never_passed_over_for_want_of_its_cards():
 
 
 def test_a_player_who_never_asks_is_refused():
-    with pytest.raises(gl.UsageError, match="Bo makes no ask in these games"):
+    with pytest.raises(gl.UsageError, match="these games have no ask by Bo"):
         gl.fit("players: Ann, Bo\nme: Bo\nhand: 2 3 4 5 6 7 8\nAnn asks Bo for twos: 1")
 
 
