@@ -117,9 +117,7 @@ class Fit(Result):
         >>> list(fitted.known_hits)
         ['player', 'model', 'age', 'rate', 'ci_low', 'ci_high', 'asks', 'expected']
         """
-        return Records(
-            [row for found in self._players for row in tables.hit_rate_rows(found)]
-        ).frame()
+        return Records(tables.hit_rate_rows(self._players)).frame()
 
     def plot(self, *, ax: AxesOrFigure | None = None) -> AxesOrFigure:
         """Draw the rate of taking a known hit against the fact's age, beside each model's.
@@ -175,9 +173,7 @@ class Fit(Result):
         }
 
     def _csv(self) -> Records:
-        return Records(
-            [tables.fit_row(found, fit) for found in self._players for fit in found.fits]
-        )
+        return Records(tables.fit_rows(self._players))
 
 
 def _verdict(found: PlayerFit) -> dict[str, object]:

@@ -46,7 +46,7 @@ def play(
       gofish-lab play --web
     """
     from gofish_lab.classic.engine.rules import parse_rules
-    from gofish_lab.play import own_games, record, scoreboard
+    from gofish_lab.play import record, scoreboard
     from gofish_lab.play.opening import GameOptions, open_game, today
     from gofish_lab.play.saves import Saves
     from gofish_lab.play.terminal.classic import ClassicTerminal
@@ -66,11 +66,13 @@ def play(
                 return
         say("Nothing was cleared.")
     elif stats:
+        from gofish_lab.play import own_games
+
         rows = record.summarise(saves.record())
         records = [row._asdict() for row in rows]
         text = "You have finished no games yet."
         if rows:
-            offer = scoreboard.memory_offer(own_games.games_to_go(saves))
+            offer = own_games.memory_offer(own_games.games_to_go(saves))
             text = f"{terminal(scoreboard.record_table(rows))}\n\n{offer}"
         emit(format, {"records": records}, records, text)
     else:

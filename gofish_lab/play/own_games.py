@@ -1,6 +1,8 @@
-"""The person's past games, as games to fit a memory to."""
+"""Fitting the person's memory to their past games. It is slow to import, so games do without."""
 
+import shlex
 from collections.abc import Iterator
+from dataclasses import replace
 from pathlib import Path
 
 from gofish_lab.base import defaults
@@ -12,6 +14,7 @@ from gofish_lab.classic.wording.words import YOU
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.play import data_files
 from gofish_lab.play.saves import PastGame, Saves
+from gofish_lab.report.tables.fitting import conclusions, extent_of, models_table
 from gofish_lab.research.fitting.fitter import PlayerFit, fit_players
 from gofish_lab.research.fitting.games import Reading, SeenGame, check_playable
 from gofish_lab.research.fitting.models import models_of
@@ -22,6 +25,25 @@ _ENOUGH_GAMES = 10  # for a fit to be offered
 def games_to_go(saves: Saves) -> int:
     """Return how many more games the person must finish before a fit is offered."""
     return max(_ENOUGH_GAMES - sum(game.counts for game in saves.past_games()), 0)
+
+
+def memory_offer(games_to_go: int) -> str:
+    """Return the line that offers a fit at the terminal, or says when it will."""
+    if games_to_go:
+        return f"After {counted(games_to_go, 'more game')}, you can ask how good your memory is."
+    return "How good is my memory? To find out, run: gofish-lab fit"
+
+
+def memory_answer(found: PlayerFit) -> dict[str, object]:
+    """Return what the person's games show of their memory, in `words` and as a `table`."""
+    table = models_table(found)
+    command = shlex.join(["gofish-lab", "play", "--web", found.fits[0].bot.name])
+    note = (
+        f"{table.note} This is from your {extent_of(found)}, with any help that you had from "
+        f"hints or the panel. To play against a bot with this memory, run: {command}"
+    )
+    table = replace(table, title="Your memory", note=note)
+    return {"words": " ".join(conclusions(found, "you")), "table": table}
 
 
 def fit_own_memory(saves: Saves) -> PlayerFit:

@@ -1,17 +1,13 @@
 """How a person has done, as tables that either front end can show."""
 
-import shlex
 from collections.abc import Sequence
-from dataclasses import replace
 
 from gofish_lab.base.text import counted
 from gofish_lab.play.game import GameInProgress
 from gofish_lab.play.levels import play_levels
 from gofish_lab.play.record import RecordRow
 from gofish_lab.play.saves import PastGame
-from gofish_lab.report.tables.fitting import conclusions, models_table
 from gofish_lab.report.tables.text_table import TextTable
-from gofish_lab.research.fitting.fitter import PlayerFit
 
 DOES_NOT_COUNT = "Your record already has this deal, so this game does not count."
 
@@ -28,26 +24,6 @@ def record_table(rows: Sequence[RecordRow]) -> TextTable:
     ]
     note = "Strength is 100 x players x your win share, against whichever bots you played."
     return TextTable("Your record", [*counts, "strength", "95% interval"], cells, 1, note)
-
-
-def memory_offer(games_to_go: int) -> str:
-    """Return the line that offers a fit at the terminal, or says when it will."""
-    if games_to_go:
-        return f"After {counted(games_to_go, 'more game')}, you can ask how good your memory is."
-    return "How good is my memory? To find out, run: gofish-lab fit"
-
-
-def memory_answer(found: PlayerFit) -> dict[str, object]:
-    """Return what the person's games show of their memory, in `words` and as a `table`."""
-    table = models_table(found)
-    data = f"{counted(found.asks, 'ask')} in {counted(found.games, 'game')}"
-    command = shlex.join(["gofish-lab", "play", "--web", found.fits[0].bot.name])
-    note = (
-        f"{table.note} This is from your {data}, with any help that you had from hints or the "
-        f"panel. To play against a bot with this memory, run: {command}"
-    )
-    table = replace(table, title="Your memory", note=note)
-    return {"words": " ".join(conclusions(found, "you")), "table": table}
 
 
 def levels_table(game: GameInProgress) -> TextTable:

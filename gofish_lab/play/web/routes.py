@@ -105,7 +105,7 @@ def _add_lobby(page: flask.Blueprint, host: Host) -> None:
     @page.get("/record/memory")
     def show_memory() -> Reply:
         """Fit the models of memory to the person's past games."""
-        return flask.jsonify(scoreboard.memory_answer(own_games.fit_own_memory(host.saves)))
+        return flask.jsonify(own_games.memory_answer(own_games.fit_own_memory(host.saves)))
 
     @page.post("/reset")
     def reset() -> Reply:

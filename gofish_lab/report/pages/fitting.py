@@ -31,7 +31,7 @@ def fitting_page(players: Sequence[PlayerFit], seed: int) -> Page:
     lead: list[Exhibit] = [("players", tables.players_table(players))]
     if len(players) == 1:
         lead = [("models", models.pop()[1])]
-    rates = [row for found in players for row in tables.hit_rate_rows(found)]
+    rates = tables.hit_rate_rows(players)
     if rates:
         lead.append(("known-hits", hit_rate_chart(players)))
     names = dict.fromkeys(name for fit in players[0].fits for name in fit.parameters)
@@ -55,7 +55,7 @@ def fitting_page(players: Sequence[PlayerFit], seed: int) -> Page:
         manifests=[],
         made={"seed": seed, "gofish-lab": __version__},
         data={
-            "fits": [tables.fit_row(found, fit) for found in players for fit in found.fits],
+            "fits": tables.fit_rows(players),
             "known-hits": rates,
         },
     )

@@ -38,11 +38,15 @@ def models_table(found: PlayerFit) -> TextTable:
         ]
         for fit in found.fits
     ]
-    data = f"{counted(found.asks, 'ask')} in {counted(found.games, 'game')}"
-    title = f"Models of {found.player}, from {data}"
+    title = f"Models of {found.player}, from {extent_of(found)}"
     header = ["model", "estimate", LAPSE, "log-likelihood", "ΔAIC"]
     note = f"{_INTERVALS} {_LAPSE_IS} A ΔAIC under {CLOSE} is about as good as the best."
     return TextTable(title, header, rows, 3, note, remarks=2)
+
+
+def extent_of(found: PlayerFit) -> str:
+    """Say how much a player was fitted from, as in `232 asks in 10 games`."""
+    return f"{counted(found.asks, 'ask')} in {counted(found.games, 'game')}"
 
 
 def concluding_table(found: PlayerFit) -> TextTable:
@@ -170,8 +174,13 @@ def fit_row(found: PlayerFit, fit: ModelFit) -> dict[str, object]:
     return row
 
 
-def hit_rate_rows(found: PlayerFit) -> list[dict[str, object]]:
-    """Return a row for each model and each group of ages."""
+def fit_rows(players: Sequence[PlayerFit]) -> list[dict[str, object]]:
+    """Return a flat row for each model of each player."""
+    return [fit_row(found, fit) for found in players for fit in found.fits]
+
+
+def hit_rate_rows(players: Sequence[PlayerFit]) -> list[dict[str, object]]:
+    """Return a row for each player, group of ages and model."""
     return [
         {
             "player": found.player,
@@ -180,6 +189,7 @@ def hit_rate_rows(found: PlayerFit) -> list[dict[str, object]]:
             "asks": rate.asks,
             "expected": rounded(expected),
         }
+        for found in players
         for rate in hit_rates(found)
         for model, expected in rate.expected.items()
     ]

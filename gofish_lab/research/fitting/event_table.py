@@ -115,21 +115,21 @@ class _Game:
                 )
         return rank
 
-    def _why_unknown(self, chair: int) -> str:
-        """Say where a player's cards are not known, or return nothing if all are."""
+    def _check_known(self, chair: int) -> None:
+        """Raise `UsageError` unless all of a player's cards are known."""
         hand = self._hands[chair]
         size = self._rules.cards_dealt(self._players)
+        cure = "the fitted player's cards must be known"
         if len(hand) < size:
-            return f"row {self._first.number}: chair {chair} is dealt {len(hand)} of {size} cards"
-        own = (note for note in [*hand, *self._notes] if note.player == chair and note.rank < 0)
-        return next(
-            (f"row {note.line}: this card of chair {chair} has no rank" for note in own), ""
-        )
+            dealt = f"chair {chair} is dealt {len(hand)} of {size} cards"
+            raise UsageError(f"row {self._first.number}: {dealt}; {cure}")
+        for note in [*hand, *self._notes]:
+            if note.player == chair and note.rank < 0:
+                raise UsageError(f"row {note.line}: this card of chair {chair} has no rank; {cure}")
 
     def _seen_by(self, chair: int, name: str) -> SeenGame:
         """Check the game with all the cards that are known, and return it for one player."""
-        if why := self._why_unknown(chair):
-            raise UsageError(f"{why}; the fitted player's cards must be known")
+        self._check_known(chair)
         names = tuple(f"chair {each}" for each in range(self._players))
         hands = {each: [note.rank for note in hand] for each, hand in self._hands.items()}
         last_dealt = max(note.line for hand in self._hands.values() for note in hand)
