@@ -2,7 +2,8 @@
 
 A bot picks evenly among its best asks, or in a lapse among all the legal ones. So with its cards
 and its luck given, the chance of an ask is a matter of counting. Callers lay out as many decks, or
-draws of the luck, as they need, and weigh each by these chances.
+draws of the luck, as they need, and weigh each by these chances. A bot with `logits` needs no
+draws, as their softmax gives its chances exactly.
 """
 
 from collections.abc import Iterable, Iterator
@@ -10,12 +11,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 from numpy.typing import NDArray
+from scipy.special import softmax
 
 from gofish_lab.classic.bots.choosing import Marks, blank_marks
 from gofish_lab.classic.bots.memory.lanes import gather_best, movers_hand
 from gofish_lab.classic.bots.seated import SeatedBots
 from gofish_lab.classic.engine.announce import EventLog
-from gofish_lab.classic.engine.rules import KernelRules, chairs
+from gofish_lab.classic.engine.rules import RANKS, KernelRules, chairs
+from gofish_lab.classic.views.batched import info_of, restricted
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, narrow, popcount, where
 from gofish_lab.simd.packs import pack, read_lanes, write_lanes
@@ -71,7 +74,16 @@ def _chances(seated: SeatedBots, wanted: Marks) -> Chances:
     counts = np.empty((4, wanted.shape[1]), np.int16)
     table = tables.packs, seated.memories, tables.setup, tables.log
     _count_asks(*table, seated.marks, seated.bot_chairs, wanted, counts)
-    return Chances(*(counts[:2, : tables.games] / counts[2:, : tables.games]))
+    chances = Chances(*(counts[:2, : tables.games] / counts[2:, : tables.games]))
+    for chair, bot in enumerate(seated.chairs):
+        if bot and bot.logits and tables.movers >> chair & 1:
+            view = seated.border.view_to_ask(chair)
+            games = info_of(view)["row"]
+            by_ask = softmax(bot.logits(restricted(view, bot.memory)), axis=(1, 2))
+            by_seat = np.roll(wanted[:, games], -chair, axis=0).T
+            is_wanted = by_seat[:, :, None] >> np.arange(RANKS) & 1
+            chances.attentive[games] = (by_ask * is_wanted).sum(axis=(1, 2))
+    return chances
 
 
 @kernel

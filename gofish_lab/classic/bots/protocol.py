@@ -85,6 +85,7 @@ class Bot:
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False
     scorer: Callable[[Rules], Scorer] | None = None
+    logits: Callable[[View], Scores] | None = None  # if it draws its ask from their softmax
     check: Callable[[Rules, int], None] = _plays_anywhere  # It raises if the bot cannot play.
     code: UserCode | None = None  # if it is a user's
     most_games: int | None = None  # that it should be given at once

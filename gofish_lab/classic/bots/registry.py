@@ -33,6 +33,10 @@ def _memory_level(name: str, description: str, memory: Memory) -> _Entry:
     """Return the entry of a memory bot whose limits are fixed."""
 
     def make(spec: Spec, base: Path) -> Bot:
+        if key := next((key for key in spec.params if key.lower() in BOT_PARAMETERS), None):
+            raise UsageError(
+                f"{name} has no parameter '{key}'; it takes none, but limit(bot={name}) does"
+            )
         spec.checked(())
         return memory_bot(name, memory)
 
@@ -67,10 +71,12 @@ def _search(spec: Spec, base: Path) -> Bot:
 
 def _learned(spec: Spec, base: Path) -> Bot:
     """Make `expert`, `master` or the bot of a policy file."""
-    from gofish_lab.classic.bots.learned.bot import learned_from_spec, shipped
+    from gofish_lab.classic.bots.learned.bot import learned_from_spec, master_from_spec, shipped
 
     if spec.name == "learned":
         return learned_from_spec(spec, base)
+    if spec.name == "master":
+        return master_from_spec(spec)
     spec.checked(())
     return shipped(spec.name)
 
@@ -92,7 +98,9 @@ _ENTRIES = {
         _search,
     ),
     "expert": _Entry("expert", "A small network, trained against simpler bots.", _learned),
-    "master": _Entry("master", "The strongest: a network trained by self-play.", _learned),
+    "master": _Entry(
+        "master", "The strongest: a network trained by self-play. skill= weakens it.", _learned
+    ),
     "learned": _Entry("learned(path=FILE)", "A policy from gofish-lab train.", _learned),
     "limit": _Entry("limit(bot=BOT, LIMITS)", "Any stateless bot, under the same limits.", _limit),
 }

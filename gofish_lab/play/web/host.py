@@ -68,7 +68,7 @@ class Host:
 
     def deal(self, options: GameOptions) -> str:
         """Start and save a game, and return its id. A daily deal that is begun goes on instead."""
-        if unknown := [bot for bot in options.bots if bot not in self.menu.opponents]:
+        if unknown := [bot for bot in options.bots if not self.menu.offers(bot)]:
             raise UsageError(f"to play {listed(unknown)}, name it on the command line")
         settings = self.saves.settings()
         game = deal_game(self.saves, settings, options)

@@ -20,7 +20,7 @@ from gofish_lab.play.opening import DAILY_BOT, DAILY_PLAYERS, GameOptions, daily
 from gofish_lab.play.saves import Opponents, PastGame, SavedGame, Settings
 from gofish_lab.play.scoreboard import DOES_NOT_COUNT
 from gofish_lab.play.web.host import Host
-from gofish_lab.play.web.menu import Opponent
+from gofish_lab.play.web.menu import SKILLS, Opponent
 from gofish_lab.play.web.table import title_of
 from gofish_lab.report.pages.glossary import SWITCHES
 
@@ -73,6 +73,7 @@ class Daily:
 @dataclass(frozen=True)
 class Lobby:
     opponents: list[Opponent]
+    skills: list[Opponent]  # the stops of a slider, of which the last is among the opponents
     switches: list[Switch]
     presets: list[tuple[str, Switches]]
     last_bots: list[str]
@@ -85,12 +86,13 @@ class Lobby:
 def lobby_of(host: Host) -> Lobby:
     """Return all that the page offers before a game."""
     settings, games = host.saves.settings(), host.saves.games()
-    offered = host.menu.opponents
+    menu = host.menu
     return Lobby(
-        opponents=list(offered.values()),
+        opponents=list(menu.opponents.values()),
+        skills=SKILLS,
         switches=[_switch(field.name) for field in fields(Rules) if field.name != "book_size"],
         presets=[(name, vars(rules)) for name, rules in PRESETS.items()],
-        last_bots=[bot if bot in offered else Settings().bots[0] for bot in settings.bots],
+        last_bots=[bot if menu.offers(bot) else Settings().bots[0] for bot in settings.bots],
         last_switches=vars(parse_rules(settings.rules)),
         daily=_daily(host),
         games=[_listing(host, game) for game in games],

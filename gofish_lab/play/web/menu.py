@@ -16,6 +16,8 @@ _LEVELS = {
     "expert": "Remembers the whole game, counts cards, and has learned when to wait.",
     "master": "Remembers the whole game, and has learned by playing itself. The strongest.",
 }
+# The stops of the slider for `master`. They lie closest where its strength changes fastest.
+_SKILLS = (-2, -0.5, -0.2, -0.1, -0.05, -0.02, 0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.5)
 
 
 @dataclass(frozen=True)
@@ -23,6 +25,18 @@ class Opponent:
     spec: str  # as a saved game holds it
     name: str  # as it was typed
     memory: str
+
+
+def _at_skill(skill: float) -> Opponent:
+    """Return `master` at one stop of its slider, named by that skill."""
+    about = "Asks at random, but for sure misses once the pond is empty."
+    if skill:
+        leaning = "its best asks" if skill > 0 else "its worst asks, to help you"
+        about = f"Remembers the whole game, and leans towards {leaning}."
+    return Opponent(f"master(skill={skill})", str(skill), about)
+
+
+SKILLS = [*map(_at_skill, _SKILLS), Opponent("master", "full", _LEVELS["master"])]
 
 
 class Menu:
@@ -36,6 +50,10 @@ class Menu:
                 about += " It sometimes asks at random."
             spec = bot.spec or name
             self.opponents.setdefault(spec, Opponent(spec, name, about))
+
+    def offers(self, spec: str) -> bool:
+        """Say whether the form can choose this opponent, from its list or with the slider."""
+        return spec in self.opponents or any(spec == stop.spec for stop in SKILLS)
 
     def name_of(self, spec: str) -> str:
         """Return an opponent's name as it was typed, or else its spec."""

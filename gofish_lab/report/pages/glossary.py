@@ -51,6 +51,7 @@ PARAMETERS = {
     "attention": "its chance of noticing an ask between two others",
     "facts": "whether it keeps what others hold, what they lack, or both",
     "lapse": "its chance of making any ask at random",
+    "skill": "how strongly it favours its best asks, or below 0 its worst",
     "rollouts": "how many games it plays out for each ask",
     "depth": "how many turns it looks ahead",
 }

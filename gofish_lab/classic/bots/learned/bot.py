@@ -10,16 +10,33 @@ from gofish_lab.base.specs import Spec, parse_spec
 from gofish_lab.classic.bots.learned import scoring, version_1
 from gofish_lab.classic.bots.learned.network import Network, Weights, flat
 from gofish_lab.classic.bots.learned.policy_file import fingerprint, read_policy
-from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer
+from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer, Scores
 from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.packed import Needs
 
 SHIPPED = {name: Path(__file__).with_name(f"{name}.json") for name in ("expert", "master")}
+MAX_SKILL = 1000
 
 
 def shipped(name: str) -> Bot:
     """Return `expert` or `master`, from the policy file in this package."""
     return bot_of(read_policy(SHIPPED[name]), name, name)
+
+
+def master_from_spec(spec: Spec) -> Bot:
+    """Return `master`, which with a skill draws its ask from the softmax of skill × its scores."""
+    skill = spec.checked(["skill"]).get("skill")
+    if skill is None:
+        return shipped("master")
+    if isinstance(skill, bool) or not (isinstance(skill, int | float) and abs(skill) <= MAX_SKILL):
+        raise UsageError(
+            f"skill must be a number from -{MAX_SKILL} to {MAX_SKILL}, not {skill!r:.40}"
+        )
+    label = Spec("master", {"skill": int(skill) if skill == int(skill) else skill})
+    scaled = read_policy(SHIPPED["master"]).scaled(skill + 0.0)
+    bot = bot_of(scaled._replace(temperature=1.0), "master", str(label))
+    return replace(bot, label=label, logits=partial(_logits, scoring.data_of(scaled)))
 
 
 def learned_from_spec(spec: Spec, base: Path) -> Bot:
@@ -52,6 +69,11 @@ def bot_of(network: Network, name: str, spec: str | None = None) -> Bot:
         data = scoring.data_of(network)
         start, scorer = partial(_start_2, data), partial(_scorer_2, data)
     return Bot(Spec(name), start, fingerprint(network), spec=spec, deduces=True, scorer=scorer)
+
+
+def _logits(data: Weights, view: View) -> Scores:
+    """Return a network's scores, which are -inf for each ask that it never makes."""
+    return scoring.score_asks(data, view).scores
 
 
 # Do not rename these four: they are in the fingerprint of any user's object that holds such a bot.

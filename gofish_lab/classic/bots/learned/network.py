@@ -28,6 +28,11 @@ class Network(NamedTuple):
         """The number of units in each hidden layer."""
         return self.layers[0].shape[1], self.layers[1].shape[1]
 
+    def scaled(self, factor: float) -> "Network":
+        """Return a network whose scores are this one's times a factor."""
+        first, second, output = self.layers
+        return self._replace(layers=(first, second, output * np.float32(factor)))
+
     def widened(self) -> Layers:
         """Return layers that give the same scores, over every feature and at the largest size."""
         first, second, output = blank_layers()

@@ -8,19 +8,38 @@ import { request } from "./server.js";
 const REFUSED = 400;
 const MODES = { 4: "Four of a rank make a book.", 2: "Two of a rank make a book." };
 
-function opponentChoice(opponents, number, spec, onChange) {
+// One opponent: a list of bots, and a slider that shows while the list is on master.
+function opponentChoice({ opponents, skills }, number, spec, onChange) {
   const options = opponents.map((opponent) => new Option(opponent.name, opponent.spec));
   const id = `memory-${number}`;
   const select = withAttributes(make("select", "", ...options), { "aria-describedby": id });
   const memory = withAttributes(make("div", "note"), { id });
-  const describe = () => memory.replaceChildren(opponents[select.selectedIndex].memory);
-  select.value = spec;
-  select.onchange = () => {
-    describe();
-    onChange(select.value);
-  };
-  describe();
-  return make("div", "", make("label", "", `Player ${number} `, select), memory);
+  const slider = withAttributes(make("input", ""), {
+    type: "range",
+    max: skills.length - 1,
+    "aria-label": `Skill of player ${number}`,
+    "aria-describedby": id,
+  });
+  const value = withAttributes(make("span", ""), { "aria-hidden": "true" });
+  const skill = make("label", "skill", "Skill ", slider, value);
+  const master = skills.at(-1).spec;
+
+  function show() {
+    const stop = skills[slider.value];
+    skill.hidden = select.value !== master;
+    value.textContent = stop.name;
+    slider.setAttribute("aria-valuetext", stop.name);
+    const chosen = skill.hidden ? opponents[select.selectedIndex] : stop;
+    memory.textContent = chosen.memory;
+    return chosen.spec;
+  }
+
+  const savedStop = skills.findIndex((each) => each.spec === spec);
+  select.value = savedStop < 0 ? spec : master;
+  slider.value = savedStop < 0 ? slider.max : savedStop;
+  select.onchange = slider.oninput = () => onChange(show());
+  show();
+  return make("div", "", make("label", "", `Player ${number} `, select), skill, memory);
 }
 
 function savedGame(game, reload) {
@@ -57,7 +76,7 @@ export function showForm(lobby, reload) {
 
   function showTable() {
     const choices = bots().map((spec, index) =>
-      opponentChoice(lobby.opponents, index + 2, spec, (chosen) => bots().splice(index, 1, chosen)),
+      opponentChoice(lobby, index + 2, spec, (chosen) => bots().splice(index, 1, chosen)),
     );
     $("bots").replaceChildren(...choices);
     $("players").value = choices.length + 1;
