@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -24,7 +24,8 @@ from gofish_lab.report.figures.histories import search_charts
 from gofish_lab.report.tables import tuning
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.research.tuning.journal import HISTORY, PICTURE, Journal
-from gofish_lab.research.tuning.ranges import checked_bounds, starting_bot
+from gofish_lab.research.tuning.ranges import checked_domains
+from gofish_lab.research.tuning.start import starting_bot
 from gofish_lab.research.tuning.tuner import MAX_GAMES, Tuner
 from gofish_lab.store.layout import REPORT
 from gofish_lab.store.reading import Stored
@@ -62,7 +63,7 @@ class Tuning(Result):
         self._journal = journal
         self._pairing = pairing
         self.best: BotLike = best
-        self.parameters: dict[str, float] = dict(journal.centre)
+        self.parameters: dict[str, Any] = dict(journal.centre)
         self.on_bounds: list[str] = journal.on_bounds
 
     @cached_property
@@ -131,7 +132,7 @@ class Tuning(Result):
 @with_worker_options
 def tune(
     bot: BotLike,
-    ranges: Mapping[str, tuple[float, float]],
+    ranges: Mapping[str, tuple[float, float] | Collection[str | float | bool | None]],
     field: Fields = defaults.FIELD,
     *,
     players: Players | None = None,
@@ -144,7 +145,7 @@ def tune(
     force: bool = False,
     **workers: Unpack[WorkerOptions],
 ) -> Tuning:
-    """Search a bot's numeric parameters for strength, and measure the gain on fresh deals.
+    """Search a bot's parameters for strength, and measure the gain on fresh deals.
 
     Given several fields, table sizes or rule sets, it tunes one bot for its mean strength at all.
 
@@ -155,6 +156,8 @@ def tune(
         function, class or object.
     ranges
         The lowest and highest value of each parameter to search, as in ``{"weight": (-3, 3)}``.
+        Any other list holds options to choose among, as in ``{"mode": ["avoid", "chase"]}``. For a
+        choice between just two numbers, give a set.
     field
         The bot in every other chair, or a list of such fields. ``"casual + sharp"``, or
         ``[["casual", my_bot]]``, is one field that names each opponent, clockwise.
@@ -191,7 +194,7 @@ def tune(
     >>> tuned.comparisons["verdict"].tolist()
     ['stronger']
     """
-    bounds = checked_bounds(ranges)
+    domains = checked_domains(ranges)
     games = whole_number("games", games, 1, MAX_GAMES)
     folder = None if out is None else Path(out)
     roster = Roster(game_name(game), Path())
@@ -199,17 +202,18 @@ def tune(
         make_plan, field=field, players=players, rules=rules, seed=seed, roster=roster
     )
     with progress_bar("Tuning, then measuring") as on_progress:
-        start, searched = starting_bot(bot, bounds, roster)
+        start, searched = starting_bot(bot, domains, roster)
         plan = plan_for(bots=[start], deals=defaults.DEALS if deals is None else deals)
         tuner = Tuner(plan, searched, games, folder, force, workers)
         deals = tuner.usual_deals if deals is None else plan.study.deals
         total = games + 2 * deals * tuner.games_a_deal
-        tuner.search(lambda done: on_progress(done, total))
-        best, start = tuner.contenders()
-        pairing = tuner.pair(
-            plan_for(bots=[best], baseline=start, deals=deals),
-            lambda done, of: on_progress(games + done, games + of),
-        )
+        with tuner.telling_of_stop():
+            tuner.search(lambda done: on_progress(done, total))
+            best, start = tuner.contenders()
+            pairing = tuner.pair(
+                plan_for(bots=[best], baseline=start, deals=deals),
+                lambda done, of: on_progress(games + done, games + of),
+            )
     for doubt in tuner.journal.doubts():
         logger.warning(doubt)
     if folder:

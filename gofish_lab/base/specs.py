@@ -31,7 +31,7 @@ MAX_LENGTH = 10_000
 MAX_DEPTH = 8
 MAX_CELLS = 10_000
 
-_WORDS: dict[str, Value] = {"true": True, "false": False, "none": None}
+_WORDS: dict[str, bool | None] = {"true": True, "false": False, "none": None}
 _NUMBER = re.compile(r"[-+]?(\d+(_\d+)*\.?\d*|\.\d+)([eE][-+]?\d+)?", re.ASCII)
 # A file's path may hold brackets and spaces, so its form is tried first.
 _FILE = r"(?!\w+\s*\([^()]*$)(?:[^=(]*=)*?[^=]*?\.py"  # An = after a bracket is a parameter's.
@@ -53,7 +53,7 @@ class Spec:
     params: Mapping[str, Value] = field(default_factory=dict, hash=False)
 
     def __str__(self) -> str:
-        inside = ", ".join(f"{key}={_spell(value)}" for key, value in self.params.items())
+        inside = ", ".join(f"{key}={spelt(value)}" for key, value in self.params.items())
         return f"{self.name}({inside})" if inside else self.name
 
     def with_values(self, values: Mapping[str, Value]) -> "Spec":
@@ -98,6 +98,15 @@ def parse_spec(text: str) -> Spec:
         params[keyword[1]] = _numbers(value, text) if value[0] == "[" else _read(value)
     name = f"{head[0]}:bot" if head[0].lower().endswith(".py") else head[0]
     return Spec(re.sub(r"\s*:\s*(?=[\w.]+$)", ":", name), params)
+
+
+def parse_values(text: str) -> list[bool | int | float | str | None]:
+    """Read values with commas between them. There are none if one is missing, or brackets clash."""
+    try:
+        items = list(_items(text))
+    except UsageError:
+        return []
+    return list(map(_read, items)) if all(items) else []
 
 
 def parameters_of(spec: Spec) -> dict[str, Value]:
@@ -151,7 +160,7 @@ def _with_files_joined(text: str) -> str:
     """Write a program's `files=[a, b]` as one value, since nobody means that as a sweep."""
 
     def joined(found: re.Match[str]) -> str:
-        return found[1] + _spell(shlex.join(str(_read(item)) for item in _items(found[2])))
+        return found[1] + spelt(shlex.join(str(_read(item)) for item in _items(found[2])))
 
     return _FILES.sub(joined, text) if _PROGRAM.search(text) else text
 
@@ -187,7 +196,7 @@ def _numbers(value: str, text: str) -> Numbers:
     return Numbers(numbers)  # type: ignore[arg-type]
 
 
-def _read(text: str) -> Value:
+def _read(text: str) -> bool | int | float | str | None:
     """Read one value: quoted text, a number, a word such as `true`, or else bare text."""
     if len(text) > 1 and text[0] == text[-1] and text[0] in "'\"":
         return text[1:-1]
@@ -196,7 +205,7 @@ def _read(text: str) -> Value:
     return _WORDS.get(text.lower(), text)
 
 
-def _spell(value: Value) -> str:
+def spelt(value: Value) -> str:
     """Write one value so that `_read` gives it back, with quotes only where they are needed."""
     if not isinstance(value, str):
         return str(value).lower()

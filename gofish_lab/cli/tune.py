@@ -12,14 +12,13 @@ from gofish_lab.cli.options import argument, number, option
 from gofish_lab.cli.output import emit_results
 
 _FIELDS = f"One or more, each as for match.  [default: {defaults.FIELD}]"
+_RANGES = "Or NAME=A,B,C for a choice. Repeat it for each parameter."
 _DEALS = "Fresh deals to pair it with the starting bot on.  [default: a quarter of the games]"
 
 
 def tune(
     bot: options.Bot,
-    ranges: Annotated[
-        list[str], option("NAME=LOW:HIGH", "Repeat it for each parameter.", "--range")
-    ],
+    ranges: Annotated[list[str], option("NAME=LOW:HIGH", _RANGES, "--range")],
     fields: Annotated[list[str] | None, argument("[FIELD...]", _FIELDS)] = None,
     more_fields: options.Fields = None,
     players: options.Players = None,
@@ -37,12 +36,13 @@ def tune(
     format: options.Format = options.TABLE,
     **workers: Unpack[WorkerOptions],
 ) -> None:
-    """Search a bot's numeric parameters for strength.
+    """Search a bot's parameters for strength.
 
     The gain over the starting bot is then measured on fresh deals.
 
     Examples:
       gofish-lab tune memory --range events=0:40 --players 3
+      gofish-lab tune memory --range facts=holds,lacks,both
       gofish-lab tune mine.py --field sharp --range held=-2:2 --out search
     """
     from gofish_lab.api import tune as api

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError, suggest
 from gofish_lab.base.outcomes import Outcomes
-from gofish_lab.base.specs import Spec
+from gofish_lab.base.specs import Spec, Value
 from gofish_lab.loading.code import Loadable
 
 _MODULES = {"classic": "gofish_lab.classic.arena", "quantum": "gofish_lab.quantum.arena"}
@@ -54,7 +54,7 @@ class Arena(Protocol):
 
     def resolve_bot(self, bot: object, base: Path) -> AnyBot: ...
 
-    def varied(self, bot: AnyBot, values: Mapping[str, float], *, reload: bool = False) -> AnyBot:
+    def varied(self, bot: AnyBot, values: Mapping[str, Value], *, reload: bool = False) -> AnyBot:
         """Return the bot with other parameters. Only `reload` runs a user's files again."""
 
     def warm_up(self) -> None:

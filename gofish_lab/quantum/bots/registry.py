@@ -5,7 +5,7 @@ from pathlib import Path
 from typing import TypeAlias
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec, parse_spec
+from gofish_lab.base.specs import Spec, Value, parse_spec
 from gofish_lab.loading import finding
 from gofish_lab.quantum.bots.built_in import BuiltInBot, built_in_bot
 from gofish_lab.quantum.bots.user import UserBot, checked_bot
@@ -31,7 +31,7 @@ def resolve_bot(bot: object, base: Path) -> SeatableBot:
     return checked_bot(UserBot(spec, finding.from_spec(spec, base)))
 
 
-def varied(bot: SeatableBot, values: Mapping[str, float], *, reload: bool = False) -> SeatableBot:
+def varied(bot: SeatableBot, values: Mapping[str, Value], *, reload: bool = False) -> SeatableBot:
     """Return the bot with these values. With `reload`, a user's files are run anew for it."""
     label = bot.label.with_values(values)
     if isinstance(bot, BuiltInBot):

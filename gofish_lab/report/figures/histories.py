@@ -56,10 +56,13 @@ def search_charts(journal: Journal, pairing: Stored) -> list[Chart]:
     marks = []
     for searched in journal.setup.ranges:
         values = [searched.start, *(each.centre[searched.name] for each in journal.generations)]
-        name = f"{searched.name} ({searched.low}:{searched.high})"
+        name = f"{searched.name} ({searched})"
         places = list(zip(games, map(searched.fraction_of, values), strict=True))
         marks += _points("Centre of the search", name, places)
-    ticks = (0, "low"), (0.5, "middle"), (1, "high")
+    names = ["low", "middle", "high"]
+    if journal.numbers != journal.setup.ranges:
+        names = ["first", "middle", "last"]  # These suit a choice's options, and a range's ends.
+    ticks = tuple(zip((0, 0.5, 1), names, strict=True))
     return [strength, limited(Chart("curves", "", marks, "place in its range", None, ticks=ticks))]
 
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gofish_lab.base.specs import spelt
 from gofish_lab.base.text import counted, listed
 from gofish_lab.report.figures.histories import search_charts
 from gofish_lab.report.labels import distinct
@@ -10,6 +11,7 @@ from gofish_lab.report.pages.page import Page, blank_page
 from gofish_lab.report.pages.study import exhibits
 from gofish_lab.report.tables.tuning import tuning_tables, with_short_names
 from gofish_lab.research.tuning.journal import Journal
+from gofish_lab.research.tuning.ranges import Choice, Searched
 from gofish_lab.stats.decisions import STRONGER, WEAKER
 from gofish_lab.store.reading import Stored
 
@@ -54,7 +56,7 @@ def tuning_page(journal: Journal, pairing: Stored) -> Page:
 
 def _what_was_searched(journal: Journal, pairing: Stored) -> str:
     found = pairing.estimates
-    names = [f"“{each.name}” from {each.low} to {each.high}" for each in journal.setup.ranges]
+    names = list(map(_range_in_words, journal.setup.ranges))
     searched = listed(names) if len(names) <= wording.MOST_SETTINGS else f"{len(names)} parameters"
     steps = len(journal.generations)
     return (
@@ -64,6 +66,12 @@ def _what_was_searched(journal: Journal, pairing: Stored) -> str:
         f"{wording.tables_of(found.rows)}. The bot that it ended with, “tuned”, and the one that "
         f"it began with, “start”, then played the same fresh deals. {wording.STRENGTH_IS}"
     )
+
+
+def _range_in_words(searched: Searched) -> str:
+    if isinstance(searched, Choice):
+        return f"“{searched.name}” among {listed(map(spelt, searched.options))}"
+    return f"“{searched.name}” from {searched.low} to {searched.high}"
 
 
 def _verdict(pairing: Stored) -> str:

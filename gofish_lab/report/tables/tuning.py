@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gofish_lab.base.specs import spelt
 from gofish_lab.base.text import counted, printable
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.report.tables.estimates import R, comparison_table, strength_table
@@ -15,10 +16,10 @@ def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
     rows = [
         [
             r.name,
-            "whole" if r.is_whole else "real",
-            f"{r.low}:{r.high}",
-            "" if r.start is None else str(r.start),
-            str(journal.centre[r.name]) + (" (at bound)" if r.name in journal.on_bounds else ""),
+            r.kind,
+            str(r),
+            "" if r.start is None else spelt(r.start),
+            spelt(journal.centre[r.name]) + (" (at bound)" if r.name in journal.on_bounds else ""),
         ]
         for r in journal.setup.ranges
     ]

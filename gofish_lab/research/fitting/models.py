@@ -12,7 +12,8 @@ from gofish_lab.classic.bots.varying import limit_keys, varied
 from gofish_lab.classic.knowledge.memory import LAPSE
 from gofish_lab.experiment.calls import refuse_costly
 from gofish_lab.experiment.roster import Roster
-from gofish_lab.research.tuning.ranges import Bounds, Range, starting_bot
+from gofish_lab.research.tuning.ranges import Bounds, Range
+from gofish_lab.research.tuning.start import starting_bot
 
 PERFECT = "perfect"
 RANDOM = "random"

@@ -1,1 +1,1 @@
-"""Searching a bot's numeric parameters for strength."""
+"""Searching a bot's parameters for strength."""

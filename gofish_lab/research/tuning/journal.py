@@ -5,6 +5,7 @@ import json
 import re
 from pathlib import Path
 from statistics import fmean
+from typing import Any
 
 from pydantic import BaseModel
 
@@ -15,7 +16,7 @@ from gofish_lab.base.text import listed
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
-from gofish_lab.research.tuning.ranges import Range
+from gofish_lab.research.tuning.ranges import Range, Searched
 from gofish_lab.research.tuning.search import Generation, Schedule, Values
 from gofish_lab.store.guards import FORCE, Reads, changed_bots, changed_settings, refuse_if
 from gofish_lab.store.layout import MANIFEST, REPORT, DamagedError, checksum, results_files
@@ -24,7 +25,8 @@ from gofish_lab.store.reading import Stored, open_results
 from gofish_lab.store.report_files import remove_report
 from gofish_lab.store.sealed import read_sealed, sealed
 
-JOURNAL, FORMAT_VERSION = "tuning.json", 1
+JOURNAL = "tuning.json"
+FORMAT_VERSION = 2  # It added choices. A search without any is still written as version 1.
 HISTORY, PICTURE = "history.csv", "history.png"  # copies for people, once it has finished
 RESULT = "result"  # the results folder of the final pairing
 
@@ -36,12 +38,12 @@ class SearchSettings(BaseModel):
     seed: int
     bot: str
     tables: list[tuple[str, int, str]]  # field, players and rules
-    ranges: list[Range]
+    ranges: list[Searched]
     games: int
     code: dict[str, str]  # fingerprints, by name
 
     @classmethod
-    def of(cls, plan: Plan, ranges: list[Range], games: int) -> "SearchSettings":
+    def of(cls, plan: Plan, ranges: list[Searched], games: int) -> "SearchSettings":
         """Return the settings of a search for the first bot of a plan's cells."""
         cells, bots = plan.study.cells, plan.roster.bots
         return cls(
@@ -85,11 +87,16 @@ class Journal(BaseModel):
         return self.generations[-1].centre
 
     @property
+    def numbers(self) -> list[Range]:
+        """The ranges that are not choices."""
+        return [each for each in self.setup.ranges if isinstance(each, Range)]
+
+    @property
     def on_bounds(self) -> list[str]:
         """The parameters whose centre is on or near an end of its range."""
-        return [r.name for r in self.setup.ranges if r.is_on_bound(self.centre[r.name])]
+        return [r.name for r in self.numbers if r.is_on_bound(self.centre[r.name])]
 
-    def history_rows(self) -> list[dict[str, float]]:
+    def history_rows(self) -> list[dict[str, Any]]:
         """Return each generation's games so far, mean strength and centre."""
         rows = []
         for number, generation in enumerate(self.generations, 1):
@@ -102,7 +109,7 @@ class Journal(BaseModel):
     def doubts(self) -> list[str]:
         """Say if the search lost its way, found no differences, or ended on a bound."""
         doubts = []
-        wide = [r.name for r in self.setup.ranges if r.is_whole and not r.step]
+        wide = [r.name for r in self.numbers if r.is_whole and not r.step]
         if wide and not self.has_wide_as_real:
             doubts.append(
                 "an earlier release began this search, and lost its way in a range as wide as that "
@@ -114,9 +121,9 @@ class Journal(BaseModel):
                 "all candidates had the same results, so these parameters may do nothing",
             ]
         return doubts + [
-            f"{r.name} ended at {self.centre[r.name]}, on or near a bound of {r.low}:{r.high}; "
+            f"{r.name} ended at {self.centre[r.name]}, on or near a bound of {r}; "
             "a wider range may do better"
-            for r in self.setup.ranges
+            for r in self.numbers
             if r.name in self.on_bounds
         ]
 
@@ -126,7 +133,8 @@ class Journal(BaseModel):
 
     def save(self, folder: Path) -> None:
         """Write the journal, and delete its history's copies and its report, now out of date."""
-        keys = sealed(self.model_dump(mode="json"), FORMAT_VERSION)
+        version = 1 if self.numbers == self.setup.ranges else FORMAT_VERSION
+        keys = sealed(self.model_dump(mode="json"), version)
         write_atomic(folder / JOURNAL, json.dumps(keys).encode())
         for name in HISTORY, PICTURE:
             remove(folder / name)

@@ -1,28 +1,35 @@
-"""The parameters that are searched: their ranges, their kinds, and where they start."""
+"""The values that a search may give each parameter, and how users write them."""
 
-import contextlib
 import math
 import numbers
-import re
-from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, replace
-from functools import partial
-from typing import Any, cast
+from collections.abc import Iterable, Mapping, Set
+from dataclasses import dataclass
+from typing import Any, TypeAlias
+
+import numpy as np
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.specs import Spec, Value, parse_spec
-from gofish_lab.classic.bots.protocol import Bot
-from gofish_lab.classic.bots.varying import limit_keys, split_limits
-from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS, PARAMETERS
-from gofish_lab.experiment.roster import Roster
-from gofish_lab.tournament.arenas import AnyBot, arena
+from gofish_lab.base.specs import parse_values, spelt
+from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES
 
 MAX_PARAMETERS = 100
+MAX_OPTIONS = 100
 _LARGEST = 1e15  # Whole numbers are still exact as floats.
 _MOST_STEPS = 10**9  # `cmaes` goes astray on finer steps, as it clips its margins at 1e-10.
 _EDGE = 0.02  # of a real range. A value this near an end is on it.
 
-Bounds = dict[str, tuple[float, float]]
+Option: TypeAlias = bool | int | float | str | None
+
+
+@dataclass(frozen=True)
+class Options:
+    """Values to choose among, as a user gave them. Two numbers here are no range."""
+
+    values: tuple[Option, ...]
+
+
+Bounds: TypeAlias = Mapping[str, tuple[float, float]]
+Domains: TypeAlias = Mapping[str, tuple[float, float] | Options]
 
 
 @dataclass(frozen=True)
@@ -34,6 +41,13 @@ class Range:
     high: int | float
     is_whole: bool
     start: int | float | None  # the starting bot's value, if it has one
+
+    def __str__(self) -> str:
+        return f"{self.low}:{self.high}"
+
+    @property
+    def kind(self) -> str:
+        return "whole" if self.is_whole else "real"
 
     @property
     def step(self) -> float:
@@ -50,150 +64,168 @@ class Range:
         value = round(value, 3 - math.floor(math.log10(width)))
         return float(min(max(value, self.low), self.high)) + 0.0
 
-    def fraction_of(self, value: float | None) -> float:
+    def fraction_of(self, value: Any) -> float:
         """Return how far along the range a value is, from 0 to 1, or 0.5 for None."""
         if value is None:
             return 0.5
         return min(max((value - self.low) / (self.high - self.low), 0), 1)
 
-    def is_on_bound(self, value: float) -> bool:
+    def is_on_bound(self, value: Any) -> bool:
         """Say whether a value is at an end of the range or, if it is real, near one."""
         fraction = self.fraction_of(value)
         return min(fraction, 1 - fraction) <= (0 if self.step else _EDGE)
 
 
-def parse_ranges(texts: Iterable[str]) -> Bounds:
-    """Read ranges that are typed as NAME=LOW:HIGH, with numbers as in a spec."""
+@dataclass(frozen=True)
+class Choice:
+    """The options that a search may give one parameter. They have no order."""
+
+    name: str
+    options: list[Option]
+    start: Option  # the starting bot's value, which need not be among them
+
+    kind = "choice"
+
+    def __str__(self) -> str:
+        return ",".join(map(spelt, self.options))
+
+    def value_at(self, fraction: float) -> Option:
+        """Return the option that stands a fraction of the way along the list."""
+        return self.options[round(fraction * (len(self.options) - 1))]
+
+    def fraction_of(self, value: Option) -> float:
+        """Return how far along the list a value stands, from 0 to 1, or 0.5 if it is not there."""
+        if value not in self.options:
+            return 0.5
+        return self.options.index(value) / (len(self.options) - 1)
+
+
+Searched: TypeAlias = Range | Choice
+
+
+def parse_ranges(texts: Iterable[str]) -> dict[str, Any]:
+    """Read ranges that are typed as NAME=LOW:HIGH or NAME=A,B,C, with values as in a spec."""
     found: dict[str, Any] = {}
     for text in texts:
-        name, _, ends = (part.strip() for part in text.partition("="))
-        low, _, high = ends.replace("−", "-").partition(":")
-        try:
-            values = tuple(parse_spec(f"range(low={low}, high={high})").params.values())
-        except UsageError:
-            values = ()
-        if not (name and len(values) == 2 and all(map(_is_number, values))):
-            raise UsageError(f"cannot read the range {text!r:.60}: expected such as weight=-3:3")
-        if found.setdefault(name, values) is not values:
+        name, _, rest = (part.strip() for part in text.partition("="))
+        domain = _parse_domain(rest.replace("−", "-"))
+        if not (name and domain):
+            why = "expected such as weight=-3:3, or mode=avoid,chase for a choice"
+            why = STRAIGHT_QUOTES if SMART_QUOTE.search(text) else why
+            raise UsageError(f"cannot read the range {text!r:.60}: {why}")
+        if name in found:
             raise UsageError(f"{name} has two ranges")
+        found[name] = domain
     return found
 
 
-def checked_bounds(given: object) -> Bounds:
-    """Return each parameter's low and high end, or refuse ranges that cannot be searched."""
+def _parse_domain(text: str) -> tuple[Any, ...] | Options | None:
+    """Read LOW:HIGH or A,B,C, or return None. A list with a range in it, as 0,5:2, is neither."""
+    if ends := _parse_ends(text):
+        return ends
+    values = parse_values(text)
+    is_muddled = any(isinstance(value, str) and _parse_ends(value) for value in values)
+    if len(values) < 2 or is_muddled or SMART_QUOTE.search(text):
+        return None
+    return Options(tuple(values))
+
+
+def _parse_ends(text: str) -> tuple[Any, ...]:
+    """Read LOW:HIGH, or return nothing."""
+    ends = [parse_values(end) for end in text.split(":")]
+    if len(ends) == 2 and all(len(end) == 1 and is_number(end[0]) for end in ends):
+        return ends[0][0], ends[1][0]
+    return ()
+
+
+def checked_domains(given: object) -> Domains:
+    """Return each parameter's two ends or its options, or refuse what cannot be searched."""
     if not isinstance(given, Mapping) or not 0 < len(given) <= MAX_PARAMETERS:
         raise UsageError(
             f"expected ranges for 1 to {MAX_PARAMETERS} parameters, such as "
             f"{{'weight': (-3, 3)}}, not {given!r:.60}"
         )
-    found = {}
-    for name, ends in given.items():
+    found: dict[str, tuple[float, float] | Options] = {}
+    for name, domain in given.items():
         if not (isinstance(name, str) and name.isidentifier()):
             raise UsageError(f"{name!r:.60} cannot be the name of a parameter")
-        if not (isinstance(ends, list | tuple) and len(ends) == 2 and all(map(_is_number, ends))):
-            raise UsageError(f"the range of {name} must be two numbers, not {ends!r:.60}")
-        if not all(abs(end) <= _LARGEST for end in ends):
-            raise UsageError(f"the range of {name} must lie within ±{_LARGEST:g}, not {ends!r:.60}")
-        low, high = map(_plain, ends)
-        if not high - low > 1e-300:
-            raise UsageError(f"the range of {name} is empty: {low} is not below {high}")
-        found[name] = low, high
+        if isinstance(domain, Options):
+            found[name] = _checked_options(name, domain.values)
+        elif isinstance(domain, Set):
+            found[name] = _checked_options(name, sorted(domain, key=_order))
+        elif not (isinstance(domain, list | tuple) and len(domain) > 1):
+            raise UsageError(
+                f"the range of {name} must be two numbers, or a list of options, not {domain!r:.60}"
+            )
+        elif len(domain) == 2 and all(map(is_number, domain)):
+            found[name] = _checked_ends(name, *domain)
+        else:
+            found[name] = _checked_options(name, domain)
     return found
 
 
-def starting_bot(given: object, bounds: Bounds, roster: Roster) -> tuple[AnyBot, list[Range]]:
-    """Make the bot that a search starts from, enter it in the roster, and return its ranges too.
-
-    A parameter that the bot cannot play without starts from the middle of its range.
-    """
-    try:
-        bot, middles = roster.bots[roster.add(given)], {}
-    except UsageError:
-        middles = {name: math.ceil(sum(ends) / 2) for name, ends in bounds.items()}
-        if not (filled := _filled(given, middles, roster)):
-            raise
-        bot = filled
-        for name in bounds:
-            rest = {key: value for key, value in middles.items() if key != name}
-            if filled := _filled(given, rest, roster):
-                bot, middles = filled, rest
-    ranges = [
-        _range(bot, name, *ends, roster.game, name in middles) for name, ends in bounds.items()
-    ]
-    if middles:
-        values = {r.name: r.value_at(0.5) for r in ranges if r.name in middles}
-        ranges = [replace(r, start=values.get(r.name, r.start)) for r in ranges]
-        bot = arena(roster.game).varied(bot, values)
-    roster.enter(bot)
-    return bot, ranges
+def checked_bounds(given: object) -> Bounds:
+    """Return each parameter's low and high end, for work that takes no choices."""
+    found = {}
+    for name, domain in checked_domains(given).items():
+        if isinstance(domain, Options):
+            raise UsageError(
+                f"the range of {name} must be two numbers, LOW:HIGH; only tune takes a choice"
+            )
+        found[name] = domain
+    return found
 
 
-def _filled(given: Any, values: Mapping[str, float], roster: Roster) -> AnyBot | None:
-    """Make a bot with these values for its parameters, or return None if it refuses them."""
-    resolve = arena(roster.game).resolve_bot
-    for keys in PARAMETERS, BOT_PARAMETERS:  # A lapse may be the inner bot's own.
-        with contextlib.suppress(UsageError, TypeError):
-            if isinstance(given, str):
-                return resolve(str(_filled_spec(given, values, keys)), roster.base)
-            return resolve(partial(given, **values), roster.base)
-    return None
+def _checked_ends(name: str, low: float, high: float) -> tuple[float, float]:
+    """Return the ends of a range, refusing one that is empty or too wide."""
+    if not (abs(low) <= _LARGEST and abs(high) <= _LARGEST):
+        raise UsageError(
+            f"the range of {name} must lie within ±{_LARGEST:g}, not {(low, high)!r:.60}"
+        )
+    low = plain(low)
+    high = plain(high)
+    if not high - low > 1e-300:
+        raise UsageError(f"the range of {name} is empty: {low} is not below {high}")
+    return low, high
 
 
-def _filled_spec(text: str, values: Mapping[str, Value], keys: Collection[str]) -> Spec:
-    """Put values into a spec as it was typed: a limit takes its `keys`, and its bot the rest."""
-    spec = parse_spec(text)
-    if spec.name.lower() != "limit" or "bot" not in spec.params:
-        return spec.with_values(values)
-    limits, own = split_limits(values, keys)
-    return spec.with_values(
-        {"bot": str(_filled_spec(str(spec.params["bot"]), own, keys)), **limits}
-    )
+def _checked_options(name: str, given: Iterable[object]) -> Options:
+    """Return some options, refusing too few, too many, repeats, and any that no spec can hold."""
+    options: list[Option] = []
+    for value in given:
+        if not is_option(value):
+            raise UsageError(
+                f"an option for {name} must be text, a finite number, true, false or none, "
+                f"not {value!r:.60}"
+            )
+        if value in options:
+            raise UsageError(f"{name} has the option {spelt(plain(value))} twice")
+        if len(options) == MAX_OPTIONS:
+            raise UsageError(f"{name} may have {MAX_OPTIONS} options at most")
+        options.append(plain(value))
+    if len(options) < 2:
+        raise UsageError(f"{name} needs two options or more to choose among")
+    return Options(tuple(options))
 
 
-def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset: bool) -> Range:
-    """Return one parameter's range, with where it starts and whether it takes whole numbers.
-
-    A user's parameter is whole if its value and its range are, or if its annotation says so.
-    """
-    owner = bot
-    while (inner := getattr(owner, "inner", None)) and name not in limit_keys(cast(Bot, owner)):
-        owner = inner
-    own = owner.code.parameters().get(name) if owner.code and not inner else None
-    start: Any = None if is_unset else own.default if own else owner.label.params.get(name.lower())
-    if own and (start is own.empty or (_is_number(start) and not math.isfinite(start))):
-        start = None
-    if not (start is None or _is_number(start)):
-        raise UsageError(f"{name} is {start!r:.40} in {bot.name}, and only a number can be tuned")
-    if own is None:
-        is_whole = _refuses(bot, {name: low + min(high - low, 1) / 2.5}, game)
-    elif kinds := re.findall(r"\b(?:int|float)\b", str(own.annotation)):
-        is_whole = "float" not in kinds
-    else:
-        is_whole = all(map(_is_int, (start, low, high)))
-    if is_whole:
-        arena(game).varied(bot, {name: math.ceil(high)})  # It may have refused for another reason.
-        if (low, high) != (int(low), int(high)):
-            raise UsageError(f"{name} takes whole numbers, so its range cannot be {low}:{high}")
-        low, high = int(low), int(high)
-    return Range(name, low, high, is_whole, None if start is None else _plain(start))
+def _order(value: Any) -> tuple[float, str]:
+    """Return a key that sorts the options of a set alike in every process."""
+    return (value, "") if is_number(value) else (math.inf, repr(value))
 
 
-def _refuses(bot: AnyBot, values: Mapping[str, float], game: str) -> bool:
-    """Say whether a bot refuses these values for its parameters."""
-    with contextlib.suppress(UsageError):
-        arena(game).varied(bot, values)
-        return False
-    return True
-
-
-def _is_number(value: object) -> bool:
+def is_number(value: object) -> bool:
     return isinstance(value, numbers.Real) and not isinstance(value, bool)
 
 
-def _plain(number: Any) -> float:
-    """Return a number as a Python int or float, since NumPy's spell themselves otherwise."""
-    return int(number) if _is_int(number) else float(number)
+def is_option(value: Any) -> bool:
+    """Say whether a value can be one of a choice's options."""
+    if is_number(value):
+        return abs(value) < math.inf
+    return value is None or isinstance(value, bool | np.bool_) or type(value) in (str, np.str_)
 
 
-def _is_int(value: object) -> bool:
-    return isinstance(value, numbers.Integral)
+def plain(value: Any) -> Any:
+    """Return an option as one of Python's own types, since NumPy's spell themselves otherwise."""
+    if is_number(value):
+        return int(value) if isinstance(value, numbers.Integral) else float(value)
+    return value.item() if isinstance(value, np.generic) else value

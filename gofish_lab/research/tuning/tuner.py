@@ -1,6 +1,7 @@
 """Tuning a bot on deals of its own, and then pairing it with the starting bot on fresh ones."""
 
-from collections.abc import Callable
+import contextlib
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from gofish_lab.base.progress import OnProgress, notify
@@ -11,7 +12,7 @@ from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.research.tuning import journal as stored
 from gofish_lab.research.tuning.candidates import play_candidates, variant, verify_search
-from gofish_lab.research.tuning.ranges import Range
+from gofish_lab.research.tuning.ranges import Choice, Searched
 from gofish_lab.research.tuning.search import Search, schedule_for
 from gofish_lab.store import writing
 from gofish_lab.store.layout import REPORT
@@ -41,7 +42,7 @@ class Tuner:
     def __init__(
         self,
         plan: Plan,
-        ranges: list[Range],
+        ranges: list[Searched],
         games: int,
         out: Path | None,
         force: bool,
@@ -54,6 +55,9 @@ class Tuner:
         refuse_costly(plan.roster, plan.roster.bots, "take part in tuning")
         for end in 0, 1:  # A value that the bot refuses should stop the search before it starts.
             variant(plan, {r.name: r.value_at(end) for r in ranges})
+        for choice in ranges:
+            for option in choice.options if isinstance(choice, Choice) else ():
+                variant(plan, {choice.name: option})
         self.games_a_deal = sum(cell.players for cell in plan.study.cells)
         deals = round(games // (_CHECK_SHARE * 2 * self.games_a_deal), -2)
         self.usual_deals = max(deals, _FEWEST_DEALS)
@@ -78,6 +82,19 @@ class Tuner:
             except KeyboardInterrupt:
                 writing.notify_of_stop(out, self._force, has_saved=bool(self.journal.generations))
                 raise
+
+    @contextlib.contextmanager
+    def telling_of_stop(self) -> Iterator[None]:
+        """Name the bot that the search has reached, if Ctrl-C stops the work inside."""
+        try:
+            yield
+        except KeyboardInterrupt:
+            journal = self.journal
+            if journal.generations:
+                done = f"generation {len(journal.generations)} of {journal.schedule.generations}"
+                best = variant(self._plan, journal.centre).name
+                notify(f"Best so far, after {done} and not yet measured: {best}")
+            raise
 
     def contenders(self) -> tuple[AnyBot, AnyBot]:
         """Return the tuned and the starting bot, entered in the roster for the final pairing.
