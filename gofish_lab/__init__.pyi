@@ -1,4 +1,6 @@
 from .api.bot import bot as bot
+from .api.calibrate import Calibration as Calibration
+from .api.calibrate import calibrate as calibrate
 from .api.check_bot import check_bot as check_bot
 from .api.decisions import decisions as decisions
 from .api.events import events as events

@@ -16,6 +16,7 @@ from gofish_lab.base.progress import logger
 from gofish_lab.cli import quantum
 from gofish_lab.cli.analyse import analyse
 from gofish_lab.cli.bots import bots
+from gofish_lab.cli.calibrate import calibrate
 from gofish_lab.cli.check_bot import check_bot
 from gofish_lab.cli.console import say
 from gofish_lab.cli.explain import explain
@@ -42,7 +43,7 @@ app = typer.Typer(
 )
 add_commands(app, "Measure bots", match, rank, explain, exploit)
 add_commands(app, "Run experiments", run, report, reproduce)
-add_commands(app, "Make a bot", bots, check_bot, tune, train)
+add_commands(app, "Make a bot", bots, check_bot, tune, calibrate, train)
 add_commands(app, "Look at games", replay, analyse, fit, play)
 app.add_typer(quantum.app, name="quantum", rich_help_panel="Quantum Go Fish")
 

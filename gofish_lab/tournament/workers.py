@@ -46,11 +46,12 @@ class Span(NamedTuple):
     cell: Cell
     first: int
     end: int
-    variant: AnyBot | None = None  # It plays for the cell's first bot, with other parameters.
+    variant: AnyBot | None = None  # It plays for one of the cell's bots, with other parameters.
     job: Job | None = None
     is_whole: bool = False  # It is one chunk, for a job whose sums would round with the cuts.
     measures: tuple[str, ...] = ()  # the names of those to take
     rollouts: int = 0
+    variant_place: int = 0  # among the cell's bots
 
 
 class Workers:
@@ -126,12 +127,12 @@ class Workers:
     def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
         """Cut spans into chunks. Each worker gets a part of each, unless there are many spans."""
         for span in spans:
-            cell, first, end, variant, job, is_whole, names, rollouts = span
+            cell, first, end, variant, job, is_whole, names, rollouts, place = span
             measures = {name: self._measures[name] for name in names}
             is_quick = self.is_quick(cell) and not (measures or rollouts)
             bots, workers = [self._bots[name] for name in cell.bots], self._executor.workers
             if variant:
-                bots[0] = self._sent(variant)
+                bots[place] = self._sent(variant)
             parts = 1 if len(spans) >= 4 * workers else workers
             share = max(-(-(end - first) // parts), SMALL_BATCH)
             slow = [self._slow[name] for name in cell.bots if name in self._slow]

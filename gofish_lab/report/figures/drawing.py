@@ -21,6 +21,7 @@ _PUBLISHED = "published"
 _MEASURED = "measured"
 _REFERENCE: dict[str, Any] = {"color": "#707070", "linewidth": 1, "zorder": 1.8}
 _AMONG_MODELS = {"linewidth": 3, "elinewidth": 1.2, "zorder": 3}  # data, beside exact curves
+_RING: dict[str, Any] = {"ls": "", "marker": "o", "ms": 12, "fillstyle": "none", "zorder": 3}
 _MOST_MARKERS = 60  # on one curve
 
 
@@ -130,12 +131,15 @@ def _draw_dots(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> None
 def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> None:
     """Draw a line with intervals for each series, and the chart's levels."""
     for index, name in enumerate(distinct(chart.marks, "series")):
-        if own := sorted((m for m in panel.marks if m.series == name), key=lambda mark: mark.x):
+        marks = sorted((m for m in panel.marks if m.series == name), key=lambda mark: mark.x)
+        if rings := [(mark.x, mark.value) for mark in marks if mark.is_ring]:
+            ax.plot(*zip(*rings, strict=True), color=line_style(index)["color"], **_RING)
+        if own := [mark for mark in marks if not mark.is_ring]:
             x = [mark.x for mark in own]
             y = [mark.value for mark in own]
             every = math.ceil(len(own) / _MOST_MARKERS)
             style = {"label": name or _MEASURED, "markevery": every, **line_style(index)}
-            if own[0].interval and not all(mark.interval for mark in chart.marks):
+            if own[0].interval and not all(mark.interval or mark.is_ring for mark in chart.marks):
                 style |= _AMONG_MODELS
             ax.errorbar(x, y, _errors(own), **style)
     for level in chart.levels:
@@ -148,12 +152,26 @@ def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> No
         ax.set_yticks(*zip(*chart.ticks, strict=True))
     ends = [*_ends(chart.marks), *dict(chart.ticks)]  # Every panel has the same scale.
     ax.update_datalim([(0, end) for end in ends], updatex=False)
-    _set_x_scale(ax, sorted(distinct(panel.marks, "x")), wrapping.title)
+    steps = sorted(distinct(panel.marks, "x"))
+    if chart.is_log:
+        _set_log_scale(ax, steps)
+    else:
+        _set_x_scale(ax, steps, wrapping.title)
     ax.autoscale_view()
     ax.grid(True)
-    scale = " (log scale)" if ax.get_xscale() == "log" else ""
+    scale = " (log scale)" if ax.get_xscale() != "linear" else ""
     ax.set_xlabel(literal(" or ".join(distinct(panel.marks, "label")) + scale))
     ax.set_ylabel(Font.of("axes.labelsize").wrapped(chart.measure, wrapping.upright))
+
+
+def _set_log_scale(ax: Axes, steps: Sequence[float]) -> None:
+    """Give a curve a log axis, which turns linear below its second step if the first is 0."""
+    if steps[0] > 0:
+        ax.set_xscale("log")
+    else:
+        ax.set_xscale("symlog", linthresh=10 ** math.ceil(math.log10(steps[1])), linscale=0.5)
+    ax.xaxis.set_major_formatter("{x:g}")
+    ax.xaxis.set_minor_locator(NullLocator())
 
 
 def _set_x_scale(ax: Axes, steps: Sequence[float], width: float) -> None:

@@ -68,7 +68,6 @@ def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
     Bots that differ only in their parameters share an entry.
     """
     game = next(iter(manifests.values())).config.game
-    built_in = {short_name(usage): text for usage, text in arena(game).BUILT_IN.items()}
     bots = [
         (study, manifest.study.name_of(spec), spec, spec in manifest.fingerprints)
         for study, manifest in manifests.items()
@@ -77,25 +76,42 @@ def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:
     uses = Counter(shown for shown, _ in {(shown, spec) for _, shown, spec, _ in bots})
     families: dict[tuple[str, str, str], dict[str, str]] = defaultdict(dict)
     for study, shown, spec, has_code in bots:
-        stem, where = spec.partition("(")[0], f" in {study}" if uses[shown] > 1 else ""
-        about = _USERS_OWN if has_code and stem not in _READ_FILES else built_in.get(stem, "")
-        about = _PROGRAM if stem == "program" and has_code else about
-        families[family_of(shown), where, about][shown] = spec
+        where = f" in {study}" if uses[shown] > 1 else ""
+        families[family_of(shown), where, _kind_of(game, spec, has_code)][shown] = spec
     entries = {}
     for (stem, where, about), specs in families.items():
         (shown, spec), *others = specs.items()
-        explained = [] if about in (_USERS_OWN, _PROGRAM) else specs.values()
-        keys = dict.fromkeys(key for each in explained for key in spec_parameters(each))
-        meanings = [f"{key} is {PARAMETERS[key]}" for key in keys if key in PARAMETERS]
         source = f"{spec.partition('(')[0]}(...)" if others else spec
         words = [f"Stands for {source}."] if shown != spec else []
-        words.append(about.partition(" Limits: ")[0])
-        if spec.partition("(")[0] in _MEMORY_BOTS:
-            words.append(_MEMORY_PLAY)
-        if meanings:
-            words.append(f"Here {'; '.join(meanings)}.")
+        words.append(_described(about, list(specs.values())))
         entries[(f"{stem}(...)" if others else shown) + where] = " ".join(words)
     return entries
+
+
+def about_bot(game: str, spec: str, has_code: bool) -> str:
+    """Describe one bot and its parameters."""
+    return _described(_kind_of(game, spec, has_code), [spec])
+
+
+def _kind_of(game: str, spec: str, has_code: bool) -> str:
+    """Say what a bot is, whatever its parameters."""
+    stem = spec.partition("(")[0]
+    if has_code and stem not in _READ_FILES:
+        return _PROGRAM if stem == "program" else _USERS_OWN
+    built_in = {short_name(usage): text for usage, text in arena(game).BUILT_IN.items()}
+    return built_in.get(stem, "")
+
+
+def _described(about: str, specs: Sequence[str]) -> str:
+    """Add to what is said of some bots of one family: how they play, and what they are given."""
+    words = [about.partition(" Limits: ")[0]]
+    if specs[0].partition("(")[0] in _MEMORY_BOTS:
+        words.append(_MEMORY_PLAY)
+    explained = [] if about in (_USERS_OWN, _PROGRAM) else specs
+    keys = dict.fromkeys(key for each in explained for key in spec_parameters(each))
+    if meanings := [f"{key} is {PARAMETERS[key]}" for key in keys if key in PARAMETERS]:
+        words.append(f"Here {'; '.join(meanings)}.")
+    return " ".join(words)
 
 
 def measure_entries(manifests: Mapping[str, Manifest], namesakes: Sequence[str]) -> dict[str, str]:

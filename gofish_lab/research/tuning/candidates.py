@@ -17,10 +17,10 @@ from gofish_lab.tournament.arenas import AnyBot, arena
 from gofish_lab.tournament.workers import Span, Workers
 
 
-def variant(plan: Plan, values: Values, *, reload: bool = False) -> AnyBot:
-    """Return the starting bot with other values, if it can play at every table."""
+def variant(plan: Plan, values: Values, *, place: int = 0, reload: bool = False) -> AnyBot:
+    """Return the bot at a `place` in the cells with other values, if it can play at every table."""
     cells, roster = plan.study.cells, plan.roster
-    bot = arena(roster.game).varied(roster.bots[cells[0].bots[0]], values, reload=reload)
+    bot = arena(roster.game).varied(roster.bots[cells[0].bots[place]], values, reload=reload)
     for cell in cells:
         bot.check(roster.rules[cell.rules], cell.players)
     return bot

@@ -1,0 +1,30 @@
+"""The chart of a calibration."""
+
+from dataclasses import replace
+from statistics import median
+
+from gofish_lab.report.figures.charts import Chart, Mark, limited
+from gofish_lab.research.calibrating.levels import Levels
+from gofish_lab.stats.intervals import interval
+
+_CROWDED = 0.05  # of a range. If half of the surveyed values lie so near its start, logs suit it.
+
+
+def dial_chart(found: Levels) -> Chart:
+    """Chart the player's share of wins along the dial, with a ring on each level."""
+    dial = found.dial
+    marks = []
+    for table in found.tables:
+        panel = f"{table.rules} rules"
+        mark = Mark(panel=panel, series=f"{table.players} players", label=dial.name, value=0)
+        for value, sample in table.curve.survey.items():
+            low, high = interval(sample)
+            ends = low / 100, high / 100
+            marks.append(replace(mark, x=value, value=sample.mean / 100, interval=ends))
+        for level in table.levels:
+            marks.append(replace(mark, x=level.value, value=level.wins / 100, is_ring=True))
+    title = f"The share of wins of {found.player.name}"
+    chart = Chart("curves", title, marks, "wins, with 95% interval", None, is_fraction=True)
+    is_crowded = dial.fraction_of(median(mark.x for mark in marks)) < _CROWDED
+    notes = ("Rings mark the levels.",)
+    return limited(replace(chart, notes=notes, is_log=is_crowded and dial.low >= 0))
