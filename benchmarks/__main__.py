@@ -7,6 +7,7 @@ import sys
 os.environ["OPENBLAS_NUM_THREADS"] = "1"
 
 from benchmarks import (
+    calibrating,
     costly,
     environments,
     explaining,
@@ -32,6 +33,7 @@ SECTIONS = {
     "research": research.research,
     "explaining": explaining.explaining,
     "fitting": fitting.fitting,
+    "calibrating": calibrating.calibrating,
     "environments": environments.environments,
     "web": web.web,
     "quantum": quantum.quantum,

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from experiments import explanation, exploits, hit_chances, memory_tables, recovery
+from experiments import difficulty, explanation, exploits, hit_chances, memory_tables, recovery
 from experiments.stored import ROOT, by_size, results_of, rows_of
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup, StrengthRow
@@ -197,6 +197,7 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "range": partial(_differences, "strong-bots-range"),
     "ablation": partial(_differences, "strong-bots-ablation"),
     "exploits": exploits.table,
+    "difficulty": difficulty.table,
     "recovery": recovery.table,
     "hit-chances": hit_chances.table,
     "quantum-ladder": partial(_strengths, "quantum-ladder"),

@@ -7,7 +7,7 @@ import argparse
 import shutil
 
 import gofish_lab as gl
-from experiments import explanation, exploits, hit_chances, recovery
+from experiments import difficulty, explanation, exploits, hit_chances, recovery
 from experiments.doc_tables import PAGES, ROOT, filled
 from experiments.examples import follow_tutorial
 from experiments.tuning import tune
@@ -29,6 +29,8 @@ if __name__ == "__main__":
         recovery.recover()
     if not (resume and hit_chances.TENTHS.exists()):
         hit_chances.check()
+    if not (resume and difficulty.LEVELS.exists()):
+        difficulty.calibrate()
     follow_tutorial()
     for page in PAGES:
         page.write_text(filled(page.read_text(encoding="utf-8")), encoding="utf-8")

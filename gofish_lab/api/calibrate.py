@@ -20,6 +20,7 @@ from gofish_lab.experiment.roster import Roster
 from gofish_lab.report.figures.calibrating import dial_chart
 from gofish_lab.report.figures.charts import Chart
 from gofish_lab.report.tables import calibrating
+from gofish_lab.report.tables.terminal import paragraph, terminal
 from gofish_lab.report.tables.text_table import TextTable
 from gofish_lab.research.calibrating.calibrator import Calibrator
 from gofish_lab.research.calibrating.levels import Levels
@@ -102,6 +103,10 @@ class Calibration(Result):
         from gofish_lab.report.figures.plotting import plot_chart
 
         return plot_chart(chart_of(self), ax)
+
+    def __repr__(self) -> str:
+        table = terminal(calibrating.levels_table(self._levels))
+        return "\n\n".join([table, *map(paragraph, self.notes)])
 
     def _tables(self) -> list[TextTable]:
         table = calibrating.levels_table(self._levels)

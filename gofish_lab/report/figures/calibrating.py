@@ -1,21 +1,23 @@
 """The chart of a calibration."""
 
 from dataclasses import replace
-from statistics import median
+from statistics import quantiles
 
 from gofish_lab.report.figures.charts import Chart, Mark, limited
+from gofish_lab.report.labels import distinct
 from gofish_lab.research.calibrating.levels import Levels
 from gofish_lab.stats.intervals import interval
 
-_CROWDED = 0.05  # of a range. If half of the surveyed values lie so near its start, logs suit it.
+_CROWDED = 0.1  # of the largest value. If a quarter of the values lie so near 0, logs suit them.
 
 
 def dial_chart(found: Levels) -> Chart:
     """Chart the player's share of wins along the dial, with a ring on each level."""
     dial = found.dial
+    rules = distinct(found.tables, "rules")
     marks = []
     for table in found.tables:
-        panel = f"{table.rules} rules"
+        panel = f"{table.rules} rules" if len(rules) > 1 else ""
         mark = Mark(panel=panel, series=f"{table.players} players", label=dial.name, value=0)
         for value, sample in table.curve.survey.items():
             low, high = interval(sample)
@@ -24,7 +26,8 @@ def dial_chart(found: Levels) -> Chart:
         for level in table.levels:
             marks.append(replace(mark, x=level.value, value=level.wins / 100, is_ring=True))
     title = f"The share of wins of {found.player.name}"
+    title += f", {rules[0]} rules" if len(rules) == 1 else ""
     chart = Chart("curves", title, marks, "wins, with 95% interval", None, is_fraction=True)
-    is_crowded = dial.fraction_of(median(mark.x for mark in marks)) < _CROWDED
+    sizes = [abs(mark.x) for mark in marks]
     notes = ("Rings mark the levels.",)
-    return limited(replace(chart, notes=notes, is_log=is_crowded and dial.low >= 0))
+    return limited(replace(chart, notes=notes, is_log=quantiles(sizes)[0] < _CROWDED * max(sizes)))

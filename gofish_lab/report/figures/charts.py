@@ -44,7 +44,7 @@ class Chart:
     reference: float | None  # the value that means no effect
     _: KW_ONLY
     is_fraction: bool = False
-    is_log: bool = False  # Its curves need a log axis, even if they start from 0.
+    is_log: bool = False  # Its curves need a log axis, even if they reach 0.
     omissions: tuple[str, ...] = ()
     notes: tuple[str, ...] = ()  # sentences that follow the title
     rows_title: str = ""  # what the labels are, if they do not say

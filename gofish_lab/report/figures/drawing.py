@@ -22,6 +22,7 @@ _MEASURED = "measured"
 _REFERENCE: dict[str, Any] = {"color": "#707070", "linewidth": 1, "zorder": 1.8}
 _AMONG_MODELS = {"linewidth": 3, "elinewidth": 1.2, "zorder": 3}  # data, beside exact curves
 _RING: dict[str, Any] = {"ls": "", "marker": "o", "ms": 12, "fillstyle": "none", "zorder": 3}
+_SCALES = {"log": " (log scale)", "symlog": " (log scale, but linear near 0)"}
 _MOST_MARKERS = 60  # on one curve
 
 
@@ -159,17 +160,18 @@ def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> No
         _set_x_scale(ax, steps, wrapping.title)
     ax.autoscale_view()
     ax.grid(True)
-    scale = " (log scale)" if ax.get_xscale() != "linear" else ""
+    scale = _SCALES.get(ax.get_xscale(), "")
     ax.set_xlabel(literal(" or ".join(distinct(panel.marks, "label")) + scale))
     ax.set_ylabel(Font.of("axes.labelsize").wrapped(chart.measure, wrapping.upright))
 
 
 def _set_log_scale(ax: Axes, steps: Sequence[float]) -> None:
-    """Give a curve a log axis, which turns linear below its second step if the first is 0."""
+    """Give a curve a log axis, which is linear near 0 if the curve reaches that."""
     if steps[0] > 0:
         ax.set_xscale("log")
     else:
-        ax.set_xscale("symlog", linthresh=10 ** math.ceil(math.log10(steps[1])), linscale=0.5)
+        small = np.quantile([abs(step) for step in steps if step], 0.25)
+        ax.set_xscale("symlog", linthresh=10 ** math.ceil(math.log10(small)))
     ax.xaxis.set_major_formatter("{x:g}")
     ax.xaxis.set_minor_locator(NullLocator())
 

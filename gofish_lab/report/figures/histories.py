@@ -9,6 +9,7 @@ from gofish_lab.report.labels import distinct, phrase
 from gofish_lab.research.training.record import Record
 from gofish_lab.research.training.schedule import YARDSTICK
 from gofish_lab.research.tuning.journal import Journal
+from gofish_lab.research.tuning.ranges import Choice
 from gofish_lab.store.reading import Stored
 
 _GAMES = "games played"
@@ -57,7 +58,10 @@ def search_charts(journal: Journal, pairing: Stored) -> list[Chart]:
     for searched in journal.setup.ranges:
         values = [searched.start, *(each.centre[searched.name] for each in journal.generations)]
         name = f"{searched.name} ({searched})"
-        places = list(zip(games, map(searched.fraction_of, values), strict=True))
+        steps = list(zip(games, values, strict=True))
+        if isinstance(searched, Choice) and searched.start not in searched.options:
+            del steps[0]
+        places = [(played, searched.fraction_of(value)) for played, value in steps]
         marks += _points("Centre of the search", name, places)
     names = ["low", "middle", "high"]
     if journal.numbers != journal.setup.ranges:

@@ -30,8 +30,8 @@ def calibration_page(found: Levels) -> Page:
     shares = listed([f"{level.wanted:g}%" for level in found.tables[0].levels])
     intro = (
         f"This report looks for opponents against which {first.bot} wins {shares} of games of "
-        f"{glossary.GAMES[first.game]}, {wording.tables_of(rows)}. They are forms of {found.bot.name}, with "
-        f"“{dial.name}” from {dial.low} to {dial.high}."
+        f"{glossary.GAMES[first.game]}, {wording.tables_of(rows)}. They are forms of "
+        f"{found.bot.name}, with “{dial.name}” from {dial.low} to {dial.high}."
     )
     reached = sum(level.is_reached for level in levels)
     outcome = f"It reached {reached:,} of {counted(len(levels), 'level')}."

@@ -28,9 +28,13 @@ def terminal(table: TextTable) -> str:
         blocks = [_block(table, [*names, *group]) for group in _column_groups(table, width)]
     whole = {"break_long_words": False, "break_on_hyphens": False}
     title = textwrap.fill(printable(table.title), width, **whole)  # type: ignore[arg-type]
-    return "\n\n".join(
-        [title, *blocks, textwrap.fill(printable(table.note), min(width, _PROSE_WIDTH))]
-    )
+    return "\n\n".join([title, *blocks, paragraph(table.note)])
+
+
+def paragraph(text: str) -> str:
+    """Return some sentences as lines that fit the terminal."""
+    width = shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns
+    return textwrap.fill(printable(text), min(width, _PROSE_WIDTH))
 
 
 def _block(table: TextTable, columns: Sequence[int]) -> str:

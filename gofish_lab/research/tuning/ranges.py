@@ -94,9 +94,7 @@ class Choice:
         return self.options[round(fraction * (len(self.options) - 1))]
 
     def fraction_of(self, value: Option) -> float:
-        """Return how far along the list a value stands, from 0 to 1, or 0.5 if it is not there."""
-        if value not in self.options:
-            return 0.5
+        """Return how far along the list an option stands, from 0 to 1."""
         return self.options.index(value) / (len(self.options) - 1)
 
 

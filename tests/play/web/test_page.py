@@ -351,3 +351,23 @@ def test_the_record_answers_how_good_my_memory_is(cli, new_tab):
         expect(page.locator("#memory > p").first).to_contain_text("you forget nothing")
         expect(page.locator("#memory tr")).to_have_count(8)
         assert page.locator("#memory .wide").evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_the_slider_sets_masters_skill_and_is_remembered(new_tab):
+    with serving() as (_, address):
+        page = new_tab(address, viewport={"width": 320, "height": 700})
+        page.select_option("#players", "3")
+        slider = page.get_by_label("Skill of player 3")
+        expect(slider).to_be_hidden()
+        for select in page.locator("#bots select").all():
+            select.select_option("master")
+        expect(slider).to_have_attribute("aria-valuetext", "full")
+        slider.press("Home"), slider.press("ArrowRight")
+        expect(page.locator("#memory-3")).to_contain_text("its worst asks")
+        assert page.evaluate("document.documentElement.scrollWidth") <= 320
+        page.click("#deal")
+        is_my_turn(page)
+        assert saves()[0]["bots"] == ["master", "master(skill=-0.5)"]
+        page.click("nav >> text=New game")
+        page.reload()
+        expect(slider).to_have_attribute("aria-valuetext", "-0.5")
