@@ -138,7 +138,7 @@ def calibrate(
     bot: BotLike = defaults.CALIBRATED,
     ranges: Mapping[str, tuple[float, float]] | None = None,
     *,
-    player: BotLike = defaults.PLAYER,
+    player: BotLike | None = None,
     wins: float | Iterable[float] = defaults.WINS,
     players: Players = defaults.PLAYERS,
     rules: RuleSets = defaults.RULES,
@@ -161,7 +161,8 @@ def calibrate(
         The dial, with its lowest and highest value, as in ``{"half_life": (1, 30)}``. For
         ``master``, it defaults to a skill from -2 to 2.
     player
-        The bot that stands for your players, such as the `best` of a `fit`.
+        The bot that stands for your players, such as the `best` of a `fit`. The default is
+        ``"casual"``, or ``"random"`` in the quantum game.
     wins
         The percentage of games that the player should win, from 1 to 99, or a list of them.
     players
@@ -192,6 +193,7 @@ def calibrate(
     """
     shares = checked_shares(wins)
     roster = Roster(game_name(game), Path())
+    player = defaults.PLAYER[roster.game] if player is None else player
     is_spec = isinstance(bot, str)
     with progress_bar("Calibrating") as on_progress:
         roster.add(player)  # It refuses a sweep.

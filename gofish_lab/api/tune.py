@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping
+from collections.abc import Mapping, Sequence, Set
 from functools import cached_property, partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Unpack
@@ -132,7 +132,7 @@ class Tuning(Result):
 @with_worker_options
 def tune(
     bot: BotLike,
-    ranges: Mapping[str, tuple[float, float] | Collection[str | float | bool | None]],
+    ranges: Mapping[str, Sequence[str | float | None] | Set[str | float | None]],
     field: Fields = defaults.FIELD,
     *,
     players: Players | None = None,

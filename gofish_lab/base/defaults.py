@@ -27,7 +27,7 @@ REPLIES = "replies"  # the folder
 REPLY_GAMES = 1_000_000
 TUNING_GAMES = 1_000_000
 CALIBRATED = "master"  # the bot whose dial `calibrate` turns
-PLAYER = "casual"  # who should win these percentages against it
+PLAYER = {"classic": "casual", "quantum": "random"}  # who should win these percentages against it
 WINS = (70, 50, 30)
 
 LISTED_DEALS = 1000  # for a table of decisions or events

@@ -10,7 +10,7 @@ from rich.cells import cell_len, chop_cells
 from gofish_lab.base.specs import short_name
 
 _ALWAYS_SEEN = 4  # characters at the start of a name, however little room there is
-_WORD_SO_FAR = re.compile(r"[^\W_]{0,4}\Z")
+_WORD_SO_FAR = re.compile(r"((?<==)-?[\d.]{0,8}|[^\W_]{0,4})\Z")
 
 
 def short_names(bots: Sequence[str]) -> list[str]:
@@ -23,7 +23,8 @@ def short_names(bots: Sequence[str]) -> list[str]:
 def split_at_difference(name: str, others: Iterable[str]) -> tuple[str, str]:
     """Split a name into what it shares with the most similar other name, and the rest.
 
-    The cut falls before a short word or number, so `n=10` beside `n=12` keeps its `10` whole.
+    The cut falls before a short word or number, so `n=10` beside `n=12` keeps its `10` whole. A
+    value keeps its sign and its decimals too.
     """
     starts = [_shared_start(name, other) for other in others if other != name]
     shared = _WORD_SO_FAR.sub("", max(starts, key=len, default=""))

@@ -15,7 +15,7 @@ from gofish_lab.cli.output import check_plot_file, emit_results, write_plot
 
 _BOT = "The bot in every other chair, such as memory or mine.py."
 _RANGES = "The dial: the one parameter to vary.  [default: master's skill=-2:2]"
-_PLAYER = "The bot that stands for your players, such as one from fit."
+_PLAYER = "The bot that stands for your players, such as one from fit.  [default: casual]"
 _WINS = f"The player's shares of wins, in percent.  [default: {','.join(map(str, defaults.WINS))}]"
 _DEALS = "Deals to try a value on, and to measure a level on.  [default: 60,000 games' worth]"
 _NUMBERS = r"\d[\d,.%]*"
@@ -24,7 +24,7 @@ _NUMBERS = r"\d[\d,.%]*"
 def calibrate(
     bot: Annotated[str, argument("[BOT]", _BOT)] = defaults.CALIBRATED,
     ranges: Annotated[list[str] | None, option("NAME=LOW:HIGH", _RANGES, "--range")] = None,
-    player: Annotated[str, option("BOT", _PLAYER)] = defaults.PLAYER,
+    player: Annotated[str | None, option("BOT", _PLAYER)] = None,
     wins: Annotated[list[str] | None, option("A,B,C", _WINS)] = None,
     players: options.Players = None,
     rules: options.RuleSets = None,
@@ -44,13 +44,14 @@ def calibrate(
       gofish-lab calibrate --player casual --wins 70,50,30
       gofish-lab calibrate memory --range lapse=0:1 --wins 60,40 --players 3
     """
-    if re.fullmatch(_NUMBERS, player):
+    if player and re.fullmatch(_NUMBERS, player):
         raise UsageError(f"--player names a bot; for a table size, write --players {player}")
     if re.fullmatch(_NUMBERS, bot):
         raise UsageError(f"{bot} is no bot; join the numbers of an option with commas, as in 70,50")
     check_plot_file(plot)
-    if report and report.is_file():
-        raise UsageError(f"{report} is a file; name a folder for the report")
+    for folder in (report, *report.parents) if report else ():
+        if folder.is_file():
+            raise UsageError(f"{folder} is a file; name a folder for the report")
     with stoppable():
         from gofish_lab.api import calibrate as api
         from gofish_lab.research.calibrating.request import checked_shares

@@ -25,3 +25,9 @@ def test_shortened_names_fit_and_stay_apart(start, end):
     assert first != second
     assert cell_len(first) <= 18
     assert first == names[0] or cell_len(names[0]) > 18
+
+
+def test_a_number_keeps_its_sign():
+    names = [f"master(skill={skill})" for skill in (-0.125, 0.125, -0.0312)]
+    shown = [shortened(name, names, 14, gap="~") for name in names]
+    assert shown == ["master~-0.125)", "master(~0.125)", "master~-0.031~"]

@@ -99,7 +99,7 @@ _ENTRIES = {
     ),
     "expert": _Entry("expert", "A small network, trained against simpler bots.", _learned),
     "master": _Entry(
-        "master", "The strongest: a network trained by self-play. skill= weakens it.", _learned
+        "master", "The strongest: a network trained by self-play. Parameter: skill.", _learned
     ),
     "learned": _Entry("learned(path=FILE)", "A policy from gofish-lab train.", _learned),
     "limit": _Entry("limit(bot=BOT, LIMITS)", "Any stateless bot, under the same limits.", _limit),

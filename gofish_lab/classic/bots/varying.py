@@ -21,7 +21,10 @@ def varied(bot: Bot, values: Mapping[str, Value], *, reload: bool = False) -> Bo
     if bot.inner:
         limits, own = split_limits(values, limit_keys(bot))
         inner = varied(bot.inner, own, reload=reload)
-        return replace(limited(inner, limits_of(bot) | limits), is_named=bot.is_named)
+        limits = limits_of(bot) | limits
+        if all(value is None for value in limits.values()):
+            return inner
+        return replace(limited(inner, limits), is_named=bot.is_named)
     if not (values or bot.code):
         return bot
     label = bot.label.with_values(values)

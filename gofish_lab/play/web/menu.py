@@ -29,10 +29,11 @@ class Opponent:
 
 def _at_skill(skill: float) -> Opponent:
     """Return `master` at one stop of its slider, named by that skill."""
-    about = "Asks at random, but for sure misses once the pond is empty."
+    about = "Asks at random."
     if skill:
-        leaning = "its best asks" if skill > 0 else "its worst asks, to help you"
-        about = f"Remembers the whole game, and leans towards {leaning}."
+        about = f"Leans towards its {'best' if skill > 0 else 'worst'} asks."
+    if skill <= 0:
+        about += " But it plays the end well, so with four or more players random is easier."
     return Opponent(f"master(skill={skill})", str(skill), about)
 
 

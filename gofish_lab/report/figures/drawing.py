@@ -23,6 +23,7 @@ _REFERENCE: dict[str, Any] = {"color": "#707070", "linewidth": 1, "zorder": 1.8}
 _AMONG_MODELS = {"linewidth": 3, "elinewidth": 1.2, "zorder": 3}  # data, beside exact curves
 _RING: dict[str, Any] = {"ls": "", "marker": "o", "ms": 12, "fillstyle": "none", "zorder": 3}
 _SCALES = {"log": " (log scale)", "symlog": " (log scale, but linear near 0)"}
+_MOST_TICKS = 7  # on a log axis
 _MOST_MARKERS = 60  # on one curve
 
 
@@ -167,12 +168,23 @@ def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> No
 
 def _set_log_scale(ax: Axes, steps: Sequence[float]) -> None:
     """Give a curve a log axis, which is linear near 0 if the curve reaches that."""
-    if steps[0] > 0:
+    small = steps[0]
+    if small > 0:
         ax.set_xscale("log")
     else:
-        small = np.quantile([abs(step) for step in steps if step], 0.25)
-        ax.set_xscale("symlog", linthresh=10 ** math.ceil(math.log10(small)))
-    ax.xaxis.set_major_formatter("{x:g}")
+        quartile = np.quantile([abs(step) for step in steps if step], 0.25)
+        small = 10 ** math.ceil(math.log10(quartile))
+        ax.set_xscale("symlog", linthresh=small)
+    large = max(-steps[0], steps[-1])
+    powers = range(math.floor(math.log10(small)), math.floor(math.log10(large)) + 1)
+    for digits in (1, 2, 5), (1, 3), (1,):
+        sizes = [float(f"{digit}e{power}") for power in powers for digit in digits]
+        both_sides = sorted([0, *sizes, *(-size for size in sizes)])
+        ticks = [tick for tick in both_sides if steps[0] <= tick <= steps[-1]]
+        if len(ticks) <= _MOST_TICKS:
+            break
+    ticks = ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
+    ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     ax.xaxis.set_minor_locator(NullLocator())
 
 

@@ -15,8 +15,8 @@ _METHOD = [
     "Every opponent at a table is a copy of the level's bot, and each deal is played with the "
     "player in every chair. After each figure, ± or a pair of numbers in brackets gives its 95% "
     "interval: the range that the luck of the deals leaves open.",
-    "The curve is a survey of many values on a few deals, the same for each. Trials on ten times "
-    "as many then settle each level's value. The figures in the table come from other deals again. "
+    "The curve is a survey of many values on a few deals, the same for each. Trials on more deals "
+    "then settle each level's value. The figures in the table come from other deals again. "
     f"A level that those leave in doubt is measured on {SECOND_LOOK} times as many.",
 ]
 
@@ -30,8 +30,9 @@ def calibration_page(found: Levels) -> Page:
     shares = listed([f"{level.wanted:g}%" for level in found.tables[0].levels])
     intro = (
         f"This report looks for opponents against which {first.bot} wins {shares} of games of "
-        f"{glossary.GAMES[first.game]}, {wording.tables_of(rows)}. They are forms of "
-        f"{found.bot.name}, with “{dial.name}” from {dial.low} to {dial.high}."
+        f"{glossary.GAMES[first.game]}, {wording.tables_of(rows)}. They are the bot "
+        f"{found.bot.name}, with its “{dial.name}” changed to values from "
+        f"{dial.low} to {dial.high}."
     )
     reached = sum(level.is_reached for level in levels)
     outcome = f"It reached {reached:,} of {counted(len(levels), 'level')}."

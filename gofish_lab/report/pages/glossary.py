@@ -1,5 +1,6 @@
 """What a report's game, bots, measures and rule sets are, for a reader new to them."""
 
+import re
 from collections import Counter, defaultdict
 from collections.abc import Mapping, Sequence
 
@@ -104,7 +105,7 @@ def _kind_of(game: str, spec: str, has_code: bool) -> str:
 
 def _described(about: str, specs: Sequence[str]) -> str:
     """Add to what is said of some bots of one family: how they play, and what they are given."""
-    words = [about.partition(" Limits: ")[0]]
+    words = [re.split(" (?:Limits|Parameter): ", about)[0]]
     if specs[0].partition("(")[0] in _MEMORY_BOTS:
         words.append(_MEMORY_PLAY)
     explained = [] if about in (_USERS_OWN, _PROGRAM) else specs

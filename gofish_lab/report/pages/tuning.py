@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from gofish_lab.base.specs import spelt
 from gofish_lab.base.text import counted, listed
 from gofish_lab.report.figures.histories import search_charts
 from gofish_lab.report.labels import distinct
@@ -29,7 +28,7 @@ def tuning_page(journal: Journal, pairing: Stored) -> Page:
     page = blank_page({pairing.manifest.config.name: pairing.manifest}, found)
     start = found.comparisons[0].baseline
     parameters, strengths, differences = tuning_tables(journal, found)
-    if any(searched.start is None for searched in journal.setup.ranges):
+    if not all(searched.has_start for searched in journal.setup.ranges):
         unset = "Where the start is blank, the starting bot sets no value."
         parameters = replace(parameters, note=f"{parameters.note} {unset}")
     history, centre = search_charts(journal, pairing)
@@ -70,7 +69,7 @@ def _what_was_searched(journal: Journal, pairing: Stored) -> str:
 
 def _range_in_words(searched: Searched) -> str:
     if isinstance(searched, Choice):
-        return f"“{searched.name}” among {listed(map(spelt, searched.options))}"
+        return f"“{searched.name}” among {searched}"
     return f"“{searched.name}” from {searched.low} to {searched.high}"
 
 

@@ -1,6 +1,7 @@
 """A calibration as a table, as sentences and as rows of data."""
 
 from gofish_lab.base.text import listed
+from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.tables.text_table import TextTable
@@ -9,9 +10,7 @@ from gofish_lab.research.calibrating.levels import (
     NOT_SHOWN,
     OUT_OF_REACH,
     Levels,
-    TableLevels,
 )
-from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.stats.intervals import interval
 
 
@@ -40,46 +39,52 @@ def levels_table(found: Levels) -> TextTable:
 
 
 def notes(found: Levels) -> list[str]:
-    """Say why any level is not reached, and where the dial does not move the share one way."""
+    """Say where the dial does not move the share one way, and why any level is not reached."""
+    dial = found.dial
     has_rules = len(distinct(found.tables, "rules")) > 1
-    sizes: dict[tuple[str, str], list[str]] = {}  # to which each note applies, under some rules
+    flat = []
+    turns = []
+    reaches = []
     for table in found.tables:
-        under = f" under {table.rules} rules" if has_rules else ""
-        for note in _notes_on(table, found.dial):
-            sizes.setdefault((under, note), []).append(str(table.players))
-    return [f"With {listed(each)} players{under}, {note}" for (under, note), each in sizes.items()]
-
-
-def _notes_on(table: TableLevels, dial: Range) -> list[str]:
-    """Return one table's notes, each without its first words."""
-
-    def shares(verdict: str) -> str:
-        """List the wanted shares that have a verdict, or return nothing."""
-        wanted = [f"{level.wanted:g}%" for level in table.levels if level.verdict == verdict]
-        return listed(wanted, "or") if wanted else ""
-
-    curve = table.curve
-    found = []
-    if curve.is_flat:
-        found.append(f"no effect of {dial.name} on the share of wins was seen.")
-    if curve.has_turn:
-        low, high = curve.stretch
-        found.append(
-            f"{dial.name} does not move the share of wins one way: it both rises and falls. The "
-            f"levels come from {low:g} to {high:g}, where it goes from one extreme to the other."
+        where = f"with {table.players} players"
+        where += f" under {table.rules} rules" if has_rules else ""
+        if table.curve.is_flat:
+            flat.append(where)
+        if table.curve.has_turn:
+            low, high = table.curve.stretch
+            turns.append(f"from {low:g} to {high:g} {where}")
+        if OUT_OF_REACH in distinct(table.levels, "verdict"):
+            low, high = table.reach
+            reaches.append(f"from about {low:.1f}% to {high:.1f}% {where}")
+    sentences = []
+    if flat:
+        sentences.append(f"No effect of {dial.name} on the share of wins was seen {listed(flat)}.")
+    if turns:
+        sentences.append(
+            f"The share of wins does not move one way with {dial.name}: it both rises and falls. "
+            f"The levels come from the values between its extremes: {'; '.join(turns)}."
         )
-    if wanted := shares(OUT_OF_REACH):
-        low, high = table.reach
-        found.append(
-            f"{wanted} is out of reach: with {dial.name} from {dial.low} to {dial.high}, the "
-            f"player wins from about {low:.1f}% to {high:.1f}%."
+    if reaches:
+        sentences.append(
+            f"Out of reach: as {dial.name} goes from {dial.low} to {dial.high}, the player wins "
+            f"{'; '.join(reaches)}."
         )
-    if wanted := shares(NEAREST):
-        why = "takes whole numbers" if dial.is_whole else "makes the share jump"
-        found.append(f"{dial.name} {why}, so {wanted} gets the nearest value that there is.")
-    if wanted := shares(NOT_SHOWN):
-        found.append(f"{wanted} is not shown to be met within a point; more deals may settle it.")
-    return found
+    verdicts = distinct(found.every, "verdict")
+    if NEAREST in verdicts:
+        sentences.append(_about_steps(found))
+    if NOT_SHOWN in verdicts:
+        sentences.append("Not shown: the deals were too few to tell if that level is reached.")
+    return sentences
+
+
+def _about_steps(found: Levels) -> str:
+    """Say why a level has only the nearest value."""
+    dial = found.dial
+    why = "takes whole numbers" if dial.is_whole else "makes the share of wins jump"
+    note = f"Nearest: {dial.name} {why}, and no value comes nearer."
+    if dial.is_whole and found.bot.code and dial.name not in BOT_PARAMETERS:
+        note += f" If it may be a fraction, give its range as {dial.low}.0:{dial.high}."
+    return note
 
 
 def level_rows(found: Levels) -> list[dict[str, object]]:

@@ -18,7 +18,7 @@ def tuning_tables(journal: Journal, found: Estimates) -> list[TextTable]:
             r.name,
             r.kind,
             str(r),
-            "" if r.start is None else spelt(r.start),
+            spelt(r.start) if r.has_start else "",
             spelt(journal.centre[r.name]) + (" (at bound)" if r.name in journal.on_bounds else ""),
         ]
         for r in journal.setup.ranges

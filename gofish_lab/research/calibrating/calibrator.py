@@ -12,11 +12,8 @@ from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.rows import StrengthRow
 from gofish_lab.experiment.runner import play_plan
-from gofish_lab.research.calibrating.curve import Curve, Samples, surveyed
+from gofish_lab.research.calibrating.curve import Samples, surveyed
 from gofish_lab.research.calibrating.levels import (
-    NEAREST,
-    NOT_SHOWN,
-    OUT_OF_REACH,
     TOLERANCE,
     Level,
     Levels,
@@ -99,8 +96,8 @@ class Calibrator:
             for step, wanted in enumerate(shares, 2):
                 on_step(step)
                 values[wanted] = curve.settle(wanted, play)
-            shortfalls = {wanted: _shortfall(curve, wanted) for wanted in shares}
-            if OUT_OF_REACH in shortfalls.values():
+            low, high = curve.reach
+            if not all(low <= wanted <= high for wanted in shares):
                 curve.correct(curve.stretch, play)
 
         def on_games(done: int, total: int) -> None:
@@ -109,7 +106,7 @@ class Calibrator:
         bots = {value: self._bot_at(value) for value in values.values()}
         rows = self._measured(cell, bots, deals, on_games)
         levels = [
-            Level(wanted, value, bots[value], rows[value], shortfalls[wanted])
+            Level(wanted, value, bots[value], rows[value], curve)
             for wanted, value in values.items()
         ]
         if in_doubt := {level.value: level.bot for level in levels if _is_in_doubt(level)}:
@@ -155,14 +152,6 @@ def _as_share(strength: Sample, players: int) -> Sample:
     """Turn a strength into a share of the wins, in percent."""
     mean = strength.mean / players
     return strength._replace(mean=mean, variance=strength.variance / players**2, highest=100)
-
-
-def _shortfall(curve: Curve, wanted: float) -> str:
-    """Return what would keep a share from being reached, going by the search."""
-    low, high = curve.reach
-    if not low <= wanted <= high:
-        return OUT_OF_REACH
-    return NEAREST if len(curve.values_for(wanted)) > 1 else NOT_SHOWN
 
 
 def _is_in_doubt(level: Level) -> bool:

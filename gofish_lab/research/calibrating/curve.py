@@ -26,11 +26,15 @@ _GAP_AT_TURN = 1 / 64  # of the range
 _CLEAR = 3.5  # standard errors. A survey compares many pairs of values.
 _MOST_TRIALS = 6  # for one share
 _CLOSE = 0.5  # After a trial this near its share, the last correction needs no trial.
+_SMOOTH = 3  # times `_CLOSE`: the most by which that correction may change the surveyed share
+_SEEN = 5.0  # A survey that could miss a change of more than this cannot call a dial flat.
 _ROUNDING = 0.03  # the most that a value with fewer digits may move the share
 
 
 class Curve:
     """A surveyed dial. Its values come from one stretch, along which the share moves one way.
+
+    `glance` plays values as the survey did.
 
     Attributes
     ----------
@@ -39,20 +43,23 @@ class Curve:
     has_turn
         Whether the share clearly rises somewhere, and clearly falls somewhere else.
     is_flat
-        Whether it clearly does neither.
+        Whether it does neither, in a survey that was precise enough to tell.
     stretch
         The two ends of the values in use: the whole range or, if the share turns, the values with
         the lowest and the highest share.
     """
 
-    def __init__(self, dial: Range, survey: Samples) -> None:
+    def __init__(self, dial: Range, survey: Samples, glance: Play) -> None:
         self._dial = dial
+        self._glance = glance
         self.survey = dict(sorted(survey.items()))
         values = list(self.survey)
         pairs = itertools.combinations(self.survey.values(), 2)
         moves = {later.mean > first.mean for first, later in pairs if _differ(first, later)}
         self.has_turn = len(moves) == 2
-        self.is_flat = not moves
+        is_precise = all(_margin(each, each) <= _SEEN for each in survey.values())
+        is_level = len({each.mean for each in survey.values()}) == 1
+        self.is_flat = is_level or (is_precise and not moves)
         if self.has_turn:
             extremes = [pick(values, key=lambda value: survey[value].mean) for pick in (min, max)]
             values = [value for value in values if min(extremes) <= value <= max(extremes)]
@@ -60,7 +67,7 @@ class Curve:
         shares = [survey[value].mean for value in values]
         smoothed = isotonic_regression(shares, increasing=shares[0] <= shares[-1]).x
         self._shape = PchipInterpolator(values, smoothed)
-        self._trials: dict[float, float] = {}
+        self._trials: dict[float, Sample] = {}
 
     @property
     def reach(self) -> tuple[float, float]:
@@ -71,7 +78,7 @@ class Curve:
     def share_at(self, value: float) -> float:
         """Return the share at any value of the stretch. At one that had a trial, it is that's."""
         tried = sorted(self._trials)
-        errors = [self._trials[each] - self._shape(each) for each in tried]
+        errors = [self._trials[each].mean - self._shape(each) for each in tried]
         correction = np.interp(value, tried, errors) if tried else 0.0
         return float(self._shape(value) + correction)
 
@@ -115,14 +122,38 @@ class Curve:
             values = self.values_for(wanted)
             is_known = self._trials.keys() >= {*values}
             self.correct(values, play)
-            if is_known or any(abs(self._trials[value] - wanted) < _CLOSE for value in values):
-                return self.nearest(self.values_for(wanted), wanted)
+            tried = self.nearest(values, wanted)
+            best = self.nearest(self.values_for(wanted), wanted)
+            if is_known or (self._is_close(tried, wanted) and self._is_smooth(tried, best)):
+                return best
         return self.nearest(list(self._trials), wanted)
+
+    def steps_over(self, wanted: float) -> bool:
+        """Say whether the trials leave a clear gap in the shares, and the wanted one lies in it."""
+        if any(self._is_close(value, wanted) for value in self._trials):
+            return False
+        trials = sorted(self._trials.values(), key=lambda sample: sample.mean)
+        pairs = itertools.pairwise(trials)
+        return any(low.mean < wanted < high.mean and _differ(low, high) for low, high in pairs)
 
     def correct(self, values: Sequence[float], play: Play) -> None:
         """Give a trial to each of these values that has had none."""
         if untried := [value for value in values if value not in self._trials]:
-            self._trials |= {value: sample.mean for value, sample in play(untried).items()}
+            self._trials |= play(untried)
+
+    def _closeness(self, tried: float) -> float:
+        """Return how near its share a trial must be, allowing for the noise of few deals."""
+        return max(_CLOSE, self._trials[tried].std_error)
+
+    def _is_close(self, tried: float, wanted: float) -> bool:
+        return abs(self._trials[tried].mean - wanted) < self._closeness(tried)
+
+    def _is_smooth(self, tried: float, other: float) -> bool:
+        """Say whether another value has had a trial too, or shows no step from a tried one."""
+        if other in self._trials:
+            return True
+        one, two = self._glance([tried, other]).values()
+        return abs(one.mean - two.mean) < _SMOOTH * self._closeness(tried)
 
     def _is_steep(self, left: float, right: float) -> bool:
         """Say whether two surveyed values have shares too far apart to guess what lies between."""
@@ -143,19 +174,24 @@ class Curve:
         return value
 
 
-def surveyed(dial: Range, play: Play) -> Curve:
+def surveyed(dial: Range, glance: Play) -> Curve:
     """Play values that are evenly spread along a dial, and then more where its curve is steep."""
     inner = map(dial.value_at, np.linspace(0, 1, _FIRST_VALUES)[1:-1])
     ends = (dial.low, dial.high) if dial.is_whole else (float(dial.low), float(dial.high))
-    curve = Curve(dial, play(sorted({*ends, *inner})))
+    curve = Curve(dial, glance(sorted({*ends, *inner})), glance)
     for _ in range(_MOST_HALVINGS):
         values = curve.values_to_add()[: _MOST_VALUES - len(curve.survey)]
         if not values:
             break
-        curve = Curve(dial, {**curve.survey, **play(values)})
+        curve = Curve(dial, {**curve.survey, **glance(values)}, glance)
     return curve
 
 
 def _differ(one: Sample, other: Sample) -> bool:
     """Say whether two shares clearly differ. Their deals are the same, which only helps."""
-    return abs(one.mean - other.mean) > _CLEAR * math.hypot(one.std_error, other.std_error)
+    return abs(one.mean - other.mean) > _margin(one, other)
+
+
+def _margin(one: Sample, other: Sample) -> float:
+    """Return the largest difference between two shares that may be chance."""
+    return _CLEAR * math.hypot(one.std_error, other.std_error)

@@ -24,7 +24,7 @@ class Level:
     value: float
     bot: AnyBot
     row: StrengthRow  # the player's, against a field of that bot on fresh deals
-    shortfall: str  # the verdict, if it is not reached
+    curve: Curve  # on which it was found
 
     @property
     def wins(self) -> float:
@@ -41,7 +41,17 @@ class Level:
 
     @property
     def verdict(self) -> str:
-        return REACHED if self.is_reached else self.shortfall
+        """Whether it is reached or, if both the search and the fresh deals show it, why not."""
+        if self.is_reached:
+            return REACHED
+        low, high = self.interval
+        least, most = self.curve.reach
+        is_above = self.wanted > max(most, high)
+        is_below = self.wanted < min(least, low)
+        if is_above or is_below:
+            return OUT_OF_REACH
+        is_missed = not low <= self.wanted <= high
+        return NEAREST if is_missed and self.curve.steps_over(self.wanted) else NOT_SHOWN
 
 
 @dataclass(frozen=True)

@@ -16,7 +16,7 @@ from gofish_lab.base.text import listed
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.roster import Roster
 from gofish_lab.experiment.study import Study
-from gofish_lab.research.tuning.ranges import Range, Searched
+from gofish_lab.research.tuning.ranges import Choice, Option, Range, Searched, abridged
 from gofish_lab.research.tuning.search import Generation, Schedule, Values
 from gofish_lab.store.guards import FORCE, Reads, changed_bots, changed_settings, refuse_if
 from gofish_lab.store.layout import MANIFEST, REPORT, DamagedError, checksum, results_files
@@ -108,7 +108,10 @@ class Journal(BaseModel):
 
     def doubts(self) -> list[str]:
         """Say if the search lost its way, found no differences, or ended on a bound."""
-        doubts = []
+        doubts = [
+            f"{name} was never played as {abridged(options)}; more games would try them all"
+            for name, options in self._unplayed_options().items()
+        ]
         wide = [r.name for r in self.numbers if r.is_whole and not r.step]
         if wide and not self.has_wide_as_real:
             doubts.append(
@@ -126,6 +129,17 @@ class Journal(BaseModel):
             for r in self.numbers
             if r.name in self.on_bounds
         ]
+
+    def _unplayed_options(self) -> dict[str, list[Option]]:
+        """Return the options that no candidate had, for each choice that has any."""
+        points = [point for generation in self.generations for point in generation.points]
+        found = {}
+        for column, searched in enumerate(self.setup.ranges):
+            if isinstance(searched, Choice):
+                played = {searched.value_at(point[column]) for point in points}
+                if unplayed := [option for option in searched.options if option not in played]:
+                    found[searched.name] = unplayed
+        return found
 
     def may_replace_result(self, folder: Path) -> bool:
         """Say whether this search began with `force`, over the very result that is still there."""

@@ -1,8 +1,9 @@
 """The values that a search may give each parameter, and how users write them."""
 
+import enum
 import math
 import numbers
-from collections.abc import Iterable, Mapping, Set
+from collections.abc import Iterable, Mapping, Sequence, Set
 from dataclasses import dataclass
 from typing import Any, TypeAlias
 
@@ -14,6 +15,7 @@ from gofish_lab.base.text import SMART_QUOTE, STRAIGHT_QUOTES
 
 MAX_PARAMETERS = 100
 MAX_OPTIONS = 100
+_MOST_SPELT = 8  # options
 _LARGEST = 1e15  # Whole numbers are still exact as floats.
 _MOST_STEPS = 10**9  # `cmaes` goes astray on finer steps, as it clips its margins at 1e-10.
 _EDGE = 0.02  # of a real range. A value this near an end is on it.
@@ -48,6 +50,10 @@ class Range:
     @property
     def kind(self) -> str:
         return "whole" if self.is_whole else "real"
+
+    @property
+    def has_start(self) -> bool:
+        return self.start is not None
 
     @property
     def step(self) -> float:
@@ -87,7 +93,11 @@ class Choice:
     kind = "choice"
 
     def __str__(self) -> str:
-        return ",".join(map(spelt, self.options))
+        return abridged(self.options)
+
+    @property
+    def has_start(self) -> bool:
+        return self.start is not None or None in self.options
 
     def value_at(self, fraction: float) -> Option:
         """Return the option that stands a fraction of the way along the list."""
@@ -99,6 +109,14 @@ class Choice:
 
 
 Searched: TypeAlias = Range | Choice
+
+
+def abridged(options: Sequence[Option]) -> str:
+    """Spell some options as they are typed, but only the first and the last of many."""
+    words = list(map(spelt, options))
+    if len(words) <= _MOST_SPELT:
+        return ",".join(words)
+    return f"{words[0]},{words[1]},…,{words[-1]} ({len(words)} options)"
 
 
 def parse_ranges(texts: Iterable[str]) -> dict[str, Any]:
@@ -122,7 +140,7 @@ def _parse_domain(text: str) -> tuple[Any, ...] | Options | None:
     if ends := _parse_ends(text):
         return ends
     values = parse_values(text)
-    is_muddled = any(isinstance(value, str) and _parse_ends(value) for value in values)
+    is_muddled = any(map(_parse_ends, text.split(",")))
     if len(values) < 2 or is_muddled or SMART_QUOTE.search(text):
         return None
     return Options(tuple(values))
@@ -151,11 +169,11 @@ def checked_domains(given: object) -> Domains:
             found[name] = _checked_options(name, domain.values)
         elif isinstance(domain, Set):
             found[name] = _checked_options(name, sorted(domain, key=_order))
-        elif not (isinstance(domain, list | tuple) and len(domain) > 1):
+        elif not (isinstance(domain, list | tuple | range) and len(domain) > 1):
             raise UsageError(
                 f"the range of {name} must be two numbers, or a list of options, not {domain!r:.60}"
             )
-        elif len(domain) == 2 and all(map(is_number, domain)):
+        elif len(domain) == 2 and all(map(is_number, domain)) and not isinstance(domain, range):
             found[name] = _checked_ends(name, *domain)
         else:
             found[name] = _checked_options(name, domain)
@@ -217,9 +235,11 @@ def is_number(value: object) -> bool:
 
 def is_option(value: Any) -> bool:
     """Say whether a value can be one of a choice's options."""
+    if isinstance(value, enum.Enum):  # A spec or a stored search would give back only its value.
+        return False
     if is_number(value):
         return abs(value) < math.inf
-    return value is None or isinstance(value, bool | np.bool_) or type(value) in (str, np.str_)
+    return value is None or isinstance(value, bool | np.bool_ | str)
 
 
 def plain(value: Any) -> Any:

@@ -15,6 +15,7 @@ Fractions = NDArray[np.float64]
 
 _STEP = 0.25  # of each range at first, or else one whole number if that is more
 _OVERHANG = 0.1  # A real is searched this far past each end, so that its centre can reach one.
+_FADING = 0.85  # of an option's past chances, in each generation
 _FEWEST_DEALS = 200  # for a candidate, where the budget allows more than one generation of them
 _FULL_DEALS = 8192  # Past this, more games make more generations.
 
@@ -33,12 +34,13 @@ class Generation:
     centre: Values  # of the search, afterwards
 
 
-def schedule_for(games: int, parameters: int, games_a_deal: int) -> Schedule:
+def schedule_for(games: int, parameters: int, games_a_deal: int, options: int = 0) -> Schedule:
     """Share a budget of games out among generations, candidates and deals.
 
-    Noise calls for twice the library's usual number of candidates.
+    Noise calls for twice the library's usual number of candidates. The longest choice, which has
+    so many `options`, may call for more, or its best could be drawn too seldom to count.
     """
-    candidates = 2 * (4 + int(3 * math.log(parameters)))
+    candidates = 2 * max(4 + int(3 * math.log(parameters)), options)
     if not (deals := games // (candidates * games_a_deal)):
         raise UsageError(
             f"games must be at least {candidates * games_a_deal:,}, for one deal of each of "
@@ -120,12 +122,16 @@ class _Choices:
 
         sizes = [len(choice.options) for choice in choices]
         self._last = np.array(sizes) - 1
+        self._support = np.zeros((len(sizes), max(sizes)))  # each option's recent chances, summed
+        for row, choice in zip(self._support, choices, strict=True):
+            if choice.start in choice.options:
+                row[choice.options.index(choice.start)] = 1e-9  # It breaks a tie.
         self._cma = CatCMAwM(c_space=sizes, population_size=candidates, seed=seed)
 
     @property
     def centre(self) -> Fractions:
-        """The likeliest option of each choice. The library has no public way to get the chances."""
-        return self._cma._q.argmax(axis=1) / self._last  # noqa: SLF001
+        """The option of each choice that has lately been likeliest. One generation is too noisy."""
+        return self._support.argmax(axis=1) / self._last
 
     def ask(self) -> tuple[Fractions, Fractions]:
         """Return a candidate twice, since it is played as it is drawn."""
@@ -136,6 +142,8 @@ class _Choices:
         one_hot = np.rint(points * self._last)[:, :, None] == np.arange(self._last.max() + 1)
         solutions = [self._cma.Solution(c=each) for each in one_hot]
         self._cma.tell(list(zip(solutions, losses, strict=True)))
+        chances = self._cma._q  # noqa: SLF001 - the library has no public name for them
+        self._support = _FADING * self._support + chances
 
 
 def values_at(ranges: Sequence[Searched], point: Iterable[float]) -> Values:

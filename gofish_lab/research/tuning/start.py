@@ -28,6 +28,8 @@ from gofish_lab.research.tuning.ranges import (
 )
 from gofish_lab.tournament.arenas import AnyBot, arena
 
+_FALSE_WORDS = {"no", "n", "off", "f", "false"}  # As text, each would play as true.
+
 
 @overload
 def starting_bot(given: object, domains: Bounds, roster: Roster) -> tuple[AnyBot, list[Range]]: ...
@@ -112,8 +114,8 @@ def _own_value(bot: AnyBot, name: str) -> tuple[Any, inspect.Parameter | None]:
 def _choice(bot: AnyBot, name: str, options: Options) -> Choice:
     """Return one parameter's choice, with the value that the bot has for it."""
     start, _ = _own_value(bot, name)
-    words = [value for value in options.values if isinstance(value, str)]
-    if isinstance(start, bool) and len(words) == len(options.values):  # All text is true.
+    words = {value.lower() for value in options.values if isinstance(value, str)}
+    if isinstance(start, bool) and words & _FALSE_WORDS:
         raise UsageError(f"{name} is {spelt(start)} in {bot.name}, so give {name}=false,true")
     return Choice(name, list(options.values), plain(start) if is_option(start) else None)
 

@@ -55,15 +55,17 @@ class Tuner:
         refuse_costly(plan.roster, plan.roster.bots, "take part in tuning")
         for end in 0, 1:  # A value that the bot refuses should stop the search before it starts.
             variant(plan, {r.name: r.value_at(end) for r in ranges})
-        for choice in ranges:
-            for option in choice.options if isinstance(choice, Choice) else ():
+        choices = [each for each in ranges if isinstance(each, Choice)]
+        for choice in choices:
+            for option in choice.options:
                 variant(plan, {choice.name: option})
+        most_options = max((len(choice.options) for choice in choices), default=0)
         self.games_a_deal = sum(cell.players for cell in plan.study.cells)
         deals = round(games // (_CHECK_SHARE * 2 * self.games_a_deal), -2)
         self.usual_deals = max(deals, _FEWEST_DEALS)
         self.journal = stored.Journal(
             setup=stored.SearchSettings.of(plan, ranges, games),
-            schedule=schedule_for(games, len(ranges), self.games_a_deal),
+            schedule=schedule_for(games, len(ranges), self.games_a_deal, most_options),
             has_wide_as_real=True,
         )
 

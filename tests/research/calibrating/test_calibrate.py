@@ -40,6 +40,7 @@ def test_levels_hold_on_another_seed_at_each_table():
     levels = found.levels
     assert len(levels) == len(found.bots) == 8
     assert levels[levels.rules == "standard"].reached.all()
+    assert levels[levels.rules == "pairs"].reached.any()
     for level in levels[levels.reached].itertuples():
         again = wins("casual", level.spec, level.players, rules=level.rules, seed=1)
         assert again == [pytest.approx(level.wanted, abs=1)]
@@ -66,7 +67,7 @@ def test_a_share_out_of_reach_comes_with_what_can_be_had(cli):
     reach = wins("casual", ["sharp", "random"], 3, seed=1)
     assert [low["reach_low"], low["reach_high"]] == pytest.approx(reach, abs=0.6)
     words = " ".join(cli(*args).out.split())
-    assert "90% or 5% is out of reach" in words
+    assert "Out of reach: as lapse goes from 0 to 1" in words
     assert f"from about {low['wins']:.1f}% to {high['wins']:.1f}%" in words
 
 
@@ -86,6 +87,24 @@ def test_few_deals_reach_nothing_and_a_doubt_gets_a_second_look():
     assert more.levels.deals.tolist() == [8000]
 
 
+@pytest.mark.parametrize(
+    ("ranges", "wanted"), [({"lapse": (0, 1)}, [51, 39]), ({"events": (0, 60)}, [41])]
+)
+def test_noise_is_seldom_taken_for_a_verdict(ranges, wanted):
+    runs = [gl.calibrate("memory", ranges, wins=wanted, deals=300, seed=n) for n in range(10)]
+    assert sum((run.levels.verdict != "not shown").sum() for run in runs) <= 2
+    assert not any("No effect" in note for run in runs for note in run.notes)
+
+
+@pytest.mark.slow
+def test_a_quantum_bot_and_a_fitted_player():
+    found = gl.calibrate("forgetful", {"turns": (1, 4)}, wins=30, game="quantum", deals=50, jobs=1)
+    assert found.summary[["game", "bot"]].values.tolist() == [["quantum", "random"]]
+    player = gl.fit(gl.events("casual", players=3, deals=10), models="events").best
+    fitted, true = (gl.calibrate(*LAPSE, player=p, wins=40, players=3) for p in (player, "casual"))
+    assert fitted.bots == true.bots
+
+
 def test_users_bots_as_objects_and_files(write):
     write("mine.py", MINE)
     options = {"wins": 40, "players": 3, "deals": 1000, "jobs": 1}
@@ -101,10 +120,10 @@ def test_a_dial_that_turns_or_does_nothing_is_noted(write):
     write("mine.py", MINE)
     options = {"wins": 40, "players": 3, "deals": 1000, "jobs": 1}
     peaked = gl.calibrate("mine.py:peaked", {"x": (-0.9, 0.5)}, **options)
-    assert "x does not move the share of wins one way" in peaked.notes[0]
+    assert "does not move one way with x" in peaked.notes[0]
     assert -0.9 < peaked.levels.value[0] < 0
     idle = gl.calibrate("mine.py", {"idle": (0, 1)}, **options)
-    assert "no effect of idle" in idle.notes[0]
+    assert "No effect of idle" in idle.notes[0]
 
 
 @pytest.mark.slow
@@ -131,7 +150,7 @@ def test_the_curve_the_report_and_the_csv(cli):
     assert levels.equals(pd.read_csv("a/b/levels.csv"))
     assert Path("curve.pdf").read_bytes().startswith(b"%PDF")
     page = Path("a/b/report.html").read_text()
-    assert "It reached 4 of 6 levels." in page and "5% is out of reach" in page
+    assert "It reached 4 of 6 levels." in page and "Out of reach: as half_life" in page
     assert all(spec in page for spec in levels.spec)
     assert cli(*args).code == 0
 
@@ -164,7 +183,7 @@ def test_the_curve_the_report_and_the_csv(cli):
         ("--deals 0", "deals"),
         ("--players 7", "players"),
         ("--plot curve.txt", ".png or .pdf"),
-        ("--report mine.py", "is a file"),
+        ("--report mine.py/report", "is a file"),
     ],
 )
 def test_mistakes_stop_it_before_any_game(cli, write, monkeypatch, args, why):

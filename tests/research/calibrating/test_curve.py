@@ -52,7 +52,18 @@ def test_a_dial_with_steps_gives_the_side_whose_share_is_nearer():
         curve, play = searched(lambda x: shares[int(x)], 0, 6, is_whole)
         found = [curve.settle(wanted, play) for wanted in (72, 68, 59, 57, 45, 41)]
         assert [shares[int(value)] for value in found] == [80, 60, 60, 56, 56, 30]
-        assert len(curve.values_for(45)) == 2
+        assert curve.steps_over(45)
+
+
+def test_steps_too_small_for_the_survey_are_found_by_the_trials():
+    def truth(x):
+        return 70 - 4 * math.floor(10 * x)
+
+    for seed in range(10):
+        curve, play = searched(truth, 0, 1, seed=seed)
+        found = [curve.settle(wanted, play) for wanted in (46.3, 53.7, 60.8)]
+        assert list(map(truth, found)) == [46, 54, 62]
+        assert curve.steps_over(60.8) and not curve.steps_over(truth(found[0]))
 
 
 def test_a_share_out_of_reach_gets_the_nearer_end():

@@ -51,9 +51,41 @@ def test_two_choices_that_help_only_together_reach_sharp(cli, write, name):
     assert found["rows"][0]["strength"] == gl.match("sharp", deals=2000).strength[0]
 
 
+@pytest.mark.parametrize("seed", range(5))
+def test_the_best_of_a_hundred_options_is_found(seed):
+    schedule, rng = schedule_for(10**6, 1, 2, 100), np.random.default_rng(seed)
+    search = Search([Choice("a", list(range(100)), 0)], schedule.candidates, seed)
+    for _ in range(schedule.generations):
+        values, points = search.ask()
+        heights = rng.normal(0, 4, 100) + 25 * (np.arange(100) == 61)
+        centre = search.tell(points, [heights[v["a"]] for v in values]).centre
+    assert centre == {"a": 61}
+
+
+def test_options_that_were_never_played_are_named(caplog):
+    tuned = gl.tune("memory", {"events": range(60)}, **SMALL)
+    assert "events was never played as" in caplog.text
+    assert "0,1,…,59 (60 options)" in str(tuned)
+
+
+def test_a_choice_that_does_nothing_stays_where_it_began(write):
+    write("mine.py", MINE)
+    tuned = gl.tune("mine.py(mode=chase)", {"mode": ["avoid", "chase"]}, **SMALL)
+    assert tuned.parameters == {"mode": "chase"}
+
+
+def test_none_lifts_a_limit():
+    tuned = gl.tune("limit(bot=sharp, events=5)", {"events": [2, 6, None]}, games=20_000)
+    assert tuned.best == "sharp"
+
+
 def test_options_are_read_as_in_a_spec():
-    (found,) = parse_ranges(["x = 1, −2.5, True, none, 'a, b', '3', f(a=1, b=2), m.py:f,"]).values()
-    assert repr(found) == repr(Options((1, -2.5, True, None, "a, b", "3", "f(a=1, b=2)", "m.py:f")))
+    (found,) = parse_ranges(
+        ["x = 1, −2.5, True, none, 'a, b', '3', f(a=1, b=2), m.py:f, '9:30',"]
+    ).values()
+    assert repr(found) == repr(
+        Options((1, -2.5, True, None, "a, b", "3", "f(a=1, b=2)", "m.py:f", "9:30"))
+    )
 
 
 def test_two_numbers_are_a_choice_in_a_set_or_with_a_comma(cli):
@@ -90,7 +122,7 @@ def test_a_stop_names_the_best_so_far_and_the_search_resumes(cli, monkeypatch):
     assert cli(*args, "--out", "t").json == whole
     assert pd.read_csv("t/history.csv").facts.iloc[-1] == whole["parameters"]["facts"]
     assert cli("report", "t").code == 0
-    assert "“facts” among lacks and holds" in Path("t/report/report.html").read_text()
+    assert "“facts” among lacks,holds" in Path("t/report/report.html").read_text()
     args[3] = "facts=lacks,both"
     assert "it differs in ranges" in cli(*args, "--out", "t").err
 
@@ -113,7 +145,7 @@ def test_a_stored_search_with_choices_still_opens(monkeypatch):
         ("mine.py --range mode=“avoid”,“chase”", "straight"),
         ("mine.py --range mode=chase,chase", "has the option chase twice"),
         ("mine.py --range mdoe=avoid,chase", "did you mean 'mode'?"),
-        ("mine.py --range remember=no,yes", "remember=false,true"),
+        ("mine.py --range remember=No,true", "remember=false,true"),
         ("mine.py --range remember=0:1", "remember=false,true"),
         ("memory --range half_life=0,5:2,5", "cannot read the range"),
         ("memory --range facts=holds,wrong,both", "not 'wrong'"),

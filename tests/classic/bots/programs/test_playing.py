@@ -158,6 +158,19 @@ def test_a_sweep_gives_each_value_its_games_and_keeps_few_processes():
 
 
 @pytest.mark.slow
+def test_calibrating_finds_what_it_finds_for_the_same_bot_in_python(write):
+    write(
+        "mine.py",
+        "def bot(view, trust):\n    return trust * view.knowledge() + view.hand[:, None, :] / 2",
+    )
+    options = {"ranges": {"trust": (-1, 2)}, "wins": 30, "players": 3, "deals": 30, "jobs": 1}
+    ours = gl.calibrate(program(WEIGHTED, trust=-0.5), **options)
+    theirs = gl.calibrate("mine.py:bot(trust=-0.5)", **options)
+    assert ours.curve.equals(theirs.curve) and ours.curve.wins.nunique() > 1
+    assert ours.levels.wins.equals(theirs.levels.wins)
+
+
+@pytest.mark.slow
 def test_tuning_finds_what_it_finds_for_the_same_bot_in_python(write, no_curves):
     write(
         "mine.py",
