@@ -8,7 +8,9 @@ from gofish_lab.report.labels import distinct
 from gofish_lab.research.calibrating.levels import Levels
 from gofish_lab.stats.intervals import interval
 
-_CROWDED = 0.1  # of the largest value. If a quarter of the values lie so near 0, logs suit them.
+_CROWDED = (
+    0.1  # of the largest value. If a quarter of the surveyed ones lie so near 0, logs suit them.
+)
 
 
 def dial_chart(found: Levels) -> Chart:
@@ -28,6 +30,7 @@ def dial_chart(found: Levels) -> Chart:
     title = f"The share of wins of {found.player.name}"
     title += f", {rules[0]} rules" if len(rules) == 1 else ""
     chart = Chart("curves", title, marks, "wins, with 95% interval", None, is_fraction=True)
-    sizes = [abs(mark.x) for mark in marks]
+    sizes = {abs(value) for table in found.tables for value in table.curve.survey} - {0}
+    is_crowded = len(sizes) > 3 and quantiles(sizes, method="inclusive")[0] < _CROWDED * max(sizes)
     notes = ("Rings mark the levels.",)
-    return limited(replace(chart, notes=notes, is_log=quantiles(sizes)[0] < _CROWDED * max(sizes)))
+    return limited(replace(chart, notes=notes, is_log=is_crowded))

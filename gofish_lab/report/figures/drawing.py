@@ -179,11 +179,13 @@ def _set_log_scale(ax: Axes, steps: Sequence[float]) -> None:
     powers = range(math.floor(math.log10(small)), math.floor(math.log10(large)) + 1)
     for digits in (1, 2, 5), (1, 3), (1,):
         sizes = [float(f"{digit}e{power}") for power in powers for digit in digits]
+        if steps[0] <= 0 and 5 in digits:
+            sizes.append(small / 2)
         both_sides = sorted([0, *sizes, *(-size for size in sizes)])
         ticks = [tick for tick in both_sides if steps[0] <= tick <= steps[-1]]
         if len(ticks) <= _MOST_TICKS:
             break
-    ticks = ticks[:: math.ceil(len(ticks) / _MOST_TICKS)]
+    ticks = ticks[:: 1 + (len(ticks) - 1) // _MOST_TICKS] if ticks else [steps[0], steps[-1]]
     ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     ax.xaxis.set_minor_locator(NullLocator())
 

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from gofish_lab.base.specs import spelt
 from gofish_lab.base.text import counted, listed
 from gofish_lab.report.figures.histories import search_charts
 from gofish_lab.report.labels import distinct
@@ -69,7 +70,7 @@ def _what_was_searched(journal: Journal, pairing: Stored) -> str:
 
 def _range_in_words(searched: Searched) -> str:
     if isinstance(searched, Choice):
-        return f"“{searched.name}” among {searched}"
+        return f"“{searched.name}” among {listed(map(spelt, searched.options))}"
     return f"“{searched.name}” from {searched.low} to {searched.high}"
 
 

@@ -1,7 +1,6 @@
 """A calibration as a table, as sentences and as rows of data."""
 
 from gofish_lab.base.text import listed
-from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.tables.text_table import TextTable
@@ -55,7 +54,10 @@ def notes(found: Levels) -> list[str]:
             turns.append(f"from {low:g} to {high:g} {where}")
         if OUT_OF_REACH in distinct(table.levels, "verdict"):
             low, high = table.reach
-            reaches.append(f"from about {low:.1f}% to {high:.1f}% {where}")
+            span = f"from about {low:.1f}% to {high:.1f}%"
+            if table.curve.is_flat:
+                span = f"about {(low + high) / 2:.0f}%"
+            reaches.append(f"{span} {where}")
     sentences = []
     if flat:
         sentences.append(f"No effect of {dial.name} on the share of wins was seen {listed(flat)}.")
@@ -82,7 +84,8 @@ def _about_steps(found: Levels) -> str:
     dial = found.dial
     why = "takes whole numbers" if dial.is_whole else "makes the share of wins jump"
     note = f"Nearest: {dial.name} {why}, and no value comes nearer."
-    if dial.is_whole and found.bot.code and dial.name not in BOT_PARAMETERS:
+    own = found.bot.code.parameters().get(dial.name) if found.bot.code else None
+    if dial.is_whole and own and own.annotation is own.empty:
         note += f" If it may be a fraction, give its range as {dial.low}.0:{dial.high}."
     return note
 

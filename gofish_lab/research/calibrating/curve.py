@@ -20,7 +20,7 @@ Play = Callable[[Sequence[float]], Samples]  # It plays each value on the same d
 
 _FIRST_VALUES = 9
 _MOST_VALUES = 200
-_MOST_HALVINGS = 30
+_FINEST = 1e-6  # of the range, or of 1 if that is less. A steep gap this narrow is a step.
 _WIDEST_GAP = 6.0  # in the share, between neighbouring values of a survey
 _GAP_AT_TURN = 1 / 64  # of the range
 _CLEAR = 3.5  # standard errors. A survey compares many pairs of values.
@@ -52,6 +52,7 @@ class Curve:
     def __init__(self, dial: Range, survey: Samples, glance: Play) -> None:
         self._dial = dial
         self._glance = glance
+        self._finest = _FINEST * min(dial.high - dial.low, 1)
         self.survey = dict(sorted(survey.items()))
         values = list(self.survey)
         pairs = itertools.combinations(self.survey.values(), 2)
@@ -89,7 +90,8 @@ class Curve:
         for left, right in itertools.pairwise(self.survey):
             is_beside_turn = self.has_turn and bool({left, right} & {*self.stretch})
             is_wide = right - left > _GAP_AT_TURN * (dial.high - dial.low)
-            if self._is_steep(left, right) or (is_beside_turn and is_wide):
+            is_open = self._is_steep(left, right) and right - left > self._finest
+            if is_open or (is_beside_turn and is_wide):
                 middle = (left + right) / 2
                 middles.append(round(middle) if dial.is_whole else middle)
         return [value for value in middles if value not in self.survey]
@@ -103,8 +105,10 @@ class Curve:
         low, high = self.reach
         if not low < wanted < high:
             return [self.nearest(self.stretch, wanted)]
-        exact = 1e-15 * (self.stretch[1] - self.stretch[0])
-        root = brentq(lambda value: self.share_at(value) - wanted, *self.stretch, xtol=exact)
+        exact = 1e-6 * self._finest
+        root = brentq(
+            lambda value: self.share_at(value) - wanted, *self.stretch, xtol=exact, maxiter=1000
+        )
         if self._dial.is_whole:
             return sorted({math.floor(root), math.ceil(root)})
         for left, right in itertools.pairwise(self.survey):
@@ -165,7 +169,7 @@ class Curve:
         """Return a value close by, with as few decimals as leave its share all but the same."""
         low, high = self.stretch
         fewest = 2 - math.floor(math.log10(high - low))
-        for decimals in range(fewest, fewest + 15):
+        for decimals in range(fewest, fewest + 30):
             for shift in 0, -1, 1:
                 short = round(value + shift * 10**-decimals, decimals) + 0.0
                 is_same = abs(self.share_at(short) - self.share_at(value)) <= _ROUNDING
@@ -179,10 +183,7 @@ def surveyed(dial: Range, glance: Play) -> Curve:
     inner = map(dial.value_at, np.linspace(0, 1, _FIRST_VALUES)[1:-1])
     ends = (dial.low, dial.high) if dial.is_whole else (float(dial.low), float(dial.high))
     curve = Curve(dial, glance(sorted({*ends, *inner})), glance)
-    for _ in range(_MOST_HALVINGS):
-        values = curve.values_to_add()[: _MOST_VALUES - len(curve.survey)]
-        if not values:
-            break
+    while values := curve.values_to_add()[: _MOST_VALUES - len(curve.survey)]:
         curve = Curve(dial, {**curve.survey, **glance(values)}, glance)
     return curve
 

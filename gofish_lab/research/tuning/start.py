@@ -45,7 +45,7 @@ def starting_bot(given: object, domains: Domains, roster: Roster) -> tuple[AnyBo
     """Make the bot that a search starts from, enter it in the roster, and return its ranges too.
 
     A parameter that the bot cannot play without starts from the middle of its range, or from its
-    first option.
+    first option that is not None.
     """
     try:
         bot = roster.bots[roster.add(given)]
@@ -74,7 +74,9 @@ def starting_bot(given: object, domains: Domains, roster: Roster) -> tuple[AnyBo
 
 def _trial_value(domain: tuple[float, float] | Options) -> Value:
     """Return a value that a parameter should take, whether or not it must be whole."""
-    return domain.values[0] if isinstance(domain, Options) else math.ceil(sum(domain) / 2)
+    if isinstance(domain, Options):
+        return next(value for value in domain.values if value is not None)
+    return math.ceil(sum(domain) / 2)
 
 
 def _filled(given: Any, values: Mapping[str, Value], roster: Roster) -> AnyBot | None:
@@ -115,9 +117,12 @@ def _choice(bot: AnyBot, name: str, options: Options) -> Choice:
     """Return one parameter's choice, with the value that the bot has for it."""
     start, _ = _own_value(bot, name)
     words = {value.lower() for value in options.values if isinstance(value, str)}
-    if isinstance(start, bool) and words & _FALSE_WORDS:
+    is_all_text = all(isinstance(value, str) for value in options.values)
+    if isinstance(start, bool) and (is_all_text or words & _FALSE_WORDS):
         raise UsageError(f"{name} is {spelt(start)} in {bot.name}, so give {name}=false,true")
-    return Choice(name, list(options.values), plain(start) if is_option(start) else None)
+    return Choice(
+        name, list(options.values), plain(start) if is_option(start) else f"{start!r:.40}"
+    )
 
 
 def _range(bot: AnyBot, name: str, low: float, high: float, game: str, is_unset: bool) -> Range:

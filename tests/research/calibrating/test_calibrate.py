@@ -162,6 +162,20 @@ def test_the_curve_the_report_and_the_csv(cli):
 
 
 @pytest.mark.parametrize(
+    ("ranges", "scale"),
+    [
+        ({"lapse": (0, 0.5)}, "linear"),
+        ({"events": (0, 1)}, "linear"),
+        ({"turns": (0, 900)}, "symlog"),
+    ],
+)
+def test_the_axis_suits_the_survey_wherever_the_levels_lie(ranges, scale):
+    (ax,) = gl.calibrate("memory", ranges, wins=[3, 2, 1], players=3, deals=2000).plot().axes
+    assert ax.get_xscale() == scale
+    assert len(ax.get_xticks()) > 1
+
+
+@pytest.mark.parametrize(
     ("args", "why"),
     [
         ("--wins 0", "from 1 to 99, not 0"),

@@ -77,6 +77,7 @@ def test_a_choice_that_does_nothing_stays_where_it_began(write):
 def test_none_lifts_a_limit():
     tuned = gl.tune("limit(bot=sharp, events=5)", {"events": [2, 6, None]}, games=20_000)
     assert tuned.best == "sharp"
+    assert gl.tune("limit(bot=sharp)", {"events": [None, 2]}, games=20_000).best == "sharp"
 
 
 def test_options_are_read_as_in_a_spec():
@@ -122,7 +123,7 @@ def test_a_stop_names_the_best_so_far_and_the_search_resumes(cli, monkeypatch):
     assert cli(*args, "--out", "t").json == whole
     assert pd.read_csv("t/history.csv").facts.iloc[-1] == whole["parameters"]["facts"]
     assert cli("report", "t").code == 0
-    assert "“facts” among lacks,holds" in Path("t/report/report.html").read_text()
+    assert "“facts” among lacks and holds" in Path("t/report/report.html").read_text()
     args[3] = "facts=lacks,both"
     assert "it differs in ranges" in cli(*args, "--out", "t").err
 
@@ -146,6 +147,7 @@ def test_a_stored_search_with_choices_still_opens(monkeypatch):
         ("mine.py --range mode=chase,chase", "has the option chase twice"),
         ("mine.py --range mdoe=avoid,chase", "did you mean 'mode'?"),
         ("mine.py --range remember=No,true", "remember=false,true"),
+        ("mine.py --range remember=never,always", "remember=false,true"),
         ("mine.py --range remember=0:1", "remember=false,true"),
         ("memory --range half_life=0,5:2,5", "cannot read the range"),
         ("memory --range facts=holds,wrong,both", "not 'wrong'"),
