@@ -15,7 +15,7 @@ from gofish_lab.cli.output import check_plot_file, emit_results, write_plot
 
 _BOT = "The bot in every other chair, such as memory or mine.py."
 _RANGES = "The dial: the one parameter to vary.  [default: master's skill=-2:2]"
-_PLAYER = "The bot that stands for your players, such as one from fit.  [default: casual; quantum: random]"
+_PLAYER = "Who should win, such as a bot from fit.  [default: casual; quantum: random]"
 _WINS = f"The player's shares of wins, in percent.  [default: {','.join(map(str, defaults.WINS))}]"
 _DEALS = "Deals to try a value on, and to measure a level on.  [default: 60,000 games' worth]"
 _NUMBERS = r"\d[\d,.%]*"

@@ -13,12 +13,7 @@ from gofish_lab.experiment.plan import Plan, make_plan
 from gofish_lab.experiment.rows import StrengthRow
 from gofish_lab.experiment.runner import play_plan
 from gofish_lab.research.calibrating.curve import Samples, surveyed
-from gofish_lab.research.calibrating.levels import (
-    TOLERANCE,
-    Level,
-    Levels,
-    TableLevels,
-)
+from gofish_lab.research.calibrating.levels import TOLERANCE, Level, Levels, TableLevels
 from gofish_lab.research.tuning.candidates import variant
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.simd.streams import TRAINING_DEALS

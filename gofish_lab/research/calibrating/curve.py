@@ -77,7 +77,7 @@ class Curve:
         return low, high
 
     def share_at(self, value: float) -> float:
-        """Return the share at any value of the stretch. At one that had a trial, it is that's."""
+        """Return the share at a value of the stretch, on a curve that passes through each trial."""
         tried = sorted(self._trials)
         errors = [self._trials[each].mean - self._shape(each) for each in tried]
         correction = np.interp(value, tried, errors) if tried else 0.0
@@ -92,7 +92,7 @@ class Curve:
             is_wide = right - left > _GAP_AT_TURN * (dial.high - dial.low)
             is_open = self._is_steep(left, right) and right - left > self._finest
             if is_open or (is_beside_turn and is_wide):
-                middle = (left + right) / 2
+                middle = 0.0 if left < 0 < right else (left + right) / 2  # 0 may be like no other.
                 middles.append(round(middle) if dial.is_whole else middle)
         return [value for value in middles if value not in self.survey]
 
@@ -105,10 +105,11 @@ class Curve:
         low, high = self.reach
         if not low < wanted < high:
             return [self.nearest(self.stretch, wanted)]
-        exact = 1e-6 * self._finest
-        root = brentq(
-            lambda value: self.share_at(value) - wanted, *self.stretch, xtol=exact, maxiter=1000
-        )
+
+        def excess(value: float) -> float:
+            return self.share_at(value) - wanted
+
+        root = brentq(excess, *self.stretch, xtol=self._finest / 1e6, maxiter=1000)
         if self._dial.is_whole:
             return sorted({math.floor(root), math.ceil(root)})
         for left, right in itertools.pairwise(self.survey):

@@ -66,6 +66,11 @@ def test_steps_too_small_for_the_survey_are_found_by_the_trials():
         assert curve.steps_over(60.8) and not curve.steps_over(truth(found[0]))
 
 
+def test_a_dial_whose_sign_alone_matters_is_tried_at_zero():
+    curve, play = searched(lambda x: 50 - 30 * np.sign(x), -1, 2)
+    assert curve.settle(55, play) == 0
+
+
 def test_a_share_out_of_reach_gets_the_nearer_end():
     curve, play = searched(lambda x: 50 - 20 * math.tanh(5 * x), -3, 3)
     assert [curve.settle(wanted, play) for wanted in (90, 10)] == [-3, 3]
