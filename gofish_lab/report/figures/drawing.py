@@ -185,7 +185,10 @@ def _set_log_scale(ax: Axes, steps: Sequence[float]) -> None:
         ticks = [tick for tick in both_sides if steps[0] <= tick <= steps[-1]]
         if len(ticks) <= _MOST_TICKS:
             break
-    ticks = ticks[:: 1 + (len(ticks) - 1) // _MOST_TICKS] if ticks else [steps[0], steps[-1]]
+    ticks = ticks or [steps[0], steps[-1]]
+    stride = math.ceil(len(ticks) / _MOST_TICKS)
+    first = ticks.index(0) % stride if 0 in ticks else 0
+    ticks = ticks[first::stride]
     ax.set_xticks(ticks, [f"{tick:g}" for tick in ticks])
     ax.xaxis.set_minor_locator(NullLocator())
 

@@ -20,7 +20,7 @@ Play = Callable[[Sequence[float]], Samples]  # It plays each value on the same d
 
 _FIRST_VALUES = 9
 _MOST_VALUES = 200
-_FINEST = 1e-6  # of the range, or of 1 if that is less. A steep gap this narrow is a step.
+_FINEST = 1e-10  # of the range, or of 1 if that is less. A steep gap this narrow is a step.
 _WIDEST_GAP = 6.0  # in the share, between neighbouring values of a survey
 _GAP_AT_TURN = 1 / 64  # of the range
 _CLEAR = 3.5  # standard errors. A survey compares many pairs of values.

@@ -120,7 +120,7 @@ def _choice(bot: AnyBot, name: str, options: Options) -> Choice:
     is_all_text = all(isinstance(value, str) for value in options.values)
     if isinstance(start, bool) and (is_all_text or words & _FALSE_WORDS):
         raise UsageError(f"{name} is {spelt(start)} in {bot.name}, so give {name}=false,true")
-    start = plain(start) if is_option(start) else f"{start!r:.40}"
+    start = plain(start) if is_option(start) else f"a {type(start).__name__}"
     return Choice(name, list(options.values), start)
 
 

@@ -32,6 +32,7 @@ def searched(truth, low, high, is_whole=False, seed=0):
         (lambda x: 20 + 60 * x, 0, 1, False),
         (lambda x: 50 - 30 * math.tanh(12 * x), -2, 2, False),
         (lambda x: 15 + 65 / (1 + x), 0, 1e15, False),
+        (lambda x: 20 + 60 * x / (x + 1e-7), 0, 1, False),
         (lambda x: 20 + 6e7 * (x - 1000), 1000, 1000.000001, False),
         (lambda x: 80 - 60 * (x / 1e12) ** 0.3, 0, 10**12, True),
     ],

@@ -74,6 +74,14 @@ def test_a_choice_that_does_nothing_stays_where_it_began(write):
     assert tuned.parameters == {"mode": "chase"}
 
 
+@pytest.mark.usefixtures("no_curves")
+def test_a_search_resumes_though_no_spec_could_hold_the_start(write):
+    write("mine.py", MINE.replace('def bot(view, mode="avoid"', "def bot(view, mode=lambda: 0"))
+    first, again = (gl.tune("mine.py", {"mode": ["chase", None]}, out="t", **SMALL) for _ in "12")
+    assert str(first) == str(again)
+    assert "a function" in str(again)
+
+
 def test_none_lifts_a_limit():
     tuned = gl.tune("limit(bot=sharp, events=5)", {"events": [2, 6, None]}, games=20_000)
     assert tuned.best == "sharp"
