@@ -44,8 +44,13 @@ def study() -> None:
 
     tuned = gl.tune(holder, {"weight": (-1, 1)}, "sharp", games=200, deals=9, jobs=1)
     assert_type(tuned, gl.Tuning)
-    assert_type(tuned.parameters["weight"], float)
+    weight: float = tuned.parameters["weight"]
+    assert -1 <= weight <= 1
+    gl.tune("memory", {"facts": ["holds", "both"], "lapse": (0, 0.5)}, games=400, jobs=1)
     assert_type(tuned.plot(), Figure)
+
+    levels = gl.calibrate("memory", {"lapse": (0, 1)}, wins=[45, 40], deals=9, jobs=1)
+    assert_type(levels.levels, pd.DataFrame)
 
     best: gl.BotLike = tuned.best
     ranking = gl.rank({"Tuned": best, "Limited": gl.limit("sharp", events=6)}, deals=9, jobs=1)
