@@ -139,7 +139,7 @@ def calibrate(
     ranges: Mapping[str, tuple[float, float]] | None = None,
     *,
     player: BotLike | None = None,
-    wins: float | Iterable[float] = defaults.WINS,
+    wins: float | str | Iterable[float | str] = defaults.WINS,
     players: Players = defaults.PLAYERS,
     rules: RuleSets = defaults.RULES,
     deals: int | None = None,
@@ -165,6 +165,7 @@ def calibrate(
         ``"casual"``, or ``"random"`` in the quantum game.
     wins
         The percentage of games that the player should win, from 1 to 99, or a list of them.
+        Text such as ``"70,50"`` is read as on the command line.
     players
         The table size, or a list of them.
     rules

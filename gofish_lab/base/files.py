@@ -63,6 +63,12 @@ def check_folder(path: Path) -> None:
         raise UsageError(f"cannot write {path}: there is no folder {path.parent}")
 
 
+def check_report_folder(folder: Path) -> None:
+    """Refuse a file where a report needs a folder."""
+    if folder.exists() and not folder.is_dir():
+        raise UsageError(f"{folder} is a file; name a folder for the report")
+
+
 def cache_folder(name: str) -> Path | None:
     """Return a writable folder in the user's cache, or None where there can be none."""
     root = os.environ.get("GOFISH_LAB_CACHE") or platformdirs.user_cache_dir("gofish-lab")

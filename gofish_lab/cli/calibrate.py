@@ -6,6 +6,7 @@ from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
+from gofish_lab.base.files import check_report_folder
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.cli import options
 from gofish_lab.cli.console import tell
@@ -49,19 +50,18 @@ def calibrate(
     if re.fullmatch(_NUMBERS, bot):
         raise UsageError(f"{bot} is no bot; join the numbers of an option with commas, as in 70,50")
     check_plot_file(plot)
-    for folder in (report, *report.parents) if report else ():
-        if folder.is_file():
-            raise UsageError(f"{folder} is a file; name a folder for the report")
+    if report:
+        for folder in report, *report.parents:
+            check_report_folder(folder)
     with stoppable():
         from gofish_lab.api import calibrate as api
-        from gofish_lab.research.calibrating.request import checked_shares
         from gofish_lab.research.tuning.ranges import parse_ranges
 
         result = api.calibrate(
             bot,
             parse_ranges(ranges or ()),
             player=player,
-            wins=checked_shares(wins or defaults.WINS),
+            wins=wins or defaults.WINS,
             players=options.table_sizes(players) or defaults.PLAYERS,
             rules=rules or defaults.RULES,
             deals=deals,

@@ -11,7 +11,7 @@ from collections.abc import Mapping
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import remove, write_atomic
+from gofish_lab.base.files import check_report_folder, remove, write_atomic
 from gofish_lab.base.progress import logger
 from gofish_lab.base.text import listed
 from gofish_lab.store.layout import REPORT_FILES, checksum
@@ -39,8 +39,7 @@ def replace_report(folder: Path, files: Mapping[str, bytes], *, is_own: bool) ->
 
     A folder `is_own` if it is the one inside a results folder, where all our names are ours.
     """
-    if folder.exists() and not folder.is_dir():
-        raise UsageError(f"{folder} is a file; name a folder for the report")
+    check_report_folder(folder)
     earlier = _earlier_files(folder, is_own)
     for name, content in files.items():
         if not _is_replaceable(folder / name, content, earlier):

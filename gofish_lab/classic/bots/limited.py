@@ -61,6 +61,11 @@ def _check_enforceable(bot: Bot, memory: Memory) -> None:
         )
 
 
+def lifts_every_limit(given: Mapping[str, object]) -> bool:
+    """Say whether limits are given and all are None, as one step of a sweep or a choice may be."""
+    return bool(given) and all(value is None for value in given.values())
+
+
 def limits_of(bot: Bot) -> dict[str, Value]:
     """Return the limits that `limited` gave a bot."""
     return {key: value for key, value in bot.label.params.items() if key != "bot"}

@@ -11,7 +11,7 @@ from gofish_lab.base.errors import UsageError, suggest, whole_number
 from gofish_lab.base.specs import Spec, parse_spec
 from gofish_lab.classic.bots import user
 from gofish_lab.classic.bots.counter import counter_bot
-from gofish_lab.classic.bots.limited import limited
+from gofish_lab.classic.bots.limited import lifts_every_limit, limited
 from gofish_lab.classic.bots.memory.bot import memory_bot, memory_from_spec
 from gofish_lab.classic.bots.programs.bot import is_python_program, program_bot, spec_meant_by
 from gofish_lab.classic.bots.programs.code import PROGRAM
@@ -49,8 +49,7 @@ def _limit(spec: Spec, base: Path) -> Bot:
     if "bot" not in given:
         raise UsageError("limit needs a bot, as in limit(bot=my_bots.py:hoarder, events=6)")
     bot = resolve_bot(given.pop("bot"), base)
-    is_unlimited = bool(given) and all(value is None for value in given.values())  # as in a sweep
-    return bot if is_unlimited else limited(bot, given)
+    return bot if lifts_every_limit(given) else limited(bot, given)
 
 
 def _counter(spec: Spec, base: Path) -> Bot:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from gofish_lab.base.specs import Value
 from gofish_lab.classic.bots import user
-from gofish_lab.classic.bots.limited import limited, limits_of
+from gofish_lab.classic.bots.limited import lifts_every_limit, limited, limits_of
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.classic.bots.registry import from_spec
 from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS, LAPSE, PARAMETERS
@@ -22,7 +22,7 @@ def varied(bot: Bot, values: Mapping[str, Value], *, reload: bool = False) -> Bo
         limits, own = split_limits(values, limit_keys(bot))
         inner = varied(bot.inner, own, reload=reload)
         limits = limits_of(bot) | limits
-        if all(value is None for value in limits.values()):
+        if lifts_every_limit(limits):
             return inner
         return replace(limited(inner, limits), is_named=bot.is_named)
     if not (values or bot.code):

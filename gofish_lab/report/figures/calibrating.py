@@ -4,22 +4,19 @@ from dataclasses import replace
 from statistics import quantiles
 
 from gofish_lab.report.figures.charts import Chart, Mark, limited
-from gofish_lab.report.labels import distinct
 from gofish_lab.research.calibrating.levels import Levels
 from gofish_lab.stats.intervals import interval
 
-_CROWDED = (
-    0.1  # of the largest value. If a quarter of the surveyed ones lie so near 0, logs suit them.
-)
+# A log axis suits a survey if a quarter of its values lie within this part of the largest.
+_CROWDED = 0.1
 
 
 def dial_chart(found: Levels) -> Chart:
     """Chart the player's share of wins along the dial, with a ring on each level."""
     dial = found.dial
-    rules = distinct(found.tables, "rules")
     marks = []
     for table in found.tables:
-        panel = f"{table.rules} rules" if len(rules) > 1 else ""
+        panel = f"{table.rules} rules" if found.has_many_rules else ""
         mark = Mark(panel=panel, series=f"{table.players} players", label=dial.name, value=0)
         for value, sample in table.curve.survey.items():
             low, high = interval(sample)
@@ -28,7 +25,8 @@ def dial_chart(found: Levels) -> Chart:
         for level in table.levels:
             marks.append(replace(mark, x=level.value, value=level.wins / 100, is_ring=True))
     title = f"The share of wins of {found.player.name}"
-    title += f", {rules[0]} rules" if len(rules) == 1 else ""
+    if not found.has_many_rules:
+        title += f", {found.tables[0].rules} rules"
     chart = Chart("curves", title, marks, "wins, with 95% interval", None, is_fraction=True)
     sizes = {abs(value) for table in found.tables for value in table.curve.survey} - {0}
     is_crowded = len(sizes) > 3 and quantiles(sizes, method="inclusive")[0] < _CROWDED * max(sizes)

@@ -64,7 +64,7 @@ def search_charts(journal: Journal, pairing: Stored) -> list[Chart]:
         places = [(played, searched.fraction_of(value)) for played, value in steps]
         marks += _points("Centre of the search", name, places)
     names = ["low", "middle", "high"]
-    if journal.numbers != journal.setup.ranges:
+    if journal.has_choices:
         names = ["first", "middle", "last"]  # These suit a choice's options, and a range's ends.
     ticks = tuple(zip((0, 0.5, 1), names, strict=True))
     return [strength, limited(Chart("curves", "", marks, "place in its range", None, ticks=ticks))]

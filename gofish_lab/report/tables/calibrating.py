@@ -4,29 +4,23 @@ from gofish_lab.base.text import listed
 from gofish_lab.report.labels import distinct
 from gofish_lab.report.rounding import decimals_for, with_interval
 from gofish_lab.report.tables.text_table import TextTable
-from gofish_lab.research.calibrating.levels import (
-    NEAREST,
-    NOT_SHOWN,
-    OUT_OF_REACH,
-    Levels,
-)
+from gofish_lab.research.calibrating.levels import NEAREST, NOT_SHOWN, OUT_OF_REACH, Levels
 from gofish_lab.stats.intervals import interval
 
 
 def levels_table(found: Levels) -> TextTable:
     """Return a table with a row for each level, and the player's share of wins against it."""
-    has_rules = len(distinct(found.tables, "rules")) > 1
     rows = []
     for table in found.tables:
         for level in table.levels:
             low, high = level.interval
             wins = with_interval(level.wins, low, high, min(decimals_for(high - low), 2))
             row = [str(table.players), f"{level.wanted:g}%", level.bot.name, wins, level.verdict]
-            rows.append([table.rules, *row] if has_rules else row)
+            rows.append([table.rules, *row] if found.has_many_rules else row)
     header = ["players", "wanted", "opponents", "wins, %", "verdict"]
-    header = ["rules", *header] if has_rules else header
+    header = ["rules", *header] if found.has_many_rules else header
     first = found.every[0].row
-    title = f"Levels for {first.bot}" + ("" if has_rules else f", {first.rules} rules")
+    title = f"Levels for {first.bot}" + ("" if found.has_many_rules else f", {first.rules} rules")
     deals = sorted({level.row.deals for level in found.every})
     counts = " to ".join(dict.fromkeys(f"{count:,}" for count in (deals[0], deals[-1])))
     note = (
@@ -40,13 +34,12 @@ def levels_table(found: Levels) -> TextTable:
 def notes(found: Levels) -> list[str]:
     """Say where the dial does not move the share one way, and why any level is not reached."""
     dial = found.dial
-    has_rules = len(distinct(found.tables, "rules")) > 1
     flat = []
     turns = []
     reaches = []
     for table in found.tables:
         where = f"with {table.players} players"
-        where += f" under {table.rules} rules" if has_rules else ""
+        where += f" under {table.rules} rules" if found.has_many_rules else ""
         if table.curve.is_flat:
             flat.append(where)
         if table.curve.has_turn:

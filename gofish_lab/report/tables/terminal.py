@@ -20,7 +20,7 @@ def terminal(table: TextTable) -> str:
 
     One that is too wide is split into several, which each repeat the rows' names.
     """
-    width = shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns
+    width = _width()
     names = list(range(table.names))
     if table.is_prose:
         blocks = ["\n  ".join(printable(cell) for cell in row if cell) for row in table.rows]
@@ -33,8 +33,11 @@ def terminal(table: TextTable) -> str:
 
 def paragraph(text: str) -> str:
     """Return some sentences as lines that fit the terminal."""
-    width = shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns
-    return textwrap.fill(printable(text), min(width, _PROSE_WIDTH))
+    return textwrap.fill(printable(text), min(_width(), _PROSE_WIDTH))
+
+
+def _width() -> int:
+    return shutil.get_terminal_size((_PIPED_WIDTH, 24)).columns
 
 
 def _block(table: TextTable, columns: Sequence[int]) -> str:

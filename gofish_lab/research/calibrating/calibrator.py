@@ -14,7 +14,7 @@ from gofish_lab.experiment.rows import StrengthRow
 from gofish_lab.experiment.runner import play_plan
 from gofish_lab.research.calibrating.curve import Samples, surveyed
 from gofish_lab.research.calibrating.levels import TOLERANCE, Level, Levels, TableLevels
-from gofish_lab.research.tuning.candidates import variant
+from gofish_lab.research.tuning.candidates import check_ranges, variant
 from gofish_lab.research.tuning.ranges import Range
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.stats.intervals import Sample
@@ -55,8 +55,7 @@ class Calibrator:
         self._options = options
         self._unseeded: list[tuple[str, ...]] = []
         refuse_costly(plan.roster, plan.roster.bots, "take part in calibrating")
-        for end in 0, 1:  # A value that the bot refuses should stop the search before it starts.
-            self._bot_at(dial.value_at(end))
+        check_ranges(plan, [dial], _FIELD)
 
     def run(self, shares: Sequence[float], on_progress: OnProgress) -> Levels:
         """Return the levels that give these shares of wins at each table."""

@@ -82,6 +82,10 @@ class Levels:
     estimates: Estimates  # of the matches that measured the levels
 
     @property
+    def has_many_rules(self) -> bool:
+        return len({table.rules for table in self.tables}) > 1
+
+    @property
     def every(self) -> list[Level]:
         """Each level of each table."""
         return [level for table in self.tables for level in table.levels]

@@ -9,6 +9,7 @@ from gofish_lab.base.text import listed
 from gofish_lab.experiment.changes import has_play_changed, strengths_of
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.research.tuning.journal import Journal
+from gofish_lab.research.tuning.ranges import Choice, Searched
 from gofish_lab.research.tuning.search import Values, values_at
 from gofish_lab.simd.streams import TRAINING_DEALS
 from gofish_lab.stats.intervals import Sample
@@ -24,6 +25,16 @@ def variant(plan: Plan, values: Values, *, place: int = 0, reload: bool = False)
     for cell in cells:
         bot.check(roster.rules[cell.rules], cell.players)
     return bot
+
+
+def check_ranges(plan: Plan, ranges: Sequence[Searched], place: int = 0) -> None:
+    """Make the bot at the ends of its ranges and with each option, before any game is played."""
+    for end in 0, 1:
+        variant(plan, {each.name: each.value_at(end) for each in ranges}, place=place)
+    for each in ranges:
+        if isinstance(each, Choice):
+            for option in each.options:
+                variant(plan, {each.name: option}, place=place)
 
 
 def play_candidates(

@@ -92,6 +92,10 @@ class Journal(BaseModel):
         return [each for each in self.setup.ranges if isinstance(each, Range)]
 
     @property
+    def has_choices(self) -> bool:
+        return any(isinstance(each, Choice) for each in self.setup.ranges)
+
+    @property
     def on_bounds(self) -> list[str]:
         """The parameters whose centre is on or near an end of its range."""
         return [r.name for r in self.numbers if r.is_on_bound(self.centre[r.name])]
@@ -147,7 +151,7 @@ class Journal(BaseModel):
 
     def save(self, folder: Path) -> None:
         """Write the journal, and delete its history's copies and its report, now out of date."""
-        version = 1 if self.numbers == self.setup.ranges else FORMAT_VERSION
+        version = FORMAT_VERSION if self.has_choices else 1
         keys = sealed(self.model_dump(mode="json"), version)
         write_atomic(folder / JOURNAL, json.dumps(keys).encode())
         for name in HISTORY, PICTURE:

@@ -11,7 +11,12 @@ from gofish_lab.experiment.config import Config, name_for
 from gofish_lab.experiment.plan import Plan
 from gofish_lab.experiment.resolve import Experiment
 from gofish_lab.research.tuning import journal as stored
-from gofish_lab.research.tuning.candidates import play_candidates, variant, verify_search
+from gofish_lab.research.tuning.candidates import (
+    check_ranges,
+    play_candidates,
+    variant,
+    verify_search,
+)
 from gofish_lab.research.tuning.ranges import Choice, Searched
 from gofish_lab.research.tuning.search import Search, schedule_for
 from gofish_lab.store import writing
@@ -53,13 +58,8 @@ class Tuner:
         self._force = force
         self._options = options
         refuse_costly(plan.roster, plan.roster.bots, "take part in tuning")
-        for end in 0, 1:  # A value that the bot refuses should stop the search before it starts.
-            variant(plan, {r.name: r.value_at(end) for r in ranges})
-        choices = [each for each in ranges if isinstance(each, Choice)]
-        for choice in choices:
-            for option in choice.options:
-                variant(plan, {choice.name: option})
-        most_options = max((len(choice.options) for choice in choices), default=0)
+        check_ranges(plan, ranges)
+        most_options = max((len(r.options) for r in ranges if isinstance(r, Choice)), default=0)
         self.games_a_deal = sum(cell.players for cell in plan.study.cells)
         deals = round(games // (_CHECK_SHARE * 2 * self.games_a_deal), -2)
         self.usual_deals = max(deals, _FEWEST_DEALS)

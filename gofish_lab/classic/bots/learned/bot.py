@@ -36,7 +36,7 @@ def master_from_spec(spec: Spec) -> Bot:
     label = Spec("master", {"skill": int(skill) if skill == int(skill) else skill})
     scaled = read_policy(SHIPPED["master"]).scaled(skill + 0.0)
     bot = bot_of(scaled._replace(temperature=1.0), "master", str(label))
-    return replace(bot, label=label, logits=partial(_logits, scoring.data_of(scaled)))
+    return replace(bot, label=label, logits=partial(_scores, scoring.data_of(scaled)))
 
 
 def learned_from_spec(spec: Spec, base: Path) -> Bot:
@@ -71,7 +71,7 @@ def bot_of(network: Network, name: str, spec: str | None = None) -> Bot:
     return Bot(Spec(name), start, fingerprint(network), spec=spec, deduces=True, scorer=scorer)
 
 
-def _logits(data: Weights, view: View) -> Scores:
+def _scores(data: Weights, view: View) -> Scores:
     """Return a network's scores, which are -inf for each ask that it never makes."""
     return scoring.score_asks(data, view).scores
 
@@ -91,7 +91,7 @@ def _scorer(weights: Weights, rules: Rules) -> Scorer:
 
 def _start_2(data: Weights) -> Policy:
     """Return the policy of a network of version 2."""
-    return lambda view: scoring.score_asks(data, view).scores
+    return partial(_scores, data)
 
 
 def _scorer_2(data: Weights, rules: Rules) -> Scorer:
