@@ -33,6 +33,11 @@ class Outcomes(NamedTuple):
         for whole, given in zip(self, part, strict=True):
             whole[seating, ..., start : start + given.shape[-1]] = given[0]
 
+    def split(self, seatings: int) -> "Outcomes":
+        """Return one run of games as so many seatings, which take equal parts of it in order."""
+        parts = (array[0].reshape(*array.shape[1:-1], seatings, -1) for array in self)
+        return Outcomes(*(np.moveaxis(part, -2, 0) for part in parts))
+
     def first(self, deals: int) -> "Outcomes":
         """Return the outcomes of only the first so many deals."""
         return Outcomes(*(np.ascontiguousarray(array[..., :deals]) for array in self))

@@ -13,6 +13,7 @@ from gofish_lab.classic.bots.memory.bot import memory_bot
 from gofish_lab.classic.bots.protocol import Bot, through_views
 from gofish_lab.classic.bots.registry import BUILT_IN, resolve_bot
 from gofish_lab.classic.bots.seated import finished_tables
+from gofish_lab.classic.bots.sharing import may_share, shared_outcomes
 from gofish_lab.classic.bots.varying import varied
 from gofish_lab.classic.engine.rules import ENGINE_VERSION, Rules, parse_rules
 from gofish_lab.loading import deadline
@@ -50,7 +51,13 @@ def play_games(
     if not is_done.any():
         out = Outcomes.blank(len(seatings), seatings.shape[1], count)
     deals = range(first, first + count)
-    for seating in np.flatnonzero(~is_done).tolist():
+    is_shared = ~is_done & may_share(bots, seatings, deals)
+    if is_shared.any():
+        numbers = np.flatnonzero(is_shared)
+        for part, outcomes in shared_outcomes(bots, seatings, numbers, rules, seed, deals):
+            for whole, given in zip(out, outcomes, strict=True):
+                whole[part] = given
+    for seating in np.flatnonzero(~is_done & ~is_shared).tolist():
         chairs = [bots[index] for index in seatings[seating]]
         for start, tables in finished_tables(chairs, rules, seed, deals, seating):
             out.fill(seating, start, tables.outcomes())

@@ -8,6 +8,7 @@ import math
 from typing import Any
 
 import numba
+from llvmlite import ir
 from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
@@ -74,6 +75,18 @@ def array_at(context: Any, builder: Any, kind: Any, address: Any, shape: list[An
     return array._getvalue()  # noqa: SLF001 - Numba's own way to finish a struct
 
 
+def borrowed(context: Any, builder: Any, kind: Any, value: Any) -> Any:
+    """Emit a copy of a value whose arrays, even in tuples, own nothing and so are not counted."""
+    if isinstance(kind, types.BaseTuple):
+        items = zip(kind, cgutils.unpack_tuple(builder, value), strict=True)
+        return context.make_tuple(builder, kind, [borrowed(context, builder, *i) for i in items])
+    if isinstance(kind, types.Array):
+        array = context.make_array(kind)(context, builder, value)
+        array.meminfo = array.meminfo.type(None)
+        return array._getvalue()  # noqa: SLF001
+    return value
+
+
 @intrinsic(prefer_literal=True)
 def on_stack(typing: Any, dtype: Any, *shape: Any) -> Any:
     """Return an empty array of a constant shape, which lasts until its caller returns."""
@@ -97,6 +110,22 @@ def assume(typing: Any, fact: Any) -> Any:
         return context.get_dummy_value()
 
     return types.none(types.boolean), emit
+
+
+@intrinsic
+def short_loop(typing: Any) -> Any:
+    """Tell the optimiser that the loop around this goes round only a few times, and emit nothing.
+
+    It would otherwise unroll the loop, whose extra branches the processor then guesses wrong.
+    """
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        kind = ir.FunctionType(ir.VoidType(), [])
+        nothing = cgutils.get_or_insert_function(builder.module, kind, "llvm.sideeffect")
+        builder.call(nothing, [], attrs=("convergent",))
+        return context.get_dummy_value()
+
+    return types.none(), emit
 
 
 @intrinsic

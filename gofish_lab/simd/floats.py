@@ -48,7 +48,7 @@ def float_rows(*shape: int) -> FloatRows:
     return aligned_zeros(math.prod(shape) * WIDTH, np.dtype(np.float32)).reshape(*shape, WIDTH)
 
 
-def _splat(builder: Any, value: Any) -> Any:
+def splat(builder: Any, value: Any) -> Any:
     """Emit a vector with a scalar in every element."""
     blank = ir.VectorType(value.type, WIDTH)(None)
     first = builder.insert_element(blank, value, cgutils.int32_t(0))
@@ -59,7 +59,7 @@ def _vector(context: Any, builder: Any, value: Any, kind: Any) -> Any:
     """Emit a value as a vector of floats, converting and broadcasting it if it is a scalar."""
     if kind == _FLOATS:
         return value
-    return _splat(builder, context.cast(builder, value, kind, types.float32))
+    return splat(builder, context.cast(builder, value, kind, types.float32))
 
 
 def _lowering(emit: Callable[..., Any]) -> Callable[..., Any]:
@@ -87,9 +87,14 @@ def _define(function: Any, emit: Callable[..., Any]) -> None:
         lower_builtin(function, scalar, _FloatsType)(_lowering(emit))
 
 
+def _ones_where(builder: Any, condition: Any) -> Any:
+    """Emit 1.0 in each element where a condition holds, and 0.0 elsewhere."""
+    return builder.select(condition, _VECTOR([1.0] * WIDTH), _VECTOR(None))
+
+
 def _comparison(symbol: str) -> Callable[..., Any]:
     """Return an emitter for a comparison, which gives 1.0 or 0.0 in each element."""
-    return lambda builder, a, b: builder.uitofp(builder.fcmp_ordered(symbol, a, b), _VECTOR)
+    return lambda builder, a, b: _ones_where(builder, builder.fcmp_ordered(symbol, a, b))
 
 
 def _extreme(symbol: str) -> Any:
@@ -146,14 +151,38 @@ def flags(typing: Any, members: Any) -> Any:
     """Return 1.0 for each member of a set given as a bit mask, and 0.0 elsewhere."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        mask = _splat(builder, context.cast(builder, args[0], members, types.int32))
+        mask = splat(builder, context.cast(builder, args[0], members, types.int32))
         bits = builder.and_(mask, _INTEGERS([1 << index for index in range(WIDTH)]))
-        return builder.uitofp(builder.icmp_unsigned("!=", bits, _INTEGERS(None)), _VECTOR)
+        return _ones_where(builder, builder.icmp_unsigned("!=", bits, _INTEGERS(None)))
 
     return _FLOATS(members), emit
 
 
-def _address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+@intrinsic
+def any_positive(typing: Any, floats: Any) -> Any:
+    """Return whether any of the 16 floats is above 0."""
+
+    def emit(builder: Any, vector: Any) -> Any:
+        is_positive = builder.fcmp_ordered(">", vector, _VECTOR(None))
+        return cgutils.is_not_null(builder, builder.bitcast(is_positive, ir.IntType(WIDTH)))
+
+    return types.boolean(floats), _lowering(emit)
+
+
+@intrinsic
+def nibbles(typing: Any, word: Any) -> Any:
+    """Return the 16 four-bit numbers of a 64-bit word, from the lowest."""
+
+    def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
+        halves = builder.bitcast(args[0], ir.VectorType(cgutils.int32_t, 2))
+        words = builder.shuffle_vector(halves, halves, _INTEGERS([n // 8 for n in range(WIDTH)]))
+        shifted = builder.lshr(words, _INTEGERS([n % 8 * 4 for n in range(WIDTH)]))
+        return builder.sitofp(builder.and_(shifted, _INTEGERS([15] * WIDTH)), _VECTOR)
+
+    return _FLOATS(types.int64), emit
+
+
+def row_address(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
     """Emit the address of the row `rows[index]`, from an intrinsic's first two arguments."""
     kind, index_kind = signature.args[:2]
     is_tuple = isinstance(index_kind, types.BaseTuple)
@@ -170,7 +199,7 @@ def get(typing: Any, rows: Any, index: Any) -> Any:
     """Return `rows[index]`, where the index covers all axes but the last."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
-        return builder.load(_address(context, builder, signature, args), align=4)
+        return builder.load(row_address(context, builder, signature, args), align=4)
 
     return _FLOATS(rows, index), emit
 
@@ -181,7 +210,7 @@ def put(typing: Any, rows: Any, index: Any, value: Any) -> Any:
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         vector = _vector(context, builder, args[2], signature.args[2])
-        builder.store(vector, _address(context, builder, signature, args), align=4)
+        builder.store(vector, row_address(context, builder, signature, args), align=4)
         return context.get_dummy_value()
 
     return types.none(rows, index, value), emit
@@ -198,7 +227,7 @@ def put_first(typing: Any, rows: Any, index: Any, value: Any, count: Any) -> Any
         if rows.dtype != types.float32:
             cast = builder.fpext if rows.dtype == types.float64 else builder.fptosi
             vector = cast(vector, kind)
-        address = builder.bitcast(_address(context, builder, signature, args), kind.as_pointer())
+        address = builder.bitcast(row_address(context, builder, signature, args), kind.as_pointer())
         builder.store(vector, address, align=1)
         return context.get_dummy_value()
 

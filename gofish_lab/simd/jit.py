@@ -16,7 +16,7 @@ from typing import Any, TypeVar
 
 import numba
 import numba.cpython.hashing  # Defines the symbols through which a cached kernel would hash text.
-from numba.core import caching, event
+from numba.core import caching, codegen, event
 from numba.core.compiler_lock import global_compiler_lock
 from numba.core.runtime import rtsys
 from numba.extending import register_jitable
@@ -25,6 +25,9 @@ from gofish_lab.base.files import cache_folder
 from gofish_lab.base.progress import notify
 
 F = TypeVar("F", bound=Callable[..., Any])
+
+_FEATURES = numba.config.CPU_FEATURES
+HAS_AVX_512 = "+avx512bw" in (codegen.get_host_cpu_features() if _FEATURES is None else _FEATURES)
 
 _PACKAGE = Path(__file__).parents[1]
 _IMPORT = re.compile(rb"^\s*(?:from|import) gofish_lab\.?([\w.]*)", re.MULTILINE)

@@ -16,7 +16,7 @@ from numba.core import cgutils
 from numba.core.typing.templates import AbstractTemplate, infer_global
 from numba.extending import intrinsic, lower_builtin, models, register_model
 
-from gofish_lab.simd.jit import inline
+from gofish_lab.simd.jit import HAS_AVX_512, inline
 
 Lanes: TypeAlias = Any
 
@@ -90,11 +90,14 @@ def _define(function: Any, emit: Callable[..., Any], result: LanesType | None = 
 def _comparison(symbol: str) -> Callable[..., Any]:
     """Return an emitter for an unsigned comparison, which gives truth lanes.
 
-    The fence costs nothing, and stops LLVM from packing truth into bits and out again.
+    LLVM would pack truth into bits, which only AVX-512 has registers for. Elsewhere a fence, which
+    costs nothing, stops it.
     """
 
     def emit(builder: Any, left: Any, right: Any) -> Any:
         mask = builder.sext(builder.icmp_unsigned(symbol, left, right), TRUTH.vector)
+        if HAS_AVX_512:
+            return mask
         floats = ir.VectorType(ir.FloatType(), LANES // 2)
         kind = ir.FunctionType(floats, [floats])
         fence = cgutils.get_or_insert_function(builder.module, kind, "llvm.arithmetic.fence.v16f32")
@@ -130,6 +133,8 @@ def where(typing: Any, condition: Any, yes: Any, no: Any) -> Any:
             return builder.select(args[0], *values)
         if getattr(no, "literal_value", None) == 0:
             return builder.and_(args[0], values[0])
+        if HAS_AVX_512:
+            return builder.select(builder.icmp_signed("<", args[0], TRUTH.vector(None)), *values)
         octets = ir.VectorType(cgutils.int8_t, 2 * LANES)
         mask, *both = (builder.bitcast(value, octets) for value in (args[0], *values))
         blend = builder.select(builder.icmp_signed("<", mask, octets(None)), *both)

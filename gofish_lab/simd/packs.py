@@ -19,6 +19,7 @@ from gofish_lab.simd.lanes import LANES, NARROW, LanesType, convert
 
 Pack: TypeAlias = Any
 Rows: TypeAlias = Any
+Packs: TypeAlias = NDArray[np.intp]  # the indices of some of a batch's packs
 
 _CACHE_LINE = 64
 
@@ -38,13 +39,13 @@ def aligned_zeros(count: int, layout: np.dtype) -> NDArray[Any]:
 
 def get_field(packs: NDArray[np.void], name: str, games: int) -> NDArray[Any]:
     """Copy a field out of packs, as (games,) or (games, rows)."""
-    field = np.moveaxis(packs[name], -1, 1).copy()
+    field = packs[name].swapaxes(1, -1).copy()
     return field.reshape(-1, *field.shape[2:])[:games]
 
 
 def set_field(packs: NDArray[np.void], name: str, values: NDArray[Any]) -> None:
     """Fill a field from (games,) or (games, rows). Spare lanes and rows become zero."""
-    field = np.moveaxis(packs[name], -1, 1)
+    field = packs[name].swapaxes(1, -1)
     padded = np.zeros((len(packs) * LANES, *field.shape[2:]), field.dtype)
     padded[tuple(slice(size) for size in values.shape)] = values
     field[...] = padded.reshape(field.shape)

@@ -1,19 +1,18 @@
 """From scores to an ask. A bot's best legal asks are marked, and one is picked at random."""
 
-from collections.abc import Callable
 from typing import Any
 
 import numpy as np
 from numpy.typing import NDArray
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, KernelRules, chairs
-from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates, legal_ranks
+from gofish_lab.classic.engine.rules import RANKS, KernelRules, chairs, other_seats
+from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.per_game import Ask
-from gofish_lab.simd.calls import assume, on_stack
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, Lanes, narrow, popcount, where, widen
+from gofish_lab.simd.maxima import higher, highest, places_of, row_at
 from gofish_lab.simd.packs import Pack, Rows
 from gofish_lab.simd.sets import has, nth, take_lowest
 from gofish_lab.simd.streams import below
@@ -26,43 +25,30 @@ def blank_marks(players: int, games: int) -> Marks:
     return np.zeros((players, -(-games // LANES) * LANES), np.int16)
 
 
-def marker(score_of: Callable[[Any, int, int], float]) -> Callable[[InfoState, Any, Marks], None]:
-    """Return an inline function to mark a game's best asks by `score_of(given, target, rank)`."""
-
-    @inline
-    def mark(info: InfoState, given: Any, marks: Marks) -> None:
-        players, best = info.players, -np.inf
-        tops, equals = on_stack(np.float64, MAX_PLAYERS), on_stack(np.int64, MAX_PLAYERS)
-        for target in range(1, players):
-            ranks, level = legal_ranks(info, target), 0
-            while ranks:
-                rank, ranks = take_lowest(ranks)
-                assume(rank < RANKS)
-                score = np.float64(score_of(given, target, rank))
-                level = where(score > best, 0, level) | (score >= best) << rank
-                best = score if score > best else best
-            tops[target], equals[target] = best, level
-        chair, row = np.int64(info.chair), np.uint64(info.row)
-        marks[np.uint64(chair), row] = 0
-        for target in range(1, players):
-            chair = where(chair + 1 == players, 0, chair + 1)
-            marks[np.uint64(chair), row] = equals[target] * (tops[target] >= best)
-
-    return mark
-
-
 @inline
-def _look_up(scores: NDArray[Any], target: int, rank: int) -> float:
-    """Return one ask's score from a (players, 13) array."""
-    return scores[target, rank]
-
-
-mark_by_scores = marker(_look_up)
+def mark_by_scores(info: InfoState, scores: NDArray[Any], marks: Marks) -> None:
+    """Mark one game's best legal asks, from (players, 13) scores whose rows are contiguous."""
+    players = info.players
+    targets = info.targets
+    held = np.int64(info.ones | info.twos)
+    target, others = take_lowest(where(targets != 0, targets, 1))  # None, if it is not to move.
+    tops = row_at(scores, target, RANKS)
+    while others:
+        target, others = take_lowest(others)
+        tops = higher(tops, row_at(scores, target, RANKS))
+    best = highest(tops, held)
+    chair = np.int64(info.chair)
+    game = np.uint64(info.row)
+    marks[np.uint64(chair), game] = 0
+    for seat in other_seats(players):
+        chair = where(chair + 1 == players, 0, chair + 1)
+        ranks = places_of(row_at(scores, seat, RANKS), best) & held
+        marks[np.uint64(chair), game] = where(targets >> seat & 1 != 0, ranks, 0)
 
 
 @kernel
 def mark_best(infos: InfoStates, scores: NDArray[Any], marks: Marks) -> None:
-    """Mark each game's best legal asks, from scores of shape (games, players, 13)."""
+    """Mark each game's best legal asks, from contiguous scores of shape (games, players, 13)."""
     for i in range(len(infos)):
         mark_by_scores(infos[i], scores[i], marks)
 

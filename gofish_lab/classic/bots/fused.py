@@ -21,21 +21,22 @@ from gofish_lab.classic.engine.deal import deal, shuffle
 from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import step, write_outcomes
+from gofish_lab.classic.knowledge.deduction import write_beliefs
 from gofish_lab.classic.knowledge.forgetting import cut_to_window
 from gofish_lab.classic.knowledge.memory import FOREVER, UNLIMITED, Memory
 from gofish_lab.classic.knowledge.models import FACT_LIST, FactLists
-from gofish_lab.classic.knowledge.tracking import catch_up
+from gofish_lab.classic.knowledge.tracking import catch_up, forget
 from gofish_lab.classic.views.border import first_index, look_to_ask, write_draws
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
 from gofish_lab.simd.calls import address_of, call
 from gofish_lab.simd.floats import FloatRows, float_rows
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, anywhere, lane_numbers, where
-from gofish_lab.simd.packs import blank_packs, lane, pack
+from gofish_lab.simd.packs import Packs, blank_packs, lane, pack
 from gofish_lab.simd.sets import has, take_lowest
 from gofish_lab.simd.streams import deck_key, game_key
 
-_STAGES = "follow", "mark", "look", "cut", "recall", "track", "draws", "score"
+_STAGES = "follow", "mark", "look", "cut", "recall", "track", "draws", "believe", "score"
 _CALLS = np.dtype(
     [
         *((name, np.intp) for name in (*_STAGES, "start", "stop")),
@@ -51,9 +52,10 @@ class _Buffers(NamedTuple):
 
     seen: PackedView
     data: FloatRows
-    scores: NDArray[np.float64]
+    scores: NDArray[np.float64]  # empty, as only the marks are wanted
     marks: Marks
     lists: FactLists
+    among: Packs  # just the one
 
 
 def play_fused(
@@ -73,9 +75,10 @@ def play_fused(
     buffers = _Buffers(
         blank_view(rules, players, first_index(seed, first, LANES)),
         float_rows(sum(len(scorer.data) for scorer in scorers.values())),
-        np.zeros((LANES, players, RANKS)),
+        np.zeros((0, players, RANKS)),
         blank_marks(players, LANES),
         blank_packs(FACT_LIST, players * LANES),
+        np.arange(1),
     )
     calls = np.zeros(len(bots), _CALLS)
     start = 0
@@ -111,22 +114,25 @@ def _addresses(
 
     Each is compiled for example arguments, whose types must be those that `_ask` passes.
     """
-    seen, data, scores, marks, lists = buffers
-    infos, tracker, draws, rules, *_ = seen
+    seen, data, scores, marks, lists, among = buffers
+    infos, tracker, draws, beliefs, rules, *_ = seen
     log = tracker.log
     has_model = not memory.keeps_log
-    found = {"follow": has_model and address_of(follow, table, lists, log, rules, 0, memory)}
+    found = {"follow": has_model and address_of(follow, table, among, lists, log, rules, 0, memory)}
     if scorer is None:
-        found["mark"] = address_of(mark_recalled, table, lists, rules, 0, marks)
+        found["mark"] = address_of(mark_recalled, table, among, lists, rules, 0, marks)
     else:
         has_window = min(memory.events, memory.turns) < FOREVER
+        needs_tracker = bool(scorer.needs & (Needs.COUNTS | Needs.BELIEFS))
         needs_draws = Needs.DRAWS in scorer.needs
+        needs_beliefs = Needs.BELIEFS in scorer.needs
         found |= {
-            "look": address_of(look_to_ask, table, rules, 0, infos),
+            "look": address_of(look_to_ask, table, among, rules, 0, infos),
             "cut": has_window and address_of(cut_to_window, log, infos, memory),
             "recall": has_model and address_of(show_recalled, lists, infos),
-            "track": Needs.TRACKING in scorer.needs and address_of(catch_up, tracker, infos),
-            "draws": needs_draws and address_of(write_draws, table, log, infos, draws),
+            "track": needs_tracker and address_of(catch_up, tracker, infos, True),
+            "draws": needs_draws and address_of(write_draws, table, tracker, infos, draws),
+            "believe": needs_beliefs and address_of(write_beliefs, tracker, infos, beliefs),
             "score": address_of(scorer.kernel, seen, data, scores, marks),
         }
     return [found.get(stage, 0) for stage in _STAGES]
@@ -158,8 +164,8 @@ def _play_deals(
             deal(t, rules, log)
             t.mover = where(deals < first + count, t.mover, 0)  # No bot may fail in a spare lane.
             t.targets = where(t.mover != 0, t.targets, 0)
-            for game in range(LANES):
-                buffers.seen.tracker.spans[game, 0] = -1
+            if len(log.words):
+                forget(buffers.seen.tracker)
             others = lane(pack(memories, seating).others, 0)
             while anywhere(t.mover != 0):
                 called = others
@@ -175,23 +181,26 @@ def _play_deals(
 @inline
 def _ask(table: NDArray[np.void], chair: int, calls: Any, buffers: _Buffers) -> None:
     """Call one chair's stages in order, which marks its best asks where it is to move."""
-    infos, tracker, draws, rules, games, start, _ = buffers.seen
+    infos, tracker, draws, beliefs, rules, games, start, _ = buffers.seen
     lists, memory = buffers.lists[chair : chair + 1], _memory_in(calls)
+    among = buffers.among
     if calls.follow:
-        call(calls.follow, table, lists, tracker.log, rules, chair, memory)
+        call(calls.follow, table, among, lists, tracker.log, rules, chair, memory)
     if calls.mark:
-        call(calls.mark, table, lists, rules, chair, buffers.marks)
+        call(calls.mark, table, among, lists, rules, chair, buffers.marks)
         return
-    infos = infos[: call(calls.look, table, rules, chair, infos)]
+    infos = infos[: call(calls.look, table, among, rules, chair, infos)]
     if calls.cut:
         call(calls.cut, tracker.log, infos, memory)
     if calls.recall:
         call(calls.recall, lists, infos)
     if calls.track:
-        call(calls.track, tracker, infos)
+        call(calls.track, tracker, infos, calls.believe != 0)
     if calls.draws:
-        call(calls.draws, table, tracker.log, infos, draws)
-    view = PackedView(infos, tracker, draws, rules, games, start, memory)
+        call(calls.draws, table, tracker, infos, draws)
+    if calls.believe:
+        call(calls.believe, tracker, infos, beliefs)
+    view = PackedView(infos, tracker, draws, beliefs, rules, games, start, memory)
     call(calls.score, view, buffers.data[calls.start : calls.stop], buffers.scores, buffers.marks)
 
 

@@ -49,7 +49,7 @@ class ProtocolError(Exception):
 class Scorer(NamedTuple):
     """A bot as machine code, which the fused loop can call."""
 
-    kernel: Any  # (PackedView, data, scores, marks): it scores each legal ask, and marks the best
+    kernel: Any  # (PackedView, data, scores, marks): it marks the best asks. `scores` may be empty.
     data: FloatRows  # its weights or parameters
     needs: Needs
 
@@ -217,7 +217,7 @@ def checked_scores(result: object, view: View) -> Scores:
     """Take what a bot returned as scores, or raise `ProtocolError`."""
     full = len(view), view.players, RANKS
     if type(result) is np.ndarray and result.shape == full and result.dtype in _AS_THEY_ARE:
-        scores = read_only(result)
+        scores = read_only(np.ascontiguousarray(result))
     else:
         scores = _in_shape(result, view, full)
     if scores.dtype.kind == "f" and np.isnan(scores).any():
@@ -253,4 +253,4 @@ def _in_shape(result: object, view: View, full: tuple[int, ...]) -> Scores:
         raise ProtocolError(
             f"returned shape {scores.shape}; expected {wanted}{hints.get(scores.shape, '')}"
         )
-    return np.broadcast_to(scores.astype(np.float64, copy=False), full)
+    return read_only(np.ascontiguousarray(np.broadcast_to(scores, full), np.float64))

@@ -3,6 +3,7 @@
 import contextlib
 from collections.abc import Iterator, Sequence
 from functools import cached_property, partial
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -22,7 +23,8 @@ from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.border import Border
 from gofish_lab.loading import deadline
 from gofish_lab.loading.faults import first_to_raise, own_traceback
-from gofish_lab.simd.packs import blank_packs
+from gofish_lab.simd.lanes import LANES
+from gofish_lab.simd.packs import Packs, blank_packs
 
 # The asks that some games open with: (asks, 2, games) of target chairs and ranks, padded with -1.
 Script = NDArray[np.int16]
@@ -53,10 +55,7 @@ def batch_size(chairs: Sequence[Bot]) -> int:
 def finished_tables(
     chairs: Sequence[Bot], rules: Rules, seed: int, deals: range, seating: int
 ) -> Iterator[tuple[int, Tables]]:
-    """Play some deals in one seating, and yield each batch after its position among them.
-
-    A batch holds one seating, so no view shows a bot another chair's hand from the same deal.
-    """
+    """Play some deals in one seating, and yield each batch after its position among them."""
     size = batch_size(chairs)
     for start in range(0, len(deals), size):
         part = deals[start : start + size]
@@ -94,6 +93,17 @@ def _script_of(chairs: Sequence[Bot | None], tables: Tables) -> Script | None:
     return None
 
 
+class Sitter(NamedTuple):
+    """A bot in one chair of some packs of a batch.
+
+    It is called for those games alone, so no view shows it another chair's hand from the same deal.
+    """
+
+    bot: Bot
+    chair: int
+    among: Packs
+
+
 class SeatedBots:
     """Plays the bots' asks at tables made with `times_needed(chairs)`.
 
@@ -104,16 +114,26 @@ class SeatedBots:
         self.tables = tables
         self.border = Border(tables)
         self.chairs = chairs
-        self.memories = memory_packs(chairs)
+        self.memories, self._sitters = self._arranged()
         self.lists = {
-            chair: blank_packs(FACT_LIST, tables.games)
-            for chair, bot in enumerate(chairs)
-            if bot and bot.is_memory_bot and not bot.memory.keeps_log
+            key: blank_packs(FACT_LIST, len(among) * LANES)
+            for key, (bot, _, among) in self._sitters.items()
+            if bot.is_memory_bot and not bot.memory.keeps_log
         }
-        self._policies: dict[int, Policy] = {}
+        self._policies: dict[int, Policy] = {}  # by sitter, as `lists` are
         self.bot_chairs = sum(1 << chair for chair, bot in enumerate(chairs) if bot)
         self.marks = blank_marks(tables.players, tables.games)
         self._script = _script_of(chairs, tables)
+
+    def _arranged(self) -> tuple[NDArray[np.void], dict[int, Sitter]]:
+        """Return the packs of memories, and the sitters, whose keys are their chairs."""
+        every_pack = np.arange(len(self.tables.packs))
+        sitters = {n: Sitter(bot, n, every_pack) for n, bot in enumerate(self.chairs) if bot}
+        return memory_packs(self.chairs), sitters
+
+    def _chairs_in(self, row: int) -> Sequence[Bot | None]:
+        """Return the bots at one game of the batch."""
+        return self.chairs
 
     def decide(self) -> NDArray[np.int16] | None:
         """Return the next ask of each game where a bot is to move, or None if there are none."""
@@ -134,16 +154,15 @@ class SeatedBots:
     def mark(self) -> None:
         """Put in `marks` the best asks of each bot that is to move and has more than a window."""
         tables = self.tables
-        for chair, bot in enumerate(self.chairs):
-            if not (bot and tables.movers >> chair & 1):
+        for key, (bot, chair, among) in self._sitters.items():
+            if not tables.movers >> chair & 1:
                 continue
-            if chair in self.lists:
-                lists, rules = self.lists[chair], tables.setup
-                follow(tables.packs, lists, tables.log.words, rules, chair, bot.memory)
-                mark_recalled(tables.packs, lists, rules, chair, self.marks)
-            elif not bot.is_memory_bot:
-                view = self.border.view_to_ask(chair)
-                mark_best(info_of(view), self._scores(bot, chair, view), self.marks)
+            if key in self.lists:
+                lists, rules = self.lists[key], tables.setup
+                follow(tables.packs, among, lists, tables.log.words, rules, chair, bot.memory)
+                mark_recalled(tables.packs, among, lists, rules, chair, self.marks)
+            elif not bot.is_memory_bot and len(view := self.border.view_to_ask(chair, among)):
+                mark_best(info_of(view), self._scores(key, view), self.marks)
 
     def play(self) -> Tables:
         """Play on until every game is over or waits for the caller."""
@@ -180,14 +199,15 @@ class SeatedBots:
             return contextlib.nullcontext()
         return deadline.timing(self._blame, *Place.of(view, chair), is_load=is_load)
 
-    def _scores(self, bot: Bot, chair: int, view: View) -> Scores:
-        """Return a bot's checked scores for a view, or raise a `BotError` that names the game."""
+    def _scores(self, key: int, view: View) -> Scores:
+        """Return a sitter's checked scores, or raise a `BotError` that names the game."""
+        bot, chair, _ = self._sitters[key]
         try:
-            if chair not in self._policies:
+            if key not in self._policies:
                 with self._timing(chair, view, is_load=True):
-                    self._policies[chair] = protocol.StartedPolicy(bot)
+                    self._policies[key] = protocol.StartedPolicy(bot)
             with self._timing(chair, view):
-                return protocol.checked_scores(self._policies[chair](view), view)
+                return protocol.checked_scores(self._policies[key](view), view)
         except ProtocolError as breach:
             what, cause = str(breach), breach.__cause__
             game = breach.game or 0
@@ -200,11 +220,12 @@ class SeatedBots:
             details = []
         if cause:
             details.append(own_traceback(cause))
-        if is_unmarked and (policy := self._policies.get(chair)):
+        if is_unmarked and (policy := self._policies.get(key)):
             with self._timing(chair, view[game]):
                 if answers_one_game(policy, view[game], cause):
                     details.append(FORGOT_MARK)
-        raise self._blame(what, details, *Place.of(view[game], chair))
+        place = Place.of(view[game], chair)
+        raise BatchOfGames.of(self.tables, self._chairs_in(place.row)).error(what, details, *place)
 
     def _retry(self, bot: Bot, chair: int, view: View, part: slice) -> None:
         """Start a bot afresh, and show it part of a view on which it failed."""

@@ -62,7 +62,19 @@ def chairs(rules: KernelRules) -> range:
 
     The compiler can see its bounds, so it unrolls the loop, and each chair is a constant.
     """
-    return range(max(2, min(rules.players, MAX_PLAYERS)))
+    return seats(rules.players)
+
+
+@inline
+def seats(players: int) -> range:
+    """Return the range of a table's seats, which the compiler unrolls as it does `chairs`."""
+    return range(max(2, min(players, MAX_PLAYERS)))
+
+
+@inline
+def other_seats(players: int) -> range:
+    """Return the range of the seats of a viewer's opponents, which is unrolled too."""
+    return range(1, max(2, min(players, MAX_PLAYERS)))
 
 
 @inline

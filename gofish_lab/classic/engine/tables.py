@@ -61,8 +61,12 @@ class Tables:
             set_field(self.packs, "deck", pack_decks(np.asarray(decks), self.setup))
         set_field(self.packs, "key", game_key(seeds, self.deals, self.seatings))
         _deal_all(self.packs, self.setup, self.log)
-        for name in ("mover", "targets"):  # Spare lanes in the last pack never play.
-            set_field(self.packs, name, self.field(name))
+        self.play_only(True)
+
+    def play_only(self, is_wanted: NDArray[np.bool_] | bool) -> None:
+        """Stop the games that are not wanted, and the spare lanes of the last pack."""
+        for name in ("mover", "targets"):
+            set_field(self.packs, name, self.field(name) * is_wanted)
         self.movers = int(np.bitwise_or.reduce(self.field("mover")))  # the set, over all games
 
     def field(self, name: str) -> NDArray[np.uint16]:

@@ -1,7 +1,10 @@
 """From tracked cards and one's own hand to bounds and chances: the second half of deduction.
 
-Kernels work on a belief, an array of shape (seats, ROWS, 16). Its first four rows are the fields of
-`Deduction`. The viewer knows its own hand, so the pond takes seat 0.
+A belief is an array of shape (seats, 4, 16), whose rows are the fields of `Deduction`. The viewer
+knows its own hand, so the pond takes seat 0.
+
+Within one game each step waits for the last, so every step is taken for several games in turn,
+which the processor can overlap.
 """
 
 from typing import NamedTuple
@@ -10,14 +13,22 @@ import numpy as np
 from numpy.typing import NDArray
 
 import gofish_lab.classic.knowledge.info_state as info_state
-import gofish_lab.classic.knowledge.tracking as tracking
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints, other_seats, seats
+from gofish_lab.classic.knowledge.hands import (
+    CardTracker,
+    fetch_ahead,
+    hand_at,
+    known_cards,
+    likelihood,
+    open_cards,
+)
 from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates
-from gofish_lab.simd.calls import on_stack
+from gofish_lab.simd.calls import on_stack, short_loop
 from gofish_lab.simd.floats import (
     WIDTH,
     FloatRows,
     Floats,
+    any_positive,
     get,
     greater,
     lesser,
@@ -27,10 +38,15 @@ from gofish_lab.simd.floats import (
     total,
 )
 from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.sets import take_lowest
 
-LEAST, MOST, CHANCE, EXPECTED, _LOW, _HIGH, _SIZE, _SLOTS, ROWS = range(9)
+LEAST, MOST, CHANCE, EXPECTED, ROWS = range(5)
 POND = 0
 
+# The rows of a seat's working: its known cards; the fewest, the most and the mean number of each
+# rank among its unseen cards; how many of those it has; and how many of them may be each rank.
+_KNOWN, _LOW, _HIGH, _MEAN, _SIZE, _SLOTS, _WORKING_ROWS = range(7)
+_GAMES_AT_ONCE = 8
 _ROUNDS = 3
 _TINY = 1e-4
 
@@ -66,128 +82,174 @@ class Deduction(NamedTuple):
     expected: NDArray[np.float32]
 
 
-def deduce(tracked: FloatRows, infos: InfoStates) -> Deduction:
-    """Return the deduction for some information states, whose tracked cards are up to date."""
-    games, players = len(infos), tracked.shape[2]
+def deduce(tracker: CardTracker, infos: InfoStates) -> Deduction:
+    """Return the deduction for some information states, whose tracker is up to date."""
+    games, players = len(infos), tracker.hands.shape[1]
     bounds = np.empty((2, games, players, RANKS), np.int32)
-    means = np.empty((2, games, players, WIDTH), np.float32)
-    deduce_all(tracked, infos, bounds, means)
-    return Deduction(*bounds, *means[..., :RANKS])
+    beliefs = beliefs_of(tracker, infos)
+    seat_viewers(infos, beliefs, bounds)
+    return Deduction(
+        bounds[0], bounds[1], beliefs[:, :, CHANCE, :RANKS], beliefs[:, :, EXPECTED, :RANKS]
+    )
+
+
+def beliefs_of(tracker: CardTracker, infos: InfoStates) -> FloatRows:
+    """Return the belief of each information state, whose tracker is up to date."""
+    beliefs = np.empty((len(infos), tracker.hands.shape[1], ROWS, WIDTH), np.float32)
+    write_beliefs(tracker, infos, beliefs)
+    return beliefs
 
 
 @kernel
-def deduce_all(tracked: FloatRows, infos: InfoStates, bounds: Ints, means: FloatRows) -> None:
-    """Write the arrays of a `Deduction`: the first two in `bounds`, and the rest in `means`."""
-    belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
+def seat_viewers(infos: InfoStates, beliefs: FloatRows, bounds: Ints) -> None:
+    """Put each viewer's hand in the pond's place, and copy the bounds out as whole numbers."""
     for i in range(len(infos)):
-        tracking.fetch_ahead(tracked, infos, i + 1)
-        compute_belief(tracked, infos[i], belief)
         hand = info_state.own_hand(infos[i])
-        for row in range(4):
-            put(belief, (0, row), lesser(hand, 1) if row == CHANCE else hand)
-        for seat in range(infos[i].players):
-            for row in range(2):
-                put_first(bounds, (row, i, seat), get(belief, (seat, LEAST + row)), RANKS)
-                put(means, (row, i, seat), get(belief, (seat, CHANCE + row)))
+        for row in range(ROWS):
+            put(beliefs, (i, 0, row), lesser(hand, 1) if row == CHANCE else hand)
+        for seat in seats(infos[i].players):
+            put_first(bounds, (0, i, seat), get(beliefs, (i, seat, LEAST)), RANKS)
+            put_first(bounds, (1, i, seat), get(beliefs, (i, seat, MOST)), RANKS)
 
 
 @inline
-def unlocated(tracked: FloatRows, info: InfoState) -> Floats:
+def unlocated(tracker: CardTracker, info: InfoState) -> Floats:
     """Return the cards of each rank that are in the pond or unseen in an opponent's hand."""
-    players, left = tracked.shape[2], 4 * info_state.deck_ranks(info) - info_state.own_hand(info)
-    for seat in range(players):
-        left -= info.book_size * info_state.laid_books(info, seat)
-        if seat:
-            left -= tracking.proven_of(tracked, info, seat)
-    return left
+    laid = info_state.laid_books(info, 0)
+    left = 4 * info_state.deck_ranks(info) - info_state.own_hand(info)
+    for seat in other_seats(info.players):
+        laid += info_state.laid_books(info, seat)
+        left -= known_cards(hand_at(tracker, info, seat))
+    return left - info.book_size * laid
+
+
+@kernel
+def write_beliefs(tracker: CardTracker, infos: InfoStates, beliefs: FloatRows) -> None:
+    """Write the belief of each information state into (games, players, 4, 16)."""
+    players = tracker.hands.shape[1]
+    working = on_stack(np.float32, _GAMES_AT_ONCE, MAX_PLAYERS, _WORKING_ROWS, WIDTH)
+    left = on_stack(np.float32, _GAMES_AT_ONCE, WIDTH)  # the cards that are yet to be located
+    for first in range(0, len(infos), _GAMES_AT_ONCE):
+        games = min(_GAMES_AT_ONCE, len(infos) - first)
+        for n in range(games):
+            fetch_ahead(tracker, infos, first + n + _GAMES_AT_ONCE)
+            put(left, n, unlocated(tracker, infos[first + n]))
+            _lay_out(tracker, infos[first + n], get(left, n), working[n])
+        unsettled = (1 << games) - 1
+        while unsettled:
+            waiting = unsettled
+            while waiting:
+                n, waiting = take_lowest(waiting)
+                unsettled ^= _tighten(working[n], players, get(left, n)) << n
+        for n in range(games):
+            put(left, n, get(left, n) - _set_aside(working[n], players))
+        for _ in range(_ROUNDS):
+            for n in range(games):
+                _share_out(working[n], players, get(left, n))
+        for n in range(games):
+            _conclude(working[n], players, get(left, n), beliefs[first + n])
 
 
 @inline
-def compute_belief(tracked: FloatRows, info: InfoState, belief: FloatRows) -> None:
-    """Fill in a belief from an information state."""
-    players, game = info.players, info.row
-    left = unlocated(tracked, info)
-    put(belief, (POND, LEAST), 0)
-    put(belief, (POND, _HIGH), left)
-    put(belief, (POND, _SIZE), info.pond)
-    put(belief, (POND, _SLOTS), info.pond)
-    put(belief, (POND, EXPECTED), left * (info.pond / (total(left) + _TINY)))
-    for seat in range(1, players):
-        chair = info_state.chair_of(info, seat)
-        known = get(tracked, (tracking.KNOWN, game, chair))
-        unseen = tracking.unseen(tracked, game, chair)
-        room = lesser(info.book_size - 1 - known, left)
-        put(belief, (seat, LEAST), known)
-        put(belief, (seat, _HIGH), lesser(get(tracked, (tracking.OPEN, game, chair)), room))
-        put(belief, (seat, _SIZE), unseen)
-        put(belief, (seat, _SLOTS), get(tracked, (tracking.OPEN, game, chair)))
+def _lay_out(tracker: CardTracker, info: InfoState, left: Floats, working: FloatRows) -> None:
+    """Start each seat's working from what the tracker has of that hand alone."""
+    put(working, (POND, _KNOWN), 0)
+    put(working, (POND, _LOW), 0)
+    put(working, (POND, _HIGH), left)
+    put(working, (POND, _SIZE), info.pond)
+    put(working, (POND, _SLOTS), info.pond)
+    put(working, (POND, _MEAN), left * (info.pond / (total(left) + _TINY)))
+    for seat in range(1, info.players):
+        hand = hand_at(tracker, info, seat)
+        room = lesser(info.book_size - 1 - known_cards(hand), left)
+        put(working, (seat, _KNOWN), known_cards(hand))
+        put(working, (seat, _LOW), 0)
+        put(working, (seat, _HIGH), lesser(open_cards(hand), room))
+        put(working, (seat, _SIZE), hand.unseen)
+        put(working, (seat, _SLOTS), open_cards(hand))
+        to_come = left * (room > 0)
         mean = spread(0)
-        for card in range(tracking.LIKELIHOODS, tracking.LIKELIHOODS + unseen):
-            odds = get(tracked, (card, game, chair)) * left * (room > 0)
+        chair = np.uint64(info_state.chair_of(info, seat))
+        likelihoods = tracker.likelihoods[:, np.uint64(info.row), chair]
+        for card in range(np.int64(hand.unseen)):
+            short_loop()
+            odds = likelihood(hand, likelihoods, card) * to_come
             mean += odds * (np.float32(1) / (total(odds) + np.float32(1e-20)))
-        put(belief, (seat, EXPECTED), mean)
-    left -= _eliminate(belief, players, left)
-    _share_out(belief, players, left)
+        put(working, (seat, _MEAN), mean)
+
+
+@inline
+def _tighten(working: FloatRows, players: int, left: Floats) -> bool:
+    """Tighten the bounds once: every hand is full, and every card is somewhere.
+
+    Returns whether they have settled, which they have if the second rule added nothing.
+    """
+    lows = highs = gained = spread(0)
+    for seat in seats(players):
+        low = get(working, (seat, _LOW))
+        high = get(working, (seat, _HIGH))
+        size = get(working, (seat, _SIZE))
+        put(working, (seat, _LOW), greater(low, size - total(high) + high))
+        put(working, (seat, _HIGH), lesser(high, size - total(low) + low))
+        lows += get(working, (seat, _LOW))
+        highs += get(working, (seat, _HIGH))
+    for seat in seats(players):
+        low = get(working, (seat, _LOW))
+        high = get(working, (seat, _HIGH))
+        put(working, (seat, _LOW), greater(low, left - highs + high))
+        put(working, (seat, _HIGH), lesser(high, left - lows + low))
+        gained += get(working, (seat, _LOW)) - low + high - get(working, (seat, _HIGH))
+    return (not any_positive(gained)) | any_positive(lows - highs)  # Crossed ones never would.
+
+
+@inline
+def _set_aside(working: FloatRows, players: int) -> Floats:
+    """Leave out of the sharing the cards that the bounds have located, and return those."""
+    located = spread(0)
+    for seat in seats(players):
+        low = get(working, (seat, _LOW))
+        is_open = get(working, (seat, _HIGH)) > low
+        put(working, (seat, _SIZE), get(working, (seat, _SIZE)) - total(low))
+        put(working, (seat, _MEAN), is_open * greater(get(working, (seat, _MEAN)), 0.002))
+        located += low
+    return located
+
+
+@inline
+def _share_out(working: FloatRows, players: int, left: Floats) -> None:
+    """Do one round of proportional fitting: to the cards left, and then to the hands' sizes."""
+    scale = _scale_to(working, players, left)
+    for seat in seats(players):
+        mean = get(working, (seat, _MEAN)) * scale
+        mean *= working[seat, _SIZE, 0] / (total(mean) + np.float32(1e-9))
+        put(working, (seat, _MEAN), mean)
+
+
+@inline
+def _scale_to(working: FloatRows, players: int, left: Floats) -> Floats:
+    """Return the factor for each rank that makes the seats' means add up to the cards left."""
+    assigned = spread(1e-9)
+    for seat in seats(players):
+        assigned += get(working, (seat, _MEAN))
+    return left / assigned
+
+
+@inline
+def _conclude(working: FloatRows, players: int, left: Floats, belief: FloatRows) -> None:
+    """Turn the working into a belief."""
+    scale = _scale_to(working, players, left)
     for seat in range(players):
-        low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
-        least, room = get(belief, (seat, LEAST)) + low, high - low
-        mean = lesser(get(belief, (seat, EXPECTED)), room)
-        chance = _chance_of_any(mean, get(belief, (seat, _SLOTS)), left)
+        low = get(working, (seat, _LOW))
+        least = get(working, (seat, _KNOWN)) + low
+        room = get(working, (seat, _HIGH)) - low
+        mean = lesser(get(working, (seat, _MEAN)) * scale, room)
+        chance = _chance_of_any(mean, get(working, (seat, _SLOTS)), left)
         chance += (room == 1) * (mean - chance)
         chance = lesser(greater(chance, _TINY), 1 - _TINY) * (room > 0)
         put(belief, (seat, LEAST), least)
         put(belief, (seat, MOST), least + room)
         put(belief, (seat, CHANCE), greater(chance, least > 0))
         put(belief, (seat, EXPECTED), least + mean)
-
-
-@inline
-def _eliminate(belief: FloatRows, players: int, left: Floats) -> Floats:
-    """Tighten the bounds until they settle: every card is somewhere, and every hand is full.
-
-    Returns the cards that this locates.
-    """
-    for seat in range(players):
-        put(belief, (seat, _LOW), 0)
-    slack = np.float32(-1)
-    while True:
-        lows = highs = spread(0)
-        for seat in range(players):
-            low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
-            size = get(belief, (seat, _SIZE))
-            low, high = (
-                greater(low, size - total(high) + high),
-                lesser(high, size - total(low) + low),
-            )
-            put(belief, (seat, _LOW), low)
-            put(belief, (seat, _HIGH), high)
-            lows, highs = lows + low, highs + high
-        before, slack = slack, total(highs - lows)
-        if slack == before or slack <= 0:
-            return lows
-        for seat in range(players):
-            low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
-            put(belief, (seat, _LOW), greater(low, left - highs + high))
-            put(belief, (seat, _HIGH), lesser(high, left - lows + low))
-
-
-@inline
-def _share_out(belief: FloatRows, players: int, left: Floats) -> None:
-    """Spread the remaining cards over the open slots, by iterative proportional fitting."""
-    for seat in range(players):
-        low, high = get(belief, (seat, _LOW)), get(belief, (seat, _HIGH))
-        put(belief, (seat, _SIZE), get(belief, (seat, _SIZE)) - total(low))
-        put(belief, (seat, EXPECTED), (high > low) * greater(get(belief, (seat, EXPECTED)), 0.002))
-    for done in range(_ROUNDS + 1):
-        assigned = spread(1e-9)
-        for seat in range(players):
-            assigned += get(belief, (seat, EXPECTED))
-        scale = left / assigned
-        for seat in range(players):
-            mean = get(belief, (seat, EXPECTED)) * scale
-            if done < _ROUNDS:
-                mean *= belief[seat, _SIZE, 0] / (total(mean) + np.float32(1e-9))
-            put(belief, (seat, EXPECTED), mean)
 
 
 @inline

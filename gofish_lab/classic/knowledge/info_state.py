@@ -74,7 +74,7 @@ def laid_books(info: InfoState, seat: int) -> Floats:
 @inline
 def legal_ranks(info: InfoState, seat: int) -> int:
     """Return the set of ranks that the viewer may ask a seat for."""
-    return (info.targets >> seat & 1) * (info.ones | info.twos)
+    return where(info.targets >> seat & 1 != 0, info.ones | info.twos, 0)
 
 
 @inline

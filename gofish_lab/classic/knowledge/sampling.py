@@ -12,8 +12,8 @@ import numpy as np
 from gofish_lab.classic.engine.rules import CARDS, RANKS, Ints
 from gofish_lab.classic.engine.state import ALL_RANKS
 from gofish_lab.classic.knowledge.deduction import POND, unlocated
-from gofish_lab.classic.knowledge.info_state import InfoStates, chair_of, noise_of, own_hand
-from gofish_lab.classic.knowledge.tracking import KNOWN, OPEN, TALLIES, UNSEEN
+from gofish_lab.classic.knowledge.hands import CardTracker, hand_at, known_count
+from gofish_lab.classic.knowledge.info_state import InfoStates, noise_of, own_hand
 from gofish_lab.simd.floats import FloatRows, float_rows, put, put_first
 from gofish_lab.simd.jit import allocating_kernel
 from gofish_lab.simd.streams import random_index
@@ -27,21 +27,21 @@ class HiddenCards(NamedTuple):
 
 
 def sample_hidden_cards(
-    tracked: FloatRows, infos: InfoStates, book_size: int, samples: int
+    tracker: CardTracker, infos: InfoStates, book_size: int, samples: int
 ) -> HiddenCards:
     """Return some samples, for each game, of hands and a pond that fit its view."""
-    hands = np.zeros((len(infos), samples, tracked.shape[2], RANKS), np.int32)
+    hands = np.zeros((len(infos), samples, tracker.hands.shape[1], RANKS), np.int32)
     hidden = HiddenCards(hands, np.zeros((len(infos), samples, CARDS), np.int32))
-    _sample(tracked, infos, book_size, float_rows(1), hidden)
+    _sample(tracker, infos, book_size, float_rows(1), hidden)
     return hidden
 
 
 @allocating_kernel
 def _sample(
-    tracked: FloatRows, infos: InfoStates, book_size: int, left: FloatRows, out: HiddenCards
+    tracker: CardTracker, infos: InfoStates, book_size: int, left: FloatRows, out: HiddenCards
 ) -> None:
     """Write the samples into `out`. `left` is one row of working space."""
-    players = tracked.shape[2]
+    players = tracker.hands.shape[1]
     owner, allowed = np.empty(CARDS, np.int64), np.empty(CARDS, np.int64)
     card, held = np.empty(CARDS, np.int64), np.empty((players, RANKS), np.int64)
     for i in range(len(infos)):
@@ -50,15 +50,15 @@ def _sample(
         for slot in range(pond):
             owner[slot], allowed[slot] = POND, ALL_RANKS
         for seat in range(1, players):
-            mine = tracked[:, info.row, chair_of(info, seat)]
-            for age in range(int(mine[TALLIES, UNSEEN])):
+            hand = hand_at(tracker, info, seat)
+            for age in range(hand.unseen):
                 owner[slots], allowed[slots] = seat, 0
                 for rank in range(RANKS):
-                    allowed[slots] |= (mine[OPEN, rank] > age) << rank
+                    allowed[slots] |= (hand.open[0, rank] > age) << rank
                 slots += 1
             for rank in range(RANKS):
-                held[seat, rank] = mine[KNOWN, rank]
-        put(left, 0, unlocated(tracked, info))
+                held[seat, rank] = known_count(hand, rank)
+        put(left, 0, unlocated(tracker, info))
         slot = 0
         for rank in range(RANKS):
             held[POND, rank] = -CARDS  # The pond may hold any number of a rank.

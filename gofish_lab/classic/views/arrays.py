@@ -9,10 +9,10 @@ import gofish_lab.classic.knowledge.info_state as info_state
 import gofish_lab.classic.knowledge.luck as luck
 from gofish_lab.classic.engine.events import NO_RANK, NO_TARGET, decode
 from gofish_lab.classic.engine.rules import RANKS, Ints
+from gofish_lab.classic.knowledge.hands import CardTracker, hand_at, known_cards
 from gofish_lab.classic.knowledge.info_state import InfoState, InfoStates
-from gofish_lab.classic.knowledge.tracking import proven_of
 from gofish_lab.simd.calls import on_stack
-from gofish_lab.simd.floats import FloatRows, Floats, flags, put_first
+from gofish_lab.simd.floats import Floats, flags, put_first
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.sets import take_lowest
 from gofish_lab.simd.streams import Bits, random_bits
@@ -96,11 +96,11 @@ def write_legal(infos: InfoStates, out: NDArray[np.bool_]) -> None:
 
 
 @kernel
-def write_proven(tracked: FloatRows, infos: InfoStates, out: Ints) -> None:
+def write_proven(tracker: CardTracker, infos: InfoStates, out: Ints) -> None:
     """Write the cards that the log proves each seat to hold into (games, players, 13)."""
     for i in range(len(infos)):
         for seat in range(out.shape[1]):
-            put_first(out, (i, seat), proven_of(tracked, infos[i], seat), RANKS)
+            put_first(out, (i, seat), known_cards(hand_at(tracker, infos[i], seat)), RANKS)
 
 
 @kernel

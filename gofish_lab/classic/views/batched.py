@@ -20,6 +20,7 @@ from gofish_lab.classic.engine.events import Log
 from gofish_lab.classic.engine.rules import RANKS, Ints, Rules
 from gofish_lab.classic.knowledge.deduction import Deduction, deduce
 from gofish_lab.classic.knowledge.forgetting import apply_model, cut_to_window, keep_events
+from gofish_lab.classic.knowledge.hands import CardTracker
 from gofish_lab.classic.knowledge.info_state import InfoStates
 from gofish_lab.classic.knowledge.memory import (
     UNLIMITED,
@@ -29,9 +30,8 @@ from gofish_lab.classic.knowledge.memory import (
     could_revive,
     memory_of,
 )
-from gofish_lab.classic.knowledge.tracking import CardTracker, catch_up
+from gofish_lab.classic.knowledge.tracking import catch_up
 from gofish_lab.classic.views import arrays
-from gofish_lab.simd.floats import FloatRows
 
 A = TypeVar("A", bound=np.ndarray)
 
@@ -60,7 +60,7 @@ class Batch:
     size: int
     first_index: int
     log: Ints
-    draws: Callable[[InfoStates], Ints]
+    draws: Callable[[CardTracker, InfoStates], Ints]
     policies: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
@@ -288,7 +288,8 @@ class View:
         >>> (view.hand - view.proven[:, 0])[0].tolist()  # the cards that are still secret
         [0, 1, 1, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0]
         """
-        return self._grid(partial(arrays.write_proven, tracked_cards(self, "proven")))
+        _check_log(self, "proven")
+        return self._grid(partial(arrays.write_proven, counted_cards(self)))
 
     @cached_property
     def draws(self) -> Ints:
@@ -303,7 +304,7 @@ class View:
         >>> gl.replay("sharp").view(9).draws[:, -1].tolist()  # a five
         [4]
         """
-        draws = self._batch.draws(self._infos)
+        draws = self._batch.draws(counted_cards(self), self._infos)
         return read_only(draws[:, -(draws >= 0).sum(axis=1).max(initial=1) :].copy())
 
     @cached_property
@@ -555,11 +556,19 @@ def restricted(view: View, memory: Memory) -> View:
     return View(batch, infos, memory)
 
 
-def tracked_cards(view: View, wanted: str = "deduction") -> FloatRows:
-    """Bring the card tracker up to date for a view's games, and return its array."""
-    _check_log(view, wanted)
-    catch_up(tracker := batch_of(view).tracker, info_of(view))
-    return tracker.tracked
+def counted_cards(view: View) -> CardTracker:
+    """Return the card tracker, with the known cards and the draws of a view's games up to date."""
+    tracker = batch_of(view).tracker
+    catch_up(tracker, info_of(view), False)
+    return tracker
+
+
+def tracked_cards(view: View) -> CardTracker:
+    """Return the card tracker, with all that deduction needs of a view's games up to date."""
+    _check_log(view, "deduction")
+    tracker = batch_of(view).tracker
+    catch_up(tracker, info_of(view), True)
+    return tracker
 
 
 def _check_log(view: View, wanted: str) -> None:

@@ -5,15 +5,16 @@ from functools import partial
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from gofish_lab.classic.engine.events import DRAW, decode
-from gofish_lab.classic.engine.rules import CARDS, Ints, KernelRules
+from gofish_lab.classic.engine.rules import CARDS, Ints, KernelRules, seats
 from gofish_lab.classic.engine.state import card_at
 from gofish_lab.classic.engine.tables import Tables
+from gofish_lab.classic.knowledge.hands import CardTracker, hand_at
 from gofish_lab.classic.knowledge.info_state import INFO, InfoState, InfoStates
 from gofish_lab.classic.views.batched import Batch, View
+from gofish_lab.simd.calls import assume, short_loop
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, popcount, where, which_lanes
-from gofish_lab.simd.packs import Pack, lane, pack
+from gofish_lab.simd.packs import Pack, Packs, lane, pack
 from gofish_lab.simd.sets import has, take_lowest
 
 
@@ -38,11 +39,13 @@ class Border:
         _look_all(tables.packs, tables.setup, infos)
         return View(self._batch, infos)
 
-    def view_to_ask(self, chair: int) -> View:
-        """Return what a chair sees in each game where it is the mover."""
+    def view_to_ask(self, chair: int, among: Packs | None = None) -> View:
+        """Return what a chair sees in each game where it is the mover, in some packs or in all."""
         tables = self._tables
-        infos = np.empty(tables.games, INFO)
-        return View(self._batch, infos[: look_to_ask(tables.packs, tables.setup, chair, infos)])
+        among = np.arange(len(tables.packs)) if among is None else among
+        infos = np.empty(len(among) * LANES, INFO)
+        count = look_to_ask(tables.packs, among, tables.setup, chair, infos)
+        return View(self._batch, infos[:count])
 
 
 def first_index(seed: int, deal: int, games: int) -> int:
@@ -63,10 +66,12 @@ def _look_all(tables: NDArray[np.void], rules: KernelRules, infos: InfoStates) -
 
 
 @kernel
-def look_to_ask(tables: NDArray[np.void], rules: KernelRules, chair: int, infos: InfoStates) -> int:
+def look_to_ask(
+    tables: NDArray[np.void], among: Packs, rules: KernelRules, chair: int, infos: InfoStates
+) -> int:
     """Fill in an information state for each game in which a chair is the mover, and count them."""
     count = 0
-    for index in range(len(tables)):
+    for index in among:
         t = pack(tables, index)
         games = which_lanes(has(t.mover, chair))
         while games:
@@ -91,7 +96,7 @@ def _look(t: Pack, game: int, rules: KernelRules, chair: int, info: InfoState) -
     targets = lane(t.targets, game) * (lane(t.mover, game) >> chair & 1)
     info.targets = (targets >> chair | targets << players - chair) & (1 << players) - 1
     at = chair
-    for seat in range(players):
+    for seat in seats(players):
         info.counts[seat] = popcount(lane(t.ones[at], game)) + 2 * popcount(lane(t.twos[at], game))
         info.booked[seat] = lane(t.booked[at], game)
         info.booked_twice[seat] = lane(t.booked_twice[at], game)
@@ -99,23 +104,31 @@ def _look(t: Pack, game: int, rules: KernelRules, chair: int, info: InfoState) -
         at = where(at + 1 == players, 0, at + 1)
 
 
-def _draws(tables: Tables, infos: InfoStates) -> Ints:
+def _draws(tables: Tables, tracker: CardTracker, infos: InfoStates) -> Ints:
     """Return each viewer's own draws as (games, 52), laid out by `write_draws`."""
-    write_draws(tables.packs, tables.log.words, infos, out := np.empty((len(infos), CARDS), "i4"))
-    return out
+    draws = np.empty((len(infos), CARDS), np.int32)
+    write_draws(tables.packs, tracker, infos, draws)
+    return draws
 
 
 @kernel
-def write_draws(tables: NDArray[np.void], log: Ints, infos: InfoStates, out: Ints) -> None:
-    """End each row of (games, 52) with the viewer's own draws in the visible log, after -1s."""
+def write_draws(
+    tables: NDArray[np.void], tracker: CardTracker, infos: InfoStates, out: Ints
+) -> None:
+    """End each row of (games, 52) with the viewer's own draws in the visible log, after -1s.
+
+    The tracker must be up to date.
+    """
     for i in range(len(infos)):
-        info, end = infos[i], CARDS
-        card = CARDS - info.pond
-        for at in range(info.events - 1, info.oldest - 1, -1):
-            kind, player, _, _, _, _ = decode(log[at, info.row])
-            card -= kind == DRAW
-            if kind == DRAW and player == info.chair:
-                end -= 1
-                out[i, end] = card_at(tables, info.row, card)
-        for column in range(end):
+        info = infos[i]
+        game = info.row
+        assume(game >= 0)
+        for column in range(CARDS):
             out[i, column] = -1
+        first_card = CARDS - info.pond - tracker.progress[game].draws
+        own = hand_at(tracker, info, 0).draws
+        for column in range(CARDS - popcount(own), CARDS):
+            short_loop()
+            draw, own = take_lowest(own)
+            assume(first_card + draw >= 0)
+            out[i, np.uint64(column)] = card_at(tables, game, first_card + draw)

@@ -13,21 +13,36 @@ import numpy as np
 from numba import types
 from numba.extending import overload_attribute, overload_method
 
-from gofish_lab.classic.engine.rules import CARDS, NUMBERS, RANKS, Rules, choices_of
-from gofish_lab.classic.knowledge.deduction import Deduction, deduce_all
+from gofish_lab.classic.engine.rules import CARDS, NUMBERS, RANKS, Rules, choices_of, seats
+from gofish_lab.classic.knowledge.deduction import (
+    CHANCE,
+    EXPECTED,
+    ROWS,
+    Deduction,
+    seat_viewers,
+    write_beliefs,
+)
+from gofish_lab.classic.knowledge.hands import hand_at, known_cards
 from gofish_lab.classic.knowledge.info_state import laid_books, legal_ranks, own_hand
 from gofish_lab.classic.knowledge.memory import UNLIMITED
-from gofish_lab.classic.knowledge.tracking import catch_up, proven_of
+from gofish_lab.classic.knowledge.tracking import catch_up
 from gofish_lab.classic.views import arrays, compiled_type
 from gofish_lab.classic.views.compiled_memory import check_log, checked_memory, knowledge_under
-from gofish_lab.classic.views.compiled_type import ViewType, mark_read, records_of, source_of
+from gofish_lab.classic.views.compiled_type import (
+    DEDUCED,
+    ViewType,
+    mark_read,
+    records_of,
+    source_of,
+)
 from gofish_lab.classic.views.packed import Needs
 from gofish_lab.simd.calls import call, start_of
 from gofish_lab.simd.floats import WIDTH, put_first
 from gofish_lab.simd.jit import inline
+from gofish_lab.simd.lanes import popcount
 
 _HAND, _KNOWLEDGE, _BOOKS, _LEGAL, _RULES, _DRAWS = (1 << n for n in range(6))
-_LOG, _PROVEN, _DEDUCTION, _SHOWINGS, _EVENT_LUCK = (1 << n for n in range(6, 11))
+_LOG, _PROVEN, _SHOWINGS, _EVENT_LUCK = (1 << n for n in range(6, 10))
 
 
 def rule_codes(rules: Rules) -> list[int]:
@@ -43,8 +58,14 @@ def rule_codes(rules: Rules) -> list[int]:
 
 def needs_of(parts: int) -> Needs:
     """Return what must be filled in for a bot that reads these parts of the view."""
-    needs = Needs.LOG if parts & _LOG else Needs(0)
-    return needs | Needs.DRAWS if parts & _DRAWS else needs
+    needs = Needs(0)
+    if parts & _LOG:
+        needs |= Needs.LOG
+    if parts & _PROVEN:
+        needs |= Needs.COUNTS
+    if parts & _DRAWS:
+        needs |= Needs.COUNTS | Needs.DRAWS
+    return needs
 
 
 def view_starter(parts: int) -> Callable[[Any, int, Any], None]:
@@ -61,15 +82,23 @@ def view_starter(parts: int) -> Callable[[Any, int, Any], None]:
         memo.game = i
         if parts & _LOG and i == 0:
             memo.recalls = 0
+            memo.deduced = 0
         if parts & _HAND:
             put_first(memo.hand, 0, own_hand(info), RANKS)
-        for seat in range(info.players):
+        for seat in seats(info.players):
+            if parts & _PROVEN:
+                hand = hand_at(source_of(view).tracker, info, seat)
+                put_first(memo.proven, seat, known_cards(hand), RANKS)
             if parts & _KNOWLEDGE:
                 put_first(memo.knowledge, seat, arrays.known_of(info, seat), RANKS)
             if parts & _BOOKS:
                 put_first(memo.books, seat, laid_books(info, seat), RANKS)
             if parts & _LEGAL:
                 put_first(memo.legal, seat, arrays.legal_of(info, seat), RANKS)
+        if parts & _DRAWS:
+            memo.first_draw = CARDS - popcount(hand_at(source_of(view).tracker, info, 0).draws)
+            for column in range(CARDS):
+                memo.draws[column] = source_of(view).draws[i, column]
         if parts & _RULES:
             for n in range(len(rules)):
                 memo.rules[n] = rules[n]
@@ -135,6 +164,7 @@ _attribute("batch_size", lambda view: source_of(view).batch_size)
 _attribute("books", _grid("books", _BOOKS))
 _attribute("legal", _grid("legal", _LEGAL, np.bool_))
 _knowledge = inline(_grid("knowledge", _KNOWLEDGE))
+_proven = inline(_grid("proven", _PROVEN))
 
 
 @_offered
@@ -188,33 +218,19 @@ def _with_log(view: Any) -> tuple[Any, Any]:
     return source.tracker, source.infos[game : game + 1]
 
 
-@inline
-def _tracked(view: Any) -> tuple[Any, Any]:
-    """Bring the tracker up to date, and return its array and this game's information state."""
-    tracker, infos = _with_log(view)
-    call(catch_up, tracker, infos)
-    return tracker.tracked, infos
-
-
 @_offered
 def proven(view: Any) -> Any:
-    """Return `view.proven`, which is worked out once in a decision."""
-    info, memo = records_of(view)
-    if _is_new(memo, _PROVEN):
-        tracked, _ = _tracked(view)
-        for seat in range(info.players):
-            put_first(memo.proven, seat, proven_of(tracked, info, seat), RANKS)
-    return start_of(memo.proven, np.int32, (info.players, RANKS))
+    """Return `view.proven`, which is already in the memo."""
+    check_log(source_of(view))
+    return _proven(view)
 
 
 @_offered
 def draws(view: Any) -> Any:
     """Return `view.draws`, without its padding."""
     mark_read(_DRAWS)
-    row, start = source_of(view).draws[records_of(view)[1].game], CARDS
-    while row[start - 1] >= 0:
-        start -= 1
-    return start_of(row[start:], np.int32, (CARDS - start,))
+    _, memo = records_of(view)
+    return start_of(memo.draws[memo.first_draw :], np.int32, (CARDS - memo.first_draw,))
 
 
 @_offered
@@ -297,19 +313,24 @@ def _knowledge_method(view: Any, *args: Any, **keywords: Any) -> Any:
 
 @overload_method(ViewType, "deduction", **_INLINED)
 def _deduction_method(view: Any) -> Any:
-    """Give the compiled view `deduction`, which is worked out once in a decision."""
+    """Give the compiled view `deduction`, which is worked out for a few games at a time."""
 
     def deduction(view: Any) -> Any:
         info, memo = records_of(view)
-        if _is_new(memo, _DEDUCTION):
-            tracked, infos = _tracked(view)
-            call(deduce_all, tracked, infos, memo.bounds[:], memo.means[:])
-        ranks, rows = (info.players, RANKS), (info.players, WIDTH)
+        if memo.game >= memo.deduced:
+            tracker, _ = _with_log(view)
+            memo.deduced = memo.game + DEDUCED
+            infos = source_of(view).infos[memo.game : memo.deduced]
+            call(catch_up, tracker, infos, True)
+            call(write_beliefs, tracker, infos, memo.beliefs[:])
+            call(seat_viewers, infos, memo.beliefs[:], memo.bounds[:])
+        at = np.uint64(memo.game + DEDUCED - memo.deduced)
+        belief = start_of(memo.beliefs[at], np.float32, (info.players, ROWS, WIDTH))
         return Deduction(
-            start_of(memo.bounds[0], np.int32, ranks),
-            start_of(memo.bounds[1], np.int32, ranks),
-            start_of(memo.means[0], np.float32, rows)[:, :RANKS],
-            start_of(memo.means[1], np.float32, rows)[:, :RANKS],
+            start_of(memo.bounds[0, at], np.int32, (info.players, RANKS)),
+            start_of(memo.bounds[1, at], np.int32, (info.players, RANKS)),
+            belief[:, CHANCE, :RANKS],
+            belief[:, EXPECTED, :RANKS],
         )
 
     return deduction

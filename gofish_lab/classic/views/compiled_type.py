@@ -12,14 +12,16 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from gofish_lab.classic.engine.events import MAX_EVENTS, Event
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
+from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, Rules
+from gofish_lab.classic.knowledge.deduction import ROWS
 from gofish_lab.classic.knowledge.info_state import INFO
 from gofish_lab.classic.knowledge.memory import Memory
-from gofish_lab.simd.calls import array_at
+from gofish_lab.simd.calls import array_at, borrowed
 from gofish_lab.simd.floats import WIDTH
 from gofish_lab.simd.lanes import LANES
 
 SWITCHES = [field.name for field in fields(Rules)]
+DEDUCED = 8  # the games whose deduction is worked out together
 RECALLS = 8  # the answers of memory models that a memo keeps
 RECALL_KEY = len(Memory._fields) + 1  # An answer is filed under its memory and its first game.
 _GRID = MAX_PLAYERS, RANKS
@@ -31,10 +33,13 @@ MEMO = np.dtype(
         ("calls", np.int64),  # how often `random` has been called
         ("game", np.int64),
         ("rules", np.int64, (len(SWITCHES),)),  # as from `rule_codes`
+        ("first_draw", np.int64),  # Before it, `draws` has padding.
+        ("draws", np.int32, (CARDS,)),
         ("hand", np.int32, (1, RANKS)),
         *((name, np.int32, _GRID) for name in ("knowledge", "books", "proven")),
-        ("bounds", np.int32, (2, 1, *_GRID)),
-        ("means", np.float32, (2, 1, MAX_PLAYERS, WIDTH)),
+        ("deduced", np.int64),  # the end of the run of games that these two are for:
+        ("bounds", np.int32, (2, DEDUCED, *_GRID)),
+        ("beliefs", np.float32, (DEDUCED, MAX_PLAYERS, ROWS, WIDTH)),
         ("log", np.int32, (MAX_EVENTS, len(Event._fields))),
         ("age", np.int32, (1, *_GRID)),
         ("fact_luck", np.float64, (1, *_GRID)),
@@ -121,8 +126,7 @@ def source_of(typing: Any, view: Any) -> Any:
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         pointer = context.get_value_type(view.source).as_pointer()
         source = builder.load(builder.bitcast(builder.extract_value(args[0], 2), pointer))
-        context.nrt.incref(builder, view.source, source)
-        return source
+        return borrowed(context, builder, view.source, source)
 
     return view.source(view), emit
 

@@ -3,14 +3,14 @@
 from __future__ import annotations
 
 from collections.abc import Callable, Sequence
-from functools import cached_property, lru_cache
+from functools import cached_property
 from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.classic.engine.events import Event
+from gofish_lab.classic.engine.events import MAX_EVENTS, Event
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints, Rules
 from gofish_lab.classic.knowledge.deduction import Deduction
 from gofish_lab.classic.views.arrays import keep_fault
@@ -22,6 +22,8 @@ T = TypeVar("T")
 Ask = tuple[int, int]
 
 _ASKS = [[(seat, rank) for rank in range(RANKS)] for seat in range(MAX_PLAYERS)]
+_EVENT_SHAPE = 6, MAX_PLAYERS + 1, MAX_PLAYERS + 1, RANKS + 1, 5, MAX_EVENTS  # for fields + 1
+_MOST_KEPT = 2**16
 
 
 class _Lazy(dict[Any, Any]):
@@ -31,34 +33,64 @@ class _Lazy(dict[Any, Any]):
         self._work_out = work_out
 
     def __missing__(self, key: Any) -> Any:
+        if len(self) >= _MOST_KEPT:
+            self.clear()
         self[key] = found = self._work_out(key)
         return found
 
 
 class SharedView:
-    """A view that works each thing out once, for all the games in it."""
+    """A view that works each thing out once, for all the games in it, as a list by game."""
 
     def __init__(self, view: View) -> None:
-        self.view, infos = view, info_of(view)
+        infos = info_of(view)
+        self.view = view
+        self.attributes = _Lazy(lambda name: list(getattr(view, name)))
         self.knowledge = _Lazy(lambda limit: list(view.knowledge(**dict(limit))))
         self.random = _Lazy(lambda stream: view.random(stream=stream).tolist())
-        self.asks = list(
-            map(legal_asks, infos["targets"].tolist(), (infos["ones"] | infos["twos"]).tolist())
-        )
+        # One set of bits: the ranks that the viewer holds, and then the seats that it may ask.
+        choices = infos["targets"].astype(int) << RANKS | infos["ones"] | infos["twos"]
+        self.choices: list[int] = choices.tolist()
+        self.asks: list[list[Ask]] = list(map(_ASKS_IN.__getitem__, self.choices))
 
     @cached_property
     def deduction(self) -> list[Deduction]:
         """The deduction of each game."""
         return list(map(Deduction, *self.view.deduction()))
 
+    @cached_property
+    def draws(self) -> list[Ints]:
+        """The viewer's draws in each game, without their padding."""
+        draws = self.view.draws
+        starts = (draws < 0).sum(axis=1).tolist()
+        return [row[start:] for row, start in zip(draws, starts, strict=True)]
 
-@lru_cache(2**16)
-def legal_asks(targets: int, ranks: int) -> tuple[Ask, ...]:
+    @cached_property
+    def event_numbers(self) -> NDArray[np.intp]:
+        """(games, events): each event of the log as one number, which is its key in `_EVENTS`."""
+        return np.ravel_multi_index([field + 1 for field in self.view.log], _EVENT_SHAPE)
+
+    @cached_property
+    def events(self) -> list[int]:
+        """The length of each game's visible log."""
+        infos = info_of(self.view)
+        return (infos["events"] - infos["oldest"]).tolist()
+
+
+def legal_asks(targets: int, ranks: int) -> list[Ask]:
     """Return every (target, rank) from a set of seats and a set of ranks, given as bit masks."""
     held = [rank for rank in range(RANKS) if ranks >> rank & 1]
-    return tuple(
-        row[rank] for seat, row in enumerate(_ASKS) if targets >> seat & 1 for rank in held
-    )
+    return [row[rank] for seat, row in enumerate(_ASKS) if targets >> seat & 1 for rank in held]
+
+
+def _event(number: int) -> Event:
+    """Return the event that has a number from `SharedView.event_numbers`."""
+    return Event(*[int(field) - 1 for field in np.unravel_index(number, _EVENT_SHAPE)])
+
+
+# Games meet the same asks and events again and again, so each is made only once.
+_ASKS_IN = _Lazy(lambda choices: legal_asks(choices >> RANKS, choices))
+_EVENTS = _Lazy(_event)
 
 
 class GameView:
@@ -103,7 +135,8 @@ class GameView:
     """
 
     def __init__(self, shared: SharedView, game: int) -> None:
-        self._shared, self._game = shared, game
+        self._shared = shared
+        self._game = game
         self._calls = 0
 
     @property
@@ -156,7 +189,7 @@ class GameView:
         >>> int(view.index)
         0
         """
-        return self._shared.view.index[self._game]
+        return self._shared.attributes["index"][self._game]
 
     @property
     def hand(self) -> Ints:
@@ -169,7 +202,7 @@ class GameView:
         >>> view.hand.tolist()  # A A 2 3 10 J
         [2, 1, 1, 0, 0, 0, 0, 0, 0, 1, 1, 0, 0]
         """
-        return self._shared.view.hand[self._game]
+        return self._shared.attributes["hand"][self._game]
 
     @property
     def counts(self) -> Ints:
@@ -182,7 +215,7 @@ class GameView:
         >>> view.counts.tolist()
         [6, 9]
         """
-        return self._shared.view.counts[self._game]
+        return self._shared.attributes["counts"][self._game]
 
     @property
     def pond(self) -> np.int32:
@@ -195,7 +228,7 @@ class GameView:
         >>> int(view.pond)
         37
         """
-        return self._shared.view.pond[self._game]
+        return self._shared.attributes["pond"][self._game]
 
     @property
     def books(self) -> Ints:
@@ -208,7 +241,7 @@ class GameView:
         >>> view.books.sum(axis=1).tolist()  # each seat's score
         [0, 0]
         """
-        return self._shared.view.books[self._game]
+        return self._shared.attributes["books"][self._game]
 
     @property
     def legal(self) -> NDArray[np.bool_]:
@@ -221,7 +254,7 @@ class GameView:
         >>> bool(view.legal[1, 12])  # It holds no king.
         False
         """
-        return self._shared.view.legal[self._game]
+        return self._shared.attributes["legal"][self._game]
 
     @property
     def chair(self) -> np.int32:
@@ -234,7 +267,7 @@ class GameView:
         >>> int(view.chair)
         1
         """
-        return self._shared.view.chair[self._game]
+        return self._shared.attributes["chair"][self._game]
 
     @property
     def turn(self) -> np.int32:
@@ -247,7 +280,7 @@ class GameView:
         >>> int(view.turn)  # A turn may have several asks.
         1
         """
-        return self._shared.view.turn[self._game]
+        return self._shared.attributes["turn"][self._game]
 
     @property
     def proven(self) -> Ints:
@@ -262,7 +295,7 @@ class GameView:
         >>> view.proven[1].tolist()  # two fours, two sevens and an eight
         [0, 0, 0, 2, 0, 0, 2, 1, 0, 0, 0, 0, 0]
         """
-        return self._shared.view.proven[self._game]
+        return self._shared.attributes["proven"][self._game]
 
     @property
     def age(self) -> Ints:
@@ -275,7 +308,7 @@ class GameView:
         >>> view.age[1].tolist()
         [0, -1, -1, 1, -1, -1, 1, 1, -1, -1, -1, -1, -1]
         """
-        return self._shared.view.age[self._game]
+        return self._shared.attributes["age"][self._game]
 
     @property
     def fact_luck(self) -> NDArray[np.float64]:
@@ -292,7 +325,7 @@ class GameView:
         >>> bool((faded == view.knowledge(half_life=2))[1:].all())
         True
         """
-        return self._shared.view.fact_luck[self._game]
+        return self._shared.attributes["fact_luck"][self._game]
 
     @property
     def asks(self) -> list[Ask]:
@@ -305,7 +338,7 @@ class GameView:
         >>> view.asks
         [(1, 0), (1, 1), (1, 2), (1, 9), (1, 10)]
         """
-        return list(self._shared.asks[self._game])
+        return self._shared.asks[self._game].copy()
 
     @property
     def draws(self) -> Ints:
@@ -318,8 +351,7 @@ class GameView:
         >>> view.draws.tolist()  # a five
         [4]
         """
-        draws = self._shared.view.draws[self._game]
-        return draws[(draws < 0).sum() :]
+        return self._shared.draws[self._game]
 
     @property
     def log(self) -> list[Event]:
@@ -332,8 +364,8 @@ class GameView:
         >>> [event.rank for event in view.log if event.kind == gl.ASK and event.player == 1]
         [6, 3, 7]
         """
-        columns = (column[self._game].tolist() for column in self._shared.view.log)
-        return [Event(*event) for event in zip(*columns, strict=True) if event[0]]
+        numbers = self._shared.event_numbers[self._game, : self._shared.events[self._game]]
+        return list(map(_EVENTS.__getitem__, numbers.tolist()))
 
     @property
     def event_luck(self) -> NDArray[np.float64]:
@@ -346,8 +378,7 @@ class GameView:
         >>> view.knowledge(keep=view.event_luck < 0.5).shape  # It notices half of the events.
         (2, 13)
         """
-        luck = self._shared.view.event_luck[self._game]
-        return luck[luck < 1]
+        return self._shared.view.event_luck[self._game, : self._shared.events[self._game]]
 
     def knowledge(self, *, keep: ArrayLike | None = None, **limits: float | str | None) -> Ints:
         """Return what the log shows about who holds which rank, in full or under memory limits.
@@ -444,7 +475,8 @@ class GameView:
         >>> view.choice(view.asks) in view.asks
         True
         """
-        return options[int(self.random() * len(options))]
+        self._calls = stream = self._calls + 1
+        return options[int(self._shared.random[stream][self._game] * len(options))]
 
     def describe(self, *, log: bool = True, panel: bool = False) -> str:
         """Return the rules, the game so far, the position and the legal asks, in plain words.

@@ -12,6 +12,7 @@ from gofish_lab.classic.bots.learned.network import Layers, Weights
 from gofish_lab.classic.bots.learned.scoring import GAME, IS_CHOSEN
 from gofish_lab.research.training.critic import HANDS, USUAL_SHARE
 from gofish_lab.research.training.games import Decisions
+from gofish_lab.simd.jit import kernel
 
 
 class Objective(NamedTuple):
@@ -60,7 +61,8 @@ def climb(
 ) -> None:
     """Add the gradient of advantage times the chosen ask's log chance, plus the entropy bonus."""
     games = notes[:, GAME].astype(np.intp)
-    inputs, starts = notes[:, :FEATURES], np.flatnonzero(np.diff(games, prepend=-1))
+    starts = games.searchsorted(np.arange(len(advantages)))  # Every game has a note.
+    inputs = notes[:, :FEATURES]
     hidden, logits = forward(actor, inputs)
     logits -= np.maximum.reduceat(logits, starts)[games]
     odds = np.exp(logits)
@@ -77,8 +79,8 @@ def forward(net: Layers, inputs: Weights) -> tuple[list[Weights], Weights]:
     hidden = []
     for layer in net[:2]:
         inputs = inputs @ layer[: inputs.shape[1]]
-        inputs += layer[-1]
-        hidden.append(np.maximum(inputs, 0, out=inputs))
+        _activate(inputs, layer[-1])
+        hidden.append(inputs)
     return hidden, inputs @ net[2][:, 0]
 
 
@@ -87,11 +89,29 @@ def backward(
 ) -> None:
     """Add the gradient of the sum of `push` times the network's outputs."""
     first, second = hidden
-    at_second = push[:, None] * net[2].T
-    at_second *= second > 0
+    at_second = np.einsum("i,j->ij", push, net[2][:, 0])
+    _pass_back(at_second, second)
     at_first = at_second @ net[1][:-1].T
-    at_first *= first > 0
+    _pass_back(at_first, first)
+    ones = np.ones(len(push), push.dtype)
     for total, below, above in ((out[0], inputs, at_first), (out[1], first, at_second)):
         total[: below.shape[1]] += below.T @ above
-        total[-1] += np.ones_like(push) @ above
+        total[-1] += ones @ above
     out[2][:, 0] += push @ second
+
+
+@kernel
+def _activate(sums: Weights, bias: Weights) -> None:
+    """Add the bias to each row of a layer's sums, and set what is below 0 to 0."""
+    for row in range(len(sums)):
+        for unit in range(len(bias)):
+            value = sums[row, unit] + bias[unit]
+            sums[row, unit] = value if value > 0 else 0
+
+
+@kernel
+def _pass_back(slopes: Weights, activations: Weights) -> None:
+    """Set to 0 the slopes at the units that were not active."""
+    for row in range(len(slopes)):
+        for unit in range(slopes.shape[1]):
+            slopes[row, unit] *= activations[row, unit] > 0

@@ -11,11 +11,12 @@ from numba.core.compiler_lock import global_compiler_lock
 from numba.extending import is_jitted
 from numpy.typing import NDArray
 
-from gofish_lab.classic.bots.choosing import Marks, marker
+from gofish_lab.classic.bots.choosing import Marks, mark_by_scores
 from gofish_lab.classic.bots.compiled.helpers import copied
 from gofish_lab.classic.bots.compiled.parameters import Argument, layout_of, reader, types_of
 from gofish_lab.classic.bots.protocol import ProtocolError
-from gofish_lab.classic.engine.rules import Rules
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
+from gofish_lab.classic.knowledge.info_state import InfoState, legal_ranks
 from gofish_lab.classic.views.compiled import needs_of, view_starter
 from gofish_lab.classic.views.compiled_type import MEMO, parts_read, view_of, view_type
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
@@ -23,9 +24,11 @@ from gofish_lab.loading import reads
 from gofish_lab.loading.faults import first_line_of, line_of
 from gofish_lab.loading.objects import Fingerprinter
 from gofish_lab.loading.sources import absolute, is_installed
-from gofish_lab.simd.calls import on_stack
+from gofish_lab.simd.calls import assume, on_stack, short_loop
 from gofish_lab.simd.floats import FloatRows
 from gofish_lab.simd.jit import checking_bounds, inline
+from gofish_lab.simd.lanes import LANES
+from gofish_lab.simd.sets import take_lowest
 
 _ARITHMETIC = "error_model", "fastmath"
 
@@ -55,29 +58,55 @@ def _compile(function: FunctionType, arguments: list[Argument]) -> tuple[Any, Ne
     begin = view_starter(parts)
 
     @inline
-    def score_of(given: tuple[Any, ...], target: int, rank: int) -> float:
-        """Call the user's function for one ask, and store and return its score."""
-        game, scores, values = given
-        scores[target, rank] = score = 1.0 * score_ask(game, target, rank, *values)
-        if score != score:
-            raise FloatingPointError("a score is NaN")
-        return score
-
-    mark = marker(score_of)
+    def score_game(game: Any, info: InfoState, values: Any, found: NDArray[np.float64]) -> None:
+        """Call the user's function for each legal ask of one game, into (players, 13)."""
+        for target in range(1, info.players):
+            short_loop()
+            ranks = legal_ranks(info, target)
+            while ranks:
+                rank, ranks = take_lowest(ranks)
+                assume(rank < RANKS)
+                found[target, rank] = score = 1.0 * score_ask(game, target, rank, *values)
+                if score != score:
+                    raise FloatingPointError("a score is NaN")
 
     def score_all(
         view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks
     ) -> None:
-        """Score every legal ask of every game of a packed view, and mark the best."""
+        """Mark each game's best asks, and write its scores if there is room for them.
+
+        Scores go on the stack first. The compiler then sees that writing one changes nothing that
+        the function reads, and takes the work that all asks share out of the loop.
+        """
         memo, values = on_stack(MEMO, 1)[0], read(data)
-        for i in range(len(view.infos)):
-            game = view_of(view.infos[i], memo, view)
-            begin(game, i, values[0])
-            mark(view.infos[i], (game, scores[i], values[1:]), marks)
+        found = on_stack(np.float64, LANES, MAX_PLAYERS, RANKS)
+        for first in range(0, len(view.infos), LANES):
+            games = min(LANES, len(view.infos) - first)
+            assume(first >= 0)
+            for n in range(games):
+                info = view.infos[first + n]
+                game = view_of(info, memo, view)
+                begin(game, first + n, values[0])
+                score_game(game, info, values[1:], found[n])
+                if len(scores):
+                    _copy_legal(info, found[n], scores[first + n])
+            for n in range(games):
+                mark_by_scores(view.infos[first + n], found[n], marks)
 
     signature = source, types.float32[:, ::1], types.float64[:, :, ::1], types.int16[:, ::1]
-    kernel = numba.njit(signature, nogil=True, no_cfunc_wrapper=True, _nrt=False)(score_all)
-    return kernel, needs_of(parts)
+    compiled = numba.njit(signature, nogil=True, no_cfunc_wrapper=True, _nrt=False)(score_all)
+    return compiled, needs_of(parts)
+
+
+@inline
+def _copy_legal(info: InfoState, found: NDArray[np.float64], scores: NDArray[np.float64]) -> None:
+    """Copy the scores of one game's legal asks."""
+    for target in range(1, info.players):
+        short_loop()
+        ranks = legal_ranks(info, target)
+        while ranks:
+            rank, ranks = take_lowest(ranks)
+            scores[target, rank] = found[target, rank]
 
 
 def _checked(function: FunctionType, kinds: tuple[Any, ...]) -> Any:

@@ -86,7 +86,7 @@ def _start(weights: Weights) -> Policy:
 
 def _scorer(weights: Weights, rules: Rules) -> Scorer:
     """Return the scorer of a network of version 1."""
-    return Scorer(version_1.score_packed, weights, Needs.TRACKING)
+    return Scorer(version_1.score_packed, weights, Needs.BELIEFS)
 
 
 def _start_2(data: Weights) -> Policy:
@@ -96,4 +96,4 @@ def _start_2(data: Weights) -> Policy:
 
 def _scorer_2(data: Weights, rules: Rules) -> Scorer:
     """Return the scorer of a network of version 2."""
-    return Scorer(scoring.score_packed, data, Needs.TRACKING)
+    return Scorer(scoring.score_packed, data, Needs.BELIEFS)

@@ -5,41 +5,51 @@ there are two more estimates of where a rank lies. The plain one ignores all hab
 takes it that nobody leaves a book lying: whoever did can hold the rank only as a later draw.
 """
 
-import gofish_lab.classic.knowledge.tracking as tracking
 from gofish_lab.classic.bots.learned.feature_names import Feature
 from gofish_lab.classic.bots.learned.features import books_in_view
 from gofish_lab.classic.engine.rules import RANKS, KernelRules
 from gofish_lab.classic.knowledge.deduction import CHANCE, EXPECTED, LEAST, MOST, POND, unlocated
-from gofish_lab.classic.knowledge.info_state import InfoState, chair_of, own_hand
-from gofish_lab.classic.knowledge.tracking import KNOWN, OPEN, PASSED, TALLIES, proven_of
-from gofish_lab.simd.floats import FloatRows, Floats, flags, get, lesser, put, spread, total
+from gofish_lab.classic.knowledge.hands import CardTracker, Hand, hand_at, known_cards, open_cards
+from gofish_lab.classic.knowledge.info_state import InfoState, own_hand
+from gofish_lab.simd.floats import (
+    FloatRows,
+    Floats,
+    get,
+    lesser,
+    nibbles,
+    put,
+    spread,
+    total,
+)
 from gofish_lab.simd.jit import inline
 
 
 @inline
 def describe_position(
-    tracked: FloatRows, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
+    tracker: CardTracker, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the extra features of the position. `out` must have those from `describe_ranks`."""
     players, pond = info.players, info.pond
-    game = info.row
     books = laid = books_in_view(info, 0)
     hand, is_shown = own_hand(info), get(out, Feature.KNOWN_TO_HOLD)
-    tallies = spread(0)
+    asks = hits = repeats = books_left = 0
     best = rivals = 0
     smallest = info.counts[1]
     for seat in range(1, players):
-        tallies += get(tracked, (TALLIES, game, chair_of(info, seat)))
+        tracked = hand_at(tracker, info, seat)
+        asks += tracked.asks
+        hits += tracked.hits
+        repeats += tracked.repeats
+        books_left += tracked.books_left
         theirs = books_in_view(info, seat)
         laid += theirs
         best = max(best, theirs)
         rivals += theirs >= books
         smallest = min(smallest, info.counts[seat])
     to_come = 4 * info.ranks // info.book_size - laid
-    asks = total(tallies * flags(1 << tracking.ASKED))
     exposed, sure = hand * is_shown, get(out, Feature.SOMEONE_KNOWN_TO_HOLD) * (hand > 0)
 
-    put(out, Feature.UNSEEN_CARDS, tracked[TALLIES, game, info.chair, tracking.UNSEEN] * 0.2)
+    put(out, Feature.UNSEEN_CARDS, hand_at(tracker, info, 0).unseen * 0.2)
     put(out, Feature.EXPOSED_CARDS, total(exposed) * 0.2)
     put(out, Feature.CARDS_AT_RISK, total(exposed * get(out, Feature.BEST_HIT_CHANCE)) * 0.4)
     put(out, Feature.LOCATED_BOOKS, total(sure * get(out, Feature.BOOK_LOCATED)) * 0.5)
@@ -53,9 +63,9 @@ def describe_position(
     put(out, Feature.POND_HAS_TWO, pond == 2)
     put(out, Feature.DRAWS_TO_COME, min((pond + players - 1) // players, 3) * 0.33)
     put(out, Feature.OPPONENTS_ASKS, asks / (asks + 10))
-    put(out, Feature.OPPONENTS_HIT_RATE, _rate(tallies, tracking.HITS))
-    put(out, Feature.OPPONENTS_REPEAT_RATE, _rate(tallies, tracking.REPEATS))
-    put(out, Feature.BOOKS_LEFT_LYING, _rate(tallies, tracking.BOOKS_LEFT) * 2)
+    put(out, Feature.OPPONENTS_HIT_RATE, _rate(hits, asks))
+    put(out, Feature.OPPONENTS_REPEAT_RATE, _rate(repeats, asks))
+    put(out, Feature.BOOKS_LEFT_LYING, _rate(books_left, asks) * 2)
     put(out, Feature.THREE_PLAYERS, players == 3)
     put(out, Feature.FOUR_PLAYERS, players == 4)
     put(out, Feature.NO_ASKING_EMPTY_HANDS, not rules.ask_empty_hands)
@@ -69,24 +79,26 @@ def describe_position(
 
 @inline
 def describe_each_rank(
-    tracked: FloatRows, info: InfoState, belief: FloatRows, out: FloatRows
+    tracker: CardTracker, info: InfoState, belief: FloatRows, out: FloatRows
 ) -> tuple[Floats, Floats, Floats]:
     """Write the extra features of each rank, and return what `describe_asks` needs.
 
     That is, by rank: an unseen card's plain odds, its wary odds, and the sum of the opponents' hit
     chances.
     """
-    players, game = info.players, info.row
-    hand, left = own_hand(info), unlocated(tracked, info)
+    players = info.players
+    own = hand_at(tracker, info, 0)
+    hand, left = own_hand(info), unlocated(tracker, info)
     proven = shown = holders = chances = spread(0)
     slots = wary_slots = spread(info.pond + 0.01)
     for seat in range(1, players):
+        tracked = hand_at(tracker, info, seat)
         proven += get(belief, (seat, LEAST))
-        shown += proven_of(tracked, info, seat)
+        shown += known_cards(tracked)
         holders += get(belief, (seat, LEAST)) > 0
         chances += get(belief, (seat, CHANCE))
-        slots += get(tracked, (OPEN, game, chair_of(info, seat)))
-        wary_slots += _wary_slots(tracked, info, seat)
+        slots += open_cards(tracked)
+        wary_slots += _wary_slots(tracked, info.book_size)
     wary = lesser(left / wary_slots, 1)
 
     put(out, Feature.UNLOCATED, left * 0.4)
@@ -99,14 +111,14 @@ def describe_each_rank(
     put(out, Feature.CHANCE_IN_POND, get(belief, (POND, CHANCE)))
     put(out, Feature.DRAW_CHANCE, get(belief, (POND, EXPECTED)) * (4 / (info.pond + 2)))
     put(out, Feature.WARY_IN_POND, wary * (info.pond * 0.5))
-    put(out, Feature.PASSED_OVER, get(tracked, (PASSED, game, info.chair)) * 0.5)
-    put(out, Feature.WHOLLY_SHOWN, get(tracked, (KNOWN, game, info.chair)) == hand)
+    put(out, Feature.PASSED_OVER, nibbles(own.passed) * 0.5)
+    put(out, Feature.WHOLLY_SHOWN, known_cards(own) == hand)
     return lesser(left / slots, 1), wary, chances
 
 
 @inline
 def describe_asks(
-    tracked: FloatRows,
+    tracker: CardTracker,
     info: InfoState,
     seat: int,
     belief: FloatRows,
@@ -114,33 +126,32 @@ def describe_asks(
     out: FloatRows,
 ) -> None:
     """Write the extra features of one target, and of asking it for each rank."""
-    game, chair = info.row, chair_of(info, seat)
+    target = hand_at(tracker, info, seat)
     hand = own_hand(info)
     plain, wary, chances = odds
-    tallies = get(tracked, (TALLIES, game, chair))
-    shown, least = proven_of(tracked, info, seat), get(belief, (seat, LEAST))
-    slots, passed = get(tracked, (OPEN, game, chair)), get(tracked, (PASSED, game, chair))
+    shown, least = known_cards(target), get(belief, (seat, LEAST))
+    slots, passed = open_cards(target), nibbles(target.passed)
     earlier = another = spread(0)
     leads = True
     for other in range(info.players):
         leads &= books_in_view(info, seat) >= books_in_view(info, other)
         earlier += get(belief, (other, CHANCE)) * (0 < other < seat)
         another += get(belief, (other, LEAST)) * (0 < other != seat)
-    threat = hand * (proven_of(tracked, info, 0) > 0) * (shown > 0)
+    threat = hand * (known_cards(hand_at(tracker, info, 0)) > 0) * (shown > 0)
     short, more = info.book_size - hand - least, get(belief, (seat, EXPECTED)) - least
 
     put(out, Feature.TARGET_DISTANCE, (seat - 1) * 0.4)
     put(out, Feature.TARGET_LEADS, leads)
     put(out, Feature.TARGET_SHOWN_RANKS, total(shown > 0) * 0.33)
     put(out, Feature.TARGET_THREAT, total(threat) * 0.5)
-    put(out, Feature.TARGET_REPEAT_RATE, _rate(tallies, tracking.REPEATS))
-    put(out, Feature.TARGET_LEFT_BOOKS, tracked[TALLIES, game, chair, tracking.BOOKS_LEFT] > 0)
+    put(out, Feature.TARGET_REPEAT_RATE, _rate(target.repeats, target.asks))
+    put(out, Feature.TARGET_LEFT_BOOKS, target.books_left > 0)
 
     put(out, Feature.TARGET_PROVEN_CARDS, least * 0.5)
     put(out, Feature.TARGET_POSSIBLE_CARDS, (get(belief, (seat, MOST)) - least) * 0.4)
     put(out, Feature.TARGET_OPEN_CARDS, lesser(slots, 6) * 0.2)
     put(out, Feature.PLAIN_EXPECTED_CARDS, plain * slots)
-    put(out, Feature.WARY_EXPECTED_CARDS, wary * _wary_slots(tracked, info, seat))
+    put(out, Feature.WARY_EXPECTED_CARDS, wary * _wary_slots(target, info.book_size))
     put(out, Feature.TARGET_PASSED_ONE, passed >= 1)
     put(out, Feature.TARGET_PASSED_TWO, passed >= 2)
     put(out, Feature.TARGET_PASSED_THREE, passed >= 3)
@@ -152,16 +163,14 @@ def describe_asks(
 
 
 @inline
-def _rate(tallies: Floats, habit: int) -> float:
+def _rate(times: int, asks: int) -> float:
     """Return twice the share of asks that showed a habit, shrunk towards 0 while asks are few."""
-    asks = total(tallies * flags(1 << tracking.ASKED))
-    return total(tallies * flags(1 << habit)) * 2 / (asks + 2)
+    return times * 2 / (asks + 2)
 
 
 @inline
-def _wary_slots(tracked: FloatRows, info: InfoState, seat: int) -> Floats:
-    """Return how many of a seat's unseen cards may be of each rank, on the wary estimate."""
-    game, chair = info.row, chair_of(info, seat)
-    slots = get(tracked, (OPEN, game, chair))
-    lying = get(tracked, (PASSED, game, chair)) + get(tracked, (KNOWN, game, chair))
-    return slots - (lying >= info.book_size - 1) * (slots - lesser(slots, 1))
+def _wary_slots(hand: Hand, book_size: int) -> Floats:
+    """Return how many of a hand's unseen cards may be of each rank, on the wary estimate."""
+    slots = open_cards(hand)
+    lying = nibbles(hand.passed) + known_cards(hand)
+    return slots - (lying >= book_size - 1) * (slots - lesser(slots, 1))

@@ -6,8 +6,8 @@ Each feature is scaled to be of the order of 1. Stored weights depend on these s
 from gofish_lab.classic.bots.learned.feature_names import Feature
 from gofish_lab.classic.engine.rules import KernelRules
 from gofish_lab.classic.knowledge.deduction import CHANCE, EXPECTED, LEAST, MOST, POND
-from gofish_lab.classic.knowledge.info_state import InfoState, chair_of, own_hand
-from gofish_lab.classic.knowledge.tracking import KNOWN, LAPSES, OPEN, TAKEN, TALLIES, UNSEEN
+from gofish_lab.classic.knowledge.hands import CardTracker, hand_at, known_cards, open_cards
+from gofish_lab.classic.knowledge.info_state import InfoState, own_hand
 from gofish_lab.simd.floats import FloatRows, flags, get, greater, lesser, put, spread, total
 from gofish_lab.simd.jit import inline
 from gofish_lab.simd.lanes import popcount
@@ -21,24 +21,23 @@ def books_in_view(info: InfoState, seat: int) -> int:
 
 @inline
 def describe_ranks(
-    tracked: FloatRows, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
+    tracker: CardTracker, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the features of the position and of each rank into (FEATURES, 16)."""
     players, pond = info.players, info.pond
-    game, chair = info.row, info.chair
-    hand, shown = own_hand(info), get(tracked, (KNOWN, game, chair))
+    tracked = hand_at(tracker, info, 0)
+    hand, shown = own_hand(info), known_cards(tracked)
     held, is_shown = hand > 0, shown > 0
     sure = anyone = located = spread(0)
     best_books = 0
     lapses = taken = 0.0
     for seat in range(1, players):
-        at = chair_of(info, seat)
         sure = greater(sure, flags(info.holds[seat]))
         anyone = greater(anyone, get(belief, (seat, CHANCE)))
         located += get(belief, (seat, LEAST))
         best_books = max(best_books, books_in_view(info, seat))
-        lapses += tracked[TALLIES, game, at, LAPSES]
-        taken += tracked[TALLIES, game, at, TAKEN]
+        lapses += hand_at(tracker, info, seat).lapses
+        taken += hand_at(tracker, info, seat).sure_hits
     books, ranks = books_in_view(info, 0), total(held)
 
     put(out, Feature.HAND_SIZE, info.counts[0] * 0.125)
@@ -68,7 +67,7 @@ def describe_ranks(
     put(out, Feature.SOMEONE_KNOWN_TO_HOLD, sure)
     put(out, Feature.KNOWN_TO_HOLD, is_shown)
     put(out, Feature.SECRET_CARDS, (hand - shown) * 0.5)
-    put(out, Feature.CARDS_THAT_MAY_BE_IT, lesser(get(tracked, (OPEN, game, chair)), 6) * 0.2)
+    put(out, Feature.CARDS_THAT_MAY_BE_IT, lesser(open_cards(tracked), 6) * 0.2)
     put(out, Feature.KNOWN_TO_LACK, flags(info.lacks[0]))
     put(out, Feature.BEST_HIT_CHANCE, anyone)
     put(out, Feature.EXPECTED_IN_POND, get(belief, (POND, EXPECTED)) * 0.5)
@@ -78,21 +77,21 @@ def describe_ranks(
 
 @inline
 def describe_target(
-    tracked: FloatRows, info: InfoState, seat: int, belief: FloatRows, out: FloatRows
+    tracker: CardTracker, info: InfoState, seat: int, belief: FloatRows, out: FloatRows
 ) -> None:
     """Write the features of one target, and of asking it for each rank."""
-    game, cards = info.row, info.counts[seat]
-    chair, least = chair_of(info, seat), get(belief, (seat, LEAST))
-    lapses, taken = tracked[TALLIES, game, chair, LAPSES], tracked[TALLIES, game, chair, TAKEN]
+    target = hand_at(tracker, info, seat)
+    cards = info.counts[seat]
+    least = get(belief, (seat, LEAST))
     put(out, Feature.TARGET_HAND_SIZE, cards * 0.125)
     put(out, Feature.TARGET_IS_EMPTY, cards == 0)
     put(out, Feature.TARGET_HAS_ONE_CARD, cards == 1)
     put(out, Feature.TARGET_IS_NEXT, seat == 1)
     put(out, Feature.TARGET_IS_PREVIOUS, seat == info.players - 1)
-    put(out, Feature.TARGET_UNSEEN_CARDS, tracked[TALLIES, game, chair, UNSEEN] * 0.2)
+    put(out, Feature.TARGET_UNSEEN_CARDS, target.unseen * 0.2)
     put(out, Feature.TARGET_LEAD, (books_in_view(info, seat) - books_in_view(info, 0)) * 0.25)
-    put(out, Feature.TARGET_LAPSED, lapses > 0)
-    put(out, Feature.TARGET_SURE_HITS_TAKEN, lesser(taken, 3) * 0.33)
+    put(out, Feature.TARGET_LAPSED, target.lapses > 0)
+    put(out, Feature.TARGET_SURE_HITS_TAKEN, lesser(target.sure_hits, 3) * 0.33)
 
     put(out, Feature.TARGET_KNOWN_TO_HOLD, flags(info.holds[seat]))
     put(out, Feature.TARGET_KNOWN_TO_LACK, flags(info.lacks[seat]))

@@ -20,14 +20,14 @@ from gofish_lab.classic.bots.learned.feature_names import (
 )
 from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
 from gofish_lab.classic.bots.learned.network import FIRST_UNITS, Network, Weights, flat
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
-from gofish_lab.classic.knowledge.deduction import MOST, ROWS, compute_belief
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, KernelRules
+from gofish_lab.classic.knowledge.deduction import MOST
+from gofish_lab.classic.knowledge.hands import CardTracker, fetch_ahead
 from gofish_lab.classic.knowledge.info_state import InfoState, legal_ranks
-from gofish_lab.classic.knowledge.tracking import fetch_ahead
 from gofish_lab.classic.views.arrays import uniform
 from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.packed import Needs, PackedView, packed
-from gofish_lab.simd.calls import on_stack
+from gofish_lab.simd.calls import on_stack, short_loop
 from gofish_lab.simd.floats import (
     WIDTH,
     FloatRows,
@@ -40,10 +40,10 @@ from gofish_lab.simd.floats import (
     spread,
     total,
 )
-from gofish_lab.simd.jit import inline, kernel
+from gofish_lab.simd.jit import HAS_AVX_512, inline, kernel
 from gofish_lab.simd.sets import take_lowest
 
-_Sums: TypeAlias = tuple[Floats, Floats, Floats, Floats]  # of the first layer
+_Sums: TypeAlias = tuple[Floats, Floats, Floats, Floats]  # of one layer, for one ask
 
 # The kernel's data is rows of 16. These are the rows at which the parts after the first start.
 _FIRST_BIAS = 4 * FEATURES
@@ -59,6 +59,7 @@ NOTE_ROWS = -(-(FEATURES + 3) // WIDTH)
 UNLIKELY = 0.004  # An ask with less chance gets no note, unless it is chosen.
 
 _MOST_ASKS = MAX_PLAYERS * RANKS
+_ASKS_AT_ONCE = 2 if HAS_AVX_512 else 1  # as many as have room in the registers
 _STREAM = np.uint64(2**62)  # a stream of `view.random`, far from any that a calling bot uses
 
 
@@ -86,7 +87,7 @@ def score_asks(data: FloatRows, view: View) -> Scored:
     assert not 0 < len(notes) < len(view) * (view.players - 1) * RANKS
     scores = np.full((len(view), view.players, RANKS), -np.inf)
     marks = blank_marks(view.players, view.batch_size)
-    return Scored(scores, notes[: score_packed(packed(view, Needs.TRACKING), data, scores, marks)])
+    return Scored(scores, notes[: score_packed(packed(view, Needs.BELIEFS), data, scores, marks)])
 
 
 @kernel
@@ -94,48 +95,95 @@ def score_packed(
     view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks
 ) -> int:
     """Score each legal ask with the network, mark the best, and return the number of notes."""
-    infos, tracked = view.infos, view.tracker.tracked
-    belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
+    scratch = on_stack(np.float64, MAX_PLAYERS, RANKS)
     features = on_stack(np.float32, MAX_PLAYERS, FEATURES, WIDTH)  # shared, and then by target
-    rank_sums, hidden = on_stack(np.float32, RANKS, 4, WIDTH), on_stack(np.float32, 4, WIDTH)
-    count, shared = 0, features[0]
-    for i in range(len(infos)):
-        info = infos[i]
-        fetch_ahead(tracked, infos, i + 1)
-        compute_belief(tracked, info, belief)
-        describe_ranks(tracked, info, view.rules, belief, shared)
-        extra_features.describe_position(tracked, info, view.rules, belief, shared)
-        odds = extra_features.describe_each_rank(tracked, info, belief, shared)
-        position = _add(_rows(data, _FIRST_BIAS), data, shared, 0, 0, OF_RANK)
-        position = _add(position, data, shared, 0, EXTRA, EXTRA_OF_RANK)
-        ranks = int(info.ones | info.twos)
+    asks = on_stack(np.uint8, _MOST_ASKS, 2)
+    hidden = on_stack(np.float32, _MOST_ASKS, 4, WIDTH)
+    outputs = on_stack(np.float64, _MOST_ASKS)
+    notes = 0
+    for i in range(len(view.infos)):
+        info = view.infos[i]
+        belief = view.beliefs[i]
+        found = scores[i] if len(scores) else scratch
+        fetch_ahead(view.tracker, view.infos, i + 1)
+        _describe(view.tracker, info, view.rules, belief, features)
+        count = _list_asks(info, belief, asks, found)
+        _first_layer(info, data, features, asks[:count], hidden)
+        for n in range(0, count, _ASKS_AT_ONCE):
+            _finish(hidden[n:], data, outputs[n:])
+        for n in range(count):
+            short_loop()
+            found[asks[n, 0], asks[n, 1]] = outputs[n]
+        if data[_TEMPERATURE, 0] > 0:
+            notes += _sample(info, i, found, features, data, notes)
+        mark_by_scores(info, found, marks)
+    return notes
+
+
+@inline
+def _describe(
+    tracker: CardTracker, info: InfoState, rules: KernelRules, belief: FloatRows, out: FloatRows
+) -> None:
+    """Write all the features of a position: those that its asks share, and each target's."""
+    describe_ranks(tracker, info, rules, belief, out[0])
+    extra_features.describe_position(tracker, info, rules, belief, out[0])
+    odds = extra_features.describe_each_rank(tracker, info, belief, out[0])
+    for seat in range(1, info.players):
+        describe_target(tracker, info, seat, belief, out[seat])
+        extra_features.describe_asks(tracker, info, seat, belief, odds, out[seat])
+
+
+@inline
+def _list_asks(
+    info: InfoState, belief: FloatRows, asks: NDArray[np.uint8], scores: NDArray[np.float64]
+) -> int:
+    """List the target and rank of each ask worth weighing, and count them. The rest score -inf."""
+    count = 0
+    for seat in range(1, info.players):
+        ranks = legal_ranks(info, seat)
         while ranks:
             rank, ranks = take_lowest(ranks)
-            sums = _add(position, data, shared, rank, OF_RANK, OF_TARGET)
-            sums = _add(sums, data, shared, rank, EXTRA_OF_RANK, EXTRA_OF_TARGET)
-            _put_rows(rank_sums[rank], sums)
-        for seat in range(1, info.players):
-            own, nothing = features[seat], spread(0)
-            describe_target(tracked, info, seat, belief, own)
-            extra_features.describe_asks(tracked, info, seat, belief, odds, own)
-            target = _add((nothing, nothing, nothing, nothing), data, own, 0, OF_TARGET, OF_ASK)
-            target = _add(target, data, own, 0, EXTRA_OF_TARGET, EXTRA_OF_ASK)
-            ranks = int(legal_ranks(info, seat))
-            while ranks:
-                rank, ranks = take_lowest(ranks)
-                # With the pond dry a sure miss changes nothing, so two such bots could loop.
-                if info.pond == 0 and belief[seat, MOST, rank] == 0:
-                    scores[i, seat, rank] = -np.inf
-                    continue
-                a, b, c, d = _rows(rank_sums[rank], 0)
-                sums = target[0] + a, target[1] + b, target[2] + c, target[3] + d
-                sums = _add(sums, data, own, rank, OF_ASK, EXTRA)
-                sums = _add(sums, data, own, rank, EXTRA_OF_ASK, FEATURES)
-                scores[i, seat, rank] = _finish(sums, data, hidden)
-        if data[_TEMPERATURE, 0] > 0:
-            count += _sample(info, i, scores[i], features, data, count)
-        mark_by_scores(info, scores[i], marks)
+            scores[seat, rank] = -np.inf
+            asks[count, 0] = seat
+            asks[count, 1] = rank
+            # With the pond dry a sure miss changes nothing, so two such bots could loop.
+            count += (info.pond > 0) | (belief[seat, MOST, rank] > 0)
     return count
+
+
+@inline
+def _first_layer(
+    info: InfoState, data: FloatRows, features: FloatRows, asks: NDArray[np.uint8], out: FloatRows
+) -> None:
+    """Write each ask's first hidden layer. What asks have in common is added up only once."""
+    of_rank = on_stack(np.float32, RANKS, 4, WIDTH)
+    of_target = on_stack(np.float32, MAX_PLAYERS, 4, WIDTH)
+    shared = features[0]
+    nothing = spread(0)
+    position = _add(_rows(data, _FIRST_BIAS), data, shared, 0, 0, OF_RANK)
+    position = _add(position, data, shared, 0, EXTRA, EXTRA_OF_RANK)
+    for seat in range(1, info.players):
+        sums = _add(
+            (nothing, nothing, nothing, nothing), data, features[seat], 0, OF_TARGET, OF_ASK
+        )
+        sums = _add(sums, data, features[seat], 0, EXTRA_OF_TARGET, EXTRA_OF_ASK)
+        _put_rows(of_target[seat], sums)
+    ranks = int(info.ones | info.twos)
+    while ranks:
+        rank, ranks = take_lowest(ranks)
+        sums = _add(position, data, shared, rank, OF_RANK, OF_TARGET)
+        sums = _add(sums, data, shared, rank, EXTRA_OF_RANK, EXTRA_OF_TARGET)
+        _put_rows(of_rank[rank], sums)
+    for n in range(len(asks)):
+        seat = asks[n, 0]
+        rank = asks[n, 1]
+        a, b, c, d = _rows(of_target[seat], 0)
+        e, f, g, h = _rows(of_rank[rank], 0)
+        sums = _add((a + e, b + f, c + g, d + h), data, features[seat], rank, OF_ASK, EXTRA)
+        sums = _add(sums, data, features[seat], rank, EXTRA_OF_ASK, FEATURES)
+        for row, value in enumerate(sums):
+            put(out, (n, row), greater(value, 0))
+    _put_rows(out[len(asks)], (nothing, nothing, nothing, nothing))  # to make up a pair
 
 
 @inline
@@ -164,23 +212,29 @@ def _add(sums: _Sums, data: FloatRows, features: FloatRows, rank: int, at: int, 
 
 
 @inline
-def _finish(sums: _Sums, data: FloatRows, hidden: FloatRows) -> float:
-    """Return the score that follows from the first layer's sums.
+def _finish(hidden: FloatRows, data: FloatRows, scores: NDArray[np.float64]) -> None:
+    """Write the scores that follow from the first hidden layers of `_ASKS_AT_ONCE` asks.
 
-    The second layer is added up in four sums, which the processor can overlap.
+    Each second layer is added up in four sums, and the processor can overlap them all.
     """
-    for row, value in enumerate(sums):
-        put(hidden, row, greater(value, 0))
-    a, b, c, d = get(data, _SECOND_BIAS), get(data, _SECOND_BIAS + 1), spread(0), spread(0)
+    sums = on_stack(np.float32, _ASKS_AT_ONCE, 4, WIDTH)
+    bias = get(data, _SECOND_BIAS), get(data, _SECOND_BIAS + 1), spread(0), spread(0)
+    for ask in range(_ASKS_AT_ONCE):
+        _put_rows(sums[ask], bias)
     for row in range(4):
         for n in range(0, WIDTH, 2):
             weights = _rows(data, _SECOND + 2 * (row * WIDTH + n))
-            a = multiply_add(weights[0], hidden[row, n], a)
-            b = multiply_add(weights[1], hidden[row, n], b)
-            c = multiply_add(weights[2], hidden[row, n + 1], c)
-            d = multiply_add(weights[3], hidden[row, n + 1], d)
-    left, right = greater(a + c, 0), greater(b + d, 0)
-    return total(left * get(data, _OUTPUT) + right * get(data, _OUTPUT + 1))
+            for ask in range(_ASKS_AT_ONCE):
+                a, b, c, d = _rows(sums[ask], 0)
+                a = multiply_add(weights[0], hidden[ask, row, n], a)
+                b = multiply_add(weights[1], hidden[ask, row, n], b)
+                c = multiply_add(weights[2], hidden[ask, row, n + 1], c)
+                d = multiply_add(weights[3], hidden[ask, row, n + 1], d)
+                _put_rows(sums[ask], (a, b, c, d))
+    for ask in range(_ASKS_AT_ONCE):
+        a, b, c, d = _rows(sums[ask], 0)
+        left, right = greater(a + c, 0), greater(b + d, 0)
+        scores[ask] = total(left * get(data, _OUTPUT) + right * get(data, _OUTPUT + 1))
 
 
 @inline
@@ -205,7 +259,7 @@ def _sample(
     best = -np.inf  # the highest score with its noise
     top = -np.inf  # the highest logit
     for seat in range(1, info.players):
-        ranks = int(legal_ranks(info, seat))
+        ranks = legal_ranks(info, seat)
         while ranks:
             rank, ranks = take_lowest(ranks)
             luck = uniform(info.luck, _STREAM, np.uint64(seat * RANKS + rank))

@@ -8,9 +8,9 @@ from gofish_lab.classic.bots.learned.feature_names import EXTRA, OF_ASK, OF_RANK
 from gofish_lab.classic.bots.learned.features import describe_ranks, describe_target
 from gofish_lab.classic.bots.learned.network import Network, Weights
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS
-from gofish_lab.classic.knowledge.deduction import MOST, ROWS, compute_belief
+from gofish_lab.classic.knowledge.deduction import MOST
+from gofish_lab.classic.knowledge.hands import fetch_ahead
 from gofish_lab.classic.knowledge.info_state import legal_ranks
-from gofish_lab.classic.knowledge.tracking import fetch_ahead
 from gofish_lab.classic.views.batched import View
 from gofish_lab.classic.views.packed import Needs, PackedView, packed
 from gofish_lab.simd.calls import on_stack
@@ -48,7 +48,7 @@ def score_asks(weights: Weights, view: View) -> NDArray[np.float64]:
     """Return the scores as (games, players, 13), with -inf for an ask not worth weighing."""
     scores = np.full((len(view), view.players, RANKS), -np.inf)
     marks = blank_marks(view.players, view.batch_size)
-    score_packed(packed(view, Needs.TRACKING), weights, scores, marks)
+    score_packed(packed(view, Needs.BELIEFS), weights, scores, marks)
     return scores
 
 
@@ -57,16 +57,17 @@ def score_packed(
     view: PackedView, weights: FloatRows, scores: NDArray[np.float64], marks: Marks
 ) -> None:
     """Score each legal ask with the network, and mark the best."""
-    infos, tracked = view.infos, view.tracker.tracked
-    belief = on_stack(np.float32, MAX_PLAYERS, ROWS, WIDTH)
+    infos, tracker = view.infos, view.tracker
+    scratch = on_stack(np.float64, MAX_PLAYERS, RANKS)
     features, hidden = on_stack(np.float32, EXTRA, WIDTH), on_stack(np.float32, 2, WIDTH)
     rank_sums = on_stack(np.float32, HIDDEN, WIDTH)
     nothing = spread(0), spread(0)
     for i in range(len(infos)):
         info = infos[i]
-        fetch_ahead(tracked, infos, i + 1)
-        compute_belief(tracked, info, belief)
-        describe_ranks(tracked, info, view.rules, belief, features)
+        fetch_ahead(tracker, infos, i + 1)
+        belief = view.beliefs[i]
+        found = scores[i] if len(scores) else scratch
+        describe_ranks(tracker, info, view.rules, belief, features)
         bias = get(weights, _FIRST_BIAS), get(weights, _FIRST_BIAS + 1)
         position = _add_features(bias, weights, features, 0, (0, OF_RANK))
         ranks = int(info.ones | info.twos)
@@ -76,20 +77,20 @@ def score_packed(
             put(rank_sums, 2 * rank, sums[0])
             put(rank_sums, 2 * rank + 1, sums[1])
         for seat in range(1, info.players):
-            describe_target(tracked, info, seat, belief, features)
+            describe_target(tracker, info, seat, belief, features)
             target = _add_features(nothing, weights, features, 0, (OF_TARGET, OF_ASK))
-            ranks = int(legal_ranks(info, seat))
+            ranks = legal_ranks(info, seat)
             while ranks:
                 rank, ranks = take_lowest(ranks)
                 # With the pond dry a sure miss changes nothing, so two such bots could loop.
                 if info.pond == 0 and belief[seat, MOST, rank] == 0:
-                    scores[i, seat, rank] = -np.inf
+                    found[seat, rank] = -np.inf
                     continue
                 left, right = get(rank_sums, 2 * rank), get(rank_sums, 2 * rank + 1)
                 sums = target[0] + left, target[1] + right
                 sums = _add_features(sums, weights, features, rank, (OF_ASK, EXTRA))
-                scores[i, seat, rank] = _finish(sums, weights, hidden)
-        mark_by_scores(info, scores[i], marks)
+                found[seat, rank] = _finish(sums, weights, hidden)
+        mark_by_scores(info, found, marks)
 
 
 @inline

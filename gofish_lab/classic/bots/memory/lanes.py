@@ -166,10 +166,16 @@ def next_asks(
     marks: Marks,
     asks: NDArray[np.int16],
 ) -> None:
-    """Write the target's chair and the rank of every mover's ask into (2, games)."""
+    """Write the target's chair and the rank of every mover's ask into (2, games).
+
+    `memories` has a pack for each seating, and those take equal runs of the tables, in order.
+    """
+    each = len(tables) // len(memories)
     for index in range(len(tables)):
         t = pack(tables, index)
         if anywhere(t.mover != 0):
-            target, rank = next_ask(t, pack(memories, 0), rules, log, marks, index * LANES)
+            target, rank = next_ask(
+                t, pack(memories, index // each), rules, log, marks, index * LANES
+            )
             write_lanes(asks, (0, index * LANES), where(target != 0, index_of(target), -1))
             write_lanes(asks, (1, index * LANES), where(target != 0, index_of(rank), -1))

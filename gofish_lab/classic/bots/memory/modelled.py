@@ -12,22 +12,23 @@ from gofish_lab.classic.knowledge.models import FactLists, clear, copy_recalled,
 from gofish_lab.simd.calls import on_stack
 from gofish_lab.simd.jit import inline, kernel
 from gofish_lab.simd.lanes import LANES, Lanes, anywhere, lane_numbers, narrow, where
-from gofish_lab.simd.packs import Pack, pack, read_lanes, write_lanes
+from gofish_lab.simd.packs import Pack, Packs, pack, read_lanes, write_lanes
 from gofish_lab.simd.sets import has
 
 
 @kernel
 def follow(
     tables: NDArray[np.void],
+    among: Packs,
     lists: FactLists,
     log: Ints,
     rules: KernelRules,
     chair: int,
     memory: Memory,
 ) -> None:
-    """Bring one chair's lists up to date, with a pack of them for each pack of tables."""
-    for index in range(len(tables)):
-        t, facts = pack(tables, index), pack(lists, index)
+    """Bring one chair's lists up to date, with a pack of them for each of some packs of tables."""
+    for n, index in enumerate(among):
+        t, facts = pack(tables, index), pack(lists, n)
         if anywhere(facts.game_key != t.key):
             facts.game_key, facts.column = t.key, lane_numbers() + index * LANES
             facts.chair, facts.players = narrow(chair), narrow(rules.players)
@@ -50,13 +51,18 @@ _mark_by_list = likeliest_marker(_in_list)
 
 @kernel
 def mark_recalled(
-    tables: NDArray[np.void], lists: FactLists, rules: KernelRules, mover: int, marks: Marks
+    tables: NDArray[np.void],
+    among: Packs,
+    lists: FactLists,
+    rules: KernelRules,
+    mover: int,
+    marks: Marks,
 ) -> None:
-    """Mark a memory bot's best asks, where its chair is to move."""
+    """Mark a memory bot's best asks, in some packs, where its chair is to move."""
     memories = pack(on_stack(MEMORIES, 1), 0)
-    for index in range(len(tables)):
+    for n, index in enumerate(among):
         t = pack(tables, index)
-        _mark_by_list(t, memories, rules, (pack(lists, index), mover, rules.players))
+        _mark_by_list(t, memories, rules, (pack(lists, n), mover, rules.players))
         for chair in chairs(rules):
             at = chair, index * LANES
             best = where(has(t.mover, mover), memories.best[chair], read_lanes(marks, at))
