@@ -10,7 +10,7 @@ from statistics import median
 import numpy as np
 
 import gofish_lab as gl
-from benchmarks.speed import first
+from benchmarks.bots import first
 from benchmarks.timing import Rows, command, timings
 
 STARTERS = Path(__file__).parents[1] / "starters"

@@ -9,15 +9,11 @@ from typing import Any
 from unittest import mock
 
 import gofish_lab as gl
+from benchmarks.bots import batched_deducer, first, hoarder
 from benchmarks.timing import Rows, command, interleaved
 from experiments.tuning import RANGES
 from experiments.weighted import weighted
 from gofish_lab.classic import arena
-
-
-def batched(view: gl.View, held: float = 0.0, haul: float = 0.0) -> Any:
-    odds = view.deduction()
-    return odds.chance + held * view.hand[:, None, :] + haul * odds.expected
 
 
 def research() -> Rows:
@@ -34,19 +30,15 @@ def research() -> Rows:
         added = beside_games(partial(gl.rank, bots, players=players, jobs=1))
         rows.append(["the same on one core, beside its games", f"{added:+.0%}"])
 
-    pool = [batched, "random", "casual", "steady", "sharp", "memory(events=12)"]
-    deals, places = 4000, 4 * 6**3
-    seconds = interleaved(
-        {
-            "rank": partial(gl.rank, pool, players=4, deals=deals),
-            "match": partial(gl.match, batched, "steady", players=4, deals=deals * places // 4),
-        },
-        1,
-    )
-    what = "`rank`, a batched bot among six at 4 players, 4,000 deals, beside its `match`"
-    rows.append([what, f"{seconds['rank'] / seconds['match']:.1f} times"])
+    for bot, deals in (hoarder, 100), (hoarder, 1000), (batched_deducer, 100), (first, 30):
+        pool = [bot, "random", "casual", "steady", "sharp", "memory(events=12)"]
+        rank = partial(gl.rank, pool, players=4, deals=deals, jobs=1)
+        match = partial(gl.match, bot, "steady", players=4, deals=deals * 6**3, jobs=1)
+        seconds = interleaved({"rank": rank, "match": match}, 3)
+        what = f"`rank`, {bot.__name__} among six at 4 players, {deals:,} deals, beside its `match`"
+        rows.append([what, f"{seconds['rank'] / seconds['match']:.2f} times"])
 
-    for bot, ranges in (weighted, RANGES), (batched, {"held": (-2, 2), "haul": (-4, 4)}):
+    for bot, ranges in (weighted, RANGES), (batched_deducer, {"held": (-2, 2), "haul": (-4, 4)}):
         tune = partial(gl.tune, bot, ranges, "sharp", players=3, deals=1)
         best = tune().best  # This also compiles it.
         what = f"`tune`, a {'compiled' if bot is weighted else 'batched'} bot"

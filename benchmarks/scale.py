@@ -12,21 +12,27 @@ from typing import Any
 from unittest import mock
 
 import gofish_lab as gl
-from benchmarks.speed import compiled_hoarder, hoarder
+from benchmarks.bots import batched_deducer, compiled_hoarder, hoarder
 from benchmarks.timing import Rows, command, interleaved
 from gofish_lab.base.specs import short_name
 from gofish_lab.store import resume, writing
 
-COMPILED = f"{Path(__file__).with_name('speed.py').as_posix()}:compiled_hoarder"
+COMPILED = f"{Path(__file__).with_name('bots.py').as_posix()}:compiled_hoarder"
+_TEN_SECONDS = {  # Deals that take about so long on one core.
+    "sharp": 12_000_000,
+    compiled_hoarder: 2_700_000,
+    hoarder: 900_000,
+    batched_deducer: 250_000,
+}
 
 
 def scale() -> Rows:
     rows = [["what", "result"]]
     counts = [jobs for jobs in (1, 2, 4, 8, 16) if jobs <= (os.cpu_count() or 1)]
-    for bot, deals in ("sharp", 3_000_000), (compiled_hoarder, 800_000), (hoarder, 300_000):
+    for bot, deals in _TEN_SECONDS.items():
         name = getattr(bot, "__name__", bot)
         play = partial(gl.match, bot, players=3, deals=deals)
-        seconds = interleaved({jobs: partial(play, jobs=jobs) for jobs in counts}, 3)
+        seconds = interleaved({jobs: partial(play, jobs=jobs) for jobs in counts}, 2)
         for jobs in counts[1:]:
             rows.append(
                 [f"{name}: {jobs} cores against one", f"{seconds[1] / seconds[jobs]:.2f} times"]

@@ -6,7 +6,7 @@ from gofish_lab.simd.lanes import LANES
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import ChunkResult
 
-SMALL_BATCH, _FULL_BATCH = 128, 4096
+SMALL_BATCH, FULL_BATCH = 128, 4096
 _MANY_SEATINGS = 100
 _BATCH_SECONDS = 0.2  # The most that one seating of a large pool may take, in a trial.
 _POOL_SECONDS = 1.0  # at least, as the sums of a pool are large
@@ -49,7 +49,7 @@ class Pace:
             saving = _cost(alone) / _cost(done)
             wanted = max(wanted, min(2 * saving**3, done.deals * 16 * alone.seconds / seconds))
         fitting = max(1, min(round(wanted), 32 * done.deals))
-        unit = next(size for size in (_FULL_BATCH, SMALL_BATCH, LANES, 1) if size <= fitting)
+        unit = next(size for size in (FULL_BATCH, SMALL_BATCH, LANES, 1) if size <= fitting)
         self._sizes[cell.key] = self._sizes[cell.bots] = fitting // unit * unit
 
 

@@ -22,7 +22,7 @@ from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import Chunk, ChunkResult, Job
 from gofish_lab.tournament.local import LocalExecutor
 from gofish_lab.tournament.monitor import Monitor
-from gofish_lab.tournament.pace import SMALL_BATCH, Pace
+from gofish_lab.tournament.pace import FULL_BATCH, SMALL_BATCH, Pace
 
 L = TypeVar("L", bound=Loadable)
 
@@ -125,7 +125,10 @@ class Workers:
         return self._pack(thing) if self._executor.uses_processes else thing
 
     def _chunks(self, spans: Sequence[Span], checked: bool) -> Iterator[Chunk]:
-        """Cut spans into chunks. Each worker gets a part of each, unless there are many spans."""
+        """Cut spans into chunks. Each worker gets a part of each, unless there are many spans.
+
+        The last chunks shrink, so that the workers finish together.
+        """
         for span in spans:
             cell, first, end, variant, job, is_whole, names, rollouts, place = span
             measures = {name: self._measures[name] for name in names}
@@ -138,7 +141,8 @@ class Workers:
             slow = [self._slow[name] for name in cell.bots if name in self._slow]
             least = least_deals(slow, len(cell.seatings)) if slow else 1
             while first < end:
-                deals = min(self._pace_of(span).size(cell, is_quick), share)
+                share_of_rest = max(-(-(end - first) // parts), FULL_BATCH)
+                deals = min(self._pace_of(span).size(cell, is_quick), share, share_of_rest)
                 deals = min(max(deals, least), end - first)
                 deals = end - first if is_whole else deals
                 chunk = Chunk(cell, self._rules[cell.rules], bots, first, deals, job, self._run)

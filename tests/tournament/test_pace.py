@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 
+import gofish_lab as gl
 from gofish_lab.tournament.cell import Cell
 from gofish_lab.tournament.chunk import ChunkResult
 from gofish_lab.tournament.pace import Pace
@@ -41,3 +42,11 @@ def test_a_large_pool_with_a_bot_in_python_needs_few_chunks():
         sizes.append(deals := pace.size(pool, is_quick=False))
         pace.learn(pool, ChunkResult(pool.key, 0, deals, None, 671 * (0.01 + 2e-5 * deals), deals))
     assert (sizes[0], sizes[-1] > 1000) == (32, True)
+
+
+def test_the_last_chunks_shrink_so_that_workers_finish_together(monkeypatch):
+    sizes = []
+    monkeypatch.setattr(Pace, "size", lambda self, cell, is_quick: 30_000)
+    monkeypatch.setattr(Pace, "learn", lambda self, cell, done, _: sizes.append(done.deals))
+    gl.match("sharp", deals=92_000, jobs=2)
+    assert sizes == [30_000, 30_000, 16_000, 8_000, 4_096, 3_904]

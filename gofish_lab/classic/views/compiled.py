@@ -96,9 +96,7 @@ def view_starter(parts: int) -> Callable[[Any, int, Any], None]:
             if parts & _LEGAL:
                 put_first(memo.legal, seat, arrays.legal_of(info, seat), RANKS)
         if parts & _DRAWS:
-            memo.first_draw = CARDS - popcount(hand_at(source_of(view).tracker, info, 0).draws)
-            for column in range(CARDS):
-                memo.draws[column] = source_of(view).draws[i, column]
+            memo.draws = popcount(hand_at(source_of(view).tracker, info, 0).draws)
         if parts & _RULES:
             for n in range(len(rules)):
                 memo.rules[n] = rules[n]
@@ -230,7 +228,8 @@ def draws(view: Any) -> Any:
     """Return `view.draws`, without its padding."""
     mark_read(_DRAWS)
     _, memo = records_of(view)
-    return start_of(memo.draws[memo.first_draw :], np.int32, (CARDS - memo.first_draw,))
+    first = np.uint64(CARDS - memo.draws)
+    return start_of(source_of(view).draws[np.uint64(memo.game), first:], np.int32, (memo.draws,))
 
 
 @_offered

@@ -12,7 +12,7 @@ from numba.core import cgutils
 from numba.extending import intrinsic, models, overload, register_model
 
 from gofish_lab.classic.engine.events import MAX_EVENTS, Event
-from gofish_lab.classic.engine.rules import CARDS, MAX_PLAYERS, RANKS, Rules
+from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Rules
 from gofish_lab.classic.knowledge.deduction import ROWS
 from gofish_lab.classic.knowledge.info_state import INFO
 from gofish_lab.classic.knowledge.memory import Memory
@@ -33,8 +33,7 @@ MEMO = np.dtype(
         ("calls", np.int64),  # how often `random` has been called
         ("game", np.int64),
         ("rules", np.int64, (len(SWITCHES),)),  # as from `rule_codes`
-        ("first_draw", np.int64),  # Before it, `draws` has padding.
-        ("draws", np.int32, (CARDS,)),
+        ("draws", np.int64),  # how many the viewer has made
         ("hand", np.int32, (1, RANKS)),
         *((name, np.int32, _GRID) for name in ("knowledge", "books", "proven")),
         ("deduced", np.int64),  # the end of the run of games that these two are for:

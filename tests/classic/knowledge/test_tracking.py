@@ -1,0 +1,34 @@
+"""The tracker keeps only what has been wanted, and that never changes an answer."""
+
+import numpy as np
+import pytest
+
+import gofish_lab as gl
+from gofish_lab.classic.bots.seated import seat
+from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.views.border import Border
+
+MASTER = gl.bot("master")
+READINGS = [
+    lambda view: view.proven,
+    lambda view: view.draws,
+    lambda view: view.window(events=7).draws,
+    lambda view: view.window(turns=3).deduction(),
+    lambda view: view.deduction(),
+    MASTER,
+]
+
+
+@pytest.mark.parametrize(("rules", "players"), [("standard", 3), ("australian_fish", 4)])
+def test_any_order_of_viewers_and_readings_gives_what_a_new_tracker_does(rules, players):
+    rng = np.random.default_rng(1)
+    seated = seat([gl.bot("casual")] * players, parse_rules(rules), 3, np.arange(70))
+    earlier = []
+    while (asks := seated.decide()) is not None:
+        games = np.flatnonzero(rng.random(70) < 0.6)
+        chair = rng.integers(players)
+        earlier.append([b.view(games, chair) for b in (seated.border, Border(seated.tables))])
+        for used, new in earlier[-1], earlier[rng.integers(len(earlier))]:
+            read = READINGS[rng.integers(len(READINGS))]
+            assert np.array_equal(read(used[:]), read(new[:]))
+        seated.tables.step(asks)
