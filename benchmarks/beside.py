@@ -1,4 +1,4 @@
-"""Time this tree beside another commit on one core, and check that both play the same games.
+"""Time this tree beside another commit on one core, and check that both get the same results.
 
     python -m benchmarks.beside COMMIT [BOT ...]
 
@@ -17,6 +17,7 @@ from pathlib import Path
 from statistics import median
 
 _TREE = Path(__file__).resolve().parents[1]
+_RESULTS = ["strength", "ci_low", "ci_high", "mean_books", "mean_asks", "hit_rate"]
 _ROUNDS = 5
 _TRAINING_GAMES = 8_000
 
@@ -55,7 +56,7 @@ def _ratio(
         old_seconds, old_games = _timed(before, name, players)
         new_seconds, new_games = _timed(after, name, players)
         if new_games != old_games:
-            return "other games"
+            sys.exit(f"{name} gets other results at {players} players")
         ratios.append(old_seconds / new_seconds)
     return f"{median(ratios[1:]):.2f}"
 
@@ -84,7 +85,7 @@ def serve() -> None:
             else:
                 bot = BY_NAME[name]
                 found = gl.match(bot, players=players, deals=GAMES[bot] // players, jobs=1)
-                results = found[["strength", "ci_low", "ci_high"]].to_csv()
+                results = found[_RESULTS].to_csv()
             seconds = time.perf_counter() - started
         print(json.dumps([seconds, hashlib.sha256(results.encode()).hexdigest()]), flush=True)
 

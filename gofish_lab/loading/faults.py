@@ -1,6 +1,7 @@
 """Wording a fault in a user's code."""
 
 import contextlib
+import functools
 import linecache
 import os
 import traceback
@@ -14,9 +15,10 @@ PACKAGE = f"{Path(__file__).parents[1]}{os.sep}"
 
 
 def own_traceback(error: BaseException) -> str:
-    """Format an exception without the frames of this package or of the import system."""
+    """Format an exception without the frames of this package, `functools` or the import system."""
     summary = traceback.TracebackException.from_exception(error)
-    ours = PACKAGE, "<frozen importlib", str(Path(os.__file__).with_name("importlib"))
+    importlib = str(Path(os.__file__).with_name("importlib"))
+    ours = PACKAGE, functools.__file__, "<frozen importlib", importlib
     part: traceback.TracebackException | None = summary
     while part:
         part.stack[:] = [frame for frame in part.stack if not frame.filename.startswith(ours)]

@@ -218,15 +218,13 @@ def put(typing: Any, rows: Any, index: Any, value: Any) -> Any:
 
 @intrinsic(prefer_literal=True)
 def put_first(typing: Any, rows: Any, index: Any, value: Any, count: Any) -> Any:
-    """Set `rows[index][:count] = value[:count]`, for a constant count, in the rows' own type."""
+    """Set `rows[index][:count] = value[:count]`, for a constant count, in rows of integers."""
 
     def emit(context: Any, builder: Any, signature: Any, args: list[Any]) -> Any:
         indices = ir.VectorType(cgutils.int32_t, count.literal_value)
         kind = ir.VectorType(context.get_data_type(rows.dtype), indices.count)
         vector = builder.shuffle_vector(args[2], args[2], indices(list(range(indices.count))))
-        if rows.dtype != types.float32:
-            cast = builder.fpext if rows.dtype == types.float64 else builder.fptosi
-            vector = cast(vector, kind)
+        vector = builder.fptosi(vector, kind)
         address = builder.bitcast(row_address(context, builder, signature, args), kind.as_pointer())
         builder.store(vector, address, align=1)
         return context.get_dummy_value()

@@ -22,10 +22,11 @@ from gofish_lab.classic.engine.rules import RANKS, Rules
 from gofish_lab.classic.engine.state import TABLE
 from gofish_lab.classic.engine.step import step, write_outcomes
 from gofish_lab.classic.knowledge.deduction import write_beliefs
+from gofish_lab.classic.knowledge.draws import DRAWERS, Drawers
 from gofish_lab.classic.knowledge.forgetting import cut_to_window
 from gofish_lab.classic.knowledge.memory import FOREVER, UNLIMITED, Memory
 from gofish_lab.classic.knowledge.models import FACT_LIST, FactLists
-from gofish_lab.classic.knowledge.tracking import catch_up, forget
+from gofish_lab.classic.knowledge.tracking import catch_up
 from gofish_lab.classic.views.border import first_index, look_to_ask, write_draws
 from gofish_lab.classic.views.packed import Needs, PackedView, blank_view
 from gofish_lab.simd.calls import address_of, call
@@ -55,6 +56,7 @@ class _Buffers(NamedTuple):
     scores: NDArray[np.float64]  # empty, as only the marks are wanted
     marks: Marks
     lists: FactLists
+    drawers: Drawers
     among: Packs  # just the one
 
 
@@ -78,6 +80,7 @@ def play_fused(
         np.zeros((0, players, RANKS)),
         blank_marks(players, LANES),
         blank_packs(FACT_LIST, players * LANES),
+        np.zeros(LANES, DRAWERS),
         np.arange(1),
     )
     calls = np.zeros(len(bots), _CALLS)
@@ -114,7 +117,7 @@ def _addresses(
 
     Each is compiled for example arguments, whose types must be those that `_ask` passes.
     """
-    seen, data, scores, marks, lists, among = buffers
+    seen, data, scores, marks, lists, drawers, among = buffers
     infos, tracker, draws, beliefs, rules, *_ = seen
     log = tracker.log
     has_model = not memory.keeps_log
@@ -131,7 +134,7 @@ def _addresses(
             "cut": has_window and address_of(cut_to_window, log, infos, memory),
             "recall": has_model and address_of(show_recalled, lists, infos),
             "track": needs_tracker and address_of(catch_up, tracker, infos, True),
-            "draws": needs_draws and address_of(write_draws, table, tracker, infos, draws),
+            "draws": needs_draws and address_of(write_draws, table, log, drawers, infos, draws),
             "believe": needs_beliefs and address_of(write_beliefs, tracker, infos, beliefs),
             "score": address_of(scorer.kernel, seen, data, scores, marks),
         }
@@ -165,7 +168,9 @@ def _play_deals(
             t.mover = where(deals < first + count, t.mover, 0)  # No bot may fail in a spare lane.
             t.targets = where(t.mover != 0, t.targets, 0)
             if len(log.words):
-                forget(buffers.seen.tracker)
+                for game in range(LANES):  # The log's readers start afresh.
+                    buffers.seen.tracker.progress[game].end = 0
+                    buffers.drawers[game].end = 0
             others = lane(pack(memories, seating).others, 0)
             while anywhere(t.mover != 0):
                 called = others
@@ -197,7 +202,7 @@ def _ask(table: NDArray[np.void], chair: int, calls: Any, buffers: _Buffers) -> 
     if calls.track:
         call(calls.track, tracker, infos, calls.believe != 0)
     if calls.draws:
-        call(calls.draws, table, tracker, infos, draws)
+        call(calls.draws, table, tracker.log, buffers.drawers, infos, draws)
     if calls.believe:
         call(calls.believe, tracker, infos, beliefs)
     view = PackedView(infos, tracker, draws, beliefs, rules, games, start, memory)

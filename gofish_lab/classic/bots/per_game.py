@@ -177,8 +177,7 @@ def _legal_ask(ask: Any, shared: SharedView, game: int) -> int:
     except (TypeError, ValueError):
         what = f"returned {ask!r:.60}; expected two integers, (target, rank)"
         raise ProtocolError(what + (_NO_ASK if ask is None else ""), game) from None
-    choices = shared.choices[game]
-    if target > 0 and 0 <= rank < RANKS and choices >> RANKS + target & choices >> rank & 1:
+    if (target, rank) in shared.asks[game]:
         return RANKS * target + rank
     raise ProtocolError(why_illegal(shared.view, game, target, rank), game)
 

@@ -4,16 +4,18 @@ A pool has hundreds of seatings, each with few deals, and a call costs much the 
 its games.
 """
 
+from collections import defaultdict
 from collections.abc import Iterator, Sequence
 
 import numpy as np
 from numpy.typing import NDArray
 
+from gofish_lab.base.errors import BotError
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.classic.bots.memory.lanes import memory_packs, times_needed
 from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.bots.protocol import Bot
-from gofish_lab.classic.bots.seated import BATCH, SeatedBots, Sitter
+from gofish_lab.classic.bots.seated import BATCH, SeatedBots, Sitter, seat
 from gofish_lab.classic.engine.rules import Rules
 from gofish_lab.classic.engine.tables import Tables
 from gofish_lab.loading import deadline
@@ -27,7 +29,7 @@ def may_share(bots: Sequence[Bot], seatings: Numbers, deals: range) -> NDArray[n
 
     None may under a time limit, which a larger batch could run out.
     """
-    has_room = 2 * _lanes_for(deals) <= BATCH and not deadline.limit()
+    has_room = 0 < 2 * _lanes_for(deals) <= BATCH and not deadline.limit()
     is_apart = np.array([_plays_apart(bot) for bot in bots])
     return np.all(~is_apart[seatings] & has_room, axis=1)
 
@@ -41,17 +43,47 @@ def shared_outcomes(
     bots: Sequence[Bot], seatings: Numbers, numbers: Numbers, rules: Rules, seed: int, deals: range
 ) -> Iterator[tuple[Numbers, Outcomes]]:
     """Play the seatings that have these numbers, and yield each batch's numbers and outcomes."""
-    # Seatings with the same bots in Python, in the same chairs, go side by side.
-    is_in_python = np.array([not bot.compiled for bot in bots])[seatings[numbers]]
-    in_order = numbers[np.lexsort(np.where(is_in_python, seatings[numbers], -1).T)]
+    for part in _batches(bots, seatings, numbers, BATCH // _lanes_for(deals)):
+        try:
+            outcomes = _play(bots, seatings[part], part, rules, seed, deals)
+        except BotError as error:
+            fault = error
+        else:
+            yield part, outcomes
+            continue
+        for number in sorted(part):  # Alone, a seating shows better which game was at fault.
+            chairs = [bots[index] for index in seatings[number]]
+            seat(chairs, rules, seed, np.array(deals), number).play()
+        raise fault
+
+
+def _batches(bots: Sequence[Bot], seatings: Numbers, numbers: Numbers, size: int) -> list[Numbers]:
+    """Divide some seatings, by their numbers, into batches of at most so many.
+
+    Those with the same bots in Python, in the same chairs, go side by side. Bots that keep notes
+    have the same chairs throughout a batch, so no more instances are alive than in a match.
+    """
+    in_python = np.where([bot.compiled for bot in bots], -1, range(len(bots)))[seatings].tolist()
+    with_notes = np.where([bot.stateless for bot in bots], -1, range(len(bots)))[seatings].tolist()
+    groups = defaultdict(list)
+    for number in sorted(numbers, key=in_python.__getitem__):
+        groups[tuple(with_notes[number])].append(number)
+    return [
+        part for group in groups.values() for part in np.array_split(group, -(-len(group) // size))
+    ]
+
+
+def _play(
+    bots: Sequence[Bot], seatings: Numbers, numbers: Numbers, rules: Rules, seed: int, deals: range
+) -> Outcomes:
+    """Play some seatings, which have these numbers, as one batch."""
     lanes = _lanes_for(deals)
-    for part in np.array_split(in_order, -(-len(in_order) // (BATCH // lanes))):
-        lane_deals = np.tile(deals.start + np.arange(lanes), len(part))
-        times = times_needed([bots[index] for index in np.unique(seatings[part])])
-        tables = Tables(rules, seatings.shape[1], seed, lane_deals, part.repeat(lanes), times=times)
-        tables.play_only(lane_deals < deals.stop)
-        outcomes = _SharedSeats(tables, bots, seatings[part]).play().outcomes()
-        yield part, outcomes.split(len(part)).first(len(deals))
+    lane_deals = np.tile(deals.start + np.arange(lanes), len(seatings))
+    times = times_needed([bots[index] for index in np.unique(seatings)])
+    tables = Tables(rules, seatings.shape[1], seed, lane_deals, numbers.repeat(lanes), times=times)
+    tables.play_only(lane_deals < deals.stop)
+    outcomes = _SharedSeats(tables, bots, seatings).play().outcomes()
+    return outcomes.split(len(seatings)).first(len(deals))
 
 
 def _lanes_for(deals: range) -> int:
@@ -60,7 +92,11 @@ def _lanes_for(deals: range) -> int:
 
 
 class _SharedSeats(SeatedBots):
-    """Plays tables whose packs are divided equally among some seatings, in order."""
+    """Plays tables whose packs are divided equally among some seatings, in order.
+
+    Its `chairs` are the first seating's. Only scripts and time limits would need each game's, and
+    `may_share` keeps those out.
+    """
 
     def __init__(self, tables: Tables, bots: Sequence[Bot], seatings: Numbers) -> None:
         self._bots = bots

@@ -182,7 +182,8 @@ def _lay_out(tracker: CardTracker, info: InfoState, left: Floats, working: Float
 def _tighten(working: FloatRows, players: int, left: Floats) -> bool:
     """Tighten the bounds once: every hand is full, and every card is somewhere.
 
-    Returns whether they have settled, which they have if the second rule added nothing.
+    Returns whether to stop: once the second rule adds nothing, the first can add no more. Bounds
+    that cross would never settle. No real game has those, but a kernel must not loop for ever.
     """
     lows = highs = gained = spread(0)
     for seat in seats(players):
@@ -199,7 +200,8 @@ def _tighten(working: FloatRows, players: int, left: Floats) -> bool:
         put(working, (seat, _LOW), greater(low, left - highs + high))
         put(working, (seat, _HIGH), lesser(high, left - lows + low))
         gained += get(working, (seat, _LOW)) - low + high - get(working, (seat, _HIGH))
-    return (not any_positive(gained)) | any_positive(lows - highs)  # Crossed ones never would.
+    has_crossed = any_positive(lows - highs)
+    return has_crossed | (not any_positive(gained))
 
 
 @inline

@@ -25,7 +25,6 @@ Hand: TypeAlias = Any  # one record of `HAND`
 HAND = np.dtype(
     [
         ("known", np.int64),  # by rank: the cards that it is known to hold
-        ("draws", np.int64),  # a set: which of the draws in the log were its own, from the first
         # The rest is kept only for deduction.
         ("passed", np.int64),  # by rank: the known cards that it left to others at its last ask
         ("unseen", np.int32),  # cards
@@ -35,7 +34,7 @@ HAND = np.dtype(
         ("lapses", np.int32),  # asks worse than one that everyone knew it had
         ("repeats", np.int32),  # asks for a rank that it had shown
         ("books_left", np.int32),  # misses while a book was plainly there to take
-        ("padding", np.int32, (3,)),
+        ("padding", np.int32, (5,)),
         ("open", np.float32, (1, WIDTH)),  # by rank: how many unseen cards may be of it
     ],
     align=True,
@@ -46,7 +45,6 @@ PROGRESS = np.dtype(
     [
         ("oldest", np.int32),  # the first event that was read
         ("end", np.int32),
-        ("draws", np.int32),  # among those events
         ("weighed", np.int32),  # the chairs whose likelihoods are kept; none, without deduction
     ],
     align=True,

@@ -73,7 +73,7 @@ def catch_up(tracker: CardTracker, infos: InfoStates, deduces: bool) -> None:
         wanted = where(deduces, ~(1 << info.chair), 0)
         can_go_on = (progress.oldest == info.oldest) & (0 < progress.end <= info.events)
         if not can_go_on or wanted & ~progress.weighed:
-            progress.weighed |= wanted
+            progress.weighed = wanted | where(can_go_on, progress.weighed, 0)
             _start(game, info)
         events = range(np.uint64(progress.end), np.uint64(info.events))
         if progress.weighed:
@@ -88,21 +88,12 @@ def catch_up(tracker: CardTracker, infos: InfoStates, deduces: bool) -> None:
 
 
 @inline
-def forget(tracker: CardTracker) -> None:
-    """Make a tracker ready for new games in the same log."""
-    for game in range(len(tracker.progress)):
-        tracker.progress[game].end = 0
-        tracker.progress[game].weighed = 0
-
-
-@inline
 def _start(game: _Game, info: InfoState) -> None:
     """Start to track a game where its window opens, knowing only the hands' sizes."""
     game.progress.oldest = game.progress.end = info.oldest
-    game.progress.draws = 0
     for seat in range(info.players):
         chair = chair_of(info, seat)
-        game.hands[chair].known = game.hands[chair].draws = 0
+        game.hands[chair].known = 0
         if game.progress.weighed:
             _know_nothing(game, chair, info.counts[seat] - _growth(game, info, chair))
 
@@ -134,7 +125,7 @@ def _know_nothing(game: _Game, chair: int, size: int) -> None:
 
 @inline
 def _count(game: _Game, kind: int, player: int, target: int, rank: int, cards: int) -> None:
-    """Apply one event to the known cards, and note whose draw it was. It has no branch."""
+    """Apply one event to the known cards. It has no branch."""
     hand = game.hands[player]
     is_ask = kind == ASK
     is_draw = kind == DRAW
@@ -142,8 +133,6 @@ def _count(game: _Game, kind: int, player: int, target: int, rank: int, cards: i
     hand.known += gained << 4 * rank
     loser = game.hands[where(is_ask, target, player)]
     loser.known &= ~(where(is_draw, 0, 15) << 4 * rank)
-    hand.draws |= is_draw << game.progress.draws
-    game.progress.draws += is_draw
 
 
 @inline
@@ -187,7 +176,7 @@ def _all_known(game: _Game) -> int:
 
 @inline
 def _note_habits(game: _Game, info: InfoState, asker: Hand, is_hit: bool) -> None:
-    """Note what the asker left in others' hands. It is a feature of learned bots, as hits are."""
+    """Tally the asker's hits, and note the cards and books that it left, for learned bots."""
     shown = _all_known(game)
     asker.passed = shown - asker.known
     asker.hits += is_hit

@@ -60,7 +60,7 @@ class Batch:
     size: int
     first_index: int
     log: Ints
-    draws: Callable[[CardTracker, InfoStates], Ints]
+    draws: Callable[[InfoStates], Ints]
     policies: dict[object, Any] = field(default_factory=dict)
 
     @cached_property
@@ -304,7 +304,7 @@ class View:
         >>> gl.replay("sharp").view(9).draws[:, -1].tolist()  # a five
         [4]
         """
-        draws = self._batch.draws(counted_cards(self), self._infos)
+        draws = self._batch.draws(self._infos)
         return read_only(draws[:, -(draws >= 0).sum(axis=1).max(initial=1) :].copy())
 
     @cached_property
@@ -557,7 +557,7 @@ def restricted(view: View, memory: Memory) -> View:
 
 
 def counted_cards(view: View) -> CardTracker:
-    """Return the card tracker, with the known cards and the draws of a view's games up to date."""
+    """Return the card tracker, with the known cards of a view's games up to date."""
     tracker = batch_of(view).tracker
     catch_up(tracker, info_of(view), False)
     return tracker

@@ -8,7 +8,7 @@ from numpy.typing import ArrayLike, NDArray
 from gofish_lab.classic.engine.rules import CARDS, Ints, KernelRules, seats
 from gofish_lab.classic.engine.state import card_at
 from gofish_lab.classic.engine.tables import Tables
-from gofish_lab.classic.knowledge.hands import CardTracker, hand_at
+from gofish_lab.classic.knowledge.draws import DRAWERS, Drawers, own_draws
 from gofish_lab.classic.knowledge.info_state import INFO, InfoState, InfoStates
 from gofish_lab.classic.views.batched import Batch, View
 from gofish_lab.simd.calls import assume, short_loop
@@ -22,7 +22,8 @@ class Border:
     """Makes views of some tables, from a copy of what a chair may see and from the public log."""
 
     def __init__(self, tables: Tables) -> None:
-        self._tables, draws = tables, partial(_draws, tables)
+        self._tables = tables
+        draws = partial(_draws, tables, np.zeros(tables.games, DRAWERS))
         start = first_index(tables.seed, tables.deals[0], tables.games)
         self._batch = Batch(
             tables.rules, tables.players, tables.games, start, tables.log.words, draws
@@ -104,31 +105,25 @@ def _look(t: Pack, game: int, rules: KernelRules, chair: int, info: InfoState) -
         at = where(at + 1 == players, 0, at + 1)
 
 
-def _draws(tables: Tables, tracker: CardTracker, infos: InfoStates) -> Ints:
+def _draws(tables: Tables, drawers: Drawers, infos: InfoStates) -> Ints:
     """Return each viewer's own draws as (games, 52), laid out by `write_draws`."""
     draws = np.empty((len(infos), CARDS), np.int32)
-    write_draws(tables.packs, tracker, infos, draws)
+    write_draws(tables.packs, tables.log.words, drawers, infos, draws)
     return draws
 
 
 @kernel
 def write_draws(
-    tables: NDArray[np.void], tracker: CardTracker, infos: InfoStates, out: Ints
+    tables: NDArray[np.void], log: Ints, drawers: Drawers, infos: InfoStates, out: Ints
 ) -> None:
-    """End each row of (games, 52) with the viewer's own draws in the visible log, after -1s.
-
-    The tracker must be up to date.
-    """
+    """End each row of (games, 52) with the viewer's own draws in the visible log, after -1s."""
     for i in range(len(infos)):
-        info = infos[i]
-        game = info.row
+        game = infos[i].row
         assume(game >= 0)
         for column in range(CARDS):
             out[i, column] = -1
-        first_card = CARDS - info.pond - tracker.progress[game].draws
-        own = hand_at(tracker, info, 0).draws
-        for column in range(CARDS - popcount(own), CARDS):
+        positions = own_draws(log[:, game], drawers[game], infos[i])
+        for column in range(CARDS - popcount(positions), CARDS):
             short_loop()
-            draw, own = take_lowest(own)
-            assume(first_card + draw >= 0)
-            out[i, np.uint64(column)] = card_at(tables, game, first_card + draw)
+            position, positions = take_lowest(positions)
+            out[i, np.uint64(column)] = card_at(tables, game, position)

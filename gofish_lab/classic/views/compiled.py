@@ -39,7 +39,6 @@ from gofish_lab.classic.views.packed import Needs
 from gofish_lab.simd.calls import call, start_of
 from gofish_lab.simd.floats import WIDTH, put_first
 from gofish_lab.simd.jit import inline
-from gofish_lab.simd.lanes import popcount
 
 _HAND, _KNOWLEDGE, _BOOKS, _LEGAL, _RULES, _DRAWS = (1 << n for n in range(6))
 _LOG, _PROVEN, _SHOWINGS, _EVENT_LUCK = (1 << n for n in range(6, 10))
@@ -64,7 +63,7 @@ def needs_of(parts: int) -> Needs:
     if parts & _PROVEN:
         needs |= Needs.COUNTS
     if parts & _DRAWS:
-        needs |= Needs.COUNTS | Needs.DRAWS
+        needs |= Needs.DRAWS
     return needs
 
 
@@ -96,7 +95,10 @@ def view_starter(parts: int) -> Callable[[Any, int, Any], None]:
             if parts & _LEGAL:
                 put_first(memo.legal, seat, arrays.legal_of(info, seat), RANKS)
         if parts & _DRAWS:
-            memo.draws = popcount(hand_at(source_of(view).tracker, info, 0).draws)
+            draws = 0
+            for column in range(CARDS):
+                draws += source_of(view).draws[i, column] >= 0
+            memo.draws = draws
         if parts & _RULES:
             for n in range(len(rules)):
                 memo.rules[n] = rules[n]

@@ -30,8 +30,8 @@ class Needs(Flag):
     """The parts of a packed view that cost time, and are filled in only for a bot that asks."""
 
     LOG = auto()
-    COUNTS = auto()  # The tracker's known cards and draws are up to date.
-    DRAWS = auto()  # They need the counts.
+    COUNTS = auto()  # The tracker's known cards are up to date.
+    DRAWS = auto()
     BELIEFS = auto()  # All of the tracker is up to date, too.
 
 
@@ -52,7 +52,7 @@ def packed(view: View, needs: Needs) -> PackedView:
     """Return a view in its packed form, with the parts that a bot needs filled in."""
     batch, infos = batch_of(view), info_of(view)
     tracker = counted_cards(view) if Needs.COUNTS in needs else batch.tracker
-    draws = batch.draws(tracker, infos) if Needs.DRAWS in needs else _NO_DRAWS
+    draws = batch.draws(infos) if Needs.DRAWS in needs else _NO_DRAWS
     beliefs = beliefs_of(tracked_cards(view), infos) if Needs.BELIEFS in needs else _NO_BELIEFS
     rules = kernel_rules(view.rules, view.players)
     return PackedView(

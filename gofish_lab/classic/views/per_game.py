@@ -10,8 +10,8 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from gofish_lab.base.errors import UsageError
-from gofish_lab.classic.engine.events import MAX_EVENTS, Event
-from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints, Rules
+from gofish_lab.classic.engine.events import DEALT_BOOK, Event
+from gofish_lab.classic.engine.rules import MAX_ASKS, MAX_PLAYERS, RANKS, Ints, Rules
 from gofish_lab.classic.knowledge.deduction import Deduction
 from gofish_lab.classic.views.arrays import keep_fault
 from gofish_lab.classic.views.batched import View, info_of, limit_of
@@ -22,12 +22,16 @@ T = TypeVar("T")
 Ask = tuple[int, int]
 
 _ASKS = [[(seat, rank) for rank in range(RANKS)] for seat in range(MAX_PLAYERS)]
-_EVENT_SHAPE = 6, MAX_PLAYERS + 1, MAX_PLAYERS + 1, RANKS + 1, 5, MAX_EVENTS  # for fields + 1
+_GREATEST = Event(DEALT_BOOK, MAX_PLAYERS - 1, MAX_PLAYERS - 1, RANKS - 1, cards=3, turn=MAX_ASKS)
+_EVENT_SHAPE = tuple(field + 2 for field in _GREATEST)  # A field's values start at -1.
 _MOST_KEPT = 2**16
 
 
 class _Lazy(dict[Any, Any]):
-    """A dict that works out each item when it is first wanted. Later look-ups make no call."""
+    """A dict that works out each item when it is first wanted. Later look-ups make no call.
+
+    It empties itself when it is full.
+    """
 
     def __init__(self, work_out: Callable[[Any], Any]) -> None:
         self._work_out = work_out
@@ -50,8 +54,7 @@ class SharedView:
         self.random = _Lazy(lambda stream: view.random(stream=stream).tolist())
         # One set of bits: the ranks that the viewer holds, and then the seats that it may ask.
         choices = infos["targets"].astype(int) << RANKS | infos["ones"] | infos["twos"]
-        self.choices: list[int] = choices.tolist()
-        self.asks: list[list[Ask]] = list(map(_ASKS_IN.__getitem__, self.choices))
+        self.asks: list[list[Ask]] = list(map(_ASKS_IN.__getitem__, choices.tolist()))
 
     @cached_property
     def deduction(self) -> list[Deduction]:
@@ -378,7 +381,7 @@ class GameView:
         >>> view.knowledge(keep=view.event_luck < 0.5).shape  # It notices half of the events.
         (2, 13)
         """
-        return self._shared.view.event_luck[self._game, : self._shared.events[self._game]]
+        return self._shared.view.event_luck[self._game, : self._shared.events[self._game]].copy()
 
     def knowledge(self, *, keep: ArrayLike | None = None, **limits: float | str | None) -> Ints:
         """Return what the log shows about who holds which rank, in full or under memory limits.
@@ -475,8 +478,7 @@ class GameView:
         >>> view.choice(view.asks) in view.asks
         True
         """
-        self._calls = stream = self._calls + 1
-        return options[int(self._shared.random[stream][self._game] * len(options))]
+        return options[int(self.random() * len(options))]
 
     def describe(self, *, log: bool = True, panel: bool = False) -> str:
         """Return the rules, the game so far, the position and the legal asks, in plain words.

@@ -106,7 +106,7 @@ def _activate(sums: Weights, bias: Weights) -> None:
     for row in range(len(sums)):
         for unit in range(len(bias)):
             value = sums[row, unit] + bias[unit]
-            sums[row, unit] = value if value > 0 else 0
+            sums[row, unit] = 0 if value <= 0 else value  # NaN stays NaN.
 
 
 @kernel

@@ -3,6 +3,9 @@
 import itertools
 import re
 import shlex
+import sys
+import weakref
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -85,16 +88,49 @@ def test_no_batch_is_shared_under_a_time_limit_or_without_room(monkeypatch, limi
     assert not may_share(bots, SEATINGS, range(deals)).any()
 
 
-def test_a_fault_names_a_game_that_shows_it_again(cli, write):
-    source = """
-        def bot(view):
-            if ((view.chair == 2) & (view.pond == 11) & (view.counts[:, 1] == 9)).any():
-                return 1 / 0
+def test_programs_and_bots_played_ahead_have_batches_of_their_own(write):
+    write("bot.py", "")
+    plain = gl.bot(hoarder)
+    program = gl.bot(f"program(command='{sys.executable} bot.py')")
+    for apart in program, replace(plain, scripts={}), replace(plain, most_games=8):
+        found = may_share([plain, plain, apart], SEATINGS, range(10))
+        assert np.array_equal(found, (SEATINGS != 2).all(axis=1))
+
+
+def test_a_pool_keeps_no_more_instances_alive_than_a_table_has_chairs():
+    alive = weakref.WeakSet()
+    most = 0
+
+    class Counted:
+        def __call__(self, view):
+            nonlocal most
+            alive.add(self)
+            most = max(most, len(alive))
             return view.knowledge()
-    """
-    write("mine.py", source)
+
+    bots = [gl.Bot(gl.bot("sharp").label, Counted, stateless=False) for _ in range(3)]
+    play_games(bots, SEATINGS, gl.Rules(), 0, 0, 4)
+    assert most == 3
+
+
+FAULTY = """
+    def raises(view):
+        if ((view.chair == 2) & (view.pond == 11) & (view.counts[:, 1] == 9)).any():
+            return 1 / 0
+        return view.knowledge()
+
+    def misshapes(view):
+        is_struck = (view.chair == 2) & (view.pond == 11) & (view.counts[:, 1] == 9)
+        return view.hand if is_struck.any() else view.knowledge()
+"""
+
+
+@pytest.mark.parametrize(("bot", "deals"), [("raises", 40), ("misshapes", 1)])
+def test_a_fault_names_a_game_that_shows_it_again(cli, write, bot, deals):
+    write("mine.py", FAULTY)
+    pool = ["random", "casual", f"mine.py:{bot}", "sharp", "steady", "memory(events=[2, 3, 4])"]
     with pytest.raises(gl.BotError) as caught:
-        gl.rank(["random", "casual", "mine.py", "sharp"], players=3, deals=40, jobs=1)
+        gl.rank(pool, players=3, deals=deals, jobs=1)
     message = str(caught.value)
     where = re.search(r"Game: .*", message)[0]
     command = re.search(r"gofish-lab (replay .*)", message)[1]

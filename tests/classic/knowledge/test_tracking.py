@@ -6,6 +6,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import parse_rules
+from gofish_lab.classic.views.batched import View, batch_of, info_of
 from gofish_lab.classic.views.border import Border
 
 MASTER = gl.bot("master")
@@ -27,8 +28,17 @@ def test_any_order_of_viewers_and_readings_gives_what_a_new_tracker_does(rules, 
     while (asks := seated.decide()) is not None:
         games = np.flatnonzero(rng.random(70) < 0.6)
         chair = rng.integers(players)
-        earlier.append([b.view(games, chair) for b in (seated.border, Border(seated.tables))])
-        for used, new in earlier[-1], earlier[rng.integers(len(earlier))]:
+        earlier.append(seated.border.view(games, chair))
+        for view in earlier[-1], earlier[rng.integers(len(earlier))]:
             read = READINGS[rng.integers(len(READINGS))]
-            assert np.array_equal(read(used[:]), read(new[:]))
+            new = View(batch_of(Border(seated.tables).view([0], 0)), info_of(view))
+            assert np.array_equal(read(view[:]), read(new))
         seated.tables.step(asks)
+
+
+def test_reading_draws_in_a_window_leaves_the_tracker_where_it_was():
+    view = gl.replay("sharp", players=3).view(30)
+    view.deduction()
+    before = batch_of(view).tracker.progress.copy()
+    assert view.window(events=4).draws.size < view.draws.size
+    assert np.array_equal(batch_of(view).tracker.progress, before)

@@ -6,6 +6,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import Rules, parse_rules
 from gofish_lab.classic.engine.tables import Tables
+from gofish_lab.classic.views import per_game
 from gofish_lab.classic.views.border import Border
 from gofish_lab.classic.views.per_game import GameView, SharedView
 from tests.classic.engine.test_against_model import lockstep
@@ -84,3 +85,23 @@ def test_the_index_is_not_the_deal_and_is_refused_under_a_limit():
     assert len(starts) > 15
     with pytest.raises(gl.BotError, match="would outlive the limit"):
         gl.match(gl.limit(nosy, turns=3), deals=2, jobs=1)
+
+
+def test_games_are_the_same_when_the_kept_asks_and_events_overflow(monkeypatch):
+    @gl.per_game
+    def echo(view):
+        return view.asks[sum(event.rank + event.turn for event in view.log) % len(view.asks)]
+
+    usual = gl.match(echo, deals=5, jobs=1)
+    monkeypatch.setattr(per_game, "_MOST_KEPT", 3)
+    for kept in vars(per_game)["_EVENTS"], vars(per_game)["_ASKS_IN"]:
+        kept.clear()
+    assert gl.match(echo, deals=5, jobs=1).equals(usual)
+    assert 0 < len(vars(per_game)["_EVENTS"]) <= 3
+
+
+def test_a_refusal_shows_only_the_bots_own_line():
+    reader = gl.per_game(lambda view: view.asks[len(view.log) * 0])
+    with pytest.raises(gl.BotError, match="log is refused") as caught:
+        gl.match(gl.limit(reader, half_life=3), deals=1, jobs=1)
+    assert str(caught.value).count('File "') == 1
