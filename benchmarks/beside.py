@@ -53,9 +53,9 @@ def _ratio(
     """Return the median ratio of two timers' seconds, after a first round that compiles."""
     ratios = []
     for _ in range(1 + _ROUNDS):
-        old_seconds, old_games = _timed(before, name, players)
-        new_seconds, new_games = _timed(after, name, players)
-        if new_games != old_games:
+        old_seconds, old_results = _timed(before, name, players)
+        new_seconds, new_results = _timed(after, name, players)
+        if new_results != old_results:
             sys.exit(f"{name} gets other results at {players} players")
         ratios.append(old_seconds / new_seconds)
     return f"{median(ratios[1:]):.2f}"

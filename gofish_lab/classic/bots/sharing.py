@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from gofish_lab.base.errors import BotError
+from gofish_lab.base.errors import BotError, Fault, bot_error, culprit_of
 from gofish_lab.base.outcomes import Outcomes
 from gofish_lab.classic.bots.memory.lanes import memory_packs, times_needed
 from gofish_lab.classic.bots.programs.code import ProgramCode
@@ -44,33 +44,47 @@ def shared_outcomes(
 ) -> Iterator[tuple[Numbers, Outcomes]]:
     """Play the seatings that have these numbers, and yield each batch's numbers and outcomes."""
     for part in _batches(bots, seatings, numbers, BATCH // _lanes_for(deals)):
-        try:
-            outcomes = _play(bots, seatings[part], part, rules, seed, deals)
-        except BotError as error:
-            fault = error
-        else:
-            yield part, outcomes
-            continue
-        for number in sorted(part):  # Alone, a seating shows better which game was at fault.
-            chairs = [bots[index] for index in seatings[number]]
-            seat(chairs, rules, seed, np.array(deals), number).play()
-        raise fault
+        yield part, _play_or_blame(bots, seatings[part], part, rules, seed, deals)
 
 
 def _batches(bots: Sequence[Bot], seatings: Numbers, numbers: Numbers, size: int) -> list[Numbers]:
     """Divide some seatings, by their numbers, into batches of at most so many.
 
-    Those with the same bots in Python, in the same chairs, go side by side. Bots that keep notes
-    have the same chairs throughout a batch, so no more instances are alive than in a match.
+    Those with the same bots in Python, in the same chairs, go side by side. Classes and objects
+    have the same chairs throughout a batch, so that each chair has one instance, as in a match.
     """
-    in_python = np.where([bot.compiled for bot in bots], -1, range(len(bots)))[seatings].tolist()
-    with_notes = np.where([bot.stateless for bot in bots], -1, range(len(bots)))[seatings].tolist()
+    python_seatings = _only([not bot.compiled for bot in bots], seatings)
+    class_seatings = _only([not bot.stateless for bot in bots], seatings)
     groups = defaultdict(list)
-    for number in sorted(numbers, key=in_python.__getitem__):
-        groups[tuple(with_notes[number])].append(number)
+    for number in sorted(numbers, key=python_seatings.__getitem__):
+        groups[class_seatings[number]].append(number)
     return [
         part for group in groups.values() for part in np.array_split(group, -(-len(group) // size))
     ]
+
+
+def _only(is_kept: Sequence[bool], seatings: Numbers) -> list[tuple[int, ...]]:
+    """Return the seatings with -1 in place of each bot that is not kept."""
+    return list(map(tuple, np.where(np.array(is_kept)[seatings], seatings, -1).tolist()))
+
+
+def _play_or_blame(
+    bots: Sequence[Bot], seatings: Numbers, numbers: Numbers, rules: Rules, seed: int, deals: range
+) -> Outcomes:
+    """Return the outcomes of `_play`. After a fault, raise it from a seating that plays alone.
+
+    An error that no one game explains names the first of its view, so that view should be small.
+    """
+    try:
+        return _play(bots, seatings, numbers, rules, seed, deals)
+    except BotError as error:
+        fault = error.fault or Fault(str(error))
+        culprit = culprit_of(error)
+    for n in np.argsort(numbers):
+        chairs = [bots[index] for index in seatings[n]]
+        seat(chairs, rules, seed, np.array(deals), numbers[n]).play()
+    hint = "It happened in a batch of several seatings, and not when each was played alone."
+    raise bot_error(fault._replace(replay_hint=hint), culprit)
 
 
 def _play(

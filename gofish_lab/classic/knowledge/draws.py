@@ -17,7 +17,7 @@ Drawers = NDArray[np.void]  # a record of `DRAWERS` for each game
 DRAWERS = np.dtype(
     [
         ("end", np.int64),  # the events that have been read
-        ("draws", np.int64),  # among them
+        ("draws", np.int64),  # how many of them were draws
         ("by_chair", np.int64, (MAX_PLAYERS,)),  # a set: which of those draws each chair made
     ]
 )
@@ -43,7 +43,8 @@ def own_draws(log: Ints, drawers: Any, info: InfoState) -> int:
     drawers.end = info.events
     drawers.draws = draws
     top_of_pond = CARDS - info.pond
-    positions = drawers.by_chair[np.uint64(info.chair)] << top_of_pond - draws
+    first_drawn = top_of_pond - draws
+    positions = drawers.by_chair[np.uint64(info.chair)] << first_drawn
     if info.oldest:
         first_visible = top_of_pond
         for at in range(info.oldest, info.events):

@@ -61,7 +61,8 @@ class _Game(NamedTuple):
 def catch_up(tracker: CardTracker, infos: InfoStates, deduces: bool) -> None:
     """Read the new events of these games into the tracker, with all that deduction needs or not.
 
-    A game is read from the start if its window has moved, or if more is wanted than was kept.
+    A game is read from the start if more is wanted than was kept. So it is if its window has moved,
+    and then only what is wanted now is kept.
     """
     log, hands, likelihoods, _ = tracker
     for i in range(len(infos)):
@@ -72,8 +73,10 @@ def catch_up(tracker: CardTracker, infos: InfoStates, deduces: bool) -> None:
         game = _Game(log[:, row], hands[row], likelihoods[:, row], progress, deck_ranks(info))
         wanted = where(deduces, ~(1 << info.chair), 0)
         can_go_on = (progress.oldest == info.oldest) & (0 < progress.end <= info.events)
+        if not can_go_on:
+            progress.weighed = 0
         if not can_go_on or wanted & ~progress.weighed:
-            progress.weighed = wanted | where(can_go_on, progress.weighed, 0)
+            progress.weighed |= wanted
             _start(game, info)
         events = range(np.uint64(progress.end), np.uint64(info.events))
         if progress.weighed:

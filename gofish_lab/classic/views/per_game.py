@@ -374,6 +374,8 @@ class GameView:
     def event_luck(self) -> NDArray[np.float64]:
         """A lasting random number in [0, 1) for each event of `log`: `float64`, (events,).
 
+        Unlike the other arrays it is a copy, which may be changed.
+
         Examples
         --------
         >>> import gofish_lab as gl

@@ -135,3 +135,13 @@ def test_a_fault_names_a_game_that_shows_it_again(cli, write, bot, deals):
     where = re.search(r"Game: .*", message)[0]
     command = re.search(r"gofish-lab (replay .*)", message)[1]
     assert where in cli(*shlex.split(command)).err
+
+
+def test_a_fault_that_needs_a_shared_batch_says_so():
+    def crowded(view):
+        return view.knowledge() if len(view) <= 5 else 1 / 0
+
+    with pytest.raises(gl.BotError, match="not when each was played alone") as caught:
+        gl.rank([crowded, "sharp", "casual"], players=3, deals=5, jobs=1)
+    assert "ZeroDivisionError" in str(caught.value)
+    assert "Replay" not in str(caught.value)

@@ -42,3 +42,12 @@ def test_reading_draws_in_a_window_leaves_the_tracker_where_it_was():
     before = batch_of(view).tracker.progress.copy()
     assert view.window(events=4).draws.size < view.draws.size
     assert np.array_equal(batch_of(view).tracker.progress, before)
+
+
+def test_a_window_that_wants_only_counts_does_not_pay_for_earlier_deduction():
+    view = gl.replay("sharp", players=3).view(30)
+    progress = batch_of(view).tracker.progress
+    view.deduction()
+    assert progress["weighed"].any()
+    assert view.window(events=4).proven.any()
+    assert not progress["weighed"].any()

@@ -105,3 +105,9 @@ def test_a_refusal_shows_only_the_bots_own_line():
     with pytest.raises(gl.BotError, match="log is refused") as caught:
         gl.match(gl.limit(reader, half_life=3), deals=1, jobs=1)
     assert str(caught.value).count('File "') == 1
+
+
+def test_a_bot_may_change_its_copy_of_event_luck():
+    view = GameView(SharedView(gl.replay("sharp").view(5)), 0)
+    view.event_luck.fill(2)
+    assert (view.event_luck < 1).all()
