@@ -6,7 +6,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import parse_rules
-from gofish_lab.classic.views.batched import View, batch_of, info_of
+from gofish_lab.classic.views.batched import View, batch_of, counted_cards, info_of
 from gofish_lab.classic.views.border import Border
 
 MASTER = gl.bot("master")
@@ -49,5 +49,5 @@ def test_a_window_that_wants_only_counts_does_not_pay_for_earlier_deduction():
     progress = batch_of(view).tracker.progress
     view.deduction()
     assert progress["weighed"].any()
-    assert view.window(events=4).proven.any()
+    counted_cards(view.window(events=4))
     assert not progress["weighed"].any()
