@@ -7,6 +7,7 @@ of every source in this package that it imports, directly or not.
 
 import contextlib
 import functools
+import gc
 import hashlib
 import pickle
 import re
@@ -148,6 +149,25 @@ class _CompileNotice(event.Listener):
 
 _compile_notice = _CompileNotice()
 event.register("numba:compile", _compile_notice)
+
+
+class _NoCollecting(event.Listener):
+    """Hold off the garbage collector while a kernel compiles, which shortens the wait."""
+
+    holder: object = None  # the kernel for which it is held off
+
+    def on_start(self, started: event.Event) -> None:
+        if gc.isenabled() and started.data["dispatcher"] in _kernels:
+            self.holder = started.data["dispatcher"]
+            gc.disable()
+
+    def on_end(self, ended: event.Event) -> None:
+        if ended.data["dispatcher"] is self.holder:
+            self.holder = None
+            gc.enable()
+
+
+event.register("numba:compile", _NoCollecting())
 
 
 def is_compiling() -> bool:
