@@ -15,7 +15,8 @@ from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.engine.rules import RANK_NAMES
 from gofish_lab.classic.notation.reconstruction import Reconstruction
 from gofish_lab.classic.views.batched import View
-from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.classic.views.per_game import GameView
+from gofish_lab.classic.views.shared import SharedView
 from gofish_lab.report.tables.analysis import position_text
 from gofish_lab.research import analysis
 from gofish_lab.simd.streams import MAX_SEED

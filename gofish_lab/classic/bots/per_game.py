@@ -14,7 +14,8 @@ from gofish_lab.classic.bots.awaiting import awaited
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
 from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS
 from gofish_lab.classic.views.batched import View, info_of
-from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.classic.views.per_game import GameView
+from gofish_lab.classic.views.shared import SharedView
 from gofish_lab.loading import deadline
 
 T = TypeVar("T")

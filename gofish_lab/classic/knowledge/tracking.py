@@ -61,8 +61,8 @@ class _Game(NamedTuple):
 def catch_up(tracker: CardTracker, infos: InfoStates, deduces: bool) -> None:
     """Read the new events of these games into the tracker, with all that deduction needs or not.
 
-    A game is read from the start if more is wanted than was kept. So it is if its window has moved,
-    and then only what is wanted now is kept.
+    A game is read again if more is wanted than was kept, or if its window has moved. After a move,
+    only what is wanted now is kept.
     """
     log, hands, likelihoods, _ = tracker
     for i in range(len(infos)):

@@ -12,7 +12,8 @@ from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules, parse_rules
 from gofish_lab.classic.knowledge.memory import memory_of
 from gofish_lab.classic.views.batched import restricted
-from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.classic.views.per_game import GameView
+from gofish_lab.classic.views.shared import SharedView
 from tests.classic import model
 from tests.classic.positions import positions
 

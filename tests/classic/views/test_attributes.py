@@ -6,9 +6,10 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic.engine.rules import Rules, parse_rules
 from gofish_lab.classic.engine.tables import Tables
-from gofish_lab.classic.views import per_game
+from gofish_lab.classic.views import shared
 from gofish_lab.classic.views.border import Border
-from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.classic.views.per_game import GameView
+from gofish_lab.classic.views.shared import SharedView
 from tests.classic.engine.test_against_model import lockstep
 
 WINDOWS = [{}, {"events": 0}, {"events": 7}, {"turns": 2}]
@@ -93,11 +94,11 @@ def test_games_are_the_same_when_the_kept_asks_and_events_overflow(monkeypatch):
         return view.asks[sum(event.rank + event.turn for event in view.log) % len(view.asks)]
 
     usual = gl.match(echo, deals=5, jobs=1)
-    monkeypatch.setattr(per_game, "_MOST_KEPT", 3)
-    for kept in vars(per_game)["_EVENTS"], vars(per_game)["_ASKS_IN"]:
+    monkeypatch.setattr(shared, "_MOST_KEPT", 3)
+    for kept in vars(shared)["_EVENTS"], vars(shared)["_ASKS_IN"]:
         kept.clear()
     assert gl.match(echo, deals=5, jobs=1).equals(usual)
-    assert 0 < len(vars(per_game)["_EVENTS"]) <= 3
+    assert 0 < len(vars(shared)["_EVENTS"]) <= 3
 
 
 def test_a_refusal_shows_only_the_bots_own_line():

@@ -10,7 +10,8 @@ from gofish_lab import View
 from gofish_lab.classic.bots.registry import resolve_bot
 from gofish_lab.classic.bots.seated import seat
 from gofish_lab.classic.engine.rules import Rules
-from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.classic.views.per_game import GameView
+from gofish_lab.classic.views.shared import SharedView
 from tests.classic.bots.compiled.bots import digest
 from tests.classic.bots.programs.programs import SPY, lines_sent, program
 from tests.classic.built_in import SPECS

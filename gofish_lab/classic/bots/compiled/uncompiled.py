@@ -14,7 +14,8 @@ from gofish_lab.classic.bots.protocol import ProtocolError
 from gofish_lab.classic.engine.rules import RANKS
 from gofish_lab.classic.knowledge.deduction import Deduction
 from gofish_lab.classic.views.batched import View
-from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.classic.views.per_game import GameView
+from gofish_lab.classic.views.shared import SharedView
 from gofish_lab.loading.faults import line_of
 
 

@@ -94,7 +94,10 @@ def score_asks(data: FloatRows, view: View) -> Scored:
 def score_packed(
     view: PackedView, data: FloatRows, scores: NDArray[np.float64], marks: Marks
 ) -> int:
-    """Score each legal ask with the network, mark the best, and return the number of notes."""
+    """Score each legal ask with the network, mark the best, and return the number of notes.
+
+    The scores are written out only if there is room for them.
+    """
     scratch = on_stack(np.float64, MAX_PLAYERS, RANKS)
     features = on_stack(np.float32, MAX_PLAYERS, FEATURES, WIDTH)  # shared, and then by target
     asks = on_stack(np.uint8, _MOST_ASKS, 2)
@@ -159,13 +162,11 @@ def _first_layer(
     of_rank = on_stack(np.float32, RANKS, 4, WIDTH)
     of_target = on_stack(np.float32, MAX_PLAYERS, 4, WIDTH)
     shared = features[0]
-    nothing = spread(0)
+    nothing = spread(0), spread(0), spread(0), spread(0)
     position = _add(_rows(data, _FIRST_BIAS), data, shared, 0, 0, OF_RANK)
     position = _add(position, data, shared, 0, EXTRA, EXTRA_OF_RANK)
     for seat in range(1, info.players):
-        sums = _add(
-            (nothing, nothing, nothing, nothing), data, features[seat], 0, OF_TARGET, OF_ASK
-        )
+        sums = _add(nothing, data, features[seat], 0, OF_TARGET, OF_ASK)
         sums = _add(sums, data, features[seat], 0, EXTRA_OF_TARGET, EXTRA_OF_ASK)
         _put_rows(of_target[seat], sums)
     ranks = int(info.ones | info.twos)
@@ -183,7 +184,7 @@ def _first_layer(
         sums = _add(sums, data, features[seat], rank, EXTRA_OF_ASK, FEATURES)
         for row, value in enumerate(sums):
             put(out, (n, row), greater(value, 0))
-    _put_rows(out[len(asks)], (nothing, nothing, nothing, nothing))  # to make up a pair
+    _put_rows(out[len(asks)], nothing)  # to make up a pair
 
 
 @inline
@@ -194,7 +195,7 @@ def _rows(rows: FloatRows, at: int) -> _Sums:
 
 @inline
 def _put_rows(rows: FloatRows, sums: _Sums) -> None:
-    """Write the first layer's sums into four rows."""
+    """Write a layer's sums into four rows."""
     for n, value in enumerate(sums):
         put(rows, n, value)
 

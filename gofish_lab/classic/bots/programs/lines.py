@@ -10,7 +10,8 @@ from gofish_lab.classic.bots.programs.process import ProgramError, quoted
 from gofish_lab.classic.engine.events import ASK, BOOK, DEALT_BOOK, DRAW, NO_RANK, NO_TARGET, decode
 from gofish_lab.classic.engine.rules import MAX_PLAYERS, RANKS, Ints
 from gofish_lab.classic.views.batched import View, batch_of, info_of
-from gofish_lab.classic.views.per_game import Ask, legal_asks
+from gofish_lab.classic.views.per_game import Ask
+from gofish_lab.classic.views.shared import legal_asks
 
 PROTOCOL = 1
 

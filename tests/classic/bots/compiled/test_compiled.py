@@ -11,7 +11,8 @@ import gofish_lab as gl
 from gofish_lab.classic.arena import play_games
 from gofish_lab.classic.bots.protocol import through_views
 from gofish_lab.classic.engine.rules import parse_rules
-from gofish_lab.classic.views.per_game import GameView, SharedView
+from gofish_lab.classic.views.per_game import GameView
+from gofish_lab.classic.views.shared import SharedView
 from tests.classic.bots.compiled.bots import digest, hoarder, numpy_hoarder
 from tests.classic.positions import positions
 
