@@ -293,8 +293,7 @@ class GameView:
         >>> [event.rank for event in view.log if event.kind == gl.ASK and event.player == 1]
         [6, 3, 7]
         """
-        numbers = self._shared.event_numbers[self._game, : self._shared.events[self._game]]
-        return list(map(_EVENTS.__getitem__, numbers.tolist()))
+        return self._shared.log_of(self._game)
 
     @property
     def event_luck(self) -> NDArray[np.float64]:

@@ -59,8 +59,13 @@ class SharedView:
         starts = (draws < 0).sum(axis=1).tolist()
         return [row[start:] for row, start in zip(draws, starts, strict=True)]
 
+    def log_of(self, game: int) -> list[Event]:
+        """Return one game's visible log, as a new list."""
+        numbers = self._event_numbers[game, : self.events[game]]
+        return list(map(_EVENTS.__getitem__, numbers.tolist()))
+
     @cached_property
-    def event_numbers(self) -> NDArray[np.intp]:
+    def _event_numbers(self) -> NDArray[np.intp]:
         """(games, events): each event of the log as one number, which is its key in `_EVENTS`."""
         return np.ravel_multi_index([field + 1 for field in self.view.log], _EVENT_SHAPE)
 
@@ -78,7 +83,7 @@ def legal_asks(targets: int, ranks: int) -> list[tuple[int, int]]:
 
 
 def _event(number: int) -> Event:
-    """Return the event that has a number from `SharedView.event_numbers`."""
+    """Return the event that has a number from `SharedView._event_numbers`."""
     return Event(*[int(field) - 1 for field in np.unravel_index(number, _EVENT_SHAPE)])
 
 
