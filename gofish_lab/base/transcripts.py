@@ -136,7 +136,11 @@ def _without_prose(
             yield number, line
         elif not line.startswith("#"):
             title = line[:MAX_LINE]
-            _check_title((number, title), keys, bool(has_move(title)), stated, rule_words)
+            is_move = bool(has_move(title)) and _words_of(title) != {
+                "go",
+                "fish",
+            }  # the game's name
+            _check_title((number, title), keys, is_move, stated, rule_words)
 
 
 def _check_title(

@@ -6,13 +6,17 @@ from typing import Annotated, Unpack
 
 from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import check_report_folder
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.cli import options
-from gofish_lab.cli.console import tell
 from gofish_lab.cli.interrupts import stoppable
 from gofish_lab.cli.options import argument, number, option
-from gofish_lab.cli.output import check_plot_file, emit_results, write_plot
+from gofish_lab.cli.output import (
+    check_plot_file,
+    check_report,
+    emit_results,
+    write_plot,
+    write_report,
+)
 
 _BOT = "The bot in every other chair, such as memory or mine.py."
 _RANGES = "The dial: the one parameter to vary.  [default: master's skill=-2:2]"
@@ -33,7 +37,7 @@ def calibrate(
     seed: options.Seed = defaults.SEED,
     game: options.Game = defaults.GAME,
     plot: Annotated[Path | None, option("FILE", "Draw the curve, as .png or .pdf.")] = None,
-    report: Annotated[Path | None, option("FOLDER", "Write a web page, with its files.")] = None,
+    report: options.Report = None,
     format: options.Format = options.TABLE,
     **workers: Unpack[WorkerOptions],
 ) -> None:
@@ -50,9 +54,7 @@ def calibrate(
     if re.fullmatch(_NUMBERS, bot):
         raise UsageError(f"{bot} is no bot; join the numbers of an option with commas, as in 70,50")
     check_plot_file(plot)
-    if report:
-        for folder in report, *report.parents:
-            check_report_folder(folder)
+    check_report(report)
     with stoppable():
         from gofish_lab.api import calibrate as api
         from gofish_lab.research.tuning.ranges import parse_ranges
@@ -72,5 +74,4 @@ def calibrate(
     emit_results(format, result)
     if plot:
         write_plot(api.chart_of(result), plot)
-    if report:
-        tell(f"Wrote {result.report(report)}.")
+    write_report(result, report)

@@ -9,7 +9,13 @@ from gofish_lab.cli import options
 from gofish_lab.cli.console import tell
 from gofish_lab.cli.interrupts import stoppable
 from gofish_lab.cli.options import option
-from gofish_lab.cli.output import check_plot_file, emit_results, write_plot
+from gofish_lab.cli.output import (
+    check_plot_file,
+    check_report,
+    emit_results,
+    write_plot,
+    write_report,
+)
 
 _BY = "Group by this column of the decisions, such as held or kind,hit.  [default: kind]"
 
@@ -25,6 +31,7 @@ def explain(
     seed: options.Seed = defaults.SEED,
     by: Annotated[list[str] | None, option("COLUMN", _BY)] = None,
     plot: Annotated[Path | None, option("FILE", "Draw the parts, as .png or .pdf.")] = None,
+    report: options.Report = None,
     format: options.Format = options.TABLE,
     **workers: Unpack[WorkerOptions],
 ) -> None:
@@ -36,6 +43,7 @@ def explain(
       gofish-lab explain sharp --baseline casual --players 3 --deals 5000
     """
     check_plot_file(plot)
+    check_report(report)
     from gofish_lab.api import explain as api
 
     with stoppable():
@@ -56,3 +64,4 @@ def explain(
         tell(f"warning: there are no parts to draw in {plot}")
     elif plot:
         write_plot(api.chart_of(result), plot)
+    write_report(result, report)

@@ -8,7 +8,13 @@ from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.cli import options
 from gofish_lab.cli.interrupts import stoppable
 from gofish_lab.cli.options import argument, option
-from gofish_lab.cli.output import check_plot_file, emit_results, write_plot
+from gofish_lab.cli.output import (
+    check_plot_file,
+    check_report,
+    emit_results,
+    write_plot,
+    write_report,
+)
 
 _GAMES = (
     "Transcripts, tables of events, kept games, or folders of them.  "
@@ -33,6 +39,7 @@ def fit(
     rules: Annotated[str | None, option("RULES", "In place of the files' own.", "--rules")] = None,
     seed: Annotated[int, option("S", "Fixes the draws of a model's luck.")] = defaults.SEED,
     plot: Annotated[Path | None, option("FILE", "Draw the fits, as .png or .pdf.")] = None,
+    report: options.Report = None,
     format: options.Format = options.TABLE,
     **workers: Unpack[WorkerOptions],
 ) -> None:
@@ -45,6 +52,7 @@ def fit(
       gofish-lab fit game.txt --model events --model capacity,attention
     """
     check_plot_file(plot)
+    check_report(report)
     from gofish_lab.api import fit as api
     from gofish_lab.research.tuning.ranges import parse_ranges
 
@@ -62,3 +70,4 @@ def fit(
     emit_results(format, result)
     if plot:
         write_plot(api.chart_of(result), plot)
+    write_report(result, report)

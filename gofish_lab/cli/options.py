@@ -2,6 +2,7 @@
 
 import contextlib
 import re
+from pathlib import Path
 from typing import Annotated, Any
 
 import typer
@@ -69,6 +70,7 @@ Players = Annotated[
     list[str] | None,
     option("N", f"Table sizes, such as 3 or 2,3,4.  [default: {defaults.PLAYERS}]"),
 ]
+Report = Annotated[Path | None, option("FOLDER", "Write a web page, with its files.")]
 Rules = Annotated[str, option("RULES", _RULES, "--rules")]
 RuleSets = Annotated[
     list[str] | None,

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING
 
 from gofish_lab.base.csv_text import csv_text
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.files import check_folder, write_atomic
+from gofish_lab.base.files import check_folder, check_report_folder, write_atomic
 from gofish_lab.base.text import json_text
 from gofish_lab.cli.console import say, tell
 
@@ -73,3 +73,16 @@ def write_plot(chart: "Chart", file: Path) -> None:
 
     write_atomic(file, picture_of([chart], file.suffix.lower()[1:]))
     tell(f"Wrote {file}.")
+
+
+def check_report(folder: Path | None) -> None:
+    """Refuse a value of --report that could not be made a folder."""
+    if folder:
+        for each in folder, *folder.parents:
+            check_report_folder(each)
+
+
+def write_report(result: "Result", folder: Path | None) -> None:
+    """Write a result's report, if --report names a folder, and say so."""
+    if folder:
+        tell(f"Wrote {result.report(folder)}.")

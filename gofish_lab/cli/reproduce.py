@@ -14,7 +14,7 @@ from gofish_lab.cli.output import emit_results
 
 
 def reproduce(
-    deals: Annotated[int | None, number("Deals a cell.  [default: 1,000,000]")] = None,
+    deals: Annotated[int | None, number("Deals for each figure.  [default: 1,000,000]")] = None,
     seed: options.Seed = defaults.SEED,
     format: options.Format = options.TABLE,
     **workers: Unpack[WorkerOptions],

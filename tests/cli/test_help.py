@@ -18,6 +18,7 @@ ONLY_COMMANDS = {
     "more_fields",
     "dry_run",
     "plot",
+    "report",
     "html",
     "transcript",
     "ask",

@@ -13,7 +13,7 @@ _SIGNATURE = f"tEXtSoftware\0{SOFTWARE}".encode()
 
 def write_curve(policy: Path, chart: Chart) -> Path:
     """Save a learning curve beside a policy, and return where. A user's own file is passed over."""
-    path = policy.with_name(f"{policy.stem}-curve.png")
+    path = policy.with_name(f"{policy.name.removesuffix('.json')}-curve.png")
     numbered = (path.with_stem(f"{path.stem}-{n}") for n in itertools.count(2))
     free = next(
         name

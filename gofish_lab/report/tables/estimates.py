@@ -256,4 +256,5 @@ def method(found: Estimates) -> str:
     loose = f", which does not fix the play of {listed(bots)}" if bots else ""
     deals = deals_in(found.rows)
     kind = kind_of_interval(found)
-    return f"100 is a fair share. {kind}; deals a cell: {deals}; seed {seed}{loose}."
+    unit = "deal" if deals == "1" else "deals"
+    return f"100 is a fair share. {kind}, from {deals} {unit}; seed {seed}{loose}."

@@ -325,3 +325,8 @@ def test_any_words_give_a_game_that_can_be_saved_or_an_error_with_its_line(start
         assert re.match(r"line \d+: ", str(error))
     else:
         assert referee(write(game)).status() == game.status()
+
+
+@pytest.mark.parametrize("title", ["Go Fish", "GO FISH!"])
+def test_the_games_name_is_a_title_and_no_answer(title):
+    assert referee(f"{title}\n{PLAIN}").status() == referee(PLAIN).status()

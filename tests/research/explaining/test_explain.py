@@ -199,7 +199,8 @@ def test_the_intervals_of_parts_match_the_spread_of_deals():
 
 def test_typical_games_replay_and_the_figure_is_drawn(cli, tmp_path):
     args = "explain", "counter", "casual", "--baseline", "sharp", "--players", 3, "--deals", 50
-    ran = cli(*args, "--format", "json", "--plot", "parts.png").json
+    ran = cli(*args, "--format", "json", "--plot", "parts.png", "--report", "why").json
+    assert 'href="game-1.html' in (tmp_path / "why/report.html").read_text()
     assert (tmp_path / "parts.png").read_bytes().startswith(b"\x89PNG")
     assert len(ran["examples"]) == 3
     for row in ran["examples"]:

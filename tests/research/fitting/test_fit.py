@@ -155,7 +155,10 @@ def test_the_figure_has_the_rates_that_the_plain_model_counts(cli):
     labels = fitted.plot().axes[0].get_legend_handles_labels()[1]
     assert labels == ["observed, with 95% interval", "half_life", "perfect", "random"]
     table.to_parquet("games.parquet")
-    assert cli("fit", "games.parquet", "--model", "events", "--plot", "fit.png").code == 0
+    command = "fit", "games.parquet", "--model", "events"
+    assert cli(*command, "--plot", "fit.png", "--report", "page").code == 0
+    assert "memory(events=" in Path("page/report.html").read_text()
+    assert "fit.png is a file" in cli(*command, "--report", "fit.png/page").err
     assert Path("fit.png").read_bytes().startswith(b"\x89PNG")
 
 
