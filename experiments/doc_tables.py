@@ -6,7 +6,15 @@ from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 
-from experiments import difficulty, explanation, exploits, hit_chances, memory_tables, recovery
+from experiments import (
+    difficulty,
+    explanation,
+    exploits,
+    hit_chances,
+    memory_tables,
+    recovery,
+    tiny_deck,
+)
 from experiments.stored import ROOT, by_size, results_of, rows_of
 from gofish_lab.experiment.estimates import Estimates
 from gofish_lab.experiment.rows import Matchup, StrengthRow
@@ -192,11 +200,14 @@ TABLES: dict[str, Callable[[], TextTable]] = {
     "strong-bots": partial(_strengths, "strong-bots", _bots("counter|expert")),
     "expert": partial(_strengths, "strong-bots-expert"),
     "master": partial(_strengths, "strong-bots-master", _bots("master")),
+    "grandmaster": partial(_strengths, "strong-bots-grandmaster"),
+    "grandmaster-range": partial(_strengths, "strong-bots-grandmaster-range"),
     "trained": trained,
     "search": partial(_strengths, "strong-bots-search"),
     "range": partial(_differences, "strong-bots-range"),
     "ablation": partial(_differences, "strong-bots-ablation"),
     "exploits": exploits.table,
+    "tiny-deck": tiny_deck.table,
     "difficulty": difficulty.table,
     "recovery": recovery.table,
     "hit-chances": hit_chances.table,

@@ -18,7 +18,7 @@ from experiments.stored import ROOT
 TUTORIAL = ROOT / "docs/tutorial.md"
 
 _BLOCK = re.compile(r"^```(\w+)\n(.*?)^```", re.DOTALL | re.MULTILINE)
-_FILE_NAME = re.compile(r"(?:#|//) (\S+\.(?:py|toml|txt|js))\n")
+_FILE_NAME = re.compile(r"(?:#|//) (\S+\.(?:py|toml|txt|csv|js))\n")
 
 
 def run_examples(page: str, run_command: Callable[[list[str]], str]) -> str:

@@ -7,7 +7,7 @@ import argparse
 import shutil
 
 import gofish_lab as gl
-from experiments import difficulty, explanation, exploits, hit_chances, recovery
+from experiments import difficulty, explanation, exploits, hit_chances, recovery, tiny_deck
 from experiments.doc_tables import PAGES, ROOT, filled
 from experiments.examples import follow_tutorial
 from experiments.tuning import tune
@@ -23,8 +23,9 @@ if __name__ == "__main__":
         print(gl.run(config, out=ROOT / "results").path.name, flush=True)
     if not (resume and explanation.PARTS.exists()):
         explanation.explain()
-    if not (resume and exploits.STRENGTHS.exists()):
-        exploits.exploit()
+    exploits.exploit(resume)
+    if not (resume and tiny_deck.STRENGTHS.exists()):
+        tiny_deck.compare()
     if not (resume and recovery.FITS.exists()):
         recovery.recover()
     if not (resume and hit_chances.TENTHS.exists()):

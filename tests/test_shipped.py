@@ -15,6 +15,7 @@ from experiments.doc_tables import PAGES, filled
 from experiments.explanation import PARTS
 from experiments.tuning import tune
 from gofish_lab.classic.bots.learned.bot import SHIPPED
+from gofish_lab.classic.bots.learned.grandmaster import SIZES, file_for
 from gofish_lab.cli.options import table_sizes
 from gofish_lab.experiment import changes
 from gofish_lab.experiment.resolve import REPRODUCE
@@ -61,15 +62,22 @@ def test_tables_in_the_docs_are_current(page):
     assert filled(text) == text, "run: python -m experiments.regenerate --resume"
 
 
-def test_the_script_for_master_asks_for_what_its_file_records():
-    shell = f"gofish-lab() {{ printf '%s\\n' \"$@\" >words; }}; source {ROOT}/experiments/master.sh"
-    subprocess.check_call(["bash", "-c", shell])
-    _, *words = Path("words").read_text().splitlines()
+@pytest.mark.parametrize(
+    ("script", "policy"),
+    [("master", SHIPPED["master"]), *(("grandmaster", file_for(size)) for size in SIZES)],
+)
+def test_a_bots_script_asks_for_what_its_file_records(script, policy):
+    shell = f'gofish-lab() {{ printf "%s\\t" "$@"; echo; }}; source {ROOT}/experiments/{script}.sh'
+    commands = subprocess.check_output(["bash", "-c", shell], text=True).splitlines()
+    (command,) = (each for each in commands if f"--out\t{policy.name}" in each)
+    _, *words = command.strip().split("\t")
     given = defaultdict(list)
     for option, value in zip(words[::2], words[1::2], strict=True):
         given[option].append(value)
     sizes, seed = table_sizes(given["--players"]), int(*given["--seed"])
-    wanted = TableSchedule.of(given["--field"], sizes, given["--rules"], seed).record()
+    wanted = TableSchedule.of(
+        given["--field"], sizes, given["--rules"] or "standard", seed
+    ).record()
     wanted |= {"games": float(*given["--games"]), "without": [], "start": given["--start"][0]}
-    stored = json.loads(SHIPPED["master"].read_text())
+    stored = json.loads(policy.read_text())
     assert (stored["training"], stored["temperature"]) == (wanted, float(*given["--temperature"]))

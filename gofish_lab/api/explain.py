@@ -80,7 +80,7 @@ class Explanation(Result):
 
     @cached_property
     def examples(self) -> pd.DataFrame:
-        """A few typical disagreements, each with the command that shows its game in `replay`.
+        """A few example disagreements, each with the command that shows its game in `replay`.
 
         Examples
         --------
@@ -150,7 +150,7 @@ class Explanation(Result):
         if not any(split.parts for split in self._splits):
             return notebook_html(tables)
         chart = parts_chart(self._found, self._splits)
-        examples = parts.typical_games(self._splits)
+        examples = parts.example_games(self._splits)
         return notebook_html(tables, picture_of([chart], dpi=100), chart.caption, examples)
 
     def __getstate__(self) -> dict[str, Any]:
@@ -192,7 +192,7 @@ class Explanation(Result):
 
 
 def _game_of(plan: Plan, row: int, example: Example) -> TournamentGame:
-    """Return the game in which the bot of one of a plan's rows made a typical decision."""
+    """Return the game in which the bot of one of a plan's rows made an example decision."""
     cell = plan.study.cells[plan.study.rows[row].cell]
     chairs = chairs_at(plan, cell, example.row)
     rules = plan.roster.rules[cell.rules]
@@ -258,7 +258,7 @@ def explain(
     Returns
     -------
     Explanation
-        The `parts` of the difference, typical `examples`, and the `decisions` behind them.
+        The `parts` of the difference, some `examples`, and the `decisions` behind them.
 
     Examples
     --------

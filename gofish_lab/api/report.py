@@ -13,7 +13,7 @@ from gofish_lab.base.text import listed
 from gofish_lab.research.training.record import SUFFIX, Record, read_record, record_of
 from gofish_lab.research.tuning.journal import JOURNAL, open_search
 from gofish_lab.store.layout import MANIFEST, REPORT
-from gofish_lab.store.report_files import has_report
+from gofish_lab.store.report_files import PAGE, has_report
 
 _MOST_NAMED = 8
 
@@ -65,7 +65,7 @@ def _only_one_in(parent: Path) -> Path:
             f"{parent} holds {len(inside)} results; name one, such as {listed(names, 'or')}"
         )
     if has_report(parent):
-        raise UsageError(f"{parent} is a report already; name the folder that it was made from")
+        raise UsageError(f"{parent} is a report already; open {parent / PAGE}")
     raise UsageError(
         f"{parent} is not a results folder: it has no {MANIFEST}, no {JOURNAL}, and no policy "
         f"with a {SUFFIX} file beside it. Earlier releases kept no such record of a training"

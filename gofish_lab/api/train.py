@@ -15,7 +15,7 @@ from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import write_atomic
 from gofish_lab.base.progress import progress_bar
 from gofish_lab.base.worker_options import WorkerOptions
-from gofish_lab.classic.bots.learned import policy_file
+from gofish_lab.classic.bots.learned import grandmaster, policy_file
 from gofish_lab.classic.bots.learned.bot import SHIPPED, learned_from_file
 from gofish_lab.classic.bots.protocol import Bot
 from gofish_lab.experiment.estimates import warn_of_trouble
@@ -153,7 +153,8 @@ def train(
     seed
         It fixes every deal and every random choice, so the same call gives the same result.
     start
-        A policy file to go on from, or ``"expert"`` or ``"master"``. By default it starts afresh.
+        A policy file to go on from, or ``"expert"``, ``"master"`` or ``"grandmaster"``. By default
+        it starts afresh.
     without
         Groups of features to hide from the policy, among ``"deduction"``, ``"secrecy"``,
         ``"pond"``, ``"score"`` and ``"opponents"``.
@@ -189,7 +190,7 @@ def train(
         roster=schedule.roster,
     )
     study = plan_for(bots="random").study
-    origin = None if start is None else _policy_file(Path(start))
+    origin = None if start is None else _policy_file(Path(start), schedule)
     hidden = [without] if isinstance(without, str) else list(without)
     trainer = Trainer(
         schedule, games, None if origin is None else policy_file.read_policy(origin), hidden
@@ -241,9 +242,20 @@ def _report_of(policy: Path) -> Path:
     return policy.with_name(f"{policy.name.removesuffix('.json')}-{REPORT}")
 
 
-def _policy_file(start: Path) -> Path:
+def _policy_file(start: Path, schedule: TableSchedule) -> Path:
     """Return the policy file that `start` names. A real file comes before a built-in bot."""
-    file = start if start.exists() else SHIPPED.get(str(start).lower())
-    if file is None:
-        raise UsageError(f"there is no file {start}; start from a policy file, expert or master")
-    return file
+    if start.exists():
+        return start
+    name = str(start).lower()
+    if name in SHIPPED:
+        return SHIPPED[name]
+    if name != grandmaster.NAME:
+        raise UsageError(
+            f"there is no file {start}; start from a policy file, expert, master or grandmaster"
+        )
+    files = {grandmaster.file_for(cell.players) for cell in schedule.cells}
+    if len(files) > 1:
+        raise UsageError(
+            "grandmaster has a policy for each table size; train for one size, or start from master"
+        )
+    return files.pop()

@@ -4,7 +4,7 @@ import codecs
 import json
 import math
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
@@ -68,3 +68,8 @@ def _without_nan(value: object) -> object:
 def without_controls(text: str) -> str:
     """Strip the characters that a web page cannot show, or that would turn its text around."""
     return _CONTROLS.sub("", text)
+
+
+def one_of(suspects: Sequence[str]) -> str:
+    """Name the only suspect, or else say that some of them may be innocent."""
+    return suspects[0] if len(suspects) == 1 else f"at least one of {listed(suspects)}"

@@ -15,6 +15,7 @@ from gofish_lab.base.text import MAX_BYTES, read_text
 Line: TypeAlias = tuple[int, str]  # its number, and its text
 
 MAX_LINE = 300  # characters
+_GAMES_NAME = {"go", "fish"}  # As a title, these words are no answer.
 # This may also be the start of a name, so it stays before a move for the game's grammar to settle.
 NUMBERING = (
     r"(?:(?:(?i:turn|move|round) #?|[(\[])?\d+(?::\d\d)* ?(?:[.)\]]|:(?!\d\d)|[-\u2013] ) ?"
@@ -136,10 +137,7 @@ def _without_prose(
             yield number, line
         elif not line.startswith("#"):
             title = line[:MAX_LINE]
-            is_move = bool(has_move(title)) and _words_of(title) != {
-                "go",
-                "fish",
-            }  # the game's name
+            is_move = bool(has_move(title)) and _words_of(title) != _GAMES_NAME
             _check_title((number, title), keys, is_move, stated, rule_words)
 
 

@@ -83,7 +83,8 @@ def _list_cells(experiments: list["Experiment"], out: Path, format: Format) -> N
             f"Cells: {len(cells):,}. Games: {'at most ' if study.is_sequential else ''}{games:,}."
         )
         copies = partial(copied_games, out / name)
-        note = " ".join([note, *call_notices(study, experiment.plan.roster, copies)])
+        notices = call_notices(study, experiment.plan.roster, copies, is_dry_run=True)
+        note = " ".join([note, *notices])
         rows = [[x if isinstance(x, str) else f"{x:,}" for x in cell.values()] for cell in cells]
         texts.append(terminal(TextTable(name, list(cells[0]), rows, 3, note)))
         records += [{"name": name} | cell for cell in cells]

@@ -26,7 +26,9 @@ def train(
     games: Annotated[int, number("Games to learn from.")] = defaults.TRAINING_GAMES,
     deals: options.FreshDeals = defaults.DEALS_AFTER_TRAINING,
     seed: options.Seed = defaults.SEED,
-    start: Annotated[Path | None, option("FILE", "Go on from a policy, expert or master.")] = None,
+    start: Annotated[
+        Path | None, option("FILE", "Go on from a policy, expert, master or grandmaster.")
+    ] = None,
     without: Annotated[list[str] | None, option("GROUP", _WITHOUT)] = None,
     temperature: Annotated[
         float, option("T", "0 makes its best ask; 1 mixes asks as it did in training.")

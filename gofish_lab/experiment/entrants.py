@@ -11,6 +11,7 @@ from typing import NamedTuple
 from gofish_lab.base.errors import BotError, RunError, UsageError, suggest
 from gofish_lab.base.progress import notify
 from gofish_lab.base.text import listed
+from gofish_lab.classic.bots.per_game import FORGOT_MARK
 from gofish_lab.classic.bots.registry import runs_users_code
 from gofish_lab.experiment import folders
 from gofish_lab.experiment.blame import blame_key
@@ -68,6 +69,8 @@ def pool_of(
         raise _wrong_size(len(entrants))
     if not roster.bots:  # This is not a second plan, after a drop.
         folders.warn_of_hidden_modules(names)
+        for each in given:
+            folders.tell_what_is_not_entered(each, roster)
 
     members = []
     dropped = []
@@ -135,7 +138,9 @@ def _load_and_check(
         name = roster.add(bot)
     except UsageError as error:
         if str(bot).removesuffix(":bot") in files and "has no 'bot'" in str(error):
-            raise UsageError(f"{error} (a helper's name must start with _)") from None
+            raise UsageError(
+                f"{error} (if the file is only a helper, start its name with _)"
+            ) from None
         raise
     except OSError as error:
         raise UsageError(f"{error.filename}: {error.strerror}") from None
@@ -178,4 +183,6 @@ def _summary(message: str) -> str:
     first = _SUBJECT.sub("", message.partition("\n")[0]).rstrip(":")
     lines = [f"line {number}" for number in _LINE.findall(message)[-1:]]
     summary = ": ".join([", at ".join([first, *lines]), *_EXCEPTION.findall(message)[-1:]])
+    if FORGOT_MARK in message:
+        summary += f". {FORGOT_MARK}"
     return summary if len(summary) <= _LONGEST else f"{summary[: _LONGEST - 1]}…"

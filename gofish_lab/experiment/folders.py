@@ -7,10 +7,14 @@ from collections.abc import Iterable
 from os import PathLike
 from pathlib import Path
 
+from gofish_lab.base import defaults
 from gofish_lab.base.errors import UsageError
-from gofish_lab.base.progress import logger
+from gofish_lab.base.progress import logger, notify
+from gofish_lab.base.text import listed
 from gofish_lab.classic.bots.registry import installed
 from gofish_lab.experiment.roster import Roster
+
+_MOST_NAMED = 10
 
 
 def files_in(given: object, roster: Roster) -> list[str]:
@@ -20,12 +24,22 @@ def files_in(given: object, roster: Roster) -> list[str]:
     """
     if not (folder := _folder(given, roster)):
         return []
-    paths = (roster.base / os.path.expanduser(folder)).iterdir()  # noqa: PTH111
-    names = [path.name for path in paths if path.suffix.lower() == ".py" and path.is_file()]
-    files = [Path(folder, name).as_posix() for name in sorted(names) if name[0] not in "._"]
+    paths = _contents(folder, roster)
+    files = [Path(folder, path.name).as_posix() for path in paths if _is_python(path)]
     if not files:
         raise UsageError(f"the folder {folder} has no Python files to enter")
     return files
+
+
+def tell_what_is_not_entered(given: object, roster: Roster) -> None:
+    """Name all else in the folder that an item of a pool names, as it may be someone's entry."""
+    if folder := _folder(given, roster):
+        others = [path.name for path in _contents(folder, roster) if not _is_python(path)]
+        others = [name for name in others if name != defaults.KEPT_GAMES]
+        if len(others) > _MOST_NAMED + 1:
+            others[_MOST_NAMED:] = [f"{len(others) - _MOST_NAMED:,} others"]
+        if others:
+            notify(f"Only the .py files in {folder} are entered, and not {listed(others, 'or')}.")
 
 
 def names_of(files: Iterable[str], roster: Roster) -> dict[str, str]:
@@ -40,6 +54,16 @@ def warn_of_hidden_modules(files: Iterable[str]) -> None:
     for file in sorted(files):
         if (stem := Path(file).stem) in sys.stdlib_module_names:
             logger.warning(f"{file} may hide Python's module {stem} from the others; rename it")
+
+
+def _contents(folder: str, roster: Roster) -> list[Path]:
+    """Return what a folder holds, in order, apart from hidden and private names."""
+    paths = (roster.base / os.path.expanduser(folder)).iterdir()  # noqa: PTH111
+    return sorted((path for path in paths if path.name[0] not in "._"), key=lambda path: path.name)
+
+
+def _is_python(path: Path) -> bool:
+    return path.suffix.lower() == ".py" and path.is_file()
 
 
 def _folder(given: object, roster: Roster) -> str | None:

@@ -46,7 +46,7 @@ class Plan:
 
     @contextlib.contextmanager
     def open_workers(self, options: WorkerOptions) -> Iterator[Workers]:
-        """Start workers for the study, and say how often it will call any costly bot."""
+        """Start workers for the study, and tell of its costly calls, or refuse too many."""
         with self.roster.open_workers(options, self.study.rollouts) as workers:
             for notice in call_notices(self.study, self.roster):
                 notify(notice)

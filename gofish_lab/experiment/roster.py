@@ -11,7 +11,7 @@ from pathlib import Path
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import short_name
 from gofish_lab.base.worker_options import WorkerOptions
-from gofish_lab.classic.bots.registry import runs_python
+from gofish_lab.classic.bots.registry import SHARED_NAMES, runs_python
 from gofish_lab.classic.measuring.measure import Measure
 from gofish_lab.experiment.blame import blame_key
 from gofish_lab.experiment.names import Named, bot_in
@@ -39,7 +39,7 @@ class Roster:
 
     @property
     def built_in_names(self) -> set[str]:
-        """The names of this game's built-in bots, which no other bot may be shown under."""
+        """The names of this game's built-in bots."""
         return set(map(short_name, arena(self.game).BUILT_IN))
 
     def add(self, given: object) -> str:
@@ -81,7 +81,7 @@ class Roster:
         shown, name = named.name, self.add(named.bot)
         if (other := self.display_names.setdefault(name, shown)) != shown:
             raise UsageError(f"'{other}' and '{shown}' are both names for {name}; keep one")
-        is_built_in = shown != name and shown in self.built_in_names
+        is_built_in = shown != name and shown in self.built_in_names - SHARED_NAMES
         if is_built_in or self._given.setdefault(shown, (shown, name))[1] != name:
             raise UsageError(f"'{shown}' is already the name of another bot")
         return name

@@ -7,7 +7,7 @@ from gofish_lab.base.columns import aligned
 from gofish_lab.base.errors import UsageError, whole_number
 from gofish_lab.base.progress import logger
 from gofish_lab.base.specs import Spec
-from gofish_lab.base.text import listed
+from gofish_lab.base.text import one_of
 from gofish_lab.base.worker_options import WorkerOptions
 from gofish_lab.classic.bots.protocol import is_costly
 from gofish_lab.experiment.changes import changed_sums
@@ -83,7 +83,7 @@ def _check_play(stored: Stored, cell: Cell, now: Cell, roster: Roster) -> None:
     for suspects in stored.manifest.unseeded:
         if set(suspects) <= set(cell.bots):
             logger.warning(
-                f"the seed does not fix the play of {listed(suspects, 'or')}, so this is the "
+                f"the seed does not fix the play of {one_of(suspects)}, so this is the "
                 "same deal, but not the game that was counted"
             )
             return

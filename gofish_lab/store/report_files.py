@@ -12,7 +12,7 @@ from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.files import check_report_folder, remove, write_atomic
-from gofish_lab.base.progress import logger
+from gofish_lab.base.progress import logger, notify
 from gofish_lab.base.text import listed
 from gofish_lab.store.layout import REPORT_FILES, checksum
 
@@ -62,6 +62,8 @@ def remove_report(folder: Path, *, is_own: bool) -> None:
     earlier = _earlier_files(folder, is_own)
     if not earlier:
         return
+    if _page_in(folder):
+        notify(f"Removing the report in {folder}, which is out of date.")
     for name, is_ours in earlier.items():
         if is_ours:
             remove(folder / name)

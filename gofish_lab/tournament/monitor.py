@@ -6,7 +6,7 @@ import numpy as np
 
 from gofish_lab.base.errors import RunError
 from gofish_lab.base.progress import logger
-from gofish_lab.base.text import listed
+from gofish_lab.base.text import listed, one_of
 from gofish_lab.classic.bots.programs.code import ProgramCode
 from gofish_lab.classic.bots.protocol import is_costly
 from gofish_lab.classic.measuring.measure import Measure
@@ -87,10 +87,11 @@ class Monitor:
         """Record, with a warning, that the seed does not fix the play of one of these bots."""
         self.unseeded.append(suspects)
         are_programs = all(isinstance(self._codes.get(name), ProgramCode) for name in suspects)
+        causes = _UNSEEDED_PROGRAM if are_programs else _UNSEEDED_PYTHON
+        which = " To find which, try each with gofish-lab check-bot." if len(suspects) > 1 else ""
         logger.warning(
-            f"the seed does not fix the play of {listed(suspects, 'or')}: the same deals came out "
-            "differently, so its figures vary with the run and with jobs. "
-            + (_UNSEEDED_PROGRAM if are_programs else _UNSEEDED_PYTHON)
+            f"the seed does not fix the play of {one_of(suspects)}: the same deals came out "
+            f"differently, so its figures vary with the run and with jobs. {causes}{which}"
         )
 
     def warn_of_unseen_changes(self, cells: Iterable[Cell]) -> None:

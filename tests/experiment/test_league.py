@@ -24,7 +24,7 @@ def bot(view):
     return view.choice(view.asks)
 """
 BAD = {
-    "a_helper": ("SIZE = 3", "a helper's name must start with _"),
+    "a_helper": ("SIZE = 3", "only a helper, start its name with _"),
     "asks_for_input": ("input()", "failed to load, at line 1: EOFError"),
     "broken": ("def bot(view:", "failed to load, at line 1: SyntaxError"),
     "cannot_compile": (
@@ -41,6 +41,7 @@ BAD = {
         LATE.format("raise SystemExit(2)"),
         "raised an exception, at line 7: SystemExit: 2",
     ),
+    "forgets_the_mark": ("def bot(view):\n    return view.asks[0]", "mark it @gl.per_game"),
     "hangs_late": (LATE.format("while True: pass"), "took over 1.5 s for one decision"),
     "illegal_late": (LATE.format("return 0, 0"), "made the illegal ask (0, 0)"),
     "interrupts": (LATE.format("raise KeyboardInterrupt"), "ended its process"),
@@ -317,3 +318,17 @@ def test_stored_results_take_a_new_anchor():
     gl.rank(["random", "casual"], deals=200, out="other")
     note = " ".join(repr(gl.load(["pool", "other"])).split())
     assert "with that of sharp in pool held at 0, and otherwise a mean of 0" in note
+
+
+def test_what_a_folder_does_not_enter_is_named(cli, folder, write):
+    for name in "kim.py.txt", "leo/bot.py", "_helpers.py", ".DS_Store":
+        write(f"class/{name}", "")
+    ran = cli("rank", folder, "--deals", 4, "--jobs", 1)
+    assert "Only the .py files in class are entered, and not kim.py.txt or leo.\n" in ran.err
+    assert "class is a folder, which only a pool takes" in cli("check-bot", folder).err
+
+
+def test_one_unseeded_entrant_is_not_blamed_on_all(cli, folder, write):
+    write("class/lucky.py", "import numpy\nbot = lambda view: numpy.random.rand(*view.legal.shape)")
+    said = " ".join(cli("rank", folder, "--deals", 64, "--jobs", 1).out.split())
+    assert "does not fix the play of at least one of careful, greedy and lucky." in said

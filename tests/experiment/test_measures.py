@@ -243,7 +243,7 @@ def test_a_measure_shares_no_globals_with_a_bot_from_its_file(write):
     ("measure", "words"),
     [
         (lambda g: g.shares, "raised an exception.*AttributeError"),
-        (lambda g: sum(e.kind == gl.ASK for e in g.log), "mark it @gofish_lab.per_game"),
+        (lambda g: sum(e.kind == gl.ASK for e in g.log), "mark it @gl.per_game"),
         (lambda g: g.books[:, 0], r"returned shape \(1, 13\) for 1 game"),
         (lambda g: g.share.sum(), "axis=1"),
         (lambda g: None, "returned None"),

@@ -55,6 +55,19 @@ def test_every_frame_plots_its_measures_as_the_results_do():
     assert dots(results.plot(kind)) == wanted
 
 
+def test_a_sweep_draws_each_measure_as_a_curve():
+    sweep = {"bots": ["memory(events=[0, 2, 16])", "sharp"]}
+    results = gl.run(CONFIG | sweep, measures=[books, asks], jobs=1)
+    chart = all_charts(estimates_of(results))["measures"]
+    assert (chart.kind, chart.missing) == ("curves", "Not shown: the unswept bot sharp.")
+    for name, marks in zip(["books", "asks"], chart.panels().values(), strict=True):
+        wanted = results.measures.query(f"measure == '{name}' and bot != 'sharp' and players == 3")
+        drawn = [(mark.x, mark.value) for mark in marks if mark.series == "3 players"]
+        assert drawn == list(zip([0, 2, 16], wanted["mean"], strict=True))
+    of_books, of_asks = (ax.get_ylim() for ax in results.plot().axes)
+    assert max(of_books) < min(of_asks)
+
+
 def test_many_measures_share_their_panels_among_table_sizes():
     measures = dict.fromkeys("abcde", asks) | {"never": never}
     found = estimates_of(gl.run(CONFIG | {"players": [2, 3, 4]}, measures=measures, jobs=1))
@@ -103,3 +116,12 @@ def test_a_name_that_ends_in_difference_makes_one_panel():
     rows = gl.match("sharp", baseline="casual", deals=50, measures={"a_difference": books}, jobs=1)
     wanted = {"a_difference": rows.a_difference_difference.tolist()}
     assert dots(gl.plot(rows, "measure-differences")) == wanted
+
+
+@pytest.mark.usefixtures("no_figures")
+def test_a_run_says_when_it_removes_a_report(cli, write):
+    write("a.toml", 'bots = "sharp"\ndeals = 10')
+    assert "Removing" not in cli("run", "a.toml").err
+    cli("report", "results/a")
+    write("a.toml", 'bots = "sharp"\ndeals = 20')
+    assert cli("run", "a.toml").err.count("Removing the report in results/a/report,") == 1

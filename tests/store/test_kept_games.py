@@ -259,6 +259,24 @@ def test_a_parameter_at_its_default_makes_no_new_bot():
     assert calls() == paid
 
 
+def test_the_default_deals_are_refused_before_any_call(cli):
+    for command in "match agent.py", "rank agent.py sharp", "explain agent.py --baseline sharp":
+        ran = cli(*command.split())
+        assert (ran.code, "100,000 deals would take about" in ran.err) == (2, True)
+    Path("sweep.toml").write_text('bots = "agent.py:bot(mood=[1, 2])"\ndeals = 12_000')
+    assert "Give fewer deals" in " ".join(cli("run", "sweep.toml", "--dry-run").out.split())
+    assert cli("run", "sweep.toml").code == 2
+    assert not calls()
+
+
+def test_an_edit_is_named_as_the_reason_to_pay_again(cli):
+    assert "another version" not in cli("match", "agent.py", "--deals", 1).err
+    assert "another version" not in cli("match", "agent.py", "--deals", 1, "--seed", 1).err
+    Path("agent.py").write_text(Path("agent.py").read_text() + "\nRETRIES = 3\n")
+    assert "another version of its code" in cli("match", "agent.py", "--deals", 1).err
+    assert "another version" not in cli("match", "agent.py", "--deals", 2).err
+
+
 def test_a_changed_file_is_named_and_may_be_changed_back(cli, write):
     write("prompt.txt", "Be wise.")
     first = cli("match", "agent.py", "--deals", 2).out

@@ -29,7 +29,7 @@ def _start() -> Policy:
     return counter
 
 
-def _scorer(rules: Rules) -> Scorer:
+def _scorer(rules: Rules, players: int) -> Scorer:
     """Return the bot as a kernel, for the fused loop."""
     return Scorer(_score, float_rows(0), Needs.BELIEFS)
 

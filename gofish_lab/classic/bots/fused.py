@@ -73,7 +73,7 @@ def play_fused(
     Seatings with a bot that is not compiled are left blank.
     """
     players, table = seatings.shape[1], blank_packs(TABLE, LANES)
-    scorers = {index: bot.scorer(rules) for index, bot in enumerate(bots) if bot.scorer}
+    scorers = {index: bot.scorer(rules, players) for index, bot in enumerate(bots) if bot.scorer}
     buffers = _Buffers(
         blank_view(rules, players, first_index(seed, first, LANES)),
         float_rows(sum(len(scorer.data) for scorer in scorers.values())),

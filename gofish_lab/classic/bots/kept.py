@@ -24,6 +24,9 @@ from gofish_lab.loading.digests import digest
 
 FORMAT_VERSION = 1
 
+# What all versions of some bots' code share in a seating: their names, rules, seed and seating.
+Heading = tuple[tuple[str, ...], str, int, int]
+
 
 @dataclass(kw_only=True)
 class KeptGame:
@@ -63,6 +66,8 @@ class KeptGames:
         table = ENGINE_VERSION, self._rules, self._seed, self._seating, [*map(_identity, chairs)]
         name = digest(json.dumps(table, sort_keys=True, default=str).encode())
         self.path = folder_of(next(bot for bot in chairs if bot.is_costly)) / f"{name}.jsonl"
+        names = tuple(bot.name for bot in chairs)
+        self.heading: Heading = names, self._rules, self._seed, self._seating
 
     def read(self) -> dict[int, KeptGame]:
         """Return the kept games by deal."""
@@ -137,6 +142,17 @@ def read_games(path: Path) -> list[KeptGame]:
     """Return the sound games in a file, which may be missing."""
     with reads.unrecorded():
         return [game for _, game in numbered_games(path) if game] if path.is_file() else []
+
+
+def headings_in(folder: Path) -> set[Heading]:
+    """Return the heading of each file of kept games in a folder."""
+    headings = set()
+    with reads.unrecorded():
+        for path in folder.glob("*.jsonl"):
+            with contextlib.suppress(OSError, UsageError):
+                if game := next((game for _, game in numbered_games(path) if game), None):
+                    headings.add((tuple(game.bots), game.rules, game.seed, game.seating))
+    return headings
 
 
 def numbered_games(path: Path) -> Iterator[tuple[int, KeptGame | None]]:

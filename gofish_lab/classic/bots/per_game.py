@@ -12,10 +12,11 @@ from numpy.typing import NDArray
 from gofish_lab.base.errors import UsageError, true_or_false, whole_number
 from gofish_lab.classic.bots.awaiting import awaited
 from gofish_lab.classic.bots.protocol import Bot, ProtocolError
-from gofish_lab.classic.engine.rules import RANK_NAMES, RANKS
+from gofish_lab.classic.engine.rules import RANKS
 from gofish_lab.classic.views.batched import View, info_of
 from gofish_lab.classic.views.per_game import GameView
 from gofish_lab.classic.views.shared import SharedView
+from gofish_lab.classic.wording.words import PLURALS
 from gofish_lab.loading import deadline
 
 T = TypeVar("T")
@@ -25,8 +26,8 @@ MOST_CONCURRENCY = 1024
 _MARK = "_gofish_lab_per_game"
 _OPTIONS = "_gofish_lab_options"
 _USUAL_OPTIONS = 1, False  # concurrency, costly
-_NO_ASK = ". Where view.parse may find no ask, fall back on one: or view.choice(view.asks)"
-FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @gofish_lab.per_game."
+_NO_ASK = ". Every path must return an ask; view.choice(view.asks) gives one to fall back on"
+FORGOT_MARK = "It seems to expect one game, but it gets many at once: mark it @gl.per_game."
 
 
 class Calling(NamedTuple):
@@ -190,7 +191,7 @@ def why_illegal(view: View, game: int, target: int, rank: int) -> str:
     elif not 0 <= rank < RANKS:
         why = "ranks run from 0 (ace) to 12 (king)"
     elif not view.hand[game, rank]:
-        why = f"it holds no {RANK_NAMES[rank]}"
+        why = f"it holds no {PLURALS[rank]} (ranks count from 0, the ace)"
     else:
         why = f"under {view.rules} rules that seat may not be asked now"
     return f"made the illegal ask ({target}, {rank}): {why}"

@@ -84,7 +84,7 @@ class Bot:
     deduces: bool = False  # A built-in bot that needs the log, which no memory model keeps.
     # For the fused loop, a bot is a memory bot or has a scorer. It plays alike through `start`.
     is_memory_bot: bool = False
-    scorer: Callable[[Rules], Scorer] | None = None
+    scorer: Callable[[Rules, int], Scorer] | None = None  # given the rules and the table's size
     logits: Callable[[View], Scores] | None = None  # if it draws its ask from their softmax
     check: Callable[[Rules, int], None] = _plays_anywhere  # It raises if the bot cannot play.
     code: UserCode | None = None  # if it is a user's
@@ -239,7 +239,7 @@ def _in_shape(result: object, view: View, full: tuple[int, ...]) -> Scores:
         ) from None
     if isinstance(result, tuple) and len(result) == 2 and scores.ndim != 3:
         raise ProtocolError(
-            "returned a pair; a bot that returns (target, rank) needs @gofish_lab.per_game",
+            "returned a pair; a bot that returns (target, rank) needs @gl.per_game",
             has_cure=True,
         )
     if scores.dtype.kind not in "biuf":

@@ -1,5 +1,6 @@
 """From a spec or an object to a bot."""
 
+import os
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
@@ -20,6 +21,8 @@ from gofish_lab.classic.knowledge.memory import BOT_PARAMETERS, UNLIMITED, Memor
 from gofish_lab.loading import finding
 
 ENTRY_POINTS = "gofish_lab.bots"
+# Users had these names first, so an installed bot or a display name may still take one.
+SHARED_NAMES = {"grandmaster"}
 _ROLLOUTS = 64
 
 
@@ -80,6 +83,14 @@ def _learned(spec: Spec, base: Path) -> Bot:
     return shipped(spec.name)
 
 
+def _grandmaster(spec: Spec, base: Path) -> Bot:
+    """Make `grandmaster`, which takes no parameters."""
+    from gofish_lab.classic.bots.learned.grandmaster import grandmaster
+
+    spec.checked(())
+    return grandmaster()
+
+
 _ENTRIES = {
     "random": _memory_level("random", "The reference: any legal ask, uniformly.", Memory(events=0)),
     "casual": _memory_level("casual", "Remembers the last 6 events.", Memory(events=6)),
@@ -98,7 +109,10 @@ _ENTRIES = {
     ),
     "expert": _Entry("expert", "A small network, trained against simpler bots.", _learned),
     "master": _Entry(
-        "master", "The strongest: a network trained by self-play. Parameter: skill.", _learned
+        "master", "A network trained by self-play, under many rules. Parameter: skill.", _learned
+    ),
+    "grandmaster": _Entry(
+        "grandmaster", "The hardest to beat, at 2 to 4 players and standard rules.", _grandmaster
     ),
     "learned": _Entry("learned(path=FILE)", "A policy from gofish-lab train.", _learned),
     "limit": _Entry("limit(bot=BOT, LIMITS)", "Any stateless bot, under the same limits.", _limit),
@@ -111,6 +125,11 @@ def installed() -> dict[str, str]:
     """Return the bots that other packages offer, as name: `module:attribute`."""
     points = metadata.entry_points(group=ENTRY_POINTS)
     return {point.name.lower(): f"{point.module}:{point.attr}" for point in points}
+
+
+def _is_entry(name: str) -> bool:
+    """Say whether a name in lower case stands for a built-in bot."""
+    return name in _ENTRIES and not (name in SHARED_NAMES and name in installed())
 
 
 def resolve_bot(bot: object, base: Path) -> Bot:
@@ -138,7 +157,7 @@ def from_spec(spec: Spec, base: Path) -> Bot:
         return user.from_code(spec, finding.from_spec(spec, base))
     as_typed = spec.name
     spec = Spec(spec.name.lower(), spec.params)
-    if spec.name in _ENTRIES:
+    if _is_entry(spec.name):
         return replace(_ENTRIES[spec.name].make(spec, base), is_named=True)
     if spec.name in (plugins := installed()):
         code = finding.from_spec(Spec(plugins[spec.name], spec.params), base)
@@ -146,6 +165,8 @@ def from_spec(spec: Spec, base: Path) -> Bot:
     if spec.name == PROGRAM:
         return program_bot(spec, base)
     _refuse_a_program(as_typed, base)
+    if as_typed and os.path.isdir(base / as_typed):  # noqa: PTH112 - pathlib's raises on a long name
+        raise UsageError(f"{as_typed} is a folder, which only a pool takes; name one of its files")
     known = [*_ENTRIES, PROGRAM, *plugins]
     raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, known)}")
 
@@ -165,7 +186,7 @@ def runs_users_code(bot: str) -> bool:
     except UsageError:
         return False
     inner = (value for key, value in spec.params.items() if key.lower() == "bot")
-    if spec.name.lower() in _ENTRIES:
+    if _is_entry(spec.name.lower()):
         return any(runs_users_code(str(each)) for each in inner)
     return ":" in spec.name or spec.name.lower() in (PROGRAM, *installed())
 
@@ -183,4 +204,4 @@ def is_built_in(name: str) -> bool:
         return False
     if spec.name == "limit":
         return is_built_in(str(spec.params.get("bot")))
-    return spec.name in _ENTRIES
+    return _is_entry(spec.name)

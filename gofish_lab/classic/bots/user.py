@@ -118,12 +118,12 @@ def _playing(bot: Bot, code: UserCode) -> Bot:
 
 
 def _compile_now(
-    name: str, scorer: Callable[[Rules], Scorer] | None, rules: Rules, players: int
+    name: str, scorer: Callable[[Rules, int], Scorer] | None, rules: Rules, players: int
 ) -> None:
     """Compile a bot, so that code which Numba refuses stops a run before any worker starts."""
     try:
         if scorer:
-            scorer(rules)
+            scorer(rules, players)
     except ProtocolError as breach:
         raise BotError(f"bot {name} {breach}") from None
 
@@ -175,11 +175,11 @@ def _unpickled(code: UserCode, policy: Policy | bytes) -> _InWorkspace:
         )
 
 
-def _scorer(code: UserCode, rules: Rules) -> Scorer:
+def _scorer(code: UserCode, rules: Rules, players: int) -> Scorer:
     """Return the kernel of a user's compiled bot, which is found once for each run."""
     workspace, thing, params = code.load()
     if isinstance(thing, Bot) and thing.scorer:
-        return thing.scorer(rules)
+        return thing.scorer(rules, players)
     known = _compiled_in.setdefault(workspace, {})
     if (key := repr(params)) not in known:
         known[key] = _compiled(code)
@@ -228,7 +228,7 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
             raise UsageError(f"{name} is not a bot: it has no __call__(view) or ask(view)")
         raise UsageError(f"{thing!r:.60} is not a bot: expected a spec, a function or a class")
     if is_async(thing) and not is_per_game(thing):
-        raise UsageError(f"{name} is async, so mark it @gofish_lab.per_game: no other form may be")
+        raise UsageError(f"{name} is async, so mark it @gl.per_game: no other form may be")
     try:
         signature = signature_of(thing if is_class else _playing_method(thing))
     except ValueError:  # Compiled callables may not say what they take.
@@ -239,7 +239,7 @@ def _check_callable(name: str, thing: Any, params: Mapping[str, Value]) -> None:
     except TypeError as error:
         how = f"called with a {listed(given)}" if given else "made with these parameters"
         is_unmarked = len(given) == 1 and {"target", "rank"} <= signature.parameters.keys()
-        cure = ". To score one ask at a time, mark it @gofish_lab.compiled" if is_unmarked else ""
+        cure = ". To score one ask at a time, mark it @gl.compiled" if is_unmarked else ""
         raise UsageError(f"{name} cannot be {how}: {error}; it takes {signature}{cure}") from None
     for key, value in params.items():
         if isinstance(value, str) and re.fullmatch(r"\([-+.\d\se]*,[-+.,\d\se]*\)", value):

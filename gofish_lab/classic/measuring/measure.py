@@ -30,7 +30,7 @@ Values = NDArray[np.float64]
 
 LARGEST = 1e15  # Exact sums have room for a deal's total of such values, squared.
 _ROLE = "measure"
-_MARK_IT = "If it is written for one game at a time, mark it @gofish_lab.per_game."
+_MARK_IT = "If it is written for one game at a time, mark it @gl.per_game."
 
 
 @dataclass(frozen=True, eq=False)

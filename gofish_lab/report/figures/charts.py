@@ -24,6 +24,7 @@ class Mark:
     value: float
     interval: tuple[float, float] | None = None
     published: float | None = None
+    scale: str = ""  # The name of what it measures. Curves with the same share a range.
     is_ring: bool = False  # It stands beside its curve, and the line does not join it.
 
 

@@ -152,7 +152,8 @@ def _draw_curves(ax: Axes, chart: Chart, panel: Panel, wrapping: Wrapping) -> No
         ax.yaxis.set_major_formatter(_percent)
     if chart.ticks:
         ax.set_yticks(*zip(*chart.ticks, strict=True))
-    ends = [*_ends(chart.marks), *dict(chart.ticks)]  # Every panel has the same scale.
+    scales = distinct(panel.marks, "scale")
+    ends = [*_ends([mark for mark in chart.marks if mark.scale in scales]), *dict(chart.ticks)]
     ax.update_datalim([(0, end) for end in ends], updatex=False)
     steps = sorted(distinct(panel.marks, "x"))
     if chart.is_log:

@@ -82,7 +82,16 @@ def _from_baseline(rows: Sequence[ComparisonRow]) -> str:
 
 
 def measures(found: Estimates) -> Chart | None:
-    """Chart each measure's means and intervals, in panels of its own."""
+    """Chart each measure in panels of its own: as curves if sweeps hold most rows, else as dots."""
+    rows = [row for row in found.measures if not math.isnan(row.ci_low)]
+    points = [
+        point._replace(panel=", ".join(filter(None, [name, point.panel])))
+        for name in distinct(rows, "measure")
+        for point in swept_points([row for row in rows if row.measure == name])
+    ]
+    if _is_sweep(points, found.measures):
+        title = f"Measures{_along(points)} with 95% intervals"
+        return _curves(found, found.measures, points, title, "mean", "mean")
     chart = _by_measure(found, "Measures", found.measures, "mean")
     return chart and replace(chart, reference=None)
 
@@ -116,10 +125,19 @@ def memory_curve(found: Estimates) -> Chart | None:
     """Chart strength against a number that the study sweeps, such as a memory window."""
     if not (points := swept_points(found.rows)):
         return None
+    title = f"Strength{_along(points)} with 95% intervals"
+    return _telling_of_luck(found, _curves(found, found.rows, points, title, "strength", STRENGTH))
+
+
+def _along(points: Sequence[Point]) -> str:
+    """Return the words for a title that name what is swept."""
     swept = distinct(points, "parameter")
-    title = f"Strength by {listed(swept)}" if len(swept) < 3 else "Strength along each sweep"
-    chart = _curves(found, points, f"{title} with 95% intervals", "strength", STRENGTH)
-    return _telling_of_luck(found, chart)
+    return f" by {listed(swept)}" if len(swept) < 3 else " along each sweep"
+
+
+def _is_sweep(points: Sequence[Point], rows: Sequence[Matchup]) -> bool:
+    """Say whether most of some rows are points of sweeps."""
+    return len({point.row for point in points if point.shows_name}) > MOST * len(set(rows))
 
 
 def paradoxes(found: Estimates) -> Chart | None:
@@ -128,7 +146,7 @@ def paradoxes(found: Estimates) -> Chart | None:
         return None
     points = swept_points(found.rows)
     if troubled <= {point.row for point in points}:
-        chart = _curves(found, points, "Paradoxes", "paradox_rate", _PARADOXES)
+        chart = _curves(found, found.rows, points, "Paradoxes", "paradox_rate", _PARADOXES)
     else:
         title = heading(found, "Paradoxes", found.rows)
         chart = limited(_dots(title, found.rows, "paradox_rate", _PARADOXES))
@@ -189,8 +207,7 @@ _EVERY_KEY = [key for key in PHRASES if key != "baseline"]
 def all_charts(found: Estimates) -> dict[str, Chart]:
     """Return every chart that suits these estimates, the most suitable first."""
     charts = {name: chart for name, make in FIGURES.items() if (chart := make(found))}
-    swept = {point.row for point in swept_points(found.rows) if point.shows_name}
-    is_sweep = len(swept) > MOST * len(set(found.rows))
+    is_sweep = _is_sweep(swept_points(found.rows), found.rows)
     grid = charts["crosstable"].marks if "crosstable" in charts else []
     leads = {
         "ladder": bool(found.ratings),
@@ -227,8 +244,15 @@ def _dots(
     return Chart("dots", title, marks, measure, 0, notes=labels.notes, rows_title=labels.title)
 
 
-def _curves(found: Estimates, points: list[Point], title: str, column: str, measure: str) -> Chart:
-    """Chart a `column` along the sweeps, and note the rows that lie outside them."""
+def _curves(
+    found: Estimates,
+    every: Sequence[Matchup],
+    points: list[Point],
+    title: str,
+    column: str,
+    measure: str,
+) -> Chart:
+    """Chart a `column` along the sweeps, and note which of `every` row lie outside them."""
     marks = [
         Mark(
             panel=": ".join(filter(None, [point.panel, point.parameter])),
@@ -237,16 +261,17 @@ def _curves(found: Estimates, points: list[Point], title: str, column: str, meas
             x=point.x,
             value=getattr(point.row, column),
             interval=(point.row.ci_low, point.row.ci_high),
+            scale=getattr(point.row, "measure", ""),
         )
         for point in points
     ]
     rows = [point.row for point in points]
-    absent = distinct(_left_out(found.rows, rows), "bot")
+    absent = distinct(_left_out(every, rows), "bot")
     if 0 < len(absent) <= 3 and not any(row.bot in absent for row in rows):
         noun = "bots" if len(absent) > 1 else "bot"
         omissions: tuple[str, ...] = (f"the unswept {noun} {listed(absent)}",)
     else:
-        omissions = _missing(found.rows, rows, "outside the sweeps")
+        omissions = _missing(every, rows, "outside the sweeps")
     title = heading(found, title, rows)
     return limited(Chart("curves", title, marks, measure, None, omissions=omissions))
 

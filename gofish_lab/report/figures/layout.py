@@ -73,7 +73,12 @@ class Grid:
 
     def has_labels(self, index: int) -> bool:
         """Say whether a panel needs labels at its left, as it cannot share its neighbour's."""
-        return index % self.columns == 0 or self.panels[index].rows != self.panels[index - 1].rows
+        if index % self.columns == 0:
+            return True
+        left, own = self.panels[index - 1 : index + 1]
+        return own.rows != left.rows or distinct(own.marks, "scale") != distinct(
+            left.marks, "scale"
+        )
 
     @cached_property
     def margins(self) -> float:

@@ -6,15 +6,18 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import NamedTuple
 
-from gofish_lab.experiment.rows import StrengthRow
+from gofish_lab.experiment.rows import MeasureRow, StrengthRow
 from gofish_lab.report.figures.charts import COLOURS
 from gofish_lab.report.labels import combinations, phrase, telling_keys
 
 _NUMBER = re.compile(r"(?:(?<=\()|(?<=, ))(\w+)=(-?\d+\.?\d*(?:e[-+]?\d+)?)(?=[,)])")
 
 
+Row = StrengthRow | MeasureRow
+
+
 class Point(NamedTuple):
-    row: StrengthRow
+    row: Row
     panel: str
     series: str
     parameter: str
@@ -23,13 +26,13 @@ class Point(NamedTuple):
 
 
 class _SweptRow(NamedTuple):
-    row: StrengthRow
-    rest: StrengthRow  # The row without the swept number, which is the same all along a curve.
+    row: Row
+    rest: Row  # The row without the swept number, which is the same all along a curve.
     x: float
     shows_name: bool
 
 
-def swept_points(rows: Sequence[StrengthRow]) -> list[Point]:
+def swept_points(rows: Sequence[Row]) -> list[Point]:
     """Return a point for each row on a sweep.
 
     A sweep is a number that takes three values or more while all else stays the same.
@@ -55,7 +58,7 @@ def _by_study(line: list[_SweptRow]) -> list[list[_SweptRow]]:
     return [[each for each in line if each.rest.study == study] for study in studies]
 
 
-def _swept_rows(row: StrengthRow) -> Iterator[tuple[str, str, _SweptRow]]:
+def _swept_rows(row: Row) -> Iterator[tuple[str, str, _SweptRow]]:
     """Yield (column, parameter, row) for each number in a row's bot, field or rules."""
     for key, spec in ("bot", row.spec), ("field", row.field_spec), ("rules", ""):
         shows_name = bool(_NUMBER.search(getattr(row, key)))

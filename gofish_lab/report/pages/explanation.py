@@ -1,5 +1,6 @@
 """The page of an explanation."""
 
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import replace
 
@@ -13,6 +14,7 @@ from gofish_lab.report.tables.contents import all_tables
 from gofish_lab.report.tables.parts import part_records, parts_table, story_of
 from gofish_lab.research.explaining.explainer import Split
 from gofish_lab.research.explaining.kinds import MEANINGS, TOGETHER
+from gofish_lab.research.explaining.parts import Part
 from gofish_lab.store.manifest import Manifest
 
 _FEW = 4  # comparisons, which each get a sentence and a table at the top
@@ -45,8 +47,7 @@ def explanation_page(
     )
     tables = all_tables(found)
     lead: list[Exhibit] = [(name, tables.pop(name)) for name in ("comparisons", "strength")]
-    nets = [split._replace(by=["kind"], parts=split.nets) for split in splits]
-    kinds = _exhibits("kinds", found, nets, is_net=True)
+    kinds = _exhibits("kinds", found, _nets(splits), is_net=True)
     is_few = len(splits) <= _FEW
     shown = len(kinds) if is_few else 1  # Of many, only the chart leads.
     files = {
@@ -66,6 +67,21 @@ def explanation_page(
         examples=_examples(splits, list(files)),
         files=files,
     )
+
+
+def _nets(splits: list[Split]) -> list[Split]:
+    """Return the splits with opposite kinds summed, named by those that arose, commonest first."""
+    times: Counter[str] = Counter()
+    for split in splits:
+        times.update({part.group[0]: part.decisions for part in split.kinds})
+    arisen = defaultdict(list)
+    for kind, _ in times.most_common():
+        arisen[TOGETHER.get(kind, kind)].append(kind)
+
+    def renamed(net: Part) -> Part:
+        return net._replace(group=(" / ".join(arisen[net.group[0]]),))
+
+    return [split._replace(by=["kind"], parts=[*map(renamed, split.nets)]) for split in splits]
 
 
 def _exhibits(name: str, found: Estimates, splits: list[Split], is_net: bool) -> list[Exhibit]:
@@ -104,7 +120,7 @@ def _largest_part(split: Split, where: str) -> str:
 
 
 def _examples(splits: list[Split], files: list[str]) -> list[ExampleGame]:
-    """Return each typical decision, with a link that opens its game just before the ask."""
+    """Return each example decision, with a link that opens its game just before the ask."""
     keys = telling_keys([split.whole for split in splits])
     found: list[ExampleGame] = []
     for split in splits:

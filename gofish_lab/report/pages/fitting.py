@@ -15,7 +15,9 @@ _METHOD = [
     "likelihood is the chance that it would have made the player's asks, with the player's cards. "
     "Each model's parameters are those that make that chance highest, and the intervals are from "
     "the profile likelihood. AIC then charges each model for its parameters, and ΔAIC is how far "
-    "it is behind the best. The best of these models need not be a good one.",
+    "it is behind the best. The best of these models need not be a good one: they are simple, "
+    "and have not been tried on people. An estimate from under a dozen games is rough.",
+    "A fact is that one opponent holds one rank, or lacks it. "
     "A known hit is an ask that the public events show will succeed. The figure gives each model's "
     "chance of taking one in the player's own positions, given the player's asks until then.",
 ]

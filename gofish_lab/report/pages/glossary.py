@@ -60,7 +60,8 @@ _MEMORY_BOTS = ("casual", "steady", "sharp", "memory")
 _MEMORY_PLAY = "It prefers asks that it knows will hit, and avoids those that it knows will miss."
 _USERS_OWN = "A bot that the study's author supplied."
 _PROGRAM = "A separate program that the study's author supplied, known by the command that runs it."
-_READ_FILES = ("learned", "limit", "expert", "master")  # Built in, but with fingerprints.
+# These are built in, but have fingerprints.
+_READ_FILES = ("learned", "limit", "expert", "master", "grandmaster")
 
 
 def bot_entries(manifests: Mapping[str, Manifest]) -> dict[str, str]:

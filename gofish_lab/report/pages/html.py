@@ -30,7 +30,7 @@ TEMPLATES.filters["pieces"] = re.compile(r"(?<=[(_=:/])").split  # of a name, be
 def notebook_html(
     tables: Iterable[TextTable], png: bytes = b"", caption: str = "", examples: str = ""
 ) -> str:
-    """Return some tables for a notebook, and then any picture and typical games."""
+    """Return some tables for a notebook, and then any picture and example games."""
     return TEMPLATES.get_template("notebook.html").render(
         tables=list(tables),
         picture=base64.b64encode(png).decode(),

@@ -68,7 +68,10 @@ def notes(found: Levels) -> list[str]:
     if NEAREST in verdicts:
         sentences.append(_about_steps(found))
     if NOT_SHOWN in verdicts:
-        sentences.append("Not shown: the deals were too few to tell if that level is reached.")
+        sentences.append(
+            "Not shown: with so few deals, that level could not be found and shown to be within a "
+            "point. Its figure still holds. Give more deals to come closer."
+        )
     return sentences
 
 

@@ -5,7 +5,7 @@ from dataclasses import replace
 from typing import Any, TypeVar
 
 from gofish_lab.base.outcomes import STALL_WARNING
-from gofish_lab.base.text import listed
+from gofish_lab.base.text import listed, one_of
 from gofish_lab.experiment.estimates import EstimatedRow, Estimates
 from gofish_lab.experiment.rows import (
     PLAIN_COLUMNS,
@@ -252,7 +252,7 @@ def kind_of_interval(found: Estimates) -> str:
 def method(found: Estimates) -> str:
     """Return the note under a table: the kind of interval, the deals and the seed."""
     seed = listed(map(str, distinct(found.rows, "seed")))
-    bots = [listed(suspects, "or") for suspects in found.unseeded]
+    bots = [one_of(suspects) for suspects in found.unseeded]
     loose = f", which does not fix the play of {listed(bots)}" if bots else ""
     deals = deals_in(found.rows)
     kind = kind_of_interval(found)

@@ -36,9 +36,9 @@ def leaderboard(found: Estimates) -> TextTable:
         "misfit": lambda row: f"{row.elo_misfit:.1f}",
     }
     note = (
-        "Pool strength is with each other chair drawn from the whole pool. A place is the range "
-        "that paired differences leave open. Misfit is the strength by which Elo typically misses "
-        f"the bot's result at a table. {method(_pools_only(found))}"
+        "Pool strength is against opponents drawn from the whole pool. A place is a range where "
+        "the games cannot tell bots apart. Misfit is how far the strength that Elo predicts at a "
+        f"table typically is from the real one. {method(_pools_only(found))}"
     )
     if any(row.regret is None for row in ratings):
         note += " Where tables were sampled, the intervals allow for that too."
@@ -86,7 +86,7 @@ def weakness_table(found: Estimates) -> TextTable:
         _who(r): next(m for m in met[_who(r)] if m.field == r.worst_field) for r in found.ratings
     }
     there = spelling(list(worst.values()), "strength")
-    columns = words | {"there": lambda row: there(worst[_who(row)])}
+    columns = words | {"strength there": lambda row: there(worst[_who(row)])}
     note = "A bot invades a field if it surely does better there than one more of that field. "
     mix_columns, mix_note = _mix_columns(found)
     columns |= mix_columns

@@ -1,4 +1,4 @@
-"""An explanation as records, tables and typical games in words."""
+"""An explanation as records, tables and example games in words."""
 
 from typing import Any
 
@@ -40,25 +40,25 @@ def part_records(splits: list[Split]) -> list[dict[str, Any]]:
 
 
 def example_records(splits: list[Split]) -> list[Row]:
-    """Return each typical decision's row, with the command that replays its game."""
+    """Return each example decision's row, with the command that replays its game."""
     examples = (example for split in splits for example in split.examples)
     return [{**each.row, "replay": each.command} for each in examples]
 
 
 def explanation_text(found: Estimates, splits: list[Split]) -> str:
-    """Return the comparisons, and then each one's parts and typical games, for the terminal."""
+    """Return the comparisons, and then each one's parts and example games, for the terminal."""
     sections = [terminal(comparison_table(found))]
     for split in splits:
         table = parts_table(split)
         empty = f"{printable(table.title)}\n{table.note}"
         sections.append(terminal(table) if split.parts else empty)
         if split.examples:
-            sections += ["Typical games", typical_games([split])]
+            sections += ["Example games", example_games([split])]
     return "\n\n".join(sections)
 
 
-def typical_games(splits: list[Split]) -> str:
-    """Return a paragraph for each typical decision, which ends with how to replay its game."""
+def example_games(splits: list[Split]) -> str:
+    """Return a paragraph for each example decision, which ends with how to replay its game."""
     paragraphs = []
     for example in (example for split in splits for example in split.examples):
         heading, *story = map(printable, story_of(example))
@@ -67,7 +67,7 @@ def typical_games(splits: list[Split]) -> str:
 
 
 def story_of(example: Example) -> list[str]:
-    """Tell one typical decision in sentences, the first of which says where it was."""
+    """Tell one example decision in sentences, the first of which says where it was."""
     row = example.row
     ours, theirs = short_names([row["bot"], row["baseline"]])
     change = "a win" if abs(row["charge"]) == WIN else f"{abs(row['charge']) / WIN:.2f} of a win"
@@ -76,7 +76,7 @@ def story_of(example: Example) -> list[str]:
         f"turn {row['turn']}, ask {row['ask']}, holding {row['hand']}.",
         f"{ours} asked {_ask(row, '')}, and {'hit' if row['hit'] else 'missed'}.",
         f"{theirs} would ask {_ask(row, 'baseline_')}.",
-        f"Choosing otherwise {'gained' if row['charge'] > 0 else 'cost'} {ours} {change}.",
+        f"Making its own ask {'gained' if row['charge'] > 0 else 'cost'} {ours} {change}.",
     ]
 
 

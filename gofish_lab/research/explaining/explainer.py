@@ -131,14 +131,14 @@ def _split(
                 kept.append(done.result)
             on_deals(done.first + done.deals)
     by_kind = kinds.parts()
-    typical = [firsts[key] for key in _leading_kinds(by_kind)[:_EXAMPLES]]
+    leading = [firsts[key] for key in _leading_kinds(by_kind)[:_EXAMPLES]]
     return Split(
         whole,
         by,
         parts=tally.parts(),
         kinds=by_kind,
         nets=kinds.merged(TOGETHER).parts(),
-        examples=[Example(row, _replay_of(plan, ours, row)) for row in typical],
+        examples=[Example(row, _replay_of(plan, ours, row)) for row in leading],
         rows=pa.concat_tables(kept) if keep_rows else None,
     )
 

@@ -90,7 +90,10 @@ class _Game:
             name = self._names.setdefault(note.player, row.name)
             if name != row.name and folded(name) != folded(row.name):
                 names = f"both {name!r:.60} and {row.name!r:.60}"
-                raise UsageError(f"row {row.number}: chair {note.player} is called {names}")
+                raise UsageError(
+                    f"row {row.number}: chair {note.player} is called {names}; "
+                    "each game needs its own game_id"
+                )
         if kind == ASK:
             note = note._replace(target=int(row.target), cards=row.whole("cards", 0, 3))
         if kind != _DEAL:

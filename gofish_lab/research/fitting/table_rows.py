@@ -14,6 +14,10 @@ if TYPE_CHECKING:
 
 _NEEDED = "game_id", "kind", "player", "target", "rank", "cards"
 _COLUMNS = *_NEEDED, "name", "chair", "players", "rules", "event", "shown"
+_ALIASES = {
+    "game": "game_id",
+    **dict.fromkeys(("participant", "participant_id", "subject", "subject_id"), "name"),
+}
 _BLANKS = "", "na", "nan", "null"  # as R, pandas and databases write them
 _MOST_MEGABYTES = 200
 _OPENING = 10_000  # characters, which show the delimiter
@@ -106,6 +110,9 @@ def _without_decimals(cell: str) -> str:
 def _places(header: Sequence[str]) -> list[int]:
     """Return where each of `_COLUMNS` is in a header, or -1."""
     names = [name.lower().replace(" ", "_") for name in header]
+    for alias, name in _ALIASES.items():
+        if alias in names and name not in names:
+            names[names.index(alias)] = name
     if missing := [name for name in _NEEDED if name not in names]:
         raise UsageError(f"a table of events needs a column for {listed(missing)}")
     if repeated := [name for name in _COLUMNS if names.count(name) > 1]:

@@ -170,7 +170,7 @@ def test_a_call_that_hangs_runs_out_of_time_and_a_waiting_rival_is_not_blamed(wr
         (lambda: gl.per_game(concurrency=0), "concurrency must be .* 1 to 1,024"),
         (lambda: gl.per_game(costly="yes"), "costly must be true or false"),
         (lambda: gl.per_game(32), r"per_game\(concurrency=32\)"),
-        (lambda: gl.match(choose_later, deals=1, jobs=1), "async, so mark it @gofish_lab.per_game"),
+        (lambda: gl.match(choose_later, deals=1, jobs=1), "async, so mark it @gl.per_game"),
     ],
 )
 def test_mistakes(make, message):

@@ -138,7 +138,7 @@ def test_a_damaged_or_mismatched_file_is_named(cli, write, file, change, message
     assert message in ran.err
 
 
-@pytest.mark.parametrize("bot", SHIPPED)
+@pytest.mark.parametrize("bot", [*SHIPPED, "grandmaster"])
 @pytest.mark.parametrize(
     "rules", ["pairs(ask=neighbour, empty_hand=out)", "openspiel(end=first_out, hand_size=1)"]
 )

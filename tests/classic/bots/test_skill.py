@@ -49,7 +49,9 @@ def test_asks_are_drawn_from_the_softmax_of_skill_times_masters_scores(skill):
     assert chisquare(counts[legal], expected).pvalue > 0.01
 
 
-@pytest.mark.parametrize("spec", ["master(skill=0.1)", "limit(bot=master(skill=-0.1), events=3)"])
+@pytest.mark.parametrize(
+    "spec", ["master(skill=0.1)", "limit(bot=master(skill=-0.1), events=3)", "grandmaster"]
+)
 def test_the_chance_of_an_ask_is_how_often_it_is_made(spec):
     chances = [each.attentive[0] for _, each in chances_along(*opening(spec, 12, 1))]
     seated, script = opening(spec, 12, 4000)

@@ -6,6 +6,7 @@ import pytest
 from matplotlib.figure import Figure
 
 import gofish_lab as gl
+from gofish_lab.api.result import page_of
 from gofish_lab.classic.engine.rules import RANK_NAMES, parse_rules
 from gofish_lab.research.explaining.kinds import OPPOSITE
 from tests.classic import model
@@ -197,7 +198,7 @@ def test_the_intervals_of_parts_match_the_spread_of_deals():
     assert (part.ci_high - part.ci_low) / 2 == pytest.approx(1.96 * error, rel=0.15)
 
 
-def test_typical_games_replay_and_the_figure_is_drawn(cli, tmp_path):
+def test_example_games_replay_and_the_figure_is_drawn(cli, tmp_path):
     args = "explain", "counter", "casual", "--baseline", "sharp", "--players", 3, "--deals", 50
     ran = cli(*args, "--format", "json", "--plot", "parts.png", "--report", "why").json
     assert 'href="game-1.html' in (tmp_path / "why/report.html").read_text()
@@ -261,3 +262,13 @@ def test_games_that_end_at_the_deal_have_no_rows():
     assert 0 < gl.decisions("sharp", rules=rules, players=6, deals=30).deal.nunique() < 30
     given = {"baseline": "random", "rules": rules, "players": 6, "deals": 1}
     assert any(gl.explain("sharp", **given, seed=seed).decisions.empty for seed in range(6))
+
+
+def test_the_page_names_no_kind_that_never_arose():
+    """`counter` takes every sure hit, so no other bot can find one that it passes over."""
+    found = gl.explain("random", baseline="counter", deals=50)
+    _, chart = page_of(found).lead[0]
+    assert "passed over a sure hit" in [mark.label for mark in chart.marks]
+    times = found.parts.set_index("kind").decisions
+    for mark in chart.marks:
+        assert times[mark.label.split(" / ")].is_monotonic_decreasing

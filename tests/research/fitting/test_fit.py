@@ -251,3 +251,17 @@ def test_a_fit_says_when_luck_has_left_too_few_draws():
 def test_a_mistake_is_named_before_any_game_is_read(options, message):
     with pytest.raises(gl.UsageError, match=message):
         gl.fit("missing.csv", **options)
+
+
+def test_several_players_are_drawn_with_their_best_model_only():
+    table = gl.events({"Ann": "sharp", "Bo": "memory(events=3)"}, players=3, deals=4, jobs=1)
+    axes = gl.fit(table, models="events", jobs=1).plot().axes
+    assert [ax.get_title() for ax in axes[:2]] == ["Ann: perfect", "Bo: events"]
+    assert axes[0].get_legend_handles_labels()[1][1:] == ["random", "the best model"]
+
+
+@pytest.mark.parametrize("column", ["Participant", "Subject ID"])
+def test_a_studys_usual_columns_name_the_games_and_players(column):
+    table = gl.events({"P01": "casual", "P02": "sharp"}, deals=1, jobs=1)
+    table = table.rename(columns={"name": column, "game_id": "Game"})
+    assert gl.fit(table, models="events", jobs=1).summary.player.tolist() == ["P01", "P02"]

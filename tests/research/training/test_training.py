@@ -9,6 +9,7 @@ import pytest
 import gofish_lab as gl
 from gofish_lab.classic.bots.learned.bot import SHIPPED, bot_of
 from gofish_lab.classic.bots.learned.feature_names import GROUPS, Feature
+from gofish_lab.classic.bots.learned.grandmaster import file_for
 from gofish_lab.classic.bots.learned.network import flat
 from gofish_lab.classic.bots.learned.policy_file import read_policy
 from gofish_lab.research.training import learner, trainer
@@ -204,7 +205,8 @@ def test_a_stored_checkpoint_goes_on(cli):
         ([], "policy.json exists"),
         (["--out", "."], "exists"),
         (["--force", "--start", "absent.json"], "absent.json"),
-        (["--force", "--start", "sharp"], "expert or master"),
+        (["--force", "--start", "sharp"], "expert, master or grandmaster"),
+        (["--force", "--start", "grandmaster", "--players", "2,3"], "for each table size"),
         (["--force", "--field", "self + sharp"], "no mixed field"),
         (["--force", "--temperature", "nan"], "temperature must be"),
         (["--force", "--without", "pnod"], "'pond'"),
@@ -228,6 +230,20 @@ def test_training_goes_on_from_a_start(cli, start):
     after = learner_scores(read_policy(Path("policy.json")), view)
     assert 0 < np.abs(after - before).max() < 0.1 * np.ptp(before)
     assert json.loads(Path("policy.json").read_text())["training"]["start"] == Path(start).name
+
+
+@pytest.mark.usefixtures("no_curves")
+def test_training_goes_on_from_grandmasters_policy_for_that_table(cli):
+    cli("train", "--start", "Grandmaster", "--players", 3, "--games", 40, *QUICK)
+    trained = read_policy(Path("policy.json")).layers[0]
+    moved = {n: np.abs(trained - read_policy(file_for(n)).layers[0]).max() for n in (2, 3, 4)}
+    assert moved[3] < 0.01 < min(moved[2], moved[4])
+
+
+def test_names_that_differ_after_a_dot_get_a_curve_each(cli):
+    for name in "mine.v1", "mine.v2":
+        cli("train", "--out", name, "--games", 4, *QUICK)
+    assert sorted(map(str, Path().glob("*.png"))) == ["mine.v1-curve.png", "mine.v2-curve.png"]
 
 
 def learner_scores(network, view):

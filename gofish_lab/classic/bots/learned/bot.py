@@ -7,7 +7,7 @@ from pathlib import Path
 
 from gofish_lab.base.errors import UsageError
 from gofish_lab.base.specs import Spec, parse_spec
-from gofish_lab.classic.bots.learned import scoring, version_1
+from gofish_lab.classic.bots.learned import grandmaster, scoring, version_1
 from gofish_lab.classic.bots.learned.network import Network, Weights, flat
 from gofish_lab.classic.bots.learned.policy_file import fingerprint, read_policy
 from gofish_lab.classic.bots.protocol import Bot, Policy, Scorer, Scores
@@ -54,10 +54,16 @@ def learned_from_file(path: str, base: Path) -> Bot:
     return replace(bot_of(read_policy(file), "learned", str(spec)), label=label)
 
 
-def network_behind(bot: Bot) -> Network | None:
-    """Return the network of a bot that was read from a user's policy file, or else None."""
-    spec = parse_spec(bot.spec) if bot.spec and not bot.code else None
-    return read_policy(Path(str(spec.params["path"]))) if spec and spec.name == "learned" else None
+def network_behind(bot: Bot, players: int) -> Network | None:
+    """Return the network that `grandmaster` or a user's policy plays at a table, or else None."""
+    if bot.code or not bot.spec:
+        return None
+    spec = parse_spec(bot.spec)
+    if spec.name == "learned":
+        return read_policy(Path(str(spec.params["path"])))
+    if spec.name == grandmaster.NAME:
+        return read_policy(grandmaster.file_for(players))
+    return None
 
 
 def bot_of(network: Network, name: str, spec: str | None = None) -> Bot:
@@ -84,7 +90,7 @@ def _start(weights: Weights) -> Policy:
     return partial(version_1.score_asks, weights)
 
 
-def _scorer(weights: Weights, rules: Rules) -> Scorer:
+def _scorer(weights: Weights, rules: Rules, players: int) -> Scorer:
     """Return the scorer of a network of version 1."""
     return Scorer(version_1.score_packed, weights, Needs.BELIEFS)
 
@@ -94,6 +100,6 @@ def _start_2(data: Weights) -> Policy:
     return partial(_scores, data)
 
 
-def _scorer_2(data: Weights, rules: Rules) -> Scorer:
+def _scorer_2(data: Weights, rules: Rules, players: int) -> Scorer:
     """Return the scorer of a network of version 2."""
     return Scorer(scoring.score_packed, data, Needs.BELIEFS)

@@ -81,7 +81,7 @@ def test_the_fused_loop_fills_in_all_that_a_bot_reads():
 
 
 def test_a_bot_that_reads_no_log_has_none_kept():
-    needs = [gl.bot(bot).scorer(parse_rules("standard")).needs for bot in (hoarder, digest)]
+    needs = [gl.bot(bot).scorer(parse_rules("standard"), 2).needs for bot in (hoarder, digest)]
     assert list(map(bool, needs)) == [False, True]
 
 
@@ -151,7 +151,7 @@ def test_the_switch_runs_it_in_python_with_the_same_arithmetic(monkeypatch):
         ("bot(weight=heavy)", "weight must be a number"),
         ("bot(by_cards=(1, 2, 3, 4))", r"such as \[\[1, 2\]\]"),
         ("bot(by_cards=1)", "by_cards takes a list"),
-        ("bare", "mark it @gofish_lab.compiled"),
+        ("bare", "mark it @gl.compiled"),
         ("short", "cannot be called with a view, target and rank"),
     ],
 )
