@@ -15,7 +15,7 @@ _LEVELS = {
     "search": "Remembers the whole game, and plays each ask out.",
     "expert": "Remembers the whole game, counts cards, and has learned when to wait.",
     "master": "Remembers the whole game, and has learned by playing itself.",
-    "grandmaster": "Remembers the whole game, and varies its play. The hardest to beat.",
+    "grandmaster": "Remembers the whole game, and is the hardest to beat under the standard rules.",
 }
 # The stops of the slider for `master`. They lie closest where its strength changes fastest.
 _SKILLS = (-2, -0.5, -0.2, -0.1, -0.05, -0.02, 0, 0.02, 0.05, 0.1, 0.15, 0.2, 0.5)
