@@ -71,5 +71,5 @@ def without_controls(text: str) -> str:
 
 
 def one_of(suspects: Sequence[str]) -> str:
-    """Name the only suspect, or else say that some of them may be innocent."""
+    """Name the only suspect, or else list them, as in "at least one of Ann and Bo"."""
     return suspects[0] if len(suspects) == 1 else f"at least one of {listed(suspects)}"

@@ -64,8 +64,8 @@ def call_notices(
         return notices
     refusal = (
         f"{study.deals:,} deals would take about {_roughly(calls)} calls of "
-        f"{listed(map(study.name_of, outlooks))}, and a run may make {_MOST_CALLS:,} costly calls. "
-        "Give fewer deals, such as 30; you can add more later."
+        f"{listed(map(study.name_of, outlooks))}, and a run of over {_MOST_CALLS:,} costly calls "
+        "is refused. Give fewer deals, such as 30; you can add more later."
     )
     if not is_dry_run:
         raise UsageError(refusal)

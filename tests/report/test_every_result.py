@@ -77,7 +77,8 @@ def test_an_explanation_says_why_and_links_to_its_games(browser):
     assert f"counter is stronger than sharp. The difference in strength is {gain:+.1f}" in text
     parts = why.parts.set_index("kind")
     pair = parts.loc[["named a bigger set", "named a smaller set"]].sum(numeric_only=True)
-    assert f"named a bigger set / named a smaller set {pair.contribution:+.1f}" in text
+    assert parts.decisions["named a smaller set"] > parts.decisions["named a bigger set"]
+    assert f"named a smaller set / named a bigger set {pair.contribution:+.1f}" in text
     assert f"{pair.decisions:,.0f} {pair.per_game:.2f}" in text
     likelier = parts.decisions["made a likelier ask"]
     assert f"from the decisions where it made a likelier ask ({likelier:,} times)" in text

@@ -165,7 +165,7 @@ def from_spec(spec: Spec, base: Path) -> Bot:
     if spec.name == PROGRAM:
         return program_bot(spec, base)
     _refuse_a_program(as_typed, base)
-    if as_typed and os.path.isdir(base / as_typed):  # noqa: PTH112 - pathlib's raises on a long name
+    if os.path.isdir(base / as_typed):  # noqa: PTH112 - pathlib's raises on a long name
         raise UsageError(f"{as_typed} is a folder, which only a pool takes; name one of its files")
     known = [*_ENTRIES, PROGRAM, *plugins]
     raise UsageError(f"unknown bot '{spec.name}'; {suggest(spec.name, known)}")

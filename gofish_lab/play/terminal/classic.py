@@ -24,7 +24,7 @@ HELP = """\
 Ask a player for a rank that you hold: '2 q' asks player 2 for queens.
 With one opponent, the rank alone will do.
   rules  the rules of this game
-  hint   what the strongest bot would ask
+  hint   what the bot master would ask
   panel  show or hide what the table knows
   log    everything that has happened
   quit   leave; the game is saved after every ask"""

@@ -44,10 +44,11 @@ SKILLS = [*map(_at_skill, _SKILLS), Opponent("master", "full", _LEVELS["master"]
 class Menu:
     def __init__(self, named: Sequence[str]) -> None:
         self.opponents: dict[str, Opponent] = {}
-        for name in *_LEVELS, *named:
+        levels = [name for name in _LEVELS if not runs_users_code(name)]  # A plugin may have one.
+        for name in *levels, *named:
             bot = resolve_bot(name, Path())
             memory = "the whole game" if bot.memory == UNLIMITED else "only what its limits allow"
-            about = _LEVELS.get(name, f"{name} can remember {memory}.")
+            about = _LEVELS[name] if name in levels else f"{name} can remember {memory}."
             if bot.lapse:
                 about += " It sometimes asks at random."
             spec = bot.spec or name

@@ -76,9 +76,8 @@ class Grid:
         if index % self.columns == 0:
             return True
         left, own = self.panels[index - 1 : index + 1]
-        return own.rows != left.rows or distinct(own.marks, "scale") != distinct(
-            left.marks, "scale"
-        )
+        has_other_scale = distinct(own.marks, "scale") != distinct(left.marks, "scale")
+        return own.rows != left.rows or has_other_scale
 
     @cached_property
     def margins(self) -> float:

@@ -59,6 +59,9 @@ class _Game:
         self._notes: list[Note] = []
         self._hands: dict[int, list[Note]] = {chair: [] for chair in range(self._players)}
         self._names: dict[int, str] = {}
+        self._participants = {
+            int(row.player): row.participant for row in rows if row.has("participant")
+        }
         for row in rows:
             self._add(row)
 
@@ -74,7 +77,8 @@ class _Game:
             usual = [self._first.whole("chair", 0, self._players - 1)]
         for chair in chairs:
             is_alone = list(usual) == [chair]
-            name = self._names.get(chair, unnamed if is_alone else f"chair {chair}")
+            default = self._participants.get(chair, unnamed) if is_alone else f"chair {chair}"
+            name = self._names.get(chair, default)
             if reading.wants(name, by_default=chair in usual):
                 yield self._seen_by(chair, name)
 

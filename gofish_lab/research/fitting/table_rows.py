@@ -13,10 +13,10 @@ if TYPE_CHECKING:
     import pandas as pd
 
 _NEEDED = "game_id", "kind", "player", "target", "rank", "cards"
-_COLUMNS = *_NEEDED, "name", "chair", "players", "rules", "event", "shown"
+_COLUMNS = *_NEEDED, "name", "chair", "players", "rules", "event", "shown", "participant"
 _ALIASES = {
     "game": "game_id",
-    **dict.fromkeys(("participant", "participant_id", "subject", "subject_id"), "name"),
+    **dict.fromkeys(("participant_id", "subject", "subject_id"), "participant"),
 }
 _BLANKS = "", "na", "nan", "null"  # as R, pandas and databases write them
 _MOST_MEGABYTES = 200
@@ -40,6 +40,7 @@ class Row(NamedTuple):
     rules: str
     event: str
     shown: str
+    participant: str
 
     def has(self, column: str) -> bool:
         """Say whether a cell is filled in."""

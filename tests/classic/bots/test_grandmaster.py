@@ -4,6 +4,7 @@ import pytest
 
 import gofish_lab as gl
 from gofish_lab.classic.bots.learned import grandmaster
+from gofish_lab.play.web.menu import Menu
 
 pytestmark = pytest.mark.xdist_group("learned")
 
@@ -35,3 +36,4 @@ def test_users_who_had_its_name_first_keep_it(write, monkeypatch):
         write("lib/champion-1.dist-info/entry_points.txt", points).resolve().parents[1]
     )
     assert books("grandmaster", 2) == books("random", 2)
+    assert "grandmaster" not in [opponent.name for opponent in Menu([]).opponents.values()]

@@ -261,7 +261,9 @@ def test_several_players_are_drawn_with_their_best_model_only():
 
 
 @pytest.mark.parametrize("column", ["Participant", "Subject ID"])
-def test_a_studys_usual_columns_name_the_games_and_players(column):
+def test_a_studys_usual_columns_name_the_games_and_only_the_fitted_players(column):
     table = gl.events({"P01": "casual", "P02": "sharp"}, deals=1, jobs=1)
-    table = table.rename(columns={"name": column, "game_id": "Game"})
-    assert gl.fit(table, models="events", jobs=1).summary.player.tolist() == ["P01", "P02"]
+    wanted = gl.fit(table, models="events", jobs=1).summary
+    table = table.drop(columns="name").rename(columns={"bot": column, "game_id": "Game"})
+    found = gl.fit(table, models="events", player=["P01", "P02"], jobs=1).summary
+    pd.testing.assert_frame_equal(found, wanted)

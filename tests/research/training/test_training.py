@@ -236,8 +236,8 @@ def test_training_goes_on_from_a_start(cli, start):
 def test_training_goes_on_from_grandmasters_policy_for_that_table(cli):
     cli("train", "--start", "Grandmaster", "--players", 3, "--games", 40, *QUICK)
     trained = read_policy(Path("policy.json")).layers[0]
-    moved = {n: np.abs(trained - read_policy(file_for(n)).layers[0]).max() for n in (2, 3, 4)}
-    assert moved[3] < 0.01 < min(moved[2], moved[4])
+    moved = {n: np.abs(trained - read_policy(file_for(n)).layers[0]).mean() for n in (2, 3, 4)}
+    assert 10 * moved[3] < min(moved[2], moved[4])
 
 
 def test_names_that_differ_after_a_dot_get_a_curve_each(cli):
